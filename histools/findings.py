@@ -1,0 +1,77 @@
+"""What the readers and the replay have to say about a hand."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+Verdict = Literal["legal", "illegal", "unreadable", "skipped"]
+
+# Every code, with the rule behind it. Codes are stable: scripts depend on them.
+RULES: dict[str, str] = {
+    "syntax/bad-line": "A line that carries cards or money must be understood to replay the hand.",
+    "syntax/cut-short": "A hand can be judged only if its history reaches the payout.",
+    "syntax/bad-structure": "A hand has a header, two or more seats, and its streets in order.",
+    "syntax/too-large": "Input past the size limits is refused unread.",
+    "syntax/language": "Only hand histories in English can be read.",
+    "syntax/unknown-line": "A line that carries no cards or money cannot change the result.",
+    "ante/missing": "Everyone who is dealt in antes.",
+    "ante/wrong-amount": "Everyone antes once and alike, unless all-in for less.",
+    "cards/duplicate": "The deck holds each card once.",
+    "cards/changed": "Cards that are shown or listed again must be the cards that were dealt.",
+    "cards/wrong-count": "Each player still in gets the street's cards, and nobody else does.",
+    "cards/wrong-streets": "Streets are dealt to the last one while two players remain.",
+    "cards/community": "A community card replaces the last card only when the deck runs short.",
+    "cards/summary-differs": "The dealing lines outrank a summary that lists other cards.",
+    "bring-in/wrong-player": "The worst up-card brings in; suits rise from clubs to spades.",
+    "bring-in/missing": "The worst up-card must bring in or bet, and cannot check or fold.",
+    "bring-in/wrong-amount": "The bring-in is the table's own, and at most the small bet.",
+    "bring-in/misplaced": "There is one bring-in, before any other bet of the first street.",
+    "bring-in/unverified": "Hidden up-cards prevent a check of who brings in.",
+    "turn-order/wrong-opener": "After the first street, the best board acts first.",
+    "turn-order/out-of-turn": "Play goes clockwise.",
+    "turn-order/missing-action": "A round ends only when everyone has answered the last bet.",
+    "turn-order/after-fold": "A player who folds takes no further part.",
+    "turn-order/round-over": "Nobody acts once the round is complete; the bring-in has no option.",
+    "turn-order/needless-fold": "Folding when able to check is legal, and binding.",
+    "turn-order/unverified": "Hidden up-cards prevent a check of who opens.",
+    "bet-size/wrong-bet": "A bet or raise is the street's limit, unless all-in for less.",
+    "bet-size/wrong-call": "A call matches the bet, unless all-in for less.",
+    "bet-size/check-facing-bet": "A player who faces a bet must call, raise or fold.",
+    "bet-size/inferred-stakes": "Sizes cannot be enforced against stakes that are not stated.",
+    "raise-cap/exceeded": "A round holds no more bets than the house's cap.",
+    "raise-cap/not-reopened": "An all-in of under half a bet does not reopen the betting.",
+    "stack/exceeded": "Nobody can put in more than their stack.",
+    "stack/false-all-in": "A player who is all-in has no chips left.",
+    "showdown-order/out-of-order": "The last bettor shows first, or else the house's choice.",
+    "showdown-order/not-shown": "A winner shows every card, unless all rivals muck.",
+    "payout/uncalled-bet": "What nobody matched goes back to its owner.",
+    "payout/wrong-pot": "The pot is what the players put in.",
+    "payout/unbalanced": "Payouts and rake add up to the pot.",
+    "payout/wrong-winner": "Each pot goes to the best hand among those who play for it.",
+    "payout/wrong-share": "Each pot is split evenly between high and low, and between equal hands.",
+    "payout/odd-chip": "A chip that cannot be split goes where the house's rule says.",
+    "payout/excessive-rake": "The rake stays within the house's limit.",
+    "payout/inferred-rake": "Where no rake is stated, it is what the payouts leave of the pot.",
+    "payout/computed": "Where no payouts are stated, they are worked out from the cards.",
+    "payout/summary-differs": "The summary repeats what the hand paid.",
+    "payout/unverified": "Hidden cards or an earlier fault prevent a full check of the payout.",
+}
+
+
+class Finding(NamedTuple):
+    code: str
+    severity: Severity
+    line: int
+    message: str
+
+    @property
+    def rule(self) -> str:
+        """What the rules require, in one sentence."""
+        return RULES[self.code]
+
+
+class UnreadableError(Exception):
+    """Ends the reading of one hand, which is then reported with this finding."""
+
+    def __init__(self, code: str, line: int, message: str) -> None:
+        super().__init__(code, line, message)
+        self.finding = Finding(code, "error", line, message)

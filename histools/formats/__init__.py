@@ -1,0 +1,1 @@
+"""From files to hands: open, decode, split and parse. A site's quirks end here."""

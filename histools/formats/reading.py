@@ -1,0 +1,109 @@
+"""The way in: sources to pieces, and pieces to hands."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple
+
+from histools.findings import UnreadableError
+from histools.formats import limits
+from histools.formats.decoding import Decoder
+from histools.formats.sites import FORMATS
+from histools.formats.sources import RefusedError, Source, Stream, open_streams
+from histools.formats.splitting import Piece, Splitter, unglue
+from histools.model import Hand
+
+_BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"%PDF", b"PAR1", b"SQLite", b"\x7fELF", b"MZ\x90")
+_OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"BZh9", b"\xfd7zXZ")
+_CARD_LIST = re.compile(r"\[ ?(?:10|[2-9TJQKA])[cdhs][ ,\]]")
+_TOURNAMENT_SUMMARY = re.compile(r"(?is)tournament.*(?:buy-?in|prize ?pool|finished)")
+
+
+class PassedOver(NamedTuple):
+    """A file that gave no hands, or not all that it may hold."""
+
+    file: str
+    cause: str
+    # Whether hands may have been lost, as opposed to there being none.
+    serious: bool = False
+
+    def __str__(self) -> str:
+        return f"{'Standard input' if self.file == '-' else self.file} {self.cause}."
+
+
+def split_source(source: Source, encoding: str | None = None) -> Iterator[Piece | PassedOver]:
+    for stream in open_streams(source):
+        # A name that is not valid Unicode could be neither printed nor stored.
+        name = stream.name.encode("utf-8", "replace").decode("utf-8")
+        yield from _split_stream(stream._replace(name=name), encoding)
+
+
+def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | PassedOver]:
+    decoder, splitter = Decoder(encoding), Splitter(stream.name)
+    start, sample, found, refusal = b"", "", False, None
+    try:
+        for block in stream.blocks:
+            start = start or block[:8]
+            if start.startswith(_BINARY_STARTS + _OTHER_ARCHIVES):
+                break
+            text = decoder.decode(block)
+            sample = sample or text.lstrip()[: 4 * limits.LINE_CHARACTERS]
+            pieces = splitter.feed(text)
+            found = found or bool(pieces)
+            yield from pieces
+    except RefusedError as error:
+        refusal = PassedOver(stream.name, str(error), serious=True)
+    text = decoder.decode(b"", final=True)
+    pieces = splitter.feed(text) + splitter.last()
+    yield from pieces
+    if refusal:
+        yield refusal
+    elif not found and not pieces:
+        yield _why_no_hands(stream.name, start, sample or text.strip())
+
+
+def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
+    if start.startswith(_OTHER_ARCHIVES):
+        return PassedOver(file, "is an archive other than .zip or .gz; unpack it first", True)
+    if not sample and not start.startswith(_BINARY_STARTS):
+        return PassedOver(file, "is empty")
+    if len(_CARD_LIST.findall(sample)) >= 2 and sample.count("\n") >= 5:
+        cause = (
+            "looks like a hand history, but from an unknown site or in another language; "
+            "have the client write its histories in English, or convert the hands to PHH"
+        )
+        return PassedOver(file, cause, serious=True)
+    if _TOURNAMENT_SUMMARY.search(sample[:2000]):
+        return PassedOver(file, "is a tournament summary, which holds no hands")
+    if max(map(len, sample.split("\n"))) > limits.LINE_CHARACTERS:
+        cause = f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters"
+        return PassedOver(file, f"is not a hand history: it {cause}")
+    return PassedOver(file, "is not a hand history")
+
+
+def read_piece(piece: Piece) -> list[Hand]:
+    """Nearly always one hand. One that cannot be read carries an error among its findings."""
+    hand = _read(piece)
+    # Text that the hand did not use may hide another that begins in the middle of a line.
+    if len(hand.text) + 80 < len(piece.text) or not (hand.readable or hand.other_game):
+        parts = unglue(piece) if len(piece.text) <= limits.HAND_CHARACTERS else [piece]
+        if len(parts) > 1:
+            return list(map(_read, parts))
+    return [hand]
+
+
+def _read(piece: Piece) -> Hand:
+    site = FORMATS[piece.form].site
+    hand = Hand(site, piece.file, piece.line, piece.text.rstrip(), piece.form, piece.context)
+    try:
+        _reader(piece.form)(piece, hand)
+    except UnreadableError as error:
+        hand.findings, hand.events, hand.other_game = [error.finding], [], False
+    return hand
+
+
+@cache
+def _reader(form: str) -> Callable[[Piece, Hand], None]:
+    read: Callable[[Piece, Hand], None] = import_module(f"histools.formats.sites.{form}").read
+    return read

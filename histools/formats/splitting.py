@@ -1,0 +1,127 @@
+"""Text to pieces of one hand each, found by their first lines. Nothing is parsed yet."""
+
+import re
+from typing import NamedTuple
+
+from histools.formats import limits
+from histools.formats.sites import FORMATS
+
+_OPENERS = {name: re.compile(form.opener.replace(" ", " +")) for name, form in FORMATS.items()}
+_TEXT_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if not FORMATS[name].xml)
+_XML_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if FORMATS[name].xml)
+# XML files describe their table once, above the games.
+_XML_CONTEXT = r"<session\b|<description\b"
+
+# An e-mail may have indented or quoted the line.
+_AT_LINE_START = re.compile(rf"\n[> ]*({_TEXT_OPENER})")
+_ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
+_AFTER_OTHER_TEXT = re.compile(rf'^(?:(?!said,)[^\n"])*?[^\n> ] *({_TEXT_OPENER})', re.MULTILINE)
+_PHH_VARIANT = re.compile(r"""^[ "']*variant["']? *=""", re.MULTILINE)
+_TOML_LINES_AT_END = re.compile(r"""(?:\A|\n)(?=[ "']*\w+["']? *=)""")
+# Longer than any first line, so that one cut by the end of a block is seen whole later.
+_OVERLAP = 2000
+
+
+class Piece(NamedTuple):
+    """The text of one hand, and of whatever follows it before the next."""
+
+    form: str
+    file: str
+    line: int
+    text: str
+    context: str = ""
+    ends_file: bool = False
+
+
+class Splitter:
+    """Is fed a file's text in blocks of any size, and holds no more than one hand of it."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        # The open piece, or text outside any hand, after one character of what came before.
+        self._buffer = "\n"
+        self._line = 1
+        self._form: str | None = None
+        self._context = ""
+
+    def feed(self, text: str) -> list[Piece]:
+        pieces: list[Piece] = []
+        buffer = self._buffer + text
+        start = 1
+        for position, form in self._openers(buffer):
+            if position <= start and self._form is not None:
+                continue
+            if form == "phh" and _PHH_VARIANT.match(buffer[position : position + 30]):
+                # The variant is a key like any other, and need not be a hand's first.
+                before = buffer[start:position]
+                if self._form == "phh" and not _PHH_VARIANT.search(before):
+                    continue
+                if self._form is None and (keys := _TOML_LINES_AT_END.search(before)):
+                    position = start + keys.end()
+            self._close(buffer[start:position], pieces)
+            start, self._form = position, form
+        self._buffer = buffer[start - 1 :]
+        if len(self._buffer) > limits.HAND_CHARACTERS + _OVERLAP:
+            self._close(self._buffer[1:-_OVERLAP], pieces)
+            self._buffer, self._form = self._buffer[-_OVERLAP - 1 :], None
+        return pieces
+
+    def last(self) -> list[Piece]:
+        """The hand that the text so far ends in, if there is one. Feeding may go on."""
+        return self._pieces(self._buffer[1:], ends_file=True)
+
+    def _close(self, text: str, pieces: list[Piece]) -> None:
+        if self._form == "context":
+            self._context = text
+        pieces += self._pieces(text, ends_file=False)
+        self._line += text.count("\n")
+
+    def _pieces(self, text: str, *, ends_file: bool) -> list[Piece]:
+        form = self._form
+        if form is None or form == "context":
+            return []
+        if form == "phh" and not _PHH_VARIANT.search(text) and "starting_stacks" not in text:
+            return []
+        context = self._context if FORMATS[form].xml else ""
+        text = text[: limits.HAND_CHARACTERS + 1]
+        return [Piece(form, self._file, self._line, text, context, ends_file)]
+
+    def _openers(self, buffer: str) -> list[tuple[int, str]]:
+        found = [(m.start() + 1, self._form_of(m[1])) for m in _AT_LINE_START.finditer(buffer)]
+        if "<" in buffer:
+            # Players can type a tag into the chat, but there it is never first on a line.
+            tags = _ANYWHERE_IN_XML.finditer(buffer)
+            found += [(m.start(), _form_of(m[1])) for m in tags if _is_markup(buffer, m.start())]
+            found.sort()
+        return found
+
+    def _form_of(self, opener: str) -> str:
+        likely = self._form
+        if likely in _OPENERS and likely != "phh" and _OPENERS[likely].match(opener):
+            return likely
+        return _form_of(opener)
+
+
+def _form_of(opener: str) -> str:
+    if opener.startswith("["):
+        return "phh"
+    return next((name for name, pattern in _OPENERS.items() if pattern.match(opener)), "context")
+
+
+def _is_markup(buffer: str, position: int) -> bool:
+    before = buffer[max(position - 200, 0) : position].rstrip(" ")
+    return not before or before[-1] in "\n>"
+
+
+def unglue(piece: Piece) -> list[Piece]:
+    """Part hands that share a line, as when files without a last line end are joined."""
+    pieces = []
+    while match := _AFTER_OTHER_TEXT.search(
+        piece.text, piece.text.find("\n") + 1 or len(piece.text)
+    ):
+        first, rest = piece.text[: match.start(1)], piece.text[match.start(1) :]
+        pieces.append(piece._replace(text=first, ends_file=False))
+        piece = piece._replace(
+            form=_form_of(match[1]), line=piece.line + first.count("\n"), text=rest, context=""
+        )
+    return [*pieces, piece]

@@ -1,0 +1,271 @@
+"""Reading a hand of any text format, line by line: head, seats, play, summary."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from histools.cards import HIDDEN
+from histools.findings import Finding, UnreadableError
+from histools.formats import headers, limits, names
+from histools.formats.checks import check_seats, check_size, cut_short
+from histools.formats.grammar import Grammar, load_grammar
+from histools.formats.ledger import Draft, Drafts, Ledger
+from histools.formats.splitting import Piece
+from histools.formats.statements import NOTICE, SUMMARY, Signal, Statements
+from histools.formats.streets import count_streets
+from histools.model import Act, Ante, Award, Deal, Hand, Seat, Total
+from histools.money import parse_money
+
+MAX_LINES = 50_000
+_MAX_HEAD_LINES = 40
+
+_CARDS_OR_MONEY = re.compile(
+    r"\[[^\]]*\b(?:10|[2-9TJQKA])[cdhs]\b|[$€£₹] ?\d|\d ?[€$]"
+    r"|(?i:\b(?:antes?|brings?|calls|bets|raises|completes|collected|returned|wins|pot)\b)\D{0,12}\d"
+)
+_QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
+_SUMMARY_SEAT = re.compile(r" *Seat[ +]+(\d\d?)")
+
+
+class TextReader(Statements):
+    """A site's reader adds methods for its head lines, and ``finish`` for its quirks."""
+
+    grammar_name: str
+    # The kind of statement without which the history is cut short.
+    closing: type = Total
+    summary_lists_every_seat = True
+
+    def __init__(self) -> None:
+        self.lines: dict[str, dict[str, Draft | Signal]] = {"play": {}, "summary": {}}
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return load_grammar(self.grammar_name)
+
+    def finish(self, hand: Hand, drafts: Drafts) -> None:
+        """Turn the statements into ``hand.events``."""
+        Ledger(hand, drafts)
+
+    # Head lines that many sites share
+
+    def number(self, hand: Hand, hand_id: str) -> None:
+        hand.hand_id = hand_id
+
+    def started(self, hand: Hand, date: str, clock: str) -> None:
+        headers.set_time(hand, date, clock)
+
+    def table(self, hand: Hand, name: str, play_money: str | None = None) -> None:
+        name = name.strip()
+        hand.table = name[1:-1] if name[0] in "'‘" and name[-1] in "'’" else name
+        if play_money and not hand.tournament:
+            hand.currency = "play"
+
+    def table_fact(self, hand: Hand) -> None:
+        """A line that tells nothing that the seats do not."""
+
+    # Reading
+
+    def read(self, piece: Piece, hand: Hand) -> None:
+        text = _QUOTED.sub("", piece.text) if piece.text[0] in "> " else piece.text
+        lines = text.rstrip().split("\n")
+        index = self._read_head(hand, lines)
+        if hand.other_game:
+            return
+        index = self._read_seats(hand, lines, index)
+        if len(text) > limits.LINE_CHARACTERS:
+            check_size(hand, lines[: self._length(hand, lines)])
+        # A last line without a line end may have lost its end, and any line may have a sequel.
+        mid_line = piece.ends_file and not text.rstrip(" ").endswith("\n")
+        open_ended = piece.ends_file and text[len(text.rstrip()) :].count("\n") < 2
+        drafts, unknown, end = self._read_body(hand, lines, index)
+
+        closing = self.closing
+        closed = next((n for n, draft in reversed(drafts) if type(draft) is closing), None)
+        for line in unknown:
+            if mid_line and line == hand.line + len(lines) - 1 and line <= end + 1:
+                if closed is None or _SUMMARY_SEAT.match(lines[-1]) or self._names(hand, lines[-1]):
+                    raise cut_short(line, "the file ends in the middle of this line")
+            self._judge_unknown(hand, line, lines[line - hand.line], closed, end)
+        if closed is None:
+            raise cut_short(end, "the hand stops here, before its payout is complete")
+        if open_ended:
+            self._check_summary(hand, drafts, lines[end - hand.line], end)
+            last_line, last = drafts[-1]
+            hand.may_continue = last_line == end and (mid_line or type(last) is not Total)
+        if end < hand.line + len(lines) - 1 or text is not piece.text:
+            hand.text = "\n".join(lines[: end - hand.line + 1]).rstrip()
+
+        self.finish(hand, count_streets(drafts) if hand.game == "stud5" else drafts)
+        if hand.hero is None and not hand.anonymous:
+            hand.hero = _hero(hand)
+
+    def _length(self, hand: Hand, lines: list[str]) -> int:
+        """How many of the lines are the hand's, if a long text follows it."""
+        last = (i for i, line in enumerate(lines) if self._names(hand, line[:200]))
+        return max(last, default=len(lines)) + 2
+
+    def _names(self, hand: Hand, line: str) -> bool:
+        return any(seat.name in line for seat in hand.seats)
+
+    def _read_head(self, hand: Hand, lines: list[str]) -> int:
+        """Returns the index of the first seat line."""
+        unknown: list[int] = []
+        is_seat = self.grammar.seat_line.match
+        index = 0
+        for index, line in enumerate(lines):
+            if len(line) > limits.LINE_CHARACTERS:
+                check_size(hand, lines)
+            if (index and is_seat(line)) or hand.other_game or len(unknown) > _MAX_HEAD_LINES:
+                break
+            parsed = self.grammar.parse("head", line)
+            if parsed is None and line.strip():
+                parsed = self.grammar.parse("head", " ".join(line.split()))
+                if parsed is None:
+                    unknown.append(index)
+            if parsed is not None:
+                try:
+                    getattr(self, parsed[0])(hand, *parsed[1])
+                except ValueError as error:
+                    raise UnreadableError(
+                        "syntax/bad-line", hand.line + index, str(error)
+                    ) from None
+        if hand.game is None and not hand.other_game:
+            hand.other_game = any(headers.OTHER_GAME.search(lines[i]) for i in unknown[:2])
+            if not hand.other_game:
+                if not unknown or len(lines) == 1:
+                    raise cut_short(hand.last_line, "the hand stops in its header")
+                message = "the game and stakes cannot be read from this header"
+                raise UnreadableError("syntax/bad-line", hand.line + unknown[0], message)
+        if not hand.other_game and not is_seat(lines[index]):
+            if len(unknown) < 3:
+                raise cut_short(hand.line + index, "the hand stops before its seats")
+            message = "no seat list is found; if the history is not in English, have the client write it in English"
+            raise UnreadableError("syntax/language", hand.line + unknown[0], message)
+        for i in unknown:
+            self._judge_unknown(hand, hand.line + i, lines[i], None, 0)
+        return index
+
+    def _read_seats(self, hand: Hand, lines: list[str], index: int) -> int:
+        """Returns the index of the line after the seats."""
+        is_seat, seats = self.grammar.seat_line.match, hand.seats
+        end = index
+        for line in lines[index : index + 6 * limits.SEATS]:
+            index += 1
+            if len(line) <= limits.LINE_CHARACTERS and (match := is_seat(line)):
+                number, name, stack = match.group("seat", "name", "stack")
+                try:
+                    seats.append(Seat(int(number), name, parse_money(stack)))
+                except ValueError as error:
+                    raise UnreadableError(
+                        "syntax/bad-line", hand.line + index - 1, str(error)
+                    ) from None
+                end = index
+            elif line.strip():
+                # One stray line need not end the list.
+                following = (later for later in lines[index : index + 3] if later.strip())
+                if not is_seat(next(following, "")[: limits.LINE_CHARACTERS]):
+                    break
+                if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
+                    self._judge_unknown(hand, hand.line + index - 1, line, None, 0)
+        seats.sort()
+        if end < len(lines):
+            check_seats(hand)
+        return end
+
+    def _read_body(self, hand: Hand, lines: list[str], start: int) -> tuple[Drafts, list[int], int]:
+        """The statements, the lines that are not understood, and the last line that is."""
+        marks = names.longest_first([seat.name for seat in hand.seats])
+        marked = names.mark_all("\n".join(lines[start:]), marks).split("\n")
+        drafts: list[tuple[int, Any]] = []
+        unknown = []
+        section = "play"
+        known = self.lines[section]
+        number = end = hand.line + start - 1
+        for line in marked:
+            number += 1
+            statement = known.get(line)
+            if statement is None:
+                try:
+                    statement = self._statement(section, line)
+                except ValueError:
+                    statement = None
+                if statement is None:
+                    if not line.strip():
+                        continue
+                    statement = self._with_care(section, lines[number - hand.line], marks, number)
+                    if statement is None:
+                        unknown.append(number)
+                        continue
+            end = number
+            if statement is NOTICE:
+                continue
+            if statement is SUMMARY:
+                section = "summary"
+                known = self.lines[section]
+            else:
+                drafts.append((number, statement))
+        return drafts, unknown, end
+
+    def _statement(self, section: str, line: str) -> Draft | Signal | None:
+        parsed = self.grammar.parse(section, line) if len(line) <= limits.LINE_CHARACTERS else None
+        if parsed is None:
+            return None
+        statement: Draft | Signal = getattr(self, parsed[0])(*parsed[1])
+        # A line with several cards will hardly come again.
+        if len(line) < 24 or (len(line) < 80 and "[" not in line):
+            known = self.lines[section]
+            if len(known) >= MAX_LINES:
+                known.clear()
+            known[line] = statement
+        return statement
+
+    def _with_care(
+        self, section: str, line: str, marks: list[tuple[str, str]], number: int
+    ) -> Draft | Signal | None:
+        for reading in names.readings(line, marks):
+            try:
+                statement = self._statement(section, " ".join(reading.split()))
+            except ValueError as error:
+                raise UnreadableError("syntax/bad-line", number, str(error)) from None
+            if statement is not None:
+                return statement
+        return None
+
+    def _judge_unknown(
+        self, hand: Hand, number: int, line: str, closed: int | None, end: int
+    ) -> None:
+        """Note a line that is not understood, or give up on the hand if the line could matter."""
+        is_players = line.lstrip(" *").startswith((*(seat.name for seat in hand.seats), "Seat "))
+        matters = _CARDS_OR_MONEY.search(line[: limits.LINE_CHARACTERS])
+        if (
+            closed is not None
+            and number > end
+            and not (matters and is_players and number == end + 1)
+        ):
+            return  # Whatever follows the hand is no part of it.
+        only_repeats = closed is not None and number > closed and self.closing is Total
+        if matters and not only_repeats:
+            message = "this line carries cards or money, but is not understood"
+            raise UnreadableError("syntax/bad-line", number, message)
+        message = "this line is not understood, and was passed over"
+        hand.findings.append(Finding("syntax/unknown-line", "note", number, message))
+
+    def _check_summary(self, hand: Hand, drafts: Drafts, last: str, line: int) -> None:
+        if self.summary_lists_every_seat and (seat := _SUMMARY_SEAT.match(last)):
+            anted = [hand.seats[d.player].number for _, d in drafts if type(d) is Ante]
+            if int(seat[1]) < max(anted, default=0):
+                raise cut_short(line, "the file ends in the middle of the summary")
+
+
+def _hero(hand: Hand) -> int | None:
+    """The one player whose hole cards are dealt in sight."""
+    found = None
+    for _, event in hand.events:
+        if type(event) is Deal:
+            if len(event.cards) > 1 and event.cards[0] != HIDDEN:
+                if found is not None:
+                    return None
+                found = event.player
+        elif type(event) is not Ante and (found is not None or isinstance(event, Act | Award)):
+            break
+    return found

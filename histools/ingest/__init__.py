@@ -1,0 +1,1 @@
+"""Moving hands through the pipeline in chunks, on any executor."""

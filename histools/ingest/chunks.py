@@ -1,0 +1,70 @@
+"""Cutting the input into units of work."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from histools.errors import HistoolsError
+from histools.formats.reading import PassedOver, read_piece, split_source
+from histools.formats.sources import Source
+from histools.formats.splitting import Piece
+from histools.rules.houses import House
+from histools.rules.replay import replay
+from histools.rules.result import Replay
+from histools.text import counted
+
+CHUNK_CHARACTERS = 1_000_000
+
+# Is told of each further stretch of the input that is done, in bytes.
+Progress = Callable[[int], None]
+
+
+@dataclass
+class Chunk:
+    """Only ``pieces`` travels to a worker."""
+
+    pieces: list[Piece] = field(default_factory=list)
+    # Which source each file's pieces are from; an archive holds many files.
+    source_of: dict[str, Source] = field(default_factory=dict)
+    passed_over: list[tuple[Source, PassedOver]] = field(default_factory=list)
+    # The sources that end in this chunk.
+    finished: list[Source] = field(default_factory=list)
+    size: int = 0
+
+
+def make_chunks(sources: Iterable[Source], encoding: str | None) -> Iterator[Chunk]:
+    chunk, characters = Chunk(), 0
+    for source in sources:
+        left = source.size
+        for item in split_source(source, encoding):
+            if isinstance(item, PassedOver):
+                chunk.passed_over.append((source, item))
+                continue
+            if characters >= CHUNK_CHARACTERS:
+                yield chunk
+                chunk, characters = Chunk(), 0
+            chunk.pieces.append(item)
+            chunk.source_of[item.file] = source
+            characters += len(item.text)
+            step = min(left, len(item.text))
+            chunk.size += step
+            left -= step
+        chunk.finished.append(source)
+        chunk.size += left
+    yield chunk
+
+
+def replay_pieces(pieces: Iterable[Piece], house: House | None) -> Iterator[Replay]:
+    for piece in pieces:
+        for hand in read_piece(piece):
+            yield replay(hand, house)
+
+
+def nothing_found(passed_over: list[PassedOver]) -> HistoolsError:
+    """The error for input that holds no hand at all."""
+    if len(passed_over) == 1:
+        return HistoolsError(str(passed_over[0]))
+    if not passed_over:
+        return HistoolsError("There are no files to read there.")
+    worst = sorted(passed_over, key=lambda file: not file.serious)[:5]
+    opening = f"None of the {counted(len(passed_over), 'file')} holds a hand history."
+    return HistoolsError("\n".join([opening, *map(str, worst)]))

@@ -1,0 +1,142 @@
+"""Where chunks are worked on: here, in other processes, or on a Dask cluster."""
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, TypeVar
+
+from histools.errors import HistoolsError
+from histools.formats.sources import STANDARD_INPUT, Source
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+Task = TypeVar("Task")
+
+# Below this much input, starting other processes takes longer than the work.
+_WORTH_A_PROCESS_BYTES = 4_000_000
+_CONNECT_SECONDS = 5
+
+
+class Workers(NamedTuple):
+    """Any executor will do: only ``submit`` is used. None works in this process."""
+
+    executor: Executor | None = None
+    in_flight: int = 1
+    # Is told when the workers fail and this process takes over.
+    remark: Callable[[str], None] = lambda _: None
+    is_alive: Callable[[], bool] = lambda: True
+
+    def run(
+        self, work: Callable[[Task], Result], jobs: Iterable[Job], task_of: Callable[[Job], Task]
+    ) -> Iterator[tuple[Job, Result]]:
+        """Each job with its result, in order, with a bounded number under way."""
+        executor = self.executor
+        pending: deque[tuple[Job, Future[Result] | None]] = deque()
+
+        def finish() -> tuple[Job, Result]:
+            nonlocal executor
+            job, future = pending.popleft()
+            if executor is not None:
+                with suppress(BrokenExecutor, CancelledError, ConnectionError):
+                    while future is not None and (future.done() or self.is_alive()):
+                        with suppress(TimeoutError):
+                            return job, future.result(timeout=_CONNECT_SECONDS)
+                self.remark("The workers were lost, so the rest is done in this process.")
+                executor = None
+            return job, work(task_of(job))
+
+        for job in jobs:
+            future = None
+            with suppress(RuntimeError, ConnectionError):
+                future = executor.submit(work, task_of(job)) if executor else None
+            pending.append((job, future))
+            if len(pending) >= self.in_flight:
+                yield finish()
+        while pending:
+            yield finish()
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+@contextmanager
+def start_workers(
+    sources: list[Source],
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    remark: Callable[[str], None] = lambda _: None,
+) -> Iterator[Workers]:
+    """``jobs`` of None chooses by the machine and the size of the input."""
+    if scheduler is not None:
+        with _cluster(scheduler) as workers:
+            yield workers._replace(remark=remark)
+        return
+    if jobs is None:
+        packed = (s.path == STANDARD_INPUT or s.path.endswith((".zip", ".gz")) for s in sources)
+        size = sum(s.size * (10 if p else 1) for s, p in zip(sources, packed, strict=True))
+        jobs = min(usable_cores(), 8, 1 + size // _WORTH_A_PROCESS_BYTES)
+    if jobs == 1 or not sources:
+        yield Workers()
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Spawned, as on Windows, so that there is one behaviour to test. Windows allows 61 at most.
+    pool = ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), initializer=_serve_parent)
+    try:
+        yield Workers(pool, 3 * jobs, remark)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _serve_parent() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+    from multiprocessing import parent_process
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise HistoolsError(
+            '--scheduler needs the dask extra. In the histools folder, run: pip install ".[dask]"'
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        cause = "no answer" if isinstance(error, OSError) else error
+        raise HistoolsError(
+            f"The Dask scheduler at {address} cannot be reached: {cause}."
+        ) from None
+
+    def is_alive() -> bool:
+        try:
+            return client.status == "running" and bool(client.nthreads())
+        except OSError:
+            return False
+
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=2 * _CONNECT_SECONDS)
+        except TimeoutError:
+            message = (
+                f"The Dask scheduler at {address} has no workers; start one with 'dask worker'."
+            )
+            raise HistoolsError(message) from None
+        threads = sum(client.nthreads().values())
+        yield Workers(client.get_executor(pure=False), 2 * threads + 1, is_alive=is_alive)

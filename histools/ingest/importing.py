@@ -1,0 +1,148 @@
+"""Importing: workers turn text into tables, and this process alone commits them."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+from histools.findings import Finding
+from histools.formats.reading import PassedOver
+from histools.formats.sources import STANDARD_INPUT, Source
+from histools.formats.splitting import Piece
+from histools.ingest.chunks import Chunk, Progress, make_chunks, replay_pieces
+from histools.ingest.executors import Workers
+from histools.rules.houses import House
+from histools.rules.replay import RULES_VERSION
+from histools.rules.result import Replay
+from histools.store.batch import BATCH_HANDS, SourceRecord
+from histools.store.store import Store
+
+if TYPE_CHECKING:
+    from histools.tables.schema import Tables
+
+_MOST_EXAMPLES = 20
+
+
+class Tabulated(NamedTuple):
+    parts: list["Tables"]
+    # Hands by file and verdict.
+    verdicts: Counter[tuple[str, str]]
+    # The first error of each hand that has one, with its file.
+    faults: list[tuple[str, Finding]]
+
+
+def tabulate_pieces(pieces: list[Piece], house: House | None) -> Tabulated:
+    from histools.tables.rows import tabulate
+
+    verdicts: Counter[tuple[str, str]] = Counter()
+    faults = []
+
+    def stud_hands() -> Iterable[Replay]:
+        for result in replay_pieces(pieces, house):
+            verdicts[result.hand.file, result.verdict] += 1
+            if result.verdict in ("illegal", "unreadable"):
+                error = next(f for f in result.findings if f.severity == "error")
+                faults.append((result.hand.file, error))
+            if result.verdict != "skipped":
+                yield result
+
+    return Tabulated(tabulate(stud_hands()), verdicts, faults)
+
+
+@dataclass
+class Tally:
+    """What an import met. Illegal hands are stored, so each is also new or a duplicate."""
+
+    new: int = 0
+    duplicate: int = 0
+    verdicts: Counter[str] = field(default_factory=Counter)
+    unchanged_files: int = 0
+    files_without_hands: int = 0
+    # Those of the files without hands that the user should hear about by name.
+    passed_over: list[PassedOver] = field(default_factory=list)
+    conflicts: list[tuple[str, int, str]] = field(default_factory=list)
+    faults: list[tuple[str, Finding]] = field(default_factory=list)
+
+
+class Importer:
+    def __init__(
+        self, store: Store, house: House | None = None, encoding: str | None = None
+    ) -> None:
+        self.store, self.house, self.encoding = store, house, encoding
+        self.tally = Tally()
+        self.strays: list[PassedOver] = []
+        self._parts: list[Tables] = []
+        self._records: dict[str, SourceRecord] = {}
+        self._verdicts: defaultdict[Source, Counter[str]] = defaultdict(Counter)
+        self._passed: defaultdict[Source, list[PassedOver]] = defaultdict(list)
+
+    def changed(self, sources: list[Source]) -> list[Source]:
+        """Count the sources that the store has whole and unchanged, and return the others."""
+        records, tally = self.store.sources(), self.tally
+        rest = []
+        for source in sources:
+            record = records.get(record_key(source))
+            if record is None or record.fingerprint != self.fingerprint(source):
+                rest.append(source)
+                continue
+            tally.unchanged_files += 1
+            tally.verdicts.update(record.verdicts)
+            tally.duplicate += record.verdicts.get("legal", 0) + record.verdicts.get("illegal", 0)
+            tally.files_without_hands += record.passed_over
+        return rest
+
+    def fingerprint(self, source: Source) -> str:
+        return f"{source.size}/{source.modified_ns}/{self.encoding}/{RULES_VERSION}"
+
+    def run(self, sources: list[Source], workers: Workers, progress: Progress) -> None:
+        if not sources:
+            return
+        work: Callable[[list[Piece]], Tabulated] = partial(tabulate_pieces, house=self.house)
+        chunks = make_chunks(sources, self.encoding)
+        for chunk, result in workers.run(work, chunks, attrgetter("pieces")):
+            self.take(chunk, result)
+            progress(chunk.size)
+        self.commit()
+
+    def take(self, chunk: Chunk, result: Tabulated) -> None:
+        tally = self.tally
+        waiting = sum(part.hands.num_rows for part in [*self._parts, *result.parts])
+        if waiting > BATCH_HANDS:
+            self.commit()
+        self._parts += result.parts
+        tally.faults += result.faults[: _MOST_EXAMPLES - len(tally.faults)]
+        for (file, verdict), count in result.verdicts.items():
+            tally.verdicts[verdict] += count
+            self._verdicts[chunk.source_of[file]][verdict] += count
+        for source, passed in chunk.passed_over:
+            tally.files_without_hands += 1
+            self._passed[source].append(passed)
+            worth_naming = passed.serious or (source.named and passed.file == source.path)
+            (tally.passed_over if worth_naming else self.strays).append(passed)
+        for source in chunk.finished:
+            verdicts, passed_over = (
+                self._verdicts.pop(source, Counter()),
+                self._passed.pop(source, []),
+            )
+            # A file with something wrong is read again next time, so that it is reported again.
+            clean = not verdicts["unreadable"] and not any(file.serious for file in passed_over)
+            if clean and verdicts and source.size and source.path != STANDARD_INPUT:
+                record = SourceRecord(self.fingerprint(source), dict(verdicts), len(passed_over))
+                self._records[record_key(source)] = record
+
+    def commit(self) -> None:
+        parts, self._parts = self._parts, []
+        records, self._records = self._records, {}
+        if records or any(part.hands.num_rows for part in parts):
+            admitted = self.store.commit(parts, records)
+            verdicts = admitted.tables.hands["verdict"].to_pylist()
+            self.tally.new += len(verdicts) - verdicts.count("unreadable")
+            self.tally.duplicate += admitted.duplicates
+            self.tally.conflicts += admitted.conflicts
+
+
+def record_key(source: Source) -> str:
+    return os.path.abspath(source.path)  # noqa: PTH100 - resolving links would cost a call per file

@@ -1,0 +1,182 @@
+"""A hand as every reader gives it, whatever site it came from.
+
+Events name a player by their index in ``Hand.seats``. They do not carry their own line number,
+which stands beside them in ``Hand.events``, so that equal lines can share one event.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from histools.cards import Card, Cards
+from histools.findings import Finding
+from histools.money import CHIPS, Money
+
+GAME_NAMES = {
+    "stud": "Stud",
+    "stud8": "Stud Hi/Lo",
+    "razz": "Razz",
+    "razz27": "2-7 Razz",
+    "stud5": "Five-card Stud",
+}
+
+Verb = Literal["bring-in", "fold", "check", "call", "bet"]
+
+
+class Seat(NamedTuple):
+    number: int
+    name: str
+    stack: Money
+
+
+class Ante(NamedTuple):
+    player: int
+    amount: Money
+    all_in: bool = False
+
+
+class Street(NamedTuple):
+    """A street begins. The first one dealt is number 0."""
+
+    number: int
+    community: Card | None = None
+
+
+class Deal(NamedTuple):
+    """A player's cards, ending with the newest. Earlier streets' cards may be repeated."""
+
+    player: int
+    cards: Cards
+
+
+class Act(NamedTuple):
+    """A decision. Completions and raises are bets too.
+
+    A call's ``amount`` is what it adds, or None for whatever is owed. A bet's is the player's
+    whole wager on this street, and ``by`` is its increase, if the history states that as well.
+    """
+
+    player: int
+    verb: Verb
+    amount: Money | None = 0
+    all_in: bool = False
+    by: Money | None = None
+
+
+class Return(NamedTuple):
+    """Chips that nobody matched go back."""
+
+    player: int
+    amount: Money
+
+
+class Show(NamedTuple):
+    """A player turns over some or all cards. Those dealt face up in the history may be omitted."""
+
+    player: int
+    cards: Cards
+
+
+class Muck(NamedTuple):
+    player: int
+    cards: Cards = ()
+
+
+class Award(NamedTuple):
+    """A payout after rake, without any uncalled bet."""
+
+    player: int
+    amount: Money
+
+
+class Total(NamedTuple):
+    """The stated pot, before rake and without uncalled bets. ``pots`` starts with the main pot."""
+
+    pot: Money | None
+    rake: Money | None
+    pots: tuple[Money, ...] = ()
+    pots_are_raked: bool = True
+
+
+class Recap(NamedTuple):
+    """What a summary repeats about a player. It decides nothing."""
+
+    player: int
+    cards: Cards = ()
+    won: Money | None = None
+
+
+Event = Ante | Street | Deal | Act | Return | Show | Muck | Award | Total | Recap
+Located = tuple[int, Event]
+
+
+class Stakes(NamedTuple):
+    """In no-limit, ``small`` and ``big`` are both the least bet. None means not stated."""
+
+    small: Money = 0
+    big: Money = 0
+    ante: Money | None = None
+    bring_in: Money | None = None
+    no_limit: bool = False
+    inferred: bool = False
+
+
+@dataclass(slots=True)
+class Hand:
+    """One hand's history. A reader fills it in; nothing changes it afterwards."""
+
+    site: str
+    file: str
+    line: int
+    text: str
+    # Which of the site's formats the text is in.
+    form: str = ""
+    # Text from outside the hand that is needed to read it again, such as an XML session header.
+    context: str = ""
+    hand_id: str | None = None
+    # Stands in for a hand number that is missing or not unique.
+    content_id: str | None = None
+    game: str | None = None
+    other_game: bool = False
+    stakes: Stakes = field(default_factory=Stakes)
+    currency: str = CHIPS
+    tournament: bool = False
+    mixed: bool = False
+    table: str | None = None
+    # In UTC. A time printed without a zone is kept as printed, and marked.
+    time: datetime | None = None
+    zone_known: bool = False
+    seats: list[Seat] = field(default_factory=list)
+    hero: int | None = None
+    anonymous: bool = False
+    events: list[Located] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    # What this history is able to tell.
+    records_boards: bool = True
+    records_show_order: bool = True
+    records_payouts: bool = True
+    # Whether shown down cards keep their dealing order, so that the last card can be told.
+    shows_in_order: bool = True
+    # Whether the file stops where more of the payout could have followed.
+    may_continue: bool = False
+
+    @property
+    def readable(self) -> bool:
+        return not self.other_game and all(f.severity != "error" for f in self.findings)
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+    def quote(self, line: int) -> str:
+        """The text of a line, by its number in the file."""
+        lines = self.text.split("\n")
+        return lines[line - self.line].strip() if 0 <= line - self.line < len(lines) else ""
+
+
+def unmatched(put_in: Sequence[Money]) -> tuple[int, Money]:
+    """Who put in the most, and how much of it nobody matched."""
+    *_, second, most = sorted(put_in)
+    return put_in.index(most), most - second

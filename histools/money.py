@@ -1,0 +1,72 @@
+"""Money is a whole number of hundredths: cents, or hundredths of a chip."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+Money = int
+
+WHOLE: Money = 100
+# Far above any real stack, and low enough that sums stay within 64 bits.
+LARGEST: Money = 10**15
+
+SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CNY": "¥"}
+CHIPS = "chips"
+PLAY = "play"
+
+# Money has at most two decimals, so a mark before three digits always groups thousands.
+_AMOUNT = re.compile(
+    r"(?P<sign>[-+]?)[^\d.,-]*"
+    r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
+    r"(?:[.,](?P<part>\d\d?))?[^\d.,]*"
+)
+
+
+@lru_cache(maxsize=4096)
+def parse_money(text: str) -> Money:
+    """Read ``$1,234.50``, ``1 234,5€`` and the like."""
+    whole, _, part = text.lstrip("$").partition(".")
+    if len(part) in (0, 2) and len(whole) < 13 and whole.isdecimal() and (part or "0").isdecimal():
+        return int(whole) * WHOLE + int(part or 0)
+    match = _AMOUNT.fullmatch(text.strip())
+    if match is None:
+        raise ValueError(f"'{text}' is not an amount of money with at most two decimals")
+    whole = match["whole"].replace(match["mark"] or " ", "")
+    if len(whole) > 13:
+        raise ValueError(f"'{text[:30]}' is past the largest amount, {LARGEST // WHOLE:,}")
+    amount = int(whole) * WHOLE + int((match["part"] or "").ljust(2, "0"))
+    return -amount if match["sign"] == "-" else amount
+
+
+def from_number(value: object) -> Money:
+    """Read an integer or a Decimal, as TOML gives them."""
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+        raise ValueError(f"{value!r} is not a number")
+    if not Decimal(value).is_finite() or not 0 <= value < LARGEST // WHOLE:
+        raise ValueError(f"{value} is not an amount between 0 and {LARGEST // WHOLE:,}")
+    if value * WHOLE % 1:
+        raise ValueError(f"{value} has more than two decimals")
+    return int(value * WHOLE)
+
+
+def currency_in(text: str) -> str | None:
+    """The currency that an amount names, by its code or else by its symbol."""
+    if code := re.search("[A-Z]{3}", text):
+        return code[0]
+    return next((code for code, symbol in SYMBOLS.items() if symbol in text), None)
+
+
+def plain(amount: Money) -> str:
+    """``12`` or ``-0.50``: the form used in JSON and CSV."""
+    whole, part = divmod(abs(amount), WHOLE)
+    return f"{'-' if amount < 0 else ''}{whole}{f'.{part:02}' if part else ''}"
+
+
+def decimal(amount: Money) -> Decimal:
+    return Decimal(plain(amount))
+
+
+def pretty(amount: Money, currency: str = CHIPS, *, signed: bool = False) -> str:
+    """``$1,200`` or ``-€0.50``: the form for people."""
+    sign = "-" if amount < 0 else "+" if signed and amount else ""
+    return f"{sign}{SYMBOLS.get(currency, '')}{decimal(abs(amount)):,}"

@@ -1,0 +1,55 @@
+"""Everyone dealt in antes, and alike."""
+
+from statistics import multimode
+
+from histools.model import Ante
+from histools.money import Money
+from histools.rules.result import Replay
+
+
+def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) -> None:
+    """Fill in ``replay.antes``. ``deal_line`` is where the first street begins."""
+    seats = replay.hand.seats
+    antes = replay.antes = [0] * len(seats)
+    due = _table_ante(replay, posted)
+    for line, (player, amount, all_in) in posted:
+        name, stack = seats[player].name, seats[player].stack
+        if amount != due or antes[player] or all_in or amount > stack:
+            paid = f"{name} antes {replay.money(amount)}"
+            if antes[player]:
+                _fault(replay, "ante/wrong-amount", line, f"{paid} for a second time")
+            elif amount != min(due, stack) and amount != due:
+                _fault(
+                    replay, "ante/wrong-amount", line, f"{paid}; the ante is {replay.money(due)}"
+                )
+            elif amount > stack:
+                _fault(replay, "stack/exceeded", line, f"{paid} from {replay.money(stack)}")
+            elif all_in and amount < stack:
+                left = replay.money(stack - amount)
+                replay.report("stack/false-all-in", line, f"{paid} all-in, but has {left} left")
+        antes[player] += amount
+    if not posted and replay.hand.stakes.ante is None:
+        _fault(replay, "ante/missing", deal_line, "nobody antes")
+    elif due:
+        for player in replay.dealt_in:
+            if not antes[player]:
+                message = f"{seats[player].name} is dealt in without anteing {replay.money(due)}"
+                _fault(replay, "ante/missing", deal_line, message)
+
+
+def _table_ante(replay: Replay, posted: list[tuple[int, Ante]]) -> Money:
+    """The stated ante, or else what most of those who could afford more have paid."""
+    stated = replay.hand.stakes.ante
+    if stated is not None:
+        return stated
+    amounts = {ante.amount for _, ante in posted}
+    if len(amounts) > 1:
+        seats = replay.hand.seats
+        if full := [a.amount for _, a in posted if a.amount < seats[a.player].stack]:
+            return max(multimode(full))
+    return max(amounts, default=0)
+
+
+def _fault(replay: Replay, code: str, line: int, message: str) -> None:
+    replay.money_sound = False
+    replay.report(code, line, message)

@@ -1,0 +1,184 @@
+"""The first pass over a hand: gather each player's cards, and check them against each other."""
+
+from histools.cards import DECK, HIDDEN, NAMES, Card, Cards, spell
+from histools.findings import UnreadableError
+from histools.model import Act, Deal, Muck, Recap, Show, Street
+from histools.rules.games import LAST_BOARD_STREET
+from histools.rules.result import Replay
+
+
+class Dealing:
+    """Fills in ``replay.cards``. Whether the right players got cards is left to the betting."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.game = replay.game
+        self.cards = replay.cards = [[] for _ in replay.hand.seats]
+        replay.boards = [[] for _ in replay.hand.seats]
+        # For each street, the line on which each player was dealt to.
+        self.dealt: list[dict[int, int]] = []
+        # Where each card first appeared, and in whose hand.
+        self._seen: dict[Card, tuple[int, int | None]] = {}
+        self._faulted: set[int] = set()
+
+    def run(self) -> None:
+        betting = False
+        for line, event in self.replay.hand.events:
+            if type(event) is Act:
+                betting = True
+            elif type(event) is Deal:
+                self._deal(line, event.player, event.cards, betting)
+            elif type(event) is Street:
+                self._street(line, event)
+                betting = False
+            elif (type(event) is Show or type(event) is Muck) and event.cards:
+                self._reveal(line, event.player, event.cards)
+            elif type(event) is Recap and event.cards:
+                self._recap(line, event.player, event.cards)
+
+    def _street(self, line: int, event: Street) -> None:
+        names, number = self.game.streets, len(self.dealt)
+        if event.number != number or number >= len(names):
+            due = f"{names[number]} street" if number < len(names) else "the showdown"
+            raise UnreadableError("syntax/bad-structure", line, f"{due} is due here")
+        self.dealt.append({})
+        if event.community is not None and event.community != HIDDEN:
+            self.replay.community = event.community
+            self._claim(line, None, event.community)
+
+    def _deal(self, line: int, player: int, cards: Cards, betting: bool) -> None:
+        if not self.dealt or (betting and player in self.dealt[-1]):
+            raise UnreadableError(
+                "syntax/bad-structure", line, "cards are dealt here, but no street begins"
+            )
+        street, dealt, held = len(self.dealt) - 1, self.dealt[-1], self.cards[player]
+        due = self.game.cards_by(street)
+        count = len(cards)
+        if player in dealt or not 0 < count <= due or (street == 0 and 1 < count < due):
+            dealt.setdefault(player, line)
+            happened = f"is dealt [{spell(cards)}], but should hold {due} cards"
+            self._fault("cards/wrong-count", line, player, happened)
+            return
+        dealt[player] = line
+        if len(held) < due - 1:
+            held += [HIDDEN] * (due - 1 - len(held))
+        if count > 1:
+            if street == 0 and HIDDEN not in cards[:-1]:
+                self.replay.holes_dealt.add(player)
+            if tuple(held[due - count : due - 1]) != cards[:-1]:
+                self._merge(line, player, cards[:-1], due - count)
+        card = cards[-1]
+        del held[due - 1 :]
+        held.append(card)
+        if len(board := self.replay.boards[player]) == street <= LAST_BOARD_STREET:
+            board.append(card)
+        if card in self._seen:
+            self._claim(line, player, card)
+        elif card != HIDDEN:
+            self._seen[card] = (line, player)
+
+    def _reveal(self, line: int, player: int, cards: Cards) -> None:
+        held = self.cards[player]
+        due = self._cards_due()
+        if len(cards) == due + 1 and self.replay.community in cards:
+            cards = tuple(card for card in cards if card != self.replay.community)
+        if len(cards) > due:
+            happened = f"shows {len(cards)} cards, but can hold only {due}"
+            self._fault("cards/wrong-count", line, player, happened)
+        elif len(cards) == due or self._is_whole(player, cards):
+            held += [HIDDEN] * (len(cards) - len(held))
+            if tuple(held) != cards:
+                last_unknown = HIDDEN in held[self.game.cards_by(LAST_BOARD_STREET) :]
+                if last_unknown and not self.replay.hand.shows_in_order:
+                    self.replay.shuffled.add(player)
+                self._merge(line, player, cards, 0)
+        else:
+            self._part(line, player, cards, due)
+
+    def _is_whole(self, player: int, cards: Cards) -> bool:
+        """Whether these are all the cards of a player who left before the current street."""
+        held = self.cards[player]
+        return len(cards) == len(held) and all(c == HIDDEN or c in cards for c in held)
+
+    def _part(self, line: int, player: int, cards: Cards, due: int) -> None:
+        """Some cards only, in no particular place. They must fit among the hidden ones."""
+        held = self.cards[player]
+        new = [card for card in cards if card not in held and card != HIDDEN]
+        if len(new) > held.count(HIDDEN) + due - len(held):
+            self._changed(line, player, cards)
+            return
+        for card in new:
+            self._claim(line, player, card)
+
+    def _cards_due(self) -> int:
+        return self.game.cards_by(len(self.dealt) - 1) - (self.replay.community is not None)
+
+    def _merge(self, line: int, player: int, cards: Cards, start: int) -> None:
+        merged = self._merged(self.cards[player], cards, start)
+        if merged is None:
+            self._changed(line, player, cards)
+            return
+        for before, card in zip(self.cards[player], merged, strict=True):
+            if before == HIDDEN and card != HIDDEN:
+                self._claim(line, player, card, repeated=merged.count(card) > 1)
+        self.cards[player][:] = merged
+
+    def _merged(self, held: list[Card], cards: Cards, start: int) -> list[Card] | None:
+        """``held`` with ``cards`` laid over it from ``start``, or None if they disagree."""
+        end = start + len(cards)
+        known = held[start:end]
+        if all(a == b or HIDDEN in (a, b) for a, b in zip(known, cards, strict=True)):
+            return held[:start] + list(map(min, known, cards)) + held[end:]
+        # Sites reorder a hand when it is shown, so only the set of cards has to agree.
+        others = list(cards)
+        for card in known:
+            if card != HIDDEN:
+                if card not in others:
+                    return None
+                others.remove(card)
+        return held[:start] + [others.pop(0) if c == HIDDEN else c for c in known] + held[end:]
+
+    def _recap(self, line: int, player: int, cards: Cards) -> None:
+        held = self.cards[player]
+        if tuple(held) == cards:
+            return
+        whole = len(held) <= len(cards) <= self._cards_due()
+        padded = held + [HIDDEN] * (len(cards) - len(held))
+        if whole and self._merged(padded, cards, 0) is not None:
+            self._reveal(line, player, cards)
+        elif player not in self._faulted and (whole or not set(cards) <= set(held) or cards[4:]):
+            message = (
+                f"the summary gives {self.replay.name(player)} [{spell(cards)}], "
+                f"but the hand dealt [{spell(held)}]"
+            )
+            self.replay.report("cards/summary-differs", line, message, "note")
+
+    def _claim(self, line: int, player: int | None, card: Card, *, repeated: bool = True) -> None:
+        if card not in self._seen:
+            self._seen[card] = (line, player)
+            return
+        first_line, owner = self._seen[card]
+        if player is not None and (owner != player or repeated) and owner not in self._faulted:
+            whose = "the community card" if owner is None else f"{self.replay.name(owner)}'s"
+            happened = f"has {NAMES[card]}, which is already {whose} on line {first_line}"
+            self._fault("cards/duplicate", line, player, happened)
+        elif player is None:
+            self.replay.cards_sound = False
+            message = f"the community card {NAMES[card]} was already dealt on line {first_line}"
+            self.replay.report("cards/duplicate", line, message)
+
+    def _changed(self, line: int, player: int, cards: Cards) -> None:
+        happened = f"has [{spell(cards)}] here, but was dealt [{spell(self.cards[player])}]"
+        self._fault("cards/changed", line, player, happened)
+
+    def _fault(self, code: str, line: int, player: int, happened: str) -> None:
+        self.replay.cards_sound = False
+        if player not in self._faulted:
+            self._faulted.add(player)
+            self.replay.report(code, line, f"{self.replay.name(player)} {happened}")
+
+
+def community_card(cards_dealt: int, live: int) -> tuple[bool, bool]:
+    """Whether a community card is required on the last street, and whether it is permitted."""
+    undealt = len(DECK) - cards_dealt
+    return undealt < live, undealt < live + 2

@@ -1,0 +1,122 @@
+"""Checks that the pot is what went in, and that all of it is accounted for."""
+
+from dataclasses import dataclass, field
+
+from histools.findings import UnreadableError
+from histools.model import Recap, Total, unmatched
+from histools.money import CHIPS, WHOLE, Money
+from histools.rules.result import Replay
+
+# No online room takes more of a pot, so a larger unstated shortfall is suspect.
+PLAUSIBLE_RAKE_PERCENT = 10
+
+
+@dataclass(slots=True)
+class Ending:
+    """What the history states about how the hand ended. Dicts give a line for each player."""
+
+    turns: dict[int, int] = field(default_factory=dict)
+    shown: dict[int, int] = field(default_factory=dict)
+    mucked: dict[int, int] = field(default_factory=dict)
+    returned: dict[int, int] = field(default_factory=dict)
+    paid: dict[int, int] = field(default_factory=dict)
+    recaps: list[tuple[int, Recap]] = field(default_factory=list)
+    total: Total | None = None
+    # The line of the stated pot, or else the last one.
+    line: int = 0
+
+
+def return_uncalled(replay: Replay, ending: Ending) -> None:
+    """Take what was returned out of ``replay.put_in``."""
+    owner, due = unmatched(replay.put_in)
+    returned = replay.returned
+    if not replay.hand.records_payouts:
+        returned[owner] = due
+    if replay.money_sound and (returned[owner] != due or sum(returned) != due):
+        replay.money_sound = False
+        wrong = next((p for p in ending.returned if p != owner or not due), owner)
+        name = replay.name(wrong)
+        owed = f"{replay.money(due)} of {replay.name(owner)}'s" if due else "nothing"
+        message = f"{name} gets {replay.money(returned[wrong])} back, but {owed} went uncalled"
+        line = ending.returned.get(wrong) or min(ending.paid.values(), default=ending.line)
+        replay.report("payout/uncalled-bet", line, message)
+    for player, amount in enumerate(returned):
+        if amount:
+            replay.put_in[player] -= amount
+
+
+def check_totals(replay: Replay, ending: Ending) -> bool:
+    """Set the rake. True if the pot, the payouts and the rake agree, so that shares can be too."""
+    pot, paid = replay.pot, sum(replay.won)
+    stated, rake = (ending.total.pot, ending.total.rake) if ending.total else (None, None)
+    replay.rake_inferred = rake is None and replay.hand.records_payouts
+    # An earlier fault may have changed what went in; the stated pot is then the better witness.
+    believed = pot if stated is None or replay.money_sound else stated
+    replay.rake = rake if rake is not None else max(believed - paid, 0) * replay.rake_inferred
+    if not replay.hand.records_payouts:
+        _check_rake(replay, ending)
+        return replay.money_sound
+
+    balanced = paid + replay.rake == believed
+    if stated is not None and stated != pot and replay.money_sound:
+        message = f"the pot is stated as {replay.money(stated)}, but {replay.money(pot)} went in"
+        replay.report("payout/wrong-pot", ending.line, message)
+        if paid + replay.rake == stated:
+            return False
+    if not balanced and (replay.money_sound or stated is not None):
+        if paid + replay.rake < believed and replay.hand.may_continue:
+            raise cut_short(ending)
+        rake_words = f" and {replay.money(replay.rake)} raked" if replay.rake else ""
+        message = f"{replay.money(paid)} is paid{rake_words} from a pot of {replay.money(believed)}"
+        alone = len(ending.paid) == 1
+        replay.report(
+            "payout/unbalanced", min(ending.paid.values()) if alone else ending.line, message
+        )
+        return False
+    if not replay.money_sound:
+        message = "the amounts paid are not checked, because of the fault in the amounts put in"
+        replay.note_once("payout/unverified", ending.line, message)
+        return False
+    _check_rake(replay, ending)
+    return True
+
+
+def check_recaps(replay: Replay, ending: Ending) -> None:
+    for line, (player, _, won) in ending.recaps:
+        if won is not None and won != replay.won[player]:
+            message = (
+                f"the summary has {replay.name(player)} winning {replay.money(won)}, "
+                f"but the hand pays {replay.money(replay.won[player])}"
+            )
+            replay.report("payout/summary-differs", line, message, "warning")
+
+
+def cut_short(ending: Ending) -> UnreadableError:
+    return UnreadableError("syntax/cut-short", ending.line, "the file ends during the payout")
+
+
+def _check_rake(replay: Replay, ending: Ending) -> None:
+    rake, pot, house = replay.rake, replay.pot, replay.house
+    if not rake:
+        return
+    limits = [] if house.max_rake is None else [house.max_rake]
+    if house.max_rake_percent is not None:
+        limits.append(int(pot * house.max_rake_percent / 100))
+    if limits and rake > min(limits):
+        message = (
+            f"{replay.money(rake)} of a {replay.money(pot)} pot goes to the house, "
+            f"but {house.name} allows {replay.money(min(limits))}"
+        )
+        replay.report("payout/excessive-rake", ending.line, message)
+    elif replay.rake_inferred:
+        message = f"no rake is stated, and the payouts leave {replay.money(rake)} of the pot"
+        one_chip = WHOLE if replay.hand.currency == CHIPS else 1
+        if replay.hand.tournament:
+            replay.report(
+                "payout/inferred-rake", ending.line, f"{message} in a tournament", "warning"
+            )
+        elif not limits and (rake - one_chip) * 100 > pot * PLAUSIBLE_RAKE_PERCENT:
+            message += f", which is over {PLAUSIBLE_RAKE_PERCENT}%"
+            replay.report("payout/inferred-rake", ending.line, message, "warning")
+        else:
+            replay.report("payout/inferred-rake", ending.line, message, "note")

@@ -1,0 +1,403 @@
+"""The second pass over a hand: who is in, whose turn it is, and what each action does."""
+
+from histools.cards import HIDDEN, NAMES, Card, spell
+from histools.findings import Finding, Severity
+from histools.model import Act, Award, Deal, Muck, Show, Street
+from histools.money import Money
+from histools.rules import sizing
+from histools.rules.betting import Round
+from histools.rules.dealing import community_card
+from histools.rules.games import LAST_BOARD_STREET
+from histools.rules.opening import best_boards, clockwise, is_paired, worst_door
+from histools.rules.result import Opening, Replay, Step
+from histools.text import listed
+
+
+class Play:
+    """Follows the streets and actions, and goes on after a fault as the history has it."""
+
+    def __init__(self, replay: Replay, dealt: list[dict[int, int]]) -> None:
+        self.replay = replay
+        self.hand = hand = replay.hand
+        self.dealt = dealt
+        self.stacks = [seat.stack - a for seat, a in zip(hand.seats, replay.antes, strict=True)]
+        self.pot = sum(replay.antes)
+        self.live = replay.live = replay.dealt_in[:]
+        replay.put_in = replay.antes[:]
+        replay.last_street = [0] * len(hand.seats)
+        self.street = -1
+        self.round = Round(0, hand.stakes, replay.house, self.stacks, [])
+        # Who acted first on this street.
+        self.opener: int | None = None
+        self.boards: dict[int, list[Card]] = {}
+        self.values: dict[int, int] = {}
+        self._leaders: list[int] = []
+        # One fault of each kind is reported for each round.
+        self.order_sound = True
+        self._amounts_sound = True
+        self._raises_sound = True
+        # Players whose presence is in doubt after a fault, and who raise no further ones.
+        self._doubted: set[int] = set()
+        # Once an amount is wrong, nobody's stack is certain from then on.
+        self._stacks_sound = replay.money_sound
+        self._fold_lines: dict[int, int] = {}
+
+    # Streets
+
+    def begin_street(self, line: int, event: Street) -> None:
+        replay, live = self.replay, self.live
+        self.end_round(line)
+        self.street = street = event.number
+        if self.dealt[street].keys() != set(live):
+            self._check_who_is_dealt(line)
+        if len(live) < 2 and street and not self._doubted:
+            name = replay.game.streets[street]
+            replay.report("cards/wrong-streets", line, f"{name} street is dealt to a finished hand")
+            self._doubted.update(replay.dealt_in)
+        if street > LAST_BOARD_STREET or event.community is not None:
+            self._check_community(line, event.community)
+        last_street = replay.last_street
+        for player in live:
+            last_street[player] = street
+
+        self._rank_boards()
+        open_pair = (
+            street == 1
+            and replay.game.open_pair
+            and replay.house.open_pair
+            and (len(self.boards) < len(live) or any(map(is_paired, self.boards.values())))
+        )
+        self.round = Round(
+            street,
+            self.hand.stakes,
+            replay.house,
+            self.stacks,
+            live,
+            open_pair=open_pair,
+            dealt_in=len(replay.dealt_in),
+        )
+        all_known = len(self.boards) == len(live) and self._leaders
+        replay.openings.append(Opening(street, self._leaders[0] if all_known else None))
+        self.round.start_at(self._leaders[0] if self._leaders else 0)
+        if len(self.round.active) < 2 <= len(live) and replay.all_in_street is None:
+            replay.all_in_street = max(street - 1, 0)
+        self.opener = None
+        self.order_sound = self._amounts_sound = self._raises_sound = True
+
+    def end_round(self, line: int) -> None:
+        round_ = self.round
+        if round_.is_over() or len(self.live) < 2:
+            return
+        if missing := [player for player in round_.waiting if player not in self._doubted]:
+            names = listed(map(self.replay.name, missing))
+            street = self.replay.game.streets[self.street]
+            message = f"{street} street ends with {names} still to act"
+            self._order_fault("turn-order/missing-action", line, message)
+        for player in round_.waiting[:]:
+            self._doubted.add(player)
+            if len(self.live) > 1 and not self._takes_part_after(line, player):
+                self.live.remove(player)
+            if round_.owed(player):
+                self.replay.money_sound = self._stacks_sound = False
+        round_.waiting = []
+
+    def _rank_boards(self) -> None:
+        """Rank the boards that are known, and find whom they ask to act first."""
+        replay, game, street = self.replay, self.replay.game, self.street
+        size = min(street, LAST_BOARD_STREET) + 1
+        self.boards = boards = {}
+        if replay.cards_sound:
+            for player in self.live:
+                board = replay.boards[player][:size]
+                if len(board) == size and HIDDEN not in board:
+                    boards[player] = board
+        if not boards:
+            self.values, self._leaders = {}, []
+        elif street == 0:
+            self._leaders = [worst_door(game, {p: board[0] for p, board in boards.items()})]
+        else:
+            rank = game.rankings[0]
+            self.values = {player: rank(board) for player, board in boards.items()}
+            self._leaders = best_boards(game, replay.house, boards, self.values)
+
+    def _check_who_is_dealt(self, line: int) -> None:
+        replay, dealt = self.replay, self.dealt[self.street]
+        street = replay.game.streets[self.street]
+        for player, deal_line in dealt.items():
+            if player in self.live:
+                continue
+            if (later := self._next_action(deal_line, player)) is not None:
+                self._readmit(later, player)
+            elif player not in self._doubted:
+                message = f"{replay.name(player)} is dealt {street} street, but is out of the hand"
+                replay.report("cards/wrong-count", deal_line, message)
+                self._doubted.add(player)
+        if self.hand.records_boards and self.street <= LAST_BOARD_STREET:
+            missing = [p for p in self.live if p not in dealt and p not in self._doubted]
+            if missing and len(self.live) > 1:
+                message = f"{listed(map(replay.name, missing))} should be dealt {street} street"
+                replay.report("cards/wrong-count", line, message)
+                self._doubted.update(missing)
+                for player in missing:
+                    if len(self.live) > 1 and not self._takes_part_after(line, player):
+                        self.live.remove(player)
+                        replay.money_sound = False
+
+    def _check_community(self, line: int, card: Card | None) -> None:
+        replay, live = self.replay, self.live
+        dealt = sum(replay.game.cards_by(replay.last_street[p]) for p in replay.dealt_in)
+        required, permitted = community_card(dealt, len(live))
+        left = f"{52 - dealt} cards are left for {len(live)} players"
+        if card is None and required:
+            replay.report("cards/community", line, f"no community card is dealt, but only {left}")
+        elif card is not None and not (permitted and self.street > LAST_BOARD_STREET):
+            replay.report("cards/community", line, f"{NAMES[card]} is dealt for all, but {left}")
+        elif card is not None and (dealt_to := self.dealt[self.street]):
+            message = "a player is dealt a last card as well as the community card"
+            replay.report("cards/community", min(dealt_to.values()), message)
+
+    # Actions
+
+    def act(self, line: int, act: Act) -> None:
+        player, verb, amount, all_in, _ = act
+        round_, replay = self.round, self.replay
+        waiting = round_.waiting
+        forced = self.street == 0 and not round_.high
+        if self.opener is None:
+            self.opener = player
+            self._check_opener(line, act)
+            waiting = round_.waiting
+        elif not waiting or waiting[0] != player:
+            self._check_turn(line, act)
+        if forced and (verb == "check" or verb == "call" or verb == "fold"):
+            self._check_skipped_bring_in(line, act)
+
+        stack, wager, bettor = self.stacks[player], round_.wagers[player], round_.bettor
+        to_call = min(round_.high - wager, stack)
+        values = self.values
+        trails = values[player] < values[bettor] if bettor in values and player in values else None
+        bets, live, behind = round_.bets, len(self.live), len(waiting) - 1
+        can_raise = round_.may_raise(player)
+
+        action: str = verb
+        if verb == "fold":
+            added = 0
+            self._fold(line, player, needless=not to_call and not forced)
+        elif verb == "check" or verb == "call":
+            added = self._call(line, act, to_call)
+            action = "call" if added else "check"
+        else:
+            added = (amount or 0) - wager
+            action = self._wager(line, act, forced=forced, can_raise=can_raise)
+        if added or all_in:
+            if (added > stack or all_in) and self._stacks_sound:
+                self._amount_fault(sizing.check_stack(replay, line, act, stack, added))
+            replay.put_in[player] += added
+        seats = self.hand.seats
+        replay.steps.append(
+            Step(
+                line,
+                self.street,
+                seats[player].number,
+                action,
+                added,
+                wager + added,
+                to_call,
+                self.pot,
+                stack,
+                bets,
+                None if bettor is None else seats[bettor].number,
+                live,
+                behind,
+                forced,
+                can_raise,
+                trails,
+            )
+        )
+        self.pot += added
+
+    def _fold(self, line: int, player: int, *, needless: bool) -> None:
+        if needless and self.order_sound:
+            message = f"{self.replay.name(player)} folds with nothing to call"
+            self.replay.report("turn-order/needless-fold", line, message, "note")
+        self.round.fold(player)
+        if player in self.live and len(self.live) > 1:
+            self.live.remove(player)
+            self._fold_lines[player] = line
+
+    def _call(self, line: int, act: Act, to_call: Money) -> Money:
+        round_, player, added = self.round, act.player, act.amount
+        if added is None:
+            added = round_.calls(player)[1]
+        elif added != to_call or round_.is_short():
+            overdrawn = added > self.stacks[player] and added == round_.high - round_.wagers[player]
+            if not overdrawn and (self._stacks_sound or not act.all_in):
+                fault = sizing.check_call(self.replay, round_, line, player, added)
+                if self._stacks_sound or added != round_.high - round_.wagers[player]:
+                    self._amount_fault(fault)
+        round_.call(player, added)
+        return added
+
+    def _wager(self, line: int, act: Act, *, forced: bool, can_raise: bool) -> str:
+        """Apply a bring-in, bet or raise, and say which it was."""
+        round_, replay, player, total = self.round, self.replay, act.player, act.amount or 0
+        stakes = self.hand.stakes
+        if act.verb == "bring-in" and forced:
+            self._amount_fault(
+                sizing.check_bring_in(replay, line, player, self.stacks[player], total)
+            )
+            # A bring-in of the whole small bet is a choice, unless the table allows no less.
+            chosen = total >= stakes.small and stakes.bring_in != stakes.small
+            round_.post_bring_in(player, total, stakes.bring_in)
+            return "complete" if chosen else "bring-in"
+        if act.verb == "bring-in":
+            message = f"{replay.name(player)} brings in, but the betting has already begun"
+            self._amount_fault(Finding("bring-in/misplaced", "error", line, message))
+        elif self._stacks_sound or not act.all_in:
+            self._amount_fault(sizing.check_bet(replay, round_, line, act, self.street))
+        sound = self._raises_sound and self._amounts_sound and self.order_sound
+        if sound and not can_raise:
+            if fault := sizing.check_right_to_raise(replay, round_, line, player):
+                replay.findings.append(fault)
+                self._raises_sound = False
+        first = round_.bettor is None or not round_.bets
+        action = ("complete" if first else "raise") if self.street == 0 else "raise"
+        if self.street and round_.bettor is None:
+            action = "bet"
+        round_.wager(player, total)
+        return action
+
+    def _amount_fault(self, finding: Finding | None) -> None:
+        if finding is None:
+            return
+        if self._amounts_sound:
+            self.replay.findings.append(finding)
+        if finding.severity == "error":
+            self._amounts_sound = self._stacks_sound = self.replay.money_sound = False
+
+    # Turns
+
+    def _check_opener(self, line: int, act: Act) -> None:
+        replay, round_, player = self.replay, self.round, act.player
+        leaders, active = self._leaders, round_.active
+        if len(active) < 2 or player not in active:
+            self._check_turn(line, act)
+            return
+        if len(self.boards) == len(self.live):
+            if player not in leaders:
+                rightful = [clockwise(active, leader)[0] for leader in leaders]
+                if player not in rightful:
+                    self._wrong_opener(line, player, rightful[0])
+                    return
+        elif self._is_outranked(player):
+            self._wrong_opener(line, player, leaders[0])
+            return
+        elif replay.cards_sound:
+            code = "turn-order/unverified" if self.street else "bring-in/unverified"
+            what = "who opens and the open pair" if self.street else "who brings in"
+            replay.note_once(code, line, f"up-cards are missing, so {what} cannot be checked")
+        if round_.waiting[0] != player:
+            round_.start_at(player)
+
+    def _is_outranked(self, player: int) -> bool:
+        """Whether a known board proves the opener wrong, though other boards are hidden."""
+        nobody_all_in = len(self.round.active) == len(self.live)
+        if player not in self.boards or player in self._leaders or not nobody_all_in:
+            return False
+        return self.street == 0 or self.values[player] < self.values[self._leaders[0]]
+
+    def _wrong_opener(self, line: int, player: int, rightful: int) -> None:
+        replay, boards, leader = self.replay, self.boards, self._leaders[0]
+        self.round.start_at(player)
+        if self._doubted & {player, rightful, leader}:
+            return
+        severity: Severity = "error"
+        if self.street == 0:
+            code, does = "bring-in/wrong-player", "brings in"
+            reason = f"the {'highest' if replay.game.lowball else 'lowest'} card"
+        else:
+            code, does, reason = "turn-order/wrong-opener", "opens", "the best board"
+            if self.values[player] == self.values[leader]:
+                reason = "an equal board and wins the tie"
+            with_chips = {p: self.values[p] for p in self.round.active if p in self.values}
+            if leader != rightful and with_chips[player] == max(with_chips.values()):
+                severity = "warning"
+        message = (
+            f"{replay.name(player)} {does} with {spell(boards[player])}, "
+            f"but {replay.name(leader)} shows {reason}, {spell(boards[leader])}"
+        )
+        if leader != rightful:
+            message += f", and is all-in, so the turn passes clockwise to {replay.name(rightful)}"
+        if severity == "error":
+            self._order_fault(code, line, message)
+        elif self._stacks_sound:
+            replay.report(code, line, message, severity)
+
+    def _check_skipped_bring_in(self, line: int, act: Act) -> None:
+        """The first street is without a bet so far, and this action is none."""
+        round_ = self.round
+        all_in = len(round_.active) + len(self._fold_lines) < len(self.replay.dealt_in)
+        known = len(self.boards) == len(self.replay.dealt_in)
+        passed_on = self._leaders[0] not in round_.active if known else all_in
+        if len(round_.active) < 2 or (act.verb == "fold" and passed_on and all_in):
+            return
+        message = f"{self.replay.name(act.player)} {act.verb}s, but nobody has brought in"
+        self._order_fault("bring-in/missing", line, message)
+        # Later calls answer a bring-in that the history lacks.
+        self._amounts_sound = self._stacks_sound = self.replay.money_sound = False
+
+    def _check_turn(self, line: int, act: Act) -> None:
+        """Somebody acts who is not next."""
+        replay, round_, player = self.replay, self.round, act.player
+        name = replay.name(player)
+        if player not in self.live:
+            self._readmit(line, player)
+        elif self.stacks[player] <= 0:
+            if self._stacks_sound and act.verb in ("fold", "check"):
+                self._order_fault("stack/exceeded", line, f"{name} {act.verb}s, but is all-in")
+            elif self._stacks_sound:
+                message = f"{name} acts, but is already all-in"
+                self._amount_fault(Finding("stack/exceeded", "error", line, message))
+        elif round_.waiting:
+            due = round_.waiting[0]
+            if due not in self._doubted and player not in self._doubted:
+                message = f"{name} acts, but it is {replay.name(due)}'s turn"
+                self._order_fault("turn-order/out-of-turn", line, message)
+        elif len(round_.active) == 1 and act.verb == "check" and len(self.live) > 1:
+            message = f"{name} checks, though every opponent is all-in"
+            replay.report("turn-order/round-over", line, message, "warning")
+        elif player not in self._doubted:
+            message = f"{name} acts, but the round is already complete"
+            self._order_fault("turn-order/round-over", line, message)
+            if act.amount:
+                self._amounts_sound = self._stacks_sound = replay.money_sound = False
+
+    def _readmit(self, line: int, player: int) -> None:
+        """A player acts after folding. If they play on, the hand is followed as if they had not."""
+        if player not in self._doubted:
+            folded = self._fold_lines.get(player)
+            message = f"{self.replay.name(player)} acts after folding on line {folded}"
+            self.replay.report("turn-order/after-fold", line, message)
+        self._doubted.add(player)
+        self.order_sound = self._amounts_sound = False
+        self._stacks_sound = self.replay.money_sound = False
+        later_deals = self.dealt[self.street :]
+        if any(dealt.get(player, 0) > self._fold_lines.get(player, 0) for dealt in later_deals):
+            self.live.append(player)
+            self.live.sort()
+
+    def _order_fault(self, code: str, line: int, message: str) -> None:
+        if self.order_sound:
+            self.replay.report(code, line, message)
+        self.order_sound = False
+
+    def _next_action(self, line: int, player: int) -> int | None:
+        acts = (n for n, e in self.hand.events if type(e) is Act and e.player == player)
+        return next((number for number in acts if number > line), None)
+
+    def _takes_part_after(self, line: int, player: int) -> bool:
+        return any(
+            number >= line and event.player == player
+            for number, event in self.hand.events
+            if isinstance(event, Act | Deal | Show | Muck | Award)
+        )

@@ -1,0 +1,76 @@
+"""Building the main and side pots, and dividing each among its winners."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from histools.cards import Card
+from histools.money import Money
+from histools.rules import ranking
+from histools.rules.games import Game
+
+
+class Pot(NamedTuple):
+    amount: Money
+    eligible: tuple[int, ...]
+    # The winners of each part: of the whole, or of the high and the low half. Empty if unknown.
+    winners: tuple[tuple[int, ...], ...] = ()
+
+
+class Share(NamedTuple):
+    """One part of one pot, and those who divide it."""
+
+    pot: int
+    part: int
+    amount: Money
+    winners: tuple[int, ...]
+
+
+def build_pots(put_in: Sequence[Money], live: Sequence[int]) -> list[Pot]:
+    """The pots, main pot first. Uncalled bets must already be out of ``put_in``."""
+    pots = []
+    counted = 0
+    *lower_levels, top = sorted({put_in[player] for player in live})
+    for level in lower_levels:
+        reached = sum(min(amount, level) for amount in put_in)
+        pots.append(Pot(reached - counted, tuple(p for p in live if put_in[p] >= level)))
+        counted = reached
+    pots.append(Pot(sum(put_in) - counted, tuple(p for p in live if put_in[p] == top)))
+    return pots
+
+
+def find_winners(game: Game, hands: Mapping[int, Sequence[Card]]) -> tuple[tuple[int, ...], ...]:
+    """The best hands for each part of a pot that somebody qualifies for."""
+    parts = []
+    for rank in game.rankings:
+        values = {player: rank(cards) for player, cards in hands.items()}
+        best = max(values.values())
+        if best != ranking.NO_LOW:
+            parts.append(tuple(player for player, value in values.items() if value == best))
+    return tuple(parts)
+
+
+def halve(pots: Sequence[Pot], amounts: Sequence[Money], chip: Money, odd_to: str) -> list[Share]:
+    """Cut each pot's amount after rake into its parts."""
+    shares = []
+    for number, (pot, amount) in enumerate(zip(pots, amounts, strict=True)):
+        sizes = [amount]
+        if len(pot.winners) == 2:
+            half = amount // (2 * chip) * chip
+            sizes = [amount - half, half] if odd_to == "high" else [half, amount - half]
+        for part, (size, winners) in enumerate(zip(sizes, pot.winners, strict=False)):
+            shares.append(Share(number, part, size, winners))
+    return shares
+
+
+def divide(amount: Money, winners: Sequence[int], chip: Money) -> dict[int, Money]:
+    """Equal parts, with odd chips going one each to the winners listed first."""
+    each = amount // (len(winners) * chip) * chip
+    left = amount - each * len(winners)
+    return {p: each + max(0, min(chip, left - place * chip)) for place, p in enumerate(winners)}
+
+
+def spread_rake(pots: Sequence[Pot], rake: Money, chip: Money = 1) -> list[Money]:
+    """Each pot's amount after a proportional part of the rake."""
+    total = sum(pot.amount for pot in pots) or 1
+    sides = [pot.amount - rake * pot.amount // (total * chip) * chip for pot in pots[1:]]
+    return [sum(pot.amount for pot in pots) - rake - sum(sides), *sides]

@@ -1,0 +1,141 @@
+"""Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
+
+from histools.findings import UnreadableError
+from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, Street, Total
+from histools.rules import payout, winners
+from histools.rules.antes import check_antes
+from histools.rules.dealing import Dealing
+from histools.rules.games import GAMES
+from histools.rules.houses import HOUSES, House
+from histools.rules.payout import Ending
+from histools.rules.play import Play
+from histools.rules.result import Replay
+from histools.rules.showdown import check_show_order
+from histools.text import listed
+
+# Goes up whenever a change to the readers or the rules could change a stored row.
+RULES_VERSION = 1
+
+
+def replay(hand: Hand, house: House | None = None) -> Replay:
+    """Judge a hand by the given house's rules, or else by its own site's."""
+    house = house or HOUSES.get(hand.site) or HOUSES["classic"]
+    game = GAMES[hand.game or "stud"]
+    if not hand.readable:
+        verdict = "skipped" if hand.other_game else "unreadable"
+        return Replay(hand, house, game, hand.findings, verdict)
+    result = Replay(hand, house, game, hand.findings[:])
+    try:
+        _run(result)
+        _blame_unknown_lines(result)
+    except UnreadableError as error:
+        return Replay(hand, house, game, [error.finding], "unreadable")
+    if result.findings:
+        result.findings.sort(key=lambda finding: finding.line)
+        if any(finding.severity == "error" for finding in result.findings):
+            result.verdict = "illegal"
+    return result
+
+
+def _run(result: Replay) -> None:
+    hand = result.hand
+    dealing = Dealing(result)
+    dealing.run()
+    play, start = _begin(result, dealing)
+    result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
+    ending = Ending(line=hand.events[-1][0])
+    for line, event in hand.events[start:]:
+        if type(event) is Act:
+            if play.street < 0:
+                raise UnreadableError("syntax/bad-structure", line, "no street has begun")
+            play.act(line, event)
+        elif type(event) is Street:
+            play.begin_street(line, event)
+            ending.turns.clear()
+        elif type(event) is Recap:
+            ending.recaps.append((line, event))
+        elif type(event) is Award:
+            result.won[event.player] += event.amount
+            ending.paid.setdefault(event.player, line)
+        elif type(event) is Show or type(event) is Muck:
+            ending.turns.setdefault(event.player, line)
+            (ending.shown if type(event) is Show else ending.mucked)[event.player] = line
+        elif type(event) is Return:
+            result.returned[event.player] += event.amount
+            ending.returned[event.player] = line
+        elif type(event) is Total:
+            ending.total, ending.line = event, line
+        elif type(event) is Ante:
+            result.put_in[event.player] += event.amount
+            result.money_sound = False
+            message = f"{result.name(event.player)} antes after the deal"
+            result.report("ante/wrong-amount", line, message)
+    _settle(result, play, ending)
+
+
+def _begin(result: Replay, dealing: Dealing) -> tuple[Play, int]:
+    """Take the antes. Also gives the index of the first event after them."""
+    hand = result.hand
+    antes = []
+    for line, event in hand.events:
+        if type(event) is not Ante:
+            break
+        antes.append((line, event))
+    players = {ante.player for _, ante in antes}.union(*dealing.dealt)
+    players.update(event.player for _, event in hand.events if type(event) is Act)
+    if len(players) < 2 or not dealing.dealt:
+        raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
+    result.dealt_in = sorted(players)
+    check_antes(result, antes, hand.events[len(antes)][0])
+    return Play(result, dealing.dealt), len(antes)
+
+
+def _settle(result: Replay, play: Play, ending: Ending) -> None:
+    hand, game = result.hand, result.game
+    last_street = len(game.streets) - 1
+    early = len(result.live) > 1 and play.street < last_street
+    unfinished = early or (len(result.live) > 1 and not play.round.is_over())
+    if not ending.paid and (unfinished or (hand.records_payouts and ending.total is None)):
+        message = "the history stops before the hand is over"
+        if not play.round.is_over():
+            message += f", with {result.name(play.round.waiting[0])} to act"
+        if all(finding.severity != "error" for finding in result.findings):
+            raise UnreadableError("syntax/cut-short", ending.line, message)
+    lines = (ending.returned, ending.turns, ending.paid)
+    end = min((line for by_player in lines for line in by_player.values()), default=ending.line)
+    play.end_round(max(end, result.steps[-1].line + 1) if result.steps else end)
+    if len(result.live) > 1 and play.street < last_street:
+        if play.order_sound:
+            names = listed(map(result.name, result.live))
+            message = f"the hand ends on {game.streets[play.street]} street with {names} still in"
+            result.report("cards/wrong-streets", end, message)
+        result.cards_sound = False
+
+    payout.return_uncalled(result, ending)
+    if len(result.live) > 1 and hand.records_show_order and result.money_sound:
+        if play.opener is not None and play.order_sound and result.all_in_street is None:
+            check_show_order(result, ending.turns, play.opener, play.round.bettor)
+    amounts_agree = payout.check_totals(result, ending)
+    winners.decide_pots(result, ending)
+    if not hand.records_payouts:
+        winners.pay_by_the_cards(result, ending)
+    elif winners.check_winners(result, ending, amounts_agree=amounts_agree) and amounts_agree:
+        payout.check_recaps(result, ending)
+
+
+def _blame_unknown_lines(result: Replay) -> None:
+    """A gap in the turns just after a line that was not understood is damage, not cheating."""
+    if not result.hand.findings:
+        return
+    names = tuple(seat.name for seat in result.hand.seats)
+    gaps = [
+        finding.line
+        for finding in result.findings
+        if finding.severity == "error" and finding.code.startswith(("turn-order", "bring-in"))
+    ]
+    for note in result.hand.findings:
+        if note.code == "syntax/unknown-line" and any(note.line < gap for gap in gaps):
+            between = [n for n, _ in result.hand.events if note.line < n < min(gaps)]
+            if not between or result.hand.quote(note.line).startswith(names):
+                message = "this line is not understood, and an action is missing after it"
+                raise UnreadableError("syntax/bad-line", note.line, message)

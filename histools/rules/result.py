@@ -1,0 +1,99 @@
+"""What the replay makes of a hand."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from histools.cards import Card
+from histools.findings import Finding, Severity, Verdict
+from histools.model import Hand
+from histools.money import Money, pretty
+from histools.rules.games import Game
+from histools.rules.houses import House
+from histools.rules.pots import Pot
+
+
+class Step(NamedTuple):
+    """One action, with the situation just before it. ``docs/store.md`` defines each field."""
+
+    line: int
+    street: int
+    seat: int
+    action: str
+    added: Money
+    wager: Money
+    to_call: Money
+    pot: Money
+    stack: Money
+    bets: int
+    bettor: int | None
+    live: int
+    behind: int
+    forced: bool
+    can_raise: bool
+    trails: bool | None
+
+
+class Opening(NamedTuple):
+    """Whose card or board names the first to act on a street, if that can be told."""
+
+    street: int
+    player: int | None
+
+
+@dataclass(slots=True)
+class Replay:
+    """Lists by player run parallel to ``hand.seats``; all are empty unless the hand was read."""
+
+    hand: Hand
+    house: House
+    game: Game
+    findings: list[Finding]
+    verdict: Verdict = "legal"
+    dealt_in: list[int] = field(default_factory=list)
+    live: list[int] = field(default_factory=list)
+    # Each player's cards as far as anything in the history reveals them.
+    cards: list[list[Card]] = field(default_factory=list)
+    # Each player's up-cards as the history gives them at the deal.
+    boards: list[list[Card]] = field(default_factory=list)
+    # Whose hole cards the history gives at the deal.
+    holes_dealt: set[int] = field(default_factory=set)
+    # Whose shown down cards might be in another order than they were dealt in.
+    shuffled: set[int] = field(default_factory=set)
+    community: Card | None = None
+    antes: list[Money] = field(default_factory=list)
+    # Less what was returned.
+    put_in: list[Money] = field(default_factory=list)
+    returned: list[Money] = field(default_factory=list)
+    won: list[Money] = field(default_factory=list)
+    last_street: list[int] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    openings: list[Opening] = field(default_factory=list)
+    pots: list[Pot] = field(default_factory=list)
+    rake: Money = 0
+    rake_inferred: bool = False
+    # The street on which all-ins ended the betting with cards still to come.
+    all_in_street: int | None = None
+
+    # After a fault, the checks that rest on it are left out rather than reported again.
+    cards_sound: bool = True
+    money_sound: bool = True
+
+    @property
+    def pot(self) -> Money:
+        return sum(self.put_in)
+
+    def net(self, player: int) -> Money:
+        return self.won[player] - self.put_in[player]
+
+    def name(self, player: int) -> str:
+        return self.hand.seats[player].name
+
+    def money(self, amount: Money) -> str:
+        return pretty(amount, self.hand.currency)
+
+    def report(self, code: str, line: int, message: str, severity: Severity = "error") -> None:
+        self.findings.append(Finding(code, severity, line, message))
+
+    def note_once(self, code: str, line: int, message: str) -> None:
+        if all(finding.code != code for finding in self.findings):
+            self.report(code, line, message, "note")

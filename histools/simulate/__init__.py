@@ -1,0 +1,1 @@
+"""Deals seeded, legal sample hands, and writes them as PokerStars would."""

@@ -1,0 +1,91 @@
+"""Sittings at simulated tables, one file each."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from random import Random
+from typing import NamedTuple
+
+from histools.model import Stakes
+from histools.rules.games import GAMES
+from histools.simulate.dealer import Dealer, dollars
+from histools.simulate.players import HERO, Player, make_players
+
+MAIN_GAMES = ("stud", "stud8", "razz")
+_TITLES = {
+    "stud": "7 Card Stud",
+    "stud8": "7 Card Stud Hi/Lo",
+    "razz": "Razz",
+    "razz27": "2-7 Razz",
+    "stud5": "5 Card Stud",
+}
+# Longer runs climb to more of these.
+_STAKES = [
+    Stakes(small, 2 * small, ante, bring_in)
+    for small, ante, bring_in in (
+        *((100, 10, 50), (200, 25, 100), (50, 5, 25), (25, 5, 10), (500, 50, 200), (10, 2, 5)),
+        *((1000, 100, 300), (4, 1, 2), (300, 25, 100), (3000, 500, 1000), (10000, 2000, 3000)),
+    )
+]
+_FIRST_DAY = datetime(2025, 1, 6, 19, 0)
+
+
+class Sitting(NamedTuple):
+    file_name: str
+    hands: list[str]
+
+    @property
+    def text(self) -> str:
+        return "".join(hand + "\n\n\n" for hand in self.hands)
+
+
+def simulate(
+    hands: int, seed: int = 0, game: str | None = None, players: Sequence[Player] = ()
+) -> Iterator[Sitting]:
+    """The same arguments always give the same hands. Larger runs meet more players."""
+    random = Random(f"{seed}/{game}/{hands}")
+    pool = list(players) or [HERO, *make_players(min(11 + hands // 400, 5000), random)]
+    levels = _STAKES[: 2 + hands // 2000]
+    # Runs get number ranges of their own, so that they can share a store.
+    number = random.randrange(10**6, 10**7) * 10**8
+    # Sittings come closer together in long runs, which stay within a few years.
+    pause = timedelta(hours=max(min(200_000 / hands, 96), 2.5))
+    for index in range(hands):
+        count = min(random.randint(35, 90), hands)
+        name = game or MAIN_GAMES[index % len(MAIN_GAMES)]
+        start = _FIRST_DAY + index * pause + timedelta(minutes=random.randrange(30))
+        table = f"Simulated {seed}-{index + 1}"
+        size = min(random.choice((2, 4, 5, 6, 6, 7, 7, 8, 8, 8)), len(pool))
+        # The first player of the pool sits at every table.
+        seated = [pool[0], *random.sample(pool[1:], size - 1)]
+        texts = _play(
+            name, random.choice(levels), table, seated, range(number, number + count), start, random
+        )
+        yield Sitting(f"simulated-{seed}-{index + 1:05}-{name}.txt", list(texts))
+        number, hands = number + count, hands - count
+        if not hands:
+            return
+
+
+def _play(
+    game: str,
+    stakes: Stakes,
+    table: str,
+    players: list[Player],
+    numbers: range,
+    time: datetime,
+    random: Random,
+) -> Iterator[str]:
+    seats = sorted(zip(random.sample(range(1, 9), len(players)), players, strict=True))
+    stacks = [0] * len(seats)
+    limits = f"{dollars(stakes.small)}/{dollars(stakes.big)} USD"
+    for number in numbers:
+        for index, stack in enumerate(stacks):
+            if not stack or (stack < 3 * stakes.big and random.random() < 0.5):
+                stacks[index] = random.randint(4 * stakes.big, 40 * stakes.big)
+        time += timedelta(seconds=random.randint(35, 100))
+        header = [
+            f"PokerStars Hand #{number}:  {_TITLES[game]} Limit ({limits}) - "
+            f"{time:%Y/%m/%d} {time.hour}:{time:%M:%S} ET",
+            f"Table '{table}' 8-max",
+        ]
+        yield "\n".join(header + Dealer(GAMES[game], stakes, seats, stacks, random).play())

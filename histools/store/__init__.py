@@ -1,0 +1,1 @@
+"""The store: Parquet files in folders, committed by renaming."""

@@ -1,0 +1,1 @@
+"""Replayed hands as Arrow tables."""

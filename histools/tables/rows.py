@@ -1,0 +1,149 @@
+"""Replayed hands to rows."""
+
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Any
+
+import pyarrow as pa
+
+from histools.cards import NAMES, spell
+from histools.rules.result import Replay, Step
+from histools.tables import keys
+from histools.tables.schema import ACTIONS, FINDINGS, FIRST_STREET, HANDS, PLAYERS, Tables
+
+Row = tuple[Any, ...]
+
+
+def tabulate(replays: Iterable[Replay]) -> list[Tables]:
+    """One part, unless a hand comes twice: no key repeats within a part."""
+    parts = []
+    rows = _Rows()
+    for replay in replays:
+        key = keys.hand_key(replay)
+        if key in rows.keys:
+            parts.append(rows.tables())
+            rows = _Rows()
+        rows.add(key, replay)
+    return [*parts, rows.tables()]
+
+
+class _Rows:
+    def __init__(self) -> None:
+        self.keys: set[int] = set()
+        self._hands: list[Row] = []
+        self._players: list[Row] = []
+        self._findings: list[Row] = []
+        self._steps: list[Step] = []
+        self._step_keys: list[int] = []
+        self._step_numbers: list[int] = []
+
+    def add(self, key: int, replay: Replay) -> None:
+        self.keys.add(key)
+        players = _player_rows(key, replay)
+        self._players += players
+        self._hands.append(_hand_row(key, replay, players))
+        self._steps += replay.steps
+        self._step_keys += repeat(key, len(replay.steps))
+        self._step_numbers += range(1, len(replay.steps) + 1)
+        for finding in replay.findings:
+            self._findings.append((key, *finding))
+
+    def tables(self) -> Tables:
+        line, street, *rest = _columns(self._steps, len(Step._fields))
+        street = [number + FIRST_STREET for number in street]
+        return Tables(
+            _table(HANDS, _columns(self._hands, len(HANDS))),
+            _table(PLAYERS, _columns(self._players, len(PLAYERS))),
+            _table(ACTIONS, [self._step_keys, self._step_numbers, line, street, *rest]),
+            _table(FINDINGS, _columns(self._findings, len(FINDINGS))),
+        )
+
+
+def _columns(rows: Sequence[Row], count: int) -> list[Sequence[Any]]:
+    return list(zip(*rows, strict=True)) or [()] * count
+
+
+def _table(schema: pa.Schema, columns: list[Sequence[Any]]) -> pa.Table:
+    arrays = [pa.array(column, f.type) for column, f in zip(columns, schema, strict=True)]
+    return pa.Table.from_arrays(arrays, schema=schema)
+
+
+def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
+    hand, stakes = replay.hand, replay.hand.stakes
+    read = replay.verdict != "unreadable"
+    names = [hand.seats[player].name for player in replay.dealt_in]
+    return (
+        key,
+        hand.site,
+        hand.hand_id,
+        replay.verdict,
+        hand.game,
+        hand.currency,
+        hand.tournament,
+        stakes.no_limit,
+        stakes.small,
+        stakes.big,
+        stakes.inferred,
+        hand.table,
+        hand.time,
+        hand.zone_known,
+        len(players),
+        replay.pot if read else None,
+        replay.rake if read else None,
+        replay.rake_inferred,
+        None if replay.all_in_street is None else replay.all_in_street + FIRST_STREET,
+        None if replay.community is None else NAMES[replay.community],
+        replay.house.name,
+        hand.file,
+        hand.line,
+        keys.digest([*names, *(row[-3] for row in players)], replay.put_in + replay.won),
+        hand.form,
+        replay.house.toml,
+        hand.context,
+        hand.text,
+    )
+
+
+def _player_rows(key: int, replay: Replay) -> list[Row]:
+    hand, hero, live = replay.hand, replay.hand.hero, replay.live
+    all_open = len(replay.holes_dealt) == len(replay.dealt_in)
+    # Hole cards that only some players have on record were seen because of how the hand went.
+    own = replay.holes_dealt if all_open else replay.holes_dealt & {hero}
+    rows = []
+    for player in replay.dealt_in:
+        number, name, stack = hand.seats[player]
+        put_in, won = replay.put_in[player], replay.won[player]
+        showdown = len(live) > 1 and player in live
+        high, low = _shares(replay, player) if showdown else (None, None)
+        rows.append(
+            (
+                key,
+                number,
+                name,
+                player == hero,
+                hand.anonymous and player != hero,
+                player in own,
+                stack,
+                replay.antes[player],
+                put_in,
+                won,
+                won - put_in,
+                replay.last_street[player] + FIRST_STREET,
+                showdown,
+                high,
+                low,
+                spell(replay.boards[player]),
+                spell(replay.cards[player]),
+                player not in replay.shuffled,
+            )
+        )
+    return rows
+
+
+def _shares(replay: Replay, player: int) -> tuple[float | None, float | None]:
+    """The player's part of each half of the first pot that they win from, or else the main pot."""
+    contested = [pot for pot in replay.pots if len(pot.eligible) > 1]
+    won = (pot for pot in contested if any(player in part for part in pot.winners))
+    winners = next(won, replay.pots[0]).winners
+    high, low, *_ = *((player in part) / len(part) for part in winners), None, None
+    return high, low

@@ -1,0 +1,30 @@
+"""Wording helpers, and making users' text harmless on a terminal."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+# Control characters, and the marks that reverse the direction of what follows them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *others, final = list(items) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence with the nearest known words, or nothing if none is near."""
+    by_folded = {name.casefold(): name for name in known}
+    wanted = word.casefold()
+    near = get_close_matches(wanted, by_folded, n=3, cutoff=0.6)
+    near = near or sorted(name for name in by_folded if wanted in name)[:3]
+    return f" Did you mean {listed((by_folded[name] for name in near), 'or')}?" if near else ""
