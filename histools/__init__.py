@@ -1,1 +1,53 @@
-"""Stud."""
+"""Import, referee and study Seven-card Stud, Stud Hi/Lo and Razz hand histories.
+
+The names in ``__all__`` are the whole public API; see ``docs/python.md``. They are imported on
+first use, so that the command line starts without pandas.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from histools.api import Result, chart, load, open_store, parse, validate
+    from histools.dataset import Dataset
+    from histools.errors import HistoolsError
+    from histools.findings import Finding
+    from histools.model import Hand
+    from histools.stats.equity import Equity, equity
+    from histools.stats.leaks import Leak
+
+__all__ = [
+    "Dataset",
+    "Equity",
+    "Finding",
+    "Hand",
+    "HistoolsError",
+    "Leak",
+    "Result",
+    "chart",
+    "equity",
+    "load",
+    "open_store",
+    "parse",
+    "validate",
+]
+
+_HOMES = {
+    "Dataset": "dataset",
+    "Equity": "stats.equity",
+    "Finding": "findings",
+    "Hand": "model",
+    "HistoolsError": "errors",
+    "Leak": "stats.leaks",
+    "equity": "stats.equity",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'histools' has no attribute '{name}'")
+    return getattr(import_module(f"histools.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

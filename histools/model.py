@@ -20,6 +20,21 @@ GAME_NAMES = {
     "razz27": "2-7 Razz",
     "stud5": "Five-card Stud",
 }
+SITE_NAMES = {
+    "absolute": "Absolute",
+    "bovada": "Bovada",
+    "everleaf": "Everleaf",
+    "fulltilt": "Full Tilt",
+    "ipoker": "iPoker",
+    "kingsclub": "KingsClub",
+    "merge": "Merge",
+    "ongame": "OnGame",
+    "partypoker": "PartyPoker",
+    "phh": "PHH",
+    "pokerstars": "PokerStars",
+    "winamax": "Winamax",
+    "winning": "Winning",
+}
 
 Verb = Literal["bring-in", "fold", "check", "call", "bet"]
 
@@ -152,6 +167,8 @@ class Hand:
     anonymous: bool = False
     events: list[Located] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    # Where each Act lies in the text, for formats that put many on one line.
+    action_spans: list[tuple[int, int]] = field(default_factory=list)
 
     # What this history is able to tell.
     records_boards: bool = True

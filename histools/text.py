@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import east_asian_width
 
 # Control characters, and the marks that reverse the direction of what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -28,3 +29,15 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     near = get_close_matches(wanted, by_folded, n=3, cutoff=0.6)
     near = near or sorted(name for name in by_folded if wanted in name)[:3]
     return f" Did you mean {listed((by_folded[name] for name in near), 'or')}?" if near else ""
+
+
+def shortened(text: str, most: int = 40) -> str:
+    text = printable(text)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def padded(texts: list[str], *, right: bool = False) -> list[str]:
+    """The texts at one width on a terminal, where a CJK character takes two cells."""
+    widths = [sum(1 + (east_asian_width(letter) in "WF") for letter in text) for text in texts]
+    gaps = [" " * (max(widths) - width) for width in widths]
+    return [gap + text if right else text + gap for text, gap in zip(texts, gaps, strict=True)]

@@ -14,7 +14,7 @@ from histools.formats.sources import RefusedError, Source, Stream, open_streams
 from histools.formats.splitting import Piece, Splitter, unglue
 from histools.model import Hand
 
-_BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"%PDF", b"PAR1", b"SQLite", b"\x7fELF", b"MZ\x90")
+_CONTROL_BYTES = bytes([*range(1, 9), *range(14, 32)])
 _OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"BZh9", b"\xfd7zXZ")
 _CARD_LIST = re.compile(r"\[ ?(?:10|[2-9TJQKA])[cdhs][ ,\]]")
 _TOURNAMENT_SUMMARY = re.compile(r"(?is)tournament.*(?:buy-?in|prize ?pool|finished)")
@@ -28,6 +28,10 @@ class PassedOver(NamedTuple):
     # Whether hands may have been lost, as opposed to there being none.
     serious: bool = False
 
+    def is_worth_naming(self, source: Source) -> bool:
+        """Stray files in folders and archives are only counted."""
+        return self.serious or (source.named and self.file == source.path)
+
     def __str__(self) -> str:
         return f"{'Standard input' if self.file == '-' else self.file} {self.cause}."
 
@@ -39,19 +43,23 @@ def split_source(source: Source, encoding: str | None = None) -> Iterator[Piece 
         yield from _split_stream(stream._replace(name=name), encoding)
 
 
+def split_text(text: str) -> Iterator[Piece | PassedOver]:
+    return _split_stream(Stream("<text>", iter([text.encode("utf-8", "replace")])), "utf-8")
+
+
 def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | PassedOver]:
     decoder, splitter = Decoder(encoding), Splitter(stream.name)
     start, sample, found, refusal = b"", "", False, None
     try:
         for block in stream.blocks:
             start = start or block[:8]
-            if start.startswith(_BINARY_STARTS + _OTHER_ARCHIVES):
-                break
             text = decoder.decode(block)
             sample = sample or text.lstrip()[: 4 * limits.LINE_CHARACTERS]
             pieces = splitter.feed(text)
             found = found or bool(pieces)
             yield from pieces
+            if not found and _is_binary(block) and not splitter.last():
+                break
     except RefusedError as error:
         refusal = PassedOver(stream.name, str(error), serious=True)
     text = decoder.decode(b"", final=True)
@@ -63,10 +71,16 @@ def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | Pass
         yield _why_no_hands(stream.name, start, sample or text.strip())
 
 
+def _is_binary(block: bytes) -> bool:
+    """A tenth of random bytes are control characters. UTF-16 has some too, among its many NULs."""
+    controls = len(block) - len(block.translate(None, _CONTROL_BYTES))
+    return controls > len(block) // 16 and block.count(0) < len(block) // 4
+
+
 def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
     if start.startswith(_OTHER_ARCHIVES):
         return PassedOver(file, "is an archive other than .zip or .gz; unpack it first", True)
-    if not sample and not start.startswith(_BINARY_STARTS):
+    if not sample:
         return PassedOver(file, "is empty")
     if len(_CARD_LIST.findall(sample)) >= 2 and sample.count("\n") >= 5:
         cause = (

@@ -80,6 +80,11 @@ def _walk(folder: str) -> Iterator[Source]:
             yield Source(entry.path, 0, 0, named=False)
 
 
+def text_bytes(sources: list[Source]) -> int:
+    """A rough guess at how much text there is to read."""
+    return sum(s.size * (10 if s.path.endswith((".zip", ".gz")) else 1) or 1 for s in sources)
+
+
 def is_archive(start: bytes) -> bool:
     return start.startswith((_ZIP, _GZIP))
 

@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
 from histools.errors import HistoolsError
-from histools.formats.sources import STANDARD_INPUT, Source
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -67,7 +66,7 @@ def usable_cores() -> int:
 
 @contextmanager
 def start_workers(
-    sources: list[Source],
+    work_bytes: int,
     jobs: int | None = None,
     scheduler: str | None = None,
     remark: Callable[[str], None] = lambda _: None,
@@ -78,10 +77,8 @@ def start_workers(
             yield workers._replace(remark=remark)
         return
     if jobs is None:
-        packed = (s.path == STANDARD_INPUT or s.path.endswith((".zip", ".gz")) for s in sources)
-        size = sum(s.size * (10 if p else 1) for s, p in zip(sources, packed, strict=True))
-        jobs = min(usable_cores(), 8, 1 + size // _WORTH_A_PROCESS_BYTES)
-    if jobs == 1 or not sources:
+        jobs = min(usable_cores(), 8, 1 + work_bytes // _WORTH_A_PROCESS_BYTES)
+    if jobs == 1 or not work_bytes:
         yield Workers()
         return
     from concurrent.futures import ProcessPoolExecutor

@@ -12,7 +12,7 @@ from histools.findings import Finding
 from histools.formats.reading import PassedOver
 from histools.formats.sources import STANDARD_INPUT, Source
 from histools.formats.splitting import Piece
-from histools.ingest.chunks import Chunk, Progress, make_chunks, replay_pieces
+from histools.ingest.chunks import Chunk, Progress, make_chunks, nothing_found, replay_pieces
 from histools.ingest.executors import Workers
 from histools.rules.houses import House
 from histools.rules.replay import RULES_VERSION
@@ -73,7 +73,7 @@ class Importer:
     ) -> None:
         self.store, self.house, self.encoding = store, house, encoding
         self.tally = Tally()
-        self.strays: list[PassedOver] = []
+        self._strays: list[PassedOver] = []
         self._parts: list[Tables] = []
         self._records: dict[str, SourceRecord] = {}
         self._verdicts: defaultdict[Source, Counter[str]] = defaultdict(Counter)
@@ -120,23 +120,30 @@ class Importer:
         for source, passed in chunk.passed_over:
             tally.files_without_hands += 1
             self._passed[source].append(passed)
-            worth_naming = passed.serious or (source.named and passed.file == source.path)
-            (tally.passed_over if worth_naming else self.strays).append(passed)
+            (tally.passed_over if passed.is_worth_naming(source) else self._strays).append(passed)
         for source in chunk.finished:
             verdicts, passed_over = (
                 self._verdicts.pop(source, Counter()),
                 self._passed.pop(source, []),
             )
-            # A file with something wrong is read again next time, so that it is reported again.
-            clean = not verdicts["unreadable"] and not any(file.serious for file in passed_over)
-            if clean and verdicts and source.size and source.path != STANDARD_INPUT:
-                record = SourceRecord(self.fingerprint(source), dict(verdicts), len(passed_over))
-                self._records[record_key(source)] = record
+            # A file that calls for a remark is read again next time, and so gets it again.
+            again = (
+                verdicts["unreadable"]
+                or any(file.is_worth_naming(source) for file in passed_over)
+                or source.path == STANDARD_INPUT
+            )
+            fingerprint = "" if again else self.fingerprint(source)
+            record = SourceRecord(fingerprint, dict(verdicts), len(passed_over))
+            self._records[record_key(source)] = record
+
+    def require_hands(self) -> None:
+        if not self.tally.verdicts:
+            raise nothing_found(self.tally.passed_over + self._strays)
 
     def commit(self) -> None:
         parts, self._parts = self._parts, []
         records, self._records = self._records, {}
-        if records or any(part.hands.num_rows for part in parts):
+        if self.tally.verdicts and (records or parts):
             admitted = self.store.commit(parts, records)
             verdicts = admitted.tables.hands["verdict"].to_pylist()
             self.tally.new += len(verdicts) - verdicts.count("unreadable")

@@ -1,58 +1,29 @@
-"""Reading stored hands again from the text that was kept."""
+"""Making a store's tables anew from the text that it keeps."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from histools.errors import HistoolsError
-from histools.formats.reading import read_piece
-from histools.formats.splitting import Piece
 from histools.ingest.chunks import Progress
 from histools.ingest.executors import Workers
-from histools.rules.house_file import club_house
-from histools.rules.houses import HOUSES, House
-from histools.rules.replay import RULES_VERSION, replay
-from histools.rules.result import Replay
+from histools.rereading import KEPT_COLUMNS, replay_kept
+from histools.rules.houses import House
+from histools.rules.replay import RULES_VERSION
 from histools.store.batch import Batch, DamagedStoreError, Manifest, Span
 from histools.store.store import Store
 from histools.tables.keys import KnownHands
 from histools.tables.rows import tabulate
 from histools.tables.schema import Tables, concatenate, without
 
-KEPT_COLUMNS = [
-    "hand_key",
-    "verdict",
-    "format",
-    "file",
-    "line",
-    "text",
-    "context",
-    "rules",
-    "rules_toml",
-]
 _CHUNK_HANDS = 500
 
 
 class Rebuilt(NamedTuple):
     hands: int
     set_aside: list[str]
-
-
-def replay_kept(rows: list[dict[str, Any]], house: House | None = None) -> Iterator[Replay]:
-    """``rows`` have KEPT_COLUMNS. Each is judged by the rules that judged it before, or ``house``."""
-    for row in rows:
-        cut_off = row["verdict"] == "unreadable"
-        piece = Piece(row["format"], row["file"], row["line"], row["text"], row["context"], cut_off)
-        for hand in read_piece(piece):
-            yield replay(hand, house or _stored_house(row["rules"], row["rules_toml"]))
-
-
-@lru_cache(maxsize=16)
-def _stored_house(name: str, toml: str | None) -> House:
-    return HOUSES[name] if toml is None else club_house(name, toml)
 
 
 def _tabulate_kept(rows: list[dict[str, Any]], house: House | None) -> list[Tables]:

@@ -1,6 +1,7 @@
 """A club's own rules, read from a TOML file."""
 
 import codecs
+import os
 import tomllib
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +15,7 @@ from histools.rules.houses import HOUSES, House
 from histools.text import listed, suggestion
 
 
-def find_house(rules: str | Path) -> House:
+def find_house(rules: str | os.PathLike[str]) -> House:
     """The house with this name, or the one that this file describes."""
     if isinstance(rules, str) and rules in HOUSES:
         return HOUSES[rules]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from histools.findings import UnreadableError
 from histools.model import Recap, Total, unmatched
-from histools.money import CHIPS, WHOLE, Money
+from histools.money import CHIPS, WHOLE
 from histools.rules.result import Replay
 
 # No online room takes more of a pot, so a larger unstated shortfall is suspect.

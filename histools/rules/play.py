@@ -2,7 +2,7 @@
 
 from histools.cards import HIDDEN, NAMES, Card, spell
 from histools.findings import Finding, Severity
-from histools.model import Act, Award, Deal, Muck, Show, Street
+from histools.model import Act, Award, Muck, Show, Street
 from histools.money import Money
 from histools.rules import sizing
 from histools.rules.betting import Round
@@ -95,7 +95,7 @@ class Play:
             self._order_fault("turn-order/missing-action", line, message)
         for player in round_.waiting[:]:
             self._doubted.add(player)
-            if len(self.live) > 1 and not self._takes_part_after(line, player):
+            if len(self.live) > 1 and not self._plays_on(player):
                 self.live.remove(player)
             if round_.owed(player):
                 self.replay.money_sound = self._stacks_sound = False
@@ -126,7 +126,7 @@ class Play:
         for player, deal_line in dealt.items():
             if player in self.live:
                 continue
-            if (later := self._next_action(deal_line, player)) is not None:
+            if (later := self._next_action(player)) is not None:
                 self._readmit(later, player)
             elif player not in self._doubted:
                 message = f"{replay.name(player)} is dealt {street} street, but is out of the hand"
@@ -139,7 +139,7 @@ class Play:
                 replay.report("cards/wrong-count", line, message)
                 self._doubted.update(missing)
                 for player in missing:
-                    if len(self.live) > 1 and not self._takes_part_after(line, player):
+                    if len(self.live) > 1 and not self._plays_on(player):
                         self.live.remove(player)
                         replay.money_sound = False
 
@@ -381,8 +381,7 @@ class Play:
         self._doubted.add(player)
         self.order_sound = self._amounts_sound = False
         self._stacks_sound = self.replay.money_sound = False
-        later_deals = self.dealt[self.street :]
-        if any(dealt.get(player, 0) > self._fold_lines.get(player, 0) for dealt in later_deals):
+        if any(player in dealt for dealt in self.dealt[self.replay.last_street[player] + 1 :]):
             self.live.append(player)
             self.live.sort()
 
@@ -391,13 +390,16 @@ class Play:
             self.replay.report(code, line, message)
         self.order_sound = False
 
-    def _next_action(self, line: int, player: int) -> int | None:
-        acts = (n for n, e in self.hand.events if type(e) is Act and e.player == player)
-        return next((number for number in acts if number > line), None)
+    def _next_action(self, player: int) -> int | None:
+        """The line of the player's next action that is yet to be replayed."""
+        acts = [(line, event) for line, event in self.hand.events if type(event) is Act]
+        return next((n for n, act in acts[len(self.replay.steps) :] if act.player == player), None)
 
-    def _takes_part_after(self, line: int, player: int) -> bool:
-        return any(
-            number >= line and event.player == player
-            for number, event in self.hand.events
-            if isinstance(event, Act | Deal | Show | Muck | Award)
+    def _plays_on(self, player: int) -> bool:
+        """Whether the rest of the history treats the player as still in the hand."""
+        ending = (event for _, event in self.hand.events if isinstance(event, Show | Muck | Award))
+        return (
+            self._next_action(player) is not None
+            or any(player in dealt for dealt in self.dealt[self.street + 1 :])
+            or any(event.player == player for event in ending)
         )

@@ -38,7 +38,7 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
 
 
 def _run(result: Replay) -> None:
-    hand = result.hand
+    hand, findings = result.hand, result.findings
     dealing = Dealing(result)
     dealing.run()
     play, start = _begin(result, dealing)
@@ -48,7 +48,10 @@ def _run(result: Replay) -> None:
         if type(event) is Act:
             if play.street < 0:
                 raise UnreadableError("syntax/bad-structure", line, "no street has begun")
+            known = len(findings)
             play.act(line, event)
+            if len(findings) > known:
+                result.action_of.update(dict.fromkeys(findings[known:], len(result.steps) - 1))
         elif type(event) is Street:
             play.begin_street(line, event)
             ending.turns.clear()

@@ -67,6 +67,8 @@ class Replay:
     won: list[Money] = field(default_factory=list)
     last_street: list[int] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    # The step that raised a finding, since one line can hold many actions.
+    action_of: dict[Finding, int] = field(default_factory=dict)
     openings: list[Opening] = field(default_factory=list)
     pots: list[Pot] = field(default_factory=list)
     rake: Money = 0
@@ -88,8 +90,8 @@ class Replay:
     def name(self, player: int) -> str:
         return self.hand.seats[player].name
 
-    def money(self, amount: Money) -> str:
-        return pretty(amount, self.hand.currency)
+    def money(self, amount: Money, *, signed: bool = False) -> str:
+        return pretty(amount, self.hand.currency, signed=signed)
 
     def report(self, code: str, line: int, message: str, severity: Severity = "error") -> None:
         self.findings.append(Finding(code, severity, line, message))

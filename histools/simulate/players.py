@@ -36,8 +36,34 @@ STYLES = {
 }
 HERO = Player("Hero", Style(0.36, 0.34, 0.54, 0.10))
 
-_MOODS = "Quiet Lucky Rusty Sleepy Brisk Salty Mellow Foggy Plucky Dusty Jolly Wily Stoic".split()
-_ANIMALS = "Otter Heron Badger Lynx Newt Finch Moose Gecko Walrus Stoat Bison".split()
+_MOODS = [
+    "Quiet",
+    "Lucky",
+    "Rusty",
+    "Sleepy",
+    "Brisk",
+    "Salty",
+    "Mellow",
+    "Foggy",
+    "Plucky",
+    "Dusty",
+    "Jolly",
+    "Wily",
+    "Stoic",
+]
+_ANIMALS = [
+    "Otter",
+    "Heron",
+    "Badger",
+    "Lynx",
+    "Newt",
+    "Finch",
+    "Moose",
+    "Gecko",
+    "Walrus",
+    "Stoat",
+    "Bison",
+]
 
 
 def make_players(count: int, random: Random) -> list[Player]:
@@ -58,7 +84,7 @@ def choose(
     strength += random.uniform(-0.08, 0.08)
     if strength > style.bets + 0.14 * bets or (not bets and random.random() < style.bluffs):
         return "bet"
-    needed = style.stays + 0.04 * (bets - 1) if street else style.enters + 0.07 * (bets - 0.5)
+    needed = style.stays + 0.06 * bets if street else style.enters + 0.09 * bets
     return "call" if not facing or strength > needed else "fold"
 
 

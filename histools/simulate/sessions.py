@@ -80,8 +80,8 @@ def _play(
     limits = f"{dollars(stakes.small)}/{dollars(stakes.big)} USD"
     for number in numbers:
         for index, stack in enumerate(stacks):
-            if not stack or (stack < 3 * stakes.big and random.random() < 0.5):
-                stacks[index] = random.randint(4 * stakes.big, 40 * stakes.big)
+            if not stack or (stack < 3 * stakes.big and random.random() < 0.2):
+                stacks[index] = random.randint(2 * stakes.big, 30 * stakes.big)
         time += timedelta(seconds=random.randint(35, 100))
         header = [
             f"PokerStars Hand #{number}:  {_TITLES[game]} Limit ({limits}) - "

@@ -38,5 +38,3 @@ FORMATS = {
         r"[^\n\d]{0,40}\d{8,}(?: de PokerStars)?\s?:",
     ),
 }
-
-SITES = sorted({form.site for form in FORMATS.values()})

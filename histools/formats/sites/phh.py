@@ -74,12 +74,13 @@ class _Fields:
             raise ValueError(f"'{key}' has {len(values)} entries, but there are {count} players")
         return values or []
 
-    def find_action(self, action: str) -> None:
+    def find_action(self, action: str) -> tuple[int, int]:
         quoted = re.compile(rf"""(?m)^\s*#.*$|(["']){re.escape(action)}\1""")
         for found in quoted.finditer(self._hand.text, self._position):
             if found[1]:
                 self._move_to(found.end())
-                return
+                return found.span()
+        return 0, 0
 
     def _move_to(self, position: int) -> None:
         self._position = position
@@ -145,9 +146,11 @@ def _read_play(hand: Hand, fields: _Fields) -> None:
         if ante
     ]
     for action in fields.get("actions", list, required=True):
-        fields.find_action(str(action))
+        span = fields.find_action(str(action))
         if words := str(action).partition("#")[0].split():
             drafts.append((fields.line, _action(hand, words, antes)))
+            if isinstance(drafts[-1][1], Act):
+                hand.action_spans.append(span)
     drafts = count_streets(streets_from_deals(hand, drafts))
 
     ending: Drafts = []

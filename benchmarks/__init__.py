@@ -1,0 +1,1 @@
+"""Measurements of histools. Each module is a command: ``python -m benchmarks.NAME``."""

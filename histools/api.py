@@ -1,0 +1,167 @@
+"""The public functions, on which the commands are built too."""
+
+import os
+import shutil
+import tempfile
+import warnings
+import weakref
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from histools.findings import Finding, Verdict
+from histools.formats.decoding import check_encoding
+from histools.formats.reading import PassedOver, read_piece, split_source, split_text
+from histools.formats.sources import find_sources, text_bytes
+from histools.formats.splitting import Piece
+from histools.ingest.chunks import nothing_found
+from histools.ingest.executors import start_workers
+from histools.ingest.importing import Importer
+from histools.model import Hand
+from histools.money import decimal
+from histools.rules.house_file import find_house
+from histools.rules.replay import replay
+from histools.rules.result import Replay
+from histools.store.store import Store
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from histools.dataset import Dataset
+
+PathName = str | os.PathLike[str]
+Paths = PathName | Iterable[PathName]
+
+
+class PlayerResult(NamedTuple):
+    seat: int
+    name: str
+    net: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The verdict on one hand. What an unreadable or skipped hand does not tell is None or empty."""
+
+    file: str
+    line: int
+    site: str
+    hand_id: str | None
+    game: str | None
+    verdict: Verdict
+    pot: Decimal | None
+    rake: Decimal | None
+    players: tuple[PlayerResult, ...]
+    findings: tuple[Finding, ...]
+
+
+def result_of(replayed: Replay) -> Result:
+    hand, seats = replayed.hand, replayed.hand.seats
+    read = bool(replayed.dealt_in)
+    return Result(
+        hand.file,
+        hand.line,
+        hand.site,
+        hand.hand_id,
+        hand.game,
+        replayed.verdict,
+        decimal(replayed.pot) if read else None,
+        decimal(replayed.rake) if read else None,
+        tuple(
+            PlayerResult(seats[p].number, seats[p].name, decimal(replayed.net(p)))
+            for p in replayed.dealt_in
+        ),
+        tuple(replayed.findings),
+    )
+
+
+def parse(
+    paths: Paths = (), *, text: str | None = None, encoding: str | None = None
+) -> Iterator[Hand]:
+    """Every hand in the files, folders or archives, and then in ``text``, one at a time."""
+    sources = find_sources(_listed(paths))
+    encoding = encoding and check_encoding(encoding)
+
+    def items() -> Iterator[Piece | PassedOver]:
+        for source in sources:
+            yield from split_source(source, encoding)
+        if text is not None:
+            yield from split_text(text)
+
+    def hands() -> Iterator[Hand]:
+        passed_over, found = [], False
+        for item in items():
+            if isinstance(item, PassedOver):
+                passed_over.append(item)
+            else:
+                found = True
+                yield from read_piece(item)
+        if not found:
+            raise nothing_found(passed_over)
+        _warn(passed_over)
+
+    return hands()
+
+
+def validate(
+    paths: Paths = (),
+    *,
+    text: str | None = None,
+    rules: PathName | None = None,
+    encoding: str | None = None,
+) -> Iterator[Result]:
+    """Judge every hand, by its own site's rules or by ``rules``: a house's name or a TOML file."""
+    house = None if rules is None else find_house(rules)
+    return (result_of(replay(hand, house)) for hand in parse(paths, text=text, encoding=encoding))
+
+
+def load(
+    paths: Paths, *, rules: PathName | None = None, encoding: str | None = None, jobs: int = 1
+) -> "Dataset":
+    """Read hand histories for study, and leave the store alone."""
+    from histools.dataset import Dataset, View
+
+    house = None if rules is None else find_house(rules)
+    importer = Importer(temporary_store(), house, encoding and check_encoding(encoding))
+    sources = find_sources(_listed(paths))
+    with start_workers(text_bytes(sources), jobs) as workers:
+        importer.run(sources, workers, lambda _: None)
+    importer.require_hands()
+    _warn(importer.tally.passed_over)
+    return Dataset(View(importer.store))
+
+
+def open_store(folder: PathName | None = None) -> "Dataset":
+    """The store in ``folder``, else in ``HISTOOLS_STORE``, else in the user's data folder."""
+    from histools.dataset import Dataset, View
+
+    store = Store(folder).require()
+    store.log()
+    return Dataset(View(store))
+
+
+def chart(dataset: "Dataset", name: str) -> "Figure":
+    """One of the report's charts, for one game and currency, and for one player or the hero."""
+    from histools.dataset import view_of
+    from histools.report.gallery import single_chart
+
+    return single_chart(view_of(dataset), name)
+
+
+def temporary_store() -> Store:
+    """A store that is removed once nothing refers to it."""
+    store = Store(Path(tempfile.mkdtemp(prefix="histools-")))
+    weakref.finalize(store, shutil.rmtree, store.folder, ignore_errors=True)
+    return store
+
+
+def _listed(paths: Paths) -> list[PathName]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _warn(passed_over: list[PassedOver]) -> None:
+    for file in passed_over:
+        if file.serious:
+            warnings.warn(str(file), stacklevel=3)

@@ -1,0 +1,50 @@
+"""Findings, written the way a compiler writes them."""
+
+import click
+
+from histools.findings import Finding
+from histools.rules.result import Replay
+from histools.text import printable
+
+COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_WIDTH = 96
+_LEAD_IN = 44
+
+
+def headline(finding: Finding) -> str:
+    label = click.style(f"{finding.severity}[{finding.code}]", COLOURS[finding.severity], bold=True)
+    return f"{label}: {printable(finding.message)}"
+
+
+def diagnostic(replay: Replay, finding: Finding) -> str:
+    hand = replay.hand
+    number = str(finding.line)
+    margin = " " * len(number)
+    about = f" (hand {hand.hand_id})" if hand.hand_id else ""
+    quote, pointer = _excerpt(replay, finding)
+    lines = [
+        f"{printable(hand.file)}:{number}: {headline(finding)}",
+        f" {number} | {printable(quote)}",
+        *([f" {margin} | {pointer}"] if pointer else []),
+        f" {margin} = {finding.rule}{printable(about)}",
+    ]
+    return "\n".join(lines)
+
+
+def _excerpt(replay: Replay, finding: Finding) -> tuple[str, str]:
+    """The line, cut to fit, and marks under the action if the line holds several."""
+    hand = replay.hand
+    line = hand.quote(finding.line)
+    if hand.action_spans and finding in replay.action_of:
+        start, end = hand.action_spans[replay.action_of[finding]]
+        before = hand.text[:start].rpartition("\n")[2].lstrip()
+        if end > start and len(line) > end - start + 2:
+            skip = max(len(before) - _LEAD_IN, 0)
+            lead = "... " if skip else ""
+            pointer = " " * (len(lead) + len(before) - skip) + "^" * (end - start)
+            return _fit(lead + line[skip:]), pointer
+    return _fit(line), ""
+
+
+def _fit(line: str) -> str:
+    return line if len(line) <= _WIDTH else line[: _WIDTH - 4] + " ..."

@@ -1,0 +1,105 @@
+"""The commands that write files: ``report``, ``export`` and ``simulate``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from histools.cli import options
+from histools.cli.loading import open_dataset, remark_on_left_out
+from histools.cli.terminal import progress_bar, remark, say
+from histools.model import GAME_NAMES
+from histools.output import replacing
+from histools.text import counted
+
+_MOST_HANDS_NAMED = 50
+
+_into_folder = click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=options.FOLDER,
+    required=True,
+    help="The folder to write in.",
+)
+
+
+@click.command()
+@options.hands_to_study
+@click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=options.FOLDER,
+    default="reports/latest",
+    show_default=True,
+    help="The folder for index.html.",
+)
+@click.option("--charts", type=click.Choice(["png", "svg"]), help="Also save the charts as files.")
+def report(output: Path, charts: str | None, min_hands: int, **source: Any) -> None:
+    """Write a page with charts, leaks, findings and a hand replayer.
+
+    Reads the PATHs if there are any, and otherwise the store. You and your most-seen opponents
+    get a view each; --player gives one to anybody.
+    """
+    from histools.dataset import view_of
+    from histools.report.writing import check_target, write_report
+
+    check_target(output)
+    dataset = open_dataset(**source)
+    remark_on_left_out(dataset)
+    with progress_bar("Writing the report", None):
+        write_report(view_of(dataset), output, remark, charts=charts, min_hands=min_hands)
+    say(str(output / "index.html"))
+
+
+@click.command()
+@options.hands_to_study
+@click.option("--format", "form", type=click.Choice(["phh", "csv", "parquet"]), required=True)
+@_into_folder
+@click.option("--anonymize", is_flag=True, help="Replace names, and drop tables and hand numbers.")
+def export(form: str, output: Path, anonymize: bool, min_hands: int, **source: Any) -> None:
+    """Write hands as PHH, or the tables as CSV or Parquet.
+
+    Reads the PATHs if there are any, and otherwise the store.
+    """
+    from histools.dataset import view_of
+    from histools.export.exporting import export as write
+
+    dataset = open_dataset(**source)
+    if min_hands:
+        regulars = dataset.stats(min_hands=min_hands)["player"]
+        if regulars.empty:
+            remark(f"No player has {counted(min_hands, 'hand')}.")
+            return
+        dataset = dataset.filter(player=set(regulars))
+    if not remark_on_left_out(dataset):
+        return
+    with progress_bar("Exporting", None):
+        result = write(view_of(dataset), form, output, anonymize=anonymize)
+    for reason, numbers in result.left_out.items():
+        named = ", ".join(numbers[:_MOST_HANDS_NAMED]) + ", ..." * (
+            len(numbers) > _MOST_HANDS_NAMED
+        )
+        remark(f"Left out {counted(len(numbers), 'hand')}, because {reason}: {named}")
+    say(
+        f"Wrote {counted(result.hands, 'hand')} to {counted(len(result.files), 'file')} in {output}"
+    )
+
+
+@click.command()
+@click.option("--hands", type=click.IntRange(min=1), required=True, metavar="N", help="How many.")
+@click.option("--seed", default=0, show_default=True, help="The same seed deals the same hands.")
+@click.option("--game", type=click.Choice(list(GAME_NAMES)), help="Default: stud, stud8 and razz.")
+@_into_folder
+def simulate(hands: int, seed: int, game: str | None, output: Path) -> None:
+    """Deal legal sample hands, in PokerStars format, among players of distinct styles."""
+    from histools.simulate.sessions import simulate as deal
+
+    files = 0
+    with replacing(output) as stage, progress_bar("Dealing", hands) as progress:
+        for sitting in deal(hands, seed, game):
+            (stage / sitting.file_name).write_text(sitting.text, encoding="utf-8", newline="\n")
+            progress(len(sitting.hands))
+            files += 1
+    say(f"Wrote {counted(hands, 'simulated hand')} to {counted(files, 'file')} in {output}")

@@ -1,0 +1,147 @@
+"""Choosing, ordering and printing the columns of a table of statistics."""
+
+import json
+import shutil
+from decimal import Decimal
+from typing import Any
+
+import pandas as pd
+
+from histools.cli.terminal import Column, print_table, remark, say
+from histools.model import GAME_NAMES
+from histools.money import WHOLE, pretty
+from histools.stats.filters import known
+from histools.stats.tally import THIN_SAMPLE
+from histools.text import counted, padded, shortened
+
+# In order of importance: the last are dropped where the terminal is narrow.
+_STANDARD = [
+    "hands",
+    "net",
+    "bb_per_100",
+    "vpip",
+    "raise_3rd",
+    "aggression",
+    "wtsd",
+    "wsd",
+    "steal",
+]
+_TITLES = {"bb_per_100": "BB/100", "raise_3rd": "raise", "aggression": "aggr"}
+_PARTS = ("_n", "_of", "_low", "_high")
+_SECTIONS = ["game", "currency"]
+_ROWS_PER_SECTION = 12
+
+
+def _keys(table: pd.DataFrame) -> list[str]:
+    return list(table)[: list(table).index("hands")]
+
+
+def known_columns(table: pd.DataFrame, names: list[str]) -> list[str]:
+    return [name for name in known(names, table, "a column") if name not in _keys(table)]
+
+
+def ordered(table: pd.DataFrame, sort: str | None) -> pd.DataFrame:
+    if sort is None:
+        return table
+    name = sort.removesuffix(":asc").removesuffix(":desc")
+    known(name, table, "a column")
+    is_label = name in _keys(table) and not sort.endswith(":desc")
+    return table.sort_values(name, ascending=is_label or sort.endswith(":asc"), kind="stable")
+
+
+def narrowed(table: pd.DataFrame, shown: list[str]) -> pd.DataFrame:
+    """A rate brings its counts and interval along."""
+    wanted = (name + part for name in shown for part in ("", *_PARTS) if name + part in table)
+    return table[list(dict.fromkeys([*_keys(table), *wanted]))] if shown else table
+
+
+def to_json(table: pd.DataFrame) -> str:
+    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+    return "[" + ",\n ".join(json.dumps(row, default=str) for row in rows) + "]"
+
+
+def print_stats(
+    table: pd.DataFrame, shown: list[str], top: int | None, sort: str | None, *, broken_down: bool
+) -> None:
+    """One table for each game and currency."""
+    is_standard = "bb_per_100" in table
+    chosen = bool(shown)
+    if not shown and is_standard:
+        sorted_by = known_columns(table, [sort.partition(":")[0]] if sort else [])
+        shown = list(dict.fromkeys([*_STANDARD[:3], *sorted_by, *_STANDARD[3:]]))
+    elif not shown:
+        rest = (n for n in table if n not in _keys(table) and not n.endswith(_PARTS))
+        shown = [name for name in rest if name != "net_bb"]
+    hidden = 0
+    for (game, currency), whole in table.groupby(_SECTIONS, sort=False, observed=True):
+        section = _top(whole, top, broken_down=broken_down)
+        hidden += len(whole) - len(section)
+        keys = [key for key in _keys(table) if key not in (*_SECTIONS, "hero")]
+        if "site" in keys and table["site"].nunique() == 1:
+            keys.remove("site")
+        cells = {
+            name: _cells(section, name, str(currency), is_key=name in keys) for name in keys + shown
+        }
+        width = shutil.get_terminal_size((100, 24)).columns
+        while is_standard and not chosen and len(cells) > len(keys) + 4 and _width(cells) > width:
+            cells.popitem()
+        print_table(
+            [Column(_TITLES.get(name, name), is_text=name in keys) for name in cells],
+            list(zip(*cells.values(), strict=True)),
+            f"{GAME_NAMES[str(game)]} ({currency})",
+        )
+        say()
+    if len(table):
+        hero = "* is you. " if "hero" in table and "player" in table and table["hero"].any() else ""
+        say(f"{hero}37±5 (356) is 37%, within 5 points at 95%, of 356 chances.")
+        say(f"2/8 7-59? is 2 of 8, so 7% to 59%: under {THIN_SAMPLE} chances say little.")
+    if hidden:
+        remark(f"{counted(hidden, 'more row')} not shown; see --top, --player and --format csv.")
+
+
+def _top(section: pd.DataFrame, top: int | None, *, broken_down: bool) -> pd.DataFrame:
+    if top == 0 or (top is None and "player" not in section):
+        return section
+    if top is None and broken_down:
+        # Whole players, since half a breakdown misleads.
+        person = section.groupby(["site", "player"], sort=False, observed=True)
+        volume = person["hands"].transform("sum")
+        place = section.assign(v=-volume).groupby(["v", "site", "player"], observed=True).ngroup()
+        return section[place < max(1, 2 * _ROWS_PER_SECTION * person.ngroups // len(section))]
+    first = pd.Series(range(len(section)), section.index) < (top or _ROWS_PER_SECTION)
+    return section[first | section["hero"]] if top is None and "hero" in section else section[first]
+
+
+def _width(cells: dict[str, list[str]]) -> int:
+    return sum(
+        len(padded([_TITLES.get(name, name), *column])[0]) + 2 for name, column in cells.items()
+    )
+
+
+def _cells(section: pd.DataFrame, name: str, currency: str, *, is_key: bool) -> list[str]:
+    rows: list[dict[Any, Any]] = section.to_dict("records")
+    if is_key:
+        marked = [" *" if name == "player" and row.get("hero") else "" for row in rows]
+        return [
+            shortened(str(row[name]), 26) + mark for row, mark in zip(rows, marked, strict=True)
+        ]
+    return [_cell(row, name, currency) for row in rows]
+
+
+def _cell(row: dict[str, Any], name: str, currency: str) -> str:
+    value = row[name]
+    if pd.isna(value):
+        return "-"
+    if isinstance(value, Decimal):
+        return pretty(int(value * WHOLE), currency, signed=True)
+    if f"{name}_of" in row:
+        chances = row[f"{name}_of"]
+        low, high = row[f"{name}_low"], row[f"{name}_high"]
+        if chances < THIN_SAMPLE:
+            # So lopsided an interval is not told by a margin.
+            return f"{row[f'{name}_n']}/{chances} {100 * low:.0f}-{100 * high:.0f}?"
+        size = f"{chances / 1000:.0f}k" if chances >= 10_000 else chances
+        return f"{100 * value:.0f}±{100 * max(value - low, high - value):.0f} ({size})"
+    if isinstance(value, float):
+        return f"{value:z,.{1 if name.endswith('_100') else 2}f}"
+    return f"{value:,}"

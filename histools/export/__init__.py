@@ -1,0 +1,1 @@
+"""Writing hands and tables for other programs."""

@@ -1,0 +1,123 @@
+"""Exporting the chosen hands to a folder."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from histools.dataset import HAND_COLUMNS, View
+from histools.export.phh import obstacle, to_phh
+from histools.export.spreadsheet import write_csv
+from histools.output import replacing
+from histools.rereading import KEPT_COLUMNS, replay_kept
+
+_HANDS_PER_FILE = 5_000
+_NULLABLE = {pa.int8(): "Int8", pa.int64(): "Int64", pa.bool_(): "boolean"}
+
+
+@dataclass
+class Exported:
+    hands: int = 0
+    files: list[Path] = field(default_factory=list)
+    # The numbers of the hands that were left out, by the reason.
+    left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+class Aliases:
+    """Numbers the players as they appear, so that nothing of a name can be recovered."""
+
+    def __init__(self) -> None:
+        self._given: dict[tuple[str, str], str] = {}
+
+    def __call__(self, site: str, name: str) -> str:
+        return self._given.setdefault((site, name), f"Player {len(self._given) + 1}")
+
+
+def export(view: View, form: str, folder: Path, *, anonymize: bool) -> Exported:
+    aliases = Aliases() if anonymize else None
+    with replacing(folder) as stage:
+        if form == "phh":
+            result = _export_phh(view, stage, aliases)
+        else:
+            result = _export_tables(view, form, stage, aliases)
+        result.files = [folder / path.name for path in sorted(stage.iterdir())]
+    return result
+
+
+def _export_phh(view: View, folder: Path, aliases: Aliases | None) -> Exported:
+    result = Exported()
+    with ExitStack() as files:
+        for batch in view.rows(hand_columns=[*{*HAND_COLUMNS, *KEPT_COLUMNS}]):
+            for replay in replay_kept(batch["hands"].select(KEPT_COLUMNS).to_pylist()):
+                if reason := obstacle(replay):
+                    result.left_out[reason].append(replay.hand.hand_id or "")
+                    continue
+                if result.hands % _HANDS_PER_FILE == 0:
+                    files.close()
+                    path = folder / f"hands-{result.hands // _HANDS_PER_FILE + 1:04}.phhs"
+                    file = files.enter_context(path.open("w", encoding="utf-8", newline="\n"))
+                result.hands += 1
+                file.write(to_phh(replay, str(result.hands), aliases) + "\n")
+    return result
+
+
+def _export_tables(view: View, form: str, folder: Path, aliases: Aliases | None) -> Exported:
+    result = Exported()
+    writers: dict[str, Callable[[pa.Table], None]] = {}
+    with ExitStack() as files:
+        for batch in view.rows("players", "actions", "findings"):
+            if aliases:
+                batch = _anonymous(batch, aliases, result.hands)
+            result.hands += batch["hands"].num_rows
+            for name, table in batch.items():
+                path = folder / f"{name}.{form}"
+                if name not in writers and form == "parquet":
+                    writer = pq.ParquetWriter(path, table.schema, compression="zstd")
+                    writers[name] = files.enter_context(writer).write_table
+                elif name not in writers:
+                    # The mark tells Excel that this is UTF-8.
+                    file = files.enter_context(path.open("w", encoding="utf-8-sig", newline=""))
+                    writers[name] = _csv_writer(file)
+                writers[name](table)
+    return result
+
+
+def _csv_writer(file: IO[str]) -> Callable[[pa.Table], None]:
+    def write(table: pa.Table) -> None:
+        def nullable(kind: pa.DataType) -> object:
+            return pd.api.types.pandas_dtype(_NULLABLE[kind]) if kind in _NULLABLE else None
+
+        frame = table.to_pandas(types_mapper=nullable)
+        # As text, because a spreadsheet would round a number of 19 digits.
+        frame["hand_key"] = "k" + frame["hand_key"].astype(str)
+        write_csv(frame, file, header=not file.tell())
+
+    return write
+
+
+def _anonymous(batch: dict[str, pa.Table], aliases: Aliases, done: int) -> dict[str, pa.Table]:
+    """Without names, and without the numbers, tables, files and messages that lead to them."""
+    hands, players = batch["hands"], batch["players"]
+    keys = hands["hand_key"].to_pylist()
+    site_of = dict(zip(keys, hands["site"].to_pylist(), strict=True))
+    number_of = {key: done + place for place, key in enumerate(keys, 1)}
+    pairs = zip(players["hand_key"].to_pylist(), players["player"].to_pylist(), strict=True)
+    changes = {
+        "player": [aliases(site_of[key], name) for key, name in pairs],
+        "hand_id": [str(number) for number in number_of.values()],
+    }
+    result = {}
+    for name, table in batch.items():
+        changes["hand_key"] = [number_of[key] for key in table["hand_key"].to_pylist()]
+        for column in {*table.column_names} & {*changes, "table_name", "file", "message", "rules"}:
+            kind = table.schema.field(column)
+            values = pa.array(changes.get(column, [None] * len(table)), kind.type)
+            table = table.set_column(table.column_names.index(column), kind, values)
+        result[name] = table
+    return result

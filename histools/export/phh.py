@@ -1,0 +1,141 @@
+"""Replayed hands as PHH. ``docs/phh.md`` describes the fields that are added to the standard."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+import tomli_w
+
+from histools.cards import HIDDEN, NAMES, Card
+from histools.formats.sites.phh import VARIANTS
+from histools.model import Act, Muck, Show, Street
+from histools.money import CHIPS, PLAY, WHOLE, Money
+from histools.rules.result import Replay, Step
+from histools.rules.showdown import show_order
+
+_VARIANT_OF = {game: variant for variant, game in VARIANTS.items()}
+_VERBS = {"bring-in": "pb", "fold": "f", "check": "cc", "call": "cc"}
+
+
+def obstacle(replay: Replay) -> str | None:
+    """Why PHH cannot express this hand, if it cannot."""
+    if replay.hand.game not in _VARIANT_OF:
+        return "PHH has no variant for this game"
+    if replay.hand.stakes.no_limit:
+        return "PHH has no variant for no-limit stud"
+    if not replay.money_sound:
+        return "its amounts break the rules, and PHH's calls and antes cannot say how"
+    return None
+
+
+def to_phh(replay: Replay, label: str, rename: Callable[[str, str], str] | None = None) -> str:
+    """One table of a .phhs file. ``rename`` maps a site and a name, and drops what identifies."""
+    hand, players = replay.hand, replay.dealt_in
+    seats = [hand.seats[player] for player in players]
+    # PokerKit splits integers to the chip, and decimals exactly.
+    whole = hand.currency in (CHIPS, PLAY)
+
+    def number(amount: Money) -> Any:
+        return amount // WHOLE if whole and not amount % WHOLE else Decimal(amount).scaleb(-2)
+
+    fields: dict[str, Any] = {
+        "variant": _VARIANT_OF[hand.game or ""],
+        "ante_trimming_status": True,
+        "antes": [number(hand.stakes.ante or max(replay.antes))] * len(players),
+        "bring_in": number(_bring_in(replay)),
+        "small_bet": number(hand.stakes.small),
+        "big_bet": number(hand.stakes.big),
+        "starting_stacks": [number(seat.stack) for seat in seats],
+        "actions": _actions(replay, number),
+        "players": [rename(hand.site, seat.name) if rename else seat.name for seat in seats],
+        "seats": [seat.number for seat in seats],
+        "finishing_stacks": [number(hand.seats[p].stack + replay.net(p)) for p in players],
+    }
+    if hand.currency != CHIPS:
+        fields["_currency" if hand.currency == PLAY else "currency"] = hand.currency
+    if not rename:
+        fields |= {"venue": hand.site, "table": hand.table, "_hand_id": hand.hand_id}
+        if hand.hand_id and hand.hand_id.isdecimal() and len(hand.hand_id) < 19:
+            fields["hand"] = int(hand.hand_id)
+    if hand.time:
+        fields |= {"year": hand.time.year, "month": hand.time.month, "day": hand.time.day}
+        if not rename:
+            fields |= {"time": hand.time.time(), "time_zone": "UTC" if hand.zone_known else None}
+    fields |= {
+        "_rake": None if replay.rake_inferred else number(replay.rake),
+        "_hero": players.index(hand.hero) + 1 if hand.hero in players else None,
+        "_tournament": hand.tournament,
+        "_anonymous": hand.anonymous or None,
+    }
+    return tomli_w.dumps({label: {key: v for key, v in fields.items() if v is not None}})
+
+
+def _bring_in(replay: Replay) -> Money:
+    """The table's bring-in. PHH needs one even where the hand never shows it."""
+    stakes = replay.hand.stakes
+    if stakes.bring_in is not None:
+        return stakes.bring_in
+    first = (step for step in replay.steps if step.street == 0 and step.bettor is None)
+    unraised = [step.wager for step in first if step.action in ("bring-in", "call")]
+    return max(unraised, default=max(stakes.small // 2, 1))
+
+
+def _actions(replay: Replay, number: Callable[[Money], Any]) -> list[str]:
+    label = {player: f"p{place}" for place, player in enumerate(replay.dealt_in, 1)}
+    steps = iter(replay.steps)
+    actions: list[str] = []
+    turned: dict[int, Show | Muck] = {}
+    for _, event in replay.hand.events:
+        if isinstance(event, Street):
+            actions += _deals(replay, event, label)
+        elif isinstance(event, Act):
+            actions.append(f"{label[event.player]} {_verb(next(steps), number)}")
+        elif isinstance(event, Show | Muck) and event.player in replay.live:
+            turned.pop(event.player, None)
+            turned[event.player] = event
+    if len(replay.live) > 1:
+        order = [*turned, *(player for player in replay.live if player not in turned)]
+        for player in _in_turn(replay, order):
+            shows = isinstance(turned.get(player), Show) or replay.won[player]
+            cards = f" {_run_together(_held(replay, player))}" if shows else ""
+            actions.append(f"{label[player]} sm{cards}")
+    return actions
+
+
+def _in_turn(replay: Replay, order: list[int]) -> list[int]:
+    """PHH's shows are in order. Where the history's are not, they are put as the rules have it."""
+    last = [step for step in replay.steps if step.street == len(replay.game.streets) - 1]
+    if not last or replay.hand.records_show_order:
+        return order
+    first = next((step for step in last[::-1] if step.action in ("bet", "raise")), last[0])
+    numbers = [seat.number for seat in replay.hand.seats]
+    return show_order(replay.live, numbers.index(first.seat), replay.put_in)
+
+
+def _verb(step: Step, number: Callable[[Money], Any]) -> str:
+    return _VERBS.get(step.action) or f"cbr {number(step.wager)}"
+
+
+def _held(replay: Replay, player: int) -> list[Card]:
+    count = replay.game.cards_by(replay.last_street[player]) - (replay.community is not None)
+    return [*replay.cards[player], *[HIDDEN] * count][:count]
+
+
+def _deals(replay: Replay, street: Street, label: dict[int, str]) -> list[str]:
+    if street.community is not None:
+        return [f"d db {NAMES[street.community]}"]
+    end = replay.game.cards_by(street.number)
+    start = end - 1 if street.number else 0
+    actions = []
+    for player in replay.dealt_in:
+        if replay.last_street[player] >= street.number:
+            cards = replay.cards[player]
+            if player not in replay.holes_dealt:
+                cards = [HIDDEN] * replay.game.hole_cards + replay.boards[player]
+            dealt = [*cards, *[HIDDEN] * end][start:end]
+            actions.append(f"d dh {label[player]} {_run_together(dealt)}")
+    return actions
+
+
+def _run_together(cards: list[Card]) -> str:
+    return "".join(NAMES[card] for card in cards)

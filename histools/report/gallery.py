@@ -1,0 +1,263 @@
+"""The report's charts: what each shows, and why one may have nothing to show."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from histools.cards import RANKS
+from histools.dataset import View
+from histools.errors import HistoolsError
+from histools.model import SITE_NAMES
+from histools.money import CHIPS, WHOLE
+from histools.report import charts, study, style
+from histools.report.charts import Bar, Line
+from histools.report.study import GROUP, Portrait, Who, group_name
+from histools.stats import standard
+from histools.stats.equity import EQUITY_GAMES
+from histools.stats.filters import known
+from histools.stats.standard import LATER_STREETS
+from histools.text import listed, shortened
+
+_MOST_SESSIONS = 80
+_MOST_DOTS = 2_000
+_NO_OWN_CARDS = (
+    "This needs the player's hole cards in every hand. Those seen at a showdown are a biased "
+    "sample, so they are not used."
+)
+_NO_UP_CARDS = "These histories do not record this player's up-cards."
+
+
+class NothingToDrawError(HistoolsError):
+    """The message says why."""
+
+
+class Chart(NamedTuple):
+    title: str
+    explanation: str
+    draw: Callable[[Portrait], Figure]
+    games: tuple[str, ...] | None = None
+
+
+def _bars(bars: Iterable[Bar], unit: str, why_none: str) -> Figure:
+    drawn = [bar for bar in bars if bar.chances]
+    if not drawn:
+        raise NothingToDrawError(why_none)
+    return charts.rate_bars(drawn, unit)
+
+
+def _against_others(portrait: Portrait, rates: dict[str, str]) -> Iterable[Bar]:
+    own = portrait.own
+    for name, label in rates.items():
+        yield Bar(label, int(own[f"{name}_n"]), int(own[f"{name}_of"]), portrait.others[name])
+
+
+def _rows(portrait: Portrait, analysis: str) -> list[dict[Any, Any]]:
+    return portrait.analyses[analysis].to_dict("records")
+
+
+def _unit(portrait: Portrait) -> tuple[str, bool]:
+    """Tournament chips change their worth, so they are charted in big bets."""
+    currency = portrait.who.currency
+    return ("big bets", False) if currency == CHIPS else (shortened(currency, 12), True)
+
+
+def _winnings(portrait: Portrait) -> Figure:
+    hands, (unit, is_money) = portrait.hands, _unit(portrait)
+    net, ev = (
+        hands[["net_cents", "ev_cents"]].to_numpy().T / WHOLE
+        if is_money
+        else hands[["bb", "ev_bb"]].to_numpy().T
+    )
+    showdown = hands["showdown"].to_numpy()
+    lines = {
+        "net": Line(net, style.INK, 2),
+        "showdown": Line(net * showdown, style.BLUE),
+        "no showdown": Line(net * ~showdown, style.ORANGE),
+    }
+    if (net != ev).any():
+        lines["all-in EV"] = Line(ev, style.GREEN, 1.4, "--")
+    return charts.running_totals(lines, hands["time"], f"running total, {unit}")
+
+
+def _funnel(portrait: Portrait) -> Figure:
+    streets = {f"saw_{name}": f"saw {name}" for name in LATER_STREETS.values()}
+    own, others = portrait.own, portrait.others
+    of_others = others["wsd_of"] / others["hands"] if others["hands"] else float("nan")
+    showdowns = Bar("showdown", int(own["wsd_of"]), int(own["hands"]), of_others)
+    return _bars([*_against_others(portrait, streets), showdowns], "share of hands dealt", "")
+
+
+def _aggression(portrait: Portrait) -> Figure:
+    rates = {"raise_3rd": "3rd street"} | {
+        f"aggression_{n}": f"{n} street" for n in LATER_STREETS.values()
+    }
+    return _bars(
+        _against_others(portrait, rates), "bets and raises", "The player never had a decision."
+    )
+
+
+def _doors(portrait: Portrait) -> Figure:
+    table = portrait.analyses["door"]
+    if table.empty:
+        raise NothingToDrawError(_NO_UP_CARDS)
+    order = RANKS[-1] + RANKS[:-1] if portrait.who.game != "stud" else RANKS
+    labels = {"vpip": "enters", "complete": "completes", "wins_at_once": "and wins\nat once"}
+    by_door = table.set_index(table["door"].astype(str))
+
+    def part(suffix: str) -> pd.DataFrame:
+        counts = by_door[[name + suffix for name in labels]].reindex(list(order), fill_value=0)
+        return counts.set_axis(list(labels.values()), axis=1).T
+
+    return charts.heat_map(part("_n"), part("_of"), "door card")
+
+
+def _starting_hands(portrait: Portrait) -> Figure:
+    table = portrait.analyses["starting-hands"]
+    if table.empty:
+        raise NothingToDrawError(_NO_OWN_CARDS)
+    notes = [f"{r['vpip_n']:,} of {r['hands']:,}" for r in _rows(portrait, "starting-hands")]
+    labels, gains = table["starting_hand"].astype(str).tolist(), table["over_folding_per_hand"]
+    return charts.gain_bars(labels, gains, table["hands"], notes, "big bets a hand over folding")
+
+
+def _steals(portrait: Portrait) -> Figure:
+    bars = (
+        Bar(
+            f"{row['threats']} {'threat' if row['threats'] == '1' else 'threats'}: {label}",
+            row[f"{name}_n"],
+            row[f"{name}_of"],
+        )
+        for name, label in (("complete", "completes"), ("wins_at_once", "wins at once"))
+        for row in _rows(portrait, "steals")
+    )
+    return _bars(
+        bars, "share of chances", "It was never folded to this player with up-cards on record."
+    )
+
+
+def _live_cards(portrait: Portrait) -> Figure:
+    if portrait.analyses["starting-hands"].empty:
+        raise NothingToDrawError(_NO_OWN_CARDS)
+    bars = (
+        Bar(f"{row['draw']}, {row['dead']} dead", row["vpip_n"], row["vpip_of"])
+        for row in _rows(portrait, "live-cards")
+    )
+    return _bars(
+        bars, "plays on", "No pair, three-flush or low draw was dealt with all up-cards on record."
+    )
+
+
+def _split_pots(portrait: Portrait) -> Figure:
+    bars = (Bar(r["outcome"], r["hands"], r["frequency_of"]) for r in _rows(portrait, "split-pots"))
+    return _bars(bars, "share of showdowns", "The player reached no showdown with known cards.")
+
+
+def _sessions(portrait: Portrait) -> Figure:
+    sessions, (unit, is_money) = portrait.sessions, _unit(portrait)
+    if sessions.empty:
+        raise NothingToDrawError("These hands have no times.")
+    last = sessions.tail(_MOST_SESSIONS)
+    values = (last["net_cents"] / WHOLE if is_money else last["bb"]).to_numpy()
+    which = (
+        f"the last {len(last)} of {len(sessions):,} sessions"
+        if len(last) < len(sessions)
+        else "sessions, in order"
+    )
+    return charts.columns(
+        values, [f"{day.day} {day:%b %Y}" for day in last["start"]], which, f"net, {unit}"
+    )
+
+
+CHARTS = {
+    "winnings": Chart(
+        "Winnings over time",
+        "The net, and its two parts. Where there were all-ins, the dashed line takes their luck out.",
+        _winnings,
+    ),
+    "funnel": Chart("How far hands go", "Against everyone else in this game.", _funnel),
+    "aggression": Chart(
+        "Aggression by street",
+        "On third street, the share of hands. Later, the share of decisions other than checks.",
+        _aggression,
+    ),
+    "doors": Chart(
+        "Door cards",
+        "What the player does on third street, by the card that shows.",
+        _doors,
+        EQUITY_GAMES,
+    ),
+    "starting-hands": Chart(
+        "Starting hands",
+        "What each kind gained over folding at once. On the right: times played, of times dealt.",
+        _starting_hands,
+        EQUITY_GAMES,
+    ),
+    "steals": Chart(
+        "Steals by threat",
+        "When first in. A threat is a better door card that is yet to act.",
+        _steals,
+        EQUITY_GAMES,
+    ),
+    "live-cards": Chart(
+        "Live cards",
+        "How often a hand is played, by how many of the cards that it needs show elsewhere.",
+        _live_cards,
+        EQUITY_GAMES,
+    ),
+    "split-pots": Chart("Split pots", "What showdowns came to.", _split_pots, ("stud8",)),
+    "sessions": Chart("Sessions", "A session ends at a gap of 30 minutes.", _sessions),
+}
+STYLES_TITLE = "Playing styles"
+STYLES_EXPLANATION = (
+    "Further right is looser, and higher is more aggressive. Larger dots have more hands."
+)
+
+
+def styles(players: pd.DataFrame) -> Figure:
+    """``players`` has the standard set for one game and currency, the most-seen first."""
+    points = players.dropna(subset=["vpip", "aggression"]).sort_values(
+        "hero", ascending=False, kind="stable"
+    )
+    if points.empty:
+        raise NothingToDrawError(
+            "No named player has had a decision both on third street and later."
+        )
+    names = {"vpip": "x", "aggression": "y", "hands": "size", "player": "name", "hero": "marked"}
+    dots = points.head(_MOST_DOTS)[list(names)].rename(columns=names)
+    return charts.scatter(dots, "enters the pot, share of hands", "aggression after third street")
+
+
+def subtitle(who: Who) -> str:
+    return f"{shortened(who.player, 20)} at {SITE_NAMES[who.site]}: {group_name(who.game, who.currency)}"
+
+
+def single_chart(view: View, name: str) -> Figure:
+    known(name, [*CHARTS, "styles"], "a chart")
+    field = study.survey(view)
+    players = field.players
+    if name != "styles":
+        wanted = view.filter.players
+        players = players[players["player"].isin(wanted) if wanted else players["hero"] > 0]
+    choices = players[GROUP if name == "styles" else list(Who._fields)].drop_duplicates()
+    if choices.empty:
+        raise NothingToDrawError("No hands match. If there is no hero, filter by a player.")
+    if len(choices) > 1:
+        mixed = [column for column in choices if choices[column].nunique() > 1]
+        values = listed(map(str, choices[mixed[0]].unique()[:6]), "or")
+        by = "tournament or site" if mixed[0] == "currency" else mixed[0]
+        raise HistoolsError(f"A chart shows one {mixed[0]}: {values}. Filter by {by} first.")
+    if name == "styles":
+        figure = style.add_title(
+            styles(standard.summarise(players)), STYLES_TITLE, group_name(*choices.iloc[0])
+        )
+    else:
+        chart, who = CHARTS[name], Who(*choices.iloc[0])
+        if chart.games and who.game not in chart.games:
+            raise NothingToDrawError(f"The {name} chart is for {listed(chart.games)} only.")
+        figure = style.add_title(
+            chart.draw(*study.portraits(view, field, [who])), chart.title, subtitle(who)
+        )
+    style.use_system_fonts(figure)
+    return figure

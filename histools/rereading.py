@@ -1,0 +1,54 @@
+"""Replaying stored hands from the text that was kept."""
+
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from histools.formats.reading import read_piece
+from histools.formats.splitting import Piece
+from histools.rules.house_file import club_house
+from histools.rules.houses import HOUSES, House
+from histools.rules.replay import replay
+from histools.rules.result import Replay
+from histools.store.store import Store
+
+KEPT_COLUMNS = [
+    "hand_key",
+    "verdict",
+    "format",
+    "file",
+    "line",
+    "text",
+    "context",
+    "rules",
+    "rules_toml",
+]
+
+
+def replay_kept(rows: list[dict[str, Any]], house: House | None = None) -> Iterator[Replay]:
+    """``rows`` have KEPT_COLUMNS. Each is judged by the rules that judged it before, or ``house``."""
+    for row in rows:
+        cut_off = row["verdict"] == "unreadable"
+        piece = Piece(row["format"], row["file"], row["line"], row["text"], row["context"], cut_off)
+        for hand in read_piece(piece):
+            yield replay(hand, house or _stored_house(row["rules"], row["rules_toml"]))
+
+
+@lru_cache(maxsize=16)
+def _stored_house(name: str, toml: str | None) -> House:
+    return HOUSES[name] if toml is None else club_house(name, toml)
+
+
+def find_stored(
+    store: Store, column: str, values: Collection[object]
+) -> Iterator[tuple[int, Replay]]:
+    """The hands whose ``column`` has one of the values, each with its key."""
+    for batch in store.read({"hands": [*KEPT_COLUMNS, "hand_id"]}):
+        hands = batch["hands"]
+        wanted = pa.array(values, hands.schema.field(column).type)
+        for row in hands.filter(pc.is_in(hands[column], wanted)).to_pylist():
+            for result in replay_kept([row]):
+                yield row["hand_key"], result

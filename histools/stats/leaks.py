@@ -1,0 +1,204 @@
+"""Where a player differs from the others who play the same game at the same table size."""
+
+from collections.abc import Iterable
+from math import erfc, sqrt
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from histools.model import GAME_NAMES
+from histools.stats import standard
+from histools.stats.analyses import chase_rate
+from histools.stats.facts import WHO, Facts
+from histools.stats.standard import LATER_STREETS, Rate
+from histools.stats.tally import THIN_SAMPLE, Total
+from histools.text import counted
+
+# The chance that a player just like the others is told of any leak at all.
+FALSE_ALARM_RATE = 0.01
+LEAST_GAP = 0.03
+# The normal approximation needs both outcomes to be expected a few times.
+_LEAST_EXPECTED = 5
+_EXAMPLES = 3
+
+# The rates that are choices, as opposed to outcomes.
+HABITS = {
+    "vpip": "enters the pot on third street",
+    "raise_3rd": "completes or raises on third street",
+    "limp": "just calls the bring-in",
+    "reraise_3rd": "raises a completion",
+    "three_bet": "makes it three bets on third street",
+    "steal": "tries to steal the antes",
+    "fold_to_steal": "folds the bring-in to a steal",
+    **{f"cbet_{n}": f"keeps betting on {n} street" for n in LATER_STREETS.values()},
+    **{
+        f"fold_to_cbet_{n}": f"folds to a continued bet on {n} street"
+        for n in LATER_STREETS.values()
+    },
+    "check_raise": "check-raises",
+    "aggression": "bets or raises after third street",
+    "wtsd": "goes on from fourth street to the showdown",
+    "chase": "calls on fifth street with the worse board",
+}
+_STRATUM = ["game", "currency", "dealt_in", "habit"]
+_PERSON = ["site", "player"]
+
+
+class Leak(NamedTuple):
+    site: str
+    player: str
+    game: str
+    currency: str
+    statistic: str
+    done: int
+    chances: int
+    # The others' rate, weighted to this player's table sizes.
+    field_rate: float
+    p_value: float
+    # The hands in which the player made the choice that they make more often than the others.
+    hands: int
+    net_bb: float
+    hand_ids: tuple[str, ...]
+
+    def __str__(self) -> str:
+        rate = self.done / self.chances
+        more = rate > self.field_rate
+        return (
+            f"In {GAME_NAMES[self.game]}, {self.player} {HABITS[self.statistic]} "
+            f"{'more' if more else 'less'} often than the others: {rate:.0%} "
+            f"({self.done:,} of {self.chances:,}) against {self.field_rate:.0%}. "
+            f"The {counted(self.hands, 'hand')} where {self.player} "
+            f"{'did so' if more else 'did not'} {'won' if self.net_bb > 0 else 'lost'} "
+            f"{abs(self.net_bb):,.1f} big bets."
+        )
+
+
+class Sample(NamedTuple):
+    hands: int
+    # How many habits had chances enough to be compared.
+    comparisons: int
+
+
+class Leaks(NamedTuple):
+    found: list[Leak]
+    # By site, player, game and currency.
+    samples: dict[tuple[str, ...], Sample]
+
+
+def no_leaks_because(sample: Sample) -> str:
+    if not sample.comparisons:
+        return (
+            f"The sample is too small to claim anything: no habit has the {THIN_SAMPLE} chances, "
+            "for the player and for the others, that a comparison needs."
+        )
+    return (
+        f"Nothing differs from the others by more than chance, in the "
+        f"{counted(sample.comparisons, 'habit')} of {len(HABITS)} with a sample large enough to compare."
+    )
+
+
+class LeakFinder:
+    """Is given the batches one by one, with the players in question selected."""
+
+    def __init__(self, batches: Iterable[Facts] = ()) -> None:
+        self._field = Total(_STRATUM)
+        self._players = Total([*_PERSON, *_STRATUM])
+        self._examples: list[pd.DataFrame] = []
+        self._hands = Total(WHO)
+        for facts in batches:
+            self.add(facts, standard.rates(facts))
+
+    def add(self, facts: Facts, rates: dict[str, Rate]) -> None:
+        rates = rates | {"chase": chase_rate(facts)}
+        done = np.column_stack([rates[habit].done for habit in HABITS]).astype(np.int32)
+        chances = np.column_stack([rates[habit].chances for habit in HABITS]).astype(np.int32)
+        strata = [facts.seats[name] for name in _STRATUM[:-1]]
+        sums = {
+            name: pd.DataFrame(counts, columns=pd.Index(HABITS, name="habit"))
+            .groupby(strata, observed=True)
+            .sum()
+            .stack(future_stack=True)
+            for name, counts in (("all_done", done), ("all_chances", chances))
+        }
+        self._field.add(pd.DataFrame(sums).reset_index())
+
+        row, habit = np.nonzero(chances * facts.selected[:, None])
+        spots = facts.seats[[*WHO, "dealt_in", "bb"]].take(row)
+        did, bb = done[row, habit] > 0, spots["bb"].to_numpy()
+        spots["habit"] = pd.Categorical.from_codes(habit, pd.Index(HABITS))
+        counts = spots.drop(columns="bb").assign(
+            done=done[row, habit],
+            chances=chances[row, habit],
+            hands=1,
+            hands_did=did,
+            bb=bb,
+            bb_did=bb * did,
+        )
+        self._players.add(counts)
+        worst = _worst(spots.assign(did=did))
+        self._examples.append(worst.assign(hand_id=facts.seats["hand_id"].take(worst.index).array))
+        self._hands.add(facts.seats.loc[facts.selected, WHO].assign(hands=1))
+
+    def result(self) -> Leaks:
+        tests = _compare(self._players.sum().merge(self._field.sum(), on=_STRATUM))
+        examples = _worst(pd.concat([e.astype(object) for e in self._examples], ignore_index=True))
+        found = []
+        for _, own in tests.groupby(_PERSON):
+            # Holm's method: the bar eases with each test that passes, and the first miss ends it.
+            for place, test in enumerate(own.sort_values("p_value").to_dict("records")):
+                if test["p_value"] > FALSE_ALARM_RATE / (len(own) - place):
+                    break
+                if abs(test["done"] - test["expected"]) >= LEAST_GAP * test["chances"]:
+                    found.append(_leak(pd.Series(test), examples))
+        made = tests.groupby(WHO).size()
+        people = self._hands.sum().sort_values("hands", ascending=False).itertuples(index=False)
+        samples = {(*who,): Sample(n, int(made.get((*who,), 0))) for *who, n in people}
+        return Leaks(found, samples)
+
+
+def _worst(spots: pd.DataFrame) -> pd.DataFrame:
+    ordered = spots.sort_values("bb", kind="stable")
+    return ordered.groupby([*WHO, "habit", "did"], observed=True).head(_EXAMPLES)
+
+
+def _compare(strata: pd.DataFrame) -> pd.DataFrame:
+    """A Cochran-Mantel-Haenszel test of each habit, with table sizes as the strata."""
+    strata = strata[strata["all_chances"] > strata["chances"]]
+    own, everyone = strata["chances"].astype(float), strata["all_chances"].astype(float)
+    others, pooled = everyone - own, strata["all_done"] / everyone
+    strata = strata.assign(
+        others=others,
+        expected=own * (strata["all_done"] - strata["done"]) / others,
+        null=own * pooled,
+        variance=own * others * pooled * (1 - pooled) / (everyone - 1),
+    )
+    tests = strata.groupby([*WHO, "habit"], as_index=False).sum()
+    enough = (tests[["hands", "others"]].min(axis=1) >= THIN_SAMPLE) & (tests["variance"] > 0)
+    rarer = np.minimum(tests["null"], tests["chances"] - tests["null"])
+    tests = tests[enough & (rarer >= _LEAST_EXPECTED)]
+    # Decisions within a hand go together, so each hand counts as one observation only.
+    variance = tests["variance"] * tests["chances"] / tests["hands"]
+    scores = ((tests["done"] - tests["null"]).abs() - 0.5).clip(lower=0) / variance**0.5
+    return tests.assign(p_value=[erfc(score / sqrt(2)) for score in scores])
+
+
+def _leak(test: "pd.Series[float]", examples: pd.DataFrame) -> Leak:
+    more = test["done"] > test["expected"]
+    keys = [*WHO, "habit"]
+    cited = examples[(examples[keys] == test[keys]).all(axis=1) & (examples["did"] == more)]
+    site, player, game, currency, habit = map(str, test[keys])
+    return Leak(
+        site,
+        player,
+        game,
+        currency,
+        habit,
+        int(test["done"]),
+        int(test["chances"]),
+        test["expected"] / test["chances"],
+        test["p_value"],
+        int(test["hands_did"] if more else test["hands"] - test["hands_did"]),
+        test["bb_did"] if more else test["bb"] - test["bb_did"],
+        tuple(cited["hand_id"]),
+    )

@@ -1,0 +1,73 @@
+"""Adding up counts, and turning them into rates."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from histools.money import decimal
+
+Z_95 = 1.959964
+# A rate with fewer chances than this is marked as thin wherever it is shown.
+THIN_SAMPLE = 30
+_PARTS_HELD = 16
+
+
+def tally(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """The sum of every other column, for each combination of the keys."""
+    sums = rows.groupby(list(keys), observed=True, sort=False).sum().reset_index()
+    plain = {c: object for c in keys if isinstance(sums[c].dtype, pd.CategoricalDtype)}
+    wide = {c: "int64" for c in sums if c not in keys and sums[c].dtype.kind in "ib"}
+    return sums.astype(plain | wide)
+
+
+class Total:
+    """A running sum of tallies, which holds few of them at a time."""
+
+    def __init__(self, keys: Sequence[str], parts: Iterable[pd.DataFrame] = ()) -> None:
+        self._keys = keys
+        self._parts: list[pd.DataFrame] = []
+        for part in parts:
+            self.add(part)
+
+    def add(self, rows: pd.DataFrame) -> None:
+        self._parts.append(tally(rows, self._keys))
+        if len(self._parts) >= _PARTS_HELD:
+            self._parts = [self.sum()]
+
+    def sum(self) -> pd.DataFrame:
+        """At least one part must have been added, if only an empty one."""
+        parts = [part for part in self._parts if len(part)] or self._parts[:1]
+        return tally(pd.concat(parts, ignore_index=True), self._keys)
+
+
+def wilson(done: Any, chances: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The 95% Wilson score interval; NaN without a chance."""
+    n = np.where(np.asarray(chances) > 0, chances, np.nan)
+    rate, spread = np.asarray(done) / n, Z_95**2 / n
+    half = Z_95 * np.sqrt(rate * (1 - rate) / n + spread / (4 * n))
+    low, high = ((rate + spread / 2 + sign * half) / (1 + spread) for sign in (-1, 1))
+    # Rounding must not put a rate of 0 or 1 outside its own interval.
+    return np.clip(low, 0, rate), np.clip(high, rate, 1)
+
+
+def ratio(top: "pd.Series[Any]", bottom: "pd.Series[Any]") -> "pd.Series[float]":
+    return top / bottom.where(bottom > 0)
+
+
+def finish(sums: pd.DataFrame) -> pd.DataFrame:
+    """Give each pair ``x_n``, ``x_of`` its rate and interval, and make ``x_cents`` a Decimal."""
+    columns: dict[str, Any] = {}
+    for name in sums:
+        if name.endswith("_n"):
+            rate = name.removesuffix("_n")
+            done, chances = sums[name], sums[f"{rate}_of"]
+            columns |= {rate: ratio(done, chances), name: done, f"{rate}_of": chances}
+            columns[f"{rate}_low"], columns[f"{rate}_high"] = wilson(done, chances)
+        elif name.endswith("_cents"):
+            columns[name.removesuffix("_cents")] = sums[name].map(decimal).astype(object)
+        elif not name.endswith("_of"):
+            columns[name] = sums[name]
+    return pd.DataFrame(columns, index=sums.index)
