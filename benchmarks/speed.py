@@ -66,7 +66,7 @@ def for_pokerkit(files: list[Path]) -> str:
             text = to_phh(replay(hand), str(len(texts) + 1))
             try:
                 pokerkit_seconds(text)
-            except (ValueError, AssertionError):
+            except (ValueError, KeyError):
                 continue
             texts.append(text)
         if len(texts) >= POKERKIT_HANDS:

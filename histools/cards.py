@@ -33,7 +33,7 @@ def card(word: str) -> Card:
 def parse_cards(text: str) -> Cards:
     """Read cards that stand apart, with or without brackets and commas: ``[As, Kd]``."""
     try:
-        return tuple(map(_BY_NAME.__getitem__, text.strip("[]").split()))
+        return tuple([_BY_NAME[word] for word in text.strip("[]").split()])
     except KeyError:
         return tuple(map(card, text.strip("[]").replace(",", " ").split()))
 
@@ -44,7 +44,7 @@ def parse_typed_cards(text: str) -> Cards:
 
 
 def spell(cards: Iterable[Card]) -> str:
-    return " ".join(map(NAMES.__getitem__, cards))
+    return " ".join([NAMES[card] for card in cards])
 
 
 def ace_low_rank(card: Card) -> int:

@@ -69,6 +69,10 @@ class Finding(NamedTuple):
         return RULES[self.code]
 
 
+def has_error(findings: list[Finding]) -> bool:
+    return any(finding.severity == "error" for finding in findings)
+
+
 class UnreadableError(Exception):
     """Ends the reading of one hand, which is then reported with this finding."""
 

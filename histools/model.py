@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from histools.cards import Card, Cards
-from histools.findings import Finding
+from histools.findings import Finding, has_error
 from histools.money import CHIPS, Money
 
 GAME_NAMES = {
@@ -45,27 +45,31 @@ class Seat(NamedTuple):
     stack: Money
 
 
-class Ante(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ante:
     player: int
     amount: Money
     all_in: bool = False
 
 
-class Street(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Street:
     """A street begins. The first one dealt is number 0."""
 
     number: int
     community: Card | None = None
 
 
-class Deal(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Deal:
     """A player's cards, ending with the newest. Earlier streets' cards may be repeated."""
 
     player: int
     cards: Cards
 
 
-class Act(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Act:
     """A decision. Completions and raises are bets too.
 
     A call's ``amount`` is what it adds, or None for whatever is owed. A bet's is the player's
@@ -79,33 +83,38 @@ class Act(NamedTuple):
     by: Money | None = None
 
 
-class Return(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Return:
     """Chips that nobody matched go back."""
 
     player: int
     amount: Money
 
 
-class Show(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Show:
     """A player turns over some or all cards. Those dealt face up in the history may be omitted."""
 
     player: int
     cards: Cards
 
 
-class Muck(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Muck:
     player: int
     cards: Cards = ()
 
 
-class Award(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Award:
     """A payout after rake, without any uncalled bet."""
 
     player: int
     amount: Money
 
 
-class Total(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Total:
     """The stated pot, before rake and without uncalled bets. ``pots`` starts with the main pot."""
 
     pot: Money | None
@@ -114,7 +123,8 @@ class Total(NamedTuple):
     pots_are_raked: bool = True
 
 
-class Recap(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Recap:
     """What a summary repeats about a player. It decides nothing."""
 
     player: int
@@ -137,6 +147,9 @@ class Stakes(NamedTuple):
     inferred: bool = False
 
 
+_NO_STAKES = Stakes()
+
+
 @dataclass(slots=True)
 class Hand:
     """One hand's history. A reader fills it in; nothing changes it afterwards."""
@@ -154,7 +167,7 @@ class Hand:
     content_id: str | None = None
     game: str | None = None
     other_game: bool = False
-    stakes: Stakes = field(default_factory=Stakes)
+    stakes: Stakes = _NO_STAKES
     currency: str = CHIPS
     tournament: bool = False
     mixed: bool = False
@@ -181,7 +194,7 @@ class Hand:
 
     @property
     def readable(self) -> bool:
-        return not self.other_game and all(f.severity != "error" for f in self.findings)
+        return not (self.other_game or (self.findings and has_error(self.findings)))
 
     @property
     def last_line(self) -> int:

@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from functools import lru_cache
 
 Money = int
 
@@ -22,12 +21,12 @@ _AMOUNT = re.compile(
 )
 
 
-@lru_cache(maxsize=4096)
 def parse_money(text: str) -> Money:
     """Read ``$1,234.50``, ``1 234,5€`` and the like."""
-    whole, _, part = text.lstrip("$").partition(".")
-    if len(part) in (0, 2) and len(whole) < 13 and whole.isdecimal() and (part or "0").isdecimal():
-        return int(whole) * WHOLE + int(part or 0)
+    figure = text.removeprefix("$")
+    digits = figure[:-3] + figure[-2:] if figure[-3:-2] == "." else figure + "00"
+    if digits.isdecimal() and 2 < len(digits) < 15:
+        return int(digits)
     match = _AMOUNT.fullmatch(text.strip())
     if match is None:
         raise ValueError(f"'{text}' is not an amount of money with at most two decimals")

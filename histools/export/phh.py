@@ -87,6 +87,8 @@ def _actions(replay: Replay, number: Callable[[Money], Any]) -> list[str]:
     turned: dict[int, Show | Muck] = {}
     for _, event in replay.hand.events:
         if isinstance(event, Street):
+            if event.number - 1 == replay.all_in_street:
+                actions += _early_shows(replay, event.number - 1, label)
             actions += _deals(replay, event, label)
         elif isinstance(event, Act):
             actions.append(f"{label[event.player]} {_verb(next(steps), number)}")
@@ -100,6 +102,16 @@ def _actions(replay: Replay, number: Callable[[Money], Any]) -> list[str]:
             cards = f" {_run_together(_held(replay, player))}" if shows else ""
             actions.append(f"{label[player]} sm{cards}")
     return actions
+
+
+def _early_shows(replay: Replay, street: int, label: dict[int, str]) -> list[str]:
+    """PHH turns hands up as soon as all-ins end the betting. Those never shown stay hidden."""
+    shown = {event.player for _, event in replay.hand.events if isinstance(event, Show)}
+    count = replay.game.cards_by(street)
+    return [
+        f"{label[p]} sm {_run_together(_held(replay, p)[:count] if p in shown else [HIDDEN] * count)}"
+        for p in replay.live
+    ]
 
 
 def _in_turn(replay: Replay, order: list[int]) -> list[int]:

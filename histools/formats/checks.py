@@ -21,13 +21,14 @@ def check_size(hand: Hand, lines: list[str], *, long_lines: bool = False) -> Non
 
 def check_seats(hand: Hand) -> None:
     seats = hand.seats
+    numbers, names, stacks = zip(*seats, strict=True) if seats else ((), (), ())
     if not 2 <= len(seats) <= limits.SEATS:
         problem = f"a hand has 2 to {limits.SEATS} seats, but this one lists {len(seats)}"
-    elif len({seat.number for seat in seats}) < len(seats):
+    elif len(set(numbers)) < len(seats):
         problem = "a seat number is listed twice"
-    elif len({seat.name for seat in seats}) < len(seats):
+    elif len(set(names)) < len(seats):
         problem = "two seats have the same name"
-    elif any(seat.stack < 0 or not 0 <= seat.number < 100 for seat in seats):
+    elif min(stacks) < 0 or min(numbers) < 0 or max(numbers) > 99:
         problem = "a stack is below nothing, or a seat number is not between 0 and 99"
     else:
         return

@@ -1,6 +1,6 @@
 """Parsing one line with Lark, once for each shape of line.
 
-Lines that differ only in their digits and cards have the same shape, and their tokens lie in the
+Lines that differ only in their digits, cards and players have the same shape, and their tokens lie in the
 same places. Lark parses the first such line, and the rest are cut at the positions that it found.
 """
 
@@ -8,6 +8,8 @@ import re
 from functools import cache
 
 from lark import Lark, Token, UnexpectedInput
+
+from histools.formats.names import MARKS
 
 SECTIONS = ("head", "play", "summary")
 MAX_SHAPES = 20_000
@@ -17,11 +19,23 @@ Parse = tuple[str, list[str | None]]
 _Plan = tuple[str, tuple[slice | None, ...]]
 
 _CARD_LIST = re.compile(r"\[[ ,XH-]*(?:(?:[2-9TJQKA]|10)[cdhs][ ,XH-]*)+\]")
-_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_LAST_CARDS = re.compile(r"(?:[2-9TJQKA][cdhs](?: |\] \[|\]\Z))+(?<=\])")
+_NO_CARDS = bytes.maketrans(b"23456789TJQKAcdhs", b"x" * 17)
+_ALIKE = bytes.maketrans(b"123456789" + "".join(MARKS).encode(), b"0" * 9 + b"\x0e" * len(MARKS))
 
 
 def _blank(cards: re.Match[str]) -> str:
     return "\x01" * len(cards[0])
+
+
+def _shape(line: str) -> bytes:
+    if "[" in line:
+        head, _, tail = line.partition("[")
+        # Most such lines end in plain lists of cards, which is quicker to test for.
+        if _LAST_CARDS.fullmatch(tail):
+            return head.encode().translate(_ALIKE) + b"\x02" + tail.encode().translate(_NO_CARDS)
+        line = _CARD_LIST.sub(_blank, line)
+    return line.encode().translate(_ALIKE)
 
 
 class Grammar:
@@ -34,8 +48,7 @@ class Grammar:
 
     def parse(self, section: str, line: str) -> Parse | None:
         """None if the grammar has no such line."""
-        shape = (_CARD_LIST.sub(_blank, line) if "[" in line else line).encode()
-        shape = shape.translate(_DIGITS_TO_ZERO)
+        shape = _shape(line)
         plans = self.plans[section]
         try:
             plan = plans[shape]

@@ -92,19 +92,34 @@ def set_stakes(hand: Hand, small: str, big: str, ante: str | None = None) -> Non
 
 def set_time(hand: Hand, date: str, clock: str, zone: str | None = None) -> None:
     """``date`` is year, month and day, with any marks between."""
-    numbers = re.findall(r"\d+", f"{date} {clock}")
     try:
-        year, month, day, hour, minute, second, *_ = *map(int, numbers), 0
-        set_moment(hand, datetime(year, month, day, hour, minute, second), zone_named(zone))
-    except (ValueError, OverflowError):
+        hour, minute, *second = clock.split(":")
+        start, hand.zone_known = _hour_began(date, hour, zone)
+        hand.time = start + timedelta(0, _sixtieths(minute) * 60 + _sixtieths(*second))
+    except (ValueError, OverflowError, TypeError):
         raise ValueError(f"'{date} {clock}' is not a time") from None
 
 
+def _sixtieths(digits: str = "0") -> int:
+    if not 0 <= (count := int(digits)) < 60:
+        raise ValueError
+    return count
+
+
+@lru_cache(maxsize=256)
+def _hour_began(date: str, hour: str, zone: str | None) -> tuple[datetime, bool]:
+    year, month, day = map(int, re.findall(r"\d+", date))
+    return _in_utc(datetime(year, month, day, int(hour)), zone_named(zone)), bool(zone_named(zone))
+
+
 def set_moment(hand: Hand, moment: datetime, zone: tzinfo | None) -> None:
+    hand.time, hand.zone_known = _in_utc(moment, zone), zone is not None
+
+
+def _in_utc(moment: datetime, zone: tzinfo | None) -> datetime:
     if moment.year not in _YEARS:
         raise ValueError(f"{moment.year} is not a year of play")
-    hand.time = moment.replace(tzinfo=zone or UTC).astimezone(UTC)
-    hand.zone_known = zone is not None
+    return moment.replace(tzinfo=zone or UTC).astimezone(UTC)
 
 
 def month_number(name: str) -> int:

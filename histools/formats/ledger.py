@@ -1,6 +1,7 @@
 """Turns the many ways of writing amounts into the one that events use."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from histools.cards import Cards
@@ -109,7 +110,7 @@ class Ledger:
                 events[index] = (line, Award(owner, event.amount - taken))
                 left -= taken
             elif paid_with_winnings and isinstance(event, Recap) and event.player == owner:
-                events[index] = (line, event._replace(won=event.won and event.won - amount))
+                events[index] = (line, replace(event, won=event.won and event.won - amount))
             elif counted_in_pot and isinstance(event, Total) and event.pot is not None:
                 events[index] = (line, Total(event.pot - amount, event.rake))
         bets = [i for i, (_, event) in enumerate(events) if isinstance(event, Act | Ante)]

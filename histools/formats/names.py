@@ -12,7 +12,8 @@ _MOST_PLACES = 6
 
 
 def longest_first(names: Sequence[str]) -> list[tuple[str, str]]:
-    return sorted(zip(names, MARKS, strict=False), key=lambda pair: -len(pair[0]))
+    mark_of = dict(zip(names, MARKS, strict=False))
+    return [(name, mark_of[name]) for name in sorted(names, key=len, reverse=True)]
 
 
 def mark_all(text: str, marks: list[tuple[str, str]]) -> str:

@@ -18,6 +18,9 @@ from histools.formats import limits
 STANDARD_INPUT = "-"
 BLOCK_BYTES = 1 << 19
 
+# Small steps, so that an archive that breaks off still gives nearly all that came before.
+_UNPACK_BYTES = 1 << 12
+
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
 _READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
@@ -147,7 +150,9 @@ def _unpack(name: str, blocks: Iterator[bytes], budget: _Budget, depth: int) -> 
                 yield from _members(name, packed, budget, depth + 1)
             else:
                 with gzip.GzipFile(fileobj=packed, mode="rb") as inner:
-                    yield from _unpack(name, budget.spend(_blocks(inner)), budget, depth + 1)
+                    yield from _unpack(
+                        name, budget.spend(_blocks(inner, _UNPACK_BYTES)), budget, depth + 1
+                    )
     except RefusedError as error:
         yield _refused(name, str(error))
 
@@ -169,27 +174,28 @@ def _members(name: str, file: IO[bytes], budget: _Budget, depth: int) -> Iterato
             inner_name = f"{name}/{member.filename}"
             try:
                 with archive.open(member) as inner:
-                    yield from _unpack(inner_name, budget.spend(_blocks(inner)), budget, depth)
+                    yield from _unpack(
+                        inner_name, budget.spend(_blocks(inner, _UNPACK_BYTES)), budget, depth
+                    )
             except (*_READ_ERRORS, ValueError) as error:
                 cause = "it needs a password" if member.flag_bits & 1 else _cause(error)
                 yield _refused(inner_name, f"cannot be unpacked: {cause}")
 
 
-def _blocks(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
-    # Small reads, so that a stream that breaks off still gives nearly all that came before.
-    block = bytearray()
+def _blocks(file: IO[bytes] | gzip.GzipFile, step: int = BLOCK_BYTES) -> Iterator[bytes]:
+    pieces: list[bytes] = []
     try:
-        while piece := file.read(1 << 14):
-            block += piece
-            if len(block) >= BLOCK_BYTES:
-                yield bytes(block)
-                block.clear()
+        while piece := file.read(step):
+            pieces.append(piece)
+            if len(pieces) * step >= BLOCK_BYTES:
+                yield b"".join(pieces)
+                pieces.clear()
     except _READ_ERRORS as error:
-        if block:
-            yield bytes(block)
+        if pieces:
+            yield b"".join(pieces)
         raise RefusedError(f"cannot be read to its end: {_cause(error)}") from None
-    if block:
-        yield bytes(block)
+    if pieces:
+        yield b"".join(pieces)
 
 
 def _refused(name: str, cause: str) -> Stream:

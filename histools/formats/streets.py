@@ -1,6 +1,7 @@
 """Working out the streets for formats that label them wrongly, or not at all."""
 
 from collections import Counter
+from dataclasses import replace
 
 from histools.formats.ledger import Drafts, Put
 from histools.model import Act, Deal, Hand, Street
@@ -14,7 +15,7 @@ def count_streets(drafts: Drafts) -> Drafts:
     """Number the labelled streets in order, whatever the labels say."""
     numbers = iter(range(len(drafts)))
     return [
-        (line, draft._replace(number=next(numbers)) if isinstance(draft, Street) else draft)
+        (line, replace(draft, number=next(numbers)) if isinstance(draft, Street) else draft)
         for line, draft in drafts
     ]
 

@@ -13,7 +13,7 @@ from histools.formats.ledger import Draft, Drafts, Ledger
 from histools.formats.splitting import Piece
 from histools.formats.statements import NOTICE, SUMMARY, Signal, Statements
 from histools.formats.streets import count_streets
-from histools.model import Act, Ante, Award, Deal, Hand, Seat, Total
+from histools.model import Act, Ante, Deal, Hand, Seat, Street, Total
 from histools.money import parse_money
 
 MAX_LINES = 50_000
@@ -80,7 +80,7 @@ class TextReader(Statements):
         drafts, unknown, end = self._read_body(hand, lines, index)
 
         closing = self.closing
-        closed = next((n for n, draft in reversed(drafts) if type(draft) is closing), None)
+        closed = next((n for n, draft in drafts[::-1] if type(draft) is closing), None)
         for line in unknown:
             if mid_line and line == hand.line + len(lines) - 1 and line <= end + 1:
                 if closed is None or _SUMMARY_SEAT.match(lines[-1]) or self._names(hand, lines[-1]):
@@ -111,11 +111,12 @@ class TextReader(Statements):
         """Returns the index of the first seat line."""
         unknown: list[int] = []
         is_seat = self.grammar.seat_line.match
-        index = 0
+        index, found_seat = 0, False
         for index, line in enumerate(lines):
             if len(line) > limits.LINE_CHARACTERS:
                 check_size(hand, lines)
-            if (index and is_seat(line)) or hand.other_game or len(unknown) > _MAX_HEAD_LINES:
+            found_seat = bool(index and "Seat" in line and is_seat(line))
+            if found_seat or hand.other_game or len(unknown) > _MAX_HEAD_LINES:
                 break
             parsed = self.grammar.parse("head", line)
             if parsed is None and line.strip():
@@ -136,7 +137,7 @@ class TextReader(Statements):
                     raise cut_short(hand.last_line, "the hand stops in its header")
                 message = "the game and stakes cannot be read from this header"
                 raise UnreadableError("syntax/bad-line", hand.line + unknown[0], message)
-        if not hand.other_game and not is_seat(lines[index]):
+        if not hand.other_game and not found_seat:
             if len(unknown) < 3:
                 raise cut_short(hand.line + index, "the hand stops before its seats")
             message = "no seat list is found; if the history is not in English, have the client write it in English"
@@ -154,7 +155,7 @@ class TextReader(Statements):
             if len(line) <= limits.LINE_CHARACTERS and (match := is_seat(line)):
                 number, name, stack = match.group("seat", "name", "stack")
                 try:
-                    seats.append(Seat(int(number), name, parse_money(stack)))
+                    seats.append(Seat(int(number), name.rstrip(), parse_money(stack)))
                 except ValueError as error:
                     raise UnreadableError(
                         "syntax/bad-line", hand.line + index - 1, str(error)
@@ -162,8 +163,8 @@ class TextReader(Statements):
                 end = index
             elif line.strip():
                 # One stray line need not end the list.
-                following = (later for later in lines[index : index + 3] if later.strip())
-                if not is_seat(next(following, "")[: limits.LINE_CHARACTERS]):
+                following = "\n".join(lines[index : index + 3]).lstrip()
+                if not following.startswith("Seat") or not is_seat(following[:200].split("\n")[0]):
                     break
                 if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
                     self._judge_unknown(hand, hand.line + index - 1, line, None, 0)
@@ -212,7 +213,7 @@ class TextReader(Statements):
             return None
         statement: Draft | Signal = getattr(self, parsed[0])(*parsed[1])
         # A line with several cards will hardly come again.
-        if len(line) < 24 or (len(line) < 80 and "[" not in line):
+        if len(line) < 21 or (len(line) < 80 and "[" not in line):
             known = self.lines[section]
             if len(known) >= MAX_LINES:
                 known.clear()
@@ -266,6 +267,6 @@ def _hero(hand: Hand) -> int | None:
                 if found is not None:
                     return None
                 found = event.player
-        elif type(event) is not Ante and (found is not None or isinstance(event, Act | Award)):
+        elif type(event) is Act or (found is not None and type(event) is Street):
             break
     return found

@@ -1,6 +1,8 @@
 """Cutting the input into units of work."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from histools.errors import HistoolsError
@@ -57,6 +59,18 @@ def replay_pieces(pieces: Iterable[Piece], house: House | None) -> Iterator[Repl
     for piece in pieces:
         for hand in read_piece(piece):
             yield replay(hand, house)
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """A chunk's rows hold no cycles, and searching them for some would take a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def nothing_found(passed_over: list[PassedOver]) -> HistoolsError:

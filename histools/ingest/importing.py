@@ -12,7 +12,14 @@ from histools.findings import Finding
 from histools.formats.reading import PassedOver
 from histools.formats.sources import STANDARD_INPUT, Source
 from histools.formats.splitting import Piece
-from histools.ingest.chunks import Chunk, Progress, make_chunks, nothing_found, replay_pieces
+from histools.ingest.chunks import (
+    Chunk,
+    Progress,
+    make_chunks,
+    nothing_found,
+    replay_pieces,
+    without_cycle_collection,
+)
 from histools.ingest.executors import Workers
 from histools.rules.houses import House
 from histools.rules.replay import RULES_VERSION
@@ -49,7 +56,8 @@ def tabulate_pieces(pieces: list[Piece], house: House | None) -> Tabulated:
             if result.verdict != "skipped":
                 yield result
 
-    return Tabulated(tabulate(stud_hands()), verdicts, faults)
+    with without_cycle_collection():
+        return Tabulated(tabulate(stud_hands()), verdicts, faults)
 
 
 @dataclass

@@ -12,10 +12,11 @@ def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) 
     seats = replay.hand.seats
     antes = replay.antes = [0] * len(seats)
     due = _table_ante(replay, posted)
-    for line, (player, amount, all_in) in posted:
-        name, stack = seats[player].name, seats[player].stack
+    for line, ante in posted:
+        player, amount, all_in = ante.player, ante.amount, ante.all_in
+        stack = seats[player].stack
         if amount != due or antes[player] or all_in or amount > stack:
-            paid = f"{name} antes {replay.money(amount)}"
+            paid = f"{replay.name(player)} antes {replay.money(amount)}"
             if antes[player]:
                 _fault(replay, "ante/wrong-amount", line, f"{paid} for a second time")
             elif amount != min(due, stack) and amount != due:

@@ -14,7 +14,7 @@ from histools.rules.opening import clockwise
 class Round:
     __slots__ = (
         "_answered",
-        "_ceiling",
+        "ceiling",
         "_house",
         "_no_limit",
         "active",
@@ -66,7 +66,8 @@ class Round:
         self.short_step = False
         # The wager at each player's last action since the last full bet.
         self._answered: dict[int, Money] = {}
-        self._ceiling: Money = 0
+        # After a bring-in that may be short of the table's, the most that a call can be.
+        self.ceiling: Money = 0
         lifted = house.uncapped_heads_up
         heads_up = (lifted == "last-two" and dealt_in == 2) or (
             lifted in ("round-began", "before-cap") and len(live) == 2
@@ -84,20 +85,16 @@ class Round:
     def owed(self, player: int) -> Money:
         return min(self.high - self.wagers[player], self.stacks[player])
 
-    def is_short(self) -> bool:
-        """Whether the only bet is a bring-in that may be short of the table's."""
-        return self.high < self._ceiling
-
     def calls(self, player: int) -> tuple[Money, Money]:
         """The least and the most that a call may add. They differ after a short bring-in."""
         owed = self.owed(player)
-        if not self.is_short():
+        if self.high >= self.ceiling:
             return owed, owed
         wager, stack = self.wagers[player], self.stacks[player]
-        most = min(self._ceiling - wager, stack)
+        most = min(self.ceiling - wager, stack)
         # Nobody owes more than an opponent could match.
         least = max(owed, min(self._most_matched(player) - wager, most))
-        return (least if self.bring_in == self._ceiling else owed), most
+        return (least if self.bring_in == self.ceiling else owed), most
 
     def is_capped(self) -> bool:
         return self.cap is not None and self.bets >= self.cap
@@ -111,7 +108,7 @@ class Round:
         return (
             len(self.active) > 1
             and self.stacks[player] > self.high - self.wagers[player]
-            and not self.is_capped()
+            and (self.cap is None or self.bets < self.cap)
             and (player not in self._answered or self.is_reopened(player))
         )
 
@@ -147,19 +144,18 @@ class Round:
             return
         self._put(player, amount)
         self.high = self.bring_in = amount
-        self.waiting = [p for p in clockwise(self.active, player) if p != player]
+        self._reopen_after(player)
         if self.stacks[player] <= 0:
             self.bring_in = max(amount, full or 0)
-            self._ceiling = self.sizes[0] if full is None else self.bring_in
+            self.ceiling = self.sizes[0] if full is None else self.bring_in
 
     def fold(self, player: int) -> None:
         if player in self.active:
             self.active.remove(player)
         if player in self.waiting:
             self.waiting.remove(player)
-        lifts = self._house.uncapped_heads_up == "before-cap"
-        if lifts and len(self.active) == 2 and not self.is_capped():
-            self.cap = None
+        if self._house.uncapped_heads_up == "before-cap":
+            self.cap = self.cap if len(self.active) != 2 or self.is_capped() else None
 
     def call(self, player: int, added: Money) -> None:
         """A call, or a check if nothing is added."""
@@ -167,11 +163,11 @@ class Round:
             self.waiting.remove(player)
         if added:
             self._put(player, added)
-            if self.is_short():
-                self.high = max(self.high, min(self.wagers[player], self._ceiling))
+            if self.high < self.ceiling:
+                self.high = max(self.high, min(self.wagers[player], self.ceiling))
                 if self.stacks[player] > 0:
                     # The first full call settles what the bring-in is.
-                    self.bring_in = self._ceiling = self.high
+                    self.bring_in = self.ceiling = self.high
         self._answered[player] = self.high
 
     def wager(self, player: int, total: Money) -> None:
@@ -198,10 +194,18 @@ class Round:
             if self.bettor is None:
                 self._answered = {}
         self._put(player, total - self.wagers[player])
-        self.high = self._answered[player] = max(total, self.high)
+        if total > self.high:
+            self.high = total
+        self._answered[player] = self.high
         self.bettor = player
-        self._ceiling = 0
-        self.waiting = [p for p in clockwise(self.active, player) if p != player]
+        self.ceiling = 0
+        self._reopen_after(player)
+
+    def _reopen_after(self, player: int) -> None:
+        """Everyone else with chips must now act, from this player's left."""
+        self.waiting = waiting = clockwise(self.active, player)
+        if waiting and waiting[0] == player:
+            del waiting[0]
 
     def _most_matched(self, player: int) -> Money:
         rivals = (self.stacks[p] + self.wagers[p] for p in self.active if p != player)

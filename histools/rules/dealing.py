@@ -6,6 +6,8 @@ from histools.model import Act, Deal, Muck, Recap, Show, Street
 from histools.rules.games import LAST_BOARD_STREET
 from histools.rules.result import Replay
 
+_FACE_DOWN = [HIDDEN] * 7
+
 
 class Dealing:
     """Fills in ``replay.cards``. Whether the right players got cards is left to the betting."""
@@ -17,17 +19,26 @@ class Dealing:
         replay.boards = [[] for _ in replay.hand.seats]
         # For each street, the line on which each player was dealt to.
         self.dealt: list[dict[int, int]] = []
+        self.actors: set[int] = set()
+        # How many cards each player should hold on this street.
+        self._due = 0
         # Where each card first appeared, and in whose hand.
         self._seen: dict[Card, tuple[int, int | None]] = {}
         self._faulted: set[int] = set()
 
     def run(self) -> None:
-        betting = False
+        betting, actors = False, self.actors
         for line, event in self.replay.hand.events:
             if type(event) is Act:
+                if not betting and not self.dealt:
+                    raise UnreadableError("syntax/bad-structure", line, "no street has begun")
                 betting = True
+                actors.add(event.player)
             elif type(event) is Deal:
-                self._deal(line, event.player, event.cards, betting)
+                if not self.dealt or (betting and event.player in self.dealt[-1]):
+                    message = "cards are dealt here, but no street begins"
+                    raise UnreadableError("syntax/bad-structure", line, message)
+                self._deal(line, event.player, event.cards)
             elif type(event) is Street:
                 self._street(line, event)
                 betting = False
@@ -42,40 +53,35 @@ class Dealing:
             due = f"{names[number]} street" if number < len(names) else "the showdown"
             raise UnreadableError("syntax/bad-structure", line, f"{due} is due here")
         self.dealt.append({})
+        self._due = self.game.cards_by(number)
         if event.community is not None and event.community != HIDDEN:
             self.replay.community = event.community
             self._claim(line, None, event.community)
 
-    def _deal(self, line: int, player: int, cards: Cards, betting: bool) -> None:
-        if not self.dealt or (betting and player in self.dealt[-1]):
-            raise UnreadableError(
-                "syntax/bad-structure", line, "cards are dealt here, but no street begins"
-            )
+    def _deal(self, line: int, player: int, cards: Cards) -> None:
         street, dealt, held = len(self.dealt) - 1, self.dealt[-1], self.cards[player]
-        due = self.game.cards_by(street)
-        count = len(cards)
+        due, count = self._due, len(cards)
         if player in dealt or not 0 < count <= due or (street == 0 and 1 < count < due):
             dealt.setdefault(player, line)
             happened = f"is dealt [{spell(cards)}], but should hold {due} cards"
             self._fault("cards/wrong-count", line, player, happened)
             return
         dealt[player] = line
-        if len(held) < due - 1:
-            held += [HIDDEN] * (due - 1 - len(held))
-        if count > 1:
-            if street == 0 and HIDDEN not in cards[:-1]:
-                self.replay.holes_dealt.add(player)
-            if tuple(held[due - count : due - 1]) != cards[:-1]:
-                self._merge(line, player, cards[:-1], due - count)
+        if len(held) != due - 1:
+            held[:] = (held + _FACE_DOWN)[: due - 1]
         card = cards[-1]
-        del held[due - 1 :]
         held.append(card)
-        if len(board := self.replay.boards[player]) == street <= LAST_BOARD_STREET:
-            board.append(card)
         if card in self._seen:
             self._claim(line, player, card)
         elif card != HIDDEN:
             self._seen[card] = (line, player)
+        if count > 1 and tuple(held[due - count :]) != cards:
+            self._merge(line, player, cards[:-1], due - count)
+            if street == 0 and HIDDEN not in held[:-1]:
+                self.replay.holes_dealt.add(player)
+        board = self.replay.boards[player]
+        if len(board) == street <= LAST_BOARD_STREET:
+            board.append(card)
 
     def _reveal(self, line: int, player: int, cards: Cards) -> None:
         held = self.cards[player]
@@ -111,24 +117,34 @@ class Dealing:
             self._claim(line, player, card)
 
     def _cards_due(self) -> int:
-        return self.game.cards_by(len(self.dealt) - 1) - (self.replay.community is not None)
+        return self._due - (self.replay.community is not None)
 
     def _merge(self, line: int, player: int, cards: Cards, start: int) -> None:
-        merged = self._merged(self.cards[player], cards, start)
+        held = self.cards[player]
+        merged = self._merged(held, cards, start)
         if merged is None:
             self._changed(line, player, cards)
             return
-        for before, card in zip(self.cards[player], merged, strict=True):
-            if before == HIDDEN and card != HIDDEN:
-                self._claim(line, player, card, repeated=merged.count(card) > 1)
-        self.cards[player][:] = merged
+        for place, card in enumerate(merged):
+            if card != held[place]:
+                if card in self._seen:
+                    self._claim(line, player, card, repeated=merged.count(card) > 1)
+                else:
+                    self._seen[card] = (line, player)
+        held[:] = merged
 
     def _merged(self, held: list[Card], cards: Cards, start: int) -> list[Card] | None:
         """``held`` with ``cards`` laid over it from ``start``, or None if they disagree."""
+        merged = held[:]
+        for place, card in enumerate(cards, start):
+            if held[place] == HIDDEN:
+                merged[place] = card
+            elif card != held[place] and card != HIDDEN:
+                break
+        else:
+            return merged
         end = start + len(cards)
         known = held[start:end]
-        if all(a == b or HIDDEN in (a, b) for a, b in zip(known, cards, strict=True)):
-            return held[:start] + list(map(min, known, cards)) + held[end:]
         # Sites reorder a hand when it is shown, so only the set of cards has to agree.
         others = list(cards)
         for card in known:
@@ -144,7 +160,7 @@ class Dealing:
             return
         whole = len(held) <= len(cards) <= self._cards_due()
         padded = held + [HIDDEN] * (len(cards) - len(held))
-        if whole and self._merged(padded, cards, 0) is not None:
+        if whole and self._merged(padded, cards, 0):
             self._reveal(line, player, cards)
         elif player not in self._faulted and (whole or not set(cards) <= set(held) or cards[4:]):
             message = (

@@ -142,7 +142,7 @@ class _Film:
 
     def _street_words(self) -> str:
         replay, street = self.replay, self.street
-        leader = replay.openings[street].player
+        leader = replay.leaders[street]
         if replay.all_in_street is not None and not any(s.street == street for s in replay.steps):
             why = "no more betting is possible"
         elif leader is None:

@@ -1,14 +1,17 @@
 """The stud games, as data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from histools.cards import Card, ace_low_rank
+from histools.cards import DECK, ace_low_rank
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 
 SMALL_BET_STREETS = 2
 # The last face-up card is dealt on this street in every game.
 LAST_BOARD_STREET = 3
+
+_ACE_LOW_ORDER = tuple(ace_low_rank(card) * 4 + (card & 3) for card in DECK)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,13 +21,10 @@ class Game:
     streets: tuple[str, ...] = ("3rd", "4th", "5th", "6th", "7th")
     hole_cards: int = 2
     lowball: bool = False
-    ace_low: bool = False
+    # Each card's place when single cards are compared, by rank and then suit.
+    card_order: Sequence[int] = DECK
     # Whether a house may allow the big bet on the second street when a pair shows.
     open_pair: bool = False
-
-    def card_order(self, card: Card) -> int:
-        """A single card's place, by rank and then suit."""
-        return ace_low_rank(card) * 4 + (card & 3) if self.ace_low else card
 
     def cards_by(self, street: int) -> int:
         """How many cards each player holds on this street."""
@@ -34,7 +34,7 @@ class Game:
 GAMES = {
     "stud": Game((ranking.high,), open_pair=True),
     "stud8": Game((ranking.high, ranking.eight_or_better)),
-    "razz": Game((ranking.ace_to_five,), lowball=True, ace_low=True),
+    "razz": Game((ranking.ace_to_five,), lowball=True, card_order=_ACE_LOW_ORDER),
     "razz27": Game((ranking.deuce_to_seven,), lowball=True),
     "stud5": Game((ranking.high,), streets=("2nd", "3rd", "4th", "5th"), hole_cards=1),
 }

@@ -1,5 +1,6 @@
 """Who acts first on a street. Players are indexes in seat order."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 from histools.cards import Card
@@ -10,16 +11,14 @@ from histools.rules.houses import House
 
 def clockwise(players: list[int], start: int) -> list[int]:
     """The players, given in seat order, from ``start`` or else from the next one to its left."""
-    for position, player in enumerate(players):
-        if player >= start:
-            return players[position:] + players[:position]
-    return players[:]
+    position = bisect_left(players, start)
+    return players[position:] + players[:position]
 
 
 def worst_door(game: Game, doors: Mapping[int, Card]) -> int:
     """Who must bring in."""
-    worst = max if game.lowball else min
-    return worst(doors, key=lambda player: game.card_order(doors[player]))
+    places = [(game.card_order[card], player) for player, card in doors.items()]
+    return (max(places) if game.lowball else min(places))[1]
 
 
 def best_boards(
@@ -30,7 +29,7 @@ def best_boards(
     tied = [player for player, value in values.items() if value == best]
     if len(tied) == 1:
         return tied
-    by_suit = max(tied, key=lambda player: max(map(game.card_order, boards[player])))
+    by_suit = max(tied, key=lambda player: max(game.card_order[c] for c in boards[player]))
     by_rule = {
         "seat": tied[0],
         "suit": by_suit,

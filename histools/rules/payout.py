@@ -40,9 +40,8 @@ def return_uncalled(replay: Replay, ending: Ending) -> None:
         message = f"{name} gets {replay.money(returned[wrong])} back, but {owed} went uncalled"
         line = ending.returned.get(wrong) or min(ending.paid.values(), default=ending.line)
         replay.report("payout/uncalled-bet", line, message)
-    for player, amount in enumerate(returned):
-        if amount:
-            replay.put_in[player] -= amount
+    for player in {owner, *ending.returned}:
+        replay.put_in[player] -= returned[player]
 
 
 def check_totals(replay: Replay, ending: Ending) -> bool:
@@ -82,7 +81,8 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
 
 
 def check_recaps(replay: Replay, ending: Ending) -> None:
-    for line, (player, _, won) in ending.recaps:
+    for line, recap in ending.recaps:
+        player, won = recap.player, recap.won
         if won is not None and won != replay.won[player]:
             message = (
                 f"the summary has {replay.name(player)} winning {replay.money(won)}, "

@@ -1,6 +1,6 @@
 """The second pass over a hand: who is in, whose turn it is, and what each action does."""
 
-from histools.cards import HIDDEN, NAMES, Card, spell
+from histools.cards import DECK, HIDDEN, NAMES, Card, spell
 from histools.findings import Finding, Severity
 from histools.model import Act, Award, Muck, Show, Street
 from histools.money import Money
@@ -9,7 +9,7 @@ from histools.rules.betting import Round
 from histools.rules.dealing import community_card
 from histools.rules.games import LAST_BOARD_STREET
 from histools.rules.opening import best_boards, clockwise, is_paired, worst_door
-from histools.rules.result import Opening, Replay, Step
+from histools.rules.result import Replay, Step
 from histools.text import listed
 
 
@@ -41,14 +41,16 @@ class Play:
         # Once an amount is wrong, nobody's stack is certain from then on.
         self._stacks_sound = replay.money_sound
         self._fold_lines: dict[int, int] = {}
+        self._numbers = [seat.number for seat in hand.seats]
 
     # Streets
 
     def begin_street(self, line: int, event: Street) -> None:
         replay, live = self.replay, self.live
-        self.end_round(line)
+        if self.round.waiting:
+            self.end_round(line)
         self.street = street = event.number
-        if self.dealt[street].keys() != set(live):
+        if list(self.dealt[street]) != live:
             self._check_who_is_dealt(line)
         if len(live) < 2 and street and not self._doubted:
             name = replay.game.streets[street]
@@ -76,9 +78,9 @@ class Play:
             open_pair=open_pair,
             dealt_in=len(replay.dealt_in),
         )
-        all_known = len(self.boards) == len(live) and self._leaders
-        replay.openings.append(Opening(street, self._leaders[0] if all_known else None))
-        self.round.start_at(self._leaders[0] if self._leaders else 0)
+        leader = self._leaders[0] if self._leaders else 0
+        replay.leaders.append(leader if len(self.boards) == len(live) else None)
+        self.round.start_at(leader)
         if len(self.round.active) < 2 <= len(live) and replay.all_in_street is None:
             replay.all_in_street = max(street - 1, 0)
         self.opener = None
@@ -107,8 +109,9 @@ class Play:
         size = min(street, LAST_BOARD_STREET) + 1
         self.boards = boards = {}
         if replay.cards_sound:
+            dealt = replay.boards
             for player in self.live:
-                board = replay.boards[player][:size]
+                board = dealt[player][:size]
                 if len(board) == size and HIDDEN not in board:
                     boards[player] = board
         if not boards:
@@ -145,78 +148,74 @@ class Play:
 
     def _check_community(self, line: int, card: Card | None) -> None:
         replay, live = self.replay, self.live
-        dealt = sum(replay.game.cards_by(replay.last_street[p]) for p in replay.dealt_in)
+        dealt = replay.game.cards_by(0) * len(replay.dealt_in) + sum(replay.last_street)
         required, permitted = community_card(dealt, len(live))
-        left = f"{52 - dealt} cards are left for {len(live)} players"
-        if card is None and required:
+        if card is None and not required:
+            return
+        left = f"{len(DECK) - dealt} cards are left for {len(live)} players"
+        if card is None:
             replay.report("cards/community", line, f"no community card is dealt, but only {left}")
-        elif card is not None and not (permitted and self.street > LAST_BOARD_STREET):
+        elif not (permitted and self.street > LAST_BOARD_STREET):
             replay.report("cards/community", line, f"{NAMES[card]} is dealt for all, but {left}")
-        elif card is not None and (dealt_to := self.dealt[self.street]):
+        elif dealt_to := self.dealt[self.street]:
             message = "a player is dealt a last card as well as the community card"
             replay.report("cards/community", min(dealt_to.values()), message)
 
     # Actions
 
     def act(self, line: int, act: Act) -> None:
-        player, verb, amount, all_in, _ = act
+        player, verb = act.player, act.verb
         round_, replay = self.round, self.replay
-        waiting = round_.waiting
-        forced = self.street == 0 and not round_.high
+        known_findings = len(replay.findings)
         if self.opener is None:
             self.opener = player
-            self._check_opener(line, act)
-            waiting = round_.waiting
-        elif not waiting or waiting[0] != player:
+            if not round_.waiting or round_.waiting[0] != player or replay.leaders[-1] is None:
+                self._check_opener(line, act)
+        elif not round_.waiting or round_.waiting[0] != player:
             self._check_turn(line, act)
-        if forced and (verb == "check" or verb == "call" or verb == "fold"):
+        forced = self.street == 0 and not round_.high
+        if forced and verb != "bring-in" and verb != "bet":
             self._check_skipped_bring_in(line, act)
 
         stack, wager, bettor = self.stacks[player], round_.wagers[player], round_.bettor
-        to_call = min(round_.high - wager, stack)
-        values = self.values
-        trails = values[player] < values[bettor] if bettor in values and player in values else None
-        bets, live, behind = round_.bets, len(self.live), len(waiting) - 1
+        to_call = round_.high - wager if round_.high - wager < stack else stack
+        bets, live, behind = round_.bets, len(self.live), len(round_.waiting) - 1
         can_raise = round_.may_raise(player)
+        trails = None
+        if bettor is not None:
+            if bettor in self.values and player in self.values:
+                trails = self.values[player] < self.values[bettor]
+            bettor = self._numbers[bettor]
 
         action: str = verb
         if verb == "fold":
             added = 0
-            self._fold(line, player, needless=not to_call and not forced)
-        elif verb == "check" or verb == "call":
-            added = self._call(line, act, to_call)
+            self._fold(line, player, not to_call and not forced)
+        elif verb == "call" or verb == "check":
+            added = to_call
+            if act.amount != to_call or round_.ceiling:
+                added = self._check_call(line, act)
+            round_.call(player, added)
             action = "call" if added else "check"
         else:
-            added = (amount or 0) - wager
-            action = self._wager(line, act, forced=forced, can_raise=can_raise)
-        if added or all_in:
-            if (added > stack or all_in) and self._stacks_sound:
-                self._amount_fault(sizing.check_stack(replay, line, act, stack, added))
-            replay.put_in[player] += added
-        seats = self.hand.seats
-        replay.steps.append(
-            Step(
-                line,
-                self.street,
-                seats[player].number,
-                action,
-                added,
-                wager + added,
-                to_call,
-                self.pot,
-                stack,
-                bets,
-                None if bettor is None else seats[bettor].number,
-                live,
-                behind,
-                forced,
-                can_raise,
-                trails,
-            )
-        )
-        self.pot += added
+            added = (act.amount or 0) - wager
+            action = self._wager(line, act, forced, can_raise)
+        if (added > stack or act.all_in) and self._stacks_sound:
+            self._amount_fault(sizing.check_stack(replay, line, act, stack, added))
 
-    def _fold(self, line: int, player: int, *, needless: bool) -> None:
+        fields = (
+            line, self.street, self._numbers[player], action, added, wager + added, to_call,
+            self.pot, stack, bets, bettor, live, behind, forced, can_raise, trails,
+        )  # fmt: skip
+        # Calling Step itself takes three times as long, for every action of every hand.
+        replay.steps.append(tuple.__new__(Step, fields))
+        replay.put_in[player] += added
+        self.pot += added
+        if len(replay.findings) > known_findings:
+            for finding in replay.findings[known_findings:]:
+                replay.action_of[finding] = len(replay.steps) - 1
+
+    def _fold(self, line: int, player: int, needless: bool) -> None:
         if needless and self.order_sound:
             message = f"{self.replay.name(player)} folds with nothing to call"
             self.replay.report("turn-order/needless-fold", line, message, "note")
@@ -225,20 +224,18 @@ class Play:
             self.live.remove(player)
             self._fold_lines[player] = line
 
-    def _call(self, line: int, act: Act, to_call: Money) -> Money:
+    def _check_call(self, line: int, act: Act) -> Money:
+        """For a call that is not simply what is owed. Returns what it adds."""
         round_, player, added = self.round, act.player, act.amount
         if added is None:
-            added = round_.calls(player)[1]
-        elif added != to_call or round_.is_short():
-            overdrawn = added > self.stacks[player] and added == round_.high - round_.wagers[player]
-            if not overdrawn and (self._stacks_sound or not act.all_in):
-                fault = sizing.check_call(self.replay, round_, line, player, added)
-                if self._stacks_sound or added != round_.high - round_.wagers[player]:
-                    self._amount_fault(fault)
-        round_.call(player, added)
+            return round_.calls(player)[1]
+        # Matching the bet with chips that are not there is a fault of the stack, not the size.
+        matches = added == round_.high - round_.wagers[player] and not round_.ceiling
+        if not matches and (self._stacks_sound or not act.all_in):
+            self._amount_fault(sizing.check_call(self.replay, round_, line, player, added))
         return added
 
-    def _wager(self, line: int, act: Act, *, forced: bool, can_raise: bool) -> str:
+    def _wager(self, line: int, act: Act, forced: bool, can_raise: bool) -> str:
         """Apply a bring-in, bet or raise, and say which it was."""
         round_, replay, player, total = self.round, self.replay, act.player, act.amount or 0
         stakes = self.hand.stakes
@@ -255,15 +252,15 @@ class Play:
             self._amount_fault(Finding("bring-in/misplaced", "error", line, message))
         elif self._stacks_sound or not act.all_in:
             self._amount_fault(sizing.check_bet(replay, round_, line, act, self.street))
-        sound = self._raises_sound and self._amounts_sound and self.order_sound
-        if sound and not can_raise:
-            if fault := sizing.check_right_to_raise(replay, round_, line, player):
+        if not can_raise and self._raises_sound and self._amounts_sound and self.order_sound:
+            fault = sizing.check_right_to_raise(replay, round_, line, player)
+            if fault:
                 replay.findings.append(fault)
                 self._raises_sound = False
-        first = round_.bettor is None or not round_.bets
-        action = ("complete" if first else "raise") if self.street == 0 else "raise"
-        if self.street and round_.bettor is None:
-            action = "bet"
+        if self.street:
+            action = "bet" if round_.bettor is None else "raise"
+        else:
+            action = "raise" if round_.bets else "complete"
         round_.wager(player, total)
         return action
 

@@ -27,6 +27,8 @@ class Share(NamedTuple):
 
 def build_pots(put_in: Sequence[Money], live: Sequence[int]) -> list[Pot]:
     """The pots, main pot first. Uncalled bets must already be out of ``put_in``."""
+    if len(live) == 1:
+        return [Pot(sum(put_in), (live[0],), ((live[0],),))]
     pots = []
     counted = 0
     *lower_levels, top = sorted({put_in[player] for player in live})
@@ -64,6 +66,8 @@ def halve(pots: Sequence[Pot], amounts: Sequence[Money], chip: Money, odd_to: st
 
 def divide(amount: Money, winners: Sequence[int], chip: Money) -> dict[int, Money]:
     """Equal parts, with odd chips going one each to the winners listed first."""
+    if len(winners) == 1:
+        return {winners[0]: amount}
     each = amount // (len(winners) * chip) * chip
     left = amount - each * len(winners)
     return {p: each + max(0, min(chip, left - place * chip)) for place, p in enumerate(winners)}

@@ -84,7 +84,10 @@ def high(cards: Sequence[Card]) -> int:
         if top is not None:
             return _pack(STRAIGHT_FLUSH, [top])
         return _pack(FLUSH, sorted(ranks, reverse=True)[:5])
-    return _unsuited_high(sum(map(RANK_COUNTER.__getitem__, cards)))
+    counter = 0
+    for card in cards:
+        counter += RANK_COUNTER[card]
+    return _unsuited_high(counter)
 
 
 @cache
@@ -96,7 +99,10 @@ def _ace_low(counter: int) -> int:
 
 def ace_to_five(cards: Sequence[Card]) -> int:
     """Razz: aces are low, and straights and flushes do not count."""
-    return _ace_low(sum(map(_ACE_LOW_COUNTER.__getitem__, cards)))
+    counter = 0
+    for card in cards:
+        counter += _ACE_LOW_COUNTER[card]
+    return _ace_low(counter)
 
 
 _WORST_EIGHT = _LOW_BASE - _pack(HIGH_CARD, [7, 6, 5, 4, 3])

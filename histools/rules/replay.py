@@ -1,7 +1,7 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from histools.findings import UnreadableError
-from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, Street, Total
+from histools.findings import UnreadableError, has_error
+from histools.model import Act, Ante, Award, Deal, Hand, Muck, Recap, Return, Show, Street, Total
 from histools.rules import payout, winners
 from histools.rules.antes import check_antes
 from histools.rules.dealing import Dealing
@@ -32,13 +32,13 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
         return Replay(hand, house, game, [error.finding], "unreadable")
     if result.findings:
         result.findings.sort(key=lambda finding: finding.line)
-        if any(finding.severity == "error" for finding in result.findings):
+        if has_error(result.findings):
             result.verdict = "illegal"
     return result
 
 
 def _run(result: Replay) -> None:
-    hand, findings = result.hand, result.findings
+    hand = result.hand
     dealing = Dealing(result)
     dealing.run()
     play, start = _begin(result, dealing)
@@ -46,12 +46,9 @@ def _run(result: Replay) -> None:
     ending = Ending(line=hand.events[-1][0])
     for line, event in hand.events[start:]:
         if type(event) is Act:
-            if play.street < 0:
-                raise UnreadableError("syntax/bad-structure", line, "no street has begun")
-            known = len(findings)
             play.act(line, event)
-            if len(findings) > known:
-                result.action_of.update(dict.fromkeys(findings[known:], len(result.steps) - 1))
+        elif type(event) is Deal:
+            continue
         elif type(event) is Street:
             play.begin_street(line, event)
             ending.turns.clear()
@@ -84,8 +81,7 @@ def _begin(result: Replay, dealing: Dealing) -> tuple[Play, int]:
         if type(event) is not Ante:
             break
         antes.append((line, event))
-    players = {ante.player for _, ante in antes}.union(*dealing.dealt)
-    players.update(event.player for _, event in hand.events if type(event) is Act)
+    players = {ante.player for _, ante in antes}.union(dealing.actors, *dealing.dealt)
     if len(players) < 2 or not dealing.dealt:
         raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
     result.dealt_in = sorted(players)
@@ -102,11 +98,12 @@ def _settle(result: Replay, play: Play, ending: Ending) -> None:
         message = "the history stops before the hand is over"
         if not play.round.is_over():
             message += f", with {result.name(play.round.waiting[0])} to act"
-        if all(finding.severity != "error" for finding in result.findings):
+        if not has_error(result.findings):
             raise UnreadableError("syntax/cut-short", ending.line, message)
-    lines = (ending.returned, ending.turns, ending.paid)
-    end = min((line for by_player in lines for line in by_player.values()), default=ending.line)
-    play.end_round(max(end, result.steps[-1].line + 1) if result.steps else end)
+    if unfinished:
+        lines = (ending.returned, ending.turns, ending.paid)
+        end = min((line for by_player in lines for line in by_player.values()), default=ending.line)
+        play.end_round(max(end, result.steps[-1].line) if result.steps else end)
     if len(result.live) > 1 and play.street < last_street:
         if play.order_sound:
             names = listed(map(result.name, result.live))

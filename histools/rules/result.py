@@ -33,13 +33,6 @@ class Step(NamedTuple):
     trails: bool | None
 
 
-class Opening(NamedTuple):
-    """Whose card or board names the first to act on a street, if that can be told."""
-
-    street: int
-    player: int | None
-
-
 @dataclass(slots=True)
 class Replay:
     """Lists by player run parallel to ``hand.seats``; all are empty unless the hand was read."""
@@ -69,7 +62,8 @@ class Replay:
     steps: list[Step] = field(default_factory=list)
     # The step that raised a finding, since one line can hold many actions.
     action_of: dict[Finding, int] = field(default_factory=dict)
-    openings: list[Opening] = field(default_factory=list)
+    # For each street, whose card or board names the first to act, if that can be told.
+    leaders: list[int | None] = field(default_factory=list)
     pots: list[Pot] = field(default_factory=list)
     rake: Money = 0
     rake_inferred: bool = False

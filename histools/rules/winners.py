@@ -25,9 +25,10 @@ def full_hand(replay: Replay, player: int) -> list[Card] | None:
 def decide_pots(replay: Replay, ending: Ending) -> None:
     """Fill in ``replay.pots``, with their winners wherever the cards tell."""
     for pot in build_pots(replay.put_in, replay.live):
-        rivals = pot.eligible
-        if len(rivals) > 1:
-            rivals = _contenders(replay, ending, pot)
+        if pot.winners:
+            replay.pots.append(pot)
+            continue
+        rivals = _contenders(replay, ending, pot) if len(pot.eligible) > 1 else pot.eligible
         if len(rivals) == 1:
             replay.pots.append(Pot(pot.amount, pot.eligible, (rivals,)))
             continue
@@ -50,7 +51,7 @@ def _contenders(replay: Replay, ending: Ending, pot: Pot) -> tuple[int, ...]:
     return tuple(
         player
         for player in pot.eligible
-        if player in ending.shown
+        if (player in ending.shown and (player not in ending.mucked or full_hand(replay, player)))
         or (
             player not in ending.mucked
             and (not somebody_shows or player in ending.paid or full_hand(replay, player))
@@ -77,8 +78,13 @@ def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
 def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> bool:
     """True if nothing is wrong with who was paid what."""
     pots, won = replay.pots, replay.won
-    if len(pots) == 1 and len(pots[0].eligible) == 1 and ending.paid.keys() == {*pots[0].eligible}:
-        return True
+    if len(pots) == 1 and len(ending.paid) == 1:
+        # The common case, in which there is nothing to divide.
+        sole = (*ending.paid,)
+        if pots[0].winners in ((sole,), (sole, sole)) and not (ending.total and ending.total.pots):
+            if amounts_agree and ending.shown:
+                _check_shown(replay, ending)
+            return True
     # With amounts in doubt, so are the side pots, and any player left in might be owed one.
     if not replay.money_sound and len(pots) > 1:
         pots = [Pot(replay.pot, tuple(replay.live))]
@@ -225,8 +231,10 @@ def _chips(replay: Replay) -> Iterator[Money]:
     if replay.house.chip is not None:
         yield replay.house.chip
         return
-    common = gcd(replay.rake, *replay.won, *replay.antes, *(step.added for step in replay.steps))
     counts_chips = replay.hand.currency in (CHIPS, PLAY)
+    common = 1
+    if counts_chips or replay.house.live:
+        common = gcd(replay.rake, *replay.won, *replay.antes, *(s.added for s in replay.steps))
     least = WHOLE if counts_chips and common % WHOLE == 0 else 1
     yield least
     if replay.house.live and common > least:

@@ -25,6 +25,8 @@ SCHEMA_VERSION = 1
 # A batch is read whole, so this bounds the memory that any reader needs.
 BATCH_HANDS = 20_000
 TABLE_NAMES = ("hands", "players", "actions", "findings")
+# A dictionary of these would cost more time than it saves space.
+_VARIED_COLUMNS = {"text", "cards", "hand_id", "digest", "line", "stack_cents", "pot_cents"}
 _MANIFEST = "manifest.json"
 _NAME = re.compile(r"(\d{8,})-(\d{8,})-(\d+)")
 
@@ -123,7 +125,7 @@ def write_batch(folder: Path, tables: "Tables", manifest: Manifest) -> None:
     folder.mkdir(parents=True)
     for name, table in zip(TABLE_NAMES, tables, strict=True):
         sink = pa.BufferOutputStream()
-        repeating = [column for column in table.column_names if column != "text"]
+        repeating = [c for c in table.column_names if c not in _VARIED_COLUMNS]
         pq.write_table(
             table, sink, compression="zstd", use_dictionary=repeating, write_statistics=["time"]
         )

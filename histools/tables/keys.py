@@ -29,7 +29,7 @@ def hand_key(replay: Replay) -> int:
 
 def digest(players: list[str], numbers: list[int]) -> int:
     """Tells two hands with one key apart, but not two ways of saving the same hand."""
-    return _hash(f"{players}{numbers}")
+    return _hash("\n".join(players) + str(numbers))
 
 
 @dataclass

@@ -71,7 +71,7 @@ def _table(schema: pa.Schema, columns: list[Sequence[Any]]) -> pa.Table:
 def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
     hand, stakes = replay.hand, replay.hand.stakes
     read = replay.verdict != "unreadable"
-    names = [hand.seats[player].name for player in replay.dealt_in]
+    names_and_boards = [row[2] + row[-3] for row in players]
     return (
         key,
         hand.site,
@@ -96,7 +96,7 @@ def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
         replay.house.name,
         hand.file,
         hand.line,
-        keys.digest([*names, *(row[-3] for row in players)], replay.put_in + replay.won),
+        keys.digest(names_and_boards, replay.put_in + replay.won),
         hand.form,
         replay.house.toml,
         hand.context,

@@ -38,7 +38,7 @@ class Bovada(TextReader):
     def show_best_five(self, player: str, cards: str | None) -> Show:
         # The high and the low hand may share cards.
         shown = self.show(player, cards or "")
-        return shown._replace(cards=tuple(dict.fromkeys(shown.cards)))
+        return Show(shown.player, tuple(dict.fromkeys(shown.cards)))
 
     def recap_of_seat(self, seat: str, cards: str) -> Recap:
         return _SeatRecap(int(seat), parse_cards(cards))

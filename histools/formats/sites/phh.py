@@ -7,7 +7,7 @@ from decimal import Decimal
 from hashlib import blake2b
 from typing import Any
 
-from histools.cards import parse_typed_cards
+from histools.cards import HIDDEN, parse_typed_cards
 from histools.findings import UnreadableError
 from histools.formats import headers
 from histools.formats.checks import check_seats, check_size, cut_short
@@ -148,8 +148,11 @@ def _read_play(hand: Hand, fields: _Fields) -> None:
     for action in fields.get("actions", list, required=True):
         span = fields.find_action(str(action))
         if words := str(action).partition("#")[0].split():
-            drafts.append((fields.line, _action(hand, words, antes)))
-            if isinstance(drafts[-1][1], Act):
+            draft = _action(hand, words, antes)
+            if isinstance(draft, Show) and set(draft.cards) == {HIDDEN}:
+                continue  # The player stays in, and turns nothing over.
+            drafts.append((fields.line, draft))
+            if isinstance(draft, Act):
                 hand.action_spans.append(span)
     drafts = count_streets(streets_from_deals(hand, drafts))
 
