@@ -13,7 +13,7 @@ from histools.formats.ledger import Draft, Drafts, Ledger
 from histools.formats.splitting import Piece
 from histools.formats.statements import NOTICE, SUMMARY, Signal, Statements
 from histools.formats.streets import count_streets
-from histools.model import Act, Ante, Deal, Hand, Seat, Street, Total
+from histools.model import Act, Ante, Deal, Hand, Seat, Show, Total
 from histools.money import parse_money
 
 MAX_LINES = 50_000
@@ -260,13 +260,10 @@ class TextReader(Statements):
 
 def _hero(hand: Hand) -> int | None:
     """The one player whose hole cards are dealt in sight."""
-    found = None
+    heroes = []
     for _, event in hand.events:
-        if type(event) is Deal:
-            if len(event.cards) > 1 and event.cards[0] != HIDDEN:
-                if found is not None:
-                    return None
-                found = event.player
-        elif type(event) is Act or (found is not None and type(event) is Street):
+        if type(event) is Deal and len(event.cards) > 1 and event.cards[0] != HIDDEN:
+            heroes.append(event.player)
+        elif type(event) is Act or type(event) is Show:
             break
-    return found
+    return heroes[0] if len(heroes) == 1 else None

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 
 from histools.errors import HistoolsError
 from histools.formats.reading import PassedOver, read_piece, split_source
@@ -14,7 +15,9 @@ from histools.rules.replay import replay
 from histools.rules.result import Replay
 from histools.text import counted
 
-CHUNK_CHARACTERS = 1_000_000
+CHUNK_CHARACTERS = 600_000
+# Reading a few hands and then replaying them is a little faster than taking turns.
+_HANDS_AT_A_TIME = 32
 
 # Is told of each further stretch of the input that is done, in bytes.
 Progress = Callable[[int], None]
@@ -56,9 +59,10 @@ def make_chunks(sources: Iterable[Source], encoding: str | None) -> Iterator[Chu
 
 
 def replay_pieces(pieces: Iterable[Piece], house: House | None) -> Iterator[Replay]:
-    for piece in pieces:
-        for hand in read_piece(piece):
-            yield replay(hand, house)
+    rest = iter(pieces)
+    while some := list(islice(rest, _HANDS_AT_A_TIME)):
+        hands = [hand for piece in some for hand in read_piece(piece)]
+        yield from [replay(hand, house) for hand in hands]
 
 
 @contextmanager

@@ -39,7 +39,6 @@ class Round:
         house: House,
         stacks: list[Money],
         live: list[int],
-        *,
         open_pair: bool = False,
         dealt_in: int = 0,
     ) -> None:
@@ -150,11 +149,11 @@ class Round:
             self.ceiling = self.sizes[0] if full is None else self.bring_in
 
     def fold(self, player: int) -> None:
-        if player in self.active:
-            self.active.remove(player)
         if player in self.waiting:
             self.waiting.remove(player)
-        if self._house.uncapped_heads_up == "before-cap":
+        if player in self.active:
+            self.active.remove(player)
+        if self.cap and self._house.uncapped_heads_up == "before-cap":
             self.cap = self.cap if len(self.active) != 2 or self.is_capped() else None
 
     def call(self, player: int, added: Money) -> None:

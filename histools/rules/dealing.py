@@ -2,7 +2,7 @@
 
 from histools.cards import DECK, HIDDEN, NAMES, Card, Cards, spell
 from histools.findings import UnreadableError
-from histools.model import Act, Deal, Muck, Recap, Show, Street
+from histools.model import Act, Ante, Deal, Located, Muck, Recap, Show, Street
 from histools.rules.games import LAST_BOARD_STREET
 from histools.rules.result import Replay
 
@@ -19,6 +19,7 @@ class Dealing:
         replay.boards = [[] for _ in replay.hand.seats]
         # For each street, the line on which each player was dealt to.
         self.dealt: list[dict[int, int]] = []
+        self.antes: list[tuple[int, Ante]] = []
         self.actors: set[int] = set()
         # How many cards each player should hold on this street.
         self._due = 0
@@ -26,19 +27,26 @@ class Dealing:
         self._seen: dict[Card, tuple[int, int | None]] = {}
         self._faulted: set[int] = set()
 
-    def run(self) -> None:
+    def run(self) -> list[Located]:
+        """Returns the events that are left for the betting and the payout."""
         betting, actors = False, self.actors
-        for line, event in self.replay.hand.events:
+        rest = []
+        for located in self.replay.hand.events:
+            line, event = located
+            if type(event) is Deal:
+                if not self.dealt or (betting and event.player in self.dealt[-1]):
+                    message = "cards are dealt here, but no street begins"
+                    raise UnreadableError("syntax/bad-structure", line, message)
+                self._deal(line, event.player, event.cards)
+                continue
             if type(event) is Act:
                 if not betting and not self.dealt:
                     raise UnreadableError("syntax/bad-structure", line, "no street has begun")
                 betting = True
                 actors.add(event.player)
-            elif type(event) is Deal:
-                if not self.dealt or (betting and event.player in self.dealt[-1]):
-                    message = "cards are dealt here, but no street begins"
-                    raise UnreadableError("syntax/bad-structure", line, message)
-                self._deal(line, event.player, event.cards)
+            elif type(event) is Ante and not self.dealt:
+                self.antes.append((line, event))
+                continue
             elif type(event) is Street:
                 self._street(line, event)
                 betting = False
@@ -46,6 +54,8 @@ class Dealing:
                 self._reveal(line, event.player, event.cards)
             elif type(event) is Recap and event.cards:
                 self._recap(line, event.player, event.cards)
+            rest.append(located)
+        return rest
 
     def _street(self, line: int, event: Street) -> None:
         names, number = self.game.streets, len(self.dealt)

@@ -15,9 +15,9 @@ def clockwise(players: list[int], start: int) -> list[int]:
     return players[position:] + players[:position]
 
 
-def worst_door(game: Game, doors: Mapping[int, Card]) -> int:
+def worst_door(game: Game, boards: Mapping[int, Sequence[Card]]) -> int:
     """Who must bring in."""
-    places = [(game.card_order[card], player) for player, card in doors.items()]
+    places = [(game.card_order[board[0]], player) for player, board in boards.items()]
     return (max(places) if game.lowball else min(places))[1]
 
 

@@ -1,16 +1,20 @@
 """The second pass over a hand: who is in, whose turn it is, and what each action does."""
 
 from histools.cards import DECK, HIDDEN, NAMES, Card, spell
-from histools.findings import Finding, Severity
-from histools.model import Act, Award, Muck, Show, Street
+from histools.findings import Finding, Severity, has_error
+from histools.model import Act, Ante, Award, Muck, Show, Stakes, Street
 from histools.money import Money
 from histools.rules import sizing
 from histools.rules.betting import Round
 from histools.rules.dealing import community_card
 from histools.rules.games import LAST_BOARD_STREET
+from histools.rules.houses import HOUSES
 from histools.rules.opening import best_boards, clockwise, is_paired, worst_door
 from histools.rules.result import Replay, Step
 from histools.text import listed
+
+# Stands until the first street. Nobody is in it, so it is over and never changes.
+_NO_ROUND = Round(0, Stakes(), HOUSES["classic"], [], [])
 
 
 class Play:
@@ -26,7 +30,7 @@ class Play:
         replay.put_in = replay.antes[:]
         replay.last_street = [0] * len(hand.seats)
         self.street = -1
-        self.round = Round(0, hand.stakes, replay.house, self.stacks, [])
+        self.round = _NO_ROUND
         # Who acted first on this street.
         self.opener: int | None = None
         self.boards: dict[int, list[Card]] = {}
@@ -36,6 +40,7 @@ class Play:
         self.order_sound = True
         self._amounts_sound = True
         self._raises_sound = True
+        self._misplaced_step = 0
         # Players whose presence is in doubt after a fault, and who raise no further ones.
         self._doubted: set[int] = set()
         # Once an amount is wrong, nobody's stack is certain from then on.
@@ -75,8 +80,8 @@ class Play:
             replay.house,
             self.stacks,
             live,
-            open_pair=open_pair,
-            dealt_in=len(replay.dealt_in),
+            open_pair,
+            len(replay.dealt_in),
         )
         leader = self._leaders[0] if self._leaders else 0
         replay.leaders.append(leader if len(self.boards) == len(live) else None)
@@ -90,12 +95,18 @@ class Play:
         round_ = self.round
         if round_.is_over() or len(self.live) < 2:
             return
-        if missing := [player for player in round_.waiting if player not in self._doubted]:
+        missing = [player for player in round_.waiting if player not in self._doubted]
+        # Nobody need answer a bet that should not have been made.
+        excused = not (self._amounts_sound and self._raises_sound) and has_error(
+            self.replay.findings
+        )
+        if missing and not excused:
             names = listed(map(self.replay.name, missing))
             street = self.replay.game.streets[self.street]
             message = f"{street} street ends with {names} still to act"
             self._order_fault("turn-order/missing-action", line, message)
-        for player in round_.waiting[:]:
+        self.order_sound = False
+        for player in round_.waiting:
             self._doubted.add(player)
             if len(self.live) > 1 and not self._plays_on(player):
                 self.live.remove(player)
@@ -105,23 +116,23 @@ class Play:
 
     def _rank_boards(self) -> None:
         """Rank the boards that are known, and find whom they ask to act first."""
-        replay, game, street = self.replay, self.replay.game, self.street
-        size = min(street, LAST_BOARD_STREET) + 1
-        self.boards = boards = {}
-        if replay.cards_sound:
-            dealt = replay.boards
-            for player in self.live:
-                board = dealt[player][:size]
-                if len(board) == size and HIDDEN not in board:
-                    boards[player] = board
+        replay, street = self.replay, self.street
+        size = street + 1 if street < LAST_BOARD_STREET else LAST_BOARD_STREET + 1
+        dealt, rank = replay.boards, replay.game.rankings[0]
+        boards = self.boards = {}
+        values = self.values = {}
+        for player in self.live if replay.cards_sound else ():
+            board = dealt[player][:size]
+            if len(board) == size and HIDDEN not in board:
+                boards[player] = board
+                if street:
+                    values[player] = rank(board)
         if not boards:
-            self.values, self._leaders = {}, []
-        elif street == 0:
-            self._leaders = [worst_door(game, {p: board[0] for p, board in boards.items()})]
+            self._leaders = []
+        elif street:
+            self._leaders = best_boards(replay.game, replay.house, boards, values)
         else:
-            rank = game.rankings[0]
-            self.values = {player: rank(board) for player, board in boards.items()}
-            self._leaders = best_boards(game, replay.house, boards, self.values)
+            self._leaders = [worst_door(replay.game, boards)]
 
     def _check_who_is_dealt(self, line: int) -> None:
         replay, dealt = self.replay, self.dealt[self.street]
@@ -267,7 +278,9 @@ class Play:
     def _amount_fault(self, finding: Finding | None) -> None:
         if finding is None:
             return
-        if self._amounts_sound:
+        # Two actions in the wrong order are also the wrong sizes for their places.
+        misplaced = not self.order_sound and len(self.replay.steps) <= self._misplaced_step + 1
+        if self._amounts_sound and not (misplaced and finding.code.startswith("bet-size")):
             self.replay.findings.append(finding)
         if finding.severity == "error":
             self._amounts_sound = self._stacks_sound = self.replay.money_sound = False
@@ -383,9 +396,16 @@ class Play:
             self.live.sort()
 
     def _order_fault(self, code: str, line: int, message: str) -> None:
-        if self.order_sound:
+        # Turns depend on who is all-in, which wrong amounts leave in doubt.
+        in_doubt = not self._stacks_sound and code.startswith("turn-order") and self._has_all_in()
+        if self.order_sound and not in_doubt:
             self.replay.report(code, line, message)
+            self._misplaced_step = len(self.replay.steps)
         self.order_sound = False
+
+    def _has_all_in(self) -> bool:
+        stated = (e.all_in for _, e in self.hand.events if isinstance(e, Act | Ante))
+        return any(stated) or any(self.stacks[player] <= 0 for player in self.live)
 
     def _next_action(self, player: int) -> int | None:
         """The line of the player's next action that is yet to be replayed."""

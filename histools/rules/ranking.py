@@ -1,11 +1,11 @@
 """Hand values. A greater value is always the better hand, in low games too.
 
-A value is its category followed by five four-bit ranks. Boards of under five cards are ranked by
-the same functions: they are simply too short for straights and flushes.
+Sets of ranks are 13-bit masks. A value is the category, then the ranks that make it, then the
+kickers. Boards of under five cards are ranked by the same functions: they are simply too short
+for straights and flushes.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import combinations
 
 from histools.cards import ACE, DECK, RANKS, Card, Cards, ace_low_rank
@@ -15,97 +15,104 @@ Ranking = Callable[[Sequence[Card]], int]
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 NO_LOW = 0
 
-_CATEGORY_SHIFT = 20
-_LOW_BASE = 10 << _CATEGORY_SHIFT
-_CATEGORY_OF_COUNTS = {
-    (4, 1): QUADS,
-    (3, 2): FULL_HOUSE,
-    (3, 1): TRIPS,
-    (2, 2): TWO_PAIR,
-    (2, 1): PAIR,
-}
+_RANK_BITS, _CATEGORY_BITS = 13, 26
+_ALL_RANKS = (1 << _RANK_BITS) - 1
+_LOW_BASE = 10 << _CATEGORY_BITS
 
-# Adding these up counts each rank in three bits, or each suit in four. Values are cached by the
-# sum: there are under 80,000 ways to hold the ranks of up to seven cards.
-RANK_COUNTER = [1 << 3 * (card >> 2) for card in DECK]
-_ACE_LOW_COUNTER = [1 << 3 * ace_low_rank(card) for card in DECK]
+_BIT = [1 << (card >> 2) for card in DECK]
+_ACE_LOW_BIT = [1 << ace_low_rank(card) for card in DECK]
+# Adding these up counts each suit in four bits.
 _SUIT_COUNTER = [1 << 4 * (card & 3) for card in DECK]
 
 
 def category(value: int) -> int:
-    return value >> _CATEGORY_SHIFT
+    return value >> _CATEGORY_BITS
 
 
-def _pack(kind: int, ranks: Sequence[int]) -> int:
-    value = kind
-    for rank in ranks:
-        value = value << 4 | rank
-    return value << 4 * (5 - len(ranks))
+def top_rank(value: int) -> int:
+    """The rank that a high hand is named after."""
+    return (value >> _RANK_BITS & _ALL_RANKS).bit_length() - 1
 
 
-def _unpack(value: int) -> list[int]:
-    return [value >> shift & 15 for shift in (16, 12, 8, 4, 0)]
+def _value(kind: int, ranks: int, kickers: int = 0) -> int:
+    return kind << _CATEGORY_BITS | ranks << _RANK_BITS | kickers
 
 
-def _groups(counter: int) -> list[tuple[int, int]]:
-    """(count, rank) for each rank held, the largest group and then the highest rank first."""
-    counts = ((counter >> 3 * rank & 7, rank) for rank in range(13))
-    return sorted((group for group in counts if group[0]), reverse=True)
+def _held(cards: Sequence[Card], bits: list[int]) -> tuple[int, int, int, int]:
+    """The ranks held at least once, twice, three times and four times."""
+    once = twice = thrice = four = 0
+    for card in cards:
+        bit = bits[card]
+        if once & bit:
+            four |= thrice & bit
+            thrice |= twice & bit
+            twice |= bit
+        once |= bit
+    return once, twice, thrice, four
 
 
-def _by_groups(groups: list[tuple[int, int]]) -> int:
+def _highest(ranks: int, count: int) -> int:
+    while ranks.bit_count() > count:
+        ranks &= ranks - 1
+    return ranks
+
+
+def _lowest(ranks: int, count: int) -> int:
+    while ranks.bit_count() > count:
+        ranks ^= 1 << ranks.bit_length() - 1
+    return ranks
+
+
+def _by_groups(once: int, twice: int, thrice: int, four: int) -> int:
     """The best value that pairs, trips and kickers make."""
-    most = min(groups[0][0], 4)
-    second = min(groups[1][0], 2) if len(groups) > 1 and most < 4 else 1
-    ranks = [groups[0][1]] * most + ([groups[1][1]] * 2 if second == 2 else [])
-    kickers = sorted((rank for _, rank in groups if rank not in ranks), reverse=True)
-    return _pack(_CATEGORY_OF_COUNTS.get((most, second), HIGH_CARD), (ranks + kickers)[:5])
+    if not twice:
+        return _highest(once, 5) << _RANK_BITS
+    if four:
+        return _value(QUADS, four, _highest(once ^ four, 1))
+    if thrice:
+        trips = _highest(thrice, 1)
+        if twice != trips:
+            return _value(FULL_HOUSE, trips, _highest(twice ^ trips, 1))
+        return _value(TRIPS, trips, _highest(once ^ trips, 2))
+    if twice.bit_count() > 1:
+        pairs = _highest(twice, 2)
+        return _value(TWO_PAIR, pairs, _highest(once ^ pairs, 1))
+    return _value(PAIR, twice, _highest(once ^ twice, 3))
 
 
-def _straight_top(ranks: set[int], *, wheel: bool = True) -> int | None:
-    if wheel and ACE in ranks:
-        ranks = ranks | {-1}
-    return next((top for top in range(ACE, 2, -1) if ranks >= {*range(top - 4, top + 1)}), None)
-
-
-@cache
-def _unsuited_high(counter: int) -> int:
-    groups = _groups(counter)
-    top = _straight_top({rank for _, rank in groups}) if len(groups) >= 5 else None
-    return max(_by_groups(groups), 0 if top is None else _pack(STRAIGHT, [top]))
+def _straight_top(ranks: int) -> int:
+    """The top rank of the best straight, or no rank. The ace also stands below the deuce."""
+    run = ranks << 1 | ranks >> ACE
+    return _highest(run & run << 1 & run << 2 & run << 3 & run << 4, 1) >> 1
 
 
 def high(cards: Sequence[Card]) -> int:
+    once, twice, thrice, four = _held(cards, _BIT)
+    value = _by_groups(once, twice, thrice, four)
+    if len(cards) < 5:
+        return value
     # Adding three to each suit's count sets its top bit from five cards on.
-    if len(cards) > 4 and (flush := sum(map(_SUIT_COUNTER.__getitem__, cards), 0x3333) & 0x8888):
+    if flush := sum(map(_SUIT_COUNTER.__getitem__, cards), 0x3333) & 0x8888:
         suit = flush.bit_length() // 4 - 1
-        ranks = {card >> 2 for card in cards if card & 3 == suit}
-        top = _straight_top(ranks)
-        if top is not None:
-            return _pack(STRAIGHT_FLUSH, [top])
-        return _pack(FLUSH, sorted(ranks, reverse=True)[:5])
-    counter = 0
-    for card in cards:
-        counter += RANK_COUNTER[card]
-    return _unsuited_high(counter)
-
-
-@cache
-def _ace_low(counter: int) -> int:
-    # Take every rank once, lowest first, before taking any rank again.
-    copies = sorted((copy, rank) for count, rank in _groups(counter) for copy in range(count))
-    return _LOW_BASE - _by_groups(_groups(sum(1 << 3 * rank for _, rank in copies[:5])))
+        suited = sum({_BIT[card] for card in cards if card & 3 == suit})
+        top = _straight_top(suited)
+        return _value(STRAIGHT_FLUSH, top) if top else _value(FLUSH, _highest(suited, 5))
+    top = _straight_top(once)
+    return _value(STRAIGHT, top) if top else value
 
 
 def ace_to_five(cards: Sequence[Card]) -> int:
     """Razz: aces are low, and straights and flushes do not count."""
-    counter = 0
-    for card in cards:
-        counter += _ACE_LOW_COUNTER[card]
-    return _ace_low(counter)
+    once, twice, thrice, four = _held(cards, _ACE_LOW_BIT)
+    if len(cards) > 5:
+        # Take every rank once, lowest first, before taking any rank again.
+        once = _lowest(once, 5)
+        twice = _lowest(twice, 5 - once.bit_count())
+        thrice, four = _lowest(thrice, 5 - once.bit_count() - twice.bit_count()), 0
+    return _LOW_BASE - _by_groups(once, twice, thrice, four)
 
 
-_WORST_EIGHT = _LOW_BASE - _pack(HIGH_CARD, [7, 6, 5, 4, 3])
+_WORST_EIGHT = _LOW_BASE - _value(HIGH_CARD, 0b11111000)
 
 
 def eight_or_better(cards: Sequence[Card]) -> int:
@@ -113,27 +120,24 @@ def eight_or_better(cards: Sequence[Card]) -> int:
     return value if value >= _WORST_EIGHT and len(cards) >= 5 else NO_LOW
 
 
+def _is_wheel(value: int) -> bool:
+    return category(value) in (STRAIGHT, STRAIGHT_FLUSH) and RANKS[top_rank(value)] == "5"
+
+
 def deuce_to_seven(cards: Sequence[Card]) -> int:
     """The worst high hand wins. Aces are only high, so A-5-4-3-2 is no straight."""
     if len(cards) > 5:
         return max(map(deuce_to_seven, combinations(cards, 5)))
     value = high(cards)
-    if category(value) in (STRAIGHT, STRAIGHT_FLUSH):
-        ranks = {card >> 2 for card in cards}
-        if _straight_top(ranks, wheel=False) is None:
-            kind = HIGH_CARD if category(value) == STRAIGHT else FLUSH
-            value = _pack(kind, sorted(ranks, reverse=True))
+    if _is_wheel(value):
+        value = _value(HIGH_CARD if category(value) == STRAIGHT else FLUSH, _held(cards, _BIT)[0])
     return _LOW_BASE - value
 
 
 def best_five(cards: Sequence[Card], ranking: Ranking) -> Cards:
     """The five cards that play, in reading order. Among equal choices, the highest suits."""
     five = max(combinations(sorted(cards, reverse=True), 5), key=ranking)
-    ace_is_low = ranking in (ace_to_five, eight_or_better) or (
-        ranking is high
-        and category(high(five)) in (STRAIGHT, STRAIGHT_FLUSH)
-        and {card >> 2 for card in five} >= {ACE, 0}
-    )
+    ace_is_low = _is_wheel(high(five)) if ranking is high else ranking is not deuce_to_seven
     ranks = [ace_low_rank(card) if ace_is_low else card >> 2 for card in five]
     ordered = sorted(zip(map(ranks.count, ranks), ranks, five, strict=True), reverse=True)
     return tuple(card for _, _, card in ordered)
@@ -150,17 +154,23 @@ def describe(cards: Sequence[Card], ranking: Ranking) -> str:
     if ranking is not high:
         return "-".join(RANKS[card >> 2] for card in best_five(cards, ranking)) + " low"
     value = high(cards)
-    ranks = _unpack(value)
-    top = _WORDS[ranks[0]]
-    first, _, third, fourth, _ = ("Sixes" if _WORDS[r] == "Six" else _WORDS[r] + "s" for r in ranks)
+    top, ranks, kickers = (
+        _WORDS[top_rank(value)],
+        value >> _RANK_BITS & _ALL_RANKS,
+        value & _ALL_RANKS,
+    )
+    first, lower, filling = (
+        (_WORDS[mask.bit_length() - 1] + "s").replace("xs", "xes")
+        for mask in (ranks, _lowest(ranks, 1), kickers)
+    )
     return (
         f"high card {top}",
         f"a pair of {first}",
-        f"two pair, {first} and {third}",
+        f"two pair, {first} and {lower}",
         f"three of a kind, {first}",
         f"a straight, {top} high",
         f"a flush, {top} high",
-        f"a full house, {first} full of {fourth}",
+        f"a full house, {first} full of {filling}",
         f"four of a kind, {first}",
         f"a straight flush, {top} high",
     )[category(value)]

@@ -1,7 +1,7 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
 from histools.findings import UnreadableError, has_error
-from histools.model import Act, Ante, Award, Deal, Hand, Muck, Recap, Return, Show, Street, Total
+from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, Street, Total
 from histools.rules import payout, winners
 from histools.rules.antes import check_antes
 from histools.rules.dealing import Dealing
@@ -40,15 +40,18 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
 def _run(result: Replay) -> None:
     hand = result.hand
     dealing = Dealing(result)
-    dealing.run()
-    play, start = _begin(result, dealing)
+    events = dealing.run()
+    players = {ante.player for _, ante in dealing.antes}.union(dealing.actors, *dealing.dealt)
+    if len(players) < 2 or not dealing.dealt:
+        raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
+    result.dealt_in = sorted(players)
+    check_antes(result, dealing.antes, events[0][0])
+    play = Play(result, dealing.dealt)
     result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
     ending = Ending(line=hand.events[-1][0])
-    for line, event in hand.events[start:]:
+    for line, event in events:
         if type(event) is Act:
             play.act(line, event)
-        elif type(event) is Deal:
-            continue
         elif type(event) is Street:
             play.begin_street(line, event)
             ending.turns.clear()
@@ -71,22 +74,6 @@ def _run(result: Replay) -> None:
             message = f"{result.name(event.player)} antes after the deal"
             result.report("ante/wrong-amount", line, message)
     _settle(result, play, ending)
-
-
-def _begin(result: Replay, dealing: Dealing) -> tuple[Play, int]:
-    """Take the antes. Also gives the index of the first event after them."""
-    hand = result.hand
-    antes = []
-    for line, event in hand.events:
-        if type(event) is not Ante:
-            break
-        antes.append((line, event))
-    players = {ante.player for _, ante in antes}.union(dealing.actors, *dealing.dealt)
-    if len(players) < 2 or not dealing.dealt:
-        raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
-    result.dealt_in = sorted(players)
-    check_antes(result, antes, hand.events[len(antes)][0])
-    return Play(result, dealing.dealt), len(antes)
 
 
 def _settle(result: Replay, play: Play, ending: Ending) -> None:

@@ -101,7 +101,7 @@ class Dealer:
             values = {player: game.rankings[0](board) for player, board in boards.items()}
             round_.start_at(best_boards(game, _HOUSE, boards, values)[0])
         else:
-            round_.start_at(worst_door(game, {p: board[0] for p, board in boards.items()}))
+            round_.start_at(worst_door(game, boards))
         if paired and round_.waiting:
             self.lines.append("Pair on board - a double bet is allowed")
         while len(self.live) > 1 and not round_.is_over():

@@ -101,7 +101,7 @@ def strength(game: Game, cards: Sequence[Card], rivals: Sequence[Sequence[Card]]
 
 def _high_strength(cards: Sequence[Card]) -> float:
     value = ranking.high(cards)
-    kind, top = ranking.category(value), (value >> 16 & 15) / 12
+    kind, top = ranking.category(value), ranking.top_rank(value) / 12
     made = (0.08 + 0.26 * top, 0.46 + 0.24 * top, 0.68 + 0.14 * top)[kind] if kind < 3 else 0.9
     late = max(len(cards) - 4, 0) * (0.05 if kind < 2 else 0.02)
     suited = max(Counter(card & 3 for card in cards).values())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from zlib import crc32
 
 import pyarrow as pa
 
@@ -29,7 +30,7 @@ def hand_key(replay: Replay) -> int:
 
 def digest(players: list[str], numbers: list[int]) -> int:
     """Tells two hands with one key apart, but not two ways of saving the same hand."""
-    return _hash("\n".join(players) + str(numbers))
+    return crc32(f"{''.join(players)}{numbers}".encode())
 
 
 @dataclass

@@ -1,12 +1,13 @@
 """Replayed hands to rows."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
 import pyarrow as pa
 
-from histools.cards import NAMES, spell
+from histools.cards import NAMES, Card, spell
 from histools.rules.result import Replay, Step
 from histools.tables import keys
 from histools.tables.schema import ACTIONS, FINDINGS, FIRST_STREET, HANDS, PLAYERS, Tables
@@ -132,12 +133,18 @@ def _player_rows(key: int, replay: Replay) -> list[Row]:
                 showdown,
                 high,
                 low,
-                spell(replay.boards[player]),
-                spell(replay.cards[player]),
+                _spelt(*replay.boards[player]),
+                _spelt(*replay.cards[player]),
                 player not in replay.shuffled,
             )
         )
     return rows
+
+
+@lru_cache(maxsize=4096)
+def _spelt(*cards: Card) -> str:
+    """Most players fold early, with one of a few hundred hands as far as anyone knows."""
+    return spell(cards)
 
 
 def _shares(replay: Replay, player: int) -> tuple[float | None, float | None]:
