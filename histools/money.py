@@ -23,9 +23,9 @@ _AMOUNT = re.compile(
 
 def parse_money(text: str) -> Money:
     """Read ``$1,234.50``, ``1 234,5€`` and the like."""
-    figure = text.removeprefix("$")
-    digits = figure[:-3] + figure[-2:] if figure[-3:-2] == "." else figure + "00"
-    if digits.isdecimal() and 2 < len(digits) < 15:
+    whole, point, part = text.removeprefix("$").partition(".")
+    digits = whole + (part if point else "00")
+    if len(digits) == len(whole) + 2 < 15 and whole and digits.isdecimal():
         return int(digits)
     match = _AMOUNT.fullmatch(text.strip())
     if match is None:

@@ -35,8 +35,8 @@ def _excerpt(replay: Replay, finding: Finding) -> tuple[str, str]:
     """The line, cut to fit, and marks under the action if the line holds several."""
     hand = replay.hand
     line = hand.quote(finding.line)
-    if hand.action_spans and finding in replay.action_of:
-        start, end = hand.action_spans[replay.action_of[finding]]
+    if hand.action_spans and (step := replay.step_of(finding)) is not None:
+        start, end = hand.action_spans[step]
         before = hand.text[:start].rpartition("\n")[2].lstrip()
         if end > start and len(line) > end - start + 2:
             skip = max(len(before) - _LEAD_IN, 0)

@@ -11,7 +11,7 @@ from histools.formats.checks import check_seats, check_size, cut_short
 from histools.formats.grammar import Grammar, load_grammar
 from histools.formats.ledger import Draft, Drafts, Ledger
 from histools.formats.splitting import Piece
-from histools.formats.statements import NOTICE, SUMMARY, Signal, Statements
+from histools.formats.statements import SUMMARY, Signal, Statements
 from histools.formats.streets import count_streets
 from histools.model import Act, Ante, Deal, Hand, Seat, Show, Total
 from histools.money import parse_money
@@ -163,7 +163,7 @@ class TextReader(Statements):
                 end = index
             elif line.strip():
                 # One stray line need not end the list.
-                following = "\n".join(lines[index : index + 3]).lstrip()
+                following = "\n".join(lines[index : index + 2]).lstrip()
                 if not following.startswith("Seat") or not is_seat(following[:200].split("\n")[0]):
                     break
                 if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
@@ -181,31 +181,30 @@ class TextReader(Statements):
         unknown = []
         section = "play"
         known = self.lines[section]
-        number = end = hand.line + start - 1
-        for line in marked:
-            number += 1
+        last = hand.line + len(lines) - 1
+        idle = set()
+        for number, line in enumerate(marked, hand.line + start):
             statement = known.get(line)
             if statement is None:
                 try:
                     statement = self._statement(section, line)
                 except ValueError:
                     statement = None
-                if statement is None:
-                    if not line.strip():
-                        continue
+                if statement is None and line.strip():
                     statement = self._with_care(section, lines[number - hand.line], marks, number)
                     if statement is None:
                         unknown.append(number)
-                        continue
-            end = number
-            if statement is NOTICE:
-                continue
-            if statement is SUMMARY:
+                if statement is None:
+                    idle.add(number)
+                    continue
+            if type(statement) is not Signal:
+                drafts.append((number, statement))
+            elif statement is SUMMARY:
                 section = "summary"
                 known = self.lines[section]
-            else:
-                drafts.append((number, statement))
-        return drafts, unknown, end
+        while last in idle:
+            last -= 1
+        return drafts, unknown, last
 
     def _statement(self, section: str, line: str) -> Draft | Signal | None:
         parsed = self.grammar.parse(section, line) if len(line) <= limits.LINE_CHARACTERS else None

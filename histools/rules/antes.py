@@ -13,9 +13,9 @@ def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) 
     antes = replay.antes = [0] * len(seats)
     due = _table_ante(replay, posted)
     for line, ante in posted:
-        player, amount, all_in = ante.player, ante.amount, ante.all_in
-        stack = seats[player].stack
-        if amount != due or antes[player] or all_in or amount > stack:
+        player, amount = ante.player, ante.amount
+        if amount != due or antes[player] or amount >= seats[player].stack or ante.all_in:
+            stack = seats[player].stack
             paid = f"{replay.name(player)} antes {replay.money(amount)}"
             if antes[player]:
                 _fault(replay, "ante/wrong-amount", line, f"{paid} for a second time")
@@ -25,13 +25,13 @@ def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) 
                 )
             elif amount > stack:
                 _fault(replay, "stack/exceeded", line, f"{paid} from {replay.money(stack)}")
-            elif all_in and amount < stack:
+            elif ante.all_in and amount < stack:
                 left = replay.money(stack - amount)
                 replay.report("stack/false-all-in", line, f"{paid} all-in, but has {left} left")
         antes[player] += amount
     if not posted and replay.hand.stakes.ante is None:
         _fault(replay, "ante/missing", deal_line, "nobody antes")
-    elif due:
+    elif due and 0 in antes:
         for player in replay.dealt_in:
             if not antes[player]:
                 message = f"{seats[player].name} is dealt in without anteing {replay.money(due)}"

@@ -10,6 +10,8 @@ from histools.rules.games import SMALL_BET_STREETS
 from histools.rules.houses import House
 from histools.rules.opening import clockwise
 
+_NO_CAP = 10**9
+
 
 class Round:
     __slots__ = (
@@ -21,7 +23,7 @@ class Round:
         "bets",
         "bettor",
         "bring_in",
-        "cap",
+        "_most_bets",
         "high",
         "level",
         "other_levels",
@@ -67,11 +69,11 @@ class Round:
         self._answered: dict[int, Money] = {}
         # After a bring-in that may be short of the table's, the most that a call can be.
         self.ceiling: Money = 0
-        lifted = house.uncapped_heads_up
-        heads_up = (lifted == "last-two" and dealt_in == 2) or (
-            lifted in ("round-began", "before-cap") and len(live) == 2
-        )
-        self.cap = None if stakes.no_limit or heads_up else house.cap
+        self._most_bets = _NO_CAP if stakes.no_limit else house.cap or _NO_CAP
+        if house.uncapped_heads_up != "never":
+            players = dealt_in if house.uncapped_heads_up == "last-two" else len(live)
+            if players == 2:
+                self._most_bets = _NO_CAP
 
     def start_at(self, player: int) -> None:
         self.waiting = clockwise(self.active, player) if len(self.active) > 1 else []
@@ -96,7 +98,7 @@ class Round:
         return (least if self.bring_in == self.ceiling else owed), most
 
     def is_capped(self) -> bool:
-        return self.cap is not None and self.bets >= self.cap
+        return self.bets >= self._most_bets
 
     def is_reopened(self, player: int) -> bool:
         answered = self._answered.get(player)
@@ -107,7 +109,7 @@ class Round:
         return (
             len(self.active) > 1
             and self.stacks[player] > self.high - self.wagers[player]
-            and (self.cap is None or self.bets < self.cap)
+            and self.bets < self._most_bets
             and (player not in self._answered or self.is_reopened(player))
         )
 
@@ -153,8 +155,12 @@ class Round:
             self.waiting.remove(player)
         if player in self.active:
             self.active.remove(player)
-        if self.cap and self._house.uncapped_heads_up == "before-cap":
-            self.cap = self.cap if len(self.active) != 2 or self.is_capped() else None
+        if self._house.uncapped_heads_up == "before-cap":
+            self._lift_cap_if_heads_up()
+
+    def _lift_cap_if_heads_up(self) -> None:
+        if len(self.active) == 2 and not self.is_capped():
+            self._most_bets = _NO_CAP
 
     def call(self, player: int, added: Money) -> None:
         """A call, or a check if nothing is added."""

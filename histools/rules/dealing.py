@@ -21,77 +21,82 @@ class Dealing:
         self.dealt: list[dict[int, int]] = []
         self.antes: list[tuple[int, Ante]] = []
         self.actors: set[int] = set()
-        # How many cards each player should hold on this street.
-        self._due = 0
+        # This street: its number, how many cards each player should hold, and who has had a turn.
+        self._number = self._due = 0
+        self._street_dealt: dict[int, int] = {}
+        self._street_actors: set[int] = set()
         # Where each card first appeared, and in whose hand.
         self._seen: dict[Card, tuple[int, int | None]] = {}
         self._faulted: set[int] = set()
 
     def run(self) -> list[Located]:
         """Returns the events that are left for the betting and the payout."""
-        betting, actors = False, self.actors
         rest = []
         for located in self.replay.hand.events:
             line, event = located
-            if type(event) is Deal:
-                if not self.dealt or (betting and event.player in self.dealt[-1]):
-                    message = "cards are dealt here, but no street begins"
-                    raise UnreadableError("syntax/bad-structure", line, message)
+            if type(event) is Act:
+                self._street_actors.add(event.player)
+            elif type(event) is Deal:
                 self._deal(line, event.player, event.cards)
                 continue
-            if type(event) is Act:
-                if not betting and not self.dealt:
-                    raise UnreadableError("syntax/bad-structure", line, "no street has begun")
-                betting = True
-                actors.add(event.player)
             elif type(event) is Ante and not self.dealt:
                 self.antes.append((line, event))
                 continue
             elif type(event) is Street:
                 self._street(line, event)
-                betting = False
             elif (type(event) is Show or type(event) is Muck) and event.cards:
                 self._reveal(line, event.player, event.cards)
             elif type(event) is Recap and event.cards:
                 self._recap(line, event.player, event.cards)
             rest.append(located)
+        self.actors |= self._street_actors
         return rest
 
     def _street(self, line: int, event: Street) -> None:
         names, number = self.game.streets, len(self.dealt)
-        if event.number != number or number >= len(names):
+        if event.number != number or number >= len(names) or (not number and self._street_actors):
             due = f"{names[number]} street" if number < len(names) else "the showdown"
-            raise UnreadableError("syntax/bad-structure", line, f"{due} is due here")
-        self.dealt.append({})
-        self._due = self.game.cards_by(number)
+            raise UnreadableError("syntax/bad-structure", line, f"{due} is due before this")
+        self.actors |= self._street_actors
+        self._street_actors, self._street_dealt = set(), {}
+        self.dealt.append(self._street_dealt)
+        self._number, self._due = number, self.game.cards_by(number)
         if event.community is not None and event.community != HIDDEN:
             self.replay.community = event.community
             self._claim(line, None, event.community)
 
     def _deal(self, line: int, player: int, cards: Cards) -> None:
-        street, dealt, held = len(self.dealt) - 1, self.dealt[-1], self.cards[player]
-        due, count = self._due, len(cards)
-        if player in dealt or not 0 < count <= due or (street == 0 and 1 < count < due):
-            dealt.setdefault(player, line)
-            happened = f"is dealt [{spell(cards)}], but should hold {due} cards"
-            self._fault("cards/wrong-count", line, player, happened)
+        held, due, count = self.cards[player], self._due, len(cards)
+        # The first street gives the up-card or all cards; later ones may repeat any number.
+        fits = count == 1 or count == due or (self._number and 1 < count < due)
+        if not (fits and due) or player in self._street_dealt:
+            self._misdeal(line, player, cards)
             return
-        dealt[player] = line
-        if len(held) != due - 1:
-            held[:] = (held + _FACE_DOWN)[: due - 1]
+        self._street_dealt[player] = line
+        if len(held) + 1 != due:
+            held += _FACE_DOWN
+            del held[due - 1 :]
         card = cards[-1]
         held.append(card)
         if card in self._seen:
             self._claim(line, player, card)
         elif card != HIDDEN:
             self._seen[card] = (line, player)
-        if count > 1 and tuple(held[due - count :]) != cards:
+        if count > 1 and tuple(held[-count:]) != cards:
             self._merge(line, player, cards[:-1], due - count)
-            if street == 0 and HIDDEN not in held[:-1]:
+            if not self._number and HIDDEN not in held[:-1]:
                 self.replay.holes_dealt.add(player)
         board = self.replay.boards[player]
-        if len(board) == street <= LAST_BOARD_STREET:
+        if len(board) == self._number <= LAST_BOARD_STREET:
             board.append(card)
+
+    def _misdeal(self, line: int, player: int, cards: Cards) -> None:
+        if not self.dealt or (self._street_actors and player in self._street_dealt):
+            message = "cards are dealt here, but no street begins"
+            raise UnreadableError("syntax/bad-structure", line, message)
+        self._street_dealt.setdefault(player, line)
+        happened = f"is dealt [{spell(cards)}], but should hold {self._due} cards"
+        self._fault("cards/wrong-count", line, player, happened)
 
     def _reveal(self, line: int, player: int, cards: Cards) -> None:
         held = self.cards[player]

@@ -88,7 +88,7 @@ class _Film:
                 self._gather()
                 self.street = event.number
                 self._add("street", line, self._street_words())
-                if not self.street and not replay.steps:
+                if not self.street and not steps:
                     self._return_uncalled(line)
             elif isinstance(event, Act):
                 self._act(line, event.player, steps.pop())
@@ -236,8 +236,8 @@ class _Film:
                 place = self.frames[-1]
             elif finding.code.startswith("showdown") and shows:
                 place = next((frame for frame in shows if frame.line == finding.line), shows[-1])
-            elif finding in self.replay.action_of:
-                place = actions[self.replay.action_of[finding]]
+            elif (step := self.replay.step_of(finding)) is not None:
+                place = actions[step]
             else:
                 for frame in self.frames[:-1]:
                     if place.line < frame.line <= finding.line and frame.kind != "pot":

@@ -27,7 +27,7 @@ class Play:
         self.stacks = [seat.stack - a for seat, a in zip(hand.seats, replay.antes, strict=True)]
         self.pot = sum(replay.antes)
         self.live = replay.live = replay.dealt_in[:]
-        replay.put_in = replay.antes[:]
+        self._rows = replay.step_rows
         replay.last_street = [0] * len(hand.seats)
         self.street = -1
         self.round = _NO_ROUND
@@ -175,65 +175,59 @@ class Play:
     # Actions
 
     def act(self, line: int, act: Act) -> None:
-        player, verb = act.player, act.verb
-        round_, replay = self.round, self.replay
-        known_findings = len(replay.findings)
+        player, verb, round_ = act.player, act.verb, self.round
         if self.opener is None:
-            self.opener = player
-            if not round_.waiting or round_.waiting[0] != player or replay.leaders[-1] is None:
-                self._check_opener(line, act)
+            self._check_opener(line, act)
         elif not round_.waiting or round_.waiting[0] != player:
             self._check_turn(line, act)
-        forced = self.street == 0 and not round_.high
-        if forced and verb != "bring-in" and verb != "bet":
-            self._check_skipped_bring_in(line, act)
 
         stack, wager, bettor = self.stacks[player], round_.wagers[player], round_.bettor
-        to_call = round_.high - wager if round_.high - wager < stack else stack
-        bets, live, behind = round_.bets, len(self.live), len(round_.waiting) - 1
+        to_call = round_.high - wager
+        if to_call > stack:
+            to_call = stack
+        bets, behind, live = round_.bets, len(round_.waiting) - 1, len(self.live)
         can_raise = round_.may_raise(player)
+        forced = not (round_.high or self.street)
+        if forced and verb != "bring-in" and verb != "bet":
+            self._check_skipped_bring_in(line, act)
         trails = None
         if bettor is not None:
             if bettor in self.values and player in self.values:
                 trails = self.values[player] < self.values[bettor]
             bettor = self._numbers[bettor]
 
-        action: str = verb
         if verb == "fold":
-            added = 0
-            self._fold(line, player, not to_call and not forced)
-        elif verb == "call" or verb == "check":
-            added = to_call
-            if act.amount != to_call or round_.ceiling:
-                added = self._check_call(line, act)
-            round_.call(player, added)
-            action = "call" if added else "check"
+            action, added = "fold", 0
+            if not (to_call or forced):
+                self._note_needless_fold(line, player)
+            round_.fold(player)
+            if live > 1 and player in self.live:
+                self.live.remove(player)
+                self._fold_lines[player] = line
         else:
-            added = (act.amount or 0) - wager
-            action = self._wager(line, act, forced, can_raise)
-        if (added > stack or act.all_in) and self._stacks_sound:
-            self._amount_fault(sizing.check_stack(replay, line, act, stack, added))
+            if verb == "call" or verb == "check":
+                is_plain = act.amount == to_call and not round_.ceiling
+                added = to_call if is_plain else self._check_call(line, act)
+                action = "call" if added else "check"
+                round_.call(player, added)
+            else:
+                added = (act.amount or 0) - wager
+                action = self._wager(line, act, forced, can_raise)
+            if (added > stack or act.all_in) and self._stacks_sound:
+                self._amount_fault(sizing.check_stack(self.replay, line, act, stack, added))
 
-        fields = (
-            line, self.street, self._numbers[player], action, added, wager + added, to_call,
-            self.pot, stack, bets, bettor, live, behind, forced, can_raise, trails,
+        self._rows.append(
+            (
+                line, self.street, self._numbers[player], action, added, wager + added, to_call,
+                self.pot, stack, bets, bettor, live, behind, forced, can_raise, trails,
+            )
         )  # fmt: skip
-        # Calling Step itself takes three times as long, for every action of every hand.
-        replay.steps.append(tuple.__new__(Step, fields))
-        replay.put_in[player] += added
         self.pot += added
-        if len(replay.findings) > known_findings:
-            for finding in replay.findings[known_findings:]:
-                replay.action_of[finding] = len(replay.steps) - 1
 
-    def _fold(self, line: int, player: int, needless: bool) -> None:
-        if needless and self.order_sound:
+    def _note_needless_fold(self, line: int, player: int) -> None:
+        if self.order_sound:
             message = f"{self.replay.name(player)} folds with nothing to call"
             self.replay.report("turn-order/needless-fold", line, message, "note")
-        self.round.fold(player)
-        if player in self.live and len(self.live) > 1:
-            self.live.remove(player)
-            self._fold_lines[player] = line
 
     def _check_call(self, line: int, act: Act) -> Money:
         """For a call that is not simply what is owed. Returns what it adds."""
@@ -262,11 +256,12 @@ class Play:
             message = f"{replay.name(player)} brings in, but the betting has already begun"
             self._amount_fault(Finding("bring-in/misplaced", "error", line, message))
         elif self._stacks_sound or not act.all_in:
-            self._amount_fault(sizing.check_bet(replay, round_, line, act, self.street))
+            if fault := sizing.check_bet(replay, round_, line, act, self.street):
+                self._amount_fault(fault)
         if not can_raise and self._raises_sound and self._amounts_sound and self.order_sound:
             fault = sizing.check_right_to_raise(replay, round_, line, player)
             if fault:
-                replay.findings.append(fault)
+                replay.add(fault)
                 self._raises_sound = False
         if self.street:
             action = "bet" if round_.bettor is None else "raise"
@@ -279,16 +274,19 @@ class Play:
         if finding is None:
             return
         # Two actions in the wrong order are also the wrong sizes for their places.
-        misplaced = not self.order_sound and len(self.replay.steps) <= self._misplaced_step + 1
+        misplaced = not self.order_sound and len(self._rows) <= self._misplaced_step + 1
         if self._amounts_sound and not (misplaced and finding.code.startswith("bet-size")):
-            self.replay.findings.append(finding)
+            self.replay.add(finding)
         if finding.severity == "error":
             self._amounts_sound = self._stacks_sound = self.replay.money_sound = False
 
     # Turns
 
     def _check_opener(self, line: int, act: Act) -> None:
-        replay, round_, player = self.replay, self.round, act.player
+        replay, round_ = self.replay, self.round
+        self.opener = player = act.player
+        if round_.waiting and round_.waiting[0] == player and replay.leaders[-1] is not None:
+            return
         leaders, active = self._leaders, round_.active
         if len(active) < 2 or player not in active:
             self._check_turn(line, act)
@@ -400,7 +398,7 @@ class Play:
         in_doubt = not self._stacks_sound and code.startswith("turn-order") and self._has_all_in()
         if self.order_sound and not in_doubt:
             self.replay.report(code, line, message)
-            self._misplaced_step = len(self.replay.steps)
+            self._misplaced_step = len(self._rows)
         self.order_sound = False
 
     def _has_all_in(self) -> bool:
@@ -410,7 +408,7 @@ class Play:
     def _next_action(self, player: int) -> int | None:
         """The line of the player's next action that is yet to be replayed."""
         acts = [(line, event) for line, event in self.hand.events if type(event) is Act]
-        return next((n for n, act in acts[len(self.replay.steps) :] if act.player == player), None)
+        return next((n for n, act in acts[len(self._rows) :] if act.player == player), None)
 
     def _plays_on(self, player: int) -> bool:
         """Whether the rest of the history treats the player as still in the hand."""

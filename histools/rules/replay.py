@@ -69,7 +69,7 @@ def _run(result: Replay) -> None:
         elif type(event) is Total:
             ending.total, ending.line = event, line
         elif type(event) is Ante:
-            result.put_in[event.player] += event.amount
+            play.stacks[event.player] -= event.amount
             result.money_sound = False
             message = f"{result.name(event.player)} antes after the deal"
             result.report("ante/wrong-amount", line, message)
@@ -98,6 +98,7 @@ def _settle(result: Replay, play: Play, ending: Ending) -> None:
             result.report("cards/wrong-streets", end, message)
         result.cards_sound = False
 
+    result.put_in = [seat.stack - left for seat, left in zip(hand.seats, play.stacks, strict=True)]
     payout.return_uncalled(result, ending)
     if len(result.live) > 1 and hand.records_show_order and result.money_sound:
         if play.opener is not None and play.order_sound and result.all_in_street is None:

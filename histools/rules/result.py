@@ -1,7 +1,7 @@
 """What the replay makes of a hand."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from histools.cards import Card
 from histools.findings import Finding, Severity, Verdict
@@ -59,9 +59,10 @@ class Replay:
     returned: list[Money] = field(default_factory=list)
     won: list[Money] = field(default_factory=list)
     last_street: list[int] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
-    # The step that raised a finding, since one line can hold many actions.
-    action_of: dict[Finding, int] = field(default_factory=dict)
+    # The fields of each Step. Most hands go straight to a table, and never need them named.
+    step_rows: list[tuple[Any, ...]] = field(default_factory=list)
+    # How many steps had been taken when each finding was made.
+    _found_after: dict[Finding, int] = field(default_factory=dict)
     # For each street, whose card or board names the first to act, if that can be told.
     leaders: list[int | None] = field(default_factory=list)
     pots: list[Pot] = field(default_factory=list)
@@ -73,6 +74,10 @@ class Replay:
     # After a fault, the checks that rest on it are left out rather than reported again.
     cards_sound: bool = True
     money_sound: bool = True
+
+    @property
+    def steps(self) -> list[Step]:
+        return list(map(Step._make, self.step_rows))
 
     @property
     def pot(self) -> Money:
@@ -88,7 +93,18 @@ class Replay:
         return pretty(amount, self.hand.currency, signed=signed)
 
     def report(self, code: str, line: int, message: str, severity: Severity = "error") -> None:
-        self.findings.append(Finding(code, severity, line, message))
+        self.add(Finding(code, severity, line, message))
+
+    def add(self, finding: Finding) -> None:
+        self.findings.append(finding)
+        self._found_after[finding] = len(self.step_rows)
+
+    def step_of(self, finding: Finding) -> int | None:
+        """The step that a finding is about, if any. Its line cannot tell: one may hold many."""
+        step = self._found_after.get(finding, len(self.step_rows))
+        if step == len(self.step_rows) or finding.code.startswith(("cards", "ante")):
+            return None
+        return step if self.steps[step].line == finding.line else None
 
     def note_once(self, code: str, line: int, message: str) -> None:
         if all(finding.code != code for finding in self.findings):

@@ -61,7 +61,7 @@ def check_right_to_raise(replay: Replay, round_: Round, line: int, player: int) 
     if round_.is_capped():
         message = (
             f"{name} raises after {counted(round_.bets, 'bet')}, "
-            f"but {house.name} caps a round at {round_.cap}"
+            f"but {house.name} caps a round at {house.cap}"
         )
         finding = Finding("raise-cap/exceeded", house.severity("cap"), line, message)
     elif not round_.is_reopened(player):

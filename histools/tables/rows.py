@@ -1,6 +1,6 @@
 """Replayed hands to rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import repeat
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from histools.cards import NAMES, Card, spell
-from histools.rules.result import Replay, Step
+from histools.rules.result import Replay
 from histools.tables import keys
 from histools.tables.schema import ACTIONS, FINDINGS, FIRST_STREET, HANDS, PLAYERS, Tables
 
@@ -34,7 +34,7 @@ class _Rows:
         self._hands: list[Row] = []
         self._players: list[Row] = []
         self._findings: list[Row] = []
-        self._steps: list[Step] = []
+        self._steps: list[Row] = []
         self._step_keys: list[int] = []
         self._step_numbers: list[int] = []
 
@@ -43,30 +43,27 @@ class _Rows:
         players = _player_rows(key, replay)
         self._players += players
         self._hands.append(_hand_row(key, replay, players))
-        self._steps += replay.steps
-        self._step_keys += repeat(key, len(replay.steps))
-        self._step_numbers += range(1, len(replay.steps) + 1)
+        self._steps += replay.step_rows
+        self._step_keys += repeat(key, len(replay.step_rows))
+        self._step_numbers += range(1, len(replay.step_rows) + 1)
         for finding in replay.findings:
             self._findings.append((key, *finding))
 
     def tables(self) -> Tables:
-        line, street, *rest = _columns(self._steps, len(Step._fields))
-        street = [number + FIRST_STREET for number in street]
+        line, street, *rest = _columns(self._steps, list(ACTIONS)[2:])
+        street = pa.array(street.to_numpy() + FIRST_STREET, street.type)
+        actions = [self._step_keys, self._step_numbers, line, street, *rest]
         return Tables(
-            _table(HANDS, _columns(self._hands, len(HANDS))),
-            _table(PLAYERS, _columns(self._players, len(PLAYERS))),
-            _table(ACTIONS, [self._step_keys, self._step_numbers, line, street, *rest]),
-            _table(FINDINGS, _columns(self._findings, len(FINDINGS))),
+            pa.table(_columns(self._hands, HANDS), schema=HANDS),
+            pa.table(_columns(self._players, PLAYERS), schema=PLAYERS),
+            pa.table(actions, schema=ACTIONS),
+            pa.table(_columns(self._findings, FINDINGS), schema=FINDINGS),
         )
 
 
-def _columns(rows: Sequence[Row], count: int) -> list[Sequence[Any]]:
-    return list(zip(*rows, strict=True)) or [()] * count
-
-
-def _table(schema: pa.Schema, columns: list[Sequence[Any]]) -> pa.Table:
-    arrays = [pa.array(column, f.type) for column, f in zip(columns, schema, strict=True)]
-    return pa.Table.from_arrays(arrays, schema=schema)
+def _columns(rows: list[Row], fields: Iterable[pa.Field]) -> list[pa.Array]:
+    columns: list[pa.Array] = pa.array(rows, pa.struct(list(fields))).flatten()
+    return columns
 
 
 def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
