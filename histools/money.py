@@ -17,7 +17,7 @@ PLAY = "play"
 _AMOUNT = re.compile(
     r"(?P<sign>[-+]?)[^\d.,-]*"
     r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
-    r"(?:[.,](?P<part>\d\d?))?[^\d.,]*"
+    r"(?:(?!(?P=mark))[.,](?P<part>\d\d?))?[^\d.,]*"
 )
 
 

@@ -5,6 +5,10 @@ from histools.formats import limits
 from histools.model import Hand
 
 
+def bad_line(line: int, message: str) -> UnreadableError:
+    return UnreadableError("syntax/bad-line", line, message)
+
+
 def cut_short(line: int, message: str) -> UnreadableError:
     return UnreadableError("syntax/cut-short", line, message)
 

@@ -11,7 +11,7 @@ _UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-b
 _WIDE_BEGINS = re.compile(
     rb"\xff\xfe(?=(?:[\n\r -~]\0){4})|\xfe\xff(?=(?:\0[\n\r -~]){4})|(?:[\n\r -~]\0){16}"
 )
-_NARROW_BEGINS = re.compile(rb"\xef\xbb\xbf[\n\r -~]{8}|(?=[ -~]{0,40}#)[\n\r -~]{60}")
+_NARROW_BEGINS = re.compile(rb"\xef\xbb\xbf[\n\r -~]{8}|[\n\r -~]{40}")
 
 _CONTROLS = bytes(set(range(32)) - {9, 10, 13}) + b"\x7f"
 _TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")

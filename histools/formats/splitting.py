@@ -17,7 +17,7 @@ _AT_LINE_START = re.compile(rf"\n[> ]*({_TEXT_OPENER})")
 _ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
 _AFTER_OTHER_TEXT = re.compile(rf'^(?:(?!said,)[^\n"])*?[^\n> ] *({_TEXT_OPENER})', re.MULTILINE)
 _PHH_VARIANT = re.compile(r"""^[ "']*variant["']? *=""", re.MULTILINE)
-_TOML_LINES_AT_END = re.compile(r"""(?:\A|\n)(?=[ "']*\w+["']? *=)""")
+_TOML_KEY = re.compile(r"""^[ "']*\w+["']? *=""", re.MULTILINE)
 # Longer than any first line, so that one cut by the end of a block is seen whole later.
 _OVERLAP = 2000
 
@@ -56,8 +56,8 @@ class Splitter:
                 before = buffer[start:position]
                 if self._form == "phh" and not _PHH_VARIANT.search(before):
                     continue
-                if self._form is None and (keys := _TOML_LINES_AT_END.search(before)):
-                    position = start + keys.end()
+                if self._form != "phh":
+                    position -= _length_of_keys(before)
             self._close(buffer[start:position], pieces)
             start, self._form = position, form
         self._buffer = buffer[start - 1 :]
@@ -106,6 +106,12 @@ def _form_of(opener: str) -> str:
     if opener.startswith("["):
         return "phh"
     return next((name for name, pattern in _OPENERS.items() if pattern.match(opener)), "context")
+
+
+def _length_of_keys(text: str) -> int:
+    """How much of the end of the text is TOML keys, as opposed to whatever came before them."""
+    first_key = _TOML_KEY.search(text)
+    return len(text) - first_key.start() if first_key else 0
 
 
 def _is_markup(buffer: str, position: int) -> bool:

@@ -7,13 +7,13 @@ from typing import Any
 from histools.cards import HIDDEN
 from histools.findings import Finding, UnreadableError
 from histools.formats import headers, limits, names
-from histools.formats.checks import check_seats, check_size, cut_short
+from histools.formats.checks import bad_line, check_seats, check_size, cut_short
 from histools.formats.grammar import Grammar, load_grammar
 from histools.formats.ledger import Draft, Drafts, Ledger
 from histools.formats.splitting import Piece
 from histools.formats.statements import SUMMARY, Signal, Statements
 from histools.formats.streets import count_streets
-from histools.model import Act, Ante, Deal, Hand, Seat, Show, Total
+from histools.model import Act, Ante, Award, Deal, Hand, Seat, Show, Total
 from histools.money import parse_money
 
 MAX_LINES = 50_000
@@ -23,6 +23,7 @@ _CARDS_OR_MONEY = re.compile(
     r"\[[^\]]*\b(?:10|[2-9TJQKA])[cdhs]\b|[$€£₹] ?\d|\d ?[€$]"
     r"|(?i:\b(?:antes?|brings?|calls|bets|raises|completes|collected|returned|wins|pot)\b)\D{0,12}\d"
 )
+_ENDS_IN_AMOUNT = re.compile(r"\d[.,]?$")
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
 _SUMMARY_SEAT = re.compile(r" *Seat[ +]+(\d\d?)")
 
@@ -92,6 +93,8 @@ class TextReader(Statements):
             self._check_summary(hand, drafts, lines[end - hand.line], end)
             last_line, last = drafts[-1]
             hand.may_continue = last_line == end and (mid_line or type(last) is not Total)
+            if mid_line and type(last) is Award and _ENDS_IN_AMOUNT.search(lines[-1]):
+                raise cut_short(end, "the file ends in the middle of this line")
         if end < hand.line + len(lines) - 1 or text is not piece.text:
             hand.text = "\n".join(lines[: end - hand.line + 1]).rstrip()
 
@@ -110,38 +113,30 @@ class TextReader(Statements):
     def _read_head(self, hand: Hand, lines: list[str]) -> int:
         """Returns the index of the first seat line."""
         unknown: list[int] = []
-        is_seat = self.grammar.seat_line.match
-        index, found_seat = 0, False
         for index, line in enumerate(lines):
             if len(line) > limits.LINE_CHARACTERS:
                 check_size(hand, lines)
-            found_seat = bool(index and "Seat" in line and is_seat(line))
-            if found_seat or hand.other_game or len(unknown) > _MAX_HEAD_LINES:
+            if index and "Seat" in line and self.grammar.seat_line.match(line):
                 break
             parsed = self.grammar.parse("head", line)
-            if parsed is None and line.strip():
-                parsed = self.grammar.parse("head", " ".join(line.split()))
-                if parsed is None:
-                    unknown.append(index)
-            if parsed is not None:
+            parsed = parsed or self.grammar.parse("head", " ".join(line.split()))
+            if parsed:
                 try:
                     getattr(self, parsed[0])(hand, *parsed[1])
                 except ValueError as error:
-                    raise UnreadableError(
-                        "syntax/bad-line", hand.line + index, str(error)
-                    ) from None
-        if hand.game is None and not hand.other_game:
-            hand.other_game = any(headers.OTHER_GAME.search(lines[i]) for i in unknown[:2])
-            if not hand.other_game:
-                if not unknown or len(lines) == 1:
-                    raise cut_short(hand.last_line, "the hand stops in its header")
-                message = "the game and stakes cannot be read from this header"
-                raise UnreadableError("syntax/bad-line", hand.line + unknown[0], message)
-        if not hand.other_game and not found_seat:
-            if len(unknown) < 3:
-                raise cut_short(hand.line + index, "the hand stops before its seats")
-            message = "no seat list is found; if the history is not in English, have the client write it in English"
-            raise UnreadableError("syntax/language", hand.line + unknown[0], message)
+                    raise bad_line(hand.line + index, str(error)) from None
+            elif line.strip():
+                unknown.append(index)
+                # Other games' headers come in more forms than a stud grammar needs to know.
+                if hand.game is None and len(unknown) < 3 and headers.OTHER_GAME.search(line):
+                    hand.other_game = True
+            if hand.other_game:
+                return index
+            if len(unknown) > _MAX_HEAD_LINES or index == len(lines) - 1:
+                raise _no_seats(hand, unknown)
+        if hand.game is None:
+            message = "the game and stakes cannot be read from this header"
+            raise bad_line(hand.line + (unknown or [0])[0], message)
         for i in unknown:
             self._judge_unknown(hand, hand.line + i, lines[i], None, 0)
         return index
@@ -157,9 +152,7 @@ class TextReader(Statements):
                 try:
                     seats.append(Seat(int(number), name.rstrip(), parse_money(stack)))
                 except ValueError as error:
-                    raise UnreadableError(
-                        "syntax/bad-line", hand.line + index - 1, str(error)
-                    ) from None
+                    raise bad_line(hand.line + index - 1, str(error)) from None
                 end = index
             elif line.strip():
                 # One stray line need not end the list.
@@ -226,7 +219,7 @@ class TextReader(Statements):
             try:
                 statement = self._statement(section, " ".join(reading.split()))
             except ValueError as error:
-                raise UnreadableError("syntax/bad-line", number, str(error)) from None
+                raise bad_line(number, str(error)) from None
             if statement is not None:
                 return statement
         return None
@@ -246,7 +239,7 @@ class TextReader(Statements):
         only_repeats = closed is not None and number > closed and self.closing is Total
         if matters and not only_repeats:
             message = "this line carries cards or money, but is not understood"
-            raise UnreadableError("syntax/bad-line", number, message)
+            raise bad_line(number, message)
         message = "this line is not understood, and was passed over"
         hand.findings.append(Finding("syntax/unknown-line", "note", number, message))
 
@@ -255,6 +248,15 @@ class TextReader(Statements):
             anted = [hand.seats[d.player].number for _, d in drafts if type(d) is Ante]
             if int(seat[1]) < max(anted, default=0):
                 raise cut_short(line, "the file ends in the middle of the summary")
+
+
+def _no_seats(hand: Hand, unknown: list[int]) -> UnreadableError:
+    if len(unknown) < 3:
+        return cut_short(hand.last_line, "the hand stops before its seats")
+    message = (
+        "no seat list is found; if the history is in another language, have it written in English"
+    )
+    return UnreadableError("syntax/language", hand.line + unknown[0], message)
 
 
 def _hero(hand: Hand) -> int | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from histools.findings import UnreadableError
-from histools.formats.checks import check_size, cut_short
+from histools.formats.checks import bad_line, check_size, cut_short
 from histools.model import Hand
 
 # Some clients write a name's ampersand as it is.
@@ -78,7 +78,7 @@ def parse(text: str, first_line: int) -> Element:
         if cause == expat.errors.XML_ERROR_UNDEFINED_ENTITY:
             cause = "it uses an entity, and entity expansion is refused"
         line = first_line + error.lineno - 1
-        raise UnreadableError("syntax/bad-line", line, f"the XML cannot be read: {cause}") from None
+        raise bad_line(line, f"the XML cannot be read: {cause}") from None
     return stack[0].children[0]
 
 
@@ -97,4 +97,4 @@ def reading(element: Element) -> Iterator[None]:
     try:
         yield
     except (ValueError, OverflowError, OSError) as error:
-        raise UnreadableError("syntax/bad-line", element.line, str(error)) from None
+        raise bad_line(element.line, str(error)) from None

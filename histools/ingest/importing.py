@@ -160,4 +160,6 @@ class Importer:
 
 
 def record_key(source: Source) -> str:
+    if source.path == STANDARD_INPUT:
+        return source.path
     return os.path.abspath(source.path)  # noqa: PTH100 - resolving links would cost a call per file

@@ -25,13 +25,15 @@ class Census:
     codes: pd.DataFrame
     examples: pd.DataFrame
     biggest_pots: pd.DataFrame
+    # The hero's worst hand in each currency.
+    worst_losses: pd.DataFrame
 
 
 def take_census(view: View) -> Census:
-    kinds, examples, pots = [], [], []
+    kinds, examples, pots, losses = [], [], [], []
     verdicts: Counter[str] = Counter()
     codes = Total(_FINDING)
-    for batch in view.rows("findings", any_verdict=True):
+    for batch in view.rows("findings", "players", any_verdict=True):
         hands, findings = to_pandas(batch["hands"]), to_pandas(batch["findings"])
         verdicts.update(hands["verdict"].value_counts().to_dict())
         codes.add(findings[_FINDING].assign(count=1))
@@ -54,6 +56,9 @@ def take_census(view: View) -> Census:
                 )
             )
         )
+        own = to_pandas(batch["players"].select(["hand_key", "hero", "net_cents"]))
+        lost = own[own["hero"] & (own["net_cents"] < 0)]
+        losses.append(_worst(lost.merge(hands[["hand_key", "currency"]], on="hand_key")))
         sizes = hands[["hand_key"]].assign(bb=hands["pot_cents"] / hands["big_bet_cents"])
         pots.append(sizes.nlargest(_BIGGEST_POTS, "bb"))
 
@@ -67,7 +72,12 @@ def take_census(view: View) -> Census:
         found.sort_values("severity", key=lambda names: names.map(_SEVERITIES), kind="stable"),
         _first_few(pd.concat(examples, ignore_index=True)),
         pd.concat(pots).nlargest(_BIGGEST_POTS, "bb"),
+        _worst(pd.concat(losses)),
     )
+
+
+def _worst(losses: pd.DataFrame) -> pd.DataFrame:
+    return losses.sort_values("net_cents").drop_duplicates("currency")
 
 
 def _first_few(findings: pd.DataFrame) -> pd.DataFrame:

@@ -28,7 +28,8 @@ from histools.stats.tally import THIN_SAMPLE, wilson
 from histools.text import shortened
 
 _MOST_POINTS = 500
-_MOST_LABELS = 10
+_MOST_LABELS = 14
+_SETS_THE_SCALE = 5
 _THIN = f"under {THIN_SAMPLE}"
 _BLUES = LinearSegmentedColormap.from_list("blues", ["#f1f7fb", BLUE])
 _NUMBERS = FuncFormatter(lambda value, _: f"{value:,.10g}".replace("-", "−"))
@@ -60,7 +61,7 @@ def _row_notes(axes: Axes, labels: Sequence[str], notes: Sequence[str]) -> None:
 
 def rate_bars(bars: Sequence[Bar], unit: str) -> Figure:
     """Rates with their 95% intervals and counts. A thin sample's bar is pale."""
-    figure, axes = new_chart(1.05 + 0.33 * max(len(bars), 2), grid="x")
+    figure, axes = new_chart(max(1.05 + 0.33 * len(bars), 3.1 if len(bars) > 4 else 1.8), grid="x")
     done, chances, others = (np.array(part, float) for part in list(zip(*bars, strict=True))[1:])
     rates, rows, thin = done / chances, np.arange(len(bars)), chances < THIN_SAMPLE
     axes.barh(rows, rates, 0.62, color=np.where(thin, PALE, BLUE))
@@ -94,6 +95,17 @@ def gain_bars(
     axes.barh(range(len(labels)), gains, 0.62, color=colours)
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.xaxis.set_major_locator(MaxNLocator(4))
+    # One lucky hand must not set the scale: its bar runs off the chart, and states its value.
+    values = np.asarray(gains, float)
+    steady = np.abs(values[np.asarray(sizes) >= _SETS_THE_SCALE])
+    reach = 1.5 * steady.max() if steady.any() else np.inf
+    axes.set_xlim(*np.clip(axes.get_xlim(), -reach, reach))
+    for row in np.flatnonzero(np.abs(values) > reach):
+        text, side = ("{:+.1f} → ", "right") if values[row] > 0 else (" ← {:+.1f}", "left")
+        edge = np.sign(values[row]) * reach
+        axes.text(
+            edge, row, text.format(values[row]), ha=side, va="center", size=SIZE - 1, color=INK
+        )
     _row_notes(axes, labels, notes)
     label_axes(axes, unit)
     if thin.any():
@@ -108,7 +120,12 @@ def running_totals(lines: Mapping[str, Line], dates: "pd.Series[Any]", unit: str
     handles = []
     for order, (label, line) in enumerate(lines.items()):
         totals = np.concatenate([[0], np.cumsum(line.values)])[shown]
-        style = {"color": line.colour, "lw": line.width, "ls": line.dashes, "zorder": 9 - order}
+        style = {
+            "color": line.colour,
+            "lw": line.width,
+            "ls": line.dashes,
+            "zorder": 9 - order if line.dashes == "-" else 10,
+        }
         handles += axes.plot(shown, totals, label=label, **style)
     axes.axhline(0, color=GREY, linewidth=0.8)
     ticks = sorted({round(count * part / 3) for part in range(4)})

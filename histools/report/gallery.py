@@ -102,6 +102,8 @@ def _doors(portrait: Portrait) -> Figure:
     table = portrait.analyses["door"]
     if table.empty:
         raise NothingToDrawError(_NO_UP_CARDS)
+    if not table["vpip_of"].any():
+        raise NothingToDrawError("The player never had a decision on third street.")
     order = RANKS[-1] + RANKS[:-1] if portrait.who.game != "stud" else RANKS
     labels = {"vpip": "enters", "complete": "completes", "wins_at_once": "and wins\nat once"}
     by_door = table.set_index(table["door"].astype(str))
@@ -145,7 +147,9 @@ def _live_cards(portrait: Portrait) -> Figure:
         for row in _rows(portrait, "live-cards")
     )
     return _bars(
-        bars, "plays on", "No pair, three-flush or low draw was dealt with all up-cards on record."
+        bars,
+        "plays on",
+        "The player had no decision with a pair, three-flush or low draw and all up-cards on record.",
     )
 
 

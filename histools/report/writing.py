@@ -22,10 +22,10 @@ from histools.report.study import GROUP, MOST_VIEWS, Portrait, group_name
 from histools.rereading import find_stored
 from histools.stats import standard
 from histools.stats.leaks import no_leaks_because
-from histools.stats.tally import THIN_SAMPLE
+from histools.stats.tally import THIN_SAMPLE, tally
 
 # With the bounds on views and embedded hands, these keep any report under 15 MB.
-_MOST_GROUPS = 10
+_MOST_GROUPS = 15
 _MOST_TABLE_ROWS = 3_000
 _MOST_LEAKS = 8
 
@@ -66,6 +66,8 @@ def write_report(
         )
     portraits = study.portraits(view, field, people[:MOST_VIEWS])
     players = standard.summarise(field.players[field.players["hands"] >= min_hands])
+    own = field.players[field.players["hero"] > 0]
+    own_by_game = tally(own.drop(columns=["site", "player"]), GROUP)
     with replacing(folder) as stage:
         easel = _Easel(stage / "charts", charts, remark)
         views = [_player_view(number, p, easel) for number, p in enumerate(portraits)]
@@ -77,7 +79,8 @@ def write_report(
             include_illegal=view.filter.include_illegal,
             filters=view.filter.in_words(),
             named_players=len(players[["site", "player"]].drop_duplicates()),
-            own=players[players["hero"]].to_dict("records"),
+            own=standard.summarise(own).to_dict("records"),
+            own_by_game=standard.summarise(own_by_game).to_dict("records"),
             groups=_groups(field.everyone, players, views, easel),
             more_groups=max(len(field.everyone) - _MOST_GROUPS, 0),
             views=views,
@@ -196,7 +199,8 @@ def _choose_hands(
     # The first example of every code comes before the second of any.
     in_turn = examples.iloc[examples.groupby("code").cumcount().argsort(kind="stable")]
     is_note = in_turn["severity"] == "note"
-    wanted = [(key, "has a finding") for key in in_turn.loc[~is_note, "hand_key"].head(80)]
+    wanted = [(key, "your biggest loss") for key in census.worst_losses["hand_key"].head(10)]
+    wanted += [(key, "has a finding") for key in in_turn.loc[~is_note, "hand_key"].head(80)]
     wanted += [(key, "big pot") for key in census.biggest_pots["hand_key"]]
     for won in (False, True):
         wanted += [

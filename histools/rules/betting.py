@@ -16,14 +16,14 @@ _NO_CAP = 10**9
 class Round:
     __slots__ = (
         "_answered",
-        "ceiling",
         "_house",
+        "_most_bets",
         "_no_limit",
         "active",
         "bets",
         "bettor",
         "bring_in",
-        "_most_bets",
+        "ceiling",
         "high",
         "level",
         "other_levels",

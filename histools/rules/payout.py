@@ -56,6 +56,8 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
         _check_rake(replay, ending)
         return replay.money_sound
 
+    if replay.hand.may_continue and (paid + replay.rake < pot or not paid):
+        raise cut_short(ending)
     balanced = paid + replay.rake == believed
     if stated is not None and stated != pot and replay.money_sound:
         message = f"the pot is stated as {replay.money(stated)}, but {replay.money(pot)} went in"
@@ -63,8 +65,6 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
         if paid + replay.rake == stated:
             return False
     if not balanced and (replay.money_sound or stated is not None):
-        if paid + replay.rake < believed and replay.hand.may_continue:
-            raise cut_short(ending)
         rake_words = f" and {replay.money(replay.rake)} raked" if replay.rake else ""
         message = f"{replay.money(paid)} is paid{rake_words} from a pot of {replay.money(believed)}"
         alone = len(ending.paid) == 1

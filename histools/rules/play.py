@@ -10,7 +10,7 @@ from histools.rules.dealing import community_card
 from histools.rules.games import LAST_BOARD_STREET
 from histools.rules.houses import HOUSES
 from histools.rules.opening import best_boards, clockwise, is_paired, worst_door
-from histools.rules.result import Replay, Step
+from histools.rules.result import Replay
 from histools.text import listed
 
 # Stands until the first street. Nobody is in it, so it is over and never changes.

@@ -1,6 +1,6 @@
 """The order in which hands are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from histools.money import Money
 from histools.rules.opening import clockwise
@@ -18,23 +18,21 @@ def check_show_order(
     """``turns`` gives the line on which each player showed or mucked, in order."""
     house, live = replay.house, replay.live
     actual = [player for player in turns if player in live]
-    firsts = {"opener": opener, "lowest-seat": live[0]}
+    # An all-in best board names the opener, though the turn passes on; either may show first.
+    leader = replay.leaders[-1]
+    firsts = {"opener": [opener, opener if leader is None else leader], "lowest-seat": live[:1]}
 
-    def order(rule: str, *, by_pot: bool) -> list[int]:
-        first = firsts[rule] if bettor is None else bettor
-        players = show_order(live, first, replay.put_in) if by_pot else clockwise(live, first)
-        return [player for player in players if player in turns]
+    def orders(rules: Iterable[str], *, any_pot_first: bool) -> Iterator[list[int]]:
+        for first in (f for rule in rules for f in firsts[rule]) if bettor is None else [bettor]:
+            yield [p for p in show_order(live, first, replay.put_in) if p in turns]
+            if any_pot_first:
+                yield [p for p in clockwise(live, first) if p in turns]
 
-    for rule in house.showdown:
-        if actual == order(rule, by_pot=True):
-            return
-        if not house.side_pots_first and actual == order(rule, by_pot=False):
-            return
-
-    rule = house.showdown[0]
-    due = order(rule, by_pot=True)
+    if actual in orders(house.showdown, any_pot_first=not house.side_pots_first):
+        return
+    rule, due = house.showdown[0], next(orders(house.showdown, any_pot_first=False))
     place = next(i for i, player in enumerate(actual) if player != due[i])
-    elsewhere = any(actual == order(r, by_pot=by_pot) for r in firsts for by_pot in (True, False))
+    elsewhere = actual in orders(firsts, any_pot_first=True)
     severity = house.severity("showdown", mixed=replay.hand.mixed) if elsewhere else "error"
     if replay.put_in[due[place]] > replay.put_in[actual[place]]:
         why = "plays for a side pot, which is settled first"

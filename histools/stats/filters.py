@@ -80,7 +80,7 @@ class Filter:
 
 
 def names(value: Names) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else tuple(value or ())
+    return (value,) if isinstance(value, str) else () if value is None else tuple(value)
 
 
 def known(value: Names, choices: Iterable[str], kind: str) -> tuple[str, ...]:

@@ -68,8 +68,8 @@ class Leak(NamedTuple):
             f"In {GAME_NAMES[self.game]}, {self.player} {HABITS[self.statistic]} "
             f"{'more' if more else 'less'} often than the others: {rate:.0%} "
             f"({self.done:,} of {self.chances:,}) against {self.field_rate:.0%}. "
-            f"The {counted(self.hands, 'hand')} where {self.player} "
-            f"{'did so' if more else 'did not'} {'won' if self.net_bb > 0 else 'lost'} "
+            f"The {counted(self.hands, 'hand')} {'with' if more else 'without'} that play "
+            f"{'won' if self.net_bb > 0 else 'lost'} "
             f"{abs(self.net_bb):,.1f} big bets."
         )
 

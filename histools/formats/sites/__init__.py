@@ -13,9 +13,9 @@ class Format(NamedTuple):
 # Each key names a module here with a ``read`` function.
 FORMATS = {
     "pokerstars": Format(
-        "pokerstars", r"P(?i:oker\s?Stars(?:\.\w+)?(?: (?:Home|Zoom|Game|Hand))+) #\d+:"
+        "pokerstars", r"P(?i:oker\s*Stars(?:\.\w+)?(?: (?:Home|Zoom|Game|Hand))+) #\d+:"
     ),
-    "fulltilt": Format("fulltilt", r"Full\s?Tilt\s?Poker(?:\.\w+)? (?:Game|Hand) #\d+"),
+    "fulltilt": Format("fulltilt", r"Full\s*Tilt\s*Poker(?:\.\w+)? (?:Game|Hand) #\d+"),
     "winning": Format("winning", r"Hand #\d+ - |Game Hand #\d+ - "),
     "winning_2016": Format("winning", r"Game started at: \d"),
     "winamax": Format("winamax", r"Winamax Poker - [^\n]{1,300}HandId"),

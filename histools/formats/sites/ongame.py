@@ -5,7 +5,7 @@ from histools.formats.checks import cut_short
 from histools.formats.ledger import Drafts, Ledger, Net, Put
 from histools.formats.names import PLAYER_OF
 from histools.formats.text_reader import TextReader
-from histools.model import Ante, Hand, Total
+from histools.model import Hand, Total
 from histools.money import PLAY, parse_money
 
 
@@ -34,9 +34,8 @@ class OnGame(TextReader):
         return Total(parse_money(amount), None)
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
-        anted = {draft.player for _, draft in drafts if isinstance(draft, Ante)}
-        if anted - {draft.player for _, draft in drafts if isinstance(draft, Net)}:
-            raise cut_short(hand.last_line, "the summary stops before it lists every player")
+        if "End of hand" not in " ".join(hand.text[-200:].split()):
+            raise cut_short(hand.last_line, "the summary stops before the end of the hand")
         totals = [(line, draft) for line, draft in drafts if isinstance(draft, Total)]
         ledger = Ledger(hand, ((line, d) for line, d in drafts if not isinstance(d, Total)))
         if totals:
@@ -48,7 +47,6 @@ class OnGame(TextReader):
                 paid_with_winnings=False, counted_in_pot=pot == sum(ledger.put_in)
             )
         ledger.pay_nets()
-        hand.may_continue = hand.may_continue and "End of hand" not in hand.text
 
 
 read = OnGame().read

@@ -8,9 +8,8 @@ from hashlib import blake2b
 from typing import Any
 
 from histools.cards import HIDDEN, parse_typed_cards
-from histools.findings import UnreadableError
 from histools.formats import headers
-from histools.formats.checks import check_seats, check_size, cut_short
+from histools.formats.checks import bad_line, check_seats, check_size, cut_short
 from histools.formats.ledger import Draft, Drafts, Ledger, Net
 from histools.formats.splitting import Piece
 from histools.formats.streets import count_streets, streets_from_deals
@@ -31,7 +30,7 @@ def read(piece: Piece, hand: Hand) -> None:
         if not hand.other_game:
             _read_play(hand, fields)
     except (ValueError, OverflowError) as error:
-        raise UnreadableError("syntax/bad-line", fields.line, str(error)) from None
+        raise bad_line(fields.line, str(error)) from None
 
 
 class _Fields:
@@ -48,9 +47,7 @@ class _Fields:
             if line is None:
                 raise cut_short(hand.last_line, f"the TOML stops too soon: {cause}") from None
             message = f"this is not valid TOML: {cause[:1].lower()}{cause[1:]}"
-            raise UnreadableError(
-                "syntax/bad-line", hand.line + int(line[1]) - 1, message
-            ) from None
+            raise bad_line(hand.line + int(line[1]) - 1, message) from None
         while len(data) == 1 and isinstance(inner := next(iter(data.values())), dict):
             data = inner
         self.data: dict[str, Any] = data

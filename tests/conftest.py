@@ -1,0 +1,62 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import histools
+from histools.cli import main
+
+ROOT = Path(__file__).parent.parent
+SITES = ROOT / "tests" / "fixtures" / "sites"
+SAMPLES = ROOT / "sample_histories"
+CORPUS = ROOT.parent / "shared" / "corpus"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def site_text(form):
+    return next(SITES.glob(f"{form}.*")).read_text(encoding="utf-8")
+
+
+def needs(present, what):
+    """Skip a test that cannot run here. Full CI has everything, and must not skip."""
+    if not present:
+        (pytest.fail if os.environ.get("HISTOOLS_SKIP_NOTHING") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(autouse=True)
+def store(tmp_path, monkeypatch):
+    """No test may touch the user's own store."""
+    monkeypatch.setenv("HISTOOLS_STORE", str(tmp_path / "store"))
+    return tmp_path / "store"
+
+
+def run(*arguments, exit_code=0, stdin=None):
+    result = CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return result
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(*texts, name="hands.txt"):
+        path = tmp_path / "in" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"".join(t if isinstance(t, bytes) else t.encode() for t in texts))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return histools.load(SAMPLES / "simulated")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    needs(CORPUS.is_dir(), "the corpus of real hands")
+    return CORPUS
