@@ -43,7 +43,7 @@ class PlayerResult(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """The verdict on one hand. What an unreadable or skipped hand does not tell is None or empty."""
+    """The verdict on one hand. What an unreadable or skipped one does not tell is left empty."""
 
     file: str
     line: int

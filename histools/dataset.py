@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -22,6 +24,11 @@ from histools.text import suggestion
 
 _BULKY = ("text", "context", "rules_toml", "format", "digest")
 HAND_COLUMNS = [name for name in HANDS.names if name not in _BULKY]
+# The columns of the actions that statistics use.
+_ACTION_FACTS = [
+    *("hand_key", "street", "seat", "action", "added_cents", "stack_cents"),
+    *("bets", "bettor", "behind", "forced", "can_raise", "trails"),
+]
 _CATEGORIES = {
     *("site", "verdict", "game", "currency", "table_name", "rules", "file"),
     *("player", "action", "code", "severity"),
@@ -33,12 +40,30 @@ def to_pandas(table: pa.Table) -> pd.DataFrame:
     return frame
 
 
+def count_verdicts(hands: pd.DataFrame) -> Counter[str]:
+    return Counter({str(verdict): n for verdict, n in hands["verdict"].value_counts().items()})
+
+
+def _read_ahead(batches: Iterator[dict[str, pa.Table]]) -> Iterator[list[pd.DataFrame]]:
+    """Arrow reads without holding the interpreter, so the next batch can load meanwhile."""
+
+    def load() -> list[pd.DataFrame]:
+        return [to_pandas(table) for table in next(batches, {}).values()]
+
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(load)
+        while frames := coming.result():
+            coming = thread.submit(load)
+            yield frames
+
+
 class View:
     """The package's own access to the chosen hands, one batch at a time."""
 
     def __init__(self, store: Store, chosen: Filter | None = None) -> None:
         self.store = store
         self.filter = chosen or Filter()
+        self._verdicts: Counter[str] | None = None
 
     def read(self, columns: Mapping[str, Sequence[str] | None]) -> Iterator[dict[str, pa.Table]]:
         """Like ``Store.read``, but an empty store gives one empty batch."""
@@ -60,14 +85,26 @@ class View:
             hands = hands[hands["hand_key"].isin(theirs)]
         return hands
 
-    def facts(self, *, whole_field: bool = False) -> Iterator[Facts]:
-        """``whole_field`` keeps the hands that the chosen players had no part in."""
-        for batch in self.read({"hands": HAND_COLUMNS, "players": None, "actions": None}):
-            hands, players, actions = map(to_pandas, batch.values())
+    def facts(
+        self, *, whole_field: bool = False, pooled: bool = False, every_column: bool = False
+    ) -> Iterator[Facts]:
+        """``whole_field`` keeps the hands that the chosen players had no part in.
+
+        ``pooled`` selects anonymous seats too, unless the filter chooses players.
+        """
+        verdicts: Counter[str] = Counter()
+        wanted = None if every_column else _ACTION_FACTS
+        batches = self.read({"hands": HAND_COLUMNS, "players": None, "actions": wanted})
+        for hands, players, actions in _read_ahead(batches):
             hands = self.filter.hands(hands) if whole_field else self.matching(hands, players)
+            verdicts.update(count_verdicts(hands))
             facts = Facts(hands[self.filter.counts(hands)], players, actions)
             facts.selected = self.filter.selects(facts.seats).to_numpy()
+            if pooled and not self.filter.chooses_players:
+                facts.selected = np.ones(len(facts.seats), bool)
             yield facts
+        if not whole_field:
+            self._verdicts = verdicts
 
     def rows(
         self, *names: str, hand_columns: Sequence[str] = HAND_COLUMNS, any_verdict: bool = False
@@ -87,10 +124,10 @@ class View:
 
     def verdicts(self) -> Counter[str]:
         """How many of the chosen hands have each verdict."""
-        counts: Counter[str] = Counter()
-        for batch in self.rows(any_verdict=True):
-            counts.update(batch["hands"]["verdict"].to_pandas().value_counts().to_dict())
-        return counts
+        if self._verdicts is None:
+            parts = (count_verdicts(to_pandas(b["hands"])) for b in self.rows(any_verdict=True))
+            self._verdicts = sum(parts, Counter())
+        return self._verdicts.copy()
 
     def check_players(self, wanted: Sequence[str]) -> None:
         """Raise for a name that is not in the store, with the nearest that are."""
@@ -177,20 +214,18 @@ class Dataset:
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """A row for each action, with the cards that its player could see, and no outcome."""
-        parts = [decisions(facts) for facts in self._view.facts()]
+        parts = [decisions(facts) for facts in self._view.facts(every_column=True)]
         table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
         return table.astype(dict.fromkeys(_CATEGORIES & {*table}, "category"))
 
     def stats(self, by: Names = None, *, pooled: bool = False, min_hands: int = 0) -> pd.DataFrame:
         """The standard set for each player, game and currency, or ``pooled`` over the players."""
-        everyone = pooled and not self._view.filter.chooses_players
-        table = tables.player_stats(self._view.facts, by, pooled=pooled, everyone=everyone)
+        table = tables.player_stats(partial(self._view.facts, pooled=pooled), by, pooled=pooled)
         return table[table["hands"] >= min_hands].reset_index(drop=True)
 
     def analysis(self, name: str, *, pooled: bool = False, min_hands: int = 0) -> pd.DataFrame:
         """One of the stud analyses, such as ``door`` or ``all-in``."""
-        everyone = pooled and not self._view.filter.chooses_players
-        table = tables.analyse(self._view.facts, name, pooled=pooled, everyone=everyone)
+        table = tables.analyse(partial(self._view.facts, pooled=pooled), name, pooled=pooled)
         return table[table["hands"] >= min_hands].reset_index(drop=True)
 
     def leaks(self) -> list[Leak]:

@@ -29,7 +29,7 @@ KEPT_COLUMNS = [
 
 
 def replay_kept(rows: list[dict[str, Any]], house: House | None = None) -> Iterator[Replay]:
-    """``rows`` have KEPT_COLUMNS. Each is judged by the rules that judged it before, or ``house``."""
+    """``rows`` have KEPT_COLUMNS. Without a house, each is judged by the same rules as before."""
     for row in rows:
         cut_off = row["verdict"] == "unreadable"
         piece = Piece(row["format"], row["file"], row["line"], row["text"], row["context"], cut_off)
@@ -43,12 +43,16 @@ def _stored_house(name: str, toml: str | None) -> House:
 
 
 def find_stored(
-    store: Store, column: str, values: Collection[object]
+    store: Store, *, keys: Collection[int] = (), hand_ids: Collection[str] = ()
 ) -> Iterator[tuple[int, Replay]]:
-    """The hands whose ``column`` has one of the values, each with its key."""
-    for batch in store.read({"hands": [*KEPT_COLUMNS, "hand_id"]}):
-        hands = batch["hands"]
-        wanted = pa.array(values, hands.schema.field(column).type)
-        for row in hands.filter(pc.is_in(hands[column], wanted)).to_pylist():
+    """The hands with one of these keys or numbers, each with its key."""
+
+    def wanted(hands: pa.Table) -> pa.Table:
+        by_key = pc.is_in(hands["hand_key"], pa.array(keys, pa.int64()))
+        by_number = pc.is_in(hands["hand_id"], pa.array(hand_ids, pa.string()))
+        return hands.filter(pc.or_(by_key, by_number))
+
+    for batch in store.read({"hands": [*KEPT_COLUMNS, "hand_id"]}, wanted):
+        for row in batch["hands"].to_pylist():
             for result in replay_kept([row]):
                 yield row["hand_key"], result

@@ -63,9 +63,7 @@ def _remarks(tally: Tally) -> None:
     if tally.verdicts["illegal"] + tally.verdicts["unreadable"] > len(tally.faults):
         remark("'histools validate PATH' explains every illegal and unreadable hand.")
     for file, line, hand_id in tally.conflicts[:_MOST_CONFLICTS_NAMED]:
-        remark(
-            f"{file}:{line}: hand {hand_id} differs from the stored hand of that number, which is kept"
-        )
+        remark(f"{file}:{line}: hand {hand_id} differs from the stored one, which is kept")
     if more := tally.conflicts[_MOST_CONFLICTS_NAMED:]:
         remark(f"{counted(len(more), 'more hand')} differ from the stored ones likewise.")
     remark_on_files(tally.passed_over, tally.files_without_hands)

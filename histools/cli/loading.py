@@ -24,9 +24,11 @@ def run_import(
     importer: Importer, sources: list[Source], jobs: int | None = None, scheduler: str | None = None
 ) -> None:
     size = sum(source.size for source in sources)
-    with start_workers(text_bytes(sources), jobs, scheduler, remark) as workers:
-        with progress_bar("Reading hands", size) as progress:
-            importer.run(sources, workers, progress)
+    with (
+        start_workers(text_bytes(sources), jobs, scheduler, remark) as workers,
+        progress_bar("Reading hands", size) as progress,
+    ):
+        importer.run(sources, workers, progress)
 
 
 def remark_on_files(named: list[PassedOver], count: int) -> None:

@@ -80,7 +80,7 @@ def _in_files(
 def _in_store(hand_id: str, store: Store) -> Iterator[Replay]:
     from histools.rereading import find_stored
 
-    return (replay for _, replay in find_stored(store, "hand_id", [hand_id]))
+    return (replay for _, replay in find_stored(store, hand_ids=[hand_id]))
 
 
 def _write_page(replays: list[Replay], hand_id: str, output: Path | None) -> None:

@@ -33,18 +33,18 @@ _ROWS_PER_SECTION = 12
 
 
 def _keys(table: pd.DataFrame) -> list[str]:
-    return list(table)[: list(table).index("hands")]
+    return list(table.columns[: list(table).index("hands")])
 
 
 def known_columns(table: pd.DataFrame, names: list[str]) -> list[str]:
-    return [name for name in known(names, table, "a column") if name not in _keys(table)]
+    return [name for name in known(names, table.columns, "a column") if name not in _keys(table)]
 
 
 def ordered(table: pd.DataFrame, sort: str | None) -> pd.DataFrame:
     if sort is None:
         return table
     name = sort.removesuffix(":asc").removesuffix(":desc")
-    known(name, table, "a column")
+    known(name, table.columns, "a column")
     is_label = name in _keys(table) and not sort.endswith(":desc")
     return table.sort_values(name, ascending=is_label or sort.endswith(":asc"), kind="stable")
 
@@ -70,7 +70,7 @@ def print_stats(
         sorted_by = known_columns(table, [sort.partition(":")[0]] if sort else [])
         shown = list(dict.fromkeys([*_STANDARD[:3], *sorted_by, *_STANDARD[3:]]))
     elif not shown:
-        rest = (n for n in table if n not in _keys(table) and not n.endswith(_PARTS))
+        rest = (n for n in table.columns if n not in _keys(table) and not n.endswith(_PARTS))
         shown = [name for name in rest if name != "net_bb"]
     hidden = 0
     for (game, currency), whole in table.groupby(_SECTIONS, sort=False, observed=True):
@@ -79,8 +79,9 @@ def print_stats(
         keys = [key for key in _keys(table) if key not in (*_SECTIONS, "hero")]
         if "site" in keys and table["site"].nunique() == 1:
             keys.remove("site")
+        rows = section.to_dict("records")
         cells = {
-            name: _cells(section, name, str(currency), is_key=name in keys) for name in keys + shown
+            name: _cells(rows, name, str(currency), is_key=name in keys) for name in keys + shown
         }
         width = shutil.get_terminal_size((100, 24)).columns
         while is_standard and not chosen and len(cells) > len(keys) + 4 and _width(cells) > width:
@@ -118,8 +119,7 @@ def _width(cells: dict[str, list[str]]) -> int:
     )
 
 
-def _cells(section: pd.DataFrame, name: str, currency: str, *, is_key: bool) -> list[str]:
-    rows: list[dict[Any, Any]] = section.to_dict("records")
+def _cells(rows: list[dict[Any, Any]], name: str, currency: str, *, is_key: bool) -> list[str]:
     if is_key:
         marked = [" *" if name == "player" and row.get("hero") else "" for row in rows]
         return [

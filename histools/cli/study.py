@@ -83,7 +83,7 @@ def stats(
     if form == "table":
         stats_table.print_stats(table, shown, top, sort, broken_down=bool(by or analysis))
         return
-    table = stats_table.narrowed(table, shown).head(top or None)
+    table = stats_table.narrowed(table, shown).head(top or len(table))
     if form == "csv":
         write_csv(table, sys.stdout)
     else:
@@ -101,7 +101,8 @@ def leaks(min_hands: int, **source: Any) -> None:
     from histools.dataset import view_of
     from histools.stats.leaks import LeakFinder, no_leaks_because
 
-    dataset = open_dataset(**source | {"hero": source["hero"] or not source["player"]})
+    source["hero"] = source["hero"] or not source["player"]
+    dataset = open_dataset(**source)
     if not remark_on_left_out(dataset):
         if not source["player"]:
             remark("If these histories name no hero, choose somebody with --player.")

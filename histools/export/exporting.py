@@ -1,7 +1,7 @@
 """Exporting the chosen hands to a folder."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -108,7 +108,7 @@ def _anonymous(batch: dict[str, pa.Table], aliases: Aliases, done: int) -> dict[
     site_of = dict(zip(keys, hands["site"].to_pylist(), strict=True))
     number_of = {key: done + place for place, key in enumerate(keys, 1)}
     pairs = zip(players["hand_key"].to_pylist(), players["player"].to_pylist(), strict=True)
-    changes = {
+    changes: dict[str, Sequence[object]] = {
         "player": [aliases(site_of[key], name) for key, name in pairs],
         "hand_id": [str(number) for number in number_of.values()],
     }

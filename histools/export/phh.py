@@ -108,10 +108,8 @@ def _early_shows(replay: Replay, street: int, label: dict[int, str]) -> list[str
     """PHH turns hands up as soon as all-ins end the betting. Those never shown stay hidden."""
     shown = {event.player for _, event in replay.hand.events if isinstance(event, Show)}
     count = replay.game.cards_by(street)
-    return [
-        f"{label[p]} sm {_run_together(_held(replay, p)[:count] if p in shown else [HIDDEN] * count)}"
-        for p in replay.live
-    ]
+    turned = {p: _held(replay, p)[:count] if p in shown else [HIDDEN] * count for p in replay.live}
+    return [f"{label[player]} sm {_run_together(cards)}" for player, cards in turned.items()]
 
 
 def _in_turn(replay: Replay, order: list[int]) -> list[int]:

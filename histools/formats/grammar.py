@@ -1,7 +1,7 @@
 """Parsing one line with Lark, once for each shape of line.
 
-Lines that differ only in their digits, cards and players have the same shape, and their tokens lie in the
-same places. Lark parses the first such line, and the rest are cut at the positions that it found.
+Lines that differ only in their digits, cards and players have the same shape, and their tokens
+lie in the same places. Lark parses the first such line, and the rest are cut where it cut that.
 """
 
 import re

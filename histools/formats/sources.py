@@ -46,7 +46,7 @@ class Stream(NamedTuple):
 
 def find_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     sources = []
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(given) for given in paths):
         if path == STANDARD_INPUT:
             sources.append(Source(path, 0, 0, named=True))
         elif os.path.isdir(path):  # noqa: PTH112 - unlike Path's, false for any unusable name

@@ -83,9 +83,11 @@ class TextReader(Statements):
         closing = self.closing
         closed = next((n for n, draft in drafts[::-1] if type(draft) is closing), None)
         for line in unknown:
-            if mid_line and line == hand.line + len(lines) - 1 and line <= end + 1:
-                if closed is None or _SUMMARY_SEAT.match(lines[-1]) or self._names(hand, lines[-1]):
-                    raise cut_short(line, "the file ends in the middle of this line")
+            is_last = mid_line and line == hand.line + len(lines) - 1 and line <= end + 1
+            if is_last and (
+                not closed or _SUMMARY_SEAT.match(lines[-1]) or self._names(hand, lines[-1])
+            ):
+                raise cut_short(line, "the file ends in the middle of this line")
             self._judge_unknown(hand, line, lines[line - hand.line], closed, end)
         if closed is None:
             raise cut_short(end, "the hand stops here, before its payout is complete")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from histools.dataset import View, to_pandas
+from histools.dataset import View, count_verdicts, to_pandas
 from histools.stats.tally import Total
 
 _KIND = ["site", "game", "currency", "tournament"]
@@ -35,7 +35,7 @@ def take_census(view: View) -> Census:
     codes = Total(_FINDING)
     for batch in view.rows("findings", "players", any_verdict=True):
         hands, findings = to_pandas(batch["hands"]), to_pandas(batch["findings"])
-        verdicts.update(hands["verdict"].value_counts().to_dict())
+        verdicts.update(count_verdicts(hands))
         codes.add(findings[_FINDING].assign(count=1))
         about = hands[["hand_key", "hand_id", "file"]].astype(object).astype({"hand_key": "int64"})
         examples.append(

@@ -100,7 +100,7 @@ def gain_bars(
     steady = np.abs(values[np.asarray(sizes) >= _SETS_THE_SCALE])
     reach = 1.5 * steady.max() if steady.any() else np.inf
     axes.set_xlim(*np.clip(axes.get_xlim(), -reach, reach))
-    for row in np.flatnonzero(np.abs(values) > reach):
+    for row in np.flatnonzero(np.abs(values) > reach).tolist():
         text, side = ("{:+.1f} → ", "right") if values[row] > 0 else (" ← {:+.1f}", "left")
         edge = np.sign(values[row]) * reach
         axes.text(
@@ -120,7 +120,7 @@ def running_totals(lines: Mapping[str, Line], dates: "pd.Series[Any]", unit: str
     handles = []
     for order, (label, line) in enumerate(lines.items()):
         totals = np.concatenate([[0], np.cumsum(line.values)])[shown]
-        style = {
+        style: dict[str, Any] = {
             "color": line.colour,
             "lw": line.width,
             "ls": line.dashes,
@@ -221,9 +221,8 @@ def _name_points(figure: Figure, axes: Axes, points: pd.DataFrame) -> None:
             (6, 6),
             (6, -14),
         ):
-            box = Bbox.from_bounds(
-                *centre + np.array([dx, dy - 1]) * scale, width * scale, 11 * scale
-            )
+            left, bottom = centre + np.array([dx, dy - 1]) * scale
+            box = Bbox.from_bounds(left, bottom, width * scale, 11 * scale)
             fits = inside.contains(box.x0, box.y0) and inside.contains(box.x1, box.y1)
             if fits and not box.count_overlaps(taken):
                 taken.append(box)

@@ -127,7 +127,7 @@ def _starting_hands(portrait: Portrait) -> Figure:
 def _steals(portrait: Portrait) -> Figure:
     bars = (
         Bar(
-            f"{row['threats']} {'threat' if row['threats'] == '1' else 'threats'}: {label}",
+            f"{row['threats']} threat{'s' * (row['threats'] != '1')}: {label}",
             row[f"{name}_n"],
             row[f"{name}_of"],
         )
@@ -149,7 +149,7 @@ def _live_cards(portrait: Portrait) -> Figure:
     return _bars(
         bars,
         "plays on",
-        "The player had no decision with a pair, three-flush or low draw and all up-cards on record.",
+        "There was no decision with a pair, three-flush or low draw, and all up-cards on record.",
     )
 
 
@@ -177,13 +177,13 @@ def _sessions(portrait: Portrait) -> Figure:
 CHARTS = {
     "winnings": Chart(
         "Winnings over time",
-        "The net, and its two parts. Where there were all-ins, the dashed line takes their luck out.",
+        "The net and its two parts. A dashed line takes the luck of all-ins out.",
         _winnings,
     ),
     "funnel": Chart("How far hands go", "Against everyone else in this game.", _funnel),
     "aggression": Chart(
         "Aggression by street",
-        "On third street, the share of hands. Later, the share of decisions other than checks.",
+        "On third street, the share of hands; later, of decisions other than checks.",
         _aggression,
     ),
     "doors": Chart(
@@ -194,7 +194,7 @@ CHARTS = {
     ),
     "starting-hands": Chart(
         "Starting hands",
-        "What each kind gained over folding at once. On the right: times played, of times dealt.",
+        "The gain over folding at once. On the right: times played, of times dealt.",
         _starting_hands,
         EQUITY_GAMES,
     ),
@@ -206,7 +206,7 @@ CHARTS = {
     ),
     "live-cards": Chart(
         "Live cards",
-        "How often a hand is played, by how many of the cards that it needs show elsewhere.",
+        "How often a hand is played, by how many of the cards it needs are showing.",
         _live_cards,
         EQUITY_GAMES,
     ),

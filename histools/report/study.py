@@ -12,7 +12,7 @@ from histools.dataset import View
 from histools.model import GAME_NAMES
 from histools.stats import analyses, groups, standard
 from histools.stats.all_in import expected_nets
-from histools.stats.facts import WHO, Facts
+from histools.stats.facts import WHO, Facts, Mask
 from histools.stats.leaks import Leak, LeakFinder, Sample
 from histools.stats.tables import labelled
 from histools.stats.tally import Total
@@ -83,8 +83,10 @@ def survey(view: View) -> Field:
     players, everyone = Total(WHO), Total(GROUP)
     for facts in whole_field(view):
         counts = standard.counts(facts)
-        players.add(labelled(facts, counts, WHO))
-        everyone.add(labelled(facts, counts[~facts.selected], GROUP, everyone=True))
+        players.add(
+            labelled(facts, counts if facts.selected.all() else counts[facts.selected], WHO)
+        )
+        everyone.add(labelled(facts, counts[~facts.selected], GROUP))
     named = players.sum().sort_values(["hands", *WHO], ascending=[False, *[True] * 4])
     everyone.add(named.drop(columns=["site", "player"]))
     totals = everyone.sum().sort_values(["hands", *GROUP], ascending=[False, True, True])
@@ -113,7 +115,7 @@ def portraits(view: View, field: Field, people: list[Who]) -> list[Portrait]:
     finder = LeakFinder()
     played: defaultdict[Who, list[pd.DataFrame]] = defaultdict(list)
     for facts in whole_field(view):
-        facts.selected = facts.selected & pd.MultiIndex.from_frame(facts.seats[WHO]).isin(people)
+        facts.selected = facts.selected & _are(facts, people)
         finder.add(facts, standard.rates(facts))
         for name, total in totals.items():
             total.add(labelled(facts, analyses.ANALYSES[name].rows(facts), WHO))
@@ -132,6 +134,12 @@ def portraits(view: View, field: Field, people: list[Who]) -> list[Portrait]:
         )
         for who in people
     ]
+
+
+def _are(facts: Facts, people: list[Who]) -> Mask:
+    found = facts.seats["player"].isin({who.player for who in people}).to_numpy(copy=True)
+    found[found] = pd.MultiIndex.from_frame(facts.seats.loc[found, WHO]).isin(people)
+    return found
 
 
 def _hands(facts: Facts) -> pd.DataFrame:

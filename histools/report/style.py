@@ -82,7 +82,7 @@ def to_svg(figure: Figure) -> str:
 def to_png(figure: Figure, remark: Callable[[str], None]) -> bytes:
     if missing := use_system_fonts(figure):
         remark(
-            f"No installed font has {''.join(sorted(missing))}, so the PNG charts show boxes there; "
+            f"No installed font has {''.join(sorted(missing))}, so PNG charts show boxes; "
             "install one such as Noto Sans CJK, or use --charts svg."
         )
     buffer = io.BytesIO()

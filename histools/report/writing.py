@@ -61,9 +61,7 @@ def write_report(
     census, field = take_census(view), study.survey(view)
     people = study.featured(field, view, min_hands)
     if len(people) > MOST_VIEWS:
-        remark(
-            f"A report holds {MOST_VIEWS} player views; narrow it with --game or --site for the rest."
-        )
+        remark(f"A report holds {MOST_VIEWS} player views; use --game or --site for the rest.")
     portraits = study.portraits(view, field, people[:MOST_VIEWS])
     players = standard.summarise(field.players[field.players["hands"] >= min_hands])
     own = field.players[field.players["hero"] > 0]
@@ -188,13 +186,6 @@ def _choose_hands(
     cited = {
         (p.who.site, n) for p in portraits for leak in p.leaks[:_MOST_LEAKS] for n in leak.hand_ids
     }
-    key_of = {
-        (replay.hand.site, replay.hand.hand_id): key
-        for key, replay in (
-            find_stored(view.store, "hand_id", {n for _, n in cited}) if cited else ()
-        )
-        if (replay.hand.site, replay.hand.hand_id) in cited
-    }
     examples = census.examples
     # The first example of every code comes before the second of any.
     in_turn = examples.iloc[examples.groupby("code").cumcount().argsort(kind="stable")]
@@ -208,9 +199,11 @@ def _choose_hands(
             for p in portraits
             for key in p.notable_hands(won=won)["hand_key"]
         ]
-    wanted += [(key, "cited by a leak") for key in key_of.values()]
-    wanted += [(key, "has a finding") for key in in_turn["hand_key"]]
-    replays = dict(find_stored(view.store, "hand_key", {key for key, _ in wanted}))
+    rest = [(key, "has a finding") for key in in_turn["hand_key"]]
+    keys = {key for key, _ in wanted + rest}
+    replays = dict(find_stored(view.store, keys=keys, hand_ids={number for _, number in cited}))
+    key_of = {(replay.hand.site, replay.hand.hand_id): key for key, replay in replays.items()}
+    wanted += [(key, "cited by a leak") for hand, key in key_of.items() if hand in cited] + rest
     shelf = Shelf()
     for key, reason in wanted:
         shelf.add(key, replays[key], reason)

@@ -256,8 +256,7 @@ class Play:
             message = f"{replay.name(player)} brings in, but the betting has already begun"
             self._amount_fault(Finding("bring-in/misplaced", "error", line, message))
         elif self._stacks_sound or not act.all_in:
-            if fault := sizing.check_bet(replay, round_, line, act, self.street):
-                self._amount_fault(fault)
+            self._amount_fault(sizing.check_bet(replay, round_, line, act, self.street))
         if not can_raise and self._raises_sound and self._amounts_sound and self.order_sound:
             fault = sizing.check_right_to_raise(replay, round_, line, player)
             if fault:

@@ -1,6 +1,6 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from histools.findings import UnreadableError, has_error
+from histools.findings import UnreadableError, Verdict, has_error
 from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, Street, Total
 from histools.rules import payout, winners
 from histools.rules.antes import check_antes
@@ -22,7 +22,7 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
     house = house or HOUSES.get(hand.site) or HOUSES["classic"]
     game = GAMES[hand.game or "stud"]
     if not hand.readable:
-        verdict = "skipped" if hand.other_game else "unreadable"
+        verdict: Verdict = "skipped" if hand.other_game else "unreadable"
         return Replay(hand, house, game, hand.findings, verdict)
     result = Replay(hand, house, game, hand.findings[:])
     try:
@@ -100,9 +100,9 @@ def _settle(result: Replay, play: Play, ending: Ending) -> None:
 
     result.put_in = [seat.stack - left for seat, left in zip(hand.seats, play.stacks, strict=True)]
     payout.return_uncalled(result, ending)
-    if len(result.live) > 1 and hand.records_show_order and result.money_sound:
-        if play.opener is not None and play.order_sound and result.all_in_street is None:
-            check_show_order(result, ending.turns, play.opener, play.round.bettor)
+    in_turn = hand.records_show_order and result.all_in_street is None and len(result.live) > 1
+    if in_turn and play.opener is not None and play.order_sound and result.money_sound:
+        check_show_order(result, ending.turns, play.opener, play.round.bettor)
     amounts_agree = payout.check_totals(result, ending)
     winners.decide_pots(result, ending)
     if not hand.records_payouts:

@@ -50,8 +50,8 @@ class Dealer:
 
     def play(self) -> list[str]:
         """The hand's lines, from the seats on."""
-        for (number, player), stack in zip(self.seats, self.stacks, strict=True):
-            self.lines.append(f"Seat {number}: {player.name} ({dollars(stack)} in chips)")
+        for (number, seated), stack in zip(self.seats, self.stacks, strict=True):
+            self.lines.append(f"Seat {number}: {seated.name} ({dollars(stack)} in chips)")
         for player in self.live:
             ante = min(self.stakes.ante or 0, self.stacks[player])
             self.stacks[player] -= ante

@@ -8,7 +8,7 @@ from histools.rules.pots import build_pots, spread_rake
 from histools.stats.equity import EQUITY_GAMES, RunOut
 from histools.stats.facts import Facts
 
-_EXACT_UP_TO, _SAMPLES = 3_000, 2_000
+_EXACT_UP_TO, _SAMPLES = 3_000, 1_000
 
 
 def expected_nets(facts: Facts) -> NDArray[np.float64]:

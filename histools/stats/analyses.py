@@ -14,7 +14,7 @@ from histools.stats import starting_hands
 from histools.stats.all_in import expected_nets
 from histools.stats.equity import EQUITY_GAMES
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low
-from histools.stats.standard import Rate, ThirdStreet, each_time, once, rate_columns
+from histools.stats.standard import Rate, each_time, once, rate_columns
 from histools.stats.starting_hands import LOW_RANKS, Starts
 from histools.stats.tally import finish, ratio
 
@@ -23,8 +23,10 @@ _OUTCOMES = ("scoop", "scoop, no low", "both, shared", "high only", "low only", 
 
 
 def _rows(facts: Facts, where: Mask, rates: dict[str, Rate], **columns: Any) -> pd.DataFrame:
-    rows = pd.DataFrame({"hands": 1, "net_bb": facts.seat("bb"), **rate_columns(rates), **columns})
-    return rows[where & facts.game_is(*EQUITY_GAMES)]
+    wanted = np.flatnonzero(where & facts.selected & facts.game_is(*EQUITY_GAMES))
+    columns = {"hands": 1, "net_bb": facts.seat("bb"), **rate_columns(rates), **columns}
+    values = {name: v[wanted] if isinstance(v, np.ndarray) else v for name, v in columns.items()}
+    return pd.DataFrame(values, index=wanted)
 
 
 def _at_most(counts: Ints, most: int) -> Any:
@@ -40,11 +42,11 @@ def _bets_and_folds(facts: Facts, spot: Mask) -> tuple[Rate, Rate]:
 
 
 def _vpip(facts: Facts) -> Rate:
-    return once(facts, facts.voluntary, ThirdStreet(facts).choice)
+    return once(facts, facts.voluntary, facts.third.choice)
 
 
 def _door(facts: Facts) -> pd.DataFrame:
-    third, ranks = ThirdStreet(facts), facts.board[0]
+    third, ranks = facts.third, facts.board[0]
     may_complete = third.choice & (facts.action("bets") == 0) & facts.action("can_raise")
     paired = (ranks[:, 0] == ranks[:, 1])[facts.actor]
     bets, folds = _bets_and_folds(facts, paired & (facts.street == 4))
@@ -59,7 +61,7 @@ def _door(facts: Facts) -> pd.DataFrame:
 
 
 def _steals(facts: Facts) -> pd.DataFrame:
-    third, doors = ThirdStreet(facts), facts.board[0][:, 0]
+    third, doors = facts.third, facts.board[0][:, 0]
     rows = facts.actor[third.first_in]
     others, exists = facts.neighbours(rows)
     # Everyone from the player up to the bring-in has yet to act, unless all-in from the ante.
@@ -89,7 +91,7 @@ def _steals(facts: Facts) -> pd.DataFrame:
 
 
 def _defence(facts: Facts) -> pd.DataFrame:
-    third, doors = ThirdStreet(facts), facts.board[0][:, 0]
+    third, doors = facts.third, facts.board[0][:, 0]
     completes = third.first_in & facts.aggressive
     completer = np.full(len(facts.hands), UNKNOWN)
     completer[facts.hand_of_action[completes]] = doors[facts.actor[completes]]
@@ -118,7 +120,7 @@ def _starting_hands(facts: Facts) -> pd.DataFrame:
 
 
 def _live_cards(facts: Facts) -> pd.DataFrame:
-    rows = np.flatnonzero(starting_hands.has_own_cards(facts))
+    rows = np.flatnonzero(starting_hands.has_own_cards(facts) & facts.selected)
     ranks, suits = (part[rows] for part in facts.start)
     starts = Starts(ranks, suits)
     others, exists = facts.neighbours(rows)
@@ -132,7 +134,7 @@ def _live_cards(facts: Facts) -> pd.DataFrame:
         "low draw": (for_low & starts.three_low, (ace_low(door_ranks) < LOW_RANKS) & ~held),
     }
     base = _rows(facts, np.ones(len(facts.seats), bool), {"vpip": _vpip(facts)})
-    parts = []
+    parts: list[pd.DataFrame] = []
     for draw, (has_it, needed) in draws.items():
         dead = (needed & exists).sum(axis=1)[has_it & all_seen]
         parts.append(base.loc[rows[has_it & all_seen]].assign(draw=draw, dead=_at_most(dead, 3)))
@@ -191,7 +193,9 @@ def _bricks(facts: Facts) -> pd.DataFrame:
 
 
 def _trails_on_fifth(facts: Facts) -> Mask:
-    return (facts.street == 5) & facts.actions["trails"].eq(True).fillna(False).to_numpy(bool)
+    fifth: Mask = facts.street == 5
+    fifth[fifth] = facts.action("trails")[fifth].astype(bool)
+    return fifth
 
 
 def chase_rate(facts: Facts) -> Rate:
@@ -282,7 +286,7 @@ def summarise(analysis: Analysis, sums: pd.DataFrame, who: list[str]) -> pd.Data
     after_net = list(sums).index("net_bb") + 1
     sums.insert(after_net, "bb_per_hand", ratio(sums["net_bb"], hands))
     means = {"over_folding_bb": "over_folding_per_hand", "pot_share_sum": "pot_share"}
-    for name in sums:
+    for name in sums.columns:
         if name in means or name.endswith("_per_100"):
             sums[name] = ratio(sums[name], hands) * (1 if name in means else 100)
     return finish(sums.rename(columns=means))

@@ -48,8 +48,8 @@ def decisions(facts: Facts) -> pd.DataFrame:
         door=np.array(boards[actor, 1], "U1").astype(object),
         board=boards[actor, seen],
         # That an opponent's hole cards are known at all would tell how the hand ended.
-        hole=np.where(facts.seat("own")[actor], hole, None),
-        community=np.where(facts.street == 7, community, None),
+        hole=pd.Series(hole).where(facts.seat("own")[actor]),
+        community=pd.Series(community).where(facts.street == 7),
         opponents=_joined(their_boards, exists & ~gone, " | "),
         dead=_joined(their_boards, exists & gone, " "),
     )

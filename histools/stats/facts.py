@@ -21,7 +21,7 @@ _FROM_HANDS = [
     *("site", "hand_id", "game", "currency", "time", "dealt_in"),
     *("small_bet_cents", "big_bet_cents", "table_name"),
 ]
-_SEATS = 128
+_SEATS = 100
 
 
 def _lookup(letters: str) -> Ints:
@@ -68,16 +68,17 @@ class Facts:
         return self.actions[column].to_numpy()
 
     def game_is(self, *games: str) -> Mask:
-        return self.seats["game"].isin(games).to_numpy()
+        return _is_in(self.seats["game"], games)
 
     def did(self, *names: str) -> Mask:
-        return self.actions["action"].isin(names).to_numpy()
+        return _is_in(self.actions["action"], names)
 
     @cached_property
     def actor(self) -> Ints:
-        rows = np.zeros(len(self.hands) * _SEATS, np.int32)
+        rows = np.zeros(len(self.hands) * _SEATS, np.intp)
         rows[self.hand_of_seat * _SEATS + self.seat("seat")] = np.arange(len(self.seats))
-        return rows[self.hand_of_action * _SEATS + self.action("seat")]
+        actor: Ints = rows[self.hand_of_action * _SEATS + self.action("seat")]
+        return actor
 
     @cached_property
     def street(self) -> Ints:
@@ -114,15 +115,23 @@ class Facts:
         """The first three cards, the door card last."""
         return card_matrix(self.seats["cards"], 3)
 
+    @cached_property
+    def _first_of_round(self) -> Ints:
+        starts = np.flatnonzero(np.diff(self.round, prepend=-1))
+        return np.repeat(starts, np.diff(starts, append=len(self.round)))
+
+    @cached_property
+    def third(self) -> "ThirdStreet":
+        return ThirdStreet(self)
+
     def earlier_in_round(self, flags: Mask) -> Ints:
         """For each action, how many flagged ones came before it on its street."""
-        before = np.cumsum(flags) - flags
-        starts = np.flatnonzero(np.diff(self.round, prepend=-1))
-        return before - np.repeat(before[starts], np.diff(starts, append=len(flags)))
+        before: Ints = np.cumsum(flags, dtype=np.int32) - flags
+        return before - before[self._first_of_round]
 
     def by_seat(self, flags: Mask) -> Ints:
         """For each row of ``seats``, how many of its actions are flagged."""
-        return np.bincount(self.actor[flags], minlength=len(self.seats))
+        return np.bincount(self.actor[np.flatnonzero(flags)], minlength=len(self.seats))
 
     def by_hand(self, flags: Mask) -> Ints:
         return np.bincount(self.hand_of_action[flags], minlength=len(self.hands))
@@ -133,6 +142,33 @@ class Facts:
         first = self.first_seat[self.hand_of_seat[rows], None]
         steps = np.arange(1, size.max(initial=2))
         return first + (rows[:, None] - first + steps) % size, steps < size
+
+
+class ThirdStreet:
+    """The spots of the first betting round, as masks over the actions."""
+
+    def __init__(self, facts: Facts) -> None:
+        third = facts.street == 3
+        entered = facts.earlier_in_round(facts.voluntary)
+        self.brings_in = third & facts.did("bring-in")
+        self.choice = third & ~self.brings_in
+        self.faces_bring_in = third & ~facts.action("forced") & (facts.bettor == NO_SEAT)
+        self.first_in = self.faces_bring_in & (entered == 0) & facts.action("can_raise")
+        # ``behind`` leaves out the bring-in, who acts only if somebody completes.
+        self.steal_spot = self.first_in & (facts.action("behind") + 1 <= 3)
+        # The hand's only voluntary chips, and nobody was left to show down against.
+        alone = facts.by_hand(facts.voluntary)[facts.hand_of_action] == 1
+        self.wins_at_once = facts.aggressive & alone & ~facts.seat("showdown")[facts.actor]
+        posted = (facts.by_seat(self.brings_in) > 0)[facts.actor]
+        self.defends = third & posted & (entered == 1) & (facts.bettor != NO_SEAT)
+
+
+def _is_in(categories: "pd.Series[Any]", wanted: tuple[str, ...]) -> Mask:
+    codes = categories.cat.codes.to_numpy()
+    found = np.zeros(len(codes), bool)
+    for code in np.flatnonzero(categories.cat.categories.isin(wanted)):
+        found |= codes == code
+    return found
 
 
 def _within(hands: "pd.Index[int]", rows: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:

@@ -11,8 +11,8 @@ from histools.model import GAME_NAMES
 from histools.stats import standard
 from histools.stats.analyses import chase_rate
 from histools.stats.facts import WHO, Facts
-from histools.stats.standard import LATER_STREETS, Rate
-from histools.stats.tally import THIN_SAMPLE, Total
+from histools.stats.standard import LATER_STREETS, Rate, rate_columns
+from histools.stats.tally import THIN_SAMPLE, Total, tally
 from histools.text import counted
 
 # The chance that a player just like the others is told of any leak at all.
@@ -41,7 +41,8 @@ HABITS = {
     "wtsd": "goes on from fourth street to the showdown",
     "chase": "calls on fifth street with the worse board",
 }
-_STRATUM = ["game", "currency", "dealt_in", "habit"]
+_TABLE = ["game", "currency", "dealt_in"]
+_STRATUM = [*_TABLE, "habit"]
 _PERSON = ["site", "player"]
 
 
@@ -93,8 +94,8 @@ def no_leaks_because(sample: Sample) -> str:
             "for the player and for the others, that a comparison needs."
         )
     return (
-        f"Nothing differs from the others by more than chance, in the "
-        f"{counted(sample.comparisons, 'habit')} of {len(HABITS)} with a sample large enough to compare."
+        f"Nothing differs from the others by more than chance. Of {len(HABITS)} habits, "
+        f"{sample.comparisons} had a sample large enough to compare."
     )
 
 
@@ -111,21 +112,21 @@ class LeakFinder:
 
     def add(self, facts: Facts, rates: dict[str, Rate]) -> None:
         rates = rates | {"chase": chase_rate(facts)}
-        done = np.column_stack([rates[habit].done for habit in HABITS]).astype(np.int32)
-        chances = np.column_stack([rates[habit].chances for habit in HABITS]).astype(np.int32)
-        strata = [facts.seats[name] for name in _STRATUM[:-1]]
-        sums = {
-            name: pd.DataFrame(counts, columns=pd.Index(HABITS, name="habit"))
-            .groupby(strata, observed=True)
-            .sum()
-            .stack(future_stack=True)
-            for name, counts in (("all_done", done), ("all_chances", chances))
-        }
-        self._field.add(pd.DataFrame(sums).reset_index())
+        sums = tally(
+            facts.seats[_TABLE].assign(**rate_columns({h: rates[h] for h in HABITS})), _TABLE
+        )
+        field = (
+            sums[_TABLE].assign(habit=h, all_done=sums[f"{h}_n"], all_chances=sums[f"{h}_of"])
+            for h in HABITS
+        )
+        self._field.add(pd.concat(field))
 
-        row, habit = np.nonzero(chances * facts.selected[:, None])
-        spots = facts.seats[[*WHO, "dealt_in", "bb"]].take(row)
-        did, bb = done[row, habit] > 0, spots["bb"].to_numpy()
+        chosen = np.flatnonzero(facts.selected)
+        done = np.column_stack([rates[habit].done[chosen] for habit in HABITS])
+        chances = np.column_stack([rates[habit].chances[chosen] for habit in HABITS])
+        row, habit = np.nonzero(chances)
+        spots = facts.seats[[*WHO, "dealt_in", "bb"]].take(chosen[row])
+        did, bb = done[row, habit].astype(bool), spots["bb"].to_numpy()
         spots["habit"] = pd.Categorical.from_codes(habit, pd.Index(HABITS))
         counts = spots.drop(columns="bb").assign(
             done=done[row, habit],
@@ -137,7 +138,9 @@ class LeakFinder:
         )
         self._players.add(counts)
         worst = _worst(spots.assign(did=did))
-        self._examples.append(worst.assign(hand_id=facts.seats["hand_id"].take(worst.index).array))
+        self._examples.append(
+            worst.assign(hand_id=facts.seats["hand_id"].take(worst.index.to_numpy()).array)
+        )
         self._hands.add(facts.seats.loc[facts.selected, WHO].assign(hands=1))
 
     def result(self) -> Leaks:
@@ -199,6 +202,6 @@ def _leak(test: "pd.Series[float]", examples: pd.DataFrame) -> Leak:
         test["expected"] / test["chances"],
         test["p_value"],
         int(test["hands_did"] if more else test["hands"] - test["hands_did"]),
-        test["bb_did"] if more else test["bb"] - test["bb_did"],
+        round(test["bb_did"] if more else test["bb"] - test["bb_did"], 6),
         tuple(cited["hand_id"]),
     )

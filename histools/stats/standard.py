@@ -26,27 +26,8 @@ def once(facts: Facts, done: Mask, chance: Mask) -> Rate:
     return Rate(facts.by_seat(done & chance) > 0, facts.by_seat(chance) > 0)
 
 
-class ThirdStreet:
-    """The spots of the first betting round, as masks over the actions."""
-
-    def __init__(self, facts: Facts) -> None:
-        third = facts.street == 3
-        entered = facts.earlier_in_round(facts.voluntary)
-        self.brings_in = third & facts.did("bring-in")
-        self.choice = third & ~self.brings_in
-        self.faces_bring_in = third & ~facts.action("forced") & (facts.bettor == NO_SEAT)
-        self.first_in = self.faces_bring_in & (entered == 0) & facts.action("can_raise")
-        # ``behind`` leaves out the bring-in, who acts only if somebody completes.
-        self.steal_spot = self.first_in & (facts.action("behind") + 1 <= 3)
-        # The hand's only voluntary chips, and nobody was left to show down against.
-        alone = facts.by_hand(facts.voluntary)[facts.hand_of_action] == 1
-        self.wins_at_once = facts.aggressive & alone & ~facts.seat("showdown")[facts.actor]
-        posted = (facts.by_seat(self.brings_in) > 0)[facts.actor]
-        self.defends = third & posted & (entered == 1) & (facts.bettor != NO_SEAT)
-
-
 def rates(facts: Facts) -> dict[str, Rate]:
-    third = ThirdStreet(facts)
+    third = facts.third
     bets, can_raise = facts.action("bets"), facts.action("can_raise")
     raises, folds, calls = facts.aggressive, facts.did("fold"), facts.did("call")
     steals = third.steal_spot & raises
@@ -82,8 +63,13 @@ def rates(facts: Facts) -> dict[str, Rate]:
             facts, folds, faces_it & (facts.street == street)
         )
 
-    turn = facts.actor.astype(np.int64) * 8 + facts.street
-    checked = pd.Series(facts.did("check")).groupby(turn).shift(fill_value=False).to_numpy(bool)
+    # A check can only be a player's first action of a street, so their second answers a bet.
+    turn = pd.Series(facts.actor * 8 + facts.street)
+    has_checked = np.zeros(len(facts.seats) * 8, bool)
+    has_checked[turn[facts.did("check")]] = True
+    answers = np.flatnonzero(has_checked[turn] & ~facts.did("check"))
+    checked = np.zeros(len(turn), bool)
+    checked[answers[~turn[answers].duplicated()]] = True
     result["check_raise"] = each_time(facts, raises, checked & can_raise)
 
     decisive = raises | calls | folds
@@ -98,15 +84,15 @@ def rates(facts: Facts) -> dict[str, Rate]:
     return result
 
 
-def rate_columns(named: dict[str, Rate]) -> dict[str, Ints]:
+def rate_columns(named: dict[str, Rate]) -> dict[str, Ints | Mask]:
     return {
-        f"{name}_{part}": np.asarray(counts, np.int32)
+        f"{name}_{part}": counts
         for name, rate in named.items()
         for part, counts in zip(("n", "of"), rate, strict=True)
     }
 
 
-def counts(facts: Facts, named: dict[str, Rate] | None = None) -> pd.DataFrame:
+def counts(facts: Facts) -> pd.DataFrame:
     """Everything that adds up, for each row of ``seats``."""
     net, bb = facts.seat("net_cents"), facts.seat("bb")
     return pd.DataFrame(
@@ -119,8 +105,9 @@ def counts(facts: Facts, named: dict[str, Rate] | None = None) -> pd.DataFrame:
             "net_bb": bb,
             "bb_squared": bb**2,
             "calls": facts.by_seat(facts.did("call") & (facts.street > 3)),
-            **rate_columns(named or rates(facts)),
-        }
+            **rate_columns(rates(facts)),
+        },
+        copy=False,
     )
 
 

@@ -85,8 +85,8 @@ CLASSES = [*dict.fromkeys(name for of in _CLASSES.values() for name in of(_NO_CA
 
 
 def has_own_cards(facts: Facts) -> Mask:
-    known: Mask = (facts.start[0] != UNKNOWN).all(axis=1)
-    return known & facts.seat("own") & facts.game_is(*_CLASSES)
+    known: Mask = (facts.start[0] != UNKNOWN).all(axis=1) & facts.seat("own")
+    return known & facts.game_is(*_CLASSES)
 
 
 def classify(facts: Facts) -> NDArray[Any]:

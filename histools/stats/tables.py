@@ -1,6 +1,7 @@
 """Whole tables of statistics, from any number of batches."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -16,38 +17,33 @@ GROUP_NAMES = [*groups.GROUPS, "session"]
 _POOLED = ["game", "currency"]
 
 
-def labelled(
-    facts: Facts, rows: pd.DataFrame, who: Sequence[str], *, everyone: bool = False
-) -> pd.DataFrame:
-    """The wanted ones of these rows of ``seats``, with the columns that say whose they are."""
-    if not everyone:
-        rows = rows[facts.selected[rows.index]]
-    labels = facts.seats.loc[rows.index, list(who)].reset_index(drop=True)
-    return pd.concat([labels, rows.reset_index(drop=True)], axis=1)
+def labelled(facts: Facts, rows: pd.DataFrame, who: Sequence[str]) -> pd.DataFrame:
+    """These rows of ``seats``, with the columns that say whose they are."""
+    labels: dict[str, Any] = {
+        name: facts.seats[name].array.take(rows.index.to_numpy()) for name in who
+    }
+    return pd.DataFrame(labels | {name: rows[name].to_numpy() for name in rows.columns}, copy=False)
 
 
-def player_stats(
-    batches: Batches, by: Names = None, *, pooled: bool = False, everyone: bool = False
-) -> pd.DataFrame:
-    """``everyone`` takes in the players who are not selected, anonymous ones too."""
+def player_stats(batches: Batches, by: Names = None, *, pooled: bool = False) -> pd.DataFrame:
     spelt = [name.replace("-", "_").replace("door_card", "door") for name in names(by)]
     by = list(dict.fromkeys(known(spelt, GROUP_NAMES, "a way to group")))
     label = {n: groups.by_session(batches()) if n == "session" else groups.GROUPS[n] for n in by}
     who = _POOLED if pooled else WHO
     total = Total([*who, *by])
     for facts in batches():
-        rows = standard.counts(facts).assign(**{name: of(facts) for name, of in label.items()})
-        total.add(labelled(facts, rows, who, everyone=everyone))
+        rows = standard.counts(facts)
+        for name, of in label.items():
+            rows[name] = of(facts)
+        total.add(labelled(facts, rows if facts.selected.all() else rows[facts.selected], who))
     sums = total.sum()
     sums["_volume"] = -sums.groupby(who)["hands"].transform("sum")
     sums = sums.sort_values(["_volume", *who, *by], key=groups.sort_key, ignore_index=True)
     return standard.summarise(sums.drop(columns="_volume"))
 
 
-def analyse(
-    batches: Batches, name: str, *, pooled: bool = False, everyone: bool = False
-) -> pd.DataFrame:
+def analyse(batches: Batches, name: str, *, pooled: bool = False) -> pd.DataFrame:
     analysis = analyses.ANALYSES[known(name, analyses.ANALYSES, "an analysis")[0]]
     who = _POOLED if pooled else WHO
-    parts = (labelled(facts, analysis.rows(facts), who, everyone=everyone) for facts in batches())
+    parts = (labelled(facts, analysis.rows(facts), who) for facts in batches())
     return analyses.summarise(analysis, Total([*who, *analysis.keys], parts).sum(), who)

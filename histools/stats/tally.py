@@ -17,10 +17,22 @@ _PARTS_HELD = 16
 
 def tally(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     """The sum of every other column, for each combination of the keys."""
-    sums = rows.groupby(list(keys), observed=True, sort=False).sum().reset_index()
-    plain = {c: object for c in keys if isinstance(sums[c].dtype, pd.CategoricalDtype)}
-    wide = {c: "int64" for c in sums if c not in keys and sums[c].dtype.kind in "ib"}
-    return sums.astype(plain | wide)
+    group = rows.groupby(list(keys), observed=True, sort=False).ngroup()
+    if group.isna().any():
+        return tally(rows[group.notna()], keys)
+    ids = group.to_numpy(np.int64)
+    # Groups are numbered as they appear, so a row begins one where the running maximum rises.
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
+    columns: dict[str, Any] = {}
+    for key in keys:
+        labels = rows[key].iloc[firsts].reset_index(drop=True)
+        columns[key] = labels if labels.dtype.kind == "i" else labels.astype(object)
+    # Several times faster than the grouped sum, for many narrow columns.
+    for name in rows.columns.difference(list(keys), sort=False):
+        values = rows[name].to_numpy()
+        columns[name] = np.zeros(len(firsts), float if values.dtype.kind == "f" else np.int64)
+        np.add.at(columns[name], ids, values.astype(columns[name].dtype, copy=False))
+    return pd.DataFrame(columns)
 
 
 class Total:
@@ -60,7 +72,7 @@ def ratio(top: "pd.Series[Any]", bottom: "pd.Series[Any]") -> "pd.Series[float]"
 def finish(sums: pd.DataFrame) -> pd.DataFrame:
     """Give each pair ``x_n``, ``x_of`` its rate and interval, and make ``x_cents`` a Decimal."""
     columns: dict[str, Any] = {}
-    for name in sums:
+    for name in sums.columns:
         if name.endswith("_n"):
             rate = name.removesuffix("_n")
             done, chances = sums[name], sums[f"{rate}_of"]

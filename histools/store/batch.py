@@ -8,7 +8,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,8 +27,14 @@ BATCH_HANDS = 20_000
 TABLE_NAMES = ("hands", "players", "actions", "findings")
 # A dictionary of these would cost more time than it saves space.
 _VARIED_COLUMNS = {"text", "cards", "hand_id", "digest", "line", "stack_cents", "pot_cents"}
+# Small groups, so that finding one hand does not unpack the text of a whole batch.
+_HANDS_PER_GROUP = 1_000
+_IDENTITY = ["hand_key", "hand_id"]
 _MANIFEST = "manifest.json"
 _NAME = re.compile(r"(\d{8,})-(\d{8,})-(\d+)")
+
+# Picks rows of the hands table by their key and number.
+Where = Callable[["pa.Table"], "pa.Table"]
 
 
 class DamagedStoreError(HistoolsError):
@@ -95,7 +101,11 @@ class Batch(NamedTuple):
         return manifest
 
     def read(
-        self, name: str, manifest: Manifest | None, columns: Sequence[str] | None = None
+        self,
+        name: str,
+        manifest: Manifest | None,
+        columns: Sequence[str] | None = None,
+        where: Where | None = None,
     ) -> "pa.Table":
         """Without a manifest, the file is trusted as far as it can be read."""
         import pyarrow as pa
@@ -106,7 +116,12 @@ class Batch(NamedTuple):
         if manifest and zlib.crc32(data) != manifest.checksums[name]:
             raise DamagedStoreError(path, "does not match its checksum")
         try:
-            return pq.ParquetFile(pa.BufferReader(data)).read(columns)
+            file = pq.ParquetFile(pa.BufferReader(data))
+            if where is None:
+                return file.read(columns)
+            groups = range(file.num_row_groups)
+            hits = [g for g in groups if where(file.read_row_group(g, _IDENTITY)).num_rows]
+            return where(file.read_row_groups(hits, columns))
         except (pa.ArrowException, OSError):
             raise DamagedStoreError(path, "is not readable as Parquet") from None
 
@@ -127,7 +142,12 @@ def write_batch(folder: Path, tables: "Tables", manifest: Manifest) -> None:
         sink = pa.BufferOutputStream()
         repeating = [c for c in table.column_names if c not in _VARIED_COLUMNS]
         pq.write_table(
-            table, sink, compression="zstd", use_dictionary=repeating, write_statistics=["time"]
+            table,
+            sink,
+            compression="zstd",
+            row_group_size=_HANDS_PER_GROUP if name == "hands" else None,
+            use_dictionary=repeating,
+            write_statistics=["time"],
         )
         data = sink.getvalue()
         manifest.rows[name], manifest.checksums[name] = table.num_rows, zlib.crc32(data)

@@ -14,6 +14,7 @@ from histools.store.batch import (
     Manifest,
     SourceRecord,
     Span,
+    Where,
     sync_folder,
     write_batch,
 )
@@ -83,7 +84,9 @@ class Store:
     def sources(self) -> dict[str, SourceRecord]:
         return merge_sources([manifest for _, manifest in self.log()])
 
-    def read(self, columns: Mapping[str, Sequence[str] | None]) -> Iterator[dict[str, "pa.Table"]]:
+    def read(
+        self, columns: Mapping[str, Sequence[str] | None], where: Where | None = None
+    ) -> Iterator[dict[str, "pa.Table"]]:
         """The named tables of each batch. Takes no lock, and survives a compaction meanwhile."""
         from histools.tables.schema import without
 
@@ -100,7 +103,7 @@ class Store:
                     if batch.span.first <= done:
                         unwanted = completed + [key for keys in given for key in keys.to_pylist()]
                     tables = {
-                        name: without(batch.read(name, manifest, wanted), unwanted)
+                        name: without(batch.read(name, manifest, wanted, where), unwanted)
                         for name, wanted in columns.items()
                     }
                     given.append(tables["hands"]["hand_key"])
