@@ -47,7 +47,8 @@ def test_json_has_one_object_for_every_hand_met(save):
 def test_findings_read_like_a_compilers(save):
     path = save(ILLEGAL)
     assert run("validate", path, exit_code=1).stdout.splitlines() == [
-        f"{path}:10: error[bring-in/wrong-player]: Bob brings in with Kh, but Ann shows the lowest card, 2c",
+        f"{path}:10: error[bring-in/wrong-player]: "
+        "Bob brings in with Kh, but Ann shows the lowest card, 2c",
         " 10 | Bob: brings in for $3",
         "    = The worst up-card brings in; suits rise from clubs to spades. (hand 1001)",
         "",

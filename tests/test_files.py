@@ -156,6 +156,24 @@ def test_one_bad_hand_does_not_stop_the_rest(save):
     assert path.read_text(encoding="utf-8").split("\n")[finding.line - 1] == "Dealt to Bob [Kx]"
 
 
+@pytest.mark.parametrize("form", [form for form in FORMS if form != "phh"])
+@pytest.mark.parametrize("place", range(3))
+def test_a_hand_whose_first_line_is_damaged_is_reported_and_harms_no_other(form, place, save):
+    from histools.formats.splitting import _OPENERS
+
+    texts = [site_text(form)] * 3
+    start = _OPENERS[form].search(texts[0]).start() + 1
+    texts[place] = f"{texts[0][:start]}_{texts[0][start + 1 :]}"
+    verdicts = [result.verdict for result in histools.validate(save(*texts))]
+    assert verdicts.pop(place) != "skipped" and verdicts == ["legal", "legal"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_many_hands_in_a_file_read_as_each_alone(form, save):
+    text = site_text(form)
+    assert outcome(save(text * 3)) == outcome(save(text)) * 3
+
+
 UNKNOWN_SITE = STEAL.replace("PokerStars", "Lucky Lagoon")
 SUMMARY = "PokerStars Tournament #5, Razz\nBuy-In: $1/$0.10\nYou finished in 3rd place.\n"
 

@@ -61,7 +61,7 @@ def test_names_stay_text_in_charts_and_their_files(save, tmp_path):
         "-o",
         tmp_path / "r",
     )
-    files = [path for path in tmp_path.rglob("*.svg")]
+    files = list(tmp_path.rglob("*.svg"))
     assert files and all(
         re.fullmatch(r"r/charts/[a-z0-9-]+\.svg", f.relative_to(tmp_path).as_posix()) for f in files
     )
@@ -111,6 +111,13 @@ def test_a_failed_run_leaves_the_previous_report_and_other_files_whole(save, tmp
 def test_somebody_elses_index_is_not_replaced(save):
     page = save("<h1>My club</h1>", name="index.html")
     assert "not written by histools" in run("report", SITES, "-o", page.parent, exit_code=2).stderr
+
+
+def test_the_tables_of_players_are_bounded_and_say_so(monkeypatch, tmp_path):
+    monkeypatch.setattr(writing, "_MOST_TABLE_ROWS", 5)
+    run("report", SITES / "bovada.txt", SITES / "merge.xml", SITES / "phh.phh", "-o", tmp_path)
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert "7 players in Stud, USD" in page and "The 5 most-seen players are listed" in page
 
 
 def test_embedded_hands_are_bounded(monkeypatch):

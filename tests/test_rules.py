@@ -148,7 +148,8 @@ def test_a_cap_is_lifted_in_mid_round_only_where_the_house_says(save):
     ],
 )
 def test_half_a_bet_counts_as_a_full_one(all_in, then, expected):
-    script = f"Ann bring 3, Bob to 10, Cy to {all_in}, {then}{CHECKED_DOWN} | Ann show, Bob muck, Cy muck"
+    script = f"Ann bring 3, Bob to 10, Cy to {all_in}, {then}{CHECKED_DOWN}"
+    script += " | Ann show, Bob muck, Cy muck"
     assert faults(write(THREE, script, stacks={"Cy": all_in + 1})) == expected
 
 
@@ -233,7 +234,8 @@ def test_eight_players_need_a_community_card():
         return ", ".join(f"{name} {verb}" for name in names[first:] + names[:first])
 
     rest = ", ".join(f"{name} fold" for name in "CDEFGHA")
-    script = f"A bring 3, {around(1, 'call 3')[:-10]} / {around(1)} / {around(1)} / {around(1)} / B to 20, {rest}"
+    limps = around(1, "call 3").removesuffix(", A call 3")
+    script = f"A bring 3, {limps} / {around(1)} / {around(1)} / {around(1)} / B to 20, {rest}"
     unopposed = {name: text + " ??" for name, text in cards.items()}
     found = {
         card: [code for code in faults(write(unopposed, script, community=card)) if "cards" in code]
@@ -267,10 +269,7 @@ def test_pokerstars_mixed_games_only_warn_about_the_order():
 
 
 def side_pot(showdown, paid, **table):
-    later = "Bob check, Cy check"
-    script = (
-        f"Ann bring 3, Bob to 10, Cy call 10, Ann call 2 / {later} / {later} / {later} / {later}"
-    )
+    script = "Ann bring 3, Bob to 10, Cy call 10, Ann call 2" + " / Bob check, Cy check" * 4
     return write(THREE, f"{script} | {showdown}", paid, stacks={"Ann": 6}, **table)
 
 
@@ -339,7 +338,8 @@ def test_the_odd_chip_between_tied_hands(rules, allowed, save):
 
 
 def test_five_card_stud_has_two_small_rounds_and_two_big():
-    text = """Full Tilt Poker Game #1: Table T - $10/$20 Ante $1 - Limit 5 Card Stud - 1:00:00 ET - 2025/03/01
+    text = "Full Tilt Poker Game #1: Table T - $10/$20 Ante $1 - Limit 5 Card Stud"
+    text += """ - 1:00:00 ET - 2025/03/01
         Seat 1: Ann ($200)
         Seat 2: Bob ($200)
         Ann antes $1
@@ -405,7 +405,7 @@ def test_unstated_rake_is_the_shortfall_but_never_negative(won, expected):
     ],
 )
 def test_a_mistake_in_a_rules_file_is_named(toml, complaint, save):
-    with pytest.raises(histools.HistoolsError, match="club.toml") as error:
+    with pytest.raises(histools.HistoolsError, match=r"club\.toml") as error:
         judge(STEAL, save(toml + "\n", "\n", name="club.toml"))
     assert complaint in str(error.value)
 

@@ -86,23 +86,28 @@ def test_a_name_can_be_anything(form):
         ("Zoom Hand #1:  Razz Limit (£10/£20 GBP) - 2020/02/03 2:04:15 ET", "razz", "GBP", False),
         ("Hand #1:  HORSE (Razz Limit, $10/$20 CAD) - 2020/02/03 2:04:15 ET", "razz", "CAD", False),
         (
-            "Game #1: TOURNAMENT #2, $10+$1 7 CARD STUD HI/LO LIMIT - LEVEL I (10/20) - 2009/06/14 11:45:00 ET",
+            "Game #1: TOURNAMENT #2, $10+$1 7 CARD STUD HI/LO LIMIT "
+            "- LEVEL I (10/20) - 2009/06/14 11:45:00 ET",
             *("stud8", "chips", True),
         ),
         (
-            "Home Game Hand #1: {Club (#1), Stud} Tournament #2, 100+9 Razz Limit - Level IV (10/20) - 2020/02/03 2:04:15 ET",
+            "Home Game Hand #1: {Club (#1), Stud} Tournament #2, 100+9 Razz Limit "
+            "- Level IV (10/20) - 2020/02/03 2:04:15 ET",
             *("razz", "chips", True),
         ),
         (
-            "Hand #1: Tournament #2, Freeroll  Triple Stud (7 Card Stud Limit) - Match Round I, Level II (10/20) - 2020/02/03 2:04:15 ET",
+            "Hand #1: Tournament #2, Freeroll  Triple Stud (7 Card Stud Limit) "
+            "- Match Round I, Level II (10/20) - 2020/02/03 2:04:15 ET",
             *("stud", "chips", True),
         ),
         (
-            "Hand #1: Tournament #2, 500FPP 7 Card Stud Limit - Level II (10/20) - 2020/02/03 2:04:15 ET",
+            "Hand #1: Tournament #2, 500FPP 7 Card Stud Limit "
+            "- Level II (10/20) - 2020/02/03 2:04:15 ET",
             *("stud", "chips", True),
         ),
         (
-            "Hand #1: Tournament #2, $5+$5+$1 USD 8-Game (Razz Limit) - Level II (10/20) - 2020/02/03 2:04:15 ET",
+            "Hand #1: Tournament #2, $5+$5+$1 USD 8-Game (Razz Limit) "
+            "- Level II (10/20) - 2020/02/03 2:04:15 ET",
             *("razz", "chips", True),
         ),
     ],

@@ -111,7 +111,8 @@ def _print_hand(replay: Replay) -> None:
             click.secho("\n" + printable(frame.words), bold=True)
             _print_seats(replay, frame)
         elif frame.kind == "antes":
-            say("\n" + frame.words)
+            say()
+            say(frame.words)
         else:
             if frame.kind in ("show", "pot") and previous not in ("show", "pot"):
                 click.secho("\nShowdown" if len(replay.live) > 1 else "\nResult", bold=True)

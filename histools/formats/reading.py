@@ -11,12 +11,13 @@ from histools.formats import limits
 from histools.formats.decoding import Decoder
 from histools.formats.sites import FORMATS
 from histools.formats.sources import RefusedError, Source, Stream, open_streams
-from histools.formats.splitting import Piece, Splitter, unglue
+from histools.formats.splitting import Piece, Splitter, orphan, unglue
 from histools.model import Hand
 
 _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 32)])
 _OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"BZh9", b"\xfd7zXZ")
 _CARD_LIST = re.compile(r"\[ ?(?:10|[2-9TJQKA])[cdhs][ ,\]]")
+_LINE_WITH_A_FIGURE = re.compile(r"(?m)^[^\n\d]{0,200}\d")
 _TOURNAMENT_SUMMARY = re.compile(r"(?is)tournament.*(?:buy-?in|prize ?pool|finished)")
 
 
@@ -82,7 +83,7 @@ def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
         return PassedOver(file, "is an archive other than .zip or .gz; unpack it first", True)
     if not sample:
         return PassedOver(file, "is empty")
-    if len(_CARD_LIST.findall(sample)) >= 2 and sample.count("\n") >= 5:
+    if len(_CARD_LIST.findall(sample)) >= 2 and len(_LINE_WITH_A_FIGURE.findall(sample)) >= 8:
         cause = (
             "looks like a hand history, but from an unknown site or in another language; "
             "have the client write its histories in English, or convert the hands to PHH"
@@ -99,11 +100,14 @@ def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
 def read_piece(piece: Piece) -> list[Hand]:
     """Nearly always one hand. One that cannot be read carries an error among its findings."""
     hand = _read(piece)
-    # Text that the hand did not use may hide another that begins in the middle of a line.
+    # Text that the hand did not use may hide another, glued on or without its first line.
     if len(hand.text) + 80 < len(piece.text) or not (hand.readable or hand.other_game):
         parts = unglue(piece) if len(piece.text) <= limits.HAND_CHARACTERS else [piece]
         if len(parts) > 1:
             return list(map(_read, parts))
+        if hand.readable and piece.text.startswith(hand.text):
+            rest = piece._replace(line=hand.last_line, text=piece.text[len(hand.text) :])
+            return [hand, *map(_read, orphan(rest))]
     return [hand]
 
 

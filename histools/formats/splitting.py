@@ -16,6 +16,8 @@ _XML_CONTEXT = r"<session\b|<description\b"
 _AT_LINE_START = re.compile(rf"\n[> ]*({_TEXT_OPENER})")
 _ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
 _AFTER_OTHER_TEXT = re.compile(rf'^(?:(?!said,)[^\n"])*?[^\n> ] *({_TEXT_OPENER})', re.MULTILINE)
+_XML_HEADING = re.compile(r"<description[^>]*>|<session.*?</general>", re.DOTALL)
+_SEAT_OR_ROUND = re.compile(r"^ *Seat[ +]\d\d?\b.*\d|<round\b", re.MULTILINE)
 _PHH_VARIANT = re.compile(r"""^[ "']*variant["']? *=""", re.MULTILINE)
 _TOML_KEY = re.compile(r"""^[ "']*\w+["']? *=""", re.MULTILINE)
 # Longer than any first line, so that one cut by the end of a block is seen whole later.
@@ -56,8 +58,9 @@ class Splitter:
                 before = buffer[start:position]
                 if self._form == "phh" and not _PHH_VARIANT.search(before):
                     continue
-                if self._form != "phh":
-                    position -= _length_of_keys(before)
+                position -= _length_of_keys(before, follows_phh=self._form == "phh")
+            if self._form is None and form in FORMATS:
+                pieces += orphan(Piece(form, self._file, self._line, buffer[start:position]))
             self._close(buffer[start:position], pieces)
             start, self._form = position, form
         self._buffer = buffer[start - 1 :]
@@ -72,14 +75,18 @@ class Splitter:
 
     def _close(self, text: str, pieces: list[Piece]) -> None:
         if self._form == "context":
-            self._context = text
+            self._context = _heading(text)
         pieces += self._pieces(text, ends_file=False)
         self._line += text.count("\n")
 
     def _pieces(self, text: str, *, ends_file: bool) -> list[Piece]:
         form = self._form
-        if form is None or form == "context":
+        if form is None:
             return []
+        if form == "context":
+            heading, form = _heading(text), "ipoker" if text.startswith("<session") else "merge"
+            line = self._line + heading.count("\n")
+            return orphan(Piece(form, self._file, line, text[len(heading) :]))
         if form == "phh" and not _PHH_VARIANT.search(text) and "starting_stacks" not in text:
             return []
         context = self._context if FORMATS[form].xml else ""
@@ -108,15 +115,34 @@ def _form_of(opener: str) -> str:
     return next((name for name, pattern in _OPENERS.items() if pattern.match(opener)), "context")
 
 
-def _length_of_keys(text: str) -> int:
-    """How much of the end of the text is TOML keys, as opposed to whatever came before them."""
-    first_key = _TOML_KEY.search(text)
-    return len(text) - first_key.start() if first_key else 0
+def _heading(context: str) -> str:
+    heading = _XML_HEADING.match(context)
+    return heading[0] if heading else context
+
+
+def _length_of_keys(text: str, *, follows_phh: bool) -> int:
+    """How much of the end of the text is a new hand's keys. After a hand, its first key recurs."""
+    keys = list(_TOML_KEY.finditer(text))
+    if follows_phh:
+        keys = [key for key in keys[1:] if key[0] == keys[0][0]]
+    return len(text) - keys[0].start() if keys else 0
 
 
 def _is_markup(buffer: str, position: int) -> bool:
     before = buffer[max(position - 200, 0) : position].rstrip(" ")
     return not before or before[-1] in "\n>"
+
+
+def orphan(outside: Piece) -> list[Piece]:
+    """Text outside any hand, if it looks like one whose first line is damaged or unknown.
+
+    It keeps its neighbour's format, whose reader will then say what it cannot read.
+    """
+    text = outside.text.lstrip()
+    if len(_SEAT_OR_ROUND.findall(text)) < 2 or text.count("\n") < 8 or outside.form == "phh":
+        return []
+    line = outside.line + outside.text.count("\n", 0, -len(text))
+    return [outside._replace(line=line, text=text[: limits.HAND_CHARACTERS + 1])]
 
 
 def unglue(piece: Piece) -> list[Piece]:

@@ -5,27 +5,21 @@ from functools import cached_property
 from typing import Any
 
 from histools.cards import HIDDEN
-from histools.findings import Finding, UnreadableError
-from histools.formats import headers, limits, names
+from histools.findings import UnreadableError
+from histools.formats import endings, headers, limits, names
 from histools.formats.checks import bad_line, check_seats, check_size, cut_short
 from histools.formats.grammar import Grammar, load_grammar
 from histools.formats.ledger import Draft, Drafts, Ledger
 from histools.formats.splitting import Piece
 from histools.formats.statements import SUMMARY, Signal, Statements
 from histools.formats.streets import count_streets
-from histools.model import Act, Ante, Award, Deal, Hand, Seat, Show, Total
+from histools.model import Act, Deal, Hand, Seat, Show, Total
 from histools.money import parse_money
 
 MAX_LINES = 50_000
 _MAX_HEAD_LINES = 40
 
-_CARDS_OR_MONEY = re.compile(
-    r"\[[^\]]*\b(?:10|[2-9TJQKA])[cdhs]\b|[$€£₹] ?\d|\d ?[€$]"
-    r"|(?i:\b(?:antes?|brings?|calls|bets|raises|completes|collected|returned|wins|pot)\b)\D{0,12}\d"
-)
-_ENDS_IN_AMOUNT = re.compile(r"\d[.,]?$")
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
-_SUMMARY_SEAT = re.compile(r" *Seat[ +]+(\d\d?)")
 
 
 class TextReader(Statements):
@@ -74,29 +68,18 @@ class TextReader(Statements):
             return
         index = self._read_seats(hand, lines, index)
         if len(text) > limits.LINE_CHARACTERS:
-            check_size(hand, lines[: self._length(hand, lines)])
-        # A last line without a line end may have lost its end, and any line may have a sequel.
-        mid_line = piece.ends_file and not text.rstrip(" ").endswith("\n")
-        open_ended = piece.ends_file and text[len(text.rstrip()) :].count("\n") < 2
+            check_size(hand, lines[: endings.own_lines(hand, lines)])
         drafts, unknown, end = self._read_body(hand, lines, index)
-
-        closing = self.closing
-        closed = next((n for n, draft in drafts[::-1] if type(draft) is closing), None)
-        for line in unknown:
-            is_last = mid_line and line == hand.line + len(lines) - 1 and line <= end + 1
-            if is_last and (
-                not closed or _SUMMARY_SEAT.match(lines[-1]) or self._names(hand, lines[-1])
-            ):
-                raise cut_short(line, "the file ends in the middle of this line")
-            self._judge_unknown(hand, line, lines[line - hand.line], closed, end)
-        if closed is None:
-            raise cut_short(end, "the hand stops here, before its payout is complete")
-        if open_ended:
-            self._check_summary(hand, drafts, lines[end - hand.line], end)
-            last_line, last = drafts[-1]
-            hand.may_continue = last_line == end and (mid_line or type(last) is not Total)
-            if mid_line and type(last) is Award and _ENDS_IN_AMOUNT.search(lines[-1]):
-                raise cut_short(end, "the file ends in the middle of this line")
+        if unknown and (orphan := self._find_orphan(hand, lines, drafts, unknown)):
+            lines, piece = lines[:orphan], piece._replace(ends_file=False)
+            hand.text = "\n".join(lines).rstrip()
+            drafts, unknown, end = self._read_body(hand, lines, index)
+        closed = next((n for n, draft in drafts[::-1] if type(draft) is self.closing), None)
+        if unknown or closed is None or piece.ends_file:
+            body = endings.Body(lines, drafts, unknown, closed, end)
+            end = endings.check_ending(
+                hand, body, piece, self.closing, self.summary_lists_every_seat
+            )
         if end < hand.line + len(lines) - 1 or text is not piece.text:
             hand.text = "\n".join(lines[: end - hand.line + 1]).rstrip()
 
@@ -104,13 +87,15 @@ class TextReader(Statements):
         if hand.hero is None and not hand.anonymous:
             hand.hero = _hero(hand)
 
-    def _length(self, hand: Hand, lines: list[str]) -> int:
-        """How many of the lines are the hand's, if a long text follows it."""
-        last = (i for i, line in enumerate(lines) if self._names(hand, line[:200]))
-        return max(last, default=len(lines)) + 2
-
-    def _names(self, hand: Hand, line: str) -> bool:
-        return any(seat.name in line for seat in hand.seats)
+    def _find_orphan(self, hand: Hand, lines: list[str], drafts: Drafts, unknown: list[int]) -> int:
+        """Where a hand without a recognisable first line follows this one, or else 0."""
+        closed = next((n for n, draft in drafts if type(draft) is self.closing), hand.last_line)
+        for start in (number - hand.line for number in unknown if number > closed):
+            # Unlike a summary's seats, a seat list is followed by the antes.
+            seats = [line for line in lines[start:] if self.grammar.seat_line.match(line[:200])]
+            has_antes = any("ante" in line.lower() for line in lines[start:])
+            return start if len(seats) >= 2 and has_antes else 0
+        return 0
 
     def _read_head(self, hand: Hand, lines: list[str]) -> int:
         """Returns the index of the first seat line."""
@@ -137,10 +122,10 @@ class TextReader(Statements):
             if len(unknown) > _MAX_HEAD_LINES or index == len(lines) - 1:
                 raise _no_seats(hand, unknown)
         if hand.game is None:
-            message = "the game and stakes cannot be read from this header"
+            message = "this header is damaged, or from an unknown site or language"
             raise bad_line(hand.line + (unknown or [0])[0], message)
         for i in unknown:
-            self._judge_unknown(hand, hand.line + i, lines[i], None, 0)
+            endings.pass_over(hand, hand.line + i, lines[i])
         return index
 
     def _read_seats(self, hand: Hand, lines: list[str], index: int) -> int:
@@ -162,7 +147,7 @@ class TextReader(Statements):
                 if not following.startswith("Seat") or not is_seat(following[:200].split("\n")[0]):
                     break
                 if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
-                    self._judge_unknown(hand, hand.line + index - 1, line, None, 0)
+                    endings.pass_over(hand, hand.line + index - 1, line)
         seats.sort()
         if end < len(lines):
             check_seats(hand)
@@ -225,31 +210,6 @@ class TextReader(Statements):
             if statement is not None:
                 return statement
         return None
-
-    def _judge_unknown(
-        self, hand: Hand, number: int, line: str, closed: int | None, end: int
-    ) -> None:
-        """Note a line that is not understood, or give up on the hand if the line could matter."""
-        is_players = line.lstrip(" *").startswith((*(seat.name for seat in hand.seats), "Seat "))
-        matters = _CARDS_OR_MONEY.search(line[: limits.LINE_CHARACTERS])
-        if (
-            closed is not None
-            and number > end
-            and not (matters and is_players and number == end + 1)
-        ):
-            return  # Whatever follows the hand is no part of it.
-        only_repeats = closed is not None and number > closed and self.closing is Total
-        if matters and not only_repeats:
-            message = "this line carries cards or money, but is not understood"
-            raise bad_line(number, message)
-        message = "this line is not understood, and was passed over"
-        hand.findings.append(Finding("syntax/unknown-line", "note", number, message))
-
-    def _check_summary(self, hand: Hand, drafts: Drafts, last: str, line: int) -> None:
-        if self.summary_lists_every_seat and (seat := _SUMMARY_SEAT.match(last)):
-            anted = [hand.seats[d.player].number for _, d in drafts if type(d) is Ante]
-            if int(seat[1]) < max(anted, default=0):
-                raise cut_short(line, "the file ends in the middle of the summary")
 
 
 def _no_seats(hand: Hand, unknown: list[int]) -> UnreadableError:

@@ -21,7 +21,6 @@ from histools.stats.standard import LATER_STREETS
 from histools.text import listed, shortened
 
 _MOST_SESSIONS = 80
-_MOST_DOTS = 2_000
 _NO_OWN_CARDS = (
     "This needs the player's hole cards in every hand. Those seen at a showdown are a biased "
     "sample, so they are not used."
@@ -229,12 +228,13 @@ def styles(players: pd.DataFrame) -> Figure:
             "No named player has had a decision both on third street and later."
         )
     names = {"vpip": "x", "aggression": "y", "hands": "size", "player": "name", "hero": "marked"}
-    dots = points.head(_MOST_DOTS)[list(names)].rename(columns=names)
+    dots = points[list(names)].rename(columns=names)
     return charts.scatter(dots, "enters the pot, share of hands", "aggression after third street")
 
 
 def subtitle(who: Who) -> str:
-    return f"{shortened(who.player, 20)} at {SITE_NAMES[who.site]}: {group_name(who.game, who.currency)}"
+    game = group_name(who.game, who.currency)
+    return f"{shortened(who.player, 20)} at {SITE_NAMES[who.site]}: {game}"
 
 
 def single_chart(view: View, name: str) -> Figure:

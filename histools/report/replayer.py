@@ -9,7 +9,7 @@ from histools.rules.frames import Frame, caption, frames, is_face_down
 from histools.rules.result import Replay
 from histools.text import shortened
 
-_MOST_BYTES = 3_500_000
+_MOST_BYTES = 2_500_000
 _MOST_LINES, _MOST_COLUMNS = 400, 2_000
 
 

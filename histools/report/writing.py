@@ -26,7 +26,7 @@ from histools.stats.tally import THIN_SAMPLE, tally
 
 # With the bounds on views and embedded hands, these keep any report under 15 MB.
 _MOST_GROUPS = 15
-_MOST_TABLE_ROWS = 3_000
+_MOST_TABLE_ROWS = 2_500
 _MOST_LEAKS = 8
 
 
@@ -151,13 +151,13 @@ def _player_view(number: int, portrait: Portrait, easel: _Easel) -> dict[str, An
 def _groups(
     everyone: pd.DataFrame, players: pd.DataFrame, views: list[dict[str, Any]], easel: _Easel
 ) -> list[dict[str, Any]]:
-    # The hero is listed whatever their number of hands.
-    listed = (
-        players.sort_values("hero", ascending=False, kind="stable").head(_MOST_TABLE_ROWS).index
-    )
+    # The groups take turns, most-seen first, and the hero is listed whatever their hands.
+    turn = players.groupby(GROUP).cumcount().where(~players["hero"], -1)
+    listed = players.index.isin(turn.sort_values(kind="stable").index[:_MOST_TABLE_ROWS])
     groups = []
     for number, (game, currency) in enumerate(everyone[GROUP].head(_MOST_GROUPS).to_numpy()):
-        rows = players[(players[GROUP] == [game, currency]).all(axis=1)]
+        in_group = (players[GROUP] == [game, currency]).all(axis=1)
+        rows = players[in_group & listed]
         name = group_name(game, currency)
         styles = easel.panel(
             partial(gallery.styles, rows),
@@ -172,8 +172,8 @@ def _groups(
                 "currency": currency,
                 "styles": styles,
                 "lead": next((v for v in views if v["who"][2:] == (game, currency)), None),
-                "players": rows[rows.index.isin(listed)].to_dict("records"),
-                "player_count": len(rows),
+                "players": rows.to_dict("records"),
+                "player_count": int(in_group.sum()),
             }
         )
     return groups

@@ -10,7 +10,6 @@ from histools.rules import ranking
 from histools.rules.games import LAST_BOARD_STREET
 from histools.rules.pots import Pot
 from histools.rules.result import Replay, Step
-from histools.rules.winners import full_hand
 from histools.text import listed, shortened
 
 
@@ -159,7 +158,7 @@ class _Film:
 
     def _show_words(self, player: int) -> str:
         replay = self.replay
-        cards = full_hand(replay, player)
+        cards = replay.full_hand(player)
         words = f"{replay.name(player)} shows {spell(self._cards(player))}"
         if cards and self.street == len(replay.game.streets) - 1 and replay.cards_sound:
             made = (r for r in replay.game.rankings if r(cards) != ranking.NO_LOW)
@@ -189,7 +188,7 @@ class _Film:
             ("high", "low"), pot.winners, replay.game.rankings, strict=False
         ):
             for player in players:
-                cards = full_hand(replay, player) if len(pot.eligible) > 1 else None
+                cards = replay.full_hand(player) if len(pot.eligible) > 1 else None
                 verb = "wins" if len(players) == 1 else "ties for"
                 words = f"{replay.name(player)} {verb}"
                 if len(replay.game.rankings) == 2 and cards:

@@ -2,15 +2,17 @@
 
 from histools.findings import UnreadableError, Verdict, has_error
 from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, Street, Total
-from histools.rules import payout, winners
+from histools.rules import payout, shares, winners
+from histools.rules.actions import take_action
 from histools.rules.antes import check_antes
 from histools.rules.dealing import Dealing
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES, House
 from histools.rules.payout import Ending
-from histools.rules.play import Play
 from histools.rules.result import Replay
 from histools.rules.showdown import check_show_order
+from histools.rules.streets import begin_street, end_round
+from histools.rules.table import Table
 from histools.text import listed
 
 # Goes up whenever a change to the readers or the rules could change a stored row.
@@ -46,14 +48,14 @@ def _run(result: Replay) -> None:
         raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
     result.dealt_in = sorted(players)
     check_antes(result, dealing.antes, events[0][0])
-    play = Play(result, dealing.dealt)
+    table = Table(result, dealing.dealt)
     result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
     ending = Ending(line=hand.events[-1][0])
     for line, event in events:
         if type(event) is Act:
-            play.act(line, event)
+            take_action(table, line, event)
         elif type(event) is Street:
-            play.begin_street(line, event)
+            begin_street(table, line, event)
             ending.turns.clear()
         elif type(event) is Recap:
             ending.recaps.append((line, event))
@@ -69,44 +71,44 @@ def _run(result: Replay) -> None:
         elif type(event) is Total:
             ending.total, ending.line = event, line
         elif type(event) is Ante:
-            play.stacks[event.player] -= event.amount
+            table.stacks[event.player] -= event.amount
             result.money_sound = False
             message = f"{result.name(event.player)} antes after the deal"
             result.report("ante/wrong-amount", line, message)
-    _settle(result, play, ending)
+    _settle(result, table, ending)
 
 
-def _settle(result: Replay, play: Play, ending: Ending) -> None:
+def _settle(result: Replay, table: Table, ending: Ending) -> None:
     hand, game = result.hand, result.game
     last_street = len(game.streets) - 1
-    early = len(result.live) > 1 and play.street < last_street
-    unfinished = early or (len(result.live) > 1 and not play.round.is_over())
+    early = len(result.live) > 1 and table.street < last_street
+    unfinished = early or (len(result.live) > 1 and not table.round.is_over())
     if not ending.paid and (unfinished or (hand.records_payouts and ending.total is None)):
         message = "the history stops before the hand is over"
-        if not play.round.is_over():
-            message += f", with {result.name(play.round.waiting[0])} to act"
+        if not table.round.is_over():
+            message += f", with {result.name(table.round.waiting[0])} to act"
         if not has_error(result.findings):
             raise UnreadableError("syntax/cut-short", ending.line, message)
     if unfinished:
         lines = (ending.returned, ending.turns, ending.paid)
         end = min((line for by_player in lines for line in by_player.values()), default=ending.line)
-        play.end_round(max(end, result.steps[-1].line) if result.steps else end)
-    if len(result.live) > 1 and play.street < last_street:
-        if play.order_sound:
+        end_round(table, max(end, result.steps[-1].line) if result.steps else end)
+    if len(result.live) > 1 and table.street < last_street:
+        if table.order_sound:
             names = listed(map(result.name, result.live))
-            message = f"the hand ends on {game.streets[play.street]} street with {names} still in"
+            message = f"the hand ends on {game.streets[table.street]} street with {names} still in"
             result.report("cards/wrong-streets", end, message)
         result.cards_sound = False
 
-    result.put_in = [seat.stack - left for seat, left in zip(hand.seats, play.stacks, strict=True)]
+    result.put_in = [seat.stack - left for seat, left in zip(hand.seats, table.stacks, strict=True)]
     payout.return_uncalled(result, ending)
     in_turn = hand.records_show_order and result.all_in_street is None and len(result.live) > 1
-    if in_turn and play.opener is not None and play.order_sound and result.money_sound:
-        check_show_order(result, ending.turns, play.opener, play.round.bettor)
+    if in_turn and table.opener is not None and table.order_sound and result.money_sound:
+        check_show_order(result, ending.turns, table.opener, table.round.bettor)
     amounts_agree = payout.check_totals(result, ending)
     winners.decide_pots(result, ending)
     if not hand.records_payouts:
-        winners.pay_by_the_cards(result, ending)
+        shares.pay_by_the_cards(result, ending)
     elif winners.check_winners(result, ending, amounts_agree=amounts_agree) and amounts_agree:
         payout.check_recaps(result, ending)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from histools.cards import Card
+from histools.cards import HIDDEN, Card
 from histools.findings import Finding, Severity, Verdict
 from histools.model import Hand
 from histools.money import Money, pretty
@@ -85,6 +85,14 @@ class Replay:
 
     def net(self, player: int) -> Money:
         return self.won[player] - self.put_in[player]
+
+    def full_hand(self, player: int) -> list[Card] | None:
+        """All the cards that the player can use at a showdown, or None if some are hidden."""
+        cards = self.cards[player]
+        if self.community is not None:
+            cards = [*cards, self.community]
+        whole = len(cards) == self.game.cards_by(len(self.game.streets) - 1)
+        return cards if whole and HIDDEN not in cards else None
 
     def name(self, player: int) -> str:
         return self.hand.seats[player].name

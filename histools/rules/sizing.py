@@ -108,8 +108,12 @@ def _wrong_bet(
         if round_.sizes == (stakes.big,):
             message += ", since the big bet has been used"
         elif total == round_.level + stakes.big:
-            allowed = replay.game.open_pair and house.open_pair
-            message += "; no pair shows" if allowed else "; an open pair allows no more here"
+            if not replay.game.open_pair:
+                message += "; only Stud high allows the big bet on an open pair"
+            elif not house.open_pair:
+                message += f"; {house.name} does not allow the big bet on an open pair"
+            else:
+                message += "; no pair shows"
     finding = Finding("bet-size/wrong-bet", severity, line, message)
     return finding if total <= round_.high else _unless_inferred(replay, finding)
 

@@ -1,25 +1,11 @@
-"""Checks that each pot went to the right players in the right shares."""
+"""Who wins each pot, and whether they are the ones who were paid."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from math import gcd
-
-from histools.cards import HIDDEN, Card
-from histools.money import CHIPS, PLAY, WHOLE, Money
-from histools.rules import ranking
-from histools.rules.payout import Ending, cut_short
-from histools.rules.pots import Pot, Share, build_pots, divide, find_winners, halve, spread_rake
+from histools.rules.payout import Ending
+from histools.rules.pots import Pot, build_pots, find_winners
 from histools.rules.result import Replay
+from histools.rules.shares import check_shares
+from histools.rules.wording import holding, winners_in_words
 from histools.text import listed
-
-
-def full_hand(replay: Replay, player: int) -> list[Card] | None:
-    """All the cards that the player can use at a showdown, or None if some are hidden."""
-    cards = replay.cards[player]
-    if replay.community is not None:
-        cards = [*cards, replay.community]
-    whole = len(cards) == replay.game.cards_by(len(replay.game.streets) - 1)
-    return cards if whole and HIDDEN not in cards else None
 
 
 def decide_pots(replay: Replay, ending: Ending) -> None:
@@ -32,7 +18,7 @@ def decide_pots(replay: Replay, ending: Ending) -> None:
         if len(rivals) == 1:
             replay.pots.append(Pot(pot.amount, pot.eligible, (rivals,)))
             continue
-        hands = {player: cards for player in rivals if (cards := full_hand(replay, player))}
+        hands = {player: cards for player in rivals if (cards := replay.full_hand(player))}
         if rivals and len(hands) == len(rivals) and replay.cards_sound:
             pot = Pot(pot.amount, pot.eligible, find_winners(replay.game, hands))
         else:
@@ -51,28 +37,12 @@ def _contenders(replay: Replay, ending: Ending, pot: Pot) -> tuple[int, ...]:
     return tuple(
         player
         for player in pot.eligible
-        if (player in ending.shown and (player not in ending.mucked or full_hand(replay, player)))
+        if (player in ending.shown and (player not in ending.mucked or replay.full_hand(player)))
         or (
             player not in ending.mucked
-            and (not somebody_shows or player in ending.paid or full_hand(replay, player))
+            and (not somebody_shows or player in ending.paid or replay.full_hand(player))
         )
     )
-
-
-def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
-    """For a history that states no payouts. A pot without a known winner stays with its players."""
-    chip = next(_chips(replay))
-    amounts = spread_rake(replay.pots, replay.rake, chip)
-    pots = [pot if pot.winners else pot._replace(winners=(pot.eligible,)) for pot in replay.pots]
-    for share in halve(pots, amounts, chip, replay.house.odd_chip[0]):
-        for player, amount in divide(share.amount, _odd_chip_order(replay, share), chip).items():
-            replay.won[player] += amount
-    message = "no payouts are stated, so they were worked out from the cards"
-    if pots == replay.pots:
-        replay.report("payout/computed", ending.line, message, "note")
-    else:
-        message = "no payouts are stated and no winner is known, so the nets assume an even split"
-        replay.report("payout/computed", ending.line, message, "warning")
 
 
 def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> bool:
@@ -100,7 +70,7 @@ def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> boo
     _check_shown(replay, ending)
     if not all(pot.winners for pot in pots):
         return _check_limits(replay, ending)
-    return _check_shares(replay, ending)
+    return check_shares(replay, ending)
 
 
 def _report_wrong_winner(
@@ -113,21 +83,8 @@ def _report_wrong_winner(
         message = f"{paid} after mucking"
     else:
         pot = next(pot for pot in reversed(pots) if player in pot.eligible)
-        message = f"{paid}{_holding(replay, player)}, but {_winners_in_words(replay, pot)}"
+        message = f"{paid}{holding(replay, player)}, but {winners_in_words(replay, pot)}"
     replay.report("payout/wrong-winner", line, message)
-
-
-def _holding(replay: Replay, player: int, part: int = 0) -> str:
-    cards = full_hand(replay, player)
-    return f" with {ranking.describe(cards, replay.game.rankings[part])}" if cards else ""
-
-
-def _winners_in_words(replay: Replay, pot: Pot) -> str:
-    return ", and ".join(
-        f"{listed(map(replay.name, players))} {'wins' if len(players) == 1 else 'tie'}"
-        + _holding(replay, players[0], part)
-        for part, players in enumerate(pot.winners)
-    )
 
 
 def _check_shown(replay: Replay, ending: Ending) -> None:
@@ -160,140 +117,3 @@ def _check_limits(replay: Replay, ending: Ending) -> bool:
             replay.report("payout/wrong-share", line, message)
             return False
     return True
-
-
-def _check_shares(replay: Replay, ending: Ending) -> bool:
-    house, won = replay.house, replay.won
-    amounts = _amounts_after_rake(replay, ending)
-    chips = list(_chips(replay))
-    for chip in chips:
-        if any(_fits(replay, amounts, chip, odd_to) for odd_to in house.odd_chip):
-            if chip != chips[0]:
-                message = f"the split is right only if the smallest chip is {replay.money(chip)}"
-                replay.report("payout/odd-chip", ending.line, message, "note")
-            return True
-
-    chip = chips[0]
-    due = [0] * len(won)
-    shares = halve(
-        replay.pots, amounts or spread_rake(replay.pots, replay.rake, chip), chip, house.odd_chip[0]
-    )
-    for share in shares:
-        for player, amount in divide(share.amount, _odd_chip_order(replay, share), chip).items():
-            due[player] += amount
-    unpaid = [player for player, amount in enumerate(due) if amount > chip and not won[player]]
-    if unpaid and replay.hand.may_continue and replay.rake_inferred:
-        raise cut_short(ending)
-    player = max(range(len(won)), key=lambda p: won[p] - due[p] if won[p] else -replay.pot)
-    line = ending.paid.get(player, ending.line)
-    message = (
-        f"{replay.name(player)} is paid {replay.money(won[player])} "
-        f"but is due {replay.money(due[player])}"
-    )
-    if any(_fits(replay, amounts, chip, odd_to) for odd_to in ("high", "low")):
-        message += f": the odd chip belongs to the {house.odd_chip[0]} half"
-        replay.report("payout/odd-chip", line, message, house.severity("odd_chip"))
-    elif any(_fits(replay, amounts, chip, odd_to, "one") for odd_to in ("high", "low")):
-        by = "one to each hand" if house.odd_chip_tie == "any" else f"by {house.odd_chip_tie}"
-        replay.report("payout/odd-chip", line, f"{message}: odd chips go {by}")
-    else:
-        main, *sides = (_winners_in_words(replay, pot) for pot in replay.pots)
-        message += f": {main}" + "".join(f"; in side pot {n}, {s}" for n, s in enumerate(sides, 1))
-        replay.report("payout/wrong-winner" if unpaid else "payout/wrong-share", line, message)
-    return False
-
-
-def _amounts_after_rake(replay: Replay, ending: Ending) -> list[Money] | None:
-    """What each pot pays, or None if the rake may have come from any of them."""
-    gross = [pot.amount for pot in replay.pots]
-    total = ending.total
-    if total and total.pots:
-        if total.pots_are_raked:
-            right = sum(total.pots) == sum(gross) - replay.rake and len(total.pots) == len(gross)
-            right = right and all(map(int.__le__, total.pots, gross))
-        else:
-            right = list(total.pots) == gross
-        if not right:
-            message = (
-                f"the pots are stated as {listed(map(replay.money, total.pots))}, but the bets "
-                f"make {listed(map(replay.money, gross))} before rake"
-            )
-            replay.report("payout/wrong-pot", ending.line, message)
-        elif total.pots_are_raked:
-            return list(total.pots)
-    if len(gross) == 1 or not replay.rake:
-        return [gross[0] - replay.rake, *gross[1:]]
-    return None
-
-
-def _chips(replay: Replay) -> Iterator[Money]:
-    """The smallest chip; in a live game that does not name it, then the largest it could be."""
-    if replay.house.chip is not None:
-        yield replay.house.chip
-        return
-    counts_chips = replay.hand.currency in (CHIPS, PLAY)
-    common = 1
-    if counts_chips or replay.house.live:
-        common = gcd(replay.rake, *replay.won, *replay.antes, *(s.added for s in replay.steps))
-    least = WHOLE if counts_chips and common % WHOLE == 0 else 1
-    yield least
-    if replay.house.live and common > least:
-        yield common
-
-
-def _fits(
-    replay: Replay, amounts: list[Money] | None, chip: Money, odd_to: str, tie: str | None = None
-) -> bool:
-    """Whether every payout lies between the least and the most that the rules could give."""
-    if amounts is None:
-        return _fits_any_rake(replay, chip)
-    tie = tie or replay.house.odd_chip_tie
-    least, most = [0] * len(replay.won), [0] * len(replay.won)
-    for share in halve(replay.pots, amounts, chip, odd_to):
-        parts = divide(share.amount, _odd_chip_order(replay, share), chip)
-        smallest, largest = min(parts.values()), max(parts.values())
-        if tie == "one":
-            largest = share.amount - smallest * (len(parts) - 1)
-        by_rule = tie == "seat" or (tie == "suit" and _is_high(replay, share))
-        for player, amount in parts.items():
-            least[player] += amount if by_rule else smallest
-            most[player] += amount if by_rule else largest
-    return all(low <= won <= high for low, won, high in zip(least, replay.won, most, strict=True))
-
-
-def _fits_any_rake(replay: Replay, chip: Money) -> bool:
-    """Each payout is its share less some of the rake, and equal shares are paid equally."""
-    slack = 2 * chip * len(replay.pots)
-    paid_for: dict[tuple[Fraction, ...], Money] = {}
-    for player, won in enumerate(replay.won):
-        shares = tuple(share_of(pot, player) for pot in replay.pots)
-        full = sum(share * pot.amount for share, pot in zip(shares, replay.pots, strict=True))
-        if not full - replay.rake * max(shares) - slack <= won <= full + slack:
-            return False
-        if abs(paid_for.setdefault(shares, won) - won) > slack:
-            return False
-    return True
-
-
-def share_of(pot: Pot, player: int) -> Fraction:
-    parts = (Fraction(1, len(part) * len(pot.winners)) for part in pot.winners if player in part)
-    return sum(parts, Fraction())
-
-
-def _is_high(replay: Replay, share: Share) -> bool:
-    return replay.game.rankings[share.part] is ranking.high
-
-
-def _odd_chip_order(replay: Replay, share: Share) -> Sequence[int]:
-    if (
-        len(share.winners) == 1
-        or replay.house.odd_chip_tie != "suit"
-        or not _is_high(replay, share)
-    ):
-        return share.winners
-
-    def highest_card(player: int) -> Card:
-        cards = full_hand(replay, player)
-        return max(ranking.best_five(cards, ranking.high)) if cards else -1
-
-    return sorted(share.winners, key=highest_card, reverse=True)

@@ -1,0 +1,79 @@
+"""The state of a hand in play, and what an earlier fault has left in doubt."""
+
+from histools.cards import Card
+from histools.findings import Finding
+from histools.model import Act, Ante, Award, Muck, Show, Stakes
+from histools.rules.betting import Round
+from histools.rules.houses import HOUSES
+from histools.rules.result import Replay
+
+# Stands until the first street. Nobody is in it, so it is over and never changes.
+_NO_ROUND = Round(0, Stakes(), HOUSES["classic"], [], [])
+
+
+class Table:
+    """After a fault, play goes on as the history has it, without reporting its consequences."""
+
+    def __init__(self, replay: Replay, dealt: list[dict[int, int]]) -> None:
+        self.replay = replay
+        self.hand = hand = replay.hand
+        self.dealt = dealt
+        self.stacks = [seat.stack - a for seat, a in zip(hand.seats, replay.antes, strict=True)]
+        self.pot = sum(replay.antes)
+        self.live = replay.live = replay.dealt_in[:]
+        self.rows = replay.step_rows
+        replay.last_street = [0] * len(hand.seats)
+        self.street = -1
+        self.round = _NO_ROUND
+        # Who acted first on this street.
+        self.opener: int | None = None
+        self.boards: dict[int, list[Card]] = {}
+        self.values: dict[int, int] = {}
+        self.leaders: list[int] = []
+        # One fault of each kind is reported for each round.
+        self.order_sound = True
+        self.amounts_sound = True
+        self.raises_sound = True
+        self._misplaced_step = 0
+        # Players whose presence is in doubt after a fault, and who raise no further ones.
+        self.doubted: set[int] = set()
+        # Once an amount is wrong, nobody's stack is certain from then on.
+        self.stacks_sound = replay.money_sound
+        self.fold_lines: dict[int, int] = {}
+        self.numbers = [seat.number for seat in hand.seats]
+
+    def amount_fault(self, finding: Finding | None) -> None:
+        if finding is None:
+            return
+        # Two actions in the wrong order are also the wrong sizes for their places.
+        misplaced = not self.order_sound and len(self.rows) <= self._misplaced_step + 1
+        if self.amounts_sound and not (misplaced and finding.code.startswith("bet-size")):
+            self.replay.add(finding)
+        if finding.severity == "error":
+            self.amounts_sound = self.stacks_sound = self.replay.money_sound = False
+
+    def order_fault(self, code: str, line: int, message: str) -> None:
+        # Turns depend on who is all-in, which wrong amounts leave in doubt.
+        in_doubt = not self.stacks_sound and code.startswith("turn-order") and self._has_all_in()
+        if self.order_sound and not in_doubt:
+            self.replay.report(code, line, message)
+            self._misplaced_step = len(self.rows)
+        self.order_sound = False
+
+    def _has_all_in(self) -> bool:
+        stated = (e.all_in for _, e in self.hand.events if isinstance(e, Act | Ante))
+        return any(stated) or any(self.stacks[player] <= 0 for player in self.live)
+
+    def next_action(self, player: int) -> int | None:
+        """The line of the player's next action that is yet to be replayed."""
+        acts = [(line, event) for line, event in self.hand.events if type(event) is Act]
+        return next((n for n, act in acts[len(self.rows) :] if act.player == player), None)
+
+    def plays_on(self, player: int) -> bool:
+        """Whether the rest of the history treats the player as still in the hand."""
+        ending = (event for _, event in self.hand.events if isinstance(event, Show | Muck | Award))
+        return (
+            self.next_action(player) is not None
+            or any(player in dealt for dealt in self.dealt[self.street + 1 :])
+            or any(event.player == player for event in ending)
+        )
