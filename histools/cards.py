@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import itemgetter
 
 Card = int
 Cards = tuple[Card, ...]
@@ -11,6 +12,8 @@ SUITS = "cdhs"
 ACE = RANKS.index("A")
 DECK = range(52)
 HIDDEN: Card = 52
+# Adding these up counts each rank in three bits.
+RANK_COUNTER = [1 << 3 * (card >> 2) for card in DECK]
 
 NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), "??")
 _BY_NAME = {name: card for card, name in enumerate(NAMES)}
@@ -32,10 +35,15 @@ def card(word: str) -> Card:
 
 def parse_cards(text: str) -> Cards:
     """Read cards that stand apart, with or without brackets and commas: ``[As, Kd]``."""
-    try:
-        return tuple([_BY_NAME[word] for word in text.strip("[]").split()])
-    except KeyError:
-        return tuple(map(card, text.strip("[]").replace(",", " ").split()))
+    words = text.strip("[]").split()
+    if len(words) > 1:
+        try:
+            cards: Cards = itemgetter(*words)(_BY_NAME)
+        except KeyError:
+            pass
+        else:
+            return cards
+    return tuple(map(card, text.strip("[]").replace(",", " ").split()))
 
 
 def parse_typed_cards(text: str) -> Cards:

@@ -39,20 +39,21 @@ SITE_NAMES = {
 Verb = Literal["bring-in", "fold", "check", "call", "bet"]
 
 
-class Seat(NamedTuple):
+@dataclass(slots=True, order=True)
+class Seat:
     number: int
     name: str
     stack: Money
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Ante:
     player: int
     amount: Money
     all_in: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Street:
     """A street begins. The first one dealt is number 0."""
 
@@ -60,7 +61,7 @@ class Street:
     community: Card | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Deal:
     """A player's cards, ending with the newest. Earlier streets' cards may be repeated."""
 
@@ -68,7 +69,7 @@ class Deal:
     cards: Cards
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Act:
     """A decision. Completions and raises are bets too.
 
@@ -83,7 +84,7 @@ class Act:
     by: Money | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Return:
     """Chips that nobody matched go back."""
 
@@ -91,7 +92,7 @@ class Return:
     amount: Money
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Show:
     """A player turns over some or all cards. Those dealt face up in the history may be omitted."""
 
@@ -99,13 +100,13 @@ class Show:
     cards: Cards
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Muck:
     player: int
     cards: Cards = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Award:
     """A payout after rake, without any uncalled bet."""
 
@@ -113,7 +114,7 @@ class Award:
     amount: Money
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Total:
     """The stated pot, before rake and without uncalled bets. ``pots`` starts with the main pot."""
 
@@ -123,7 +124,7 @@ class Total:
     pots_are_raked: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Recap:
     """What a summary repeats about a player. It decides nothing."""
 
@@ -208,5 +209,5 @@ class Hand:
 
 def unmatched(put_in: Sequence[Money]) -> tuple[int, Money]:
     """Who put in the most, and how much of it nobody matched."""
-    *_, second, most = sorted(put_in)
+    second, most = sorted(put_in)[-2:]
     return put_in.index(most), most - second

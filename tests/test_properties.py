@@ -96,7 +96,7 @@ def test_damaged_files_raise_nothing(fixture, tmp_path):
 @pytest.mark.parametrize("form", [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists()])
 def test_the_cache_of_shapes_gives_what_lark_gives(form):
     random, parser = Random(6), grammar.Grammar(form)
-    marks = names.longest_first(["Ann", "Bob", "Cy", "Seat+1", "Seat+2", "Seat+3"])
+    marks = names.longest_first("Ann", "Bob", "Cy", "Seat+1", "Seat+2", "Seat+3")
     lines = names.mark_all(site_text(form), marks).splitlines()
     letters = "0123456789AKTcdhsX[] .,$:" + "".join(names.MARKS)
     understood = 0
@@ -106,6 +106,8 @@ def test_the_cache_of_shapes_gives_what_lark_gives(form):
             line = line[:at] + random.choice(letters) + line[at + random.randrange(2) :]
         for section in grammar.SECTIONS:
             expected = parser.parse_uncached(section, line)
+            if expected:
+                expected = expected[0], tuple(token or "" for token in expected[1])
             assert parser.parse(section, line) == expected, line
             understood += expected is not None
     assert understood > 300

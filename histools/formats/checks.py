@@ -25,15 +25,20 @@ def check_size(hand: Hand, lines: list[str], *, long_lines: bool = False) -> Non
 
 def check_seats(hand: Hand) -> None:
     seats = hand.seats
-    numbers, names, stacks = zip(*seats, strict=True) if seats else ((), (), ())
+    taken: set[int | str] = set()
+    for seat in seats:
+        number, name = seat.number, seat.name
+        if number in taken or name in taken:
+            raise _bad_seats(hand, f"seat {number}'s number or name is listed twice")
+        if seat.stack < 0 or not 0 <= number < 100:
+            raise _bad_seats(
+                hand, f"seat {number} is not between 0 and 99, or its stack is negative"
+            )
+        taken.add(number)
+        taken.add(name)
     if not 2 <= len(seats) <= limits.SEATS:
-        problem = f"a hand has 2 to {limits.SEATS} seats, but this one lists {len(seats)}"
-    elif len(set(numbers)) < len(seats):
-        problem = "a seat number is listed twice"
-    elif len(set(names)) < len(seats):
-        problem = "two seats have the same name"
-    elif min(stacks) < 0 or min(numbers) < 0 or max(numbers) > 99:
-        problem = "a stack is below nothing, or a seat number is not between 0 and 99"
-    else:
-        return
-    raise UnreadableError("syntax/bad-structure", hand.line, problem)
+        raise _bad_seats(hand, f"a hand has 2 to {limits.SEATS} seats, but this lists {len(seats)}")
+
+
+def _bad_seats(hand: Hand, problem: str) -> UnreadableError:
+    return UnreadableError("syntax/bad-structure", hand.line, problem)

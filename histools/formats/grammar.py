@@ -5,7 +5,9 @@ lie in the same places. Lark parses the first such line, and the rest are cut wh
 """
 
 import re
+from collections.abc import Callable, Hashable
 from functools import cache
+from operator import itemgetter
 
 from lark import Lark, Token, UnexpectedInput
 
@@ -14,13 +16,13 @@ from histools.formats.names import MARKS
 SECTIONS = ("head", "play", "summary")
 MAX_SHAPES = 20_000
 
-# The alias of the alternative that matched, and its tokens. An optional one that is absent is None.
-Parse = tuple[str, list[str | None]]
-_Plan = tuple[str, tuple[slice | None, ...]]
+# The alias of the alternative that matched, and its tokens. An optional one that is absent is "".
+Parse = tuple[str, tuple[str, ...]]
+_Plan = tuple[str, Callable[[str], tuple[str, ...]]]
 
 _CARD_LIST = re.compile(r"\[[ ,XH-]*(?:(?:[2-9TJQKA]|10)[cdhs][ ,XH-]*)+\]")
-_LAST_CARDS = re.compile(r"(?:[2-9TJQKA][cdhs](?: |\] \[|\]\Z))+(?<=\])")
-_NO_CARDS = bytes.maketrans(b"23456789TJQKAcdhs", b"x" * 17)
+_PLAIN_LIST = r"[2-9TJQKA][cdhs](?: [2-9TJQKA][cdhs])*\]"
+_LAST_CARDS = re.compile(rf"{_PLAIN_LIST}(?: \[{_PLAIN_LIST})?").fullmatch
 _ALIKE = bytes.maketrans(b"123456789" + "".join(MARKS).encode(), b"0" * 9 + b"\x0e" * len(MARKS))
 
 
@@ -28,12 +30,12 @@ def _blank(cards: re.Match[str]) -> str:
     return "\x01" * len(cards[0])
 
 
-def _shape(line: str) -> bytes:
+def _shape(line: str) -> Hashable:
     if "[" in line:
         head, _, tail = line.partition("[")
-        # Most such lines end in plain lists of cards, which is quicker to test for.
-        if _LAST_CARDS.fullmatch(tail):
-            return head.encode().translate(_ALIKE) + b"\x02" + tail.encode().translate(_NO_CARDS)
+        # Most such lines end in one or two plain lists, whose lengths then tell everything.
+        if _LAST_CARDS(tail):
+            return head, len(tail), tail.find("]")
         line = _CARD_LIST.sub(_blank, line)
     return line.encode().translate(_ALIKE)
 
@@ -44,7 +46,7 @@ class Grammar:
             "histools_grammars", f"{name}.lark", parser="lalr", start=[*SECTIONS, "seat"]
         )
         self.seat_line = re.compile(" *" + self._lark.get_terminal("SEAT_LINE").pattern.to_regexp())
-        self.plans: dict[str, dict[bytes, _Plan | None]] = {section: {} for section in SECTIONS}
+        self.plans: dict[str, dict[Hashable, _Plan | None]] = {section: {} for section in SECTIONS}
 
     def parse(self, section: str, line: str) -> Parse | None:
         """None if the grammar has no such line."""
@@ -58,7 +60,7 @@ class Grammar:
             plan = self._plan(section, line)
             if len(line) < 400:
                 plans[shape] = plan
-        return plan and (plan[0], [span and line[span] for span in plan[1]])
+        return plan and (plan[0], plan[1](line))
 
     def parse_uncached(self, section: str, line: str) -> tuple[str, list[Token | None]] | None:
         try:
@@ -72,7 +74,10 @@ class Grammar:
         if parsed is None:
             return None
         rule, tokens = parsed
-        return rule, tuple(None if t is None else slice(t.start_pos, t.end_pos) for t in tokens)
+        spans = [slice(token.start_pos, token.end_pos) if token else slice(0) for token in tokens]
+        if len(spans) > 1:
+            return rule, itemgetter(*spans)
+        return rule, lambda text: tuple([text[span] for span in spans])
 
 
 @cache

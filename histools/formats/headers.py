@@ -130,7 +130,7 @@ def month_number(name: str) -> int:
 
 @lru_cache(maxsize=64)
 def zone_named(name: str | None) -> tzinfo | None:
-    if name is None:
+    if not name:
         return None
     if name in _HOURS_AHEAD:
         return timezone(timedelta(hours=_HOURS_AHEAD[name]))

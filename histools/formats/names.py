@@ -1,6 +1,7 @@
 """Putting marks in the place of players' names, which can look like anything else on a line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 
 from histools.formats import limits
 
@@ -11,7 +12,8 @@ PLAYER_OF = {mark: player for player, mark in enumerate(MARKS)}
 _MOST_PLACES = 6
 
 
-def longest_first(names: Sequence[str]) -> list[tuple[str, str]]:
+@lru_cache(maxsize=16)
+def longest_first(*names: str) -> list[tuple[str, str]]:
     mark_of = dict(zip(names, MARKS, strict=False))
     return [(name, mark_of[name]) for name in sorted(names, key=len, reverse=True)]
 

@@ -13,16 +13,16 @@ _STREET_WORDS = ("THI", "FOU", "FIF", "SIX", "SEV")
 _LAST_STREET = 4
 
 
-class Signal:
-    """A line that is no event."""
+class Signal(tuple[()]):
+    """A line that is no event. It is empty, and so false, which lets events be picked out fast."""
 
 
 NOTICE = Signal()
 SUMMARY = Signal()
 
 
-def _community(cards: str | None) -> Card | None:
-    if cards is None:
+def _community(cards: str) -> Card | None:
+    if not cards:
         return None
     found = parse_cards(cards)
     if len(found) != 1:
@@ -34,17 +34,17 @@ class Statements:
     # Whether the stated main and side pots have the rake taken out already.
     pots_are_raked = True
 
-    def notice(self, *_: str | None) -> Signal:
+    def notice(self, *_: str) -> Signal:
         return NOTICE
 
     def summary(self) -> Signal:
         return SUMMARY
 
-    def ante(self, player: str, amount: str, all_in: str | None = None) -> Ante:
+    def ante(self, player: str, amount: str, all_in: str = "") -> Ante:
         return Ante(PLAYER_OF[player], parse_money(amount), bool(all_in))
 
-    def street(self, label: str | None = None, community: str | None = None) -> Street:
-        if label is None:
+    def street(self, label: str = "", community: str = "") -> Street:
+        if not label:
             return Street(0)
         if label[0].isdigit():
             return Street(int(label[0]) - 3, _community(community))
@@ -52,16 +52,16 @@ class Statements:
         number = _STREET_WORDS.index(word) if word in _STREET_WORDS else _LAST_STREET
         return Street(number, _community(community))
 
-    def river(self, community: str | None) -> Street:
+    def river(self, community: str) -> Street:
         return Street(_LAST_STREET, _community(community))
 
-    def deal(self, player: str, cards: str, new: str | None = None) -> Deal:
+    def deal(self, player: str, cards: str, new: str = "") -> Deal:
         return Deal(PLAYER_OF[player], parse_cards(f"{cards[:-1]} {new[1:]}" if new else cards))
 
     def deal_hidden(self, player: str) -> Deal:
         return Deal(PLAYER_OF[player], (HIDDEN,))
 
-    def bring_in(self, player: str, amount: str, all_in: str | None = None) -> Act:
+    def bring_in(self, player: str, amount: str, all_in: str = "") -> Act:
         return Act(PLAYER_OF[player], "bring-in", parse_money(amount), bool(all_in))
 
     def fold(self, player: str) -> Act:
@@ -70,24 +70,22 @@ class Statements:
     def check(self, player: str) -> Act:
         return Act(PLAYER_OF[player], "check")
 
-    def call(self, player: str, amount: str, all_in: str | None = None) -> Act:
+    def call(self, player: str, amount: str, all_in: str = "") -> Act:
         return Act(PLAYER_OF[player], "call", parse_money(amount), bool(all_in))
 
-    def call_to(self, player: str, total: str, all_in: str | None = None) -> Put:
+    def call_to(self, player: str, total: str, all_in: str = "") -> Put:
         return Put(PLAYER_OF[player], "call", parse_money(total), "total", bool(all_in))
 
-    def bet_to(self, player: str, total: str, all_in: str | None = None) -> Act:
+    def bet_to(self, player: str, total: str, all_in: str = "") -> Act:
         return Act(PLAYER_OF[player], "bet", parse_money(total), bool(all_in))
 
-    def bet_adding(self, player: str, added: str, all_in: str | None = None) -> Put:
+    def bet_adding(self, player: str, added: str, all_in: str = "") -> Put:
         return Put(PLAYER_OF[player], "bet", parse_money(added), "added", bool(all_in))
 
-    def raise_by_to(self, player: str, by: str, total: str, all_in: str | None = None) -> Act:
+    def raise_by_to(self, player: str, by: str, total: str, all_in: str = "") -> Act:
         return Act(PLAYER_OF[player], "bet", parse_money(total), bool(all_in), parse_money(by))
 
-    def raise_adding_to(
-        self, player: str, added: str, total: str, all_in: str | None = None
-    ) -> Put:
+    def raise_adding_to(self, player: str, added: str, total: str, all_in: str = "") -> Put:
         also = parse_money(added)
         return Put(PLAYER_OF[player], "bet", parse_money(total), "total", bool(all_in), also)
 
@@ -103,13 +101,13 @@ class Statements:
     def show(self, player: str, cards: str) -> Show:
         return Show(PLAYER_OF[player], parse_cards(cards))
 
-    def muck(self, player: str, cards: str | None = None) -> Muck:
-        return Muck(PLAYER_OF[player], parse_cards(cards or ""))
+    def muck(self, player: str, cards: str = "") -> Muck:
+        return Muck(PLAYER_OF[player], parse_cards(cards))
 
     def award(self, player: str, amount: str) -> Award:
         return Award(PLAYER_OF[player], parse_money(amount))
 
-    def total(self, pot: str, *deductions: str | None) -> Total:
+    def total(self, pot: str, *deductions: str) -> Total:
         """A pot that includes the rake and fees, which may go unstated."""
         stated = [parse_money(amount) for amount in deductions if amount]
         return Total(parse_money(pot), sum(stated) if stated else None)
@@ -126,10 +124,10 @@ class Statements:
     def rake(self, amount: str) -> Total:
         return Total(None, parse_money(amount))
 
-    def net(self, player: str, amount: str | None, cards: str | None = None) -> Net:
-        return Net(PLAYER_OF[player], parse_money(amount or "0"), parse_cards(cards or ""))
+    def net(self, player: str, amount: str, cards: str = "") -> Net:
+        return Net(PLAYER_OF[player], parse_money(amount or "0"), parse_cards(cards))
 
-    def recap(self, player: str, cards: str, won: str | None = None) -> Recap:
+    def recap(self, player: str, cards: str, won: str = "") -> Recap:
         return Recap(PLAYER_OF[player], parse_cards(cards), parse_money(won) if won else None)
 
     def recap_won(self, player: str, won: str) -> Recap:

@@ -2,7 +2,9 @@
 
 import re
 from functools import cached_property
-from typing import Any
+from itertools import compress
+from operator import attrgetter
+from typing import cast
 
 from histools.cards import HIDDEN
 from histools.findings import UnreadableError
@@ -13,11 +15,12 @@ from histools.formats.ledger import Draft, Drafts, Ledger
 from histools.formats.splitting import Piece
 from histools.formats.statements import SUMMARY, Signal, Statements
 from histools.formats.streets import count_streets
-from histools.model import Act, Deal, Hand, Seat, Show, Total
+from histools.model import Ante, Deal, Hand, Return, Seat, Street, Total
 from histools.money import parse_money
 
 MAX_LINES = 50_000
 _MAX_HEAD_LINES = 40
+_BY_NUMBER = attrgetter("number")
 
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
 
@@ -49,7 +52,7 @@ class TextReader(Statements):
     def started(self, hand: Hand, date: str, clock: str) -> None:
         headers.set_time(hand, date, clock)
 
-    def table(self, hand: Hand, name: str, play_money: str | None = None) -> None:
+    def table(self, hand: Hand, name: str, play_money: str = "") -> None:
         name = name.strip()
         hand.table = name[1:-1] if name[0] in "'‘" and name[-1] in "'’" else name
         if play_money and not hand.tournament:
@@ -148,51 +151,48 @@ class TextReader(Statements):
                     break
                 if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
                     endings.pass_over(hand, hand.line + index - 1, line)
-        seats.sort()
+        seats.sort(key=_BY_NUMBER)
         if end < len(lines):
             check_seats(hand)
         return end
 
     def _read_body(self, hand: Hand, lines: list[str], start: int) -> tuple[Drafts, list[int], int]:
         """The statements, the lines that are not understood, and the last line that is."""
-        marks = names.longest_first([seat.name for seat in hand.seats])
+        marks = names.longest_first(*[seat.name for seat in hand.seats])
         marked = names.mark_all("\n".join(lines[start:]), marks).split("\n")
-        drafts: list[tuple[int, Any]] = []
-        unknown = []
-        section = "play"
-        known = self.lines[section]
-        last = hand.line + len(lines) - 1
-        idle = set()
-        for number, line in enumerate(marked, hand.line + start):
-            statement = known.get(line)
-            if statement is None:
-                try:
-                    statement = self._statement(section, line)
-                except ValueError:
-                    statement = None
-                if statement is None and line.strip():
-                    statement = self._with_care(section, lines[number - hand.line], marks, number)
-                    if statement is None:
-                        unknown.append(number)
+        first, section, unknown, idle = hand.line + start, "play", [], set()
+        # Most lines are known. Only the gaps between them need any work.
+        statements = [*map(self.lines[section].get, marked), None]
+        index = statements.index(None)
+        while index < len(marked):
+            try:
+                statement = self._statement(section, marked[index])
+            except ValueError:
+                statement = None
+            if statement is None and marked[index].strip():
+                statement = self._with_care(section, lines[start + index], marks, first + index)
                 if statement is None:
-                    idle.add(number)
-                    continue
-            if type(statement) is not Signal:
-                drafts.append((number, statement))
+                    unknown.append(first + index)
+            if statement is None:
+                idle.add(first + index)
             elif statement is SUMMARY:
                 section = "summary"
-                known = self.lines[section]
+                statements[index + 1 : -1] = map(self.lines[section].get, marked[index + 1 :])
+            statements[index] = statement
+            index = statements.index(None, index + 1)
+        last = first + len(marked) - 1
         while last in idle:
             last -= 1
-        return drafts, unknown, last
+        drafts = compress(enumerate(statements, first), statements)
+        return cast(Drafts, list(drafts)), unknown, last
 
     def _statement(self, section: str, line: str) -> Draft | Signal | None:
         parsed = self.grammar.parse(section, line) if len(line) <= limits.LINE_CHARACTERS else None
         if parsed is None:
             return None
         statement: Draft | Signal = getattr(self, parsed[0])(*parsed[1])
-        # A line with several cards will hardly come again.
-        if len(line) < 21 or (len(line) < 80 and "[" not in line):
+        # A line with several cards will hardly come again, and the summary's must be noticed.
+        if (len(line) < 21 or ("[" not in line and len(line) < 80)) and statement is not SUMMARY:
             known = self.lines[section]
             if len(known) >= MAX_LINES:
                 known.clear()
@@ -223,10 +223,13 @@ def _no_seats(hand: Hand, unknown: list[int]) -> UnreadableError:
 
 def _hero(hand: Hand) -> int | None:
     """The one player whose hole cards are dealt in sight."""
-    heroes = []
+    hero = None
     for _, event in hand.events:
-        if type(event) is Deal and len(event.cards) > 1 and event.cards[0] != HIDDEN:
-            heroes.append(event.player)
-        elif type(event) is Act or type(event) is Show:
+        if type(event) is Deal:
+            if len(event.cards) > 1 and event.cards[0] != HIDDEN:
+                if hero is not None:
+                    return None
+                hero = event.player
+        elif type(event) is not Ante and type(event) is not Street and type(event) is not Return:
             break
-    return heroes[0] if len(heroes) == 1 else None
+    return hero

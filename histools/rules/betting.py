@@ -106,12 +106,13 @@ class Round:
 
     def may_raise(self, player: int) -> bool:
         """Whether the player has a real choice to bet or raise."""
-        return (
-            len(self.active) > 1
-            and self.stacks[player] > self.high - self.wagers[player]
-            and self.bets < self._most_bets
-            and (player not in self._answered or self.is_reopened(player))
-        )
+        if (
+            len(self.active) < 2
+            or self.bets >= self._most_bets
+            or self.stacks[player] + self.wagers[player] <= self.high
+        ):
+            return False
+        return player not in self._answered or self.is_reopened(player)
 
     def targets(self, rules: tuple[str, ...] | None = None) -> list[Money]:
         """The wagers that a full bet or raise may reach; in no-limit, the least one."""

@@ -1,12 +1,15 @@
 """Who acts first on a street. Players are indexes in seat order."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from histools.cards import Card
+from histools.cards import RANK_COUNTER, Card
 from histools.rules import ranking
 from histools.rules.games import Game
 from histools.rules.houses import House
+
+_BOARD_VALUES: defaultdict[ranking.Ranking, dict[int, int]] = defaultdict(dict)
 
 
 def clockwise(players: list[int], start: int) -> list[int]:
@@ -15,10 +18,22 @@ def clockwise(players: list[int], start: int) -> list[int]:
     return players[position:] + players[:position]
 
 
+def board_value(game: Game, board: Sequence[Card]) -> int:
+    """Suits count for nothing on a board, which leaves under 2,400 values to remember a game."""
+    ranks = 0
+    for card in board:
+        ranks += RANK_COUNTER[card]
+    known = _BOARD_VALUES[game.rankings[0]]
+    if ranks not in known:
+        known[ranks] = game.rankings[0](board)
+    return known[ranks]
+
+
 def worst_door(game: Game, boards: Mapping[int, Sequence[Card]]) -> int:
     """Who must bring in."""
-    places = [(game.card_order[board[0]], player) for player, board in boards.items()]
-    return (max(places) if game.lowball else min(places))[1]
+    order = game.card_order
+    owners = {order[board[0]]: player for player, board in boards.items()}
+    return owners[max(owners) if game.lowball else min(owners)]
 
 
 def best_boards(

@@ -100,7 +100,7 @@ def _settle(result: Replay, table: Table, ending: Ending) -> None:
             result.report("cards/wrong-streets", end, message)
         result.cards_sound = False
 
-    result.put_in = [seat.stack - left for seat, left in zip(hand.seats, table.stacks, strict=True)]
+    result.put_in = [seat.stack - table.stacks[p] for p, seat in enumerate(hand.seats)]
     payout.return_uncalled(result, ending)
     in_turn = hand.records_show_order and result.all_in_street is None and len(result.live) > 1
     if in_turn and table.opener is not None and table.order_sound and result.money_sound:

@@ -7,7 +7,7 @@ from histools.rules import turns
 from histools.rules.betting import Round
 from histools.rules.dealing import community_card
 from histools.rules.games import LAST_BOARD_STREET
-from histools.rules.opening import best_boards, is_paired, worst_door
+from histools.rules.opening import best_boards, board_value, is_paired, worst_door
 from histools.rules.table import Table
 from histools.text import listed
 
@@ -80,7 +80,7 @@ def _rank_boards(table: Table) -> None:
     """Rank the boards that are known, and find whom they ask to act first."""
     replay, street = table.replay, table.street
     size = street + 1 if street < LAST_BOARD_STREET else LAST_BOARD_STREET + 1
-    dealt, rank = replay.boards, replay.game.rankings[0]
+    dealt, game = replay.boards, replay.game
     boards = table.boards = {}
     values = table.values = {}
     for player in table.live if replay.cards_sound else ():
@@ -88,7 +88,7 @@ def _rank_boards(table: Table) -> None:
         if len(board) == size and HIDDEN not in board:
             boards[player] = board
             if street:
-                values[player] = rank(board)
+                values[player] = board_value(game, board)
     if not boards:
         table.leaders = []
     elif street:

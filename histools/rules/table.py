@@ -18,7 +18,7 @@ class Table:
         self.replay = replay
         self.hand = hand = replay.hand
         self.dealt = dealt
-        self.stacks = [seat.stack - a for seat, a in zip(hand.seats, replay.antes, strict=True)]
+        self.stacks = [seat.stack - replay.antes[p] for p, seat in enumerate(hand.seats)]
         self.pot = sum(replay.antes)
         self.live = replay.live = replay.dealt_in[:]
         self.rows = replay.step_rows

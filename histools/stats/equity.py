@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.cards import DECK, HIDDEN, NAMES, Card, parse_typed_cards
+from histools.cards import DECK, HIDDEN, NAMES, RANK_COUNTER, Card, parse_typed_cards
 from histools.errors import HistoolsError
 from histools.rules import ranking
 from histools.rules.games import GAMES
@@ -20,8 +20,7 @@ _EXACT_UP_TO, _SAMPLES = 1_500_000, 200_000
 
 Deals = NDArray[np.int8]
 
-# Adding these up counts each rank in three bits.
-_RANK_COUNTER = np.array([1 << 3 * (card >> 2) for card in DECK], np.int64)
+_RANK_COUNTER = np.array(RANK_COUNTER, np.int64)
 _CARD_BIT = np.array([1 << 13 * (card & 3) + (card >> 2) for card in DECK], np.int64)
 _IS_FLUSH = np.array([ranks.bit_count() >= 5 for ranks in range(1 << 13)])
 # Values by the ranks held, or by a flush's ranks. Each has under 55,000 possible keys.

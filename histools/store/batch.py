@@ -25,8 +25,8 @@ SCHEMA_VERSION = 1
 # A batch is read whole, so this bounds the memory that any reader needs.
 BATCH_HANDS = 20_000
 TABLE_NAMES = ("hands", "players", "actions", "findings")
-# A dictionary of these would cost more time than it saves space.
-_VARIED_COLUMNS = {"text", "cards", "hand_id", "digest", "line", "stack_cents", "pot_cents"}
+# Only text that repeats is worth a dictionary.
+_VARIED_TEXT = ("text", "cards", "hand_id")
 # Small groups, so that finding one hand does not unpack the text of a whole batch.
 _HANDS_PER_GROUP = 1_000
 _IDENTITY = ["hand_key", "hand_id"]
@@ -140,7 +140,9 @@ def write_batch(folder: Path, tables: "Tables", manifest: Manifest) -> None:
     folder.mkdir(parents=True)
     for name, table in zip(TABLE_NAMES, tables, strict=True):
         sink = pa.BufferOutputStream()
-        repeating = [c for c in table.column_names if c not in _VARIED_COLUMNS]
+        repeating = [
+            f.name for f in table.schema if f.type == pa.string() and f.name not in _VARIED_TEXT
+        ]
         pq.write_table(
             table,
             sink,

@@ -109,19 +109,19 @@ def _player_rows(key: int, replay: Replay) -> list[Row]:
     own = replay.holes_dealt if all_open else replay.holes_dealt & {hero}
     rows = []
     for player in replay.dealt_in:
-        number, name, stack = hand.seats[player]
+        seat = hand.seats[player]
         put_in, won = replay.put_in[player], replay.won[player]
         showdown = len(live) > 1 and player in live
         high, low = _shares(replay, player) if showdown else (None, None)
         rows.append(
             (
                 key,
-                number,
-                name,
+                seat.number,
+                seat.name,
                 player == hero,
                 hand.anonymous and player != hero,
                 player in own,
-                stack,
+                seat.stack,
                 replay.antes[player],
                 put_in,
                 won,

@@ -10,9 +10,9 @@ from histools.model import Hand
 class Absolute(TextReader):
     grammar_name = "absolute"
 
-    def header(self, hand: Hand, hand_id: str, tournament: str | None, *rest: str) -> None:
+    def header(self, hand: Hand, hand_id: str, tournament: str, *rest: str) -> None:
         game, small, big, date, clock, zone = rest
-        hand.hand_id, hand.tournament = hand_id, tournament is not None
+        hand.hand_id, hand.tournament = hand_id, bool(tournament)
         headers.set_game(hand, game)
         headers.set_stakes(hand, small, big)
         headers.set_time(hand, date, clock, zone)

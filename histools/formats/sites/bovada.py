@@ -35,9 +35,9 @@ class Bovada(TextReader):
         hand.tournament = True
         self.cash(hand, hand_id, table, f"{game} {limit}", *time)
 
-    def show_best_five(self, player: str, cards: str | None) -> Show:
+    def show_best_five(self, player: str, cards: str) -> Show:
         # The high and the low hand may share cards.
-        shown = self.show(player, cards or "")
+        shown = self.show(player, cards)
         return Show(shown.player, tuple(dict.fromkeys(shown.cards)))
 
     def recap_of_seat(self, seat: str, cards: str) -> Recap:
@@ -54,7 +54,7 @@ class Bovada(TextReader):
         if me := re.search(r"Seat\+(\d) +\[ME\]", hand.text):
             hand.hero = players.get(int(me[1]))
         if hand.hero is not None:
-            hand.seats[hand.hero] = hand.seats[hand.hero]._replace(name=HERO)
+            hand.seats[hand.hero].name = HERO
         stack = re.search(r": +(\S+) +in +chips", hand.text)
         hand.currency = CHIPS if hand.tournament else (stack and currency_in(stack[1])) or PLAY
         ledger = Ledger(hand, streets_from_deals(hand, known))

@@ -9,9 +9,9 @@ class FullTilt(TextReader):
     grammar_name = "fulltilt"
     pots_are_raked = False
 
-    def header(self, hand: Hand, hand_id: str, event: str | None, table: str, *rest: str) -> None:
+    def header(self, hand: Hand, hand_id: str, event: str, table: str, *rest: str) -> None:
         small, big, ante, game, *time = rest
-        hand.hand_id, hand.tournament, hand.shows_in_order = hand_id, event is not None, False
+        hand.hand_id, hand.tournament, hand.shows_in_order = hand_id, bool(event), False
         hand.table = f"{event} Table {table}" if event else table
         headers.set_game(hand, game)
         headers.set_stakes(hand, small, big, ante)

@@ -152,4 +152,4 @@ def _restore_antes(hand: Hand, ledger: Ledger) -> None:
         if isinstance(event, Act) and event.all_in:
             after = ledger.put_in[event.player] > hand.seats[event.player].stack
     for player, ante in antes.items() if after else ():
-        hand.seats[player] = hand.seats[player]._replace(stack=hand.seats[player].stack + ante)
+        hand.seats[player].stack += ante

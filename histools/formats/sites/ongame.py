@@ -27,7 +27,7 @@ class OnGame(TextReader):
         if funds == "Play money" and not hand.tournament:
             hand.currency = PLAY
 
-    def raise_to_hand_total(self, player: str, total: str, all_in: str | None) -> Put:
+    def raise_to_hand_total(self, player: str, total: str, all_in: str) -> Put:
         return Put(PLAYER_OF[player], "bet", parse_money(total), "hand", bool(all_in))
 
     def pot(self, amount: str) -> Total:

@@ -12,21 +12,19 @@ class PartyPoker(TextReader):
     closing = Award
 
     def cash(self, hand: Hand, small: str, big: str, game: str, *time: str) -> None:
-        self._header(hand, game, small, big, None, *time)
+        self._header(hand, game, small, big, "", *time)
 
     def tournament(self, hand: Hand, game: str, *rest: str) -> None:
         hand.tournament = True
         self._header(hand, game, *rest)
 
-    def _header(
-        self, hand: Hand, game: str, small: str, big: str, ante: str | None, *time: str
-    ) -> None:
+    def _header(self, hand: Hand, game: str, small: str, big: str, ante: str, *time: str) -> None:
         month, day, clock, zone, year = time
         headers.set_game(hand, game)
         headers.set_stakes(hand, small, big, ante)
         headers.set_time(hand, f"{year}-{headers.month_number(month)}-{day}", clock, zone)
 
-    def table(self, hand: Hand, name: str, play_money: str | None = None) -> None:
+    def table(self, hand: Hand, name: str, play_money: str = "") -> None:
         name = " ".join(name.split())
         hand.table = name.removesuffix(" (Real Money)").removesuffix(" (Play Money)")
         if name.endswith("(Play Money)") and not hand.tournament:

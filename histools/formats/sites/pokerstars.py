@@ -22,8 +22,8 @@ class PokerStars(TextReader):
         hand.mixed = True
         self.cash(hand, hand_id, *rest)
 
-    def tournament(self, hand: Hand, hand_id: str, name: str, game: str | None, *rest: str) -> None:
-        hand.tournament, hand.mixed = True, game is not None
+    def tournament(self, hand: Hand, hand_id: str, name: str, game: str, *rest: str) -> None:
+        hand.tournament, hand.mixed = True, bool(game)
         self.cash(hand, hand_id, game or name, *rest)
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:

@@ -10,16 +10,16 @@ from histools.model import Award, Hand, Recap
 class Winning(TextReader):
     grammar_name = "winning"
 
-    def header(self, hand: Hand, hand_id: str, tournament: str | None, *rest: str) -> None:
+    def header(self, hand: Hand, hand_id: str, tournament: str, *rest: str) -> None:
         game, limit, small, big, ante, date, clock, zone = rest
-        hand.hand_id, hand.tournament = hand_id, tournament is not None
+        hand.hand_id, hand.tournament = hand_id, bool(tournament)
         # Hands are listed by seat, not as they were turned over.
         hand.records_show_order = False
         headers.set_game(hand, f"{game} {limit}")
         headers.set_stakes(hand, small, big, ante)
         headers.set_time(hand, date, clock, zone)
 
-    def table(self, hand: Hand, name: str, play_money: str | None = None) -> None:
+    def table(self, hand: Hand, name: str, play_money: str = "") -> None:
         super().table(hand, name.removeprefix("Table "))
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:

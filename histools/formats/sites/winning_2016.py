@@ -25,8 +25,8 @@ class Winning2016(TextReader):
     def raise_unclear(self, player: str, amount: str) -> Put:
         return Put(PLAYER_OF[player], "bet", parse_money(amount), "added-or-total")
 
-    def result(self, player: str, cards: str | None, won: str) -> Recap:
-        return Recap(PLAYER_OF[player], parse_cards(cards or ""), parse_money(won))
+    def result(self, player: str, cards: str, won: str) -> Recap:
+        return Recap(PLAYER_OF[player], parse_cards(cards), parse_money(won))
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         results = [(line, draft) for line, draft in drafts if isinstance(draft, Recap)]
