@@ -100,11 +100,12 @@ def fuzz(files: list[Path], rounds: int, random: Random, scratch: Path) -> Count
 @click.argument("folders", nargs=-1, type=Path)
 @click.option("--seconds", default=120, show_default=True, help="For each site.")
 @click.option("--seed", default=1, show_default=True)
-def main(folders: tuple[Path, ...], seconds: int, seed: int) -> None:
+@click.option("--only", default="*", help="A pattern for the sites, such as [a-m]*.")
+def main(folders: tuple[Path, ...], seconds: int, seed: int, only: str) -> None:
     """Fuzz the tests' hand for each site, and any files under FOLDERS/SITE."""
     scratch, random = Path(tempfile.mkdtemp()) / "damaged", Random(seed)
     click.echo(f"After a failure, its input is {scratch}")
-    for fixture in sorted(Path("tests/fixtures/sites").iterdir()):
+    for fixture in sorted(Path("tests/fixtures/sites").glob(only)):
         files = [
             fixture,
             *(f for folder in folders for f in sorted(folder.glob(f"{fixture.stem}/*"))),

@@ -17,10 +17,10 @@ _PERSON = ["site", "player"]
 
 
 def _stakes(facts: Facts) -> Any:
-    pairs = pd.MultiIndex.from_frame(facts.hands[["small_bet_cents", "big_bet_cents"]])
-    codes, distinct = pairs.factorize()
+    pairs = facts.hands[["small_bet_cents", "big_bet_cents"]].to_numpy()
+    distinct, codes = np.unique(pairs, axis=0, return_inverse=True)
     labels = np.array([f"{plain(small)}/{plain(big)}" for small, big in distinct], object)
-    return labels[codes][facts.hand_of_seat]
+    return labels[codes.ravel()][facts.hand_of_seat]
 
 
 def _dates(times: "pd.Series[Any]", unit: Any) -> Any:
