@@ -57,6 +57,8 @@ TEXT_FILE = {
     "e-mail": lambda t: f"From: Ann\n\nHi, I lost $50 with [As Kd]:\n\n{t}\nHe calls $2!\nAnn\n",
     "quoted": lambda t: "Bob wrote:\n" + re.sub(r"(?m)^", "> ", t),
     "decimal commas": lambda t: re.sub(r"(\d)\.(\d\d)\b", r"\1,\2", t),
+    "typeset": lambda t: t.replace(" - ", " – ").replace("'", "’"),
+    "coloured": lambda t: re.sub(r"(?m)^.+$", "\x1b[1;32m\\g<0>\x1b[0m", t),
     "no-break spaces": lambda t: t.replace(" ", "\u00a0"),
     "doubled spaces": lambda t: t.replace(" ", "  "),
     "spaced stakes": lambda t: (

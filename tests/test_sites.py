@@ -177,6 +177,12 @@ def test_tournaments_are_in_chips(form, old, new):
     assert (hand.tournament, hand.currency, hand.stakes.big) == (True, "chips", 200)
 
 
+@pytest.mark.parametrize("game", ["Super Stud Limit", "7 Card Stud Pot Limit"])
+def test_an_unknown_kind_of_stud_is_not_passed_off_as_another_game(game):
+    result = judge(edited(STEAL, "7 Card Stud Limit", game))
+    assert result.verdict == "unreadable" and game in result.findings[0].message
+
+
 def test_winamax_raises_once_gave_what_they_added():
     older = edited(site_text("winamax"), "raises 1€ to 2€", "raises 0.50€ to 1.50€")
     for year in ("2016", "2019"):

@@ -15,6 +15,7 @@ _NARROW_BEGINS = re.compile(rb"\xef\xbb\xbf[\n\r -~]{8}|[\n\r -~]{40}")
 
 _CONTROLS = bytes(set(range(32)) - {9, 10, 13}) + b"\x7f"
 _TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _ODD_SPACES = "\u00a0\u202f\u2009"
 
 _CYRILLIC_RUN = re.compile(rb"[\xa8\xb8\xc0-\xff]{3,}")
@@ -128,6 +129,10 @@ def clean(text: str) -> str:
         text = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
         for space in _ODD_SPACES:
             text = text.replace(space, " ")
+        # Word processors and mail programs lengthen a dash between spaces.
+        text = text.replace(" – ", " - ").replace(" — ", " - ")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     data = text.encode("utf-8", "replace").translate(_TAB_TO_SPACE, _CONTROLS)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

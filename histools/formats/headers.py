@@ -58,10 +58,10 @@ _YEARS = range(1900, 2200)
 @lru_cache(maxsize=256)
 def _game_named(name: str) -> tuple[str | None, bool]:
     words = re.sub(r"[\W_]+", " ", name.lower().replace("h/l", "hl")).strip()
-    if re.search(r"\b(?:pot limit|pl)\b", words):
-        return None, False
     letters = _LIMIT_WORDS.sub("", words).replace(" ", "")
     game = next((game for game, pattern in _GAMES.items() if re.fullmatch(pattern, letters)), None)
+    if re.search(r"\b(?:pot limit|pl)\b" if game else r"\b(?:stud|razz)\b", words):
+        raise ValueError(f"'{name.strip()}' is a kind of stud that histools does not know")
     return game, bool(re.search(r"\b(?:no limit|nl)\b", words))
 
 

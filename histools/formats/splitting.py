@@ -15,7 +15,7 @@ _XML_CONTEXT = r"<session\b|<description\b"
 # An e-mail may have indented or quoted the line.
 _AT_LINE_START = re.compile(rf"\n[> ]*({_TEXT_OPENER})")
 _ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
-_AFTER_OTHER_TEXT = re.compile(rf'^(?:(?!said,)[^\n"])*?[^\n> ] *({_TEXT_OPENER})', re.MULTILINE)
+_AFTER_OTHER_TEXT = re.compile(rf'^(?:(?!said,)[^\n"])*?[^\n> ]>? *({_TEXT_OPENER})', re.MULTILINE)
 _XML_HEADING = re.compile(r"<description[^>]*>|<session.*?</general>", re.DOTALL)
 _SEAT_OR_ROUND = re.compile(r"^ *Seat[ +]\d\d?\b.*\d|<round\b", re.MULTILINE)
 _PHH_VARIANT = re.compile(r"""^[ "']*variant["']? *=""", re.MULTILINE)

@@ -54,7 +54,7 @@ class TextReader(Statements):
 
     def table(self, hand: Hand, name: str, play_money: str = "") -> None:
         name = name.strip()
-        hand.table = name[1:-1] if name[0] in "'‘" and name[-1] in "'’" else name
+        hand.table = name[1:-1] if name[0] in "'‘’" and name[-1] in "'’" else name
         if play_money and not hand.tournament:
             hand.currency = "play"
 
@@ -108,8 +108,7 @@ class TextReader(Statements):
                 check_size(hand, lines)
             if index and "Seat" in line and self.grammar.seat_line.match(line):
                 break
-            parsed = self.grammar.parse("head", line)
-            parsed = parsed or self.grammar.parse("head", " ".join(line.split()))
+            parsed = self.grammar.parse("head", " ".join(line.split()))
             if parsed:
                 try:
                     getattr(self, parsed[0])(hand, *parsed[1])

@@ -239,5 +239,6 @@ def _name_points(figure: Figure, axes: Axes, points: pd.DataFrame) -> None:
                     color=INK,
                     parse_math=False,
                     in_layout=False,
+                    bbox={"fc": "white", "ec": "none", "alpha": 0.8, "pad": 0.5},
                 )
                 break

@@ -46,6 +46,11 @@ class Field:
     players: pd.DataFrame
     everyone: pd.DataFrame
 
+    def in_games_of(self, people: list[Who]) -> "Field":
+        games = [(who.game, who.currency) for who in people]
+        tables = (self.players, self.everyone)
+        return Field(*(t[t.set_index(GROUP).index.isin(games)] for t in tables))
+
 
 @dataclass
 class Portrait:

@@ -62,6 +62,8 @@ def write_report(
     people = study.featured(field, view, min_hands)
     if len(people) > MOST_VIEWS:
         remark(f"A report holds {MOST_VIEWS} player views; use --game or --site for the rest.")
+    if view.filter.chooses_players:
+        field = field.in_games_of(people)
     portraits = study.portraits(view, field, people[:MOST_VIEWS])
     players = standard.summarise(field.players[field.players["hands"] >= min_hands])
     own = field.players[field.players["hero"] > 0]

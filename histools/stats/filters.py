@@ -44,7 +44,7 @@ class Filter:
         if self.dealt_in is not None:
             words.append("{} to {} dealt in".format(*self.dealt_in))
         if self.chooses_players:
-            words.append(f"hands of {listed(self.players, 'or') or 'yours'}")
+            words.append(f"hands of {listed(self.players, 'or')}" if self.players else "your hands")
         return words
 
     def hands(self, hands: pd.DataFrame) -> pd.DataFrame:
