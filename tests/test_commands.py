@@ -112,6 +112,11 @@ def test_show_puts_findings_in_place_and_says_when_there_is_no_such_hand(save):
     assert "no hand 5" in run("show", "5", exit_code=2).stderr
 
 
+def test_chips_returned_to_a_seat_that_was_not_dealt_in_can_be_shown(save):
+    text = edited(site_text("fulltilt"), "returned to Ann", "returned to Dee")
+    assert "payout/uncalled-bet" in run("show", "7002", save(text), "--html").stdout
+
+
 HOSTILE = "[red]\x1b[2J\u202e=cmd"
 
 

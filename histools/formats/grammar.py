@@ -21,8 +21,10 @@ Parse = tuple[str, tuple[str, ...]]
 _Plan = tuple[str, Callable[[str], tuple[str, ...]]]
 
 _CARD_LIST = re.compile(r"\[[ ,XH-]*(?:(?:[2-9TJQKA]|10)[cdhs][ ,XH-]*)+\]")
-_PLAIN_LIST = r"[2-9TJQKA][cdhs](?: [2-9TJQKA][cdhs])*\]"
-_LAST_CARDS = re.compile(rf"{_PLAIN_LIST}(?: \[{_PLAIN_LIST})?").fullmatch
+# With every rank as \x03 and every suit as \x04: how a line can end in one or two plain lists.
+_RANKS_AND_SUITS = bytes.maketrans(b"23456789TJQKAcdhs", b"\x03" * 13 + b"\x04" * 4)
+_LISTS = [b" ".join([b"\x03\x04"] * count) + b"]" for count in range(1, 8)]
+_LAST_CARDS = {*_LISTS, *(first + b" [" + second for first in _LISTS for second in _LISTS)}
 _ALIKE = bytes.maketrans(b"123456789" + "".join(MARKS).encode(), b"0" * 9 + b"\x0e" * len(MARKS))
 
 
@@ -33,9 +35,9 @@ def _blank(cards: re.Match[str]) -> str:
 def _shape(line: str) -> Hashable:
     if "[" in line:
         head, _, tail = line.partition("[")
-        # Most such lines end in one or two plain lists, whose lengths then tell everything.
-        if _LAST_CARDS(tail):
-            return head, len(tail), tail.find("]")
+        # Most such lines end in their cards, which is quicker to test for.
+        if (ending := tail.encode().translate(_RANKS_AND_SUITS)) in _LAST_CARDS:
+            return head, ending
         line = _CARD_LIST.sub(_blank, line)
     return line.encode().translate(_ALIKE)
 

@@ -21,7 +21,7 @@ def longest_first(*names: str) -> list[tuple[str, str]]:
 def mark_all(text: str, marks: list[tuple[str, str]]) -> str:
     """The quick way, which is right unless a name also occurs as something else."""
     for name, mark in marks:
-        text = text.replace(name, mark)
+        text = mark.join(text.split(name))
     return text
 
 

@@ -129,8 +129,8 @@ class _Film:
         self._add("action", line, f"{self.replay.name(player)} {words}{all_in}", player)
 
     def _return_uncalled(self, line: int) -> None:
-        for player, amount in enumerate(self.replay.returned):
-            if amount:
+        for player in self.replay.dealt_in:
+            if amount := self.replay.returned[player]:
                 self._gather()
                 self.pot -= amount
                 self.stacks[player] += amount
