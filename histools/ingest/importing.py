@@ -67,7 +67,6 @@ class Tally:
     new: int = 0
     duplicate: int = 0
     verdicts: Counter[str] = field(default_factory=Counter)
-    unchanged_files: int = 0
     files_without_hands: int = 0
     # Those of the files without hands that the user should hear about by name.
     passed_over: list[PassedOver] = field(default_factory=list)
@@ -96,7 +95,6 @@ class Importer:
             if record is None or record.fingerprint != self.fingerprint(source):
                 rest.append(source)
                 continue
-            tally.unchanged_files += 1
             tally.verdicts.update(record.verdicts)
             tally.duplicate += record.verdicts.get("legal", 0) + record.verdicts.get("illegal", 0)
             tally.files_without_hands += record.passed_over
