@@ -219,6 +219,16 @@ def test_xml_entities_are_never_expanded():
         assert "entity expansion is refused" in finding.message
 
 
+@pytest.mark.parametrize("site", ["ipoker", "merge"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(r'(<game \w+=")[^>]*>', r"\1"), ("</round>", "</round><!--"), ("</round>", "</round><?x ")],
+)
+def test_xml_that_swallows_the_end_of_its_game_is_unreadable(site, old, new):
+    result = judge(re.sub(old, new, site_text(site), count=1))
+    assert result.verdict == "unreadable" and "XML cannot be read" in result.findings[0].message
+
+
 def test_xml_names_may_hold_an_ampersand():
     for written in ("B&amp;B", "B&B"):
         assert "B&B" in nets(judge(site_text("ipoker").replace("Bob", written)))

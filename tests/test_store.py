@@ -30,6 +30,9 @@ ILLEGAL = write(TWO, "Bob bring 3, Ann fold")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 # The command line with small chunks and batches, so that a short import commits many times.
 SMALL_STEPS = """
+import signal
+# A test run started in the background would hand down an ignored Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 from histools.ingest import chunks, importing
 chunks.CHUNK_CHARACTERS, importing.BATCH_HANDS = 40_000, 50
 {}

@@ -48,11 +48,11 @@ def parse_game(hand: Hand) -> Element:
     if not closed:
         raise cut_short(hand.last_line, "the <game> is never closed")
     hand.text = game + closed
-    return parse(hand.text, hand.line).children[0]
+    return parse(hand.text, hand.line, whole=True).children[0]
 
 
-def parse(text: str, first_line: int) -> Element:
-    """A root that holds the fragment's elements. Elements left open at the end are accepted.
+def parse(text: str, first_line: int, *, whole: bool = False) -> Element:
+    """A root that holds the fragment's elements. Unless ``whole``, some may be left open.
 
     The fragment is parsed inside that root, where no document type can stand. So no entity can be
     declared, and none but XML's own five is ever expanded.
@@ -72,7 +72,8 @@ def parse(text: str, first_line: int) -> Element:
     parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = add_text
     try:
-        parser.Parse("<root>" + _BARE_AMPERSAND.sub("&amp;", text), False)
+        ending = "</root>" if whole else ""
+        parser.Parse("<root>" + _BARE_AMPERSAND.sub("&amp;", text) + ending, whole)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         if cause == expat.errors.XML_ERROR_UNDEFINED_ENTITY:
