@@ -105,7 +105,7 @@ def main(folders: tuple[Path, ...], seconds: int, seed: int, only: str) -> None:
     """Fuzz the tests' hand for each site, and any files under FOLDERS/SITE."""
     scratch, random = Path(tempfile.mkdtemp()) / "damaged", Random(seed)
     click.echo(f"After a failure, its input is {scratch}")
-    for fixture in sorted(Path("tests/fixtures/sites").glob(only)):
+    for fixture in sorted(Path("tests/fixtures/sites").glob(f"{only}.*")):
         files = [
             fixture,
             *(f for folder in folders for f in sorted(folder.glob(f"{fixture.stem}/*"))),
