@@ -121,7 +121,7 @@ def portraits(view: View, field: Field, people: list[Who]) -> list[Portrait]:
     played: defaultdict[Who, list[pd.DataFrame]] = defaultdict(list)
     for facts in whole_field(view):
         facts.selected = facts.selected & _are(facts, people)
-        finder.add(facts, standard.rates(facts))
+        finder.add(facts)
         for name, total in totals.items():
             total.add(labelled(facts, analyses.ANALYSES[name].rows(facts), WHO))
         for who, hands in _hands(facts).groupby(WHO, observed=True):

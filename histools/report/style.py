@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 # From Okabe and Ito's palette, which stays distinct under colour blindness.
-BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
+BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
 INK, GREY, PALE, GRID = "#1c2330", "#5d6675", "#c3dcee", "#e4e7ec"
 
 WIDTH = 5.0

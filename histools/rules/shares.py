@@ -19,9 +19,8 @@ def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
     chip = next(_chips(replay))
     amounts = spread_rake(replay.pots, replay.rake, chip)
     pots = [pot if pot.winners else pot._replace(winners=(pot.eligible,)) for pot in replay.pots]
-    for share in halve(pots, amounts, chip, replay.house.odd_chip[0]):
-        for player, amount in divide(share.amount, _odd_chip_order(replay, share), chip).items():
-            replay.won[player] += amount
+    for player, amount in enumerate(_due(replay, pots, amounts, chip)):
+        replay.won[player] += amount
     message = "no payouts are stated, so they were worked out from the cards"
     if pots == replay.pots:
         replay.report("payout/computed", ending.line, message, "note")
@@ -42,13 +41,7 @@ def check_shares(replay: Replay, ending: Ending) -> bool:
             return True
 
     chip = chips[0]
-    due = [0] * len(won)
-    shares = halve(
-        replay.pots, amounts or spread_rake(replay.pots, replay.rake, chip), chip, house.odd_chip[0]
-    )
-    for share in shares:
-        for player, amount in divide(share.amount, _odd_chip_order(replay, share), chip).items():
-            due[player] += amount
+    due = _due(replay, replay.pots, amounts or spread_rake(replay.pots, replay.rake, chip), chip)
     unpaid = [player for player, amount in enumerate(due) if amount > chip and not won[player]]
     if unpaid and replay.hand.may_continue and replay.rake_inferred:
         raise cut_short(ending)
@@ -69,6 +62,15 @@ def check_shares(replay: Replay, ending: Ending) -> bool:
         message += f": {main}" + "".join(f"; in side pot {n}, {s}" for n, s in enumerate(sides, 1))
         replay.report("payout/wrong-winner" if unpaid else "payout/wrong-share", line, message)
     return False
+
+
+def _due(replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money) -> list[Money]:
+    """What each player gets of these amounts, by the house's first rule for the odd chip."""
+    due = [0] * len(replay.won)
+    for share in halve(pots, amounts, chip, replay.house.odd_chip[0]):
+        for player, amount in divide(share.amount, _odd_chip_order(replay, share), chip).items():
+            due[player] += amount
+    return due
 
 
 def _amounts_after_rake(replay: Replay, ending: Ending) -> list[Money] | None:

@@ -50,7 +50,10 @@ class Table:
         if self.amounts_sound and not (misplaced and finding.code.startswith("bet-size")):
             self.replay.add(finding)
         if finding.severity == "error":
-            self.amounts_sound = self.stacks_sound = self.replay.money_sound = False
+            self.doubt_amounts()
+
+    def doubt_amounts(self) -> None:
+        self.amounts_sound = self.stacks_sound = self.replay.money_sound = False
 
     def order_fault(self, code: str, line: int, message: str) -> None:
         # Turns depend on who is all-in, which wrong amounts leave in doubt.

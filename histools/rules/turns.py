@@ -80,7 +80,7 @@ def check_skipped_bring_in(table: Table, line: int, act: Act) -> None:
     message = f"{table.replay.name(act.player)} {act.verb}s, but nobody has brought in"
     table.order_fault("bring-in/missing", line, message)
     # Later calls answer a bring-in that the history lacks.
-    table.amounts_sound = table.stacks_sound = table.replay.money_sound = False
+    table.doubt_amounts()
 
 
 def check_turn(table: Table, line: int, act: Act) -> None:
@@ -107,7 +107,7 @@ def check_turn(table: Table, line: int, act: Act) -> None:
         message = f"{name} acts, but the round is already complete"
         table.order_fault("turn-order/round-over", line, message)
         if act.amount:
-            table.amounts_sound = table.stacks_sound = replay.money_sound = False
+            table.doubt_amounts()
 
 
 def readmit(table: Table, line: int, player: int) -> None:
@@ -117,8 +117,8 @@ def readmit(table: Table, line: int, player: int) -> None:
         message = f"{table.replay.name(player)} acts after folding on line {folded}"
         table.replay.report("turn-order/after-fold", line, message)
     table.doubted.add(player)
-    table.order_sound = table.amounts_sound = False
-    table.stacks_sound = table.replay.money_sound = False
+    table.order_sound = False
+    table.doubt_amounts()
     if any(player in dealt for dealt in table.dealt[table.replay.last_street[player] + 1 :]):
         table.live.append(player)
         table.live.sort()

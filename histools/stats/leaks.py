@@ -11,7 +11,7 @@ from histools.model import GAME_NAMES
 from histools.stats import standard
 from histools.stats.analyses import chase_rate
 from histools.stats.facts import WHO, Facts
-from histools.stats.standard import LATER_STREETS, Rate, rate_columns
+from histools.stats.standard import LATER_STREETS, rate_columns
 from histools.stats.tally import THIN_SAMPLE, Total, tally
 from histools.text import counted
 
@@ -108,10 +108,10 @@ class LeakFinder:
         self._examples: list[pd.DataFrame] = []
         self._hands = Total(WHO)
         for facts in batches:
-            self.add(facts, standard.rates(facts))
+            self.add(facts)
 
-    def add(self, facts: Facts, rates: dict[str, Rate]) -> None:
-        rates = rates | {"chase": chase_rate(facts)}
+    def add(self, facts: Facts) -> None:
+        rates = standard.rates(facts) | {"chase": chase_rate(facts)}
         sums = tally(
             facts.seats[_TABLE].assign(**rate_columns({h: rates[h] for h in HABITS})), _TABLE
         )
