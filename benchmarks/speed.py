@@ -18,7 +18,7 @@ from pokerkit import HandHistory
 
 from histools.api import parse
 from histools.export.phh import to_phh
-from histools.rules.replay import replay
+from histools.referee.replay import replay
 from histools.simulate.players import HERO, make_players
 from histools.simulate.sessions import simulate
 

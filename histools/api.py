@@ -21,9 +21,9 @@ from histools.ingest.executors import start_workers
 from histools.ingest.importing import Importer
 from histools.model import Hand
 from histools.money import decimal
+from histools.referee.replay import replay
+from histools.referee.result import Replay
 from histools.rules.house_file import find_house
-from histools.rules.replay import replay
-from histools.rules.result import Replay
 from histools.store.store import Store
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.errors import HistoolsError
-from histools.stats import filters, tables
+from histools.stats import filters, summaries
 from histools.stats.decisions import decisions
 from histools.stats.facts import Facts
 from histools.stats.filters import Filter, Names
@@ -220,12 +220,12 @@ class Dataset:
 
     def stats(self, by: Names = None, *, pooled: bool = False, min_hands: int = 0) -> pd.DataFrame:
         """The standard set for each player, game and currency, or ``pooled`` over the players."""
-        table = tables.player_stats(partial(self._view.facts, pooled=pooled), by, pooled=pooled)
+        table = summaries.player_stats(partial(self._view.facts, pooled=pooled), by, pooled=pooled)
         return table[table["hands"] >= min_hands].reset_index(drop=True)
 
     def analysis(self, name: str, *, pooled: bool = False, min_hands: int = 0) -> pd.DataFrame:
         """One of the stud analyses, such as ``door`` or ``all-in``."""
-        table = tables.analyse(partial(self._view.facts, pooled=pooled), name, pooled=pooled)
+        table = summaries.analyse(partial(self._view.facts, pooled=pooled), name, pooled=pooled)
         return table[table["hands"] >= min_hands].reset_index(drop=True)
 
     def leaks(self) -> list[Leak]:

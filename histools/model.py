@@ -38,6 +38,8 @@ SITE_NAMES = {
 
 Verb = Literal["bring-in", "fold", "check", "call", "bet"]
 
+SMALL_BET_STREETS = 2
+
 
 @dataclass(slots=True, order=True)
 class Seat:
@@ -115,7 +117,7 @@ class Award:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Total:
+class StatedPot:
     """The stated pot, before rake and without uncalled bets. ``pots`` starts with the main pot."""
 
     pot: Money | None
@@ -133,7 +135,7 @@ class Recap:
     won: Money | None = None
 
 
-Event = Ante | Street | Deal | Act | Return | Show | Muck | Award | Total | Recap
+Event = Ante | Street | Deal | Act | Return | Show | Muck | Award | StatedPot | Recap
 Located = tuple[int, Event]
 
 
@@ -146,6 +148,9 @@ class Stakes(NamedTuple):
     bring_in: Money | None = None
     no_limit: bool = False
     inferred: bool = False
+
+    def bet_on(self, street: int) -> Money:
+        return self.small if street < SMALL_BET_STREETS else self.big
 
 
 _NO_STAKES = Stakes()

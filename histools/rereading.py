@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from histools.formats.reading import read_piece
 from histools.formats.splitting import Piece
+from histools.referee.replay import replay
+from histools.referee.result import Replay
 from histools.rules.house_file import club_house
 from histools.rules.houses import HOUSES, House
-from histools.rules.replay import replay
-from histools.rules.result import Replay
 from histools.store.store import Store
 
 KEPT_COLUMNS = [

@@ -13,8 +13,8 @@ from pokerkit import Automation, HandHistory
 import histools
 from histools.cards import DECK, NAMES
 from histools.export.phh import obstacle, to_phh
+from histools.referee.replay import replay
 from histools.rules import ranking
-from histools.rules.replay import replay
 from histools.simulate.sessions import simulate
 from tests.conftest import SITES
 from tests.handwriting import judge

@@ -11,11 +11,11 @@ from benchmarks import fuzz, mutations
 from histools import model
 from histools.formats import grammar, names
 from histools.formats.sites import FORMATS
-from histools.rules.frames import frames
+from histools.present.frames import frames
+from histools.referee.replay import replay
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES
 from histools.rules.pots import build_pots, divide
-from histools.rules.replay import replay
 from histools.simulate.sessions import simulate
 from tests.conftest import ROOT, SITES, site_text
 
@@ -63,7 +63,7 @@ events = st.one_of(
     st.builds(model.Act, player, verbs, st.none() | money, st.booleans(), st.none() | money),
     *(st.builds(kind, player, cards) for kind in (model.Deal, model.Show, model.Muck, model.Recap)),
     *(st.builds(kind, player, money) for kind in (model.Return, model.Award)),
-    st.builds(model.Total, st.none() | money, st.none() | money, st.lists(money).map(tuple)),
+    st.builds(model.StatedPot, st.none() | money, st.none() | money, st.lists(money).map(tuple)),
 )
 
 

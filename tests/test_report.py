@@ -10,8 +10,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import histools
+from histools.referee.replay import replay
 from histools.report import charts, gallery, replayer, style, writing
-from histools.rules.replay import replay
 from tests.conftest import SITES, run
 from tests.handwriting import SHOWDOWN, STEAL, TWO, write
 
@@ -123,5 +123,5 @@ def test_the_tables_of_players_are_bounded_and_say_so(monkeypatch, tmp_path):
 def test_embedded_hands_are_bounded(monkeypatch):
     monkeypatch.setattr(replayer, "_MOST_BYTES", 50_000)
     result = replay(next(histools.parse(text=SHOWDOWN)))
-    shelf = replayer.Shelf((key, result) for key in range(100))
-    assert 1 < len(shelf.hands) < 20 and shelf.link(0) and shelf.link(99) is None
+    embedded = replayer.EmbeddedHands((key, result) for key in range(100))
+    assert 1 < len(embedded.hands) < 20 and embedded.link(0) and embedded.link(99) is None

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from histools.cli import importing, publishing, show, store, study, validate
+from histools.cli import equity, importing, publishing, show, store, study, validate
 from histools.cli.terminal import remark
 from histools.errors import HistoolsError
 
@@ -46,7 +46,7 @@ class _Commands(click.Group):
         show.show,
         study.stats,
         study.leaks,
-        study.equity,
+        equity.equity,
         publishing.report,
         publishing.export,
         publishing.simulate,

@@ -3,7 +3,7 @@
 import click
 
 from histools.findings import Finding
-from histools.rules.result import Replay
+from histools.referee.result import Replay
 from histools.text import printable
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}

@@ -18,9 +18,9 @@ from histools.formats.sources import find_sources
 from histools.formats.splitting import Piece
 from histools.ingest.chunks import replay_pieces
 from histools.output import replacing
-from histools.rules.frames import Frame, caption, frames, is_face_down
+from histools.present.frames import Frame, caption, frames
+from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.rules.result import Replay
 from histools.store.store import Store
 from histools.text import padded, printable
 
@@ -100,13 +100,13 @@ def _print_hand(replay: Replay) -> None:
     hand = replay.hand
     click.secho(printable(f"Hand {hand.hand_id}: {caption(replay)}"), bold=True)
     say(f"{hand.file}:{hand.line}; {replay.verdict} by the {replay.house.name} rules")
-    film = frames(replay)
-    if not film:
+    pictures = frames(replay)
+    if not pictures:
         for finding in replay.findings:
             click.echo("\n" + diagnostic(replay, finding))
         return
     previous = ""
-    for frame in film:
+    for frame in pictures:
         if frame.kind == "street":
             click.secho("\n" + printable(frame.words), bold=True)
             _print_seats(replay, frame)
@@ -121,7 +121,7 @@ def _print_hand(replay: Replay) -> None:
             click.echo(f"    ^ line {finding.line}: {headline(finding)}")
         previous = frame.kind
     say()
-    _print_results(replay, film[-1])
+    _print_results(replay, pictures[-1])
 
 
 def _print_seats(replay: Replay, frame: Frame) -> None:
@@ -130,7 +130,7 @@ def _print_seats(replay: Replay, frame: Frame) -> None:
     stacks = padded([replay.money(seat.stack) for seat in seats], right=True)
     for seat, name, stack in zip(seats, names, stacks, strict=True):
         cards = (
-            f"({NAMES[card]})" if is_face_down(replay, place) else NAMES[card]
+            f"({NAMES[card]})" if replay.game.is_face_down(place) else NAMES[card]
             for place, card in enumerate(seat.cards)
         )
         say(f"    {name}  {stack}  {' '.join(cards)}")

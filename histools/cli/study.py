@@ -1,4 +1,4 @@
-"""``histools stats``, ``leaks`` and ``equity``."""
+"""``histools stats`` and ``leaks``."""
 
 import sys
 from typing import Any
@@ -7,7 +7,7 @@ import click
 
 from histools.cli import options
 from histools.cli.loading import open_dataset, remark_on_left_out
-from histools.cli.terminal import Column, print_table, remark, say
+from histools.cli.terminal import remark, say
 from histools.errors import HistoolsError
 from histools.model import GAME_NAMES, SITE_NAMES
 from histools.text import counted
@@ -65,7 +65,7 @@ def stats(
       histools stats --game razz --min-hands 100 --sort vpip --columns vpip,steal,wtsd
       histools stats --hero --analysis starting-hands
     """
-    from histools.cli import stats_table
+    from histools.cli import stats_output
     from histools.export.spreadsheet import write_csv
 
     if analysis and by:
@@ -75,19 +75,19 @@ def stats(
         table = dataset.analysis(analysis, pooled=pooled, min_hands=min_hands)
     else:
         table = dataset.stats(_split(by), pooled=pooled, min_hands=min_hands)
-    table = stats_table.ordered(table, sort)
-    shown = stats_table.known_columns(table, _split(columns))
+    table = stats_output.ordered(table, sort)
+    shown = stats_output.known_columns(table, _split(columns))
     if remark_on_left_out(dataset) and table.empty:
         enough = f" with {counted(min_hands, 'hand')} or more" if min_hands else ""
         remark(f"These hands give no row{enough}.")
     if form == "table":
-        stats_table.print_stats(table, shown, top, sort, broken_down=bool(by or analysis))
+        stats_output.print_stats(table, shown, top, sort, broken_down=bool(by or analysis))
         return
-    table = stats_table.narrowed(table, shown).head(top or len(table))
+    table = stats_output.narrowed(table, shown).head(top or len(table))
     if form == "csv":
         write_csv(table, sys.stdout)
     else:
-        click.echo(stats_table.to_json(table))
+        click.echo(stats_output.to_json(table))
 
 
 @click.command()
@@ -127,30 +127,3 @@ def leaks(min_hands: int, **source: Any) -> None:
 def _paragraph(text: str) -> None:
     for line in click.wrap_text(text, 96, "  - ", "    ").split("\n"):
         say(line)
-
-
-@click.command()
-@click.argument("hands", nargs=-1, required=True, metavar="HAND HAND...")
-@click.option(
-    "--game", type=click.Choice(["stud", "stud8", "razz"]), default="stud", show_default=True
-)
-@click.option("--dead", default="", metavar="CARDS", help="Cards that are out of the deck.")
-@click.option("--seed", default=0, help="For sampling, when there are too many deals to count.")
-def equity(hands: tuple[str, ...], game: str, dead: str, seed: int) -> None:
-    """Each hand's share of the pot, if all are dealt to the end.
-
-    \b
-    Example:
-      histools equity AsAdKc 7h8h9h --dead 2hJh
-    """
-    from histools.stats.equity import equity as work_out
-
-    result = work_out(hands, game, dead=dead, seed=seed)
-    rows = zip(hands, result.shares, result.scoops, strict=True)
-    print_table(
-        [Column("hand", is_text=True), Column("equity"), Column("wins all")],
-        [(hand, f"{share:.2%}", f"{scoop:.2%}") for hand, share, scoop in rows],
-    )
-    margin = f"{0.98 / result.deals**0.5:.2%}"
-    how = "all that are possible" if result.exact else f"sampled, to within {margin} at 95%"
-    say(f"{counted(result.deals, 'deal')}: {how}")

@@ -6,12 +6,12 @@ from typing import Any
 
 import tomli_w
 
-from histools.cards import HIDDEN, NAMES, Card
+from histools.cards import HIDDEN, NAMES, Cards
 from histools.formats.sites.phh import VARIANTS
 from histools.model import Act, Muck, Show, Street
 from histools.money import CHIPS, PLAY, WHOLE, Money
-from histools.rules.result import Replay, Step
-from histools.rules.showdown import show_order
+from histools.referee.result import Replay, Step
+from histools.rules.opening import show_order
 
 _VARIANT_OF = {game: variant for variant, game in VARIANTS.items()}
 _VERBS = {"bring-in": "pb", "fold": "f", "check": "cc", "call": "cc"}
@@ -99,7 +99,11 @@ def _actions(replay: Replay, number: Callable[[Money], Any]) -> list[str]:
         order = [*turned, *(player for player in replay.live if player not in turned)]
         for player in _in_turn(replay, order):
             shows = isinstance(turned.get(player), Show) or replay.won[player]
-            cards = f" {_run_together(_held(replay, player))}" if shows else ""
+            cards = (
+                f" {_run_together(replay.held(player, replay.last_street[player]))}"
+                if shows
+                else ""
+            )
             actions.append(f"{label[player]} sm{cards}")
     return actions
 
@@ -107,8 +111,8 @@ def _actions(replay: Replay, number: Callable[[Money], Any]) -> list[str]:
 def _early_shows(replay: Replay, street: int, label: dict[int, str]) -> list[str]:
     """PHH turns hands up as soon as all-ins end the betting. Those never shown stay hidden."""
     shown = {event.player for _, event in replay.hand.events if isinstance(event, Show)}
-    count = replay.game.cards_by(street)
-    turned = {p: _held(replay, p)[:count] if p in shown else [HIDDEN] * count for p in replay.live}
+    hidden = (HIDDEN,) * replay.game.cards_by(street)
+    turned = {p: replay.held(p, street) if p in shown else hidden for p in replay.live}
     return [f"{label[player]} sm {_run_together(cards)}" for player, cards in turned.items()]
 
 
@@ -126,26 +130,17 @@ def _verb(step: Step, number: Callable[[Money], Any]) -> str:
     return _VERBS.get(step.action) or f"cbr {number(step.wager)}"
 
 
-def _held(replay: Replay, player: int) -> list[Card]:
-    count = replay.game.cards_by(replay.last_street[player]) - (replay.community is not None)
-    return [*replay.cards[player], *[HIDDEN] * count][:count]
-
-
 def _deals(replay: Replay, street: Street, label: dict[int, str]) -> list[str]:
     if street.community is not None:
         return [f"d db {NAMES[street.community]}"]
-    end = replay.game.cards_by(street.number)
-    start = end - 1 if street.number else 0
     actions = []
     for player in replay.dealt_in:
         if replay.last_street[player] >= street.number:
-            cards = replay.cards[player]
-            if player not in replay.holes_dealt:
-                cards = [HIDDEN] * replay.game.hole_cards + replay.boards[player]
-            dealt = [*cards, *[HIDDEN] * end][start:end]
+            cards = replay.held(player, street.number, face_up=player in replay.holes_dealt)
+            dealt = cards[-1:] if street.number else cards
             actions.append(f"d dh {label[player]} {_run_together(dealt)}")
     return actions
 
 
-def _run_together(cards: list[Card]) -> str:
+def _run_together(cards: Cards) -> str:
     return "".join(NAMES[card] for card in cards)

@@ -8,7 +8,7 @@ from histools.formats import limits
 from histools.formats.checks import bad_line, cut_short
 from histools.formats.ledger import Drafts
 from histools.formats.splitting import Piece
-from histools.model import Ante, Award, Hand, Total
+from histools.model import Ante, Award, Hand, StatedPot
 
 _CARDS_OR_MONEY = re.compile(
     r"\[[^\]]*\b(?:10|[2-9TJQKA])[cdhs]\b|[$€£₹] ?\d|\d ?[€$]"
@@ -64,7 +64,7 @@ def check_ending(hand: Hand, body: Body, piece: Piece, closing: type, lists_seat
         # Whatever follows the hand is no part of it, unless it could be a damaged last line.
         if not closed or number < end or (number == end + 1 and is_own and _matters(line)):
             pass_over(
-                hand, number, line, only_repeats=closing is Total and number > (closed or last)
+                hand, number, line, only_repeats=closing is StatedPot and number > (closed or last)
             )
     if closed is None:
         raise cut_short(end, "the hand stops here, before its payout is complete")
@@ -73,7 +73,7 @@ def check_ending(hand: Hand, body: Body, piece: Piece, closing: type, lists_seat
         if lists_seats:
             _check_summary(hand, drafts, lines[end - hand.line], end)
         number, statement = drafts[-1]
-        hand.may_continue = number == end and (mid_line or type(statement) is not Total)
+        hand.may_continue = number == end and (mid_line or type(statement) is not StatedPot)
         if (
             mid_line
             and type(statement) is Award

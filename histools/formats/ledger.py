@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from histools.cards import Cards
+from histools.formats.wagers import Wagers
 from histools.model import (
     Act,
     Ante,
@@ -14,8 +15,8 @@ from histools.model import (
     Recap,
     Return,
     Show,
+    StatedPot,
     Street,
-    Total,
     unmatched,
 )
 from histools.money import Money
@@ -54,35 +55,22 @@ class Ledger:
 
     def __init__(self, hand: Hand, drafts: Iterable[tuple[int, Draft]]) -> None:
         self.hand = hand
-        self.put_in = [0] * len(hand.seats)
+        self._wagers = Wagers(hand)
+        self.put_in = self._wagers.put_in
         self.nets: list[tuple[int, Net]] = []
-        self._antes = [0] * len(hand.seats)
-        self._wagers = [0] * len(hand.seats)
-        self._street = 0
         hand.events = []
         for line, draft in drafts:
             if isinstance(draft, Net):
                 self.nets.append((line, draft))
             else:
                 event = self._act(draft) if isinstance(draft, Put) else draft
-                self._count(event)
+                self._wagers.follow(event)
                 hand.events.append((line, event))
 
-    def _count(self, event: Event) -> None:
-        if isinstance(event, Street):
-            self._wagers, self._street = [0] * len(self._wagers), event.number
-        elif isinstance(event, Ante):
-            self.put_in[event.player] += event.amount
-            self._antes[event.player] += event.amount
-        elif isinstance(event, Act) and event.amount:
-            added = event.amount - (0 if event.verb == "call" else self._wagers[event.player])
-            self._wagers[event.player] += added
-            self.put_in[event.player] += added
-
     def _act(self, put: Put) -> Act:
-        player, amount = put.player, put.amount
-        wager, high = self._wagers[player], max(self._wagers)
-        earlier = self.put_in[player] - self._antes[player] - wager
+        player, amount, wagers = put.player, put.amount, self._wagers
+        wager, high = wagers.on_street[player], wagers.high
+        earlier = wagers.put_in[player] - wagers.antes[player] - wager
         totals = {"added": wager + amount, "total": amount, "hand": amount - earlier}
         readings = [totals[measure] for measure in put.measure.split("-or-")]
         total = next((t for t in readings if self._is_whole_bet(player, t)), readings[0])
@@ -92,10 +80,10 @@ class Ledger:
         return Act(player, "bet", total, put.all_in, by)
 
     def _is_whole_bet(self, player: int, total: Money) -> bool:
-        stakes, stack = self.hand.stakes, self.hand.seats[player].stack
-        size = stakes.small if self._street < 2 else stakes.big
-        all_in = self.put_in[player] - self._wagers[player] + total == stack
-        return all_in or total - max(self._wagers) == size or max(self._wagers) < total == size
+        wagers = self._wagers
+        size = self.hand.stakes.bet_on(wagers.street)
+        all_in = total - wagers.on_street[player] == wagers.left(player)
+        return all_in or total - wagers.high == size or wagers.high < total == size
 
     def return_uncalled(self, *, paid_with_winnings: bool, counted_in_pot: bool = False) -> None:
         """Add the return of an uncalled bet, unless the history prints one."""
@@ -111,8 +99,8 @@ class Ledger:
                 left -= taken
             elif paid_with_winnings and isinstance(event, Recap) and event.player == owner:
                 events[index] = (line, replace(event, won=event.won and event.won - amount))
-            elif counted_in_pot and isinstance(event, Total) and event.pot is not None:
-                events[index] = (line, Total(event.pot - amount, event.rake))
+            elif counted_in_pot and isinstance(event, StatedPot) and event.pot is not None:
+                events[index] = (line, StatedPot(event.pot - amount, event.rake))
         bets = [i for i, (_, event) in enumerate(events) if isinstance(event, Act | Ante)]
         after = max(bets[-1], next((i for i, (_, e) in enumerate(events) if type(e) is Street), 0))
         returned = amount - left if paid_with_winnings else amount

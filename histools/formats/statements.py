@@ -6,7 +6,7 @@ Results are cached by line, so a method depends on its tokens alone.
 from histools.cards import HIDDEN, Card, parse_cards
 from histools.formats.ledger import Net, Put
 from histools.formats.names import PLAYER_OF
-from histools.model import Act, Ante, Award, Deal, Muck, Recap, Return, Show, Street, Total
+from histools.model import Act, Ante, Award, Deal, Muck, Recap, Return, Show, StatedPot, Street
 from histools.money import parse_money
 
 _STREET_WORDS = ("THI", "FOU", "FIF", "SIX", "SEV")
@@ -107,22 +107,22 @@ class Statements:
     def award(self, player: str, amount: str) -> Award:
         return Award(PLAYER_OF[player], parse_money(amount))
 
-    def total(self, pot: str, *deductions: str) -> Total:
+    def total(self, pot: str, *deductions: str) -> StatedPot:
         """A pot that includes the rake and fees, which may go unstated."""
         stated = [parse_money(amount) for amount in deductions if amount]
-        return Total(parse_money(pot), sum(stated) if stated else None)
+        return StatedPot(parse_money(pot), sum(stated) if stated else None)
 
-    def raked_total(self, pot: str, *deductions: str) -> Total:
+    def raked_total(self, pot: str, *deductions: str) -> StatedPot:
         """A pot from which any rake and fees have been taken."""
         rake = sum(map(parse_money, deductions))
-        return Total(parse_money(pot) + rake, rake)
+        return StatedPot(parse_money(pot) + rake, rake)
 
-    def total_with_pots(self, *amounts: str) -> Total:
+    def total_with_pots(self, *amounts: str) -> StatedPot:
         pot, *pots, rake = map(parse_money, amounts)
-        return Total(pot, rake, tuple(pots), self.pots_are_raked)
+        return StatedPot(pot, rake, tuple(pots), self.pots_are_raked)
 
-    def rake(self, amount: str) -> Total:
-        return Total(None, parse_money(amount))
+    def rake(self, amount: str) -> StatedPot:
+        return StatedPot(None, parse_money(amount))
 
     def net(self, player: str, amount: str, cards: str = "") -> Net:
         return Net(PLAYER_OF[player], parse_money(amount or "0"), parse_cards(cards))

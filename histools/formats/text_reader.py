@@ -14,8 +14,8 @@ from histools.formats.grammar import Grammar, load_grammar
 from histools.formats.ledger import Draft, Drafts, Ledger
 from histools.formats.splitting import Piece
 from histools.formats.statements import SUMMARY, Signal, Statements
-from histools.formats.streets import count_streets
-from histools.model import Ante, Deal, Hand, Return, Seat, Street, Total
+from histools.formats.street_numbering import count_streets
+from histools.model import Ante, Deal, Hand, Return, Seat, StatedPot, Street
 from histools.money import parse_money
 
 MAX_LINES = 50_000
@@ -30,7 +30,7 @@ class TextReader(Statements):
 
     grammar_name: str
     # The kind of statement without which the history is cut short.
-    closing: type = Total
+    closing: type = StatedPot
     summary_lists_every_seat = True
 
     def __init__(self) -> None:

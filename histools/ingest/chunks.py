@@ -10,9 +10,9 @@ from histools.errors import HistoolsError
 from histools.formats.reading import PassedOver, read_piece, split_source
 from histools.formats.sources import Source
 from histools.formats.splitting import Piece
+from histools.referee.replay import replay
+from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.rules.replay import replay
-from histools.rules.result import Replay
 from histools.text import counted
 
 CHUNK_CHARACTERS = 600_000

@@ -21,9 +21,9 @@ from histools.ingest.chunks import (
     without_cycle_collection,
 )
 from histools.ingest.executors import Workers
+from histools.referee.replay import RULES_VERSION
+from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.rules.replay import RULES_VERSION
-from histools.rules.result import Replay
 from histools.store.batch import BATCH_HANDS, SourceRecord
 from histools.store.store import Store
 

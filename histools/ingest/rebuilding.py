@@ -9,9 +9,9 @@ import pyarrow as pa
 from histools.errors import HistoolsError
 from histools.ingest.chunks import Progress
 from histools.ingest.executors import Workers
+from histools.referee.replay import RULES_VERSION
 from histools.rereading import KEPT_COLUMNS, replay_kept
 from histools.rules.houses import House
-from histools.rules.replay import RULES_VERSION
 from histools.store.batch import Batch, DamagedStoreError, Manifest, Span
 from histools.store.store import Store
 from histools.tables.keys import KnownHands

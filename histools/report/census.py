@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from histools.dataset import View, count_verdicts, to_pandas
-from histools.stats.tally import Total
+from histools.stats.tally import RunningSum
 
 _KIND = ["site", "game", "currency", "tournament"]
 _FINDING = ["severity", "code"]
@@ -32,7 +32,7 @@ class Census:
 def take_census(view: View) -> Census:
     kinds, examples, pots, losses = [], [], [], []
     verdicts: Counter[str] = Counter()
-    codes = Total(_FINDING)
+    codes = RunningSum(_FINDING)
     for batch in view.rows("findings", "players", any_verdict=True):
         hands, findings = to_pandas(batch["hands"]), to_pandas(batch["findings"])
         verdicts.update(count_verdicts(hands))

@@ -13,7 +13,7 @@ from histools.model import SITE_NAMES
 from histools.money import CHIPS, WHOLE
 from histools.report import charts, study, style
 from histools.report.charts import Bar, Line
-from histools.report.study import GROUP, Portrait, Who, group_name
+from histools.report.study import GROUP, PlayerProfile, Who, group_name
 from histools.stats import standard
 from histools.stats.equity import EQUITY_GAMES
 from histools.stats.filters import known
@@ -35,7 +35,7 @@ class NothingToDrawError(HistoolsError):
 class Chart(NamedTuple):
     title: str
     explanation: str
-    draw: Callable[[Portrait], Figure]
+    draw: Callable[[PlayerProfile], Figure]
     games: tuple[str, ...] | None = None
 
 
@@ -46,24 +46,24 @@ def _bars(bars: Iterable[Bar], unit: str, why_none: str) -> Figure:
     return charts.rate_bars(drawn, unit)
 
 
-def _against_others(portrait: Portrait, rates: dict[str, str]) -> Iterable[Bar]:
-    own = portrait.own
+def _against_others(profile: PlayerProfile, rates: dict[str, str]) -> Iterable[Bar]:
+    own = profile.own
     for name, label in rates.items():
-        yield Bar(label, int(own[f"{name}_n"]), int(own[f"{name}_of"]), portrait.others[name])
+        yield Bar(label, int(own[f"{name}_n"]), int(own[f"{name}_of"]), profile.others[name])
 
 
-def _rows(portrait: Portrait, analysis: str) -> list[dict[Any, Any]]:
-    return portrait.analyses[analysis].to_dict("records")
+def _rows(profile: PlayerProfile, analysis: str) -> list[dict[Any, Any]]:
+    return profile.analyses[analysis].to_dict("records")
 
 
-def _unit(portrait: Portrait) -> tuple[str, bool]:
+def _unit(profile: PlayerProfile) -> tuple[str, bool]:
     """Tournament chips change their worth, so they are charted in big bets."""
-    currency = portrait.who.currency
+    currency = profile.who.currency
     return ("big bets", False) if currency == CHIPS else (shortened(currency, 12), True)
 
 
-def _winnings(portrait: Portrait) -> Figure:
-    hands, (unit, is_money) = portrait.hands, _unit(portrait)
+def _winnings(profile: PlayerProfile) -> Figure:
+    hands, (unit, is_money) = profile.hands, _unit(profile)
     net, ev = (
         hands[["net_cents", "ev_cents"]].to_numpy().T / WHOLE
         if is_money
@@ -80,30 +80,30 @@ def _winnings(portrait: Portrait) -> Figure:
     return charts.running_totals(lines, hands["time"], f"running total, {unit}")
 
 
-def _funnel(portrait: Portrait) -> Figure:
+def _funnel(profile: PlayerProfile) -> Figure:
     streets = {f"saw_{name}": f"saw {name}" for name in LATER_STREETS.values()}
-    own, others = portrait.own, portrait.others
+    own, others = profile.own, profile.others
     of_others = others["wsd_of"] / others["hands"] if others["hands"] else float("nan")
     showdowns = Bar("showdown", int(own["wsd_of"]), int(own["hands"]), of_others)
-    return _bars([*_against_others(portrait, streets), showdowns], "share of hands dealt", "")
+    return _bars([*_against_others(profile, streets), showdowns], "share of hands dealt", "")
 
 
-def _aggression(portrait: Portrait) -> Figure:
+def _aggression(profile: PlayerProfile) -> Figure:
     rates = {"raise_3rd": "3rd street"} | {
         f"aggression_{n}": f"{n} street" for n in LATER_STREETS.values()
     }
     return _bars(
-        _against_others(portrait, rates), "bets and raises", "The player never had a decision."
+        _against_others(profile, rates), "bets and raises", "The player never had a decision."
     )
 
 
-def _doors(portrait: Portrait) -> Figure:
-    table = portrait.analyses["door"]
+def _doors(profile: PlayerProfile) -> Figure:
+    table = profile.analyses["door"]
     if table.empty:
         raise NothingToDrawError(_NO_UP_CARDS)
     if not table["vpip_of"].any():
         raise NothingToDrawError("The player never had a decision on third street.")
-    order = RANKS[-1] + RANKS[:-1] if portrait.who.game != "stud" else RANKS
+    order = RANKS[-1] + RANKS[:-1] if profile.who.game != "stud" else RANKS
     labels = {"vpip": "enters", "complete": "completes", "wins_at_once": "and wins\nat once"}
     by_door = table.set_index(table["door"].astype(str))
 
@@ -114,16 +114,16 @@ def _doors(portrait: Portrait) -> Figure:
     return charts.heat_map(part("_n"), part("_of"), "door card")
 
 
-def _starting_hands(portrait: Portrait) -> Figure:
-    table = portrait.analyses["starting-hands"]
+def _starting_hands(profile: PlayerProfile) -> Figure:
+    table = profile.analyses["starting-hands"]
     if table.empty:
         raise NothingToDrawError(_NO_OWN_CARDS)
-    notes = [f"{r['vpip_n']:,} of {r['hands']:,}" for r in _rows(portrait, "starting-hands")]
+    notes = [f"{r['vpip_n']:,} of {r['hands']:,}" for r in _rows(profile, "starting-hands")]
     labels, gains = table["starting_hand"].astype(str).tolist(), table["over_folding_per_hand"]
     return charts.gain_bars(labels, gains, table["hands"], notes, "big bets a hand over folding")
 
 
-def _steals(portrait: Portrait) -> Figure:
+def _steals(profile: PlayerProfile) -> Figure:
     bars = (
         Bar(
             f"{row['threats']} threat{'s' * (row['threats'] != '1')}: {label}",
@@ -131,19 +131,19 @@ def _steals(portrait: Portrait) -> Figure:
             row[f"{name}_of"],
         )
         for name, label in (("complete", "completes"), ("wins_at_once", "wins at once"))
-        for row in _rows(portrait, "steals")
+        for row in _rows(profile, "steals")
     )
     return _bars(
         bars, "share of chances", "It was never folded to this player with up-cards on record."
     )
 
 
-def _live_cards(portrait: Portrait) -> Figure:
-    if portrait.analyses["starting-hands"].empty:
+def _live_cards(profile: PlayerProfile) -> Figure:
+    if profile.analyses["starting-hands"].empty:
         raise NothingToDrawError(_NO_OWN_CARDS)
     bars = (
         Bar(f"{row['draw']}, {row['dead']} dead", row["vpip_n"], row["vpip_of"])
-        for row in _rows(portrait, "live-cards")
+        for row in _rows(profile, "live-cards")
     )
     return _bars(
         bars,
@@ -152,13 +152,13 @@ def _live_cards(portrait: Portrait) -> Figure:
     )
 
 
-def _split_pots(portrait: Portrait) -> Figure:
-    bars = (Bar(r["outcome"], r["hands"], r["frequency_of"]) for r in _rows(portrait, "split-pots"))
+def _split_pots(profile: PlayerProfile) -> Figure:
+    bars = (Bar(r["outcome"], r["hands"], r["frequency_of"]) for r in _rows(profile, "split-pots"))
     return _bars(bars, "share of showdowns", "The player reached no showdown with known cards.")
 
 
-def _sessions(portrait: Portrait) -> Figure:
-    sessions, (unit, is_money) = portrait.sessions, _unit(portrait)
+def _sessions(profile: PlayerProfile) -> Figure:
+    sessions, (unit, is_money) = profile.sessions, _unit(profile)
     if sessions.empty:
         raise NothingToDrawError("These hands have no times.")
     last = sessions.tail(_MOST_SESSIONS)
@@ -261,7 +261,7 @@ def single_chart(view: View, name: str) -> Figure:
         if chart.games and who.game not in chart.games:
             raise NothingToDrawError(f"The {name} chart is for {listed(chart.games)} only.")
         figure = style.add_title(
-            chart.draw(*study.portraits(view, field, [who])), chart.title, subtitle(who)
+            chart.draw(*study.profiles(view, field, [who])), chart.title, subtitle(who)
         )
     style.use_system_fonts(figure)
     return figure

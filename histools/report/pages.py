@@ -12,8 +12,8 @@ from markupsafe import Markup
 from histools.findings import RULES
 from histools.model import GAME_NAMES, SITE_NAMES
 from histools.money import WHOLE, pretty
-from histools.report.replayer import Shelf
-from histools.rules.result import Replay
+from histools.referee.result import Replay
+from histools.report.replayer import EmbeddedHands
 from histools.text import counted, shortened
 
 # Tells a page that histools wrote, and may replace, from a user's own.
@@ -59,4 +59,4 @@ def render(template: str, **values: Any) -> str:
 
 
 def hand_page(replays: list[Replay]) -> str:
-    return render("hand.html", hands=Shelf(enumerate(replays)).hands)
+    return render("hand.html", hands=EmbeddedHands(enumerate(replays)).hands)

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from histools.cards import NAMES, spell
-from histools.rules.frames import Frame, caption, frames, is_face_down
-from histools.rules.result import Replay
+from histools.present.frames import Frame, caption, frames
+from histools.referee.result import Replay
 from histools.text import shortened
 
 _MOST_BYTES = 2_500_000
 _MOST_LINES, _MOST_COLUMNS = 400, 2_000
 
 
-class Shelf:
+class EmbeddedHands:
     """The hands that a page embeds, in order of importance, until there is no more room."""
 
     def __init__(self, replays: Iterable[tuple[int, Replay]] = ()) -> None:
@@ -51,7 +51,7 @@ class Shelf:
 
 def describe(replay: Replay) -> dict[str, Any]:
     hand = replay.hand
-    film = frames(replay) or [
+    pictures = frames(replay) or [
         Frame(
             "antes",
             replay.findings[0].line if replay.findings else hand.line,
@@ -75,8 +75,8 @@ def describe(replay: Replay) -> dict[str, Any]:
         "text": [line[:_MOST_COLUMNS] for line in hand.text.split("\n")[:_MOST_LINES]],
         "names": [shortened(replay.name(player), 30) for player in replay.dealt_in],
         "hero": replay.dealt_in.index(hand.hero) if hand.hero in replay.dealt_in else None,
-        "faceDown": [is_face_down(replay, place) for place in range(7)],
-        "frames": [_frame(replay, frame) for frame in film],
+        "faceDown": [replay.game.is_face_down(place) for place in range(7)],
+        "frames": [_frame(replay, frame) for frame in pictures],
     }
 
 

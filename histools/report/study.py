@@ -14,8 +14,8 @@ from histools.stats import analyses, groups, standard
 from histools.stats.all_in import expected_nets
 from histools.stats.facts import WHO, Facts, Mask
 from histools.stats.leaks import Leak, LeakFinder, Sample
-from histools.stats.tables import labelled
-from histools.stats.tally import Total
+from histools.stats.summaries import labelled
+from histools.stats.tally import RunningSum
 
 GROUP = ["game", "currency"]
 CHARTED = ("door", "steals", "starting-hands", "live-cards", "split-pots")
@@ -53,7 +53,7 @@ class Field:
 
 
 @dataclass
-class Portrait:
+class PlayerProfile:
     """One player in one game and currency."""
 
     who: Who
@@ -85,7 +85,7 @@ def whole_field(view: View) -> Iterable[Facts]:
 
 
 def survey(view: View) -> Field:
-    players, everyone = Total(WHO), Total(GROUP)
+    players, everyone = RunningSum(WHO), RunningSum(GROUP)
     for facts in whole_field(view):
         counts = standard.counts(facts)
         players.add(
@@ -113,10 +113,10 @@ def featured(field: Field, view: View, min_hands: int = 0) -> list[Who]:
     return [Who(*row) for row in pd.concat(parts)[WHO].drop_duplicates().itertuples(index=False)]
 
 
-def portraits(view: View, field: Field, people: list[Who]) -> list[Portrait]:
+def profiles(view: View, field: Field, people: list[Who]) -> list[PlayerProfile]:
     if not people:
         return []
-    totals = {name: Total([*WHO, *analyses.ANALYSES[name].keys]) for name in CHARTED}
+    totals = {name: RunningSum([*WHO, *analyses.ANALYSES[name].keys]) for name in CHARTED}
     finder = LeakFinder()
     played: defaultdict[Who, list[pd.DataFrame]] = defaultdict(list)
     for facts in whole_field(view):
@@ -129,7 +129,7 @@ def portraits(view: View, field: Field, people: list[Who]) -> list[Portrait]:
     tables = {n: analyses.summarise(analyses.ANALYSES[n], t.sum(), WHO) for n, t in totals.items()}
     leaks = finder.result()
     return [
-        Portrait(
+        PlayerProfile(
             who,
             *_own_and_others(field, who),
             pd.concat(played[who]).sort_values("time", kind="stable", ignore_index=True),

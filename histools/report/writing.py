@@ -17,8 +17,8 @@ from histools.report import gallery, study, style
 from histools.report.census import Census, take_census
 from histools.report.gallery import CHARTS, NothingToDrawError
 from histools.report.pages import GENERATOR, render
-from histools.report.replayer import Shelf
-from histools.report.study import GROUP, MOST_VIEWS, Portrait, group_name
+from histools.report.replayer import EmbeddedHands
+from histools.report.study import GROUP, MOST_VIEWS, PlayerProfile, group_name
 from histools.rereading import find_stored
 from histools.stats import standard
 from histools.stats.leaks import no_leaks_because
@@ -64,14 +64,14 @@ def write_report(
         remark(f"A report holds {MOST_VIEWS} player views; use --game or --site for the rest.")
     if view.filter.chooses_players:
         field = field.in_games_of(people)
-    portraits = study.portraits(view, field, people[:MOST_VIEWS])
+    profiles = study.profiles(view, field, people[:MOST_VIEWS])
     players = standard.summarise(field.players[field.players["hands"] >= min_hands])
     own = field.players[field.players["hero"] > 0]
     own_by_game = tally(own.drop(columns=["site", "player"]), GROUP)
     with replacing(folder) as stage:
-        easel = _Easel(stage / "charts", charts, remark)
-        views = [_player_view(number, p, easel) for number, p in enumerate(portraits)]
-        shelf, key_of = _choose_hands(view, census, portraits)
+        panel_writer = _PanelWriter(stage / "charts", charts, remark)
+        views = [_player_view(number, p, panel_writer) for number, p in enumerate(profiles)]
+        embedded, key_of = _choose_hands(view, census, profiles)
         page = render(
             "report.html",
             census=census,
@@ -81,12 +81,12 @@ def write_report(
             named_players=len(players[["site", "player"]].drop_duplicates()),
             own=standard.summarise(own).to_dict("records"),
             own_by_game=standard.summarise(own_by_game).to_dict("records"),
-            groups=_groups(field.everyone, players, views, easel),
+            groups=_groups(field.everyone, players, views, panel_writer),
             more_groups=max(len(field.everyone) - _MOST_GROUPS, 0),
             views=views,
-            view_of={portrait.who: number for number, portrait in enumerate(portraits)},
-            shelf=shelf,
-            hands=shelf.hands,
+            view_of={profile.who: number for number, profile in enumerate(profiles)},
+            embedded=embedded,
+            hands=embedded.hands,
             key_of=key_of,
             group_name=group_name,
             thin=THIN_SAMPLE,
@@ -94,7 +94,7 @@ def write_report(
         (stage / "index.html").write_text(page, encoding="utf-8", newline="\n")
 
 
-class _Easel:
+class _PanelWriter:
     """Draws panels, and saves each as a file too if that was asked for."""
 
     def __init__(self, folder: Path, form: str | None, remark: Callable[[str], None]) -> None:
@@ -127,11 +127,11 @@ class _Easel:
             self._remark(text)
 
 
-def _player_view(number: int, portrait: Portrait, easel: _Easel) -> dict[str, Any]:
-    who = portrait.who
+def _player_view(number: int, profile: PlayerProfile, panel_writer: _PanelWriter) -> dict[str, Any]:
+    who = profile.who
     panels = {
-        name: easel.panel(
-            partial(chart.draw, portrait),
+        name: panel_writer.panel(
+            partial(chart.draw, profile),
             chart.title,
             chart.explanation,
             gallery.subtitle(who),
@@ -143,15 +143,18 @@ def _player_view(number: int, portrait: Portrait, easel: _Easel) -> dict[str, An
     return {
         "number": number,
         "who": who,
-        "portrait": portrait,
+        "profile": profile,
         "panels": panels,
-        "leaks": portrait.leaks[:_MOST_LEAKS],
-        "no_leaks": no_leaks_because(portrait.sample),
+        "leaks": profile.leaks[:_MOST_LEAKS],
+        "no_leaks": no_leaks_because(profile.sample),
     }
 
 
 def _groups(
-    everyone: pd.DataFrame, players: pd.DataFrame, views: list[dict[str, Any]], easel: _Easel
+    everyone: pd.DataFrame,
+    players: pd.DataFrame,
+    views: list[dict[str, Any]],
+    panel_writer: _PanelWriter,
 ) -> list[dict[str, Any]]:
     # The groups take turns, most-seen first, and the hero is listed whatever their hands.
     turn = players.groupby(GROUP).cumcount().where(~players["hero"], -1)
@@ -161,7 +164,7 @@ def _groups(
         in_group = (players[GROUP] == [game, currency]).all(axis=1)
         rows = players[in_group & listed]
         name = group_name(game, currency)
-        styles = easel.panel(
+        styles = panel_writer.panel(
             partial(gallery.styles, rows),
             gallery.STYLES_TITLE,
             gallery.STYLES_EXPLANATION,
@@ -182,11 +185,11 @@ def _groups(
 
 
 def _choose_hands(
-    view: View, census: Census, portraits: list[Portrait]
-) -> tuple[Shelf, dict[tuple[str, str | None], int]]:
+    view: View, census: Census, profiles: list[PlayerProfile]
+) -> tuple[EmbeddedHands, dict[tuple[str, str | None], int]]:
     """The hands to embed, and the keys of those that leaks cite, by site and number."""
     cited = {
-        (p.who.site, n) for p in portraits for leak in p.leaks[:_MOST_LEAKS] for n in leak.hand_ids
+        (p.who.site, n) for p in profiles for leak in p.leaks[:_MOST_LEAKS] for n in leak.hand_ids
     }
     examples = census.examples
     # The first example of every code comes before the second of any.
@@ -198,7 +201,7 @@ def _choose_hands(
     for won in (False, True):
         wanted += [
             (key, "big win" if won else "big loss")
-            for p in portraits
+            for p in profiles
             for key in p.notable_hands(won=won)["hand_key"]
         ]
     rest = [(key, "has a finding") for key in in_turn["hand_key"]]
@@ -206,7 +209,7 @@ def _choose_hands(
     replays = dict(find_stored(view.store, keys=keys, hand_ids={number for _, number in cited}))
     key_of = {(replay.hand.site, replay.hand.hand_id): key for key, replay in replays.items()}
     wanted += [(key, "cited by a leak") for hand, key in key_of.items() if hand in cited] + rest
-    shelf = Shelf()
+    embedded = EmbeddedHands()
     for key, reason in wanted:
-        shelf.add(key, replays[key], reason)
-    return shelf, key_of
+        embedded.add(key, replays[key], reason)
+    return embedded, key_of

@@ -1,1 +1,1 @@
-"""The rules of stud: games and houses as data, and the replay that enforces them."""
+"""The games as such, and where houses differ. Nothing here knows a hand history."""

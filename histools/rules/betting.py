@@ -6,7 +6,6 @@ after an illegal action.
 
 from histools.model import Stakes
 from histools.money import Money
-from histools.rules.games import SMALL_BET_STREETS
 from histools.rules.houses import House
 from histools.rules.opening import clockwise
 
@@ -52,9 +51,9 @@ class Round:
         self.active = [player for player in live if stacks[player] > 0]
         self.waiting: list[int] = []
         # The sizes that a bet may have, smallest first.
-        self.sizes: tuple[Money, ...] = (stakes.big,)
-        if street < SMALL_BET_STREETS:
-            self.sizes = (stakes.small, stakes.big) if open_pair else (stakes.small,)
+        self.sizes: tuple[Money, ...] = (
+            (stakes.small, stakes.big) if open_pair else (stakes.bet_on(street),)
+        )
         self.high: Money = 0
         self.bring_in: Money = 0
         self.bettor: int | None = None

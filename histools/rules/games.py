@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from histools.cards import DECK, ace_low_rank
+from histools.cards import DECK, HIDDEN, Card, ace_low_rank
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 
-SMALL_BET_STREETS = 2
 # The last face-up card is dealt on this street in every game.
 LAST_BOARD_STREET = 3
 
@@ -29,6 +28,23 @@ class Game:
     def cards_by(self, street: int) -> int:
         """How many cards each player holds on this street."""
         return self.hole_cards + 1 + street
+
+    def is_face_down(self, position: int) -> bool:
+        return not self.hole_cards <= position < self.cards_by(LAST_BOARD_STREET)
+
+    def as_rivals_see(self, board: Sequence[Card]) -> list[Card]:
+        """A hand with these up-cards, in dealing order."""
+        return [*[HIDDEN] * self.hole_cards, *board]
+
+
+def up_cards_by(street: int) -> int:
+    return min(street, LAST_BOARD_STREET) + 1
+
+
+def community_card(cards_dealt: int, live: int) -> tuple[bool, bool]:
+    """Whether a community card is required on the last street, and whether it is permitted."""
+    undealt = len(DECK) - cards_dealt
+    return undealt < live, undealt < live + 2
 
 
 GAMES = {

@@ -1,10 +1,11 @@
-"""Who acts first on a street. Players are indexes in seat order."""
+"""Who acts or shows first, and at what limit. Players are indexes in seat order."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from histools.cards import RANK_COUNTER, Card
+from histools.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
 from histools.rules.houses import House
@@ -53,5 +54,15 @@ def best_boards(
     return [by_rule[rule] for rule in house.tied_boards]
 
 
-def is_paired(board: Sequence[Card]) -> bool:
-    return len({card >> 2 for card in board}) < len(board)
+def has_open_pair(
+    game: Game, house: House, street: int, boards: Collection[Sequence[Card]], live: int
+) -> bool:
+    """Whether the big bet may be used early. A board that is not known might hold a pair."""
+    if street != 1 or not (game.open_pair and house.open_pair):
+        return False
+    return len(boards) < live or any(first >> 2 == second >> 2 for first, second in boards)
+
+
+def show_order(live: list[int], first: int, put_in: Sequence[Money]) -> list[int]:
+    """Clockwise from ``first``, with the newest side pot's players before those all-in for less."""
+    return sorted(clockwise(live, first), key=lambda player: -put_in[player])

@@ -8,12 +8,10 @@ from histools.model import Stakes, unmatched
 from histools.money import Money, plain
 from histools.rules import ranking
 from histools.rules.betting import Round
-from histools.rules.dealing import community_card
-from histools.rules.games import LAST_BOARD_STREET, Game
+from histools.rules.games import LAST_BOARD_STREET, Game, community_card
 from histools.rules.houses import HOUSES
-from histools.rules.opening import best_boards, is_paired, worst_door
+from histools.rules.opening import best_boards, has_open_pair, show_order, worst_door
 from histools.rules.pots import Pot, build_pots, divide, find_winners, halve, spread_rake
-from histools.rules.showdown import show_order
 from histools.simulate.players import HERO, Player, choose, strength
 
 _HOUSE = HOUSES["pokerstars"]
@@ -95,7 +93,7 @@ class Dealer:
     def _bet(self, street: int) -> Round:
         game = self.game
         boards = {player: self._board(player) for player in self.live}
-        paired = street == 1 and game.open_pair and any(map(is_paired, boards.values()))
+        paired = has_open_pair(game, _HOUSE, street, boards.values(), len(boards))
         round_ = Round(street, self.stakes, _HOUSE, self.stacks, self.live, open_pair=paired)
         if street:
             values = {player: game.rankings[0](board) for player, board in boards.items()}

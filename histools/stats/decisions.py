@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from histools.rules.games import GAMES, LAST_BOARD_STREET, up_cards_by
 from histools.stats.facts import Facts, Ints
+from histools.tables.schema import FIRST_STREET
 
 _OF_THE_SEAT = ["site", "hand_id", "game", "currency", "big_bet_cents", "player", "hero"]
 
@@ -26,20 +28,28 @@ def _joined(texts: Any, where: Any, separator: str) -> Any:
     return result
 
 
+def _down_cards(facts: Facts) -> Any:
+    """For each action, the cards that its player has been dealt face down."""
+    cards = facts.seats["cards"].astype(str).str.split().to_numpy(object)[facts.actor]
+    games = map(GAMES.__getitem__, facts.seat("game")[facts.actor])
+    return [
+        " ".join(
+            card for at, card in enumerate(held[: game.cards_by(street)]) if game.is_face_down(at)
+        )
+        for held, game, street in zip(cards, games, facts.street - FIRST_STREET, strict=True)
+    ]
+
+
 def decisions(facts: Facts) -> pd.DataFrame:
     actor, number = facts.actor, facts.action("number")
-    boards = _leading(facts.seats["board"], 4)
-    seen: Ints = np.minimum(facts.street - 2, 4)
+    boards = _leading(facts.seats["board"], up_cards_by(LAST_BOARD_STREET))
+    seen: Ints = np.vectorize(up_cards_by, [int])(facts.street - FIRST_STREET)
     folded_at = np.full(len(facts.seats), np.inf)
     folded_at[actor[facts.did("fold")]] = number[facts.did("fold")]
     others, exists = facts.neighbours(actor)
     gone = folded_at[others] < number[:, None]
     their_boards = boards[others, seen[:, None]]
 
-    cards = facts.seats["cards"].astype(str)
-    hole = np.where(facts.game_is("stud5"), cards.str[:2], cards.str[:5])[actor]
-    last = cards.str[17:].to_numpy(object)[actor]
-    hole = np.where(facts.street == 7, hole + last, hole)
     community = facts.hands["community"].to_numpy(object)[facts.hand_of_action]
 
     table = pd.concat(
@@ -48,7 +58,7 @@ def decisions(facts: Facts) -> pd.DataFrame:
         door=np.array(boards[actor, 1], "U1").astype(object),
         board=boards[actor, seen],
         # That an opponent's hole cards are known at all would tell how the hand ended.
-        hole=pd.Series(hole).where(facts.seat("own")[actor]),
+        hole=pd.Series(_down_cards(facts), dtype=object).where(facts.seat("own")[actor]),
         community=pd.Series(community).where(facts.street == 7),
         opponents=_joined(their_boards, exists & ~gone, " | "),
         dead=_joined(their_boards, exists & gone, " "),

@@ -12,7 +12,7 @@ from histools.stats import standard
 from histools.stats.analyses import chase_rate
 from histools.stats.facts import WHO, Facts
 from histools.stats.standard import LATER_STREETS, rate_columns
-from histools.stats.tally import THIN_SAMPLE, Total, tally
+from histools.stats.tally import THIN_SAMPLE, RunningSum, tally
 from histools.text import counted
 
 # The chance that a player just like the others is told of any leak at all.
@@ -103,10 +103,10 @@ class LeakFinder:
     """Is given the batches one by one, with the players in question selected."""
 
     def __init__(self, batches: Iterable[Facts] = ()) -> None:
-        self._field = Total(_STRATUM)
-        self._players = Total([*_PERSON, *_STRATUM])
+        self._field = RunningSum(_STRATUM)
+        self._players = RunningSum([*_PERSON, *_STRATUM])
         self._examples: list[pd.DataFrame] = []
-        self._hands = Total(WHO)
+        self._hands = RunningSum(WHO)
         for facts in batches:
             self.add(facts)
 

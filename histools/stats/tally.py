@@ -35,7 +35,7 @@ def tally(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-class Total:
+class RunningSum:
     """A running sum of tallies, which holds few of them at a time."""
 
     def __init__(self, keys: Sequence[str], parts: Iterable[pd.DataFrame] = ()) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from histools.errors import HistoolsError
-from histools.rules.replay import RULES_VERSION
+from histools.referee.replay import RULES_VERSION
 
 if TYPE_CHECKING:
     import pyarrow as pa

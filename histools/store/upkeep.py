@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from histools.rules.replay import RULES_VERSION
+from histools.referee.replay import RULES_VERSION
 from histools.store.batch import BATCH_HANDS, TABLE_NAMES, Batch, DamagedStoreError, Manifest, Span
 from histools.store.store import Store, merge_sources
 from histools.tables.schema import SCHEMAS, Tables, concatenate, without

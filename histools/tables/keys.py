@@ -6,7 +6,7 @@ from zlib import crc32
 
 import pyarrow as pa
 
-from histools.rules.result import Replay
+from histools.referee.result import Replay
 from histools.tables.schema import Tables, concatenate, without
 
 KEY_COLUMNS = ["hand_key", "digest", "verdict", "site", "hand_id"]

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from histools.cards import NAMES, Card, spell
-from histools.rules.result import Replay
+from histools.referee.result import Replay
 from histools.tables import keys
 from histools.tables.schema import ACTIONS, FINDINGS, FIRST_STREET, HANDS, PLAYERS, Tables
 

@@ -2,7 +2,7 @@
 
 from histools.formats import headers
 from histools.formats.ledger import Drafts, Ledger
-from histools.formats.streets import drop_repeated_hands
+from histools.formats.street_numbering import drop_repeated_hands
 from histools.formats.text_reader import TextReader
 from histools.model import Hand
 

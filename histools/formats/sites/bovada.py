@@ -7,7 +7,7 @@ from histools.formats import headers
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Drafts, Ledger
 from histools.formats.statements import Statements
-from histools.formats.streets import streets_from_deals
+from histools.formats.street_numbering import streets_from_deals
 from histools.formats.text_reader import TextReader
 from histools.model import Hand, Recap, Show
 from histools.money import CHIPS, PLAY, currency_in

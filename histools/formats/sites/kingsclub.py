@@ -6,9 +6,9 @@ from histools.formats import headers
 from histools.formats.checks import cut_short
 from histools.formats.ledger import Drafts, Ledger, Net
 from histools.formats.statements import Statements
-from histools.formats.streets import streets_from_deals
+from histools.formats.street_numbering import streets_from_deals
 from histools.formats.text_reader import TextReader
-from histools.model import Award, Hand, Recap, Total
+from histools.model import Award, Hand, Recap, StatedPot
 from histools.money import CHIPS
 
 
@@ -28,8 +28,8 @@ class KingsClub(TextReader):
         if not claims:
             raise cut_short(hand.last_line, "the summary stops before it names the winner")
         drafts = [(line, draft) for line, draft in drafts if not isinstance(draft, Recap)]
-        if not any(isinstance(draft, Total) for _, draft in drafts):
-            drafts.append((claims[0][0], Total(None, 0)))
+        if not any(isinstance(draft, StatedPot) for _, draft in drafts):
+            drafts.append((claims[0][0], StatedPot(None, 0)))
         Ledger(hand, streets_from_deals(hand, drafts)).pay_nets()
         hand.may_continue = False
 

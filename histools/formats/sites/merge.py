@@ -11,7 +11,7 @@ from histools.formats.checks import check_seats
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
 from histools.formats.splitting import Piece
-from histools.formats.streets import count_streets, drop_repeated_hands
+from histools.formats.street_numbering import count_streets, drop_repeated_hands
 from histools.formats.xml_tree import Element, parse_context, parse_game, reading
 from histools.model import Act, Ante, Award, Deal, Hand, Muck, Seat, Show, Stakes, Street
 from histools.money import CHIPS, PLAY, parse_money

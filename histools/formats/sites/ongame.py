@@ -5,7 +5,7 @@ from histools.formats.checks import cut_short
 from histools.formats.ledger import Drafts, Ledger, Net, Put
 from histools.formats.names import PLAYER_OF
 from histools.formats.text_reader import TextReader
-from histools.model import Hand, Total
+from histools.model import Hand, StatedPot
 from histools.money import PLAY, parse_money
 
 
@@ -30,18 +30,18 @@ class OnGame(TextReader):
     def raise_to_hand_total(self, player: str, total: str, all_in: str) -> Put:
         return Put(PLAYER_OF[player], "bet", parse_money(total), "hand", bool(all_in))
 
-    def pot(self, amount: str) -> Total:
-        return Total(parse_money(amount), None)
+    def pot(self, amount: str) -> StatedPot:
+        return StatedPot(parse_money(amount), None)
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         if "End of hand" not in " ".join(hand.text[-200:].split()):
             raise cut_short(hand.last_line, "the summary stops before the end of the hand")
-        totals = [(line, draft) for line, draft in drafts if isinstance(draft, Total)]
-        ledger = Ledger(hand, ((line, d) for line, d in drafts if not isinstance(d, Total)))
+        totals = [(line, draft) for line, draft in drafts if isinstance(draft, StatedPot)]
+        ledger = Ledger(hand, ((line, d) for line, d in drafts if not isinstance(d, StatedPot)))
         if totals:
             pot = sum(total.pot or 0 for _, total in totals)
             rake = sum(total.rake or 0 for _, total in totals)
-            hand.events.append((totals[0][0], Total(pot, rake)))
+            hand.events.append((totals[0][0], StatedPot(pot, rake)))
             # No known hand shows whether the stated pot counts an uncalled bet, so both pass.
             ledger.return_uncalled(
                 paid_with_winnings=False, counted_in_pot=pot == sum(ledger.put_in)

@@ -12,8 +12,22 @@ from histools.formats import headers
 from histools.formats.checks import bad_line, check_seats, check_size, cut_short
 from histools.formats.ledger import Draft, Drafts, Ledger, Net
 from histools.formats.splitting import Piece
-from histools.formats.streets import count_streets, streets_from_deals
-from histools.model import Act, Ante, Award, Deal, Hand, Muck, Seat, Show, Stakes, Street, Total
+from histools.formats.street_numbering import count_streets, streets_from_deals
+from histools.formats.wagers import Wagers
+from histools.model import (
+    Act,
+    Ante,
+    Award,
+    Deal,
+    Event,
+    Hand,
+    Muck,
+    Seat,
+    Show,
+    Stakes,
+    StatedPot,
+    Street,
+)
 from histools.money import CHIPS, LARGEST, Money, currency_in, from_number
 
 VARIANTS = {"F7S": "stud", "F7S/8": "stud8", "FR": "razz"}
@@ -164,7 +178,7 @@ def _read_play(hand: Hand, fields: _Fields) -> None:
     hand.records_payouts = bool(stacks or ending)
     rake = fields.amount("_rake") if "_rake" in fields.data else None
     if rake is not None:
-        ending.append((fields.line, Total(None, rake)))
+        ending.append((fields.line, StatedPot(None, rake)))
     if not hand.records_payouts:
         Ledger(hand, drafts + ending)
         return
@@ -217,26 +231,20 @@ def _action(hand: Hand, words: list[str], antes: list[Money]) -> Draft:
 
 
 def _price_calls(hand: Hand, drafts: Drafts, *, full: bool) -> Drafts:
-    left = [seat.stack for seat in hand.seats]
-    wagers, high = [0] * len(left), 0
+    """``full`` has callers pay the whole bring-in, even after a short one."""
+    wagers, at_least = Wagers(hand), 0
     priced: Drafts = []
     for line, draft in drafts:
-        if isinstance(draft, Street):
-            wagers, high = [0] * len(left), 0
-        elif isinstance(draft, Ante):
-            left[draft.player] -= draft.amount
-        elif isinstance(draft, Act) and draft.verb != "fold":
+        if isinstance(draft, Act) and draft.amount is None:
             player = draft.player
-            if draft.amount is None:
-                added = max(min(high - wagers[player], left[player]), 0)
-                draft = Act(player, "call", added) if added else Act(player, "check")
-            else:
-                added, high = draft.amount - wagers[player], max(high, draft.amount)
-                if draft.verb == "bring-in" and full:
-                    high = max(high, hand.stakes.bring_in or 0)
-                elif draft.verb == "bet":
-                    high = max(draft.amount, *wagers)
-            wagers[player] += added
-            left[player] -= added
+            owed = max(wagers.high, at_least) - wagers.on_street[player]
+            added = max(min(owed, wagers.left(player)), 0)
+            draft = Act(player, "call", added) if added else Act(player, "check")
+        elif isinstance(draft, Act) and draft.verb == "bring-in" and full:
+            at_least = hand.stakes.bring_in or 0
+        elif isinstance(draft, Street) or (isinstance(draft, Act) and draft.verb == "bet"):
+            at_least = 0
+        if isinstance(draft, Event):
+            wagers.follow(draft)
         priced.append((line, draft))
     return priced

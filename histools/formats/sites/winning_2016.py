@@ -5,7 +5,7 @@ from histools.formats import headers
 from histools.formats.checks import cut_short
 from histools.formats.ledger import Drafts, Ledger, Put
 from histools.formats.names import PLAYER_OF
-from histools.formats.streets import streets_from_deals
+from histools.formats.street_numbering import streets_from_deals
 from histools.formats.text_reader import TextReader
 from histools.model import Ante, Award, Hand, Recap, Show
 from histools.money import CHIPS, parse_money

@@ -6,10 +6,10 @@ from histools.cards import HIDDEN, Card, Cards, spell
 from histools.findings import Finding
 from histools.model import GAME_NAMES, SITE_NAMES, Act, Muck, Show, Street
 from histools.money import Money
+from histools.referee.result import Replay, Step
 from histools.rules import ranking
 from histools.rules.games import LAST_BOARD_STREET
 from histools.rules.pots import Pot
-from histools.rules.result import Replay, Step
 from histools.text import listed, shortened
 
 
@@ -39,7 +39,7 @@ class Frame(NamedTuple):
 
 def frames(replay: Replay) -> list[Frame]:
     """Empty for a hand that could not be replayed."""
-    return _Film(replay).run() if replay.dealt_in else []
+    return _FrameMaker(replay).run() if replay.dealt_in else []
 
 
 def caption(replay: Replay) -> str:
@@ -59,11 +59,7 @@ def caption(replay: Replay) -> str:
     return ", ".join(filter(None, parts))
 
 
-def is_face_down(replay: Replay, position: int) -> bool:
-    return not replay.game.hole_cards <= position < replay.game.cards_by(LAST_BOARD_STREET)
-
-
-class _Film:
+class _FrameMaker:
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.frames: list[Frame] = []
@@ -202,16 +198,8 @@ class _Film:
         return "; ".join(parts)
 
     def _cards(self, player: int) -> Cards:
-        replay = self.replay
         street = self.out.get(player, self.street)
-        if street < 0:
-            return ()
-        shared = replay.community is not None and street > LAST_BOARD_STREET
-        count = replay.game.cards_by(street) - shared
-        cards = replay.cards[player]
-        if player not in self.open:
-            cards = [HIDDEN] * replay.game.hole_cards + replay.boards[player]
-        return (*cards, *[HIDDEN] * count)[:count]
+        return self.replay.held(player, street, face_up=player in self.open) if street >= 0 else ()
 
     def _add(self, kind: str, line: int, words: str, actor: int | None = None) -> None:
         replay = self.replay

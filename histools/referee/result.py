@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from histools.cards import HIDDEN, Card
+from histools.cards import HIDDEN, Card, Cards
 from histools.findings import Finding, Severity, Verdict
 from histools.model import Hand
 from histools.money import Money, pretty
-from histools.rules.games import Game
+from histools.rules.games import LAST_BOARD_STREET, Game
 from histools.rules.houses import House
 from histools.rules.pots import Pot
 
@@ -93,6 +93,13 @@ class Replay:
             cards = [*cards, self.community]
         whole = len(cards) == self.game.cards_by(len(self.game.streets) - 1)
         return cards if whole and HIDDEN not in cards else None
+
+    def held(self, player: int, street: int, *, face_up: bool = True) -> Cards:
+        """The player's own cards on a street. Unless ``face_up``, as their rivals see them."""
+        shared = self.community is not None and street > LAST_BOARD_STREET
+        count = self.game.cards_by(street) - shared
+        cards = self.cards[player] if face_up else self.game.as_rivals_see(self.boards[player])
+        return (*cards, *[HIDDEN] * count)[:count]
 
     def name(self, player: int) -> str:
         return self.hand.seats[player].name

@@ -8,7 +8,7 @@ import pandas as pd
 from histools.stats import analyses, groups, standard
 from histools.stats.facts import WHO, Facts
 from histools.stats.filters import Names, known, names
-from histools.stats.tally import Total
+from histools.stats.tally import RunningSum
 
 # Gives the batches anew each time. There is always at least one, if only an empty one.
 Batches = Callable[[], Iterable[Facts]]
@@ -30,7 +30,7 @@ def player_stats(batches: Batches, by: Names = None, *, pooled: bool = False) ->
     by = list(dict.fromkeys(known(spelt, GROUP_NAMES, "a way to group")))
     label = {n: groups.by_session(batches()) if n == "session" else groups.GROUPS[n] for n in by}
     who = _POOLED if pooled else WHO
-    total = Total([*who, *by])
+    total = RunningSum([*who, *by])
     for facts in batches():
         rows = standard.counts(facts)
         for name, of in label.items():
@@ -46,4 +46,4 @@ def analyse(batches: Batches, name: str, *, pooled: bool = False) -> pd.DataFram
     analysis = analyses.ANALYSES[known(name, analyses.ANALYSES, "an analysis")[0]]
     who = _POOLED if pooled else WHO
     parts = (labelled(facts, analysis.rows(facts), who) for facts in batches())
-    return analyses.summarise(analysis, Total([*who, *analysis.keys], parts).sum(), who)
+    return analyses.summarise(analysis, RunningSum([*who, *analysis.keys], parts).sum(), who)

@@ -1,18 +1,18 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
 from histools.findings import UnreadableError, Verdict, has_error
-from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, Street, Total
-from histools.rules import payout, shares, winners
-from histools.rules.actions import take_action
-from histools.rules.antes import check_antes
-from histools.rules.dealing import Dealing
+from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, StatedPot, Street
+from histools.referee import payout, shares, winners
+from histools.referee.actions import take_action
+from histools.referee.antes import check_antes
+from histools.referee.dealing import Dealing
+from histools.referee.payout import Ending
+from histools.referee.result import Replay
+from histools.referee.showdown import check_show_order
+from histools.referee.state import HandState
+from histools.referee.streets import begin_street, end_round
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES, House
-from histools.rules.payout import Ending
-from histools.rules.result import Replay
-from histools.rules.showdown import check_show_order
-from histools.rules.streets import begin_street, end_round
-from histools.rules.table import Table
 from histools.text import listed
 
 # Goes up whenever a change to the readers or the rules could change a stored row.
@@ -48,14 +48,14 @@ def _run(result: Replay) -> None:
         raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
     result.dealt_in = sorted(players)
     check_antes(result, dealing.antes, events[0][0])
-    table = Table(result, dealing.dealt)
+    state = HandState(result, dealing.dealt)
     result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
     ending = Ending(line=hand.events[-1][0])
     for line, event in events:
         if type(event) is Act:
-            take_action(table, line, event)
+            take_action(state, line, event)
         elif type(event) is Street:
-            begin_street(table, line, event)
+            begin_street(state, line, event)
             ending.turns.clear()
         elif type(event) is Recap:
             ending.recaps.append((line, event))
@@ -68,43 +68,43 @@ def _run(result: Replay) -> None:
         elif type(event) is Return:
             result.returned[event.player] += event.amount
             ending.returned[event.player] = line
-        elif type(event) is Total:
+        elif type(event) is StatedPot:
             ending.total, ending.line = event, line
         elif type(event) is Ante:
-            table.stacks[event.player] -= event.amount
+            state.stacks[event.player] -= event.amount
             result.money_sound = False
             message = f"{result.name(event.player)} antes after the deal"
             result.report("ante/wrong-amount", line, message)
-    _settle(result, table, ending)
+    _settle(result, state, ending)
 
 
-def _settle(result: Replay, table: Table, ending: Ending) -> None:
+def _settle(result: Replay, state: HandState, ending: Ending) -> None:
     hand, game = result.hand, result.game
     last_street = len(game.streets) - 1
-    early = len(result.live) > 1 and table.street < last_street
-    unfinished = early or (len(result.live) > 1 and not table.round.is_over())
+    early = len(result.live) > 1 and state.street < last_street
+    unfinished = early or (len(result.live) > 1 and not state.round.is_over())
     if not ending.paid and (unfinished or (hand.records_payouts and ending.total is None)):
         message = "the history stops before the hand is over"
-        if not table.round.is_over():
-            message += f", with {result.name(table.round.waiting[0])} to act"
+        if not state.round.is_over():
+            message += f", with {result.name(state.round.waiting[0])} to act"
         if not has_error(result.findings):
             raise UnreadableError("syntax/cut-short", ending.line, message)
     if unfinished:
         lines = (ending.returned, ending.turns, ending.paid)
         end = min((line for by_player in lines for line in by_player.values()), default=ending.line)
-        end_round(table, max(end, result.steps[-1].line) if result.steps else end)
-    if len(result.live) > 1 and table.street < last_street:
-        if table.order_sound:
+        end_round(state, max(end, result.steps[-1].line) if result.steps else end)
+    if len(result.live) > 1 and state.street < last_street:
+        if state.order_sound:
             names = listed(map(result.name, result.live))
-            message = f"the hand ends on {game.streets[table.street]} street with {names} still in"
+            message = f"the hand ends on {game.streets[state.street]} street with {names} still in"
             result.report("cards/wrong-streets", end, message)
         result.cards_sound = False
 
-    result.put_in = [seat.stack - table.stacks[p] for p, seat in enumerate(hand.seats)]
+    result.put_in = [seat.stack - state.stacks[p] for p, seat in enumerate(hand.seats)]
     payout.return_uncalled(result, ending)
     in_turn = hand.records_show_order and result.all_in_street is None and len(result.live) > 1
-    if in_turn and table.opener is not None and table.order_sound and result.money_sound:
-        check_show_order(result, ending.turns, table.opener, table.round.bettor)
+    if in_turn and state.opener is not None and state.order_sound and result.money_sound:
+        check_show_order(result, ending.turns, state.opener, state.round.bettor)
     amounts_agree = payout.check_totals(result, ending)
     winners.decide_pots(result, ending)
     if not hand.records_payouts:

@@ -4,7 +4,7 @@ from statistics import multimode
 
 from histools.model import Ante
 from histools.money import Money
-from histools.rules.result import Replay
+from histools.referee.result import Replay
 
 
 def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) -> None:

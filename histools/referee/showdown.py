@@ -1,15 +1,9 @@
 """The order in which hands are shown."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from histools.money import Money
-from histools.rules.opening import clockwise
-from histools.rules.result import Replay
-
-
-def show_order(live: list[int], first: int, put_in: Sequence[Money]) -> list[int]:
-    """Clockwise from ``first``, with the newest side pot's players before those all-in for less."""
-    return sorted(clockwise(live, first), key=lambda player: -put_in[player])
+from histools.referee.result import Replay
+from histools.rules.opening import clockwise, show_order
 
 
 def check_show_order(

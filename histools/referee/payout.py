@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from histools.findings import UnreadableError
-from histools.model import Recap, Total, unmatched
+from histools.model import Recap, StatedPot, unmatched
 from histools.money import CHIPS, WHOLE
-from histools.rules.result import Replay
+from histools.referee.result import Replay
 
 # No online room takes more of a pot, so a larger unstated shortfall is suspect.
 PLAUSIBLE_RAKE_PERCENT = 10
@@ -21,7 +21,7 @@ class Ending:
     returned: dict[int, int] = field(default_factory=dict)
     paid: dict[int, int] = field(default_factory=dict)
     recaps: list[tuple[int, Recap]] = field(default_factory=list)
-    total: Total | None = None
+    total: StatedPot | None = None
     # The line of the stated pot, or else the last one.
     line: int = 0
 

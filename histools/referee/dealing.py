@@ -1,10 +1,10 @@
 """The first pass over a hand: gather each player's cards, and check them against each other."""
 
-from histools.cards import DECK, HIDDEN, NAMES, Card, Cards, spell
+from histools.cards import HIDDEN, NAMES, Card, Cards, spell
 from histools.findings import UnreadableError
 from histools.model import Act, Ante, Deal, Located, Muck, Recap, Show, Street
+from histools.referee.result import Replay
 from histools.rules.games import LAST_BOARD_STREET
-from histools.rules.result import Replay
 
 _FACE_DOWN = [HIDDEN] * 7
 
@@ -207,9 +207,3 @@ class Dealing:
         if player not in self._faulted:
             self._faulted.add(player)
             self.replay.report(code, line, f"{self.replay.name(player)} {happened}")
-
-
-def community_card(cards_dealt: int, live: int) -> tuple[bool, bool]:
-    """Whether a community card is required on the last street, and whether it is permitted."""
-    undealt = len(DECK) - cards_dealt
-    return undealt < live, undealt < live + 2

@@ -1,8 +1,8 @@
 """Who holds what, in words."""
 
+from histools.referee.result import Replay
 from histools.rules import ranking
 from histools.rules.pots import Pot
-from histools.rules.result import Replay
 from histools.text import listed
 
 

@@ -3,15 +3,15 @@
 from histools.cards import Card
 from histools.findings import Finding
 from histools.model import Act, Ante, Award, Muck, Show, Stakes
+from histools.referee.result import Replay
 from histools.rules.betting import Round
 from histools.rules.houses import HOUSES
-from histools.rules.result import Replay
 
 # Stands until the first street. Nobody is in it, so it is over and never changes.
 _NO_ROUND = Round(0, Stakes(), HOUSES["classic"], [], [])
 
 
-class Table:
+class HandState:
     """After a fault, play goes on as the history has it, without reporting its consequences."""
 
     def __init__(self, replay: Replay, dealt: list[dict[int, int]]) -> None:

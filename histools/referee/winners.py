@@ -1,10 +1,10 @@
 """Who wins each pot, and whether they are the ones who were paid."""
 
-from histools.rules.payout import Ending
+from histools.referee.payout import Ending
+from histools.referee.result import Replay
+from histools.referee.shares import check_shares
+from histools.referee.wording import holding, winners_in_words
 from histools.rules.pots import Pot, build_pots, find_winners
-from histools.rules.result import Replay
-from histools.rules.shares import check_shares
-from histools.rules.wording import holding, winners_in_words
 from histools.text import listed
 
 

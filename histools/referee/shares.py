@@ -6,11 +6,11 @@ from math import gcd
 
 from histools.cards import Card
 from histools.money import CHIPS, PLAY, WHOLE, Money
+from histools.referee.payout import Ending, cut_short
+from histools.referee.result import Replay
+from histools.referee.wording import winners_in_words
 from histools.rules import ranking
-from histools.rules.payout import Ending, cut_short
 from histools.rules.pots import Pot, Share, divide, halve, spread_rake
-from histools.rules.result import Replay
-from histools.rules.wording import winners_in_words
 from histools.text import listed
 
 

@@ -3,8 +3,8 @@
 from histools.findings import Finding, Severity
 from histools.model import Act
 from histools.money import Money
+from histools.referee.result import Replay
 from histools.rules.betting import Round
-from histools.rules.result import Replay
 from histools.text import counted, listed
 
 

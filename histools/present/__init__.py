@@ -1,0 +1,1 @@
+"""What the command line, the report and the browser all draw."""
