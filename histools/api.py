@@ -7,6 +7,7 @@ import warnings
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,7 +21,7 @@ from histools.ingest.chunks import nothing_found
 from histools.ingest.executors import start_workers
 from histools.ingest.importing import Importer
 from histools.model import Hand
-from histools.money import decimal
+from histools.money import Money, decimal
 from histools.referee.replay import replay
 from histools.referee.result import Replay
 from histools.rules.house_file import find_house
@@ -41,6 +42,14 @@ class PlayerResult(NamedTuple):
     net: Decimal
 
 
+class OtherGame(NamedTuple):
+    """A skipped hand's game. ``players`` is empty where their results are not read."""
+
+    name: str | None
+    mixed: bool
+    players: tuple[PlayerResult, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     """The verdict on one hand. What an unreadable or skipped one does not tell is left empty."""
@@ -55,10 +64,16 @@ class Result:
     rake: Decimal | None
     players: tuple[PlayerResult, ...]
     findings: tuple[Finding, ...]
+    # In UTC, or as printed and without a zone if that is not known.
+    time: datetime | None = None
+    currency: str | None = None
+    tournament: bool = False
+    tournament_id: str | None = None
+    other_game: OtherGame | None = None
 
 
 def result_of(replayed: Replay) -> Result:
-    hand, seats = replayed.hand, replayed.hand.seats
+    hand = replayed.hand
     read = bool(replayed.dealt_in)
     return Result(
         hand.file,
@@ -69,11 +84,22 @@ def result_of(replayed: Replay) -> Result:
         replayed.verdict,
         decimal(replayed.pot) if read else None,
         decimal(replayed.rake) if read else None,
-        tuple(
-            PlayerResult(seats[p].number, seats[p].name, decimal(replayed.net(p)))
-            for p in replayed.dealt_in
-        ),
+        _player_results(hand, {player: replayed.net(player) for player in replayed.dealt_in}),
         tuple(replayed.findings),
+        hand.time if hand.zone_known else hand.time and hand.time.replace(tzinfo=None),
+        None if replayed.verdict == "unreadable" else hand.currency,
+        hand.tournament,
+        hand.tournament_id,
+        OtherGame(hand.other_name, hand.mixed, _player_results(hand, hand.other_nets))
+        if hand.other_game
+        else None,
+    )
+
+
+def _player_results(hand: Hand, nets: dict[int, Money]) -> tuple[PlayerResult, ...]:
+    seats = hand.seats
+    return tuple(
+        PlayerResult(seats[p].number, seats[p].name, decimal(nets[p])) for p in sorted(nets)
     )
 
 

@@ -153,6 +153,31 @@ class Stakes(NamedTuple):
         return self.small if street < SMALL_BET_STREETS else self.big
 
 
+class BuyIn(NamedTuple):
+    """One entry to a tournament. ``amount`` includes the fee and the bounty."""
+
+    amount: Money
+    # An ISO code, PLAY, or POINTS for what is not cash.
+    currency: str
+    fee: Money | None = None
+    bounty: Money | None = None
+
+
+class Announcement(NamedTuple):
+    """What a history tells of a player apart from the play. It is no part of any pot."""
+
+    kind: Literal["finish", "bounty", "rebuy", "add-on", "top-up"]
+    name: str
+    # The prize or bounty won, or the price of a rebuy or add-on. None if not stated.
+    amount: Money | None = None
+    currency: str | None = None
+    place: int | None = None
+    # What a rebuy, add-on or top-up adds to the stack.
+    chips: Money | None = None
+    # A prize that is not cash, such as a ticket, in the history's words.
+    in_kind: str | None = None
+
+
 _NO_STAKES = Stakes()
 
 
@@ -173,16 +198,31 @@ class Hand:
     content_id: str | None = None
     game: str | None = None
     other_game: bool = False
+    # Another game's name as the site prints it, and each dealt player's result if it balances.
+    other_name: str | None = None
+    other_nets: dict[int, Money] = field(default_factory=dict)
+    cancelled: bool = False
     stakes: Stakes = _NO_STAKES
     currency: str = CHIPS
     tournament: bool = False
+    tournament_id: str | None = None
+    tournament_name: str | None = None
+    buy_in: BuyIn | None = None
+    level: int | None = None
+    announcements: list[Announcement] = field(default_factory=list)
+    # Whether the history says that the table rotates games, and that stud is one of them.
     mixed: bool = False
+    stud_in_mix: bool = False
     table: str | None = None
+    table_size: int | None = None
     # In UTC. A time printed without a zone is kept as printed, and marked.
     time: datetime | None = None
     zone_known: bool = False
+    # All that are listed, dealt in or not.
     seats: list[Seat] = field(default_factory=list)
     hero: int | None = None
+    # The owners of further histories of this hand, whose cards have been merged into it.
+    other_heroes: tuple[int, ...] = ()
     anonymous: bool = False
     events: list[Located] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
@@ -199,8 +239,12 @@ class Hand:
     may_continue: bool = False
 
     @property
+    def skipped(self) -> bool:
+        return self.other_game or self.cancelled
+
+    @property
     def readable(self) -> bool:
-        return not (self.other_game or (self.findings and has_error(self.findings)))
+        return not (self.skipped or (self.findings and has_error(self.findings)))
 
     @property
     def last_line(self) -> int:

@@ -12,6 +12,8 @@ LARGEST: Money = 10**15
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CNY": "¥"}
 CHIPS = "chips"
 PLAY = "play"
+# Loyalty points and tickets, which buy a tournament seat but are not cash.
+POINTS = "points"
 
 # Money has at most two decimals, so a mark before three digits always groups thousands.
 _AMOUNT = re.compile(

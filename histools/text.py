@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from difflib import get_close_matches
 from unicodedata import east_asian_width
 
@@ -29,6 +30,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     near = get_close_matches(wanted, by_folded, n=3, cutoff=0.6)
     near = near or sorted(name for name in by_folded if wanted in name)[:3]
     return f" Did you mean {listed((by_folded[name] for name in near), 'or')}?" if near else ""
+
+
+def iso_time(moment: datetime) -> str:
+    """A time in UTC ends in ``Z``. One whose zone is not known does not."""
+    return f"{moment:%Y-%m-%dT%H:%M:%S}{'Z' if moment.tzinfo else ''}"
 
 
 def shortened(text: str, most: int = 40) -> str:

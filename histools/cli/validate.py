@@ -22,7 +22,7 @@ from histools.ingest.chunks import make_chunks, nothing_found, replay_pieces
 from histools.ingest.executors import start_workers
 from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.text import counted
+from histools.text import counted, iso_time
 
 # Notes are printed in full only for input this small, unless asked for.
 _FEW_HANDS = 5
@@ -113,6 +113,9 @@ def _json_line(replay: Replay) -> str:
     fields = {name: getattr(result, name) for name in result.__slots__}
     fields["players"] = [player._asdict() for player in result.players]
     fields["findings"] = [finding._asdict() for finding in result.findings]
+    fields["time"] = result.time and iso_time(result.time)
+    if other := result.other_game:
+        fields["other_game"] = other._asdict() | {"players": [p._asdict() for p in other.players]}
     # Escaped, so that no name can act on a terminal or pass for the end of a line.
     return json.dumps(fields, default=str)
 

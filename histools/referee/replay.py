@@ -24,7 +24,7 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
     house = house or HOUSES.get(hand.site) or HOUSES["classic"]
     game = GAMES[hand.game or "stud"]
     if not hand.readable:
-        verdict: Verdict = "skipped" if hand.other_game else "unreadable"
+        verdict: Verdict = "skipped" if hand.skipped else "unreadable"
         return Replay(hand, house, game, hand.findings, verdict)
     result = Replay(hand, house, game, hand.findings[:])
     try:
