@@ -3,42 +3,15 @@
 Commands import the heavy libraries only when they run, so that ``--help`` starts at once.
 """
 
-import io
-import sys
-from typing import Any
-
 import click
 
 from histools.cli import equity, importing, publishing, show, store, study, validate
-from histools.cli.terminal import remark
-from histools.errors import HistoolsError
-
-_EXIT_WRONG_CALL = 2
-_EXIT_INTERRUPTED = 130
-
-
-class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            # Windows would otherwise write a pipe in its code page, and fail on other letters.
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
-        try:
-            return super().invoke(ctx)
-        except HistoolsError as error:
-            remark(f"Error: {error}")
-            ctx.exit(_EXIT_WRONG_CALL)
-        except KeyboardInterrupt:
-            remark("Interrupted.")
-            ctx.exit(_EXIT_INTERRUPTED)
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+from histools.cli.running import Commands
 
 
 @click.group(
     "histools",
-    cls=_Commands,
+    cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         importing.import_,

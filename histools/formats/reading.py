@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import Literal, NamedTuple, overload
 
 from histools.findings import UnreadableError
 from histools.formats import limits
 from histools.formats.decoding import Decoder
 from histools.formats.sites import FORMATS
 from histools.formats.sources import RefusedError, Source, Stream, open_streams
-from histools.formats.splitting import Piece, Splitter, orphan, unglue
+from histools.formats.splitting import Piece, Splitter, Summary, orphan, unglue
 from histools.model import Hand
+from histools.tournament import TournamentRecord
 
 _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 32)])
 _OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"BZh9", b"\xfd7zXZ")
@@ -37,7 +38,15 @@ class PassedOver(NamedTuple):
         return f"{'Standard input' if self.file == '-' else self.file} {self.cause}."
 
 
-def split_source(source: Source, encoding: str | None = None) -> Iterator[Piece | PassedOver]:
+@overload
+def split_source(source: Source, encoding: str | None = None) -> Iterator[Piece | PassedOver]: ...
+@overload
+def split_source(
+    source: Source, encoding: str | None = None, *, summaries: Literal[True]
+) -> Iterator[Piece | Summary | PassedOver]: ...
+def split_source(
+    source: Source, encoding: str | None = None, *, summaries: bool = False
+) -> Iterator[Piece | Summary | PassedOver]:
     for stream in open_streams(source):
         # A name that is not valid Unicode could be neither printed nor stored.
         name = stream.name.encode("utf-8", "replace").decode("utf-8")
@@ -95,6 +104,11 @@ def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
         cause = f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters"
         return PassedOver(file, f"is not a hand history: it {cause}")
     return PassedOver(file, "is not a hand history")
+
+
+def read_summary(summary: Summary) -> list[TournamentRecord]:
+    """Raises UnreadableError, with the line and the cause."""
+    raise UnreadableError("syntax/bad-structure", summary.line, "Summaries are not read yet.")
 
 
 def read_piece(piece: Piece) -> list[Hand]:

@@ -35,6 +35,15 @@ class Piece(NamedTuple):
     ends_file: bool = False
 
 
+class Summary(NamedTuple):
+    """The text of one tournament summary, and of whatever follows it before the next."""
+
+    site: str
+    file: str
+    line: int
+    text: str
+
+
 class Splitter:
     """Is fed a file's text in blocks of any size, and holds no more than one hand of it."""
 
