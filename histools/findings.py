@@ -12,7 +12,7 @@ RULES: dict[str, str] = {
     "syntax/bad-structure": "A hand has a header, two or more seats, and its streets in order.",
     "syntax/too-large": "Input past the size limits is refused unread.",
     "syntax/language": "Only hand histories in English can be read.",
-    "syntax/unknown-line": "A line that carries no cards or money cannot change the result.",
+    "syntax/unknown-line": "A line is passed over only if the hand is complete without it.",
     "ante/missing": "Everyone who is dealt in antes.",
     "ante/wrong-amount": "Everyone antes once and alike, unless all-in for less.",
     "cards/duplicate": "The deck holds each card once.",
@@ -54,6 +54,7 @@ RULES: dict[str, str] = {
     "payout/computed": "Where no payouts are stated, they are worked out from the cards.",
     "payout/summary-differs": "The summary repeats what the hand paid.",
     "payout/unverified": "Hidden cards or an earlier fault prevent a full check of the payout.",
+    "record/conflict": "Two histories of one hand must tell the same story.",
 }
 
 

@@ -37,8 +37,40 @@ SITE_NAMES = {
 }
 
 Verb = Literal["bring-in", "fold", "check", "call", "bet"]
+Outcome = Literal["folded", "showed", "mucked", "won", "lost"]
+# From the weakest high hand to the strongest.
+HandKind = Literal[
+    "high card",
+    "pair",
+    "two pair",
+    "three of a kind",
+    "straight",
+    "flush",
+    "full house",
+    "four of a kind",
+    "straight flush",
+]
 
 SMALL_BET_STREETS = 2
+
+
+class Claim(NamedTuple):
+    """What a history says that a player's cards make. Whatever is left empty is not said.
+
+    A rank is an index into ``cards.RANKS``. ``formats.hand_words`` reads the sites' phrases.
+    """
+
+    # Of the high hand, or in Razz of the five low cards.
+    kind: HandKind | None = None
+    # The ranks that name it, the weightiest first. A straight's are its top, then its bottom.
+    ranks: tuple[int, ...] = ()
+    # Further ranks among its five cards, in any order.
+    kickers: tuple[int, ...] = ()
+    # The ranks of the low hand, in any order.
+    low: tuple[int, ...] = ()
+    # The cards that play, in any order: those of ``kind``'s hand, and those of the low hand.
+    five: Cards = ()
+    low_five: Cards = ()
 
 
 @dataclass(slots=True, order=True)
@@ -100,20 +132,26 @@ class Show:
 
     player: int
     cards: Cards
+    claim: Claim | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Muck:
     player: int
     cards: Cards = ()
+    claim: Claim | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Award:
-    """A payout after rake, without any uncalled bet."""
+    """A payout after rake, without any uncalled bet. The rest is None unless the line says it."""
 
     player: int
     amount: Money
+    claim: Claim | None = None
+    half: Literal["high", "low"] | None = None
+    # True for any side pot, and False for the main pot. A plain "the pot" says neither.
+    side_pot: bool | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -128,14 +166,60 @@ class StatedPot:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Recap:
-    """What a summary repeats about a player. It decides nothing."""
+    """What a history repeats about a player. It decides nothing, and must agree with the play.
+
+    A reader sets only what the line says, in the measure given here whatever the site's own is.
+    A player may have any number of recaps, anywhere among the events.
+    """
 
     player: int
+    # All the cards, or some. Cards that play belong in ``claim``.
     cards: Cards = ()
+    # The sum of the player's awards: after rake, and without any uncalled bet.
     won: Money | None = None
+    # The ante and all wagers, less any uncalled bet.
+    put_in: Money | None = None
+    # ``won`` less ``put_in``, and so the one amount that can be negative.
+    net: Money | None = None
+    # The stack once the hand is paid.
+    stack: Money | None = None
+    # The number of the player's seat, as in ``Seat.number``.
+    seat: int | None = None
+    # Each of these must be true. "showed": has a Show. "mucked": did not fold, and has no Show.
+    # "won": is paid something. "lost": did not fold, and is paid nothing.
+    outcomes: tuple[Outcome, ...] = ()
+    # The street of the player's fold, as in ``Street.number``. It implies "folded".
+    folded_on: int | None = None
+    # Whether the player put in anything beyond the ante: False for "didn't bet".
+    wagered: bool | None = None
+    claim: Claim | None = None
 
 
-Event = Ante | Street | Deal | Act | Return | Show | Muck | Award | StatedPot | Recap
+@dataclass(frozen=True, slots=True, eq=False)
+class Opens:
+    """Names who is first to act on this street, as in "is low with [5d]", with that up-card."""
+
+    player: int
+    card: Card | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TableRecap:
+    """What a history repeats about the hand as a whole. Like a Recap, it decides nothing."""
+
+    # The antes and wagers before this event, with no rake taken. A bet that nobody has matched
+    # may be counted or not.
+    pot_so_far: Money | None = None
+    # The community cards, listed again.
+    board: Cards = ()
+    # "No low hand qualified": some pot has no low.
+    no_low: bool = False
+    # "Pair on board": a player who is still in shows a pair on fourth street.
+    open_pair: bool = False
+
+
+Play = Ante | Street | Deal | Act | Return | Show | Muck | Award | StatedPot
+Event = Play | Recap | Opens | TableRecap
 Located = tuple[int, Event]
 
 

@@ -16,7 +16,7 @@ from histools.rules.houses import HOUSES, House
 from histools.text import listed
 
 # Goes up whenever a change to the readers or the rules could change a stored row.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 
 def replay(hand: Hand, house: House | None = None) -> Replay:
@@ -29,9 +29,12 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
     result = Replay(hand, house, game, hand.findings[:])
     try:
         _run(result)
-        _blame_unknown_lines(result)
     except UnreadableError as error:
-        return Replay(hand, house, game, [error.finding], "unreadable")
+        return Replay(
+            hand, house, game, [_weighty_unknown_line(hand) or error.finding], "unreadable"
+        )
+    if hand.findings and (damage := _blame_unknown_lines(result)):
+        return Replay(hand, house, game, [damage], "unreadable")
     if result.findings:
         result.findings.sort(key=lambda finding: finding.line)
         if has_error(result.findings):
@@ -113,19 +116,32 @@ def _settle(result: Replay, state: HandState, ending: Ending) -> None:
         payout.check_recaps(result, ending)
 
 
-def _blame_unknown_lines(result: Replay) -> None:
-    """A gap in the turns just after a line that was not understood is damage, not cheating."""
-    if not result.hand.findings:
-        return
-    names = tuple(seat.name for seat in result.hand.seats)
+def _blame_unknown_lines(result: Replay) -> Finding | None:
+    """A fault that a line which was not understood could explain is damage, not cheating."""
+    hand = result.hand
+    if not has_error(result.findings):
+        return None
+    if weighty := _weighty_unknown_line(hand):
+        return weighty
+    names = tuple(seat.name for seat in hand.seats)
     gaps = [
         finding.line
         for finding in result.findings
         if finding.severity == "error" and finding.code.startswith(("turn-order", "bring-in"))
     ]
-    for note in result.hand.findings:
+    for note in hand.findings:
         if note.code == "syntax/unknown-line" and any(note.line < gap for gap in gaps):
-            between = [n for n, _ in result.hand.events if note.line < n < min(gaps)]
-            if not between or result.hand.quote(note.line).startswith(names):
+            between = [n for n, _ in hand.events if note.line < n < min(gaps)]
+            if not between or hand.quote(note.line).startswith(names):
                 message = "this line is not understood, and an action is missing after it"
-                raise UnreadableError("syntax/bad-line", note.line, message)
+                return Finding("syntax/bad-line", "error", note.line, message)
+    return None
+
+
+def _weighty_unknown_line(hand: Hand) -> Finding | None:
+    """The error for the first unknown line that carries cards or money: readers warn of those."""
+    for finding in hand.findings:
+        if finding.code == "syntax/unknown-line" and finding.severity == "warning":
+            message = "this line carries cards or money, but is not understood"
+            return Finding("syntax/bad-line", "error", finding.line, message)
+    return None
