@@ -1,6 +1,6 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from histools.findings import UnreadableError, Verdict, has_error
+from histools.findings import Finding, UnreadableError, Verdict, has_error
 from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, StatedPot, Street
 from histools.referee import payout, shares, winners
 from histools.referee.actions import take_action
