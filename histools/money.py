@@ -15,16 +15,38 @@ PLAY = "play"
 # Loyalty points and tickets, which buy a tournament seat but are not cash.
 POINTS = "points"
 
+# Other ways to write a currency. A longer sign comes before one that it contains.
+_SIGNS = {
+    "R$": "BRL",
+    "CA$": "CAD",
+    "C$": "CAD",
+    "AU$": "AUD",
+    "A$": "AUD",
+    "NZ$": "NZD",
+    "HK$": "HKD",
+    "MX$": "MXN",
+    "Rs": "INR",
+    "zł": "PLN",
+    "Kč": "CZK",
+    "₽": "RUB",
+    "руб": "RUB",
+    "₴": "UAH",
+    **{symbol: code for code, symbol in SYMBOLS.items()},
+}
+
 # Money has at most two decimals, so a mark before three digits always groups thousands.
+# The point of an abbreviation, as in "Rs. 5", is no decimal point.
+_CURRENCY = r"(?:[^\d.,+−–-]|(?<=[^\W\d]{2})\.)*"
 _AMOUNT = re.compile(
-    r"(?P<sign>[-+]?)[^\d.,-]*"
+    rf"(?:{_CURRENCY}(?P<sign>[-+−–]))?{_CURRENCY}"
     r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
-    r"(?:(?!(?P=mark))[.,](?P<part>\d\d?))?[^\d.,]*"
+    rf"(?:(?!(?P=mark))[.,](?P<part>\d\d?))?(?P<scale>[kKM]\b)?{_CURRENCY}"
 )
+_SCALES = {None: 1, "k": 1000, "K": 1000, "M": 1_000_000}
 
 
 def parse_money(text: str) -> Money:
-    """Read ``$1,234.50``, ``1 234,5€`` and the like."""
+    """Read ``$1,234.50``, ``1 234,5€``, ``-Rs. 5``, ``1.5K`` and the like."""
     whole, point, part = text.removeprefix("$").partition(".")
     digits = whole + (part if point else "00")
     if len(digits) == len(whole) + 2 < 15 and whole and digits.isdecimal():
@@ -33,10 +55,11 @@ def parse_money(text: str) -> Money:
     if match is None:
         raise ValueError(f"'{text}' is not an amount of money with at most two decimals")
     whole = match["whole"].replace(match["mark"] or " ", "")
-    if len(whole) > 13:
+    scale = _SCALES[match["scale"]]
+    if len(whole) > 13 or int(whole) * WHOLE * scale >= LARGEST:
         raise ValueError(f"'{text[:30]}' is past the largest amount, {LARGEST // WHOLE:,}")
-    amount = int(whole) * WHOLE + int((match["part"] or "").ljust(2, "0"))
-    return -amount if match["sign"] == "-" else amount
+    amount = (int(whole) * WHOLE + int((match["part"] or "").ljust(2, "0"))) * scale
+    return amount if match["sign"] in (None, "+") else -amount
 
 
 def from_number(value: object) -> Money:
@@ -54,7 +77,7 @@ def currency_in(text: str) -> str | None:
     """The currency that an amount names, by its code or else by its symbol."""
     if code := re.search("[A-Z]{3}", text):
         return code[0]
-    return next((code for code, symbol in SYMBOLS.items() if symbol in text), None)
+    return next((code for sign, code in _SIGNS.items() if sign in text), None)
 
 
 def plain(amount: Money) -> str:

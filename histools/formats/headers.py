@@ -1,10 +1,11 @@
 """What every site's header tells in its own words: the game, the stakes and the time."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
-from zoneinfo import ZoneInfo
 
+from histools.formats.zones import WINTER_LABELS
+from histools.formats.zones import zone_named as zone_named
 from histools.model import Hand, Stakes
 from histools.money import CHIPS, PLAY, currency_in, parse_money
 
@@ -19,37 +20,12 @@ _GAMES = {
 }
 OTHER_GAME = re.compile(r"hold.?em|omaha|draw|badugi|courchevel|chinese|irish", re.IGNORECASE)
 
-_REGIONS = {
-    "ET": "America/New_York",
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
-}
-_HOURS_AHEAD = {
-    "UTC": 0,
-    "GMT": 0,
-    "WET": 0,
-    "WEST": 1,
-    "BST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "EET": 2,
-    "EEST": 3,
-    "MSK": 3,
-    "MSD": 4,
-    "EST": -5,
-    "EDT": -4,
-    "CST": -6,
-    "CDT": -5,
-    "MST": -7,
-    "MDT": -6,
-    "PST": -8,
-    "PDT": -7,
-    "CCT": 8,
-    "JST": 9,
-    "AEST": 10,
-    "AEDT": 11,
-}
+# Rotations that are known to include stud. One spelt in initials has an R, S or E for it.
+_STUD_MIX = re.compile(
+    r"\b(?:horse|hose|heros|hoe|oe|se|shoe|rose|torse|horsea|stud|razz"
+    r"|(?:[7-9]|1\d|2\d|seven|eight|nine|ten) ?game)\b"
+)
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # The years that a DataFrame's timestamps can hold, less a margin.
 _YEARS = range(1900, 2200)
@@ -74,6 +50,17 @@ def set_game(hand: Hand, name: str) -> None:
 
 
 @lru_cache(maxsize=256)
+def mix_has_stud(name: str) -> bool:
+    """Whether a name, such as ``8-Game`` or ``$5 H.O.R.S.E.``, is of a rotation with stud in it."""
+    return bool(_STUD_MIX.search(re.sub(r"[\W_]+", " ", name.lower().replace(".", ""))))
+
+
+def set_mix(hand: Hand, name: str) -> None:
+    """``name`` is that of the rotation which the table plays."""
+    hand.mixed, hand.stud_in_mix = True, mix_has_stud(name)
+
+
+@lru_cache(maxsize=256)
 def _stakes(small: str, big: str, ante: str | None, no_limit: bool) -> tuple[Stakes, str | None]:
     stakes = Stakes(parse_money(small), parse_money(big), parse_money(ante) if ante else None)
     if min(stakes.small, stakes.big) <= 0:
@@ -90,14 +77,30 @@ def set_stakes(hand: Hand, small: str, big: str, ante: str | None = None) -> Non
         hand.currency = CHIPS if hand.tournament else currency or PLAY
 
 
-def set_time(hand: Hand, date: str, clock: str, zone: str | None = None) -> None:
-    """``date`` is year, month and day, with any marks between."""
+def set_time(hand: Hand, date: str, clock: str, zone: str | None = None, *local: str) -> None:
+    """``date`` is year, month and day, with any marks between.
+
+    ``local`` is the same moment's date, clock and zone elsewhere. It settles which is meant of the
+    two hours that read alike when summer time ends.
+    """
+    moments, hand.zone_known = _moments(hand.site, date, clock, zone)
+    if len(moments) > 1 and local:
+        elsewhere, known = _moments(hand.site, *local)
+        moments = [moment for moment in moments if known and moment in elsewhere] or moments
+    hand.time = moments[0]
+
+
+def _moments(
+    site: str, date: str, clock: str, zone: str | None = None
+) -> tuple[list[datetime], bool]:
+    """What a time can mean in UTC, the likelier first, and whether its zone is known."""
     try:
         hour, minute, *second = clock.split(":")
-        start, hand.zone_known = _hour_began(date, hour, zone)
-        hand.time = start + timedelta(0, _sixtieths(minute) * 60 + _sixtieths(*second))
+        starts, known = _hour_began(site, date, hour, zone)
+        past = timedelta(0, _sixtieths(minute) * 60 + _sixtieths(*second))
     except (ValueError, OverflowError, TypeError):
         raise ValueError(f"'{date} {clock}' is not a time") from None
+    return [start + past for start in starts], known
 
 
 def _sixtieths(digits: str = "0") -> int:
@@ -107,9 +110,12 @@ def _sixtieths(digits: str = "0") -> int:
 
 
 @lru_cache(maxsize=256)
-def _hour_began(date: str, hour: str, zone: str | None) -> tuple[datetime, bool]:
+def _hour_began(site: str, date: str, hour: str, label: str | None) -> tuple[list[datetime], bool]:
     year, month, day = map(int, re.findall(r"\d+", date))
-    return _in_utc(datetime(year, month, day, int(hour)), zone_named(zone)), bool(zone_named(zone))
+    zone = zone_named(label, site)
+    folds = (1, 0) if label in WINTER_LABELS else (0, 1)
+    starts = (_in_utc(datetime(year, month, day, int(hour), fold=fold), zone) for fold in folds)
+    return list(dict.fromkeys(starts)), zone is not None
 
 
 def set_moment(hand: Hand, moment: datetime, zone: tzinfo | None) -> None:
@@ -126,18 +132,3 @@ def month_number(name: str) -> int:
     if name[:3].lower() not in _MONTHS:
         raise ValueError(f"'{name}' is not a month in English")
     return _MONTHS.index(name[:3].lower()) + 1
-
-
-@lru_cache(maxsize=64)
-def zone_named(name: str | None) -> tzinfo | None:
-    if not name:
-        return None
-    if name in _HOURS_AHEAD:
-        return timezone(timedelta(hours=_HOURS_AHEAD[name]))
-    if offset := re.fullmatch(r"(?:GMT|UTC)([-+])([01]?\d):?(\d\d)?", name):
-        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return timezone(ahead if offset[1] == "+" else -ahead)
-    try:
-        return ZoneInfo(_REGIONS.get(name, name)) if name in _REGIONS or "/" in name else None
-    except (KeyError, ValueError, OSError):
-        return None

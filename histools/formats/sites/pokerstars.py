@@ -15,8 +15,8 @@ class PokerStars(TextReader):
         hand.hand_id = hand_id
         headers.set_game(hand, game)
         headers.set_stakes(hand, small, big)
-        # A local zone's label does not show summer time, so Eastern Time is preferred.
-        headers.set_time(hand, *time[-3:])
+        # Eastern Time, where it follows, is preferred: a local zone may be set by hand.
+        headers.set_time(hand, *time[-3:], *time[:-3])
 
     def mixed_cash(self, hand: Hand, hand_id: str, _mix: str, *rest: str) -> None:
         hand.mixed = True
