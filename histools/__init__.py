@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from histools.errors import HistoolsError
     from histools.findings import Finding
     from histools.model import Hand
-    from histools.stats.equity import Equity, equity
+    from histools.odds.equity import Equity, equity
     from histools.stats.leaks import Leak
 
 __all__ = [
@@ -34,12 +34,12 @@ __all__ = [
 
 _HOMES = {
     "Dataset": "dataset",
-    "Equity": "stats.equity",
+    "Equity": "odds.equity",
     "Finding": "findings",
     "Hand": "model",
     "HistoolsError": "errors",
     "Leak": "stats.leaks",
-    "equity": "stats.equity",
+    "equity": "odds.equity",
 }
 
 

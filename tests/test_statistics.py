@@ -329,7 +329,7 @@ def test_sampled_equity_is_seeded_and_fair():
     assert result.shares == pytest.approx((0.5, 0.5), abs=0.005)
 
 
-@pytest.mark.parametrize("hands", [["AsKs"], ["AsKs", "As2d"], ["AsKx", "2d3d"], [""] * 8])
+@pytest.mark.parametrize("hands", [["AsKs"], ["AsKs", "As2d"], ["As1x", "2d3d"], [""] * 9])
 def test_equity_refuses_impossible_hands(hands):
     with pytest.raises(histools.HistoolsError):
         histools.equity(hands)

@@ -20,7 +20,7 @@ def equity(hands: tuple[str, ...], game: str, dead: str, seed: int) -> None:
     Example:
       histools equity AsAdKc 7h8h9h --dead 2hJh
     """
-    from histools.stats.equity import equity as work_out
+    from histools.odds.equity import equity as work_out
 
     result = work_out(hands, game, dead=dead, seed=seed)
     rows = zip(hands, result.shares, result.scoops, strict=True)

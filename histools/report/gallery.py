@@ -11,11 +11,11 @@ from histools.dataset import View
 from histools.errors import HistoolsError
 from histools.model import SITE_NAMES
 from histools.money import CHIPS, WHOLE
+from histools.odds.equity import EQUITY_GAMES
 from histools.report import charts, study, style
 from histools.report.charts import Bar, Line
 from histools.report.study import GROUP, PlayerProfile, Who, group_name
 from histools.stats import standard
-from histools.stats.equity import EQUITY_GAMES
 from histools.stats.filters import known
 from histools.stats.standard import LATER_STREETS
 from histools.text import listed, shortened

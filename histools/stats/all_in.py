@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histools.cards import DECK, HIDDEN, parse_cards
+from histools.odds.equity import EQUITY_GAMES, RunOut
 from histools.rules.pots import build_pots, spread_rake
-from histools.stats.equity import EQUITY_GAMES, RunOut
 from histools.stats.facts import Facts
 
 _EXACT_UP_TO, _SAMPLES = 3_000, 1_000

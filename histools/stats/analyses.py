@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from histools.cards import RANKS
+from histools.odds.equity import EQUITY_GAMES
 from histools.stats import starting_hands
 from histools.stats.all_in import expected_nets
-from histools.stats.equity import EQUITY_GAMES
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low
 from histools.stats.standard import Rate, each_time, once, rate_columns
 from histools.stats.starting_hands import LOW_RANKS, Starts

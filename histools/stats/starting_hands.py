@@ -1,100 +1,26 @@
-"""Classes of starting hands. The first that matches wins."""
+"""The class of each player's starting hand."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.cards import RANKS
-from histools.stats.facts import UNKNOWN, Facts, Ints, Mask, ace_low
+from histools.odds.starts import CLASSES, CLASSES_OF, LOW_RANKS, Starts, class_numbers
+from histools.stats.facts import UNKNOWN, Facts, Mask
 
-_TEN, _SIX = RANKS.index("T"), RANKS.index("6")
-# With aces low, the ranks of eight and under are 0 to 7.
-LOW_RANKS = 8
-
-
-class Starts:
-    """Features of three cards in each row, the door card last."""
-
-    def __init__(self, ranks: Ints, suits: Ints) -> None:
-        high, self.low = np.sort(ranks, axis=1), np.sort(ace_low(ranks), axis=1)
-        self.lowest = high[:, 0]
-        self.rolled_up = high[:, 0] == high[:, 2]
-        self.distinct = (high[:, 0] != high[:, 1]) & (high[:, 1] != high[:, 2])
-        self.pair = ~self.distinct & ~self.rolled_up
-        self.pair_rank = high[:, 1]
-        self.buried = ranks[:, 0] == ranks[:, 1]
-        self.suited = (suits[:, 0] == suits[:, 1]) & (suits[:, 1] == suits[:, 2])
-        self.low_connected = self.distinct & (self.low[:, 2] - self.low[:, 0] == 2)
-        self.connected = self.low_connected | (self.distinct & (high[:, 2] - high[:, 0] == 2))
-        self.all_low = self.low[:, 2] < LOW_RANKS
-        self.three_low = self.distinct & self.all_low
-        self.low_door = ace_low(ranks[:, 2]) < LOW_RANKS
-
-
-def _stud(s: Starts) -> dict[str, Mask]:
-    sizes = {"AA-TT": s.pair_rank >= _TEN, "99-66": s.pair_rank >= _SIX, "55-22": s.pair}
-    return {
-        "rolled up": s.rolled_up,
-        **{
-            f"{place} pair {size}": s.pair & placed & sized
-            for size, sized in sizes.items()
-            for place, placed in (("split", ~s.buried), ("buried", s.buried))
-        },
-        "three-flush": s.suited,
-        "three-straight": s.connected,
-        "three broadway": s.lowest >= _TEN,
-    }
-
-
-def _razz(s: Starts) -> dict[str, Mask]:
-    first_of_rank = np.diff(s.low, axis=1, prepend=-1) > 0
-    two_low = (first_of_rank & (s.low < LOW_RANKS)).sum(axis=1) == 2
-    return {
-        **{f"three to {name}": s.distinct & (s.low[:, 2] < top) for top, name in _RAZZ_TOPS},
-        "two low, bad card hidden": two_low & s.low_door,
-        "two low, bad card showing": two_low,
-    }
-
-
-_RAZZ_TOPS = ((5, "a five"), (6, "a six"), (7, "a seven"), (8, "an eight"), (9, "a nine"))
-
-
-def _stud8(s: Starts) -> dict[str, Mask]:
-    return {
-        "rolled up": s.rolled_up,
-        "aces": s.pair & (s.pair_rank == RANKS.index("A")),
-        "three low, suited": s.three_low & s.suited,
-        "three low, connected": s.three_low & s.low_connected,
-        "three low with an ace": s.three_low & (s.low[:, 0] == 0),
-        "three low, other": s.three_low,
-        "low pair, low kicker": s.pair & s.all_low,
-        "high pair": s.pair & (s.pair_rank > RANKS.index("8")),
-    }
-
-
-_CLASSES: dict[str, Callable[[Starts], dict[str, Mask]]] = {
-    "stud": _stud,
-    "razz": _razz,
-    "stud8": _stud8,
-}
-_NO_CARDS = Starts(np.zeros((0, 3), np.int8), np.zeros((0, 3), np.int8))
-# Every class, each game's in order.
-CLASSES = [*dict.fromkeys(name for of in _CLASSES.values() for name in of(_NO_CARDS)), "other"]
+__all__ = ["CLASSES", "LOW_RANKS", "Starts", "classify", "has_own_cards"]
 
 
 def has_own_cards(facts: Facts) -> Mask:
     known: Mask = (facts.start[0] != UNKNOWN).all(axis=1) & facts.seat("own")
-    return known & facts.game_is(*_CLASSES)
+    return known & facts.game_is(*CLASSES_OF)
 
 
 def classify(facts: Facts) -> NDArray[Any]:
     """For each row of ``seats``, the class, or None where the cards are not the player's own."""
     ranks, suits = facts.start
     labels = np.full(len(ranks), None, object)
-    for game, classes_of in _CLASSES.items():
+    for game, names in CLASSES_OF.items():
         rows = has_own_cards(facts) & facts.game_is(game)
-        classes = classes_of(Starts(ranks[rows], suits[rows]))
-        labels[rows] = np.select(list(classes.values()), list(classes), "other")
+        labels[rows] = np.array(names, object)[class_numbers(game, ranks[rows], suits[rows])]
     return labels
