@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from histools.cards import Card, Cards
 from histools.findings import Finding, has_error
-from histools.money import CHIPS, Money
+from histools.money import CHIPS, LARGEST, Money
 
 GAME_NAMES = {
     "stud": "Stud",
@@ -52,6 +52,8 @@ HandKind = Literal[
 ]
 
 SMALL_BET_STREETS = 2
+# Stands for a stack that the history does not give. No bet comes near it.
+UNKNOWN_STACK: Money = LARGEST // 10
 
 
 class Claim(NamedTuple):
@@ -287,6 +289,8 @@ class Hand:
     other_nets: dict[int, Money] = field(default_factory=dict)
     cancelled: bool = False
     stakes: Stakes = _NO_STAKES
+    # Whether a short ante can win all the antes. None if the history does not say.
+    dead_antes: bool | None = None
     currency: str = CHIPS
     tournament: bool = False
     tournament_id: str | None = None

@@ -44,6 +44,10 @@ CASES = {
     "syntax/too-large": changed(STEAL, "Ann: folds", f'Ann said, "{"x" * 20_000}"\nAnn: folds'),
     "syntax/language": changed(STEAL, "PokerStars Hand #", "Partie PokerStars n°12345678"),
     "syntax/unknown-line": changed(STEAL, "Ann: folds", "A new dealer sits down\nAnn: folds"),
+    "amount/negative": (
+        write(TWO, "Ann bring 3, Bob to 10, Ann fold", rake=-5).replace("$-", "-$"),
+        STEAL,
+    ),
     "ante/missing": changed(STEAL, "Bob: posts the ante $1\n", ""),
     "ante/wrong-amount": changed(SHOWDOWN, "the ante $1", "the ante $0.50"),
     "cards/duplicate": (write({**TWO, "Bob": "Ks 3d 2c"}, "Ann bring 3, Bob fold"), STEAL),
@@ -122,7 +126,8 @@ CASES = {
 
 def test_every_code_has_a_case():
     # A conflict takes two histories, so the store's tests show it.
-    assert CASES.keys() == RULES.keys() - {"record/conflict"}
+    elsewhere = {"record/conflict", "cards/wrong-words", "record/summary-differs"}
+    assert CASES.keys() == RULES.keys() - elsewhere
 
 
 @pytest.mark.parametrize("code", CASES)

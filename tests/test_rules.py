@@ -262,12 +262,6 @@ def test_who_shows_first_without_a_last_bet(rules, first, expected):
     assert faults(text, rules) == expected
 
 
-def test_pokerstars_mixed_games_only_warn_about_the_order():
-    text = write(TWO, f"{TO_THE_RIVER} / {CHECKED} | Bob show, Ann show")
-    mixed = edited(text, "7 Card Stud Limit (", "8-Game (7 Card Stud Limit, ")
-    assert faults(mixed) == ["showdown-order/out-of-order?"]
-
-
 def side_pot(showdown, paid, **table):
     script = "Ann bring 3, Bob to 10, Cy call 10, Ann call 2" + " / Bob check, Cy check" * 4
     return write(THREE, f"{script} | {showdown}", paid, stacks={"Ann": 6}, **table)

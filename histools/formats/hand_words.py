@@ -41,7 +41,7 @@ _RANK_LIST = re.compile(rf"{_RANK}(?: {_RANK}){{4}}(?: low)?")
 _KICKERS = re.compile(rf" (?:with )?(?:lower kicker|((?:{_RANK} )+)(?:kicker|higher))$")
 _CARD_LIST = re.compile(r"\[((?: ?(?:10|[2-9tjqka])[cdhs],?){5}) ?\]")
 _HIGH_LABEL = re.compile(r"^hi | for high$")
-_LOW_LABEL = re.compile(r"\blow?\b(?! *$)|(?<=for high) and ")
+_LOW_LABEL = re.compile(r"(?:; *)?\blow?\b(?! *$)|;|(?<=for high) and ")
 
 
 @lru_cache(maxsize=4096)

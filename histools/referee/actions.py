@@ -46,6 +46,9 @@ def take_action(state: HandState, line: int, act: Act) -> None:
         else:
             added = (act.amount or 0) - wager
             action = _wager(state, line, act, forced, can_raise)
+        if added < 0:
+            message = f"{state.replay.name(player)} puts in less than nothing"
+            state.amount_fault(Finding("amount/negative", "error", line, message))
         if (added > stack or act.all_in) and state.stacks_sound:
             state.amount_fault(sizing.check_stack(state.replay, line, act, stack, added))
 

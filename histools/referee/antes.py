@@ -1,4 +1,4 @@
-"""Everyone dealt in antes, and alike."""
+"""Everyone dealt in antes, and alike, unless the house has one player ante for all."""
 
 from statistics import multimode
 
@@ -12,6 +12,7 @@ def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) 
     seats = replay.hand.seats
     antes = replay.antes = [0] * len(seats)
     due = _table_ante(replay, posted)
+    one_for_all = _is_one_for_all(replay, posted)
     for line, ante in posted:
         player, amount = ante.player, ante.amount
         if amount != due or antes[player] or amount >= seats[player].stack or ante.all_in:
@@ -29,13 +30,27 @@ def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) 
                 left = replay.money(stack - amount)
                 replay.report("stack/false-all-in", line, f"{paid} all-in, but has {left} left")
         antes[player] += amount
-    if not posted and replay.hand.stakes.ante is None:
+    if one_for_all or replay.hand.dead_antes:
+        replay.dead_antes = len({antes[player] for player in replay.dealt_in}) > 1
+    if due < 0:
+        line = posted[0][0] if posted else deal_line
+        _fault(replay, "amount/negative", line, "the ante is less than nothing")
+    elif len(posted) > 1 and "each" not in replay.house.antes:
+        message = f"a second ante is paid, but {replay.house.name} has one player ante for all"
+        _fault(replay, "ante/wrong-amount", posted[1][0], message)
+    elif not posted and replay.hand.stakes.ante is None:
         _fault(replay, "ante/missing", deal_line, "nobody antes")
-    elif due and 0 in antes:
+    elif due and 0 in antes and not one_for_all:
         for player in replay.dealt_in:
             if not antes[player]:
                 message = f"{seats[player].name} is dealt in without anteing {replay.money(due)}"
                 _fault(replay, "ante/missing", deal_line, message)
+
+
+def _is_one_for_all(replay: Replay, posted: list[tuple[int, Ante]]) -> bool:
+    """Such an ante is dead money: one that had to be matched would go straight back."""
+    allowed = "one-for-all" in replay.house.antes and replay.hand.dead_antes is not False
+    return allowed and len(posted) == 1
 
 
 def _table_ante(replay: Replay, posted: list[tuple[int, Ante]]) -> Money:

@@ -7,6 +7,8 @@ from histools.referee.result import Replay
 from histools.rules.games import LAST_BOARD_STREET
 
 _FACE_DOWN = [HIDDEN] * 7
+# A longer list is meant to be the whole hand.
+_MOST_OF_A_PART = 4
 
 
 class Dealing:
@@ -173,16 +175,32 @@ class Dealing:
         held = self.cards[player]
         if tuple(held) == cards:
             return
+        if self.replay.community in cards:
+            cards = tuple(card for card in cards if card != self.replay.community)
         whole = len(held) <= len(cards) <= self._cards_due()
         padded = held + [HIDDEN] * (len(cards) - len(held))
         if whole and self._merged(padded, cards, 0):
             self._reveal(line, player, cards)
-        elif player not in self._faulted and (whole or not set(cards) <= set(held) or cards[4:]):
+        elif player not in self._faulted:
+            self._recap_in_part(line, player, cards, may_lack_some=not whole)
+
+    def _recap_in_part(self, line: int, player: int, cards: Cards, *, may_lack_some: bool) -> None:
+        """A summary that drops a card is only flawed. One that has another contradicts the deal."""
+        held = self.cards[player]
+        known = [card for card in cards if card != HIDDEN]
+        new = [card for card in known if card not in held]
+        room = held.count(HIDDEN) + (self._cards_due() - len(held)) * (HIDDEN in held)
+        fits = may_lack_some and len(new) <= room and len(set(known)) == len(known)
+        for card in new if fits else ():
+            self._claim(line, player, card)
+        if not fits or len(cards) > _MOST_OF_A_PART:
             message = (
                 f"the summary gives {self.replay.name(player)} [{spell(cards)}], "
                 f"but the hand dealt [{spell(held)}]"
             )
-            self.replay.report("cards/summary-differs", line, message, "note")
+            self.replay.report(
+                "cards/summary-differs", line, message, "note" if fits else "warning"
+            )
 
     def _claim(self, line: int, player: int | None, card: Card, *, repeated: bool = True) -> None:
         if card not in self._seen:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from histools.findings import UnreadableError
-from histools.model import Recap, StatedPot, unmatched
+from histools.model import Award, Claim, Recap, Return, StatedPot, unmatched
 from histools.money import CHIPS, WHOLE
 from histools.referee.result import Replay
 
-# No online room takes more of a pot, so a larger unstated shortfall is suspect.
+# No online room takes more of a pot, so a larger rake is suspect.
 PLAUSIBLE_RAKE_PERCENT = 10
 
 
@@ -20,7 +20,10 @@ class Ending:
     mucked: dict[int, int] = field(default_factory=dict)
     returned: dict[int, int] = field(default_factory=dict)
     paid: dict[int, int] = field(default_factory=dict)
+    transfers: list[tuple[int, Award | Return]] = field(default_factory=list)
     recaps: list[tuple[int, Recap]] = field(default_factory=list)
+    # The words for a hand: the line, the player, the street then dealt, and what is said.
+    claims: list[tuple[int, int, int, Claim]] = field(default_factory=list)
     total: StatedPot | None = None
     # The line of the stated pot, or else the last one.
     line: int = 0
@@ -28,7 +31,7 @@ class Ending:
 
 def return_uncalled(replay: Replay, ending: Ending) -> None:
     """Take what was returned out of ``replay.put_in``."""
-    owner, due = unmatched(replay.put_in)
+    owner, due = unmatched(replay.at_stake)
     returned = replay.returned
     if not replay.hand.records_payouts:
         returned[owner] = due
@@ -80,15 +83,20 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
     return True
 
 
-def check_recaps(replay: Replay, ending: Ending) -> None:
-    for line, recap in ending.recaps:
-        player, won = recap.player, recap.won
-        if won is not None and won != replay.won[player]:
-            message = (
-                f"the summary has {replay.name(player)} winning {replay.money(won)}, "
-                f"but the hand pays {replay.money(replay.won[player])}"
-            )
-            replay.report("payout/summary-differs", line, message, "warning")
+def check_signs(replay: Replay, ending: Ending) -> None:
+    """Negative amounts can cancel out, and so pass every sum. Wagers are checked as they come."""
+    total = ending.total
+    if total and min(total.pot or 0, total.rake or 0, *total.pots) < 0:
+        _report_negative(replay, ending.line, "the pot or the rake")
+    for line, event in ending.transfers:
+        if event.amount < 0:
+            what = f"the {replay.money(event.amount)} that {replay.name(event.player)} receives"
+            _report_negative(replay, line, what)
+
+
+def _report_negative(replay: Replay, line: int, what: str) -> None:
+    if not any(f.line == line and f.severity == "error" for f in replay.findings):
+        replay.report("amount/negative", line, f"{what} is less than nothing")
 
 
 def cut_short(ending: Ending) -> UnreadableError:
@@ -97,26 +105,30 @@ def cut_short(ending: Ending) -> UnreadableError:
 
 def _check_rake(replay: Replay, ending: Ending) -> None:
     rake, pot, house = replay.rake, replay.pot, replay.house
-    if not rake:
+    if rake <= 0:
         return
     limits = [] if house.max_rake is None else [house.max_rake]
     if house.max_rake_percent is not None:
         limits.append(int(pot * house.max_rake_percent / 100))
-    if limits and rake > min(limits):
-        message = (
-            f"{replay.money(rake)} of a {replay.money(pot)} pot goes to the house, "
-            f"but {house.name} allows {replay.money(min(limits))}"
-        )
+    one_chip = WHOLE if replay.hand.currency == CHIPS else 1
+    doubt = ""
+    if replay.hand.tournament:
+        doubt = " in a tournament"
+    elif not limits and (rake - one_chip) * 100 > pot * PLAUSIBLE_RAKE_PERCENT:
+        doubt = f", which is over {PLAUSIBLE_RAKE_PERCENT}%"
+
+    if rake > pot:
+        replay.report("payout/unbalanced", ending.line, _rake_in_words(replay))
+    elif limits and rake > min(limits):
+        message = f"{_rake_in_words(replay)}, but {house.name} allows {replay.money(min(limits))}"
         replay.report("payout/excessive-rake", ending.line, message)
     elif replay.rake_inferred:
-        message = f"no rake is stated, and the payouts leave {replay.money(rake)} of the pot"
-        one_chip = WHOLE if replay.hand.currency == CHIPS else 1
-        if replay.hand.tournament:
-            replay.report(
-                "payout/inferred-rake", ending.line, f"{message} in a tournament", "warning"
-            )
-        elif not limits and (rake - one_chip) * 100 > pot * PLAUSIBLE_RAKE_PERCENT:
-            message += f", which is over {PLAUSIBLE_RAKE_PERCENT}%"
-            replay.report("payout/inferred-rake", ending.line, message, "warning")
-        else:
-            replay.report("payout/inferred-rake", ending.line, message, "note")
+        message = f"no rake is stated, and the payouts leave {replay.money(rake)} of the pot{doubt}"
+        replay.report("payout/inferred-rake", ending.line, message, "warning" if doubt else "note")
+    elif doubt:
+        message = _rake_in_words(replay) + doubt
+        replay.report("payout/excessive-rake", ending.line, message, "warning")
+
+
+def _rake_in_words(replay: Replay) -> str:
+    return f"{replay.money(replay.rake)} of a {replay.money(replay.pot)} pot goes to the house"

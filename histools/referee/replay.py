@@ -1,10 +1,24 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
 from histools.findings import Finding, UnreadableError, Verdict, has_error
-from histools.model import Act, Ante, Award, Hand, Muck, Recap, Return, Show, StatedPot, Street
-from histools.referee import payout, shares, winners
+from histools.model import (
+    Act,
+    Ante,
+    Award,
+    Hand,
+    Muck,
+    Opens,
+    Recap,
+    Return,
+    Show,
+    StatedPot,
+    Street,
+    TableRecap,
+)
+from histools.referee import payout, restated, shares, winners
 from histools.referee.actions import take_action
 from histools.referee.antes import check_antes
+from histools.referee.claims import check_claims
 from histools.referee.dealing import Dealing
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
@@ -54,6 +68,7 @@ def _run(result: Replay) -> None:
     state = HandState(result, dealing.dealt)
     result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
     ending = Ending(line=hand.events[-1][0])
+    asides: list[restated.Aside] = []
     for line, event in events:
         if type(event) is Act:
             take_action(state, line, event)
@@ -62,15 +77,23 @@ def _run(result: Replay) -> None:
             ending.turns.clear()
         elif type(event) is Recap:
             ending.recaps.append((line, event))
+            if event.claim:
+                ending.claims.append((line, event.player, state.street, event.claim))
         elif type(event) is Award:
             result.won[event.player] += event.amount
             ending.paid.setdefault(event.player, line)
+            ending.transfers.append((line, event))
+            if event.claim:
+                ending.claims.append((line, event.player, state.street, event.claim))
         elif type(event) is Show or type(event) is Muck:
             ending.turns.setdefault(event.player, line)
             (ending.shown if type(event) is Show else ending.mucked)[event.player] = line
+            if event.claim:
+                ending.claims.append((line, event.player, state.street, event.claim))
         elif type(event) is Return:
             result.returned[event.player] += event.amount
             ending.returned[event.player] = line
+            ending.transfers.append((line, event))
         elif type(event) is StatedPot:
             ending.total, ending.line = event, line
         elif type(event) is Ante:
@@ -78,7 +101,17 @@ def _run(result: Replay) -> None:
             result.money_sound = False
             message = f"{result.name(event.player)} antes after the deal"
             result.report("ante/wrong-amount", line, message)
+        elif type(event) is Opens or type(event) is TableRecap:
+            asides.append(restated.Aside(line, event, state.street, len(state.rows), state.pot))
     _settle(result, state, ending)
+    payout.check_signs(result, ending)
+    if ending.claims and result.cards_sound:
+        check_claims(result, ending.claims)
+    # After an error, what the history repeats would differ for that error's sake.
+    if not (result.findings and has_error(result.findings)):
+        restated.check_recaps(result, ending)
+        restated.check_awards(result, ending)
+        restated.check_asides(result, asides)
 
 
 def _settle(result: Replay, state: HandState, ending: Ending) -> None:
@@ -112,8 +145,8 @@ def _settle(result: Replay, state: HandState, ending: Ending) -> None:
     winners.decide_pots(result, ending)
     if not hand.records_payouts:
         shares.pay_by_the_cards(result, ending)
-    elif winners.check_winners(result, ending, amounts_agree=amounts_agree) and amounts_agree:
-        payout.check_recaps(result, ending)
+    else:
+        winners.check_winners(result, ending, amounts_agree=amounts_agree)
 
 
 def _blame_unknown_lines(result: Replay) -> Finding | None:

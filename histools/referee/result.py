@@ -54,6 +54,8 @@ class Replay:
     shuffled: set[int] = field(default_factory=set)
     community: Card | None = None
     antes: list[Money] = field(default_factory=list)
+    # Whether the antes differ, and all go to the main pot with no need to be matched.
+    dead_antes: bool = False
     # Less what was returned.
     put_in: list[Money] = field(default_factory=list)
     returned: list[Money] = field(default_factory=list)
@@ -79,9 +81,19 @@ class Replay:
     def steps(self) -> list[Step]:
         return list(map(Step._make, self.step_rows))
 
+    def step(self, index: int) -> Step | None:
+        return Step._make(self.step_rows[index]) if index < len(self.step_rows) else None
+
     @property
     def pot(self) -> Money:
         return sum(self.put_in)
+
+    @property
+    def at_stake(self) -> list[Money]:
+        """What each player put in that others must match, and that side pots are built from."""
+        if not self.dead_antes:
+            return self.put_in
+        return [amount - ante for amount, ante in zip(self.put_in, self.antes, strict=True)]
 
     def net(self, player: int) -> Money:
         return self.won[player] - self.put_in[player]

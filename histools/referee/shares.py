@@ -29,7 +29,7 @@ def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
         replay.report("payout/computed", ending.line, message, "warning")
 
 
-def check_shares(replay: Replay, ending: Ending) -> bool:
+def check_shares(replay: Replay, ending: Ending) -> None:
     house, won = replay.house, replay.won
     amounts = _amounts_after_rake(replay, ending)
     chips = list(_chips(replay))
@@ -38,7 +38,7 @@ def check_shares(replay: Replay, ending: Ending) -> bool:
             if chip != chips[0]:
                 message = f"the split is right only if the smallest chip is {replay.money(chip)}"
                 replay.report("payout/odd-chip", ending.line, message, "note")
-            return True
+            return
 
     chip = chips[0]
     due = _due(replay, replay.pots, amounts or spread_rake(replay.pots, replay.rake, chip), chip)
@@ -61,7 +61,6 @@ def check_shares(replay: Replay, ending: Ending) -> bool:
         main, *sides = (winners_in_words(replay, pot) for pot in replay.pots)
         message += f": {main}" + "".join(f"; in side pot {n}, {s}" for n, s in enumerate(sides, 1))
         replay.report("payout/wrong-winner" if unpaid else "payout/wrong-share", line, message)
-    return False
 
 
 def _due(replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money) -> list[Money]:

@@ -10,7 +10,8 @@ from histools.text import listed
 
 def decide_pots(replay: Replay, ending: Ending) -> None:
     """Fill in ``replay.pots``, with their winners wherever the cards tell."""
-    for pot in build_pots(replay.put_in, replay.live):
+    dead = sum(replay.antes) if replay.dead_antes else 0
+    for pot in build_pots(replay.at_stake, replay.live, dead):
         if pot.winners:
             replay.pots.append(pot)
             continue
@@ -45,8 +46,7 @@ def _contenders(replay: Replay, ending: Ending, pot: Pot) -> tuple[int, ...]:
     )
 
 
-def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> bool:
-    """True if nothing is wrong with who was paid what."""
+def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> None:
     pots, won = replay.pots, replay.won
     if len(pots) == 1 and len(ending.paid) == 1:
         # The common case, in which there is nothing to divide.
@@ -54,7 +54,7 @@ def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> boo
         if pots[0].winners in ((sole,), (sole, sole)) and not (ending.total and ending.total.pots):
             if amounts_agree and ending.shown:
                 _check_shown(replay, ending)
-            return True
+            return
     # With amounts in doubt, so are the side pots, and any player left in might be owed one.
     if not replay.money_sound and len(pots) > 1:
         pots = [Pot(replay.pot, tuple(replay.live))]
@@ -64,13 +64,14 @@ def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> boo
         is_paid = won[player] if replay.money_sound else replay.net(player) > 0
         if is_paid and player not in possible:
             _report_wrong_winner(replay, ending, line, player, pots)
-            return False
+            return
     if not amounts_agree:
-        return False
+        return
     _check_shown(replay, ending)
-    if not all(pot.winners for pot in pots):
-        return _check_limits(replay, ending)
-    return check_shares(replay, ending)
+    if all(pot.winners for pot in pots):
+        check_shares(replay, ending)
+    else:
+        _check_limits(replay, ending)
 
 
 def _report_wrong_winner(
@@ -105,7 +106,7 @@ def _check_shown(replay: Replay, ending: Ending) -> None:
             replay.report("showdown-order/not-shown", line, message, severity)
 
 
-def _check_limits(replay: Replay, ending: Ending) -> bool:
+def _check_limits(replay: Replay, ending: Ending) -> None:
     """Without the cards, still nobody takes more than the pots that they play for."""
     for player, line in ending.paid.items():
         most = sum(pot.amount for pot in replay.pots if player in pot.eligible)
@@ -115,5 +116,4 @@ def _check_limits(replay: Replay, ending: Ending) -> bool:
                 f"but plays for only {replay.money(most)}"
             )
             replay.report("payout/wrong-share", line, message)
-            return False
-    return True
+            return

@@ -46,13 +46,14 @@ def club_house(name: str, toml: str) -> House:
             raise ValueError(f"{key}: {error}") from None
     base = HOUSES[changes.pop("base", "classic")]
     # What the club states is certain, whatever the base house left open.
+    if "showdown" in changes:
+        changes["mixed_games_show_from_any_seat"] = False
     return replace(
         base,
         name=name,
         toml=toml,
         live=True,
         unsure=frozenset(point for point in base.unsure if point not in changes),
-        unsure_in_mixed_games=frozenset(p for p in base.unsure_in_mixed_games if p not in changes),
         **changes,
     )
 
@@ -99,6 +100,7 @@ def _percent(value: object) -> Decimal:
 
 _SETTINGS: dict[str, Callable[[object], object]] = {
     "base": _one_of(*HOUSES),
+    "antes": _any_of("each", "one-for-all"),
     "cap": _cap,
     "uncapped_heads_up": _one_of("never", "round-began", "before-cap", "last-two"),
     "open_pair": _flag,

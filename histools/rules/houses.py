@@ -15,6 +15,8 @@ class House:
     """A tuple lists the variants that pass. The defaults are the classic rules."""
 
     name: str
+    # Who antes: each player, or one-for-all.
+    antes: tuple[str, ...] = ("each",)
     cap: int | None = None
     # When the cap is lifted for two players: never, round-began, before-cap or last-two.
     uncapped_heads_up: str = "never"
@@ -23,6 +25,8 @@ class House:
     tied_boards: tuple[str, ...] = ("seat",)
     # Who shows first without a last bet: opener or lowest-seat.
     showdown: tuple[str, ...] = ("opener",)
+    # Whether in mixed games any seat may do so, as if a button were left from another game.
+    mixed_games_show_from_any_seat: bool = False
     # Whether players in a side pot must show before those who are all-in for less.
     side_pots_first: bool = True
     # Which half gets the odd chip: high or low.
@@ -43,13 +47,11 @@ class House:
     max_rake_percent: Decimal | None = None
     # Points where this house's practice is unknown, so that another house's only warns.
     unsure: frozenset[Point] = frozenset()
-    unsure_in_mixed_games: frozenset[Point] = frozenset()
     # The file that a club's rules were read from, so that a store can keep it.
     toml: str | None = None
 
-    def severity(self, point: Point, *, mixed: bool = False) -> Severity:
-        unsure = point in self.unsure or (mixed and point in self.unsure_in_mixed_games)
-        return "warning" if unsure else "error"
+    def severity(self, point: Point) -> Severity:
+        return "warning" if point in self.unsure else "error"
 
 
 def _online(name: str, *known: Point) -> House:
@@ -77,7 +79,7 @@ HOUSES = {
             _online("pokerstars", "cap", "showdown", "odd_chip"),
             showdown=("lowest-seat",),
             covering_bets=False,
-            unsure_in_mixed_games=frozenset({"showdown"}),
+            mixed_games_show_from_any_seat=True,
         ),
         replace(_online("fulltilt", "showdown"), showdown=("lowest-seat",), covering_bets=False),
         replace(_online("winning", "odd_chip"), odd_chip=("low",)),
@@ -93,6 +95,7 @@ HOUSES = {
         # PHH names no house, so every house's practice passes.
         House(
             "phh",
+            antes=("each", "one-for-all"),
             tied_boards=("seat", "suit"),
             showdown=("opener", "lowest-seat"),
             side_pots_first=False,

@@ -60,7 +60,12 @@ def has_open_pair(
     """Whether the big bet may be used early. A board that is not known might hold a pair."""
     if street != 1 or not (game.open_pair and house.open_pair):
         return False
-    return len(boards) < live or any(first >> 2 == second >> 2 for first, second in boards)
+    return len(boards) < live or any(map(shows_pair, boards))
+
+
+def shows_pair(board: Sequence[Card]) -> bool:
+    """Whether the first two up-cards are of one rank."""
+    return board[0] >> 2 == board[1] >> 2
 
 
 def show_order(live: list[int], first: int, put_in: Sequence[Money]) -> list[int]:

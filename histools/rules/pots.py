@@ -25,18 +25,22 @@ class Share(NamedTuple):
     winners: tuple[int, ...]
 
 
-def build_pots(put_in: Sequence[Money], live: Sequence[int]) -> list[Pot]:
-    """The pots, main pot first. Uncalled bets must already be out of ``put_in``."""
+def build_pots(put_in: Sequence[Money], live: Sequence[int], dead: Money = 0) -> list[Pot]:
+    """The pots, main pot first, which also takes the ``dead`` money.
+
+    That and uncalled bets must already be out of ``put_in``.
+    """
+    whole = sum(put_in) + dead
     if len(live) == 1:
-        return [Pot(sum(put_in), (live[0],), ((live[0],),))]
+        return [Pot(whole, (live[0],), ((live[0],),))]
     pots = []
     counted = 0
     *lower_levels, top = sorted({put_in[player] for player in live})
     for level in lower_levels:
-        reached = sum(min(amount, level) for amount in put_in)
+        reached = sum(min(amount, level) for amount in put_in) + dead
         pots.append(Pot(reached - counted, tuple(p for p in live if put_in[p] >= level)))
         counted = reached
-    pots.append(Pot(sum(put_in) - counted, tuple(p for p in live if put_in[p] == top)))
+    pots.append(Pot(whole - counted, tuple(p for p in live if put_in[p] == top)))
     return pots
 
 

@@ -134,6 +134,19 @@ def deuce_to_seven(cards: Sequence[Card]) -> int:
     return _LOW_BASE - value
 
 
+def unpack(value: int, ranking: Ranking) -> tuple[int, list[int]]:
+    """A value's category, and the different ranks that make it, the weightiest first."""
+    if ranking is not high:
+        value = _LOW_BASE - value
+    masks = (value >> _RANK_BITS & _ALL_RANKS, value & _ALL_RANKS)
+    ranks = [rank for mask in masks for rank in range(ACE, -1, -1) if mask >> rank & 1]
+    if category(value) in (STRAIGHT, STRAIGHT_FLUSH):
+        ranks = [(ranks[0] - below) % len(RANKS) for below in range(5)]
+    elif ranking in (ace_to_five, eight_or_better):
+        ranks = [(rank - 1) % len(RANKS) for rank in ranks]
+    return category(value), ranks
+
+
 def best_five(cards: Sequence[Card], ranking: Ranking) -> Cards:
     """The five cards that play, in reading order. Among equal choices, the highest suits."""
     five = max(combinations(sorted(cards, reverse=True), 5), key=ranking)

@@ -1,0 +1,86 @@
+"""The words for a hand, held against its cards."""
+
+from functools import lru_cache
+from typing import get_args
+
+from histools.cards import HIDDEN, Card, Cards, spell
+from histools.model import Claim, HandKind
+from histools.referee.result import Replay
+from histools.rules import ranking
+from histools.rules.games import LAST_BOARD_STREET
+from histools.rules.ranking import Ranking
+
+_KINDS = get_args(HandKind)
+_WHOLE_HAND = 5
+
+
+def check_claims(replay: Replay, claims: list[tuple[int, int, int, Claim]]) -> None:
+    """Each claim comes with its line, its player, and the street that was dealt by then."""
+    seen = set()
+    for line, player, street, claim in claims:
+        # Most are made twice, at the showdown and in the summary.
+        if (player, street, claim) in seen:
+            continue
+        seen.add((player, street, claim))
+        cards = _cards_on(replay, player, street)
+        if cards and HIDDEN not in cards and (truth := _contradiction(replay, cards, claim)):
+            message = f"this misnames {replay.name(player)}'s hand: [{spell(cards)}] {truth}"
+            replay.report("cards/wrong-words", line, message, "warning")
+
+
+def _cards_on(replay: Replay, player: int, street: int) -> list[Card]:
+    """The player's cards on this street or their last, or none if the history lacks some."""
+    street = min(street, replay.last_street[player])
+    count, cards = replay.game.cards_by(street), replay.cards[player]
+    if replay.community is not None and street > LAST_BOARD_STREET:
+        cards = [*cards, replay.community]
+    # Down cards that were shown in another order cannot tell what an earlier street held.
+    known = len(cards) == count or (len(cards) > count and player not in replay.shuffled)
+    return cards[:count] if known else []
+
+
+def _contradiction(replay: Replay, cards: list[Card], claim: Claim) -> str | None:
+    """What the cards make instead, if the claim is false."""
+    first, last = replay.game.rankings[0], replay.game.rankings[-1]
+    if claim.kind or claim.five:
+        value = first(cards)
+        if not (_is_named(value, first, claim) and _play(claim.five, cards, first, value)):
+            return _truth(cards, first)
+    if (claim.low or claim.low_five) and len(cards) >= _WHOLE_HAND:
+        value = ranking.NO_LOW if last is ranking.high else last(cards)
+        if value == ranking.NO_LOW:
+            return "makes no low that counts"
+        if not (_has_ranks(value, last, claim.low) and _play(claim.low_five, cards, last, value)):
+            return _truth(cards, last)
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_named(value: int, rank: Ranking, claim: Claim) -> bool:
+    category, ranks = ranking.unpack(value, rank)
+    is_straight = category in (ranking.STRAIGHT, ranking.STRAIGHT_FLUSH)
+    naming = (ranks[0], ranks[-1]) if is_straight else tuple(ranks)
+    return (
+        claim.kind in (None, _KINDS[category])
+        and naming[: len(claim.ranks)] == claim.ranks
+        and set(claim.kickers) <= set(ranks)
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _has_ranks(value: int, rank: Ranking, said: tuple[int, ...]) -> bool:
+    return not said or set(said) == set(ranking.unpack(value, rank)[1])
+
+
+def _play(five: Cards, cards: list[Card], rank: Ranking, value: int) -> bool:
+    """Whether these are cards of the hand, and its best five unless the list lacks some."""
+    if not five:
+        return True
+    held = len(set(five).intersection(cards)) == len(five)
+    return held and (len(five) < _WHOLE_HAND or rank(five) == value)
+
+
+def _truth(cards: list[Card], rank: Ranking) -> str:
+    if len(cards) < _WHOLE_HAND:
+        return "makes another"
+    return f"makes {ranking.describe(cards, rank)} [{spell(ranking.best_five(cards, rank))}]"

@@ -1,0 +1,44 @@
+import pytest
+
+from histools.cards import RANKS, parse_cards
+from histools.formats.hand_words import read_claim
+from histools.model import Claim
+
+
+def claim(kind, ranks="", kickers="", low="", five=""):
+    named = (tuple(map(RANKS.index, letters)) for letters in (ranks, kickers, low))
+    return Claim(kind, *named, parse_cards(five))
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("High Card", claim("high card")),
+        ("A high", claim("high card", "A")),
+        ("Queen Six high", claim("high card", "Q6")),
+        ("One pair : 4", claim("pair", "4")),
+        ("a pair of Sixes - King+Ten kicker", claim("pair", "6", "KT")),
+        ("a pair of Deuces - lower kicker", claim("pair", "2")),
+        ("TWO_PAIR JACK, THREE", claim("two pair", "J3")),
+        ("Two pairs. 10s and 4s", claim("two pair", "T4")),
+        ("three of a kind, Threes", claim("three of a kind", "3")),
+        ("a straight, Ace to Five", claim("straight", "5A")),
+        ("Nine High Straight", claim("straight", "9")),
+        ("a flush, Jack high [Jd 9d 6d 4d 2d]", claim("flush", "J", five="Jd 9d 6d 4d 2d")),
+        ("Full House - Twos over Kings", claim("full house", "2K")),
+        ("four of a kind, Fours", claim("four of a kind", "4")),
+        ("a straight flush, Six to Ten", claim("straight flush", "T6")),
+        ("a Royal Flush", claim("straight flush", "A")),
+        ("Lo: J,8,5,3,2", claim(None, low="J8532")),
+        ("Lo: a pair of Nines", claim("pair", "9")),
+        ("HI: a pair of Tens; LO: 8,6,4,2,A", claim("pair", "T", low="8642A")),
+        ("a pair of Tens, for high and 8,6,4,2,A, for low", claim("pair", "T", low="8642A")),
+        ("a pair of Tens; 8-6-4-2-A low", claim("pair", "T", low="8642A")),
+        ("", None),
+        ("a Badugi: 9,6,3,2", None),
+        ("a pair of socks", None),
+        ("HI: a pair of Tens; LO: none of note", None),
+    ],
+)
+def test_a_phrase_gives_its_claim(phrase, expected):
+    assert read_claim(phrase) == expected
