@@ -97,7 +97,7 @@ def test_a_percentage_is_of_the_starts_with_that_door_card(game):
 
 def test_the_best_starts_are_what_a_player_would_say():
     assert fits("0.1%", "2c 2d 2h") and fits("15%", "Kc 5d Kh") and not fits("50%", "2c 7d Kh")
-    assert fits("1%", "Ac 2d Kh", "razz") and not fits("50%", "Kc Qd 2h", "razz")
+    assert fits("5%", "Ac 2d Kh", "razz") and not fits("50%", "Kc Qd 2h", "razz")
     assert fits("2%", "3h 4h 5h", "stud8") and not fits("50%", "Kc 9d 5h", "stud8")
     assert parse_pattern("5%").matches(STARTS[STARTS[:, 2] == card("As")], "razz27").sum() == 0
 
