@@ -1,9 +1,10 @@
-"""Damages hand histories at random, and looks for a traceback or a hang anywhere downstream."""
+"""Damages histories and summaries at random, and looks for a fault or a hang downstream."""
 
 import re
 import tempfile
 import time
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -11,12 +12,14 @@ import click
 
 from histools.cli.diagnostics import diagnostic
 from histools.export.phh import obstacle, to_phh
-from histools.formats.reading import split_source
+from histools.findings import UnreadableError
+from histools.formats.reading import READER_FAULT, read_summary, split_source
 from histools.formats.sources import find_sources
-from histools.formats.splitting import Piece
+from histools.formats.splitting import Piece, Summary
 from histools.ingest.chunks import replay_pieces
 from histools.report.replayer import describe
 from histools.tables.rows import tabulate
+from histools.tournament import combine, stated_in
 
 SLOW_SECONDS = 2.0
 _MOST_BYTES = 12_000
@@ -70,8 +73,24 @@ def damage(data: bytes, other: bytes, random: Random) -> bytes:
 
 def exercise(path: Path) -> Counter[str]:
     """Take a file through everything that depends on its content. Returns its verdicts."""
-    items = (item for source in find_sources([path]) for item in split_source(source))
+    items = [
+        item for source in find_sources([path]) for item in split_source(source, summaries=True)
+    ]
     replays = list(replay_pieces((item for item in items if isinstance(item, Piece)), None))
+    verdicts: Counter[str] = Counter(replay.verdict for replay in replays)
+    findings = [finding for replay in replays for finding in replay.findings]
+    records = [record for replay in replays for record in stated_in(replay.hand)]
+    for summary in (item for item in items if isinstance(item, Summary)):
+        try:
+            records += read_summary(summary)
+            verdicts["summary"] += 1
+        except UnreadableError as error:
+            findings.append(error.finding)
+            verdicts["unreadable summary"] += 1
+    combine(records)
+    # Users are spared a reader's own fault, but here it must show.
+    for finding in findings:
+        assert not finding.message.startswith(READER_FAULT), finding.message
     tabulate(replay for replay in replays if replay.verdict != "skipped")
     for replay in replays:
         describe(replay)
@@ -83,7 +102,7 @@ def exercise(path: Path) -> Counter[str]:
             assert sum(map(replay.net, replay.dealt_in)) + replay.rake == 0, (
                 "chips are not conserved"
             )
-    return Counter(replay.verdict for replay in replays)
+    return verdicts
 
 
 def fuzz(files: list[Path], rounds: int, random: Random, scratch: Path) -> Counter[str]:
@@ -102,10 +121,11 @@ def fuzz(files: list[Path], rounds: int, random: Random, scratch: Path) -> Count
 @click.option("--seed", default=1, show_default=True)
 @click.option("--only", default="*", help="A pattern for the sites, such as [a-m]*.")
 def main(folders: tuple[Path, ...], seconds: int, seed: int, only: str) -> None:
-    """Fuzz the tests' hand for each site, and any files under FOLDERS/SITE."""
+    """Fuzz the tests' hand and summary for each site, and any files under FOLDERS/SITE."""
     scratch, random = Path(tempfile.mkdtemp()) / "damaged", Random(seed)
     click.echo(f"After a failure, its input is {scratch}")
-    for fixture in sorted(Path("tests/fixtures/sites").glob(f"{only}.*")):
+    fixtures = (Path("tests/fixtures", kind).glob(f"{only}.*") for kind in ("sites", "summaries"))
+    for fixture in chain.from_iterable(map(sorted, fixtures)):
         files = [
             fixture,
             *(f for folder in folders for f in sorted(folder.glob(f"{fixture.stem}/*"))),
@@ -117,7 +137,8 @@ def main(folders: tuple[Path, ...], seconds: int, seed: int, only: str) -> None:
             slowest, count = max(slowest, time.monotonic() - start), count + 1
             if slowest > SLOW_SECONDS:
                 raise click.ClickException(f"one file took {slowest:.1f} s")
-        click.echo(f"{fixture.stem}: {count:,} files, slowest {slowest:.2f} s, {dict(verdicts)}")
+        name = f"{fixture.parent.name}/{fixture.stem}"
+        click.echo(f"{name}: {count:,} files, slowest {slowest:.2f} s, {dict(verdicts)}")
 
 
 if __name__ == "__main__":

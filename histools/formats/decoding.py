@@ -12,11 +12,14 @@ _WIDE_BEGINS = re.compile(
     rb"\xff\xfe(?=(?:[\n\r -~]\0){4})|\xfe\xff(?=(?:\0[\n\r -~]){4})|(?:[\n\r -~]\0){16}"
 )
 _NARROW_BEGINS = re.compile(rb"\xef\xbb\xbf[\n\r -~]{8}|[\n\r -~]{40}")
+_SAMPLE_BYTES = 64
 
 _CONTROLS = bytes(set(range(32)) - {9, 10, 13}) + b"\x7f"
 _TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _ODD_SPACES = "\u00a0\u202f\u2009"
+# Putting a run of accents in order takes time by the square of its length, so it is done in parts.
+_LONG_RUN = re.compile("([^\x00-\u02ff]{200})")
 
 _CYRILLIC_RUN = re.compile(rb"[\xa8\xb8\xc0-\xff]{3,}")
 _ACCENTED_WORD = re.compile(
@@ -67,26 +70,28 @@ class Decoder:
                 return ""
             self._started = True
             self._begin_wide(data)
-        parts = []
+        parts, start, has_nul = [], 0, b"\0" in data
         while True:
             if self._wide:
-                change = _NARROW_BEGINS.search(data)
-                parts.append(self._wide.decode(data[: change.start()] if change else data, final))
+                change = _NARROW_BEGINS.search(data, start)
             else:
-                change = _WIDE_BEGINS.search(data) if b"\0" in data else None
-                end = change.start() if change else len(data)
-                parts.append(self._narrow(data[:end], final or bool(change)))
+                change = _WIDE_BEGINS.search(data, start) if has_nul else None
+            part = data[start : change.start() if change else None]
+            if self._wide:
+                parts.append(self._wide.decode(part, final))
+            else:
+                parts.append(self._narrow(part, final or bool(change)))
             if change is None:
                 return "".join(parts)
-            data = data[change.start() :]
+            start = change.start()
             if self._wide:
                 self._wide = None
             else:
-                self._begin_wide(data, default="utf-16-le")
+                self._begin_wide(data[start : start + _SAMPLE_BYTES], default="utf-16-le")
 
     def _begin_wide(self, data: bytes, default: str | None = None) -> None:
         encoding = _UTF16_MARKS.get(data[:2]) or default
-        sample = data[:64]
+        sample = data[:_SAMPLE_BYTES]
         if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
             encoding = "utf-32"
         elif encoding is None and sample.strip(b"\0"):
@@ -126,7 +131,9 @@ def _utf8(line: bytes) -> str | None:
 
 def clean(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+        text = text.replace("\ufeff", "")
+        if not unicodedata.is_normalized("NFC", text):
+            text = "".join(unicodedata.normalize("NFC", part) for part in _LONG_RUN.split(text))
         for space in _ODD_SPACES:
             text = text.replace(space, " ")
         # Word processors and mail programs lengthen a dash between spaces.

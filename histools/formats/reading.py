@@ -1,4 +1,4 @@
-"""The way in: sources to pieces, and pieces to hands."""
+"""The way in: sources to pieces and summaries, and those to hands and tournament records."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,13 +13,18 @@ from histools.formats.sites import FORMATS
 from histools.formats.sources import RefusedError, Source, Stream, open_streams
 from histools.formats.splitting import Piece, Splitter, Summary, orphan, unglue
 from histools.model import Hand
+from histools.text import shortened
 from histools.tournament import TournamentRecord
 
+# How the message begins when a reader fails in a way that nobody foresaw.
+READER_FAULT = "histools failed while reading this, through a fault of its own"
+
 _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 32)])
-_OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"BZh9", b"\xfd7zXZ")
+_OTHER_ARCHIVES = re.compile(rb"Rar!|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")
 _CARD_LIST = re.compile(r"\[ ?(?:10|[2-9TJQKA])[cdhs][ ,\]]")
 _LINE_WITH_A_FIGURE = re.compile(r"(?m)^[^\n\d]{0,200}\d")
 _TOURNAMENT_SUMMARY = re.compile(r"(?is)tournament.*(?:buy-?in|prize ?pool|finished)")
+_ONLY_A_SUMMARY = "is a tournament summary, which holds no hands"
 
 
 class PassedOver(NamedTuple):
@@ -47,17 +52,34 @@ def split_source(
 def split_source(
     source: Source, encoding: str | None = None, *, summaries: bool = False
 ) -> Iterator[Piece | Summary | PassedOver]:
+    """Tournament summaries are left out unless they are asked for."""
     for stream in open_streams(source):
         # A name that is not valid Unicode could be neither printed nor stored.
         name = stream.name.encode("utf-8", "replace").decode("utf-8")
-        yield from _split_stream(stream._replace(name=name), encoding)
+        items = _split_stream(stream._replace(name=name), encoding)
+        yield from items if summaries else _without_summaries(items)
 
 
 def split_text(text: str) -> Iterator[Piece | PassedOver]:
-    return _split_stream(Stream("<text>", iter([text.encode("utf-8", "replace")])), "utf-8")
+    stream = Stream("<text>", iter([text.encode("utf-8", "replace")]))
+    return _without_summaries(_split_stream(stream, "utf-8"))
 
 
-def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | PassedOver]:
+def _without_summaries(
+    items: Iterator[Piece | Summary | PassedOver],
+) -> Iterator[Piece | PassedOver]:
+    file, has_more = None, False
+    for item in items:
+        if isinstance(item, Summary):
+            file = item.file
+        else:
+            has_more = True
+            yield item
+    if file is not None and not has_more:
+        yield PassedOver(file, _ONLY_A_SUMMARY)
+
+
+def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | Summary | PassedOver]:
     decoder, splitter = Decoder(encoding), Splitter(stream.name)
     start, sample, found, refusal = b"", "", False, None
     try:
@@ -65,15 +87,17 @@ def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | Pass
             start = start or block[:8]
             text = decoder.decode(block)
             sample = sample or text.lstrip()[: 4 * limits.LINE_CHARACTERS]
-            pieces = splitter.feed(text)
+            pieces = splitter.feed_with_summaries(text)
             found = found or bool(pieces)
             yield from pieces
-            if not found and _is_binary(block) and not splitter.last():
-                break
+            if not found and _is_binary(block):
+                found = bool(splitter.last_with_summaries())
+                if not found:
+                    break
     except RefusedError as error:
         refusal = PassedOver(stream.name, str(error), serious=True)
     text = decoder.decode(b"", final=True)
-    pieces = splitter.feed(text) + splitter.last()
+    pieces = splitter.feed_with_summaries(text) + splitter.last_with_summaries()
     yield from pieces
     if refusal:
         yield refusal
@@ -88,8 +112,8 @@ def _is_binary(block: bytes) -> bool:
 
 
 def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
-    if start.startswith(_OTHER_ARCHIVES):
-        return PassedOver(file, "is an archive other than .zip or .gz; unpack it first", True)
+    if _OTHER_ARCHIVES.match(start):
+        return PassedOver(file, "is an archive other than .zip, .gz or .tar; unpack it first", True)
     if not sample:
         return PassedOver(file, "is empty")
     if len(_CARD_LIST.findall(sample)) >= 2 and len(_LINE_WITH_A_FIGURE.findall(sample)) >= 8:
@@ -99,7 +123,7 @@ def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
         )
         return PassedOver(file, cause, serious=True)
     if _TOURNAMENT_SUMMARY.search(sample[:2000]):
-        return PassedOver(file, "is a tournament summary, which holds no hands")
+        return PassedOver(file, _ONLY_A_SUMMARY)
     if max(map(len, sample.split("\n"))) > limits.LINE_CHARACTERS:
         cause = f"has a line past the limit of {limits.LINE_CHARACTERS:,} characters"
         return PassedOver(file, f"is not a hand history: it {cause}")
@@ -108,7 +132,14 @@ def _why_no_hands(file: str, start: bytes, sample: str) -> PassedOver:
 
 def read_summary(summary: Summary) -> list[TournamentRecord]:
     """Raises UnreadableError, with the line and the cause."""
-    raise UnreadableError("syntax/bad-structure", summary.line, "Summaries are not read yet.")
+    module = import_module(f"histools.formats.summaries.{summary.site}")
+    read: Callable[[Summary], list[TournamentRecord]] = module.read
+    try:
+        return read(summary)
+    except UnreadableError:
+        raise
+    except Exception as error:
+        raise _reader_fault(summary.line, error) from error
 
 
 def read_piece(piece: Piece) -> list[Hand]:
@@ -126,13 +157,26 @@ def read_piece(piece: Piece) -> list[Hand]:
 
 
 def _read(piece: Piece) -> Hand:
-    site = FORMATS[piece.form].site
-    hand = Hand(site, piece.file, piece.line, piece.text.rstrip(), piece.form, piece.context)
+    read, hand = _reader(piece.form), _unread(piece)
     try:
-        _reader(piece.form)(piece, hand)
+        read(piece, hand)
     except UnreadableError as error:
         hand.findings, hand.events, hand.other_game = [error.finding], [], False
+    except Exception as error:
+        # Nothing that the reader left behind can be trusted, but the number helps to find the hand.
+        hand_id, hand = hand.hand_id, _unread(piece)
+        hand.hand_id, hand.findings = hand_id, [_reader_fault(piece.line, error).finding]
     return hand
+
+
+def _unread(piece: Piece) -> Hand:
+    site = FORMATS[piece.form].site
+    return Hand(site, piece.file, piece.line, piece.text.rstrip(), piece.form, piece.context)
+
+
+def _reader_fault(line: int, error: Exception) -> UnreadableError:
+    cause = shortened(f"{type(error).__name__}: {error}", 200)
+    return UnreadableError("syntax/bad-structure", line, f"{READER_FAULT} ({cause})")
 
 
 @cache

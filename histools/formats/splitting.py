@@ -1,23 +1,31 @@
-"""Text to pieces of one hand each, found by their first lines. Nothing is parsed yet."""
+"""Text to pieces of one hand or summary each, found by their first lines. Nothing is parsed yet."""
 
 import re
 from typing import NamedTuple
 
 from histools.formats import limits
 from histools.formats.sites import FORMATS
+from histools.formats.summaries import SUMMARY_SITES, find_summaries
 
-_OPENERS = {name: re.compile(form.opener.replace(" ", " +")) for name, form in FORMATS.items()}
+_OPENERS = {
+    name: re.compile(re.sub(" (?![?*+])", " ++", form.opener)) for name, form in FORMATS.items()
+}
+_SUMMARY_FORMS = {f"{site} summary": site for site in SUMMARY_SITES}
 _TEXT_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if not FORMATS[name].xml)
 _XML_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if FORMATS[name].xml)
 # XML files describe their table once, above the games.
 _XML_CONTEXT = r"<session\b|<description\b"
 
 # An e-mail may have indented or quoted the line.
-_AT_LINE_START = re.compile(rf"\n[> ]*({_TEXT_OPENER})")
+_AT_LINE_START = re.compile(rf"\n[> ]*+({_TEXT_OPENER})")
 _ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
-_AFTER_OTHER_TEXT = re.compile(rf'^(?:(?!said,)[^\n"])*?[^\n> ]>? *({_TEXT_OPENER})', re.MULTILINE)
+# Not in chat, nor in TOML's comments, where each bracket would be followed to their end.
+_AFTER_OTHER_TEXT = re.compile(
+    rf'^(?![^\S\n]*+#)(?:(?!said,|\][^\S\n]*+#)[^\n"])*?[^\n> ]>? *+({_TEXT_OPENER})', re.MULTILINE
+)
 _XML_HEADING = re.compile(r"<description[^>]*>|<session.*?</general>", re.DOTALL)
 _SEAT_OR_ROUND = re.compile(r"^ *Seat[ +]\d\d?\b.*\d|<round\b", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[> ]*+\n\s*+")
 _PHH_VARIANT = re.compile(r"""^[ "']*variant["']? *=""", re.MULTILINE)
 _TOML_KEY = re.compile(r"""^[ "']*\w+["']? *=""", re.MULTILINE)
 # Longer than any first line, so that one cut by the end of a block is seen whole later.
@@ -45,22 +53,30 @@ class Summary(NamedTuple):
 
 
 class Splitter:
-    """Is fed a file's text in blocks of any size, and holds no more than one hand of it."""
+    """Is fed a file's text in blocks of any size, and holds no more than one hand or summary."""
 
     def __init__(self, file: str) -> None:
         self._file = file
         # The open piece, or text outside any hand, after one character of what came before.
         self._buffer = "\n"
+        # The start of a long summary, put by so that it is not searched again with each block.
+        self._held: list[str] = []
         self._line = 1
         self._form: str | None = None
         self._context = ""
 
     def feed(self, text: str) -> list[Piece]:
-        pieces: list[Piece] = []
+        return _hands(self.feed_with_summaries(text))
+
+    def last(self) -> list[Piece]:
+        return _hands(self.last_with_summaries())
+
+    def feed_with_summaries(self, text: str) -> list[Piece | Summary]:
+        pieces: list[Piece | Summary] = []
         buffer = self._buffer + text
         start = 1
         for position, form in self._openers(buffer):
-            if position <= start and self._form is not None:
+            if position <= start and self._form is not None and not self._held:
                 continue
             if form == "phh" and _PHH_VARIANT.match(buffer[position : position + 30]):
                 # The variant is a key like any other, and need not be a hand's first.
@@ -68,34 +84,45 @@ class Splitter:
                 if self._form == "phh" and not _PHH_VARIANT.search(before):
                     continue
                 position -= _length_of_keys(before, follows_phh=self._form == "phh")
-            if self._form is None and form in FORMATS:
-                pieces += orphan(Piece(form, self._file, self._line, buffer[start:position]))
+            if self._form is None and (like := _SUMMARY_FORMS.get(form, form)) in FORMATS:
+                pieces += orphan(Piece(like, self._file, self._line, buffer[start:position]))
             self._close(buffer[start:position], pieces)
             start, self._form = position, form
         self._buffer = buffer[start - 1 :]
         if len(self._buffer) > limits.HAND_CHARACTERS + _OVERLAP:
-            self._close(self._buffer[1:-_OVERLAP], pieces)
-            self._buffer, self._form = self._buffer[-_OVERLAP - 1 :], None
+            settled, self._buffer = self._buffer[1:-_OVERLAP], self._buffer[-_OVERLAP - 1 :]
+            has_room = sum(map(len, self._held)) + len(settled) <= limits.SUMMARY_CHARACTERS
+            if self._form in _SUMMARY_FORMS and has_room:
+                self._held.append(settled)
+            else:
+                self._close(settled, pieces)
+                self._form = None
         return pieces
 
-    def last(self) -> list[Piece]:
-        """The hand that the text so far ends in, if there is one. Feeding may go on."""
-        return self._pieces(self._buffer[1:], ends_file=True)
+    def last_with_summaries(self) -> list[Piece | Summary]:
+        """What the text so far ends in, if it is a hand or a summary. Feeding may go on."""
+        return self._pieces("".join([*self._held, self._buffer[1:]]), ends_file=True)
 
-    def _close(self, text: str, pieces: list[Piece]) -> None:
+    def _close(self, text: str, pieces: list[Piece | Summary]) -> None:
+        if self._held:
+            text, self._held = "".join([*self._held, text]), []
         if self._form == "context":
-            self._context = _heading(text)
+            # Every game carries it, so a long one would multiply the input.
+            self._context = _heading(text)[: limits.LINE_CHARACTERS]
         pieces += self._pieces(text, ends_file=False)
         self._line += text.count("\n")
 
-    def _pieces(self, text: str, *, ends_file: bool) -> list[Piece]:
+    def _pieces(self, text: str, *, ends_file: bool) -> list[Piece | Summary]:
         form = self._form
         if form is None:
             return []
+        if form in _SUMMARY_FORMS:
+            summary = Summary(_SUMMARY_FORMS[form], self._file, self._line, text)
+            return _with_hidden_hand(summary, ends_file=ends_file)
         if form == "context":
             heading, form = _heading(text), "ipoker" if text.startswith("<session") else "merge"
             line = self._line + heading.count("\n")
-            return orphan(Piece(form, self._file, line, text[len(heading) :]))
+            return [*orphan(Piece(form, self._file, line, text[len(heading) :]))]
         if form == "phh" and not _PHH_VARIANT.search(text) and "starting_stacks" not in text:
             return []
         context = self._context if FORMATS[form].xml else ""
@@ -104,18 +131,40 @@ class Splitter:
 
     def _openers(self, buffer: str) -> list[tuple[int, str]]:
         found = [(m.start() + 1, self._form_of(m[1])) for m in _AT_LINE_START.finditer(buffer)]
+        found += [(position, f"{site} summary") for position, site in find_summaries(buffer)]
         if "<" in buffer:
             # Players can type a tag into the chat, but there it is never first on a line.
             tags = _ANYWHERE_IN_XML.finditer(buffer)
             found += [(m.start(), _form_of(m[1])) for m in tags if _is_markup(buffer, m.start())]
-            found.sort()
-        return found
+        return sorted(found)
 
     def _form_of(self, opener: str) -> str:
         likely = self._form
         if likely in _OPENERS and likely != "phh" and _OPENERS[likely].match(opener):
             return likely
         return _form_of(opener)
+
+
+def _hands(pieces: list[Piece | Summary]) -> list[Piece]:
+    return [piece for piece in pieces if isinstance(piece, Piece)]
+
+
+def _with_hidden_hand(summary: Summary, *, ends_file: bool) -> list[Piece | Summary]:
+    """Seats after a summary are of a hand that is glued to it, or whose first line is damaged."""
+    site, file, line, text = summary
+    seat = _SEAT_OR_ROUND.search(text)
+    if seat is None:
+        return [summary]
+    near = max(seat.start() - _OVERLAP, text.find("\n") + 1)
+    if glued := _AFTER_OTHER_TEXT.search(text, near, seat.start()):
+        form, cut = _form_of(glued[1]), glued.start(1)
+    else:
+        gaps = _BLANK_LINE.finditer(text, near, seat.start())
+        form, cut = site, max((gap.end() for gap in gaps), default=seat.start())
+    rest = text[cut : cut + limits.HAND_CHARACTERS + 1]
+    hand = Piece(form, file, line + text.count("\n", 0, cut), rest, ends_file=ends_file)
+    hands = [hand] if glued else orphan(hand)
+    return [summary._replace(text=text[:cut]), *hands] if hands else [summary]
 
 
 def _form_of(opener: str) -> str:
@@ -156,13 +205,10 @@ def orphan(outside: Piece) -> list[Piece]:
 
 def unglue(piece: Piece) -> list[Piece]:
     """Part hands that share a line, as when files without a last line end are joined."""
-    pieces = []
-    while match := _AFTER_OTHER_TEXT.search(
-        piece.text, piece.text.find("\n") + 1 or len(piece.text)
-    ):
-        first, rest = piece.text[: match.start(1)], piece.text[match.start(1) :]
+    text, pieces, start = piece.text, [], 0
+    while match := _AFTER_OTHER_TEXT.search(text, text.find("\n", start) + 1 or len(text)):
+        first, start = text[start : match.start(1)], match.start(1)
         pieces.append(piece._replace(text=first, ends_file=False))
-        piece = piece._replace(
-            form=_form_of(match[1]), line=piece.line + first.count("\n"), text=rest, context=""
-        )
-    return [*pieces, piece]
+        line = piece.line + first.count("\n")
+        piece = piece._replace(form=_form_of(match[1]), line=line, context="")
+    return [*pieces, piece._replace(text=text[start:])]
