@@ -52,6 +52,8 @@ HandKind = Literal[
 ]
 
 SMALL_BET_STREETS = 2
+# No online room takes more of a pot, so a larger rake is suspect.
+PLAUSIBLE_RAKE_PERCENT = 10
 # Stands for a stack that the history does not give. No bet comes near it.
 UNKNOWN_STACK: Money = LARGEST // 10
 

@@ -70,9 +70,9 @@ GAMES = {
 BY_HAND = {Automation.HOLE_DEALING, Automation.CARD_BURNING}
 
 
-def play_in_pokerkit(game_name, random):
+def play_in_pokerkit(game_name, random, antes=1, *, trimmed=True):
     """From a thin deck and short stacks, for many ties and side pots."""
-    game = GAMES[game_name](tuple(set(Automation) - BY_HAND), True, 1, 2, 4, 8)
+    game = GAMES[game_name](tuple(set(Automation) - BY_HAND), trimmed, antes, 2, 4, 8)
     count = random.randint(2, 4)
     state = game([random.choice((1, 2, 5, 9, 13, 21, 40, 90)) for _ in range(count)], count)
     ranks = random.sample("A2345679QK", 7)
@@ -117,6 +117,59 @@ def test_hands_that_pokerkit_plays_are_legal_with_its_payouts(game):
         met["side pots"] += len(pots) > 1
         met["ties"] += any(len(part) > 1 for pot in pots for part in pot.winners)
     assert met["side pots"] > 50 and met["ties"] > 50
+
+
+@pytest.mark.parametrize("antes", [3, {0: 3}, {-1: 3}], ids=["each", "first", "last"])
+def test_dead_antes_are_paid_and_exported_as_pokerkit_pays_them(antes):
+    random, dead = Random(3), 0
+    for _ in range(60):
+        text, state = play_in_pokerkit("stud", random, antes, trimmed=False)
+        before = replay(next(histools.parse(text=text)))
+        assert all(finding.severity == "note" for finding in before.findings), text
+        (after,) = map(replay, histools.parse(text=to_phh(before, "1")))
+        for result in (before, after):
+            assert result.verdict == "legal", text
+            assert [result.net(p) / 100 for p in result.dealt_in] == state.payoffs, text
+        dead += before.dead_antes
+    assert dead > 20
+
+
+@pytest.mark.parametrize("stated", ["finishing_stacks", "winnings"])
+@pytest.mark.parametrize(
+    ("variant", "bets"),
+    [
+        (pokerkit.NoLimitTexasHoldem, [2]),
+        (pokerkit.FixedLimitDeuceToSevenLowballTripleDraw, [2, 4]),
+    ],
+)
+def test_other_variants_have_pokerkits_nets(variant, bets, stated):
+    random = Random(4)
+    for _ in range(20):
+        count = random.randint(2, 4)
+        game = variant(tuple(Automation), False, {1: 1}, (1, 2), *bets)
+        state = game([random.choice((3, 9, 40)) for _ in range(count)], count)
+        while state.status:
+            if state.can_stand_pat_or_discard():
+                state.stand_pat_or_discard()
+            elif state.can_complete_bet_or_raise_to() and random.random() < 0.3:
+                state.complete_bet_or_raise_to()
+            elif state.checking_or_calling_amount and random.random() < 0.3:
+                state.fold()
+            else:
+                state.check_or_call()
+        # Without a showdown, PokerKit's pushes leave out the winner's own last wager.
+        if (
+            stated == "winnings"
+            and sum(isinstance(o, pokerkit.Folding) for o in state.operations) == count - 1
+        ):
+            continue
+        pushes = [o.amounts for o in state.operations if isinstance(o, pokerkit.ChipsPushing)]
+        figures = (
+            state.stacks if stated == "finishing_stacks" else map(sum, zip(*pushes, strict=True))
+        )
+        text = HandHistory.from_game_state(game, state, **{stated: list(figures)}).dumps()
+        (hand,) = histools.parse(text=text)
+        assert [net / 100 for net in hand.other_nets.values()] == state.payoffs, text
 
 
 def exportable():

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from math import inf
 from typing import Any
 
 import tomli_w
 
 from histools.cards import HIDDEN, NAMES, Cards
+from histools.formats.phh_play import heads_up_reversed
 from histools.formats.sites.phh import VARIANTS
-from histools.model import Act, Muck, Show, Street
+from histools.model import UNKNOWN_STACK, Act, Muck, Show, Street
 from histools.money import CHIPS, PLAY, WHOLE, Money
 from histools.referee.result import Replay, Step
 from histools.rules.opening import show_order
@@ -38,23 +40,30 @@ def to_phh(replay: Replay, label: str, rename: Callable[[str, str], str] | None 
     def number(amount: Money) -> Any:
         return amount // WHOLE if whole and not amount % WHOLE else Decimal(amount).scaleb(-2)
 
+    def stack(player: int, change: Money = 0) -> Any:
+        start = hand.seats[player].stack
+        return inf if start == UNKNOWN_STACK else number(start + change)
+
     fields: dict[str, Any] = {
         "variant": _VARIANT_OF[hand.game or ""],
-        "ante_trimming_status": True,
-        "antes": [number(hand.stakes.ante or max(replay.antes))] * len(players),
+        "ante_trimming_status": not replay.dead_antes,
+        "antes": list(map(number, _antes(replay))),
         "bring_in": number(_bring_in(replay)),
         "small_bet": number(hand.stakes.small),
         "big_bet": number(hand.stakes.big),
-        "starting_stacks": [number(seat.stack) for seat in seats],
+        "starting_stacks": list(map(stack, players)),
         "actions": _actions(replay, number),
         "players": [rename(hand.site, seat.name) if rename else seat.name for seat in seats],
         "seats": [seat.number for seat in seats],
-        "finishing_stacks": [number(hand.seats[p].stack + replay.net(p)) for p in players],
+        "finishing_stacks": [stack(player, replay.net(player)) for player in players],
     }
+    if inf in fields["starting_stacks"]:
+        fields["winnings"] = [number(replay.won[player]) for player in players]
     if hand.currency != CHIPS:
         fields["_currency" if hand.currency == PLAY else "currency"] = hand.currency
     if not rename:
         fields |= {"venue": hand.site, "table": hand.table, "_hand_id": hand.hand_id}
+        fields |= {"event": hand.tournament_name, "_tournament_id": hand.tournament_id}
         if hand.hand_id and hand.hand_id.isdecimal() and len(hand.hand_id) < 19:
             fields["hand"] = int(hand.hand_id)
     if hand.time:
@@ -62,12 +71,21 @@ def to_phh(replay: Replay, label: str, rename: Callable[[str, str], str] | None 
         if not rename:
             fields |= {"time": hand.time.time(), "time_zone": "UTC" if hand.zone_known else None}
     fields |= {
+        "level": hand.level,
+        "seat_count": hand.table_size,
         "_rake": None if replay.rake_inferred else number(replay.rake),
         "_hero": players.index(hand.hero) + 1 if hand.hero in players else None,
         "_tournament": hand.tournament,
         "_anonymous": hand.anonymous or None,
     }
     return tomli_w.dumps({label: {key: v for key, v in fields.items() if v is not None}})
+
+
+def _antes(replay: Replay) -> list[Money]:
+    """What each player owed, which is more than a short stack paid."""
+    due = replay.hand.stakes.ante or max(replay.antes)
+    owes = [replay.antes[player] or not replay.dead_antes for player in replay.dealt_in]
+    return heads_up_reversed([due if owed else 0 for owed in owes])
 
 
 def _bring_in(replay: Replay) -> Money:
@@ -119,11 +137,13 @@ def _early_shows(replay: Replay, street: int, label: dict[int, str]) -> list[str
 def _in_turn(replay: Replay, order: list[int]) -> list[int]:
     """PHH's shows are in order. Where the history's are not, they are put as the rules have it."""
     last = [step for step in replay.steps if step.street == len(replay.game.streets) - 1]
-    if not last or replay.hand.records_show_order:
+    bets = [step for step in last if step.action in ("bet", "raise")]
+    from_any_seat = replay.hand.mixed and replay.house.mixed_games_show_from_any_seat and not bets
+    if not last or (replay.hand.records_show_order and not from_any_seat):
         return order
-    first = next((step for step in last[::-1] if step.action in ("bet", "raise")), last[0])
+    first = bets[-1] if bets else last[0]
     numbers = [seat.number for seat in replay.hand.seats]
-    return show_order(replay.live, numbers.index(first.seat), replay.put_in)
+    return show_order(replay.live, numbers.index(first.seat), replay.at_stake)
 
 
 def _verb(step: Step, number: Callable[[Money], Any]) -> str:

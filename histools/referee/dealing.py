@@ -127,11 +127,23 @@ class Dealing:
         """Some cards only, in no particular place. They must fit among the hidden ones."""
         held = self.cards[player]
         new = [card for card in cards if card not in held and card != HIDDEN]
-        if len(new) > held.count(HIDDEN) + due - len(held):
+        room = held.count(HIDDEN) + due - len(held)
+        if len(new) > room:
             self._changed(line, player, cards)
-            return
-        for card in new:
-            self._claim(line, player, card)
+        elif new and len(new) == room and self._lacks_only_down_cards(player, due):
+            # The up-cards are known already, so the down cards make the hand whole.
+            down = iter(new)
+            whole = [*held, *_FACE_DOWN][:due]
+            self._reveal(line, player, tuple(next(down) if c == HIDDEN else c for c in whole))
+            if room > 1 and whole[-1] == HIDDEN:
+                self.replay.shuffled.add(player)
+        else:
+            for card in new:
+                self._claim(line, player, card)
+
+    def _lacks_only_down_cards(self, player: int, due: int) -> bool:
+        cards = [*self.cards[player], *_FACE_DOWN][:due]
+        return all(self.game.is_face_down(i) for i, card in enumerate(cards) if card == HIDDEN)
 
     def _cards_due(self) -> int:
         return self._due - (self.replay.community is not None)

@@ -3,12 +3,9 @@
 from dataclasses import dataclass, field
 
 from histools.findings import UnreadableError
-from histools.model import Award, Claim, Recap, Return, StatedPot, unmatched
+from histools.model import PLAUSIBLE_RAKE_PERCENT, Award, Claim, Recap, Return, StatedPot, unmatched
 from histools.money import CHIPS, WHOLE
 from histools.referee.result import Replay
-
-# No online room takes more of a pot, so a larger rake is suspect.
-PLAUSIBLE_RAKE_PERCENT = 10
 
 
 @dataclass(slots=True)
