@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import histools
-from histools.formats import limits, sources
+from histools.formats import limits, streams
 from histools.money import parse_money, plain
 from tests.conftest import SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, edited
@@ -121,8 +121,7 @@ def test_where_blocks_end_makes_no_difference(size, encoding, save, monkeypatch)
     text = "".join(map(site_text, [*TEXT_FORMS, "ipoker", "merge", "phh"])).replace("Bob", "Иван")
     path = save(text.replace("\n", "\r\n").encode(encoding))
     expected = list(histools.validate(path))
-    monkeypatch.setattr(sources, "BLOCK_BYTES", size)
-    monkeypatch.setattr(sources._blocks, "__defaults__", (size,))
+    monkeypatch.setattr(streams, "BLOCK_BYTES", size)
     assert list(histools.validate(path)) == expected
 
 

@@ -1,28 +1,46 @@
 """What surrounds every command: its arguments, its output streams and how it ends."""
 
-import io
 import sys
 from typing import Any
 
 import click
 
+from histools.cli import wildcards
+from histools.cli.outlets import OutputError, guarded_output
 from histools.cli.terminal import remark
 from histools.errors import HistoolsError
 
 _EXIT_WRONG_CALL = 2
 _EXIT_INTERRUPTED = 130
+# What a shell reports for any program whose reader has gone.
+_EXIT_PIPE_CLOSED = 141
 
 
 class Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows, click would expand $, %, ~ and * in every argument, a player's name too.
+        options["windows_expand_args"] = False
+        try:
+            with guarded_output():
+                return super().main(*arguments, **options)
+        except OutputError as error:
+            sys.exit(_EXIT_PIPE_CLOSED if error.is_pipe_closed else _EXIT_WRONG_CALL)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        return name, command and wildcards.expanding_paths(command), rest
+
     def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            # Windows would otherwise write a pipe in its code page, and fail on other letters.
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
         try:
             return super().invoke(ctx)
         except HistoolsError as error:
             remark(f"Error: {error}")
+            ctx.exit(_EXIT_WRONG_CALL)
+        except OSError as error:
+            where = f": {error.filename}" if error.filename else ""
+            remark(f"Error: {error.strerror or error}{where}.")
             ctx.exit(_EXIT_WRONG_CALL)
         except KeyboardInterrupt:
             remark("Interrupted.")

@@ -10,8 +10,9 @@ from histools.findings import UnreadableError
 from histools.formats import limits
 from histools.formats.decoding import Decoder
 from histools.formats.sites import FORMATS
-from histools.formats.sources import RefusedError, Source, Stream, open_streams
+from histools.formats.sources import Source, open_streams
 from histools.formats.splitting import Piece, Splitter, Summary, orphan, unglue
+from histools.formats.streams import RefusedError, Stream
 from histools.model import Hand
 from histools.text import shortened
 from histools.tournament import TournamentRecord

@@ -7,9 +7,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from histools.errors import HistoolsError
+from histools.ingest.build import this_build
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -28,19 +30,24 @@ class Workers(NamedTuple):
     # Is told when the workers fail and this process takes over.
     remark: Callable[[str], None] = lambda _: None
     is_alive: Callable[[], bool] = lambda: True
+    # What a result raises when the workers, rather than the work, are at fault.
+    losses: tuple[type[BaseException], ...] = (BrokenExecutor, CancelledError, ConnectionError)
+    # The build of histools that each worker must have, if that can differ from this one.
+    build: str | None = None
 
     def run(
         self, work: Callable[[Task], Result], jobs: Iterable[Job], task_of: Callable[[Job], Task]
     ) -> Iterator[tuple[Job, Result]]:
         """Each job with its result, in order, with a bounded number under way."""
         executor = self.executor
+        there = work if self.build is None else partial(_with_build, self.build, work)
         pending: deque[tuple[Job, Future[Result] | None]] = deque()
 
         def finish() -> tuple[Job, Result]:
             nonlocal executor
             job, future = pending.popleft()
             if executor is not None:
-                with suppress(BrokenExecutor, CancelledError, ConnectionError):
+                with suppress(*self.losses):
                     while future is not None and (future.done() or self.is_alive()):
                         with suppress(TimeoutError):
                             return job, future.result(timeout=_CONNECT_SECONDS)
@@ -51,7 +58,7 @@ class Workers(NamedTuple):
         for job in jobs:
             future = None
             with suppress(RuntimeError, ConnectionError):
-                future = executor.submit(work, task_of(job)) if executor else None
+                future = executor.submit(there, task_of(job)) if executor else None
             pending.append((job, future))
             if len(pending) >= self.in_flight:
                 yield finish()
@@ -135,5 +142,33 @@ def _cluster(address: str) -> Iterator[Workers]:
                 f"The Dask scheduler at {address} has no workers; start one with 'dask worker'."
             )
             raise HistoolsError(message) from None
+        _check_builds(client, address)
         threads = sum(client.nthreads().values())
-        yield Workers(client.get_executor(pure=False), 2 * threads + 1, is_alive=is_alive)
+        # A cluster fails in many ways besides KilledWorker. A fault of the work's recurs here.
+        losses = (Exception, CancelledError)
+        executor = client.get_executor(pure=False)
+        yield Workers(
+            executor, 2 * threads + 1, is_alive=is_alive, losses=losses, build=this_build()
+        )
+
+
+def _check_builds(client: Any, address: str) -> None:
+    """Another build could read or judge hands differently, and nothing would show it."""
+    try:
+        builds = client.run(this_build, on_error="return")
+    except OSError:
+        raise HistoolsError(f"The Dask scheduler at {address} stopped answering.") from None
+    for worker, build in sorted(builds.items()):
+        if build != this_build():
+            has = f"histools {build}" if isinstance(build, str) else "an older histools or none"
+            raise HistoolsError(
+                f"The Dask worker at {worker} has {has}, but this is histools {this_build()}. "
+                "Install the same on every worker, and restart them."
+            )
+
+
+def _with_build(build: str, work: Callable[[Task], Result], task: Task) -> Result:
+    """A worker may have joined since the others were checked."""
+    if this_build() != build:
+        raise HistoolsError(f"This worker has histools {this_build()}, not {build}.")
+    return work(task)
