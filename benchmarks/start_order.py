@@ -16,7 +16,7 @@ from histools.odds.start_order import ORDER_FILE, start_keys
 from histools.odds.starts import CLASSES_OF
 from histools.odds.values import card_set, hand_values, pot_shares
 
-BATCHES, DEALS = 4, 10_000
+BATCHES, DEALS = 20, 10_000
 
 
 def strength(game: str, start: list[int]) -> float:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +62,7 @@ class Pattern:
         by_place = {place: columns.get(place, not_dealt) for place in range(CARDS)}
         return Matcher(by_place, len(cards), game, down, whole=True).weights(self._root) > 0
 
-    @property
+    @cached_property
     def places(self) -> list[int]:
         """The places in a hand whose cards matter."""
         return sorted(places(self._root, 0, DOWN))

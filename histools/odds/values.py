@@ -66,24 +66,27 @@ def hand_values(game: str, hands: CardSets) -> list[Values]:
 
 
 def parts_won(values: Sequence[Sequence[Values]]) -> list[Shares]:
-    """From each player's ``hand_values``: for high and any low, their share of the whole pot.
-
-    Each result is by player and deal.
-    """
+    """From each player's ``hand_values``: by player and deal, their share of high, and of low."""
     parts = []
     for of_players in zip(*values, strict=True):
         rivals = np.array(of_players)
         best = rivals.max(axis=0)
-        wins = (rivals == best) & (best != ranking.NO_LOW)
-        parts.append((wins, wins.sum(axis=0, dtype=np.int8)))
-    halves = sum((winners > 0).astype(np.int8) for _, winners in parts)
-    return [wins * (1 / (np.maximum(winners, 1) * halves)) for wins, winners in parts]
+        wins = rivals == best
+        parts.append(wins * ((best != ranking.NO_LOW) / wins.sum(axis=0, dtype=np.int8)))
+    return parts
+
+
+def whole_pot(parts: Sequence[Shares]) -> Shares:
+    """From ``parts_won``, the share of the pot. Without a low, high takes it all."""
+    if len(parts) == 1:
+        return parts[0]
+    high, low = parts
+    return np.where(low.any(axis=0), (high + low) / 2, high)
 
 
 def pot_shares(values: Sequence[Sequence[Values]]) -> Shares:
     """By player and deal, the share of a pot that just these players contest."""
-    first, *others = parts_won(values)
-    return sum(others, first)
+    return whole_pot(parts_won(values))
 
 
 def _looked_up(rank: ranking.Ranking, slots: NDArray[np.int64], hands: CardSets) -> Values:

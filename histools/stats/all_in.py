@@ -1,10 +1,16 @@
 """What all-in hands were worth when the betting closed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.cards import DECK, HIDDEN, parse_cards
-from histools.odds.equity import EQUITY_GAMES, RunOut
+from histools.cards import DECK, HIDDEN, Card, Cards, parse_cards
+from histools.odds.drawing import deck_without
+from histools.odds.equity import EQUITY_GAMES
+from histools.odds.ranges import Range
+from histools.odds.run_outs import RunOuts
+from histools.odds.values import CARDS, Values, card_set, hand_values, pot_shares
 from histools.rules.pots import build_pots, spread_rake
 from histools.stats.facts import Facts
 
@@ -32,12 +38,30 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
             continue
         folded = (boards[row] for row in rows if not showdown[row])
         dead = [card for board in folded for card in parse_cards(board) if card != HIDDEN]
-        if 7 * len(live) + len(dead) > len(DECK):
+        if CARDS * len(live) + len(dead) > len(DECK):
             continue
-        run_out = RunOut(game, held, dead, _EXACT_UP_TO, _SAMPLES, seed=key)
+        values = dict(zip(live, _run_out(game, held, dead, seed=key), strict=True))
         pots = build_pots(put_in[rows].tolist(), live)
         expected[rows[live]] = -put_in[rows[live]]
         for pot, amount in zip(pots, spread_rake(pots, int(rake)), strict=True):
-            shares = run_out.shares([live.index(player) for player in pot.eligible])
+            shares = pot_shares([values[player] for player in pot.eligible])
             expected[rows[list(pot.eligible)]] += amount * shares.mean(axis=1)
     return expected
+
+
+def _run_out(
+    game: str, held: Sequence[Cards], dead: Sequence[Card], seed: int
+) -> list[list[Values]]:
+    """Each hand's values in every deal, or in a sample."""
+    ranges = [Range("", cards) for cards in held]
+    run_outs = RunOuts(game, ranges, dead, exact_up_to=_EXACT_UP_TO, samples=_SAMPLES)
+    if run_outs.exact:
+        return [list(values) for values in np.concatenate([d.values for d in run_outs], axis=2)]
+    # Whole decks are shuffled, so that a hand's luck does not move when the sampler of ranges does.
+    deck = deck_without(card_set(dead) | sum(map(card_set, held)))
+    decks = np.random.default_rng(seed % 2**64).permuted(np.tile(deck, (_SAMPLES, 1)), axis=1)
+    draws = np.split(decks, np.cumsum([CARDS - len(cards) for cards in held]), axis=1)
+    return [
+        hand_values(game, drawn.sum(axis=1) | card_set(cards))
+        for cards, drawn in zip(held, draws, strict=False)
+    ]
