@@ -40,9 +40,9 @@ _CURRENCY = r"(?:[^\d.,+−–-]|(?<=[^\W\d]{2})\.)*"
 _AMOUNT = re.compile(
     rf"(?:{_CURRENCY}(?P<sign>[-+−–]))?{_CURRENCY}"
     r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
-    rf"(?:(?!(?P=mark))[.,](?P<part>\d\d?))?(?P<scale>[kKM]\b)?{_CURRENCY}"
+    rf"(?:(?!(?P=mark))[.,](?P<part>\d\d?))?(?P<scale>[kKMB]\b)?{_CURRENCY}"
 )
-_SCALES = {None: 1, "k": 1000, "K": 1000, "M": 1_000_000}
+_SCALES = {None: 1, "k": 1000, "K": 1000, "M": 10**6, "B": 10**9}
 
 
 def parse_money(text: str) -> Money:

@@ -237,7 +237,8 @@ def test_xml_names_may_hold_an_ampersand():
 def test_without_dealt_cards_the_rest_is_still_checked():
     text = re.sub(r"Dealt to .*\n", "", site_text("everleaf"))
     assert {"bring-in/unverified", "turn-order/unverified"} < {f.code for f in judge(text).findings}
-    assert faults(edited(text, "Ann wins", "Bob wins")) == ["payout/wrong-winner"]
+    stolen = edited(text, "Ann wins", "Bob wins")
+    assert faults(stolen) == ["payout/wrong-winner", "cards/wrong-words?"]
 
 
 def test_phh_payouts_may_be_winnings_or_absent():

@@ -1,6 +1,6 @@
 """Conditions that a hand of any format must meet before it can be replayed."""
 
-from histools.findings import UnreadableError
+from histools.findings import Finding, UnreadableError
 from histools.formats import limits
 from histools.model import Hand
 
@@ -11,6 +11,13 @@ def bad_line(line: int, message: str) -> UnreadableError:
 
 def cut_short(line: int, message: str) -> UnreadableError:
     return UnreadableError("syntax/cut-short", line, message)
+
+
+def restate(hand: Hand, line: int, what: str, before: object, here: object) -> None:
+    """Warn if a line gives one of the header's facts differently."""
+    if before is not None and before != here:
+        message = f"{what} is {here} here, but {before} in the header"
+        hand.findings.append(Finding("record/summary-differs", "warning", line, message))
 
 
 def check_size(hand: Hand, lines: list[str], *, long_lines: bool = False) -> None:

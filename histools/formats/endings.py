@@ -3,20 +3,23 @@
 import re
 from typing import NamedTuple
 
-from histools.findings import Finding
+from histools.findings import Finding, UnreadableError
 from histools.formats import limits
 from histools.formats.checks import bad_line, cut_short
 from histools.formats.ledger import Drafts
 from histools.formats.splitting import Piece
-from histools.model import Ante, Award, Hand, StatedPot
+from histools.formats.statements import Aside
+from histools.model import Ante, Award, Hand, Recap, StatedPot, TableRecap
 
 _CARDS_OR_MONEY = re.compile(
-    r"\[[^\]]*\b(?:10|[2-9TJQKA])[cdhs]\b|[$€£₹] ?\d|\d ?[€$]"
-    r"|(?i:\b(?:antes?|brings?|calls|bets|raises|completes|collected|returned|wins|pot)\b)\D{0,12}\d"
+    r"\[[^\[\]]*\b(?:10|[2-9TJQKA])[cdhs]\b|(?:[$€£₹¥₽]|\bRs\.?) ?\d|\d ?(?:[€$₽]|[Cc]hips|USD|EUR)"
+    r"|(?i:\b(?:antes?|brings?|calls|bets|raises|completes|collect(?:ed|s)|returned|wins|won|pot)\b)\D{0,12}\d"
 )
 _ENDS_IN_AMOUNT = re.compile(r"\d[.,]?$")
 _SUMMARY_SEAT = re.compile(r" *Seat[ +]+(\d\d?)")
 _MID_LINE = "the file ends in the middle of this line"
+_NAMES_A_POT = re.compile(r"\bpot\b")
+_WEIGHTY = "this line carries cards or money, but is not understood"
 
 
 class Body(NamedTuple):
@@ -24,6 +27,7 @@ class Body(NamedTuple):
 
     lines: list[str]
     drafts: Drafts
+    asides: list[tuple[int, Aside]]
     unknown: list[int]
     # The last statement of the kind that completes a hand, and the last line that is understood.
     closed: int | None
@@ -36,20 +40,48 @@ def own_lines(hand: Hand, lines: list[str]) -> int:
     return max(naming, default=len(lines)) + 2
 
 
-def pass_over(hand: Hand, number: int, line: str, *, only_repeats: bool = False) -> None:
-    """Note a line that is not understood, or give up on the hand if the line could matter."""
-    if _matters(line) and not only_repeats:
-        raise bad_line(number, "this line carries cards or money, but is not understood")
-    message = "this line is not understood, and was passed over"
-    hand.findings.append(Finding("syntax/unknown-line", "note", number, message))
+def pass_over(hand: Hand, number: int, line: str) -> None:
+    """Name a line that is not understood. The referee blames it if the hand then falls short."""
+    _name_unknown(hand, number, "this line", line)
 
 
-def check_ending(hand: Hand, body: Body, piece: Piece, closing: type, lists_seats: bool) -> int:
+def pass_over_tag(hand: Hand, number: int, tag: str) -> None:
+    _name_unknown(hand, number, f"'{tag}'", tag)
+
+
+def _name_unknown(hand: Hand, number: int, subject: str, text: str) -> None:
+    if _matters(text):
+        message = f"{subject} carries cards or money, but is not understood and was passed over"
+        hand.findings.append(Finding("syntax/unknown-line", "warning", number, message))
+    else:
+        message = f"{subject} is not understood, and was passed over"
+        hand.findings.append(Finding("syntax/unknown-line", "note", number, message))
+
+
+def blame_unknown_line(hand: Hand, error: UnreadableError) -> UnreadableError:
+    """What a hand lacks may well be in a line with cards or money that was passed over."""
+    for finding in hand.findings:
+        if finding.code == "syntax/unknown-line" and finding.severity == "warning":
+            return bad_line(finding.line, _WEIGHTY)
+    return error
+
+
+def may_move_chips(hand: Hand, body: Body) -> bool:
+    """Whether a line that is not understood could be a payment to a player, or by one."""
+    lines = (body.lines[number - hand.line] for number in body.unknown)
+    return any(_begins_with_player(hand, line) and _matters(line) for line in lines)
+
+
+def check_ending(
+    hand: Hand, body: Body, piece: Piece, closing: tuple[type, ...], lists_seats: bool
+) -> int:
     """Returns the hand's last line. ``lists_seats`` says that its summary has every seat."""
-    lines, drafts, unknown, closed, end = body
-    if closed and closing is Award:
+    lines, drafts, _, unknown, closed, end = body
+    ends_in_awards = Award in closing and not any(type(d) is StatedPot for _, d in drafts)
+    if closed and ends_in_awards:
         # Without a summary to end the hand, text after it can pass for chat.
-        end = min([end, *(number - 1 for number in unknown if number > drafts[-1][0])])
+        told = max(number for number, _ in (drafts[-1], *body.asides[-1:]))
+        end = min([end, *(number - 1 for number in unknown if number > told)])
         while not lines[end - hand.line].strip():
             end -= 1
     tail = piece.text[len(piece.text.rstrip()) :]
@@ -63,16 +95,20 @@ def check_ending(hand: Hand, body: Body, piece: Piece, closing: type, lists_seat
             raise cut_short(number, _MID_LINE)
         # Whatever follows the hand is no part of it, unless it could be a damaged last line.
         if not closed or number < end or (number == end + 1 and is_own and _matters(line)):
-            pass_over(
-                hand, number, line, only_repeats=closing is StatedPot and number > (closed or last)
-            )
+            # With no rake stated, a payout that was passed over would be taken for rake.
+            if ends_in_awards and is_own and _NAMES_A_POT.search(line) and _matters(line):
+                raise bad_line(number, _WEIGHTY)
+            pass_over(hand, number, line)
     if closed is None:
-        raise cut_short(end, "the hand stops here, before its payout is complete")
+        error = cut_short(end, "the hand stops here, before its payout is complete")
+        raise blame_unknown_line(hand, error)
 
     if piece.ends_file and tail.count("\n") < 2:
         if lists_seats:
             _check_summary(hand, drafts, lines[end - hand.line], end)
         number, statement = drafts[-1]
+        if type(statement) is TableRecap or (type(statement) is Recap and statement.won is None):
+            return end
         hand.may_continue = number == end and (mid_line or type(statement) is not StatedPot)
         if (
             mid_line

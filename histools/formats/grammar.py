@@ -13,7 +13,7 @@ from lark import Lark, Token, UnexpectedInput
 
 from histools.formats.names import MARKS
 
-SECTIONS = ("head", "play", "summary")
+SECTIONS = ("head", "play", "summary", "other")
 MAX_SHAPES = 20_000
 
 # The alias of the alternative that matched, and its tokens. An optional one that is absent is "".

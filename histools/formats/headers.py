@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from histools.formats.zones import WINTER_LABELS
 from histools.formats.zones import zone_named as zone_named
-from histools.model import Hand, Stakes
+from histools.model import BuyIn, Hand, Stakes
 from histools.money import CHIPS, PLAY, currency_in, parse_money
 
 _LIMIT_WORDS = re.compile(r"\b(?:(?:fixed|no|pot) )?limit\b|\b(?:fl|nl|pl|l|normal|tournament)\b")
@@ -26,9 +26,19 @@ _STUD_MIX = re.compile(
     r"|(?:[7-9]|1\d|2\d|seven|eight|nine|ten) ?game)\b"
 )
 
+# A table or a tournament may be called anything, so only the plainest names count.
+_STUD_MIX_IN_TITLE = re.compile(
+    r"\b(?:HORSE|H\.O\.R\.S\.E|HOSE|HEROS|(?i:(?:[7-9]|1\d)[ -]?Game|Triple Stud))\b"
+)
+_MIX_IN_TITLE = re.compile(r"\bMix(?:ed)?\b")
+_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # The years that a DataFrame's timestamps can hold, less a margin.
 _YEARS = range(1900, 2200)
+
+
+class UnknownGameError(ValueError):
+    """A name that is of a stud game, but of none that can be refereed."""
 
 
 @lru_cache(maxsize=256)
@@ -36,8 +46,8 @@ def _game_named(name: str) -> tuple[str | None, bool]:
     words = re.sub(r"[\W_]+", " ", name.lower().replace("h/l", "hl")).strip()
     letters = _LIMIT_WORDS.sub("", words).replace(" ", "")
     game = next((game for game, pattern in _GAMES.items() if re.fullmatch(pattern, letters)), None)
-    if re.search(r"\b(?:pot limit|pl)\b" if game else r"\b(?:stud|razz)\b", words):
-        raise ValueError(f"'{name.strip()}' is a kind of stud that histools does not know")
+    if re.search(r"\b(?:pot limit|pl)\b" if game else r"\b(?:7?stud|razz|7card)\b", words):
+        raise UnknownGameError(f"'{name.strip()}' is a kind of stud that histools does not know")
     return game, bool(re.search(r"\b(?:no limit|nl)\b", words))
 
 
@@ -45,6 +55,8 @@ def set_game(hand: Hand, name: str) -> None:
     """``name`` may include the betting structure, as in ``Limit Stud H/L``."""
     hand.game, no_limit = _game_named(name)
     hand.other_game = hand.game is None
+    if hand.other_game:
+        hand.other_name = " ".join(name.split())
     if no_limit:
         hand.stakes = hand.stakes._replace(no_limit=True)
 
@@ -57,24 +69,71 @@ def mix_has_stud(name: str) -> bool:
 
 def set_mix(hand: Hand, name: str) -> None:
     """``name`` is that of the rotation which the table plays."""
-    hand.mixed, hand.stud_in_mix = True, mix_has_stud(name)
+    hand.mixed, hand.stud_in_mix = True, hand.game is not None or mix_has_stud(name)
+
+
+def set_mix_from_title(hand: Hand, title: str) -> None:
+    """For sites that tell of a rotation only in the name of the table or tournament."""
+    if mix := _mix_in_title(title):
+        set_mix(hand, mix)
 
 
 @lru_cache(maxsize=256)
-def _stakes(small: str, big: str, ante: str | None, no_limit: bool) -> tuple[Stakes, str | None]:
-    stakes = Stakes(parse_money(small), parse_money(big), parse_money(ante) if ante else None)
-    if min(stakes.small, stakes.big) <= 0:
+def _mix_in_title(title: str) -> str | None:
+    mix = _STUD_MIX_IN_TITLE.search(title) or _MIX_IN_TITLE.search(title)
+    return mix[0] if mix else None
+
+
+@lru_cache(maxsize=256)
+def count(text: str) -> int:
+    """A seat, place or level: ``12``, ``1,204`` or ``XIV``."""
+    if text and not text.upper().strip("IVXLC"):
+        values = [_ROMAN[letter] for letter in text.upper()]
+        return sum(
+            -v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True)
+        )
+    digits = re.sub(r"[,. ]", "", text)
+    if not digits.isdecimal() or len(digits) > 9:
+        raise ValueError(f"'{text[:30]}' is not a seat, place or level")
+    return int(digits)
+
+
+def set_tournament(
+    hand: Hand, number: str = "", name: str = "", level: str = "", buy_in: BuyIn | None = None
+) -> None:
+    """Whatever is left empty stays as it was."""
+    hand.tournament, hand.currency = True, CHIPS
+    hand.tournament_id = number or hand.tournament_id
+    hand.tournament_name = name.strip() or hand.tournament_name
+    hand.level = count(level) if level else hand.level
+    hand.buy_in = buy_in or hand.buy_in
+
+
+@lru_cache(maxsize=256)
+def _stakes(
+    small: str, big: str, ante: str | None, no_limit: bool, is_stud: bool
+) -> tuple[Stakes, str | None]:
+    stated_ante = parse_money(ante) if ante else None
+    stakes = Stakes(parse_money(small), parse_money(big), stated_ante, no_limit=no_limit)
+    if is_stud and min(stakes.small, stakes.big) <= 0:
         raise ValueError(f"the stakes {small}/{big} are not above nothing")
-    if no_limit:
-        stakes = stakes._replace(small=stakes.big, no_limit=True)
+    if is_stud and no_limit:
+        stakes = stakes._replace(small=stakes.big)
     return stakes, currency_in(big)
 
 
 def set_stakes(hand: Hand, small: str, big: str, ante: str | None = None) -> None:
-    """Also sets the currency: a cash game that names none is for play money."""
-    if not hand.other_game:
-        hand.stakes, currency = _stakes(small, big, ante, hand.stakes.no_limit)
-        hand.currency = CHIPS if hand.tournament else currency or PLAY
+    """Also sets the currency: a cash game that names none is for play money.
+
+    Another game keeps its figures as printed, be they blinds or bets, and may do without them.
+    """
+    try:
+        hand.stakes, currency = _stakes(small, big, ante, hand.stakes.no_limit, not hand.other_game)
+    except ValueError:
+        if not hand.other_game:
+            raise
+        currency = currency_in(big)
+    hand.currency = CHIPS if hand.tournament else currency or PLAY
 
 
 def set_time(hand: Hand, date: str, clock: str, zone: str | None = None, *local: str) -> None:
@@ -126,6 +185,11 @@ def _in_utc(moment: datetime, zone: tzinfo | None) -> datetime:
     if moment.year not in _YEARS:
         raise ValueError(f"{moment.year} is not a year of play")
     return moment.replace(tzinfo=zone or UTC).astimezone(UTC)
+
+
+def date_of(year: str, month: str, day: str) -> str:
+    """A date as ``set_time`` takes it, from one whose month is a word."""
+    return f"{year}-{month_number(month)}-{day}"
 
 
 def month_number(name: str) -> int:

@@ -50,6 +50,14 @@ Draft = Event | Put | Net
 Drafts = list[tuple[int, Draft]]
 
 
+def paid_in_summary(drafts: Drafts) -> Drafts:
+    """With the payouts that the summary gives, if the play has none."""
+    if any(isinstance(draft, Award) for _, draft in drafts):
+        return drafts
+    recaps = [(line, draft) for line, draft in drafts if isinstance(draft, Recap)]
+    return drafts + [(line, Award(recap.player, recap.won)) for line, recap in recaps if recap.won]
+
+
 class Ledger:
     """Rewrites ``drafts`` into ``hand.events``, keeping count of what each player put in."""
 
@@ -92,13 +100,17 @@ class Ledger:
         if not amount or any(isinstance(event, Return) for _, event in events):
             return
         left = amount
-        for index, (line, event) in reversed(list(enumerate(events))):
+        # It comes with the last side pot, where the history names the pots.
+        places = sorted(range(len(events)), key=lambda i: getattr(events[i][1], "side_pot", 0) or 0)
+        for index in reversed(places):
+            line, event = events[index]
             if paid_with_winnings and isinstance(event, Award) and event.player == owner:
                 taken = min(left, event.amount)
-                events[index] = (line, Award(owner, event.amount - taken))
+                events[index] = (line, replace(event, amount=event.amount - taken))
                 left -= taken
             elif paid_with_winnings and isinstance(event, Recap) and event.player == owner:
-                events[index] = (line, replace(event, won=event.won and event.won - amount))
+                won, put_in = (total and total - amount for total in (event.won, event.put_in))
+                events[index] = (line, replace(event, won=won, put_in=put_in))
             elif counted_in_pot and isinstance(event, StatedPot) and event.pot is not None:
                 events[index] = (line, StatedPot(event.pot - amount, event.rake))
         bets = [i for i, (_, event) in enumerate(events) if isinstance(event, Act | Ante)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from histools.formats import limits
+from histools.model import Seat
 
 # The characters that the grammars know as PLAYER.
 MARKS = [chr(0x0E + player) for player in range(limits.SEATS)]
@@ -23,6 +24,10 @@ def mark_all(text: str, marks: list[tuple[str, str]]) -> str:
     for name, mark in marks:
         text = mark.join(text.split(name))
     return text
+
+
+def unmark(text: str, seats: list[Seat]) -> str:
+    return text.translate({ord(mark): seat.name for mark, seat in zip(MARKS, seats, strict=False)})
 
 
 def readings(line: str, marks: list[tuple[str, str]]) -> Iterator[str]:

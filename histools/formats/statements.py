@@ -3,14 +3,32 @@
 Results are cached by line, so a method depends on its tokens alone.
 """
 
+import re
+from typing import Literal, NamedTuple
+
 from histools.cards import HIDDEN, Card, parse_cards
-from histools.formats.ledger import Net, Put
+from histools.formats.hand_words import read_claim
+from histools.formats.ledger import Draft, Put
 from histools.formats.names import PLAYER_OF
-from histools.model import Act, Ante, Award, Deal, Muck, Recap, Return, Show, StatedPot, Street
+from histools.formats.other_games import Blind, HouseMoney
+from histools.model import (
+    Act,
+    Announcement,
+    Ante,
+    Award,
+    Deal,
+    Muck,
+    Return,
+    Show,
+    StatedPot,
+    Street,
+)
 from histools.money import parse_money
 
 _STREET_WORDS = ("THI", "FOU", "FIF", "SIX", "SEV")
 _LAST_STREET = 4
+_HALVES: dict[str, Literal["high", "low"]] = {"hi": "high", "lo": "low"}
+_HALF = re.compile(r"\b(hi|lo)(?:gh|w)?\b")
 
 
 class Signal(tuple[()]):
@@ -19,6 +37,31 @@ class Signal(tuple[()]):
 
 NOTICE = Signal()
 SUMMARY = Signal()
+
+
+class HeadFact(NamedTuple):
+    """A fact of the head that stands below the seats. ``method`` gets the hand and line too."""
+
+    method: str
+    tokens: tuple[str, ...]
+
+
+Aside = Announcement | HeadFact
+
+
+class Several(list[Draft | Aside]):
+    """A line that says more than one thing, or something that is no part of the play."""
+
+
+Statement = Draft | Blind | HouseMoney | Signal | Several
+
+
+def street_number(label: str) -> int:
+    """Of ``4th``, ``Fourth`` or ``River``."""
+    if label[0].isdigit():
+        return int(label[0]) - 3
+    word = label[:3].upper()
+    return _STREET_WORDS.index(word) if word in _STREET_WORDS else _LAST_STREET
 
 
 def _community(cards: str) -> Card | None:
@@ -44,13 +87,7 @@ class Statements:
         return Ante(PLAYER_OF[player], parse_money(amount), bool(all_in))
 
     def street(self, label: str = "", community: str = "") -> Street:
-        if not label:
-            return Street(0)
-        if label[0].isdigit():
-            return Street(int(label[0]) - 3, _community(community))
-        word = label[:3].upper()
-        number = _STREET_WORDS.index(word) if word in _STREET_WORDS else _LAST_STREET
-        return Street(number, _community(community))
+        return Street(street_number(label), _community(community)) if label else Street(0)
 
     def river(self, community: str) -> Street:
         return Street(_LAST_STREET, _community(community))
@@ -98,14 +135,26 @@ class Statements:
     def uncalled_of(self, player: str, amount: str) -> Return:
         return self.uncalled(amount, player)
 
-    def show(self, player: str, cards: str) -> Show:
-        return Show(PLAYER_OF[player], parse_cards(cards))
+    def show(self, player: str, cards: str, words: str = "") -> Show:
+        return Show(PLAYER_OF[player], parse_cards(cards), read_claim(words) if words else None)
 
-    def muck(self, player: str, cards: str = "") -> Muck:
-        return Muck(PLAYER_OF[player], parse_cards(cards))
+    def muck(self, player: str, cards: str = "", words: str = "") -> Muck:
+        return Muck(PLAYER_OF[player], parse_cards(cards), read_claim(words) if words else None)
 
-    def award(self, player: str, amount: str) -> Award:
-        return Award(PLAYER_OF[player], parse_money(amount))
+    def award(self, player: str, amount: str, pot: str = "", words: str = "") -> Award:
+        """``pot`` is what the line says of the pot and the half, as in ``the low side pot``."""
+        pot = pot.lower()
+        half = _HALF.search(pot)
+        return Award(
+            PLAYER_OF[player],
+            parse_money(amount),
+            read_claim(words) if words else None,
+            _HALVES[half[1]] if half else None,
+            "side" in pot if "side" in pot or "main" in pot else None,
+        )
+
+    def award_of(self, player: str, half: str, amount: str, pot: str, words: str) -> Award:
+        return self.award(player, amount, f"{half} {pot}", words)
 
     def total(self, pot: str, *deductions: str) -> StatedPot:
         """A pot that includes the rake and fees, which may go unstated."""
@@ -124,11 +173,5 @@ class Statements:
     def rake(self, amount: str) -> StatedPot:
         return StatedPot(None, parse_money(amount))
 
-    def net(self, player: str, amount: str, cards: str = "") -> Net:
-        return Net(PLAYER_OF[player], parse_money(amount or "0"), parse_cards(cards))
-
-    def recap(self, player: str, cards: str, won: str = "") -> Recap:
-        return Recap(PLAYER_OF[player], parse_cards(cards), parse_money(won) if won else None)
-
-    def recap_won(self, player: str, won: str) -> Recap:
-        return Recap(PLAYER_OF[player], (), parse_money(won))
+    def number_again(self, hand_id: str) -> Several:
+        return Several([HeadFact("restate_number", (hand_id,))])

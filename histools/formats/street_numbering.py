@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from histools.formats.ledger import Drafts, Put
-from histools.model import Act, Deal, Hand, Street
+from histools.model import Act, Deal, Hand, Recap, Street
 
 
 def first_street_cards(hand: Hand) -> int:
@@ -17,6 +17,16 @@ def count_streets(drafts: Drafts) -> Drafts:
     return [
         (line, replace(draft, number=next(numbers)) if isinstance(draft, Street) else draft)
         for line, draft in drafts
+    ]
+
+
+def number_five_card_streets(drafts: Drafts) -> Drafts:
+    """Five-card Stud begins with second street, and not with third."""
+    return [
+        (line, replace(draft, folded_on=draft.folded_on + 1))
+        if isinstance(draft, Recap) and draft.folded_on is not None
+        else (line, draft)
+        for line, draft in count_streets(drafts)
     ]
 
 

@@ -1,223 +1,229 @@
 """Reading a hand of any text format, line by line: head, seats, play, summary."""
 
 import re
-from functools import cached_property
+from contextlib import suppress
 from itertools import compress
-from operator import attrgetter
+from operator import itemgetter
 from typing import cast
 
 from histools.cards import HIDDEN
 from histools.findings import UnreadableError
-from histools.formats import endings, headers, limits, names
-from histools.formats.checks import bad_line, check_seats, check_size, cut_short
-from histools.formats.grammar import Grammar, load_grammar
-from histools.formats.ledger import Draft, Drafts, Ledger
-from histools.formats.splitting import Piece
-from histools.formats.statements import SUMMARY, Signal, Statements
-from histools.formats.street_numbering import count_streets
-from histools.model import Ante, Deal, Hand, Return, Seat, StatedPot, Street
-from histools.money import parse_money
+from histools.formats import endings, headers, limits, names, other_games
+from histools.formats.announcements import Announcements
+from histools.formats.checks import bad_line, check_size
+from histools.formats.frame import Frame
+from histools.formats.inference import infer_stakes
+from histools.formats.ledger import Drafts, Ledger
+from histools.formats.other_games import OtherGames
+from histools.formats.recaps import Recaps
+from histools.formats.splitting import Piece, unglue
+from histools.formats.statements import NOTICE, SUMMARY, Aside, HeadFact, Several, Statement
+from histools.formats.street_numbering import number_five_card_streets
+from histools.model import Announcement, Ante, Deal, Hand, Return, StatedPot, Street, TableRecap
+from histools.money import Money
 
 MAX_LINES = 50_000
-_MAX_HEAD_LINES = 40
-_BY_NUMBER = attrgetter("number")
 
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
+_CANCELLED = re.compile(
+    r"\n *(?:The )?(?:[Hh]and|[Gg]ame)(?: #?\d+)?(?: was| is| has been)? [Cc]ancell?ed\.? *$",
+    re.MULTILINE,
+)
+# The grammar's rules for each part of a hand, in the order in which they are tried.
+_RULES = {
+    "play": ("play",),
+    "summary": ("summary",),
+    "other play": ("other", "play"),
+    "other summary": ("other", "summary"),
+}
+_BEFORE_THE_BETTING = (Ante, Street, Return, TableRecap)
 
 
-class TextReader(Statements):
+class TextReader(Frame, Recaps, Announcements, OtherGames):
     """A site's reader adds methods for its head lines, and ``finish`` for its quirks."""
 
-    grammar_name: str
-    # The kind of statement without which the history is cut short.
-    closing: type = StatedPot
+    # The kinds of statement without one of which the history is cut short.
+    closing: tuple[type, ...] = (StatedPot,)
     summary_lists_every_seat = True
+    # The usual small bet, for hands that state no stakes.
+    bring_ins_per_bet = 2
 
     def __init__(self) -> None:
-        self.lines: dict[str, dict[str, Draft | Signal]] = {"play": {}, "summary": {}}
-
-    @cached_property
-    def grammar(self) -> Grammar:
-        return load_grammar(self.grammar_name)
+        self.lines: dict[str, dict[str, Statement]] = {part: {} for part in _RULES}
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         """Turn the statements into ``hand.events``."""
         Ledger(hand, drafts)
 
-    # Head lines that many sites share
+    def finish_frame(self, hand: Hand) -> None:
+        """Settle what no single line tells, whatever the game."""
 
-    def number(self, hand: Hand, hand_id: str) -> None:
-        hand.hand_id = hand_id
-
-    def started(self, hand: Hand, date: str, clock: str) -> None:
-        headers.set_time(hand, date, clock)
-
-    def table(self, hand: Hand, name: str, play_money: str = "") -> None:
-        name = name.strip()
-        hand.table = name[1:-1] if name[0] in "'‘’" and name[-1] in "'’" else name
-        if play_money and not hand.tournament:
-            hand.currency = "play"
-
-    def table_fact(self, hand: Hand) -> None:
-        """A line that tells nothing that the seats do not."""
-
-    # Reading
+    def other_nets(self, hand: Hand, drafts: Drafts) -> dict[int, Money]:
+        """Each player's result in another game, for a site whose grammar has all its chips."""
+        return {}
 
     def read(self, piece: Piece, hand: Hand) -> None:
         text = _QUOTED.sub("", piece.text) if piece.text[0] in "> " else piece.text
         lines = text.rstrip().split("\n")
-        index = self._read_head(hand, lines)
-        if hand.other_game:
-            return
-        index = self._read_seats(hand, lines, index)
-        if len(text) > limits.LINE_CHARACTERS:
-            check_size(hand, lines[: endings.own_lines(hand, lines)])
-        drafts, unknown, end = self._read_body(hand, lines, index)
-        if unknown and (orphan := self._find_orphan(hand, lines, drafts, unknown)):
+        hand.cancelled = "ancel" in text and bool(_CANCELLED.search(text))
+        try:
+            index = self.read_head(hand, lines)
+            if not hand.mixed:
+                headers.set_mix_from_title(hand, hand.tournament_name or hand.table or "")
+            index = self.read_seats(hand, lines, index)
+            if len(text) > limits.LINE_CHARACTERS:
+                check_size(hand, lines[: endings.own_lines(hand, lines)])
+        except UnreadableError:
+            if not hand.skipped:
+                raise
+            index, hand.seats = len(lines), []
+        if hand.other_game or hand.cancelled:
+            self._read_skipped(hand, piece, lines, index)
+        else:
+            self._read_stud(hand, piece, lines, index, quoted=text is not piece.text)
+
+    def _read_stud(
+        self, hand: Hand, piece: Piece, lines: list[str], index: int, *, quoted: bool
+    ) -> None:
+        body = self._read_body(hand, lines, index)
+        if body.unknown and (orphan := self._find_orphan(hand, body)):
             lines, piece = lines[:orphan], piece._replace(ends_file=False)
             hand.text = "\n".join(lines).rstrip()
-            drafts, unknown, end = self._read_body(hand, lines, index)
-        closed = next((n for n, draft in drafts[::-1] if type(draft) is self.closing), None)
-        if unknown or closed is None or piece.ends_file:
-            body = endings.Body(lines, drafts, unknown, closed, end)
+            body = self._read_body(hand, lines, index)
+        end = body.end
+        if body.unknown or body.closed is None or piece.ends_file:
             end = endings.check_ending(
                 hand, body, piece, self.closing, self.summary_lists_every_seat
             )
-        if end < hand.line + len(lines) - 1 or text is not piece.text:
+        if end < hand.line + len(lines) - 1 or quoted:
             hand.text = "\n".join(lines[: end - hand.line + 1]).rstrip()
 
-        self.finish(hand, count_streets(drafts) if hand.game == "stud5" else drafts)
+        self._complete_frame(hand, body)
+        drafts = number_five_card_streets(body.drafts) if hand.game == "stud5" else body.drafts
+        try:
+            self.finish(hand, drafts)
+        except UnreadableError as error:
+            raise endings.blame_unknown_line(hand, error) from None
+        if not hand.stakes.big:
+            infer_stakes(hand, self.bring_ins_per_bet)
         if hand.hero is None and not hand.anonymous:
             hand.hero = _hero(hand)
 
-    def _find_orphan(self, hand: Hand, lines: list[str], drafts: Drafts, unknown: list[int]) -> int:
+    def _read_skipped(self, hand: Hand, piece: Piece, lines: list[str], index: int) -> None:
+        """Keep whatever can be read of a hand that will not be refereed. Nothing is a fault."""
+        rest = [line for line in lines[index:] if line.startswith("Seat")]
+        if sum(bool(self.grammar.seat_line.match(line[:200])) for line in rest) >= 2:
+            # Another hand may be glued on, which is then read by itself.
+            hand.text = unglue(piece)[0].text.rstrip()
+            lines = lines[: hand.text.count("\n") + 1]
+        body = self._read_body(hand, lines, index, "other ")
+        with suppress(UnreadableError):
+            self._complete_frame(hand, body)
+        hand.findings.clear()
+        if hand.hero is None and not hand.anonymous:
+            hand.hero = other_games.hero(body.drafts)
+        if not hand.cancelled and not endings.may_move_chips(hand, body):
+            hand.other_nets = self.other_nets(hand, body.drafts)
+
+    def _complete_frame(self, hand: Hand, body: endings.Body) -> None:
+        for number, aside in body.asides:
+            if isinstance(aside, HeadFact):
+                try:
+                    getattr(self, aside.method)(hand, number, *aside.tokens)
+                except ValueError as error:
+                    raise bad_line(number, str(error)) from None
+        self.finish_frame(hand)
+        for _, aside in body.asides:
+            if isinstance(aside, Announcement):
+                hand.announcements.append(aside._replace(name=names.unmark(aside.name, hand.seats)))
+
+    def _find_orphan(self, hand: Hand, body: endings.Body) -> int:
         """Where a hand without a recognisable first line follows this one, or else 0."""
-        closed = next((n for n, draft in drafts if type(draft) is self.closing), hand.last_line)
-        for start in (number - hand.line for number in unknown if number > closed):
+        lines, last = body.lines, hand.last_line
+        closed = next((n for n, draft in body.drafts if type(draft) in self.closing), last)
+        for start in (number - hand.line for number in body.unknown if number > closed):
             # Unlike a summary's seats, a seat list is followed by the antes.
             seats = [line for line in lines[start:] if self.grammar.seat_line.match(line[:200])]
             has_antes = any("ante" in line.lower() for line in lines[start:])
             return start if len(seats) >= 2 and has_antes else 0
         return 0
 
-    def _read_head(self, hand: Hand, lines: list[str]) -> int:
-        """Returns the index of the first seat line."""
-        unknown: list[int] = []
-        for index, line in enumerate(lines):
-            if len(line) > limits.LINE_CHARACTERS:
-                check_size(hand, lines)
-            if index and "Seat" in line and self.grammar.seat_line.match(line):
-                break
-            parsed = self.grammar.parse("head", " ".join(line.split()))
-            if parsed:
-                try:
-                    getattr(self, parsed[0])(hand, *parsed[1])
-                except ValueError as error:
-                    raise bad_line(hand.line + index, str(error)) from None
-            elif line.strip():
-                unknown.append(index)
-                # Other games' headers come in more forms than a stud grammar needs to know.
-                if hand.game is None and len(unknown) < 3 and headers.OTHER_GAME.search(line):
-                    hand.other_game = True
-            if hand.other_game:
-                return index
-            if len(unknown) > _MAX_HEAD_LINES or index == len(lines) - 1:
-                raise _no_seats(hand, unknown)
-        if hand.game is None:
-            message = "this header is damaged, or from an unknown site or language"
-            raise bad_line(hand.line + (unknown or [0])[0], message)
-        for i in unknown:
-            endings.pass_over(hand, hand.line + i, lines[i])
-        return index
-
-    def _read_seats(self, hand: Hand, lines: list[str], index: int) -> int:
-        """Returns the index of the line after the seats."""
-        is_seat, seats = self.grammar.seat_line.match, hand.seats
-        end = index
-        for line in lines[index : index + 6 * limits.SEATS]:
-            index += 1
-            if len(line) <= limits.LINE_CHARACTERS and (match := is_seat(line)):
-                number, name, stack = match.group("seat", "name", "stack")
-                try:
-                    seats.append(Seat(int(number), name.rstrip(), parse_money(stack)))
-                except ValueError as error:
-                    raise bad_line(hand.line + index - 1, str(error)) from None
-                end = index
-            elif line.strip():
-                # One stray line need not end the list.
-                following = "\n".join(lines[index : index + 2]).lstrip()
-                if not following.startswith("Seat") or not is_seat(following[:200].split("\n")[0]):
-                    break
-                if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
-                    endings.pass_over(hand, hand.line + index - 1, line)
-        seats.sort(key=_BY_NUMBER)
-        if end < len(lines):
-            check_seats(hand)
-        return end
-
-    def _read_body(self, hand: Hand, lines: list[str], start: int) -> tuple[Drafts, list[int], int]:
-        """The statements, the lines that are not understood, and the last line that is."""
+    def _read_body(self, hand: Hand, lines: list[str], start: int, game: str = "") -> endings.Body:
+        """``game`` is what the names of the hand's parts begin with: nothing for stud."""
         marks = names.longest_first(*[seat.name for seat in hand.seats])
         marked = names.mark_all("\n".join(lines[start:]), marks).split("\n")
-        first, section, unknown, idle = hand.line + start, "play", [], set()
+        first, part, unknown, idle = hand.line + start, game + "play", [], set()
+        extra: Drafts = []
+        asides: list[tuple[int, Aside]] = []
         # Most lines are known. Only the gaps between them need any work.
-        statements = [*map(self.lines[section].get, marked), None]
+        statements = [*map(self.lines[part].get, marked), None]
         index = statements.index(None)
         while index < len(marked):
             try:
-                statement = self._statement(section, marked[index])
+                statement = self._statement(part, marked[index])
             except ValueError:
                 statement = None
-            if statement is None and marked[index].strip():
-                statement = self._with_care(section, lines[start + index], marks, first + index)
-                if statement is None:
-                    unknown.append(first + index)
             if statement is None:
-                idle.add(first + index)
-            elif statement is SUMMARY:
-                section = "summary"
-                statements[index + 1 : -1] = map(self.lines[section].get, marked[index + 1 :])
+                if marked[index].strip():
+                    statement = self._with_care(part, lines[start + index], marks, first + index)
+                    if statement is None:
+                        unknown.append(first + index)
+                if statement is None:
+                    idle.add(first + index)
+            if statement is SUMMARY:
+                part = game + "summary"
+                statements[index + 1 : -1] = map(self.lines[part].get, marked[index + 1 :])
+            elif type(statement) is Several:
+                extra += [(first + index, s) for s in statement if not isinstance(s, Aside)]
+                asides += [(first + index, s) for s in statement if isinstance(s, Aside)]
+                statement = NOTICE
             statements[index] = statement
             index = statements.index(None, index + 1)
         last = first + len(marked) - 1
         while last in idle:
             last -= 1
-        drafts = compress(enumerate(statements, first), statements)
-        return cast(Drafts, list(drafts)), unknown, last
+        drafts = cast(Drafts, list(compress(enumerate(statements, first), statements)))
+        if extra:
+            drafts = sorted(drafts + extra, key=itemgetter(0))
+        closed = None
+        for number, draft in reversed(drafts):
+            if type(draft) in self.closing:
+                closed = number
+                break
+        return endings.Body(lines, drafts, asides, unknown, closed, last)
 
-    def _statement(self, section: str, line: str) -> Draft | Signal | None:
-        parsed = self.grammar.parse(section, line) if len(line) <= limits.LINE_CHARACTERS else None
-        if parsed is None:
+    def _statement(self, part: str, line: str) -> Statement | None:
+        if len(line) > limits.LINE_CHARACTERS:
             return None
-        statement: Draft | Signal = getattr(self, parsed[0])(*parsed[1])
-        # A line with several cards will hardly come again, and the summary's must be noticed.
-        if (len(line) < 21 or ("[" not in line and len(line) < 80)) and statement is not SUMMARY:
-            known = self.lines[section]
+        for rule in _RULES[part]:
+            if parsed := self.grammar.parse(rule, line):
+                break
+        else:
+            return None
+        statement: Statement = getattr(self, parsed[0])(*parsed[1])
+        # A line with several cards will hardly come again, and the others must be noticed.
+        if len(line) < 21 or ("[" not in line and len(line) < 80):
+            if statement is SUMMARY or type(statement) is Several:
+                return statement
+            known = self.lines[part]
             if len(known) >= MAX_LINES:
                 known.clear()
             known[line] = statement
         return statement
 
     def _with_care(
-        self, section: str, line: str, marks: list[tuple[str, str]], number: int
-    ) -> Draft | Signal | None:
+        self, part: str, line: str, marks: list[tuple[str, str]], number: int
+    ) -> Statement | None:
         for reading in names.readings(line, marks):
             try:
-                statement = self._statement(section, " ".join(reading.split()))
+                statement = self._statement(part, " ".join(reading.split()))
             except ValueError as error:
+                if part.startswith("other"):
+                    return None
                 raise bad_line(number, str(error)) from None
             if statement is not None:
                 return statement
         return None
-
-
-def _no_seats(hand: Hand, unknown: list[int]) -> UnreadableError:
-    if len(unknown) < 3:
-        return cut_short(hand.last_line, "the hand stops before its seats")
-    message = (
-        "no seat list is found; if the history is in another language, have it written in English"
-    )
-    return UnreadableError("syntax/language", hand.line + unknown[0], message)
 
 
 def _hero(hand: Hand) -> int | None:
@@ -229,6 +235,6 @@ def _hero(hand: Hand) -> int | None:
                 if hero is not None:
                     return None
                 hero = event.player
-        elif type(event) is not Ante and type(event) is not Street and type(event) is not Return:
+        elif type(event) not in _BEFORE_THE_BETTING:
             break
     return hero

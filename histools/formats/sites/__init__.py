@@ -13,7 +13,10 @@ class Format(NamedTuple):
 # Each key names a module here with a ``read`` function.
 FORMATS = {
     "pokerstars": Format(
-        "pokerstars", r"P(?i:oker\s*Stars(?:\.\w+)?(?: (?:Home|Zoom|Game|Hand))+) #\d+:"
+        "pokerstars",
+        r"P(?i:oker\s*Stars(?:\.\w+)?(?: (?:Home|Zoom|Game|Hand))+) #\d+:"
+        # In 2016, Full Tilt became a name for PokerStars' tables.
+        r"|Full Tilt(?: (?:Home|Rush|Game|Hand))+ #\d+:",
     ),
     "fulltilt": Format("fulltilt", r"Full\s*Tilt\s*Poker(?:\.\w+)? (?:Game|Hand) #\d+"),
     "winning": Format("winning", r"Hand #\d+ - |Game Hand #\d+ - "),
@@ -21,10 +24,10 @@ FORMATS = {
     "winamax": Format("winamax", r"Winamax Poker - [^\n]{1,300}HandId"),
     "kingsclub": Format("kingsclub", r"#\d+: (?:Limit|No|Pot)\b"),
     "partypoker": Format("partypoker", r"\*\*\*\*\* Hand History [Ff]or Game \w"),
-    "bovada": Format("bovada", r"(?:Bovada|Bodog|Ignition)(?:\.\w+| \w+)? Hand #\d+"),
-    "everleaf": Format("everleaf", r"Everleaf Gaming Game #\d+"),
+    "bovada": Format("bovada", r"(?:Bovada|Bodog|Ignition)(?:(?:\.| )?\w+)? Hand #\d+"),
+    "everleaf": Format("everleaf", r"Everleaf Gaming(?: - [^\n#]{1,60}-)? Game #\d+"),
     "ongame": Format("ongame", r"\*\*\*\*\* History for hand \w"),
-    "absolute": Format("absolute", r"Stage #\d+:"),
+    "absolute": Format("absolute", r"Stage #[A-Z]?\d+(?::| Tourney)"),
     "ipoker": Format("ipoker", r"<game\s+gamecode=", xml=True),
     "merge": Format("merge", r"<game\s+id=", xml=True),
     "phh": Format(

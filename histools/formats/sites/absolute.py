@@ -1,21 +1,38 @@
 """Absolute lists whole hands on every street, even the hero's after a fold."""
 
-from histools.formats import headers
+import re
+
+from histools.formats import headers, recaps
 from histools.formats.ledger import Drafts, Ledger
+from histools.formats.names import PLAYER_OF
 from histools.formats.street_numbering import drop_repeated_hands
 from histools.formats.text_reader import TextReader
-from histools.model import Hand
+from histools.model import Hand, Recap
+from histools.money import parse_money
+
+_HEADS_UP = "(1 on 1)"
+_KIND_OF_EVENT = re.compile(r"(?i) (?:Multi|Single)(?: \w+)? Tournament")
+_WON = re.compile(r"Total \(([^()]*)\)")
 
 
 class Absolute(TextReader):
     grammar_name = "absolute"
 
-    def header(self, hand: Hand, hand_id: str, tournament: str, *rest: str) -> None:
-        game, small, big, date, clock, zone = rest
-        hand.hand_id, hand.tournament = hand_id, bool(tournament)
-        headers.set_game(hand, game)
-        headers.set_stakes(hand, small, big)
+    def header(self, hand: Hand, hand_id: str, event: str, game: str, *rest: str) -> None:
+        small, big, ante, date, clock, zone = rest
+        hand.hand_id = hand_id
+        if event:
+            headers.set_tournament(hand, event)
+        if _HEADS_UP in game:
+            hand.table_size = 2
+        headers.set_game(hand, _KIND_OF_EVENT.sub("", game).replace(_HEADS_UP, ""))
+        headers.set_stakes(hand, small or big, big, ante)
         headers.set_time(hand, date, clock, zone)
+
+    def outcome(self, seat: str, player: str, words: str) -> Recap:
+        total = _WON.search(words)
+        won = parse_money(total[1]) if total else None
+        return recaps.with_best_five(PLAYER_OF[player], headers.count(seat), words, won)
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         ledger = Ledger(hand, drop_repeated_hands(drafts))

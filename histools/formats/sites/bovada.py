@@ -1,65 +1,114 @@
 """Bovada states no stakes and may label no streets. Only the hero keeps a name."""
 
 import re
+from dataclasses import replace
 
-from histools.cards import parse_cards
-from histools.formats import headers
+from histools.findings import Finding
+from histools.formats import announcements, headers, limits, recaps
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Drafts, Ledger
-from histools.formats.statements import Statements
+from histools.formats.names import PLAYER_OF
 from histools.formats.street_numbering import streets_from_deals
 from histools.formats.text_reader import TextReader
-from histools.model import Hand, Recap, Show
-from histools.money import CHIPS, PLAY, currency_in
+from histools.model import Award, Claim, Hand, Muck, Recap, Show
+from histools.money import PLAY, currency_in, parse_money
 
 HERO = "[ME]"
-_BRING_INS_PER_BET = 2
-
-
-class _SeatRecap(Recap):
-    """A recap whose ``player`` is still a seat number."""
+_STACK = re.compile(r"([^\s(]+) +in +chips")
+# The amounts that a summary's line gives for the whole pot, or for its halves.
+_WON = re.compile(r"(?:^|\bHI |\bLOW? )(?:[^\w\s\[]?)(\d[\d,.]*)")
+_POSITION = re.compile(r"^[\x0e-\x17]? *(?:\[ME\])? *")
+_WHOLE_HAND = 5
+# Stands for whoever has the seat that a recap names.
+_BY_SEAT = -1
 
 
 class Bovada(TextReader):
     grammar_name = "bovada"
-    recap_of_player = Statements.recap
 
-    def cash(self, hand: Hand, hand_id: str, table: str, game: str, date: str, clock: str) -> None:
+    def cash(self, hand: Hand, hand_id: str, table: str, game: str, *time: str) -> None:
         hand.hand_id, hand.table, hand.anonymous = hand_id, table, True
-        headers.set_game(hand, game)
-        headers.set_time(hand, date, clock)
+        headers.set_game(hand, game.replace("ZonePoker", ""))
+        headers.set_time(hand, *time)
 
-    def tournament(
-        self, hand: Hand, hand_id: str, game: str, table: str, limit: str, *time: str
-    ) -> None:
-        hand.tournament = True
-        self.cash(hand, hand_id, table, f"{game} {limit}", *time)
+    def tournament(self, hand: Hand, hand_id: str, game: str, number: str, *rest: str) -> None:
+        table, kind, level, small, big, *time = rest
+        headers.set_tournament(hand, number, level=level)
+        # Later hands give the speed in the place of the betting structure.
+        self.cash(hand, hand_id, table, f"{game} {kind}" if "Limit" in kind else game, *time)
+        # The figures are blinds, which stud has none of.
+        if hand.other_game:
+            headers.set_stakes(hand, small, big)
 
-    def show_best_five(self, player: str, cards: str) -> Show:
-        # The high and the low hand may share cards.
-        shown = self.show(player, cards)
-        return Show(shown.player, tuple(dict.fromkeys(shown.cards)))
+    def table_info(self, hand: Hand, small: str, big: str, buy_in: str) -> None:
+        headers.set_stakes(hand, small, big)
+        hand.buy_in = announcements.buy_in(buy_in)
 
-    def recap_of_seat(self, seat: str, cards: str) -> Recap:
-        return _SeatRecap(int(seat), parse_cards(cards))
+    def order_seats(self, hand: Hand) -> None:
+        # Some tournaments list the seats in order, under their players' entry numbers.
+        if "Seating Info" in hand.text or any(seat.number > limits.SEATS for seat in hand.seats):
+            for number, seat in enumerate(hand.seats, 1):
+                seat.number = number
+        super().order_seats(hand)
+
+    def finish_frame(self, hand: Hand) -> None:
+        for player, seat in enumerate(hand.seats):
+            if re.search(rf"{re.escape(seat.name)} +\[ME\]", hand.text):
+                hand.hero, seat.name = player, HERO
+                break
+        if not hand.tournament:
+            stack = _STACK.search(hand.text[:2000])
+            hand.currency = (stack and currency_in(stack[1])) or PLAY
+
+    def show_best_five(self, player: str, cards: str, words: str) -> Show:
+        # The high hand comes first, and the low hand may share cards with it.
+        shown = self.show(player, cards, words)
+        five, low_five = shown.cards[:_WHOLE_HAND], shown.cards[_WHOLE_HAND:]
+        claim = (shown.claim or Claim())._replace(five=five, low_five=low_five)
+        return Show(shown.player, tuple(dict.fromkeys(shown.cards)), claim)
+
+    def muck(self, player: str, cards: str = "", words: str = "") -> Muck:
+        # Fewer than five cards are called "High Card" whatever they make.
+        return super().muck(player, cards, words if len(cards.split()) >= _WHOLE_HAND else "")
+
+    def result(self, player: str, pot: str, amount: str) -> Award:
+        return self.award(player, amount, pot)
+
+    def outcome_of_player(self, player: str, words: str) -> Recap:
+        return _outcome(PLAYER_OF[player], words)
+
+    def outcome_of_seat(self, seat: str, words: str) -> Recap:
+        return replace(_outcome(_BY_SEAT, words), seat=headers.count(seat))
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         players = {seat.number: player for player, seat in enumerate(hand.seats)}
         known: Drafts = []
         for line, draft in drafts:
-            if not isinstance(draft, _SeatRecap):
+            if not isinstance(draft, Recap) or draft.player != _BY_SEAT:
                 known.append((line, draft))
-            elif draft.player in players:
-                known.append((line, Recap(players[draft.player], draft.cards)))
-        if me := re.search(r"Seat\+(\d) +\[ME\]", hand.text):
-            hand.hero = players.get(int(me[1]))
-        if hand.hero is not None:
-            hand.seats[hand.hero].name = HERO
-        stack = re.search(r": +(\S+) +in +chips", hand.text)
-        hand.currency = CHIPS if hand.tournament else (stack and currency_in(stack[1])) or PLAY
+            elif draft.seat in players:
+                known.append((line, replace(draft, player=players[draft.seat])))
+            else:
+                message = f"the summary lists seat {draft.seat}, which is empty"
+                hand.findings.append(Finding("record/summary-differs", "warning", line, message))
         ledger = Ledger(hand, streets_from_deals(hand, known))
         ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)
-        infer_stakes(hand, _BRING_INS_PER_BET)
+        if hand.stakes.big:
+            self._confirm_stakes(hand)
+
+    def _confirm_stakes(self, hand: Hand) -> None:
+        """No known stud hand shows whether stated stakes are its bets, so the bets must agree."""
+        stated = hand.stakes
+        infer_stakes(hand, self.bring_ins_per_bet)
+        if hand.stakes[:2] == stated[:2]:
+            hand.stakes = stated
+            hand.findings.pop()
+
+
+def _outcome(player: int, words: str) -> Recap:
+    words = _POSITION.sub("", words).partition("BOUNTY")[0]
+    won = [parse_money(amount) for amount in _WON.findall(words)]
+    return recaps.with_best_five(player, None, words, sum(won) if won else None)
 
 
 read = Bovada().read

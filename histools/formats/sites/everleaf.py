@@ -1,20 +1,39 @@
 """Everleaf prints neither uncalled bets nor rake, and shuffles the down cards that it shows."""
 
+import re
+
 from histools.formats import headers
+from histools.formats.checks import restate
 from histools.formats.ledger import Drafts, Ledger
 from histools.formats.text_reader import TextReader
 from histools.model import Award, Deal, Hand
 
+# Only the file's name has the tournament's number.
+_EVENT_IN_FILE_NAME = re.compile(r"\bTID_(\d+)-[^/\\]*$")
+
 
 class Everleaf(TextReader):
     grammar_name = "everleaf"
-    closing = Award
+    closing = (Award,)
 
-    def header(self, hand: Hand, small: str, big: str, game: str, date: str, clock: str) -> None:
+    def second_number(self, hand: Hand, hand_id: str) -> None:
+        restate(hand, hand.line + 1, "the hand's number", hand.hand_id, hand_id)
+
+    def header(self, hand: Hand, small: str, big: str, game: str, size: str, *time: str) -> None:
         hand.shows_in_order = False
+        self.table_size(hand, size)
         headers.set_game(hand, game)
         headers.set_stakes(hand, small, big)
-        headers.set_time(hand, date, clock)
+        headers.set_time(hand, *time)
+
+    def finish_frame(self, hand: Hand) -> None:
+        # Cash tables have names, and a tournament's have numbers.
+        if hand.table and hand.table.isdecimal():
+            number = _EVENT_IN_FILE_NAME.search(hand.file)
+            headers.set_tournament(hand, number[1] if number else "")
+
+    def award_of(self, player: str, half: str, amount: str, pot: str, words: str) -> Award:
+        return super().award_of(player, half, amount, pot, words.partition(" with kicker")[0])
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         dealt_to = {draft.player for _, draft in drafts if isinstance(draft, Deal)}

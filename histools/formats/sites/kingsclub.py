@@ -1,21 +1,23 @@
 """KingsClub may leave a side pot's winner unnamed, so payouts come from each seat's result."""
 
+import re
 from collections import Counter
 
-from histools.formats import headers
+from histools.formats import headers, other_games
 from histools.formats.checks import cut_short
 from histools.formats.ledger import Drafts, Ledger, Net
-from histools.formats.statements import Statements
+from histools.formats.names import PLAYER_OF
 from histools.formats.street_numbering import streets_from_deals
 from histools.formats.text_reader import TextReader
 from histools.model import Award, Hand, Recap, StatedPot
-from histools.money import CHIPS
+from histools.money import CHIPS, Money, parse_money
+
+_TOURNAMENT_TABLE = re.compile(r"T(\d+) \[\d+\]")
 
 
 class KingsClub(TextReader):
     grammar_name = "kingsclub"
-    closing = Net
-    claim = Statements.recap_won
+    closing = (Net,)
 
     def header(self, hand: Hand, hand_id: str, game: str, small: str, big: str) -> None:
         hand.hand_id = hand_id
@@ -23,22 +25,38 @@ class KingsClub(TextReader):
         headers.set_stakes(hand, small, big)
         hand.currency = CHIPS
 
+    def finish_frame(self, hand: Hand) -> None:
+        if event := _TOURNAMENT_TABLE.fullmatch(hand.table or ""):
+            headers.set_tournament(hand, event[1])
+
+    def claim(self, player: str, won: str) -> Award:
+        return Award(PLAYER_OF[player], parse_money(won))
+
+    def other_nets(self, hand: Hand, drafts: Drafts) -> dict[int, Money]:
+        return other_games.stated_nets(hand, drafts)
+
     def finish(self, hand: Hand, drafts: Drafts) -> None:
-        claims = [(line, draft) for line, draft in drafts if isinstance(draft, Recap)]
+        claims = [(line, draft) for line, draft in drafts if isinstance(draft, Award)]
         if not claims:
             raise cut_short(hand.last_line, "the summary stops before it names the winner")
-        drafts = [(line, draft) for line, draft in drafts if not isinstance(draft, Recap)]
+        drafts = [(line, draft) for line, draft in drafts if not isinstance(draft, Award)]
         if not any(isinstance(draft, StatedPot) for _, draft in drafts):
             drafts.append((claims[0][0], StatedPot(None, 0)))
-        Ledger(hand, streets_from_deals(hand, drafts)).pay_nets()
+        ledger = Ledger(hand, streets_from_deals(hand, drafts))
+        ledger.pay_nets()
         hand.may_continue = False
 
-        # A player may be named for less than they won, but not for more.
-        left = Counter({e.player: e.amount for _, e in hand.events if isinstance(e, Award)})
-        for line, claim in claims:
-            left[claim.player] -= claim.won or 0
-            if left[claim.player] < 0:
-                hand.events.append((line, claim))
+        # Where there can be a side pot, a player may be named for less than they won.
+        is_whole = all(
+            put < seat.stack for put, seat in zip(ledger.put_in, hand.seats, strict=True)
+        )
+        won = Counter({e.player: e.amount for _, e in hand.events if isinstance(e, Award)})
+        named: Counter[int] = Counter()
+        for _, claim in claims:
+            named[claim.player] += claim.amount
+        for player, line in {claim.player: line for line, claim in claims}.items():
+            if is_whole or named[player] > won[player]:
+                hand.events.append((line, Recap(player, won=named[player])))
 
 
 read = KingsClub().read

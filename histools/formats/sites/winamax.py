@@ -1,10 +1,15 @@
 """Winamax pays uncalled bets with the pot, and has changed what a raise's amount means."""
 
-from histools.formats import headers
+import re
+from dataclasses import replace
+
+from histools.formats import announcements, headers, other_games
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
 from histools.formats.text_reader import TextReader
-from histools.model import Act, Deal, Hand
+from histools.model import Act, Deal, Hand, Recap, StatedPot
+from histools.money import PLAY, Money
 
+_EVENT_NUMBER = re.compile(r"\((\d+)\)#\d+.$")
 # In 2016 a raise's second amount was what it added; by 2022 it was the total.
 _LAST_YEAR_ADDED, _FIRST_YEAR_TOTAL = 2016, 2022
 
@@ -13,20 +18,59 @@ class Winamax(TextReader):
     grammar_name = "winamax"
     summary_lists_every_seat = False
 
-    def header(self, hand: Hand, kind: str, hand_id: str, game: str, *rest: str) -> None:
+    def cash(self, hand: Hand, hand_id: str, game: str, *rest: str) -> None:
         first, second, third, date, clock, zone = rest
-        hand.hand_id, hand.tournament = hand_id, kind.startswith("Tournament")
-        hand.records_show_order = False
+        hand.hand_id, hand.records_show_order = hand_id, False
         headers.set_game(hand, game)
         headers.set_stakes(hand, *((second, third, first) if third else (first, second)))
         headers.set_time(hand, date, clock, zone)
+
+    def tournament(self, hand: Hand, name: str, price: str, level: str, *rest: str) -> None:
+        buy_in = announcements.buy_in(price.replace("-", "+"))
+        headers.set_tournament(hand, name=name[1:-1], level=level, buy_in=buy_in)
+        self.cash(hand, *rest)
+
+    def table(self, hand: Hand, name: str, size: str = "", funds: str = "") -> None:
+        super().table(hand, name, size, funds)
+        if hand.tournament and (number := _EVENT_NUMBER.search(name)):
+            hand.tournament_id = number[1]
+        # Exports print no symbol; the site deals in euros only.
+        if "real" in funds:
+            if hand.currency == PLAY:
+                hand.currency = "EUR"
+            if hand.buy_in and hand.buy_in.currency == PLAY:
+                hand.buy_in = hand.buy_in._replace(currency="EUR")
+
+    def rounded_total(self, _pot: str, rake: str = "0") -> StatedPot:
+        """A pot written as ``6.02k`` is too rough to be held against the bets."""
+        return self.rake(rake)
+
+    def other_nets(self, hand: Hand, drafts: Drafts) -> dict[int, Money]:
+        return other_games.counted_nets(hand, drafts) or other_games.counted_nets(
+            hand, [(line, _older(draft, _LAST_YEAR_ADDED)) for line, draft in drafts]
+        )
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         year = hand.time.year if hand.time else _FIRST_YEAR_TOTAL
         if year < _FIRST_YEAR_TOTAL:
             drafts = [(line, _older(draft, year)) for line, draft in drafts]
         hand.records_boards = any(isinstance(draft, Deal) for _, draft in drafts)
-        Ledger(hand, drafts).return_uncalled(paid_with_winnings=True, counted_in_pot=True)
+        ledger = Ledger(hand, _join_halves(drafts))
+        ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)
+
+
+def _join_halves(drafts: Drafts) -> Drafts:
+    """The summary has a line for each half, so that none tells a player's whole result."""
+    won: dict[int, Money] = {}
+    for _, draft in drafts:
+        if isinstance(draft, Recap) and draft.won is not None:
+            won[draft.player] = won.get(draft.player, 0) + draft.won
+    return [
+        (line, replace(draft, won=won[draft.player], outcomes=draft.outcomes[:1]))
+        if isinstance(draft, Recap) and draft.player in won
+        else (line, draft)
+        for line, draft in drafts
+    ]
 
 
 def _older(draft: Draft, year: int) -> Draft:

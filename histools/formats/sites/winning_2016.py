@@ -1,42 +1,64 @@
 """The Winning Poker Network's older format deals card by card, and pays in the summary."""
 
+import re
+
 from histools.cards import parse_cards
 from histools.formats import headers
 from histools.formats.checks import cut_short
-from histools.formats.ledger import Drafts, Ledger, Put
+from histools.formats.hand_words import read_claim
+from histools.formats.ledger import Drafts, Ledger, Put, paid_in_summary
 from histools.formats.names import PLAYER_OF
 from histools.formats.street_numbering import streets_from_deals
 from histools.formats.text_reader import TextReader
-from histools.model import Ante, Award, Hand, Recap, Show
-from histools.money import CHIPS, parse_money
+from histools.model import Ante, Hand, Recap, Show
+from histools.money import PLAY, parse_money
+
+# Only the file's name has the tournament's number.
+_EVENT_IN_FILE_NAME = re.compile(r"\bT(\d+)-G\d+[^/\\]*$")
 
 
 class Winning2016(TextReader):
     grammar_name = "winning_2016"
 
-    def header(self, hand: Hand, hand_id: str, small: str, big: str, table: str, game: str) -> None:
-        hand.hand_id, hand.table, hand.records_show_order = hand_id, table, False
-        hand.tournament = ", Table " in table
-        headers.set_game(hand, game)
+    def header(self, hand: Hand, hand_id: str, small: str, big: str, *rest: str) -> None:
+        table, game, size = rest
+        hand.hand_id, hand.table, hand.records_show_order = hand_id, table or None, False
+        self.table_size(hand, size)
+        event, is_event, _ = table.rpartition(", Table ")
+        number = _EVENT_IN_FILE_NAME.search(hand.file)
+        if is_event or number or not table:
+            headers.set_tournament(hand, number[1] if number else "", event)
+        headers.set_game(hand, game.strip("()"))
         headers.set_stakes(hand, small, big)
         # No symbol is printed; the network deals in dollars only.
-        hand.currency = CHIPS if hand.tournament else "USD"
+        if not hand.tournament:
+            hand.currency = PLAY if table.startswith("PM ") else "USD"
 
     def raise_unclear(self, player: str, amount: str) -> Put:
         return Put(PLAYER_OF[player], "bet", parse_money(amount), "added-or-total")
 
-    def result(self, player: str, cards: str, won: str) -> Recap:
-        return Recap(PLAYER_OF[player], parse_cards(cards), parse_money(won))
+    def result(self, player: str, shows: str, words: str, cards: str, *rest: str) -> Recap:
+        low, *amounts, verb, net = rest
+        put_in, won = map(parse_money, amounts)
+        # The low hand's five ranks come after one that means nothing.
+        ranks = " ".join(low.strip(")").split()[-5:])
+        return Recap(
+            PLAYER_OF[player],
+            parse_cards(cards),
+            won,
+            put_in,
+            parse_money(net) * (1 if verb == "Wins:" else -1),
+            outcomes=("showed",) if shows == "shows:" else (),
+            claim=read_claim(f"{words} LO {ranks}" if low else words),
+        )
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         results = [(line, draft) for line, draft in drafts if isinstance(draft, Recap)]
         anted = {draft.player for _, draft in drafts if isinstance(draft, Ante)}
         if anted - {result.player for _, result in results}:
             raise cut_short(hand.last_line, "the summary stops before it lists every player")
-        drafts = [(line, draft) for line, draft in drafts if not isinstance(draft, Recap)]
-        drafts += [(line, Show(r.player, r.cards)) for line, r in results if r.cards]
-        drafts += [(line, Award(r.player, r.won)) for line, r in results if r.won]
-        ledger = Ledger(hand, streets_from_deals(hand, drafts))
+        drafts = drafts + [(line, Show(r.player, r.cards)) for line, r in results if r.outcomes]
+        ledger = Ledger(hand, streets_from_deals(hand, paid_in_summary(drafts)))
         ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)
 
 

@@ -1,0 +1,164 @@
+"""The head and the seats, which a site writes alike around every game."""
+
+import re
+from functools import cached_property
+from operator import attrgetter
+
+from histools.findings import UnreadableError
+from histools.formats import endings, headers, limits
+from histools.formats.checks import bad_line, check_seats, check_size, cut_short, restate
+from histools.formats.grammar import Grammar, load_grammar
+from histools.formats.tags import untagged
+from histools.model import Hand, Seat
+from histools.money import PLAY, parse_money
+
+_MAX_HEAD_LINES = 40
+_LONGEST_HEAD_LINE = 1000
+_BY_NUMBER = attrgetter("number")
+_LIKE_A_SEAT = re.compile(r" *Seat[ +]+\d+ ?[:\[-]")
+
+
+class Frame:
+    """Each head line goes to the method that its alias names, with the hand to fill in."""
+
+    grammar_name: str
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return load_grammar(self.grammar_name)
+
+    # Head lines that many sites share
+
+    def number(self, hand: Hand, hand_id: str) -> None:
+        hand.hand_id = hand_id
+
+    def started(self, hand: Hand, date: str, clock: str) -> None:
+        headers.set_time(hand, date, clock)
+
+    def table(self, hand: Hand, name: str, size: str = "", funds: str = "") -> None:
+        name = name.strip()
+        hand.table = name[1:-1] if name[0] in "'‘’" and name[-1] in "'’" else name
+        self.table_size(hand, size)
+        if "play" in funds.lower() and not hand.tournament:
+            hand.currency = PLAY
+
+    def table_of(self, hand: Hand, name: str, funds: str) -> None:
+        self.table(hand, name, funds=funds)
+
+    def table_size(self, hand: Hand, size: str) -> None:
+        if size:
+            hand.table_size = headers.count(size)
+
+    def table_fact(self, hand: Hand) -> None:
+        """A line that tells nothing that the seats do not."""
+
+    def restate_number(self, hand: Hand, line: int, hand_id: str) -> None:
+        restate(hand, line, "the hand's number", hand.hand_id, hand_id)
+
+    def order_seats(self, hand: Hand) -> None:
+        hand.seats.sort(key=_BY_NUMBER)
+
+    # Reading
+
+    def read_head(self, hand: Hand, lines: list[str]) -> int:
+        """Returns the index of the first seat line."""
+        unknown: list[int] = []
+        for index, line in enumerate(lines):
+            if len(line) > limits.LINE_CHARACTERS:
+                check_size(hand, lines)
+            if index and "eat" in line and self._is_seat(line):
+                break
+            if not self._read_head_line(hand, hand.line + index, line):
+                unknown.append(index)
+                # A header may be past reading, and still plainly be of another game.
+                if hand.game is None and len(unknown) < 3 and headers.OTHER_GAME.search(line):
+                    hand.other_game = True
+            if len(unknown) > _MAX_HEAD_LINES or index == len(lines) - 1:
+                raise _no_seats(hand, unknown)
+        if hand.game is None and not hand.other_game:
+            message = "this header is damaged, or from an unknown site or language"
+            raise bad_line(hand.line + (unknown or [0])[0], message)
+        for i in unknown:
+            endings.pass_over(hand, hand.line + i, lines[i])
+        return index
+
+    def _read_head_line(self, hand: Hand, number: int, line: str) -> bool:
+        """False if the line is not understood, even without a tag."""
+        line = " ".join(line.split())
+        if not line:
+            return True
+        refusal = None
+        try:
+            if self._apply(hand, line):
+                return True
+        except headers.UnknownGameError as error:
+            # A tag that follows the game is at first taken for part of its name.
+            refusal = error
+        except ValueError as error:
+            raise bad_line(number, str(error)) from None
+        for rest, tag in untagged(line):
+            try:
+                if self._apply(hand, rest):
+                    endings.pass_over_tag(hand, number, tag)
+                    return True
+            except ValueError:
+                continue
+        if refusal:
+            raise bad_line(number, str(refusal))
+        return False
+
+    def _apply(self, hand: Hand, line: str) -> bool:
+        parsed = self.grammar.parse("head", line) if len(line) <= _LONGEST_HEAD_LINE else None
+        if parsed:
+            getattr(self, parsed[0])(hand, *parsed[1])
+        return bool(parsed)
+
+    def read_seats(self, hand: Hand, lines: list[str], index: int) -> int:
+        """Returns the index of the line after the seats."""
+        is_seat, seats = self.grammar.seat_line.match, hand.seats
+        end = index
+        for line in lines[index : index + 6 * limits.SEATS]:
+            index += 1
+            match = is_seat(line) if len(line) <= limits.LINE_CHARACTERS else None
+            if not match and "Seat" in line:
+                match, tag = self._tagged_seat(line)
+                if match:
+                    endings.pass_over_tag(hand, hand.line + index - 1, tag)
+            if match:
+                number, name, stack = match.group("seat", "name", "stack")
+                try:
+                    if stack:
+                        seats.append(Seat(int(number), name.rstrip(), parse_money(stack)))
+                except ValueError as error:
+                    raise bad_line(hand.line + index - 1, str(error)) from None
+                end = index
+            elif line.strip():
+                # One stray line need not end the list.
+                following = "\n".join(lines[index : index + 2]).lstrip()
+                if not following.startswith("Seat") or not is_seat(following[:200].split("\n")[0]):
+                    break
+                if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
+                    endings.pass_over(hand, hand.line + index - 1, line)
+        self.order_seats(hand)
+        if end < len(lines):
+            check_seats(hand)
+        return end
+
+    def _is_seat(self, line: str) -> bool:
+        return bool(self.grammar.seat_line.match(line) or self._tagged_seat(line)[0])
+
+    def _tagged_seat(self, line: str) -> tuple[re.Match[str] | None, str]:
+        if _LIKE_A_SEAT.match(line):
+            for rest, tag in untagged(line):
+                if match := self.grammar.seat_line.match(rest):
+                    return match, tag
+        return None, ""
+
+
+def _no_seats(hand: Hand, unknown: list[int]) -> UnreadableError:
+    if len(unknown) < 3:
+        return cut_short(hand.last_line, "the hand stops before its seats")
+    message = (
+        "no seat list is found; if the history is in another language, have it written in English"
+    )
+    return UnreadableError("syntax/language", hand.line + unknown[0], message)
