@@ -310,6 +310,8 @@ class Hand:
     zone_known: bool = False
     # All that are listed, dealt in or not.
     seats: list[Seat] = field(default_factory=list)
+    # Who anted, but left before the deal and so gave the ante up.
+    sat_out: tuple[int, ...] = ()
     hero: int | None = None
     # The owners of further histories of this hand, whose cards have been merged into it.
     other_heroes: tuple[int, ...] = ()

@@ -25,6 +25,8 @@ def obstacle(replay: Replay) -> str | None:
         return "PHH has no variant for this game"
     if replay.hand.stakes.no_limit:
         return "PHH has no variant for no-limit stud"
+    if replay.hand.sat_out:
+        return "PHH cannot have a player ante and then sit out"
     if not replay.money_sound:
         return "its amounts break the rules, and PHH's calls and antes cannot say how"
     return None

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from xml.parsers import expat
 
-from histools.findings import UnreadableError
+from histools.findings import Finding, Severity, UnreadableError
 from histools.formats.checks import bad_line, check_size, cut_short
 from histools.model import Hand
 
+GAME_END = "</game>"
 # Some clients write a name's ampersand as it is.
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+_FIGURE_OR_CARD = re.compile(r"[1-9]|\b(?:[TJQKA][cdhs]|[CDHS][JQKA])\b")
 
 
 @dataclass(slots=True)
@@ -27,6 +30,9 @@ class Element:
             raise ValueError(f"<{self.tag}> has no {name}")
         return self.attributes[name]
 
+    def get(self, name: str) -> str:
+        return self.attributes.get(name, "")
+
     def all(self, tag: str) -> list["Element"]:
         """The descendants with this tag, in document order."""
         found, stack = [], self.children[::-1]
@@ -41,14 +47,21 @@ class Element:
         return next((element.text.strip() for element in self.all(tag)), "")
 
 
-def parse_game(hand: Hand) -> Element:
-    """The hand's <game>. Whatever follows it is dropped from the hand's text."""
-    game, closed, _ = hand.text.partition("</game>")
+def parse_game(hand: Hand, *, may_lack_its_end: bool = False) -> Element:
+    """The hand's <game>. Whatever follows it is dropped from the hand's text.
+
+    Some files lack the end tag. With ``may_lack_its_end``, the end of a round will do.
+    """
+    game, closed, _ = hand.text.partition(GAME_END)
     check_size(hand, [game], long_lines=True)
-    if not closed:
-        raise cut_short(hand.last_line, "the <game> is never closed")
+    if not closed and not (may_lack_its_end and game.endswith("</round>")):
+        raise never_closed(hand)
     hand.text = game + closed
-    return parse(hand.text, hand.line, whole=True).children[0]
+    return parse(game + GAME_END, hand.line, whole=True).children[0]
+
+
+def never_closed(hand: Hand) -> UnreadableError:
+    return cut_short(hand.last_line, "the <game> is never closed")
 
 
 def parse(text: str, first_line: int, *, whole: bool = False) -> Element:
@@ -86,10 +99,25 @@ def parse(text: str, first_line: int, *, whole: bool = False) -> Element:
 def parse_context(hand: Hand) -> Element:
     """What the file says above its games. A fault there is reported on the hand's first line."""
     try:
-        return parse(hand.context, 1)
+        return _parse_heading(hand.context)
     except UnreadableError as error:
         message = f"in the file's heading, {error.finding.message}"
         raise UnreadableError(error.finding.code, hand.line, message) from None
+
+
+@lru_cache(maxsize=8)
+def _parse_heading(text: str) -> Element:
+    return parse(text, 1)
+
+
+def pass_over(hand: Hand, element: Element) -> None:
+    """Name an element that is not understood. It warns if it carries cards or money."""
+    kind = element.get("type")
+    what = f"<{element.tag}> of type {kind[:40]}" if kind else f"<{element.tag[:40]}>"
+    message = f"this {what} is not understood, and was passed over"
+    matters = any(_FIGURE_OR_CARD.search(element.get(name)) for name in ("sum", "amount", "cards"))
+    severity: Severity = "warning" if matters else "note"
+    hand.findings.append(Finding("syntax/unknown-line", severity, element.line, message))
 
 
 @contextmanager

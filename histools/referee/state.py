@@ -21,6 +21,9 @@ class HandState:
         self.stacks = [seat.stack - replay.antes[p] for p, seat in enumerate(hand.seats)]
         self.pot = sum(replay.antes)
         self.live = replay.live = replay.dealt_in[:]
+        if hand.sat_out:
+            self.live[:] = [player for player in self.live if player not in hand.sat_out]
+        self.starters = len(self.live)
         self.rows = replay.step_rows
         replay.last_street = [0] * len(hand.seats)
         self.street = -1

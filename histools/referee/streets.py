@@ -37,7 +37,7 @@ def begin_street(state: HandState, line: int, event: Street) -> None:
         state.stacks,
         live,
         open_pair,
-        len(replay.dealt_in),
+        state.starters,
     )
     leader = state.leaders[0] if state.leaders else 0
     replay.leaders.append(leader if len(state.boards) == len(live) else None)
@@ -117,7 +117,7 @@ def _check_who_is_dealt(state: HandState, line: int) -> None:
 
 def _check_community(state: HandState, line: int, card: Card | None) -> None:
     replay, live = state.replay, state.live
-    dealt = replay.game.cards_by(0) * len(replay.dealt_in) + sum(replay.last_street)
+    dealt = replay.game.cards_by(0) * state.starters + sum(replay.last_street)
     required, permitted = community_card(dealt, len(live))
     if card is None and not required:
         return

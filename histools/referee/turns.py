@@ -72,8 +72,8 @@ def _wrong_opener(state: HandState, line: int, player: int, rightful: int) -> No
 def check_skipped_bring_in(state: HandState, line: int, act: Act) -> None:
     """The first street is without a bet so far, and this action is none."""
     round_ = state.round
-    all_in = len(round_.active) + len(state.fold_lines) < len(state.replay.dealt_in)
-    known = len(state.boards) == len(state.replay.dealt_in)
+    all_in = len(round_.active) + len(state.fold_lines) < state.starters
+    known = len(state.boards) == state.starters
     passed_on = state.leaders[0] not in round_.active if known else all_in
     if len(round_.active) < 2 or (act.verb == "fold" and passed_on and all_in):
         return

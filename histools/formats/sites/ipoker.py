@@ -1,74 +1,117 @@
 """iPoker's XML: actions are numbered, not ordered, and shown cards appear from the start."""
 
 import re
+from collections import Counter
+from contextlib import suppress
 
 from histools.cards import HIDDEN, Card, Cards, card
-from histools.findings import Finding
-from histools.formats import headers
+from histools.findings import UnreadableError
 from histools.formats.checks import check_seats
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
+from histools.formats.sites.ipoker_heading import read_heading
 from histools.formats.splitting import Piece
-from histools.formats.xml_tree import Element, parse_context, parse_game, reading
-from histools.model import Act, Ante, Award, Deal, Hand, Seat, Show, Street
-from histools.money import PLAY, parse_money
+from histools.formats.xml_tree import (
+    GAME_END,
+    Element,
+    never_closed,
+    parse_context,
+    parse_game,
+    pass_over,
+    reading,
+)
+from histools.model import (
+    Act,
+    Announcement,
+    Ante,
+    Award,
+    Deal,
+    Hand,
+    Recap,
+    Return,
+    Seat,
+    Show,
+    Street,
+    Verb,
+)
+from histools.money import Money, parse_money
 
 _BRING_INS_PER_BET = 4
 _SEVENTH_STREET = 4
-_GAME_TYPE = re.compile(r"(?P<game>.*?)(?: (?P<small>[^\sA-Za-z/]+)/(?P<big>[^\sA-Za-z/]+).*)?")
+_VERBS: dict[str, Verb] = {
+    "16": "bring-in",
+    "0": "fold",
+    "4": "check",
+    "3": "call",
+    "5": "bet",
+    "23": "bet",
+}
+_PLAYS = {*_VERBS, "6", "7", "15"}
+_SITTING_OUT = ("8", "9")
+# From this version on, what a player wins no longer includes their own uncalled bet.
+_FIRST_CLIENT_TO_RETURN_BETS = 20
 
 
 def read(piece: Piece, hand: Hand) -> None:
     hand.hand_id = (re.findall(r'gamecode="(\w+)"', piece.text[:100]) or [None])[0]
-    game, session = parse_game(hand), parse_context(hand)
+    game, session = parse_game(hand, may_lack_its_end=True), parse_context(hand)
     with reading(game):
-        _read_header(hand, game, session)
+        read_heading(hand, game, session)
     if hand.other_game:
+        with suppress(UnreadableError):
+            _read_seats(hand, game, session)
         return
+    listed = _read_seats(hand, game, session)
+    play = _hide_until_shown(hand, _read_rounds(hand, game))
     winnings: Drafts = []
+    for player, element in enumerate(listed):
+        with reading(element):
+            if won := parse_money(element["win"] or "0"):
+                winnings.append((element.line, Award(player, won)))
+    ledger = Ledger(hand, play + winnings)
+    ledger.return_uncalled(paid_with_winnings=not _returns_uncalled_bets(session))
+    if not hand.text.endswith(GAME_END) and not _is_played_out(hand):
+        raise never_closed(hand)
+    _restate_bets(hand, listed, ledger.put_in)
+    if not hand.stakes.big:
+        infer_stakes(hand, _BRING_INS_PER_BET)
+
+
+def _read_seats(hand: Hand, game: Element, session: Element) -> list[Element]:
+    """Returns each seat's element. Empty seats have blank names."""
     listed = []
     for element in game.all("player"):
         with reading(element):
             if element["name"].strip():
                 seat = Seat(int(element["seat"]), element["name"], parse_money(element["chips"]))
-                listed.append((seat, parse_money(element["win"] or "0"), element.line))
-    for player, (seat, won, line) in enumerate(sorted(listed)):
-        hand.seats.append(seat)
-        if won:
-            winnings.append((line, Award(player, won)))
+                listed.append((seat, element))
+    listed.sort(key=lambda pair: pair[0])
+    hand.seats = [seat for seat, _ in listed]
     check_seats(hand)
+    hero = session.text_of("nickname")
+    for player, (seat, element) in enumerate(listed):
+        if seat.name == hero:
+            hand.hero = player
+        # Each is marked once, in the hand after it is bought.
+        if element.get("rebuy").strip("0"):
+            hand.announcements.append(Announcement("rebuy", seat.name))
+        if element.get("addon").strip("0"):
+            hand.announcements.append(Announcement("add-on", seat.name))
+    return [element for _, element in listed]
+
+
+def _returns_uncalled_bets(session: Element) -> bool:
+    if stated := session.text_of("uncalled_bet_enabled"):
+        return stated == "true"
+    if version := re.match(r"\d{1,4}", session.text_of("client_version")):
+        return int(version[0]) >= _FIRST_CLIENT_TO_RETURN_BETS
+    # Only those clients begin a file with <root>.
+    return any(element.tag == "root" for element in session.children)
+
+
+def _read_rounds(hand: Hand, game: Element) -> Drafts:
     players = {seat.name: player for player, seat in enumerate(hand.seats)}
-    hand.hero = players.get(session.text_of("nickname"))
 
-    drafts = _hide_until_shown(hand, _read_rounds(hand, game, players))
-    Ledger(hand, drafts + winnings).return_uncalled(paid_with_winnings=True)
-    if not hand.stakes.big:
-        infer_stakes(hand, _BRING_INS_PER_BET)
-
-
-def _read_header(hand: Hand, game: Element, session: Element) -> None:
-    kind = _GAME_TYPE.fullmatch(" ".join(session.text_of("gametype").split()))
-    if not kind or not kind["game"]:
-        raise ValueError("the <session> heading, which names the game, is missing")
-    hand.table, hand.records_show_order = session.text_of("tablename"), False
-    hand.tournament = any(map(session.all, ("tournamentname", "tournamentcode", "buyin")))
-    headers.set_game(hand, kind["game"])
-    if kind["big"] and not hand.tournament:
-        headers.set_stakes(hand, kind["small"], kind["big"])
-        if session.text_of("mode") not in ("real", ""):
-            hand.currency = PLAY
-        elif code := session.text_of("tablecurrency"):
-            hand.currency = code
-        elif hand.currency == PLAY:
-            hand.currency = session.text_of("currency") or PLAY
-    date, _, clock = game.text_of("startdate").partition(" ")
-    if day_first := re.fullmatch(r"(\d\d)[-/.](\d\d|[A-Za-z]{3})[-/.](\d{4})", date):
-        day, month, year = day_first.groups()
-        date = f"{year}-{month if month.isdigit() else headers.month_number(month)}-{day}"
-    headers.set_time(hand, date, clock)
-
-
-def _read_rounds(hand: Hand, game: Element, players: dict[str, int]) -> Drafts:
     def player_of(element: Element) -> int:
         if element["player"] not in players:
             raise ValueError(f"{element['player']} has no seat")
@@ -76,28 +119,37 @@ def _read_rounds(hand: Hand, game: Element, players: dict[str, int]) -> Drafts:
 
     drafts: Drafts = []
     street = 0
+    leaving = set()
     for round_ in game.all("round"):
         if dealt := round_.all("cards"):
-            shared = [element for element in dealt if not element.attributes.get("player")]
+            shared = [element for element in dealt if not element.get("player")]
             with reading(round_):
                 community = next((c for element in shared for c in _cards(element)), None)
             drafts.append((round_.line, Street(street, community)))
             street += 1
         for element in dealt:
-            if element not in shared:
+            if element.get("player"):
                 with reading(element):
                     drafts.append((element.line, Deal(player_of(element), _cards(element))))
         with reading(round_):
             actions = sorted(round_.all("action"), key=lambda action: int(action["no"]))
+        bets: list[Money] = []
         for element in actions:
             with reading(element):
-                if draft := _action(element, player_of(element), dealt=street > 0):
+                if element["type"] in _SITTING_OUT and not _sum(element):
+                    leaving.add(players.get(element.get("player")))
+                elif element["type"] in _PLAYS:
+                    draft = _action(element, player_of(element), bets, dealt=street > 0)
                     drafts.append((element.line, draft))
+                    if isinstance(draft, Act) and draft.verb == "bet":
+                        bets.append(draft.amount or 0)
                 else:
-                    message = f"an action of type {element['type']} is unknown, and was passed over"
-                    hand.findings.append(
-                        Finding("syntax/unknown-line", "note", element.line, message)
-                    )
+                    pass_over(hand, element)
+        for element in round_.children:
+            if element.tag not in ("action", "cards"):
+                pass_over(hand, element)
+    leaving -= {d.player for _, d in drafts if isinstance(d, Deal)}
+    hand.sat_out = tuple(d.player for _, d in drafts if isinstance(d, Ante) and d.player in leaving)
     return drafts
 
 
@@ -107,26 +159,57 @@ def _cards(element: Element) -> Cards:
     return tuple(card(word if len(word) == 1 else word[1:] + word[0]) for word in words)
 
 
-def _action(element: Element, player: int, *, dealt: bool) -> Draft | None:
-    amount = parse_money(element["sum"] or "0")
+def _sum(element: Element) -> Money:
+    return parse_money(element.get("sum") or "0")
+
+
+def _action(element: Element, player: int, bets: list[Money], *, dealt: bool) -> Draft:
+    """``bets`` are the totals that were bet and raised to so far on this street."""
+    amount = _sum(element)
     match element["type"]:
         case "15":
             return Ante(player, amount)
-        case "16":
-            return Act(player, "bring-in", amount)
-        case "0":
-            return Act(player, "fold")
-        case "4":
-            return Act(player, "check")
-        case "3":
-            return Act(player, "call", amount)
-        case "5" | "23":
-            return Act(player, "bet", amount)
         case "7":
             return Put(player, None, amount, "added", True) if dealt else Ante(player, amount, True)
-        case unknown if amount:
-            raise ValueError(f"an action of type {unknown} carries money, but is not understood")
-    return None
+        # This raise gives what it adds, or its increase, which at a limit equals the first bet.
+        case "6" if bets and amount == bets[0]:
+            return Act(player, "bet", bets[-1] + amount)
+        case "6":
+            return Put(player, "bet", amount, "added")
+    verb = _VERBS[element["type"]]
+    return Act(player, verb, 0 if verb in ("fold", "check") else amount)
+
+
+def _is_played_out(hand: Hand) -> bool:
+    """Whether no further round could follow."""
+    live, streets = set(), 0
+    for _, event in hand.events:
+        if isinstance(event, Street):
+            streets += 1
+        elif isinstance(event, Deal):
+            live.add(event.player)
+        elif isinstance(event, Act) and event.verb == "fold":
+            live.discard(event.player)
+    return len(live) == 1 or streets > _SEVENTH_STREET - (hand.game == "stud5")
+
+
+def _restate_bets(hand: Hand, listed: list[Element], put_in: list[Money]) -> None:
+    """A seat's ``bet`` includes any uncalled bet, and may count a raiser's ante twice."""
+    returned, antes, raisers = Counter[int](), Counter[int](), set()
+    for _, event in hand.events:
+        if isinstance(event, Return):
+            returned[event.player] += event.amount
+        elif isinstance(event, Ante):
+            antes[event.player] += event.amount
+        elif isinstance(event, Act) and event.verb == "bet":
+            raisers.add(event.player)
+    for player, element in enumerate(listed):
+        if element.get("bet"):
+            with reading(element):
+                bet = parse_money(element["bet"])
+            if player in raisers and bet == put_in[player] + antes[player]:
+                bet = put_in[player]
+            hand.events.append((element.line, Recap(player, put_in=bet - returned[player])))
 
 
 def _hide_until_shown(hand: Hand, drafts: Drafts) -> Drafts:

@@ -1,147 +1,225 @@
 """Merge's XML: cards follow their round's actions, and a balance may already lack the ante."""
 
 import re
-from datetime import UTC, datetime
-from urllib.parse import unquote
+from contextlib import suppress
+from typing import Literal
 
 from histools.cards import Cards, card
-from histools.findings import Finding
-from histools.formats import headers
+from histools.findings import UnreadableError
+from histools.formats.balances import keep_other_nets
 from histools.formats.checks import check_seats
+from histools.formats.hand_words import read_claim
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
+from histools.formats.sites.merge_heading import STREETS, is_2010_format, read_heading
 from histools.formats.splitting import Piece
-from histools.formats.street_numbering import count_streets, drop_repeated_hands
-from histools.formats.xml_tree import Element, parse_context, parse_game, reading
-from histools.model import Act, Ante, Award, Deal, Hand, Muck, Seat, Show, Stakes, Street
-from histools.money import CHIPS, PLAY, parse_money
+from histools.formats.street_numbering import count_streets
+from histools.formats.xml_tree import Element, parse_context, parse_game, pass_over, reading
+from histools.model import (
+    Act,
+    Ante,
+    Award,
+    Deal,
+    Hand,
+    Muck,
+    Recap,
+    Seat,
+    Show,
+    Street,
+    Verb,
+)
+from histools.money import Money, parse_money
 
 _BRING_INS_PER_BET = 4
-_GAME_CODES = {
-    "39": "Stud",
-    "41": "Stud",
-    "43": "Stud 8",
-    "45": "Stud 8",
-    "47": "Razz",
-    "49": "Razz",
+_NOTICES = {
+    *("CHAT", "PLAYER_OUT", "SIT_OUT", "SIT_IN", "RETURN_BLIND", "RABBIT"),
+    *("LEAVE", "DISCONNECTED", "RECONNECTED"),
 }
-_STREETS = ("BRING_IN", "FOURTH_STREET", "FIFTH_STREET", "SIXTH_STREET", "SEVENTH_STREET")
-_NOTICES = {"CHAT", "PLAYER_OUT", "SIT_OUT", "SIT_IN", "RETURN_BLIND", "RABBIT"}
+_VERBS: dict[str, Verb] = {
+    "BRING_IN": "bring-in",
+    "FOLD": "fold",
+    "CHECK": "check",
+    "CALL": "call",
+    **dict.fromkeys(("BET", "COMPLETE", "RAISE"), "bet"),
+}
+_PLAYS = {*_VERBS, "ANTE", "ALL_IN"}
+_BLINDS = ("SMALL_BLIND", "BIG_BLIND", "INITIAL_BLIND")
+_HALVES: dict[str, Literal["high", "low"]] = {"h": "high", "l": "low"}
+# The low of a hand of under five cards, as in "Nine High - Lo (7-4-2)".
+_PART_OF_A_LOW = re.compile(r" - Lo \(\w(?:-\w){0,3}\)")
 
 
 def read(piece: Piece, hand: Hand) -> None:
     hand.hand_id = (re.findall(r'id="([\w-]+)"', piece.text[:100]) or [None])[0]
     game = parse_game(hand)
     with reading(game):
-        _read_header(hand, game, parse_context(hand))
-    if hand.other_game:
+        read_heading(hand, game, parse_context(hand))
+    rounds = game.all("round")
+    hand.cancelled = any(round_.get("id") == "GAME_CANCELLED" for round_ in rounds)
+    if hand.skipped:
+        # Such a hand is never refereed, so a part that cannot be read is only left out.
+        with suppress(UnreadableError, ValueError):
+            _read_seats(hand, game)
+            if not hand.cancelled:
+                _read_other_nets(hand, game, rounds)
         return
-    for element in game.all("player"):
-        with reading(element):
-            stack = parse_money(element["balance"])
-            hand.seats.append(Seat(int(element["seat"]), element["nickname"], stack))
-    hand.seats.sort()
-    check_seats(hand)
-
+    _read_seats(hand, game)
     drafts: Drafts = []
-    for round_ in game.all("round"):
-        drafts += _read_round(hand, round_)
-    ledger = Ledger(hand, drop_repeated_hands(count_streets(drafts)))
+    for round_ in rounds:
+        drafts += _read_round(hand, round_, raises_add=is_2010_format(game))
+    ledger = Ledger(hand, _repeats_as_recaps(count_streets(drafts)))
     _restore_antes(hand, ledger)
     ledger.return_uncalled(paid_with_winnings=True)
     if not hand.stakes.big:
         infer_stakes(hand, _BRING_INS_PER_BET)
 
 
-def _read_header(hand: Hand, game: Element, context: Element) -> None:
-    described = next((element.attributes for element in context.all("description")), {})
-    kind, stakes = described.get("type", ""), described.get("stakes", "")
-    data = game.attributes.get("data", "").split("|")
-    hand.table = unquote(data[1]) if len(data) > 1 else None
-    hand.tournament = data[-1] == "true" or "Tournament" in kind
-    hand.mixed = "multigametype" in game.attributes
-    code = game["multigametype" if hand.mixed else "gametype"]
-    limit = re.sub(r"[^A-Za-z ].*", "", stakes)
-    headers.set_game(hand, f"{_GAME_CODES.get(code, '' if hand.mixed else kind)} {limit}")
-
-    amounts = re.findall(r"\d[\d.,]*", stakes)
-    if len(amounts) == 3 and hand.stakes.no_limit:
-        ante, bring_in, least = map(parse_money, amounts)
-        hand.stakes = Stakes(least, least, ante, bring_in, no_limit=True)
-    elif len(amounts) == 2 and not hand.tournament:
-        headers.set_stakes(hand, *amounts)
-    real = game.attributes.get("realmoney") != "false"
-    hand.currency = CHIPS if hand.tournament else "USD" if real else PLAY
-
-    # The start time names no zone, but each event carries a Unix time.
-    if stamp := next((e.attributes.get("timestamp") for e in game.all("event")), None):
-        headers.set_moment(hand, datetime.fromtimestamp(int(stamp) // 1000, UTC), UTC)
-    else:
-        headers.set_moment(hand, datetime.strptime(game["starttime"], "%Y%m%d%H%M%S"), None)
+def _read_seats(hand: Hand, game: Element) -> None:
+    for element in game.all("player"):
+        with reading(element):
+            stack = parse_money(element["balance"])
+            hand.seats.append(Seat(int(element["seat"]), element["nickname"], stack))
+    hand.seats.sort()
+    check_seats(hand)
+    for element in game.all("cards"):
+        if element.get("type") == "HOLE":
+            with reading(element):
+                hand.hero = _player(hand, element)
 
 
-def _read_round(hand: Hand, round_: Element) -> Drafts:
-    players = {str(seat.number): player for player, seat in enumerate(hand.seats)}
+def _player(hand: Hand, element: Element) -> int:
+    number = element["player"]
+    for player, seat in enumerate(hand.seats):
+        if str(seat.number) == number:
+            return player
+    raise ValueError(f"seat {number} is not listed")
 
-    def player_of(element: Element) -> int:
-        if element["player"] not in players:
-            raise ValueError(f"seat {element['player']} is not listed")
-        return players[element["player"]]
 
-    name = round_.attributes.get("id", "")
-    drafts: Drafts = [(round_.line, Street(0))] if name in _STREETS else []
-    turned: dict[int, Cards] = {}
+def _amount(element: Element) -> Money:
+    return parse_money(element.get("amount") or "0")
+
+
+def _read_round(hand: Hand, round_: Element, *, raises_add: bool) -> Drafts:
+    name = round_.get("id")
+    drafts: Drafts = [(round_.line, Street(0))] if name in STREETS else []
+    recaps: Drafts = []
+    turned: dict[int, tuple[int, Cards]] = {}
     for element in round_.all("cards"):
         with reading(element):
             cards = tuple(card(word.strip() or "null") for word in element["cards"].split(","))
-            if element["type"] in ("SHOWN", "MUCKED"):
-                turned[player_of(element)] = cards
-            elif element["type"] == "COMMUNITY":
-                drafts[:1] = [(round_.line, Street(0, cards[-1]))] if name in _STREETS else []
-            else:
-                drafts.append((element.line, Deal(player_of(element), cards)))
-                if element["type"] == "HOLE":
-                    hand.hero = player_of(element)
-    for element in round_.all("event"):
-        with reading(element):
-            if element["type"] in _NOTICES:
+            if element["type"] == "COMMUNITY":
+                drafts[:1] = [(round_.line, Street(0, cards[-1]))] if name in STREETS else []
                 continue
-            player = player_of(element)
-            if draft := _event(element, player, name, turned.get(player, ())):
-                drafts.append((element.line, draft))
+            player = _player(hand, element)
+            if element["type"] in ("SHOWN", "MUCKED"):
+                turned[player] = element.line, cards
             else:
-                message = f"an event of type {element['type']} is unknown, and was passed over"
-                hand.findings.append(Finding("syntax/unknown-line", "note", element.line, message))
-    for element in round_.all("winner"):
+                drafts.append((element.line, Deal(player, cards)))
+            recaps += _words(element, player)
+    for element in round_.children:
         with reading(element):
-            drafts.append((element.line, Award(player_of(element), parse_money(element["amount"]))))
-    return drafts
+            kind = element["type"] if element.tag == "event" else ""
+            if kind == "ALL_IN" and not _amount(element):
+                continue  # It only remarks that a player has nothing left.
+            if kind in ("SHOW", "MUCK"):
+                player = _player(hand, element)
+                _, cards = turned.pop(player, (0, ()))
+                drafts.append((element.line, (Show if kind == "SHOW" else Muck)(player, cards)))
+            elif kind in _PLAYS:
+                drafts.append(
+                    (
+                        element.line,
+                        _play(element, _player(hand, element), name, raises_add=raises_add),
+                    )
+                )
+            elif element.tag == "winner":
+                drafts.append((element.line, award := _award(hand, element)))
+                recaps += _words(element, award.player)
+            elif element.tag != "cards" and (kind not in _NOTICES or _amount(element)):
+                pass_over(hand, element)
+    recaps += [(line, Recap(player, cards)) for player, (line, cards) in turned.items()]
+    return drafts + recaps
 
 
-def _event(element: Element, player: int, round_name: str, cards: Cards) -> Draft | None:
-    amount = parse_money(element.attributes.get("amount", "0"))
+def _words(element: Element, player: int) -> Drafts:
+    claim = read_claim(_PART_OF_A_LOW.sub("", element.get("hand")))
+    return [(element.line, Recap(player, claim=claim))] if claim else []
+
+
+def _play(element: Element, player: int, round_name: str, *, raises_add: bool) -> Draft:
+    amount = _amount(element)
     match element["type"], round_name:
         case ("ANTE", _) | ("ALL_IN", "BLINDS"):
             return Ante(player, amount)
-        case ("BRING_IN", _) | ("ALL_IN", "BRING_IN"):
+        case "ALL_IN", "BRING_IN":
             return Act(player, "bring-in", amount)
-        case "FOLD", _:
-            return Act(player, "fold")
-        case "CHECK", _:
-            return Act(player, "check")
-        case "CALL", _:
-            return Act(player, "call", amount)
-        case "BET" | "COMPLETE" | "RAISE", _:
-            return Act(player, "bet", amount)
         case "ALL_IN", _:
             return Put(player, None, amount, "added", all_in=True)
-        case "SHOW", _:
-            return Show(player, cards)
-        case "MUCK", _:
-            return Muck(player, cards)
-        case unknown, _ if amount:
-            raise ValueError(f"an event of type {unknown} carries money, but is not understood")
-    return None
+        case "RAISE", _ if raises_add:
+            return Put(player, "bet", amount, "added-or-total")
+    verb = _VERBS[element["type"]]
+    return Act(player, verb, 0 if verb in ("fold", "check") else amount)
+
+
+def _award(hand: Hand, winner: Element) -> Award:
+    player, amount = _player(hand, winner), parse_money(winner["amount"])
+    if winner.get("uncalled") == "true":
+        return Award(player, amount)
+    side_pot = winner["potnumber"] != "1" if winner.get("potnumber") else None
+    return Award(player, amount, half=_HALVES.get(winner.get("pottype")), side_pot=side_pot)
+
+
+def _repeats_as_recaps(drafts: Drafts) -> Drafts:
+    """Whole hands are listed on each street. One that has not grown is no deal."""
+    held: dict[int, int] = {}
+    for place, (line, draft) in enumerate(drafts):
+        if isinstance(draft, Deal):
+            if len(draft.cards) <= held.get(draft.player, 0):
+                drafts[place] = line, Recap(draft.player, draft.cards)
+            else:
+                held[draft.player] = len(draft.cards)
+    return drafts
+
+
+def _read_other_nets(hand: Hand, game: Element, rounds: list[Element]) -> None:
+    """Only the chips are followed, and none are kept if any cannot be accounted for."""
+    drafts: Drafts = []
+    big_blind, folded = 0, set()
+    dealt = {int(seat["seat"]) for seat in game.all("player") if seat.get("dealtin") == "true"}
+    for number, round_ in enumerate(rounds):
+        # The blinds belong to the first round of betting.
+        if number > 1:
+            drafts.append((round_.line, Street(0)))
+        for event in round_.all("event"):
+            kind, amount = event["type"], _amount(event)
+            if not amount and kind not in _VERBS:
+                continue
+            player = _player(hand, event)
+            dealt.add(hand.seats[player].number)
+            if amount and player in folded:
+                return
+            if kind == "FOLD":
+                folded.add(player)
+            elif kind in _BLINDS:
+                big_blind = max(big_blind, amount)
+                drafts.append((event.line, Put(player, "bet", amount, "added")))
+            elif kind == "RETURN_BLIND":
+                # Of the blinds that a player makes up for, only the big one counts as a bet.
+                live = big_blind if amount >= big_blind else 0
+                drafts.append((event.line, Ante(player, amount - live)))
+                drafts.append((event.line, Put(player, "bet", live, "added")))
+            elif kind in _PLAYS:
+                drafts.append(
+                    (
+                        event.line,
+                        _play(event, player, round_.get("id"), raises_add=is_2010_format(game)),
+                    )
+                )
+            else:
+                return
+        drafts += [(winner.line, _award(hand, winner)) for winner in round_.all("winner")]
+    Ledger(hand, drafts).return_uncalled(paid_with_winnings=True)
+    keep_other_nets(hand, [p for p, seat in enumerate(hand.seats) if seat.number in dealt])
 
 
 def _restore_antes(hand: Hand, ledger: Ledger) -> None:
