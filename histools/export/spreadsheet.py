@@ -18,7 +18,7 @@ def write_csv(table: pd.DataFrame, file: IO[str], *, header: bool = True) -> Non
     """
     safe = table.rename(columns=_inert)
     for position, (_, values) in enumerate(table.items()):
-        if values.dtype.kind == "O" and _has_risky_text(values):
+        if values.dtype.kind in "OU" and _has_risky_text(values):
             cells = values.astype(object).map(_inert, na_action="ignore")
             safe.isetitem(position, cells.to_numpy())
     safe.to_csv(file, index=False, header=header, lineterminator="\n")

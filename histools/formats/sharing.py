@@ -16,7 +16,7 @@ def open_shared(path: str) -> BufferedReader:
 
 def _open_on_windows(path: str, flags: int) -> int:
     """Python's own way forbids others to rename or delete the file while it is open."""
-    if sys.platform == "win32":
+    if sys.platform == "win32":  # Asked again for the type checker.
         import ctypes
         import msvcrt
         from ctypes import wintypes

@@ -141,7 +141,7 @@ def _result(player: str | None, own: Records, everyones: Records) -> TournamentR
     if priced.buy_in is not None and entries:
         cost = total([priced.buy_in * entries, *(r.extras_cost for r in extras)])
     net = None
-    if cost is not None and currency != POINTS and won_in in (None, currency):
+    if cost is not None and not (cost and currency == POINTS) and won_in in (None, currency):
         net = total([prize, bounties, -cost])
 
     return TournamentResult(

@@ -111,7 +111,8 @@ def _event(entry: TournamentRecord, alike: list[Announcement]) -> TournamentReco
         case "add-on":
             record = entry._replace(kind="add-on", add_ons=len(alike))
         case _:
-            return _finish(entry, alike)
+            # A history may repeat a finish, but nobody finishes twice in one hand.
+            return _finish(entry, list(dict.fromkeys(alike)))
     # A freeroll has no currency of its own, though its rebuys do.
     return record._replace(extras_cost=price, currency=entry.currency if entry.buy_in else currency)
 

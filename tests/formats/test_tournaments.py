@@ -7,6 +7,7 @@ import pytest
 
 from histools.model import Announcement, BuyIn, Hand, Seat
 from histools.tournament import combine, stated_in
+from tests.conftest import CORPUS, needs
 from tests.formats.summaries import FULL_TILT, STARS, WINAMAX, assert_has, records
 
 START = datetime(2021, 7, 3, 18, 5, tzinfo=UTC)
@@ -75,6 +76,7 @@ def test_hands_alone_give_a_result():
         ([finish(7)], {"prize": 0, "net": -1100, "in_the_money": False}),
         ([finish(1)], {"prize": None, "finished": True}),
         ([finish(3), finish(None, 2000)], {"place": 3, "prize": 2000, "entries": 1}),
+        ([finish(3), finish(None, 2000)] * 2, {"place": 3, "prize": 2000, "entries": 1}),
         ([finish(1, in_kind="a seat")], {"prize": 0, "net": -1100, "in_the_money": True}),
         ([finish(2, 5000, "points")], {"prize": 0, "prize_in_kind": "50 points"}),
         ([finish(2, 5000, "EUR")], {"prize": 5000, "prize_currency": "EUR", "net": None}),
@@ -84,6 +86,13 @@ def test_hands_alone_give_a_result():
 )
 def test_how_a_hand_ends_a_tournament(announcements, fields):
     assert_has(only(hand(1, *announcements)), **fields)
+
+
+def test_points_are_never_a_loss_and_a_freeroll_costs_nothing():
+    assert_has(only(hand(1, finish(7), buy_in=BuyIn(5000, "points"))), cost=5000, net=None)
+    freeroll = {"buy_in": BuyIn(0, "points")}
+    assert_has(only(hand(1, finish(7), **freeroll)), cost=0, net=0)
+    assert_has(only(hand(1, REBUY, finish(2, 3000), **freeroll)), currency="USD", net=2000)
 
 
 def test_each_finish_is_an_entry():
@@ -151,3 +160,16 @@ def test_neither_order_nor_copies_matter(summary):
         again = some + some[::2]
         random.shuffle(again)
         assert combine(again) == combine(some)
+
+
+def test_real_hands_and_summaries_of_one_tournament_agree():
+    folders = [CORPUS.parent / name / "pokerstars" for name in ("tournaments", "other-games")]
+    needs(all(folder.is_dir() for folder in folders), "the real summaries and other games")
+    stated, played = (records(folder) for folder in folders)
+    finishes = [record for record in played if record.kind == "finish"]
+    entries = [record for record in played if record.kind == "entry"]
+    by_summary = {(r.tournament_id, r.player): r for r in combine(stated + entries) if r.place}
+    both = [(r, by_summary[key]) for r in finishes if (key := r[1:3]) in by_summary]
+    assert len(both) >= 4
+    for announced, found in both:
+        assert_has(found, place=announced.place, prize=announced.prize, buy_in=announced.buy_in)
