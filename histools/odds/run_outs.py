@@ -87,7 +87,8 @@ class RunOuts:
             raise HistoolsError("The deck is too short to give every hand seven cards.")
         # Who is still to get how many cards, which may be any.
         self._draws = [([p], own_cards - held.size) for p, held in enumerate(self._holdings)]
-        self._draws.append((list(range(len(ranges))), int(community == HIDDEN)))
+        if community == HIDDEN:
+            self._draws.append((list(range(len(ranges))), 1))
         gone = card_set(dead) | self._shared
         self._deck = deck_without(gone | sum(holdings.certain for holdings in self._holdings))
 
@@ -114,8 +115,6 @@ class RunOuts:
             joined = joined.only(rows).given([player], held.sets[chosen])
             weights = joined.weights * held.weights[chosen]
             joined = joined._replace(weights=weights / weights.max())
-        if unjoined and shortage(self._holdings):
-            raise self._clash(range(len(self._ranges)), proved=True)
         return joined, unjoined
 
     def _clash(self, players: Sequence[int], *, proved: bool) -> HistoolsError:
@@ -140,20 +139,22 @@ class RunOuts:
 
     def _sampled(self) -> Iterator[_Dealt]:
         random = np.random.default_rng(self._seed % 2**64)
-        found, tries = 0, 0
-        while found < self._samples and tries < _PATIENCE * max(self._samples, _BATCH):
-            count = min(self._samples if self._unjoined else self._samples - found, _BATCH)
+        begun = found = work = 0
+        while found < self._samples and work < _PATIENCE * max(self._samples, _BATCH):
+            wanted = self._samples - found
+            # So many as it takes, if as few survive their clashes as so far.
+            count = min(ceil(wanted * (begun + 1) / (found + 1)), _BATCH)
             dealt = self._joined.only(pick(random, self._joined.weights, count))
             dealt = dealt._replace(weights=np.ones(count))
             for player in self._unjoined:
                 dealt, cost = _with_one(dealt, player, self._holdings[player], random)
-                tries += cost
-            dealt = dealt.only(slice(self._samples - found))
-            for players, count in self._draws:
-                if count:
-                    sets = draw_at_random(random, self._deck, dealt.used, count)
-                    dealt = dealt.given(players, sets)
-            found += len(dealt.used)
+                work += cost
+            if not (begun or len(dealt.used)) and shortage(self._holdings):
+                break
+            dealt = dealt.only(slice(wanted))
+            for players, cards in self._draws:
+                dealt = dealt.given(players, draw_at_random(random, self._deck, dealt.used, cards))
+            begun, found = begun + count, found + len(dealt.used)
             if len(dealt.used):
                 yield dealt
         if found < min(_FEWEST_DEALS, self._samples):

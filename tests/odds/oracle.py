@@ -60,6 +60,15 @@ def halves(game, hands):
     return result
 
 
+def wins_a_share(game, hands):
+    """Of the first hand."""
+    own, *others = (value(game, hand) for hand in hands)
+    return any(
+        half and all(other[part] is None or other[part] <= half for other in others)
+        for part, half in enumerate(own)
+    )
+
+
 def shares(game, hands):
     parts = halves(game, hands)
     return [sum(won) / len(parts) for won in zip(*parts, strict=True)]

@@ -1,0 +1,161 @@
+"""The decisions that are worth a second look: certain mistakes, and doubtful choices."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from histools.errors import HistoolsError
+from histools.odds import proofs
+from histools.odds.equity import EQUITY_GAMES
+from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
+from histools.odds.prices import pots_in_reach, price, yet_to_match
+from histools.odds.situations import LAST_STREET, THIRD, Situation, situations
+from histools.referee.result import Replay
+from histools.text import listed, shortened
+
+
+class Kind(NamedTuple):
+    certain: bool
+    meaning: str
+
+
+KINDS = {
+    "dead-call": Kind(True, "A call with no share of the pot, whatever is hidden or to come"),
+    "folded-lock": Kind(True, "A fold of a hand that wins a share, whatever is hidden or to come"),
+    "loose-call": Kind(False, "A last call with far less equity than its price needs"),
+    "long-chase": Kind(
+        False, "An earlier call with far too little equity, were all later cards free"
+    ),
+    "tight-fold": Kind(False, "A fold to a last bet that even the worse half of the deals repays"),
+}
+# A doubtful call gets back less than this share of itself, and a doubtful fold gives up more.
+FAR_BELOW, FAR_ABOVE = 2 / 3, 3 / 2
+_SAMPLES, _GLANCE = 2_000, 200
+
+
+class Mistake(NamedTuple):
+    site: str
+    hand_id: str | None
+    # From 3 to 7.
+    street: int
+    line: int
+    action: str
+    kind: str
+    certain: bool
+    cost_bb: float
+    why: str
+    player: str
+    # The place in ``Replay.steps``, as one line may hold many.
+    step: int
+
+
+class _Fault(NamedTuple):
+    kind: str
+    # In hundredths, as money is, but a mean.
+    cost: float
+    why: str
+
+
+def review(replay: Replay, player: int, assumptions: Assumptions | None = None) -> list[Mistake]:
+    """The mistakes of the player at this place in ``hand.seats``, in the order of play."""
+    judged = (
+        judge(replay, index, situation, assumptions or Assumptions())
+        for index, situation in situations(replay)
+        if situation.player == player
+    )
+    return [mistake for mistake in judged if mistake]
+
+
+def judge(
+    replay: Replay, index: int, situation: Situation, assumptions: Assumptions
+) -> Mistake | None:
+    """The replay gives only names, the currency and the hand's number."""
+    step, hand = situation.step, replay.hand
+    can_be_judged = situation.game in EQUITY_GAMES and situation.own and hand.stakes.big
+    if not can_be_judged or step.action not in ("call", "fold"):
+        return None
+    judging = _Judging(situation, assumptions, [seat.name for seat in hand.seats], replay.money)
+    fault = judging.certain() or judging.doubtful()
+    if fault is None:
+        return None
+    return Mistake(
+        hand.site, hand.hand_id, THIRD + step.street, step.line, step.action, fault.kind,
+        KINDS[fault.kind].certain, fault.cost / hand.stakes.big, fault.why,
+        replay.name(situation.player), index,
+    )  # fmt: skip
+
+
+class _Judging:
+    def __init__(
+        self,
+        situation: Situation,
+        assumptions: Assumptions,
+        names: list[str],
+        money: Callable[[int], str],
+    ) -> None:
+        self.situation, self.assumptions, self.names, self.money = (
+            situation,
+            assumptions,
+            names,
+            money,
+        )
+        self.folds, self.call = situation.step.action == "fold", situation.step.to_call
+        self.pots = pots_in_reach(situation, assumptions.rake)
+
+    def certain(self) -> _Fault | None:
+        situation = self.situation
+        # The last pot has the fewest opponents: a share of any pot is a share of that one too.
+        contested = [pot for pot in self.pots if len(pot.eligible) > 1]
+        rivals = [p for pot in contested[-1:] for p in pot.eligible if p != situation.player]
+        if not proofs.is_provable(situation, rivals):
+            return None
+        # One deal that goes the other way settles most decisions, far sooner than a search.
+        shares = Outlook(situation, {}, _GLANCE).shares(contested[-1:])
+        against = listed(shortened(self.names[rival]) for rival in rivals)
+        whatever = "whatever was hidden" + " or to come" * (situation.step.street < LAST_STREET)
+        if self.folds and shares.all() and proofs.always_shares(situation, rivals):
+            equity = Outlook(situation, {}, _SAMPLES).equity(self.pots).equity
+            wins = f"at least a share of {self.money(contested[-1].amount)}"
+            why = f"Folded a hand that wins {wins} against {against}, {whatever}."
+            return _Fault("folded-lock", max(equity * total(self.pots) - self.call, 0), why)
+        if not (self.folds or shares.any()) and proofs.never_shares(situation, rivals):
+            wins = f"no part of the pot against {against}"
+            why = f"Called {self.money(self.call)} with a hand that wins {wins}, {whatever}."
+            return _Fault("dead-call", self.call, why)
+        return None
+
+    def doubtful(self) -> _Fault | None:
+        situation, rake, call = self.situation, self.assumptions.rake, self.call
+        is_last = price(situation, rake).to_showdown == call
+        faces_a_bet = call and situation.step.bettor is not None
+        if not (faces_a_bet and situation.sees_every_board) or (self.folds and not is_last):
+            return None
+        ranges = stated_ranges(situation, self.names, self.assumptions)
+        # The verdict must stand whether those yet to act all call or all fold.
+        futures = [self.pots, pots_in_reach(situation, rake, yet_to_match(situation))]
+        kindest = min if self.folds else max
+        for samples in (_GLANCE, _SAMPLES):
+            try:
+                outlook = Outlook(situation, ranges, samples)
+            except HistoolsError:
+                # A given range that the cards have ruled out is no ground for doubt.
+                return None
+            estimates = [(outlook.equity(pots), total(pots)) for pots in futures]
+            (equity, margin), pot = kindest(estimates, key=lambda each: each[0].equity * each[1])
+            if (equity * pot > call) != self.folds:
+                return None
+        is_given = any(self.names[rival] in self.assumptions.ranges for rival in ranges)
+        figures = (
+            f"{self.money(call)} for a pot of {self.money(pot)}, which needs {call / pot:.0%}, "
+            f"with about {equity:.0%} against the {'given' if is_given else 'likely'} "
+            f"range{'s' * (len(ranges) > 1)}"
+        )
+        if self.folds:
+            worse = min((outlook.equity_in_worse_half(f) - 2 * margin) * total(f) for f in futures)
+            if worse > FAR_ABOVE * call:
+                return _Fault("tight-fold", equity * pot - call, f"Declined to call {figures}.")
+        elif (equity + margin) * pot < FAR_BELOW * call:
+            if is_last:
+                return _Fault("loose-call", call - equity * pot, f"Called {figures}.")
+            why = f"Called {figures}, and more bets to come."
+            return _Fault("long-chase", call - equity * pot, why)
+        return None

@@ -1,0 +1,63 @@
+"""The next cards that would improve a hand."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from histools.cards import DECK, Card, Cards, ace_low_rank
+from histools.odds.situations import LAST_STREET, Situation
+from histools.odds.starts import LOW_RANKS
+from histools.odds.values import CARDS
+from histools.rules import ranking
+from histools.rules.games import GAMES
+
+_CATEGORIES = (
+    *("", "a pair", "two pair", "three of a kind", "a straight"),
+    *("a flush", "a full house", "four of a kind", "a straight flush"),
+)
+
+
+class Outs(NamedTuple):
+    """The cards that make one kind of hand: those not yet seen, and those on other boards."""
+
+    makes: str
+    live: Cards
+    dead: Cards
+
+
+def outs(situation: Situation) -> list[Outs]:
+    """The best high hand comes first, and a low last. An out may still lose."""
+    own, rankings = situation.own, GAMES[situation.game].rankings
+    if own is None or situation.step.street == LAST_STREET:
+        return []
+    others = [card for card in reversed(DECK) if card not in own]
+    making: dict[str, list[Card]] = {}
+    if ranking.high in rankings:
+        made, by_category = ranking.category(ranking.high(own)), defaultdict(list)
+        for card in others:
+            by_category[ranking.category(ranking.high([*own, card]))].append(card)
+        better = sorted((category for category in by_category if category > made), reverse=True)
+        making = {_CATEGORIES[category]: by_category[category] for category in better}
+    if situation.game != "stud":
+        making |= _low_outs(own, others, must_qualify=situation.game == "stud8")
+    seen = set(situation.seen)
+    return [
+        Outs(makes, tuple(c for c in cards if c not in seen), tuple(c for c in cards if c in seen))
+        for makes, cards in making.items()
+        if cards
+    ]
+
+
+def _low_outs(own: Cards, others: list[Card], *, must_qualify: bool) -> dict[str, list[Card]]:
+    """New ranks of eight or under that would be among the best five."""
+    lows = sorted({rank for rank in map(ace_low_rank, own) if rank < LOW_RANKS})
+    if must_qualify and len(lows) + CARDS - len(own) < 5:
+        return {}
+    worst = lows[4] if len(lows) >= 5 else LOW_RANKS
+    makes = (
+        "a better low"
+        if len(lows) >= 5
+        else "an eight or better"
+        if len(lows) == 4
+        else "a better low draw"
+    )
+    return {makes: [c for c in others if ace_low_rank(c) < worst and ace_low_rank(c) not in lows]}

@@ -1,0 +1,104 @@
+"""What a player has done in a hand, and how often they do that."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from histools.referee.result import Step
+
+# Times done and chances, by the name of a rate in the standard set.
+Counts = Mapping[str, tuple[int, int]]
+
+# The rates that are used, each with a guess for a field of which nothing is known.
+RATES = {
+    "vpip": 0.30,
+    "raise_3rd": 0.15,
+    "limp": 0.20,
+    "reraise_3rd": 0.07,
+    "three_bet": 0.07,
+    "steal": 0.35,
+    "fold_to_steal": 0.60,
+}
+# With so many chances, a player's own rate and the field's count equally.
+_LEANING = 20
+_LEAST_RATE = 0.02
+_BY_STRENGTH = ("check", "call", "bet", "raise")
+
+
+class Tendencies(NamedTuple):
+    """Of one opponent and of the whole field, in one game."""
+
+    own: Counts
+    field: Counts
+
+    def rate(self, name: str) -> float:
+        """The player's rate, leaning on the field's, which leans on a guess."""
+        rate = RATES[name]
+        for counts in (self.field, self.own):
+            done, chances = counts.get(name, (0, 0))
+            rate = (done + _LEANING * rate) / (chances + _LEANING)
+        return rate
+
+
+class Play(NamedTuple):
+    """A way into the pot on third street."""
+
+    did: str
+    # How often the player does this, and how often something stronger in its place.
+    rate: float
+    stronger: float
+    # How many chances of their own that rests on.
+    chances: int
+
+    @property
+    def words(self) -> str:
+        sample = f"{self.chances:,} seen" if self.chances else "none seen, so as the field"
+        return f"{self.did} (about {self.rate:.0%} of chances; {sample})"
+
+
+def third_street_play(
+    player: int, history: Sequence[tuple[int, Step]], tendencies: Tendencies
+) -> Play | None:
+    """The player's last raise, or else their first call. None if they have chosen neither."""
+    entries = [
+        (who, step)
+        for who, step in history
+        if step.street == 0 and step.action in ("call", "complete", "raise")
+    ]
+    own = [place for place, (who, _) in enumerate(entries) if who == player]
+    if not own:
+        return None
+    place = max((p for p in own if entries[p][1].action != "call"), default=own[0])
+    step, rate = entries[place][1], tendencies.rate
+
+    def play(did: str, name: str, how_often: float | None = None, stronger: float = 0) -> Play:
+        how_often = max(rate(name) if how_often is None else how_often, _LEAST_RATE)
+        return Play(did, how_often, stronger, tendencies.own.get(name, (0, 0))[1])
+
+    stolen = _is_steal(entries[0][1])
+    if step.action == "complete":
+        if stolen and not place:
+            return play("completed in a steal position", "steal")
+        return play("completed", "raise_3rd")
+    if step.action == "raise":
+        return play("raised", "reraise_3rd") if step.bets < 2 else play("re-raised", "three_bet")
+    if step.bettor is None:
+        return play("limped", "limp", stronger=rate("raise_3rd"))
+    raises = rate("reraise_3rd")
+    if stolen and place == 1 and history[0][0] == player:
+        return play("called a steal", "fold_to_steal", 1 - rate("fold_to_steal") - raises, raises)
+    return play("called a bet", "vpip", rate("vpip") - raises, raises)
+
+
+def _is_steal(first_in: Step) -> bool:
+    """As the ``steal`` rate has it."""
+    return first_in.action == "complete" and not first_in.forced and first_in.behind < 3
+
+
+def later_actions(player: int, history: Sequence[tuple[int, Step]]) -> dict[int, str]:
+    """The player's strongest action on each street after third."""
+    strongest: dict[int, str] = {}
+    for who, step in history:
+        if who == player and step.street and step.action in _BY_STRENGTH:
+            so_far = strongest.get(step.street, step.action)
+            strongest[step.street] = max(so_far, step.action, key=_BY_STRENGTH.index)
+    return strongest

@@ -1,0 +1,274 @@
+"""Prices, outs, equities and mistakes, a small hand for each. The stakes are 10/20, the ante 1."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
+import pytest
+
+import histools
+from histools.cards import DECK, HIDDEN, NAMES, spell
+from histools.odds import proofs
+from histools.odds.decisions import decisions
+from histools.odds.hand_equity import street_equity
+from histools.odds.mistakes import review
+from histools.odds.outlook import Assumptions
+from histools.odds.patterns import parse_pattern
+from histools.odds.prices import Rake
+from histools.odds.situations import situations
+from histools.referee.replay import replay
+from histools.simulate.players import HERO, Player, Style
+from histools.simulate.sessions import simulate
+from tests.handwriting import CHECKED, SHOWDOWN, THREE, TO_THE_RIVER, TWO, write
+from tests.odds import oracle
+
+ANN, BOB, CY = range(3)
+
+
+def played(*arguments, **options):
+    (hand,) = histools.parse(text=write(*arguments, **{"hero": "Ann"} | options))
+    result = replay(hand)
+    assert result.verdict == "legal", result.findings
+    return result
+
+
+def anns_last(hand, assumptions=None):
+    return [d for d in decisions(hand, assumptions, players=[ANN]) if d.player == ANN][-1]
+
+
+def given(**ranges):
+    return Assumptions(ranges={name: parse_pattern(text) for name, text in ranges.items()})
+
+
+FIFTH = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"
+CALLED = f"{TO_THE_RIVER} / Bob to 20, Ann call 20 | Bob show, Ann show"
+FOLDED = f"{TO_THE_RIVER} / Bob to 20, Ann fold"
+
+
+def test_the_price_now_and_to_the_showdown():
+    assert anns_last(played(TWO, FIFTH)).price == (2000, 4800, 20 / 48, 6000, 60 / 128)
+
+
+def test_short_stacks_limit_both_prices():
+    assert anns_last(played(TWO, FIFTH, stacks={"Ann": 14})).price == (
+        1000,
+        2800,
+        10 / 28,
+        1000,
+        10 / 28,
+    )
+    assert anns_last(played(TWO, FIFTH, stacks={"Bob": 29})).price[3:] == (2500, 25 / 58)
+
+
+def test_later_bets_without_a_limit_have_no_price():
+    hand = played(TWO, "Ann bring 3, Bob to 50, Ann fold", game="nolimit")
+    assert anns_last(hand).price == (4700, 10200, 47 / 102, None, None)
+
+
+def test_the_tables_rake_counts_and_the_hands_own_does_not():
+    rake = Rake.seen_in([(500, 0), (2000, 100), (4000, 200), (9000, 300), (20000, 300)])
+    assert rake == Rake(500, 300) and Rake.seen_in([]).of(9000) == 0
+    price = anns_last(played(TWO, FIFTH, rake=1), Assumptions(rake)).price
+    assert price == (2000, 4560, 20 / 45.6, 6000, 60 / 125)
+
+
+def test_outs_are_live_or_dead():
+    cards = {"Ann": "Ah 3h 2h 4h Kc", "Bob": "Ks 9d Kh Kd 5s"}
+    script = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"
+    outs = anns_last(played(cards, script, game="stud8")).odds.outs
+    assert [(out.makes, len(out.live), spell(out.dead)) for out in outs] == [
+        ("a straight flush", 1, ""),
+        ("a flush", 7, "Kh"),
+        ("a straight", 2, "5s"),
+        ("a pair", 13, "Kd"),
+        ("an eight or better", 15, "5s"),
+    ]
+
+
+def test_three_equities_and_only_hindsight_uses_what_was_shown():
+    odds = anns_last(played(TWO, CALLED, "Ann"), given(Bob="(K*)K")).odds
+    own, board = TWO["Ann"].split(), TWO["Bob"].split()[2:6]
+    unseen = [card for card in oracle.DECK if card not in own + board]
+    # Any of three down cards may be the last; `ways` of those leave a king among the first two.
+    won, won_against_kings, weight = [], 0, 0
+    for down in combinations(unseen, 3):
+        won.append(oracle.shares("stud", [own, [*board, *down]])[0])
+        ways = min(2 * sum(card[0] == "K" for card in down), 3)
+        won_against_kings, weight = won_against_kings + ways * won[-1], weight + ways
+    assert odds.against_any == (pytest.approx(float(sum(won) / len(won))), 0)
+    assert odds.against_ranges == (pytest.approx(float(won_against_kings / weight)), 0)
+    assert (odds.ranges, odds.shown, odds.hindsight) == ({BOB: "(K*)K"}, (BOB,), (1, 0))
+    assert anns_last(played(TWO, FOLDED)).odds.hindsight is None
+
+
+def test_a_given_range_that_the_cards_rule_out_is_explained():
+    odds = anns_last(played(TWO, CALLED, "Ann"), given(Bob="(As*)")).odds
+    assert odds.against_ranges is None and "As is dead or in another hand" in odds.ruled_out
+
+
+def test_a_player_whose_cards_stayed_hidden_has_only_a_price():
+    assert {d.player for d in decisions(played(TWO, FOLDED)) if d.odds} == {ANN}
+    assert review(played(TWO, FOLDED, hero=None), ANN) == []
+
+
+def kinds(hand, assumptions=None):
+    return [(m.kind, m.certain, round(m.cost_bb, 2)) for m in review(hand, ANN, assumptions)]
+
+
+def test_a_dead_call():
+    hand = played({**TWO, "Bob": "Ks 3d Kh Kd Kc Td 4s"}, CALLED, "Bob")
+    (mistake,) = review(hand, ANN)
+    assert mistake[2:8] == (7, hand.steps[-1].line, "call", "dead-call", True, 1)
+    assert mistake.why == (
+        "Called $20 with a hand that wins no part of the pot against Bob, whatever was hidden."
+    )
+
+
+def test_a_folded_lock_costs_the_pot():
+    hand = played({**TWO, "Ann": "As Ad 2c 5d 7h Ac Ah", "Bob": "Ks 3d Kh Kd 8c 3s 4s"}, FOLDED)
+    assert kinds(hand) == [("folded-lock", True, 28 / 20)]
+
+
+def test_a_wheel_on_fifth_is_a_lock_for_a_share():
+    hand = played({**TWO, "Ann": "As 3s 2c 5d 4h"}, FIFTH, game="stud8")
+    assert [(m.street, m.kind) for m in review(hand, ANN)] == [(5, "folded-lock")]
+
+
+def test_a_side_pot_keeps_a_call_alive_and_weighs_in_its_equity():
+    cards = {**THREE, "Cy": "3c 4h Qs Qd Qh Qc 8c"}
+    script = "Ann bring 3, Bob call 3, Cy call 3 / Bob check, Ann check / Bob check, Ann check"
+    script += f" / {CHECKED} / Bob to 20, Ann call 20 | Bob show, Ann show, Cy show"
+    hand = played(cards, script, {"Ann": 40, "Cy": 12}, stacks={"Cy": 4})
+    odds = anns_last(hand).odds
+    assert odds.hindsight.equity == pytest.approx(40 / 52)
+    assert not any(mistake.certain for mistake in review(hand, ANN))
+
+
+def test_doubtful_kinds_depend_on_the_range():
+    weak = {**TWO, "Ann": "3s 4d 2c 5d 7h 9s Jc"}
+    assert kinds(played(TWO, CALLED, "Ann"), given(Bob="KK")) == [("loose-call", False, 1)]
+    assert kinds(played(TWO, CALLED, "Ann"), given(Bob="QJ")) == []
+    assert [kind[:2] for kind in kinds(played(TWO, FOLDED), given(Bob="Q2"))] == [
+        ("tight-fold", False)
+    ]
+    assert kinds(played(TWO, FOLDED), given(Bob="KK")) == []
+    chased = played(
+        weak, f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann call 20 / Bob to 20, Ann fold"
+    )
+    assert [kind[:2] for kind in kinds(chased, given(Bob="KK"))] == [("long-chase", False)]
+
+
+def test_equity_on_a_street_fills_in_boards_and_dead_cards():
+    hand = played(
+        THREE, f"Ann bring 3, Bob call 3, Cy fold / {CHECKED} / {CHECKED} / Bob to 20, Ann fold"
+    )
+    held, result = street_equity(hand, 6, {"Bob": parse_pattern("K*")}, viewer=ANN)
+    assert [each.name for each in held] == ["Ann", "Bob"]
+    assert result == histools.equity([TWO["Ann"][:17], "(K*)Kh6c8dTd"], dead="Jh")
+    with pytest.raises(histools.HistoolsError, match="are Ann and Bob, not 'Cy'"):
+        street_equity(hand, 6, {"Cy": parse_pattern("K*")}, viewer=ANN)
+    with pytest.raises(histools.HistoolsError, match="no street 7"):
+        street_equity(hand, 7, {}, viewer=ANN)
+
+
+def outcomes(game, hands, unseen):
+    """Whether the first hand wins a share, in each way to fill the hands."""
+    short = next((n for n, hand in enumerate(hands) if len(hand) < 7), None)
+    if short is None:
+        yield oracle.wins_a_share(game, hands)
+        return
+    for drawn in combinations(unseen, 7 - len(hands[short])):
+        filled = [*hands[:short], [*hands[short], *drawn], *hands[short + 1 :]]
+        yield from outcomes(game, filled, [card for card in unseen if card not in drawn])
+
+
+def brute_force(situation):
+    """True if the player always shares, False if never, and otherwise None."""
+    hands = [situation.own, *situation.rivals.values()]
+    named = [[NAMES[card] for card in hand if card != HIDDEN] for hand in hands]
+    every = outcomes(situation.game, named, [NAMES[c] for c in DECK if c not in situation.seen])
+    first = next(every)
+    return first if all(outcome == first for outcome in every) else None
+
+
+@pytest.mark.parametrize("game", ["stud", "stud8", "razz"])
+def test_proofs_equal_brute_force_on_short_decks(game):
+    (hand,) = histools.parse(text=SHOWDOWN)
+    *_, (_, template) = situations(replay(hand))
+    random, found = Random(game), Counter()
+    for street, rivals in [(7, 1), (7, 2), (7, 3), (6, 1), (6, 2), (5, 1)] * 20:
+        # Ranks come in clumps, as certainty needs boards that are far better or worse than a hand.
+        places = random.sample(range(13), 13)
+        deck = sorted(DECK, key=lambda card: places[card >> 2] + random.gauss(0, 2.5))
+        boards = {r: tuple(deck.pop() for _ in range(min(street, 6) - 2)) for r in range(rivals)}
+        random.shuffle(deck)
+        own = tuple(deck.pop() for _ in range(street))
+        unseen = deck[: 7 - street + rivals * (7 - len(boards[0])) + (rivals < 3)]
+        dead = set(DECK).difference(own, unseen, *boards.values())
+        situation = template._replace(game=game, own=own, rivals=boards, dead=tuple(dead))
+        truth = brute_force(situation)
+        found[truth] += 1
+        assert proofs.always_shares(situation, list(boards)) == (truth is True)
+        assert proofs.never_shares(situation, list(boards)) == (truth is False)
+    assert min(found[truth] for truth in (True, False, None)) >= 3, found
+
+
+def seeded_hands(count, players):
+    return [
+        replay(h) for s in simulate(count, 5, players=players) for h in histools.parse(text=s.text)
+    ]
+
+
+def test_certain_mistakes_equal_brute_force_on_seventh_street():
+    hands = seeded_hands(
+        130, [Player("Hero", Style(0, 0, 2, 0)), Player("Bob", Style(0, 0, 0.1, 1))]
+    )
+    found = Counter()
+    for hand in hands:
+        step = hand.step_rows[-1]
+        # Each last call is also tried as a fold.
+        folded = replace(hand, step_rows=[*hand.step_rows[:-1], (*step[:3], "fold", 0, *step[5:])])
+        *_, (index, situation) = situations(hand)
+        if situation.step.street == 4 and situation.step.action == "call" and situation.own:
+            truth = brute_force(situation)
+            found[truth] += 1
+            mistakes = [*review(hand, situation.player), *review(folded, situation.player)]
+            expected = {True: ["folded-lock"], False: ["dead-call"], None: []}[truth]
+            assert [m.kind for m in mistakes if m.certain and m.step == index] == expected
+    assert min(found[truth] for truth in (True, False, None)) >= 3, found
+
+
+def test_cards_that_the_player_could_not_see_change_no_judgement():
+    random, judged = Random(0), 0
+    others = [Player(name, Style(0.3, 0.2, 0.5, 0.2)) for name in ("Bob", "Cy", "Di")]
+    for hand in seeded_hands(12, [HERO._replace(style=Style(0, 0, 0.9, 0)), *others]):
+        hero = hand.hand.hero
+        for before in decisions(hand, players=[hero], samples=200)[::3]:
+            if before.player != hero:
+                continue
+            # Every card that was not seen by then becomes another, those to come included.
+            unseen = [card for card in DECK if card not in visible(hand, hero, before.step)]
+            swap = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
+            cards, boards = (
+                [[swap.get(c, c) for c in each] for each in held]
+                for held in (hand.cards, hand.boards)
+            )
+            changed = replace(
+                hand,
+                cards=cards,
+                boards=boards,
+                step_rows=hand.step_rows[: before.step + 1],
+                rake=0,
+                pots=[],
+            )
+            after = decisions(changed, players=[hero], samples=200)[-1]
+            assert after.price == before.price
+            assert after.odds._replace(hindsight=None) == before.odds._replace(hindsight=None)
+            judged += 1
+    assert judged > 10
+
+
+def visible(hand, player, step):
+    street = hand.steps[step].street
+    return {*hand.cards[player][: street + 3], *(c for b in hand.boards for c in b[: street + 1])}
