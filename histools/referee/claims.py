@@ -43,11 +43,11 @@ def _contradiction(replay: Replay, cards: list[Card], claim: Claim) -> str | Non
     """What the cards make instead, if the claim is false."""
     first, last = replay.game.rankings[0], replay.game.rankings[-1]
     if claim.kind or claim.five:
-        value = first(cards)
+        value = replay.value(cards, first)
         if not (_is_named(value, first, claim) and _play(claim.five, cards, first, value)):
             return _truth(cards, first)
     if (claim.low or claim.low_five) and len(cards) >= _WHOLE_HAND:
-        value = ranking.NO_LOW if last is ranking.high else last(cards)
+        value = ranking.NO_LOW if last is ranking.high else replay.value(cards, last)
         if value == ranking.NO_LOW:
             return "makes no low that counts"
         if not (_has_ranks(value, last, claim.low) and _play(claim.low_five, cards, last, value)):

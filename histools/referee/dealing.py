@@ -44,12 +44,13 @@ class Dealing:
             elif type(event) is Ante and not self.dealt:
                 self.antes.append((line, event))
                 continue
+            elif type(event) is Recap:
+                if event.cards:
+                    self._recap(line, event.player, event.cards)
             elif type(event) is Street:
                 self._street(line, event)
             elif (type(event) is Show or type(event) is Muck) and event.cards:
                 self._reveal(line, event.player, event.cards)
-            elif type(event) is Recap and event.cards:
-                self._recap(line, event.player, event.cards)
             rest.append(located)
         self.actors |= self._street_actors
         return rest

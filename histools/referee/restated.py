@@ -49,17 +49,21 @@ def check_recaps(replay: Replay, ending: Ending) -> None:
 
 
 def _check_amounts(replay: Replay, line: int, recap: Recap) -> None:
-    player, net = recap.player, replay.net(recap.player)
-    for said, true, words in (
-        (recap.won, replay.won[player], "winning"),
-        (recap.put_in, replay.put_in[player], "putting in"),
-        (recap.net, net, "netting"),
-        (recap.stack, replay.hand.seats[player].stack + net, "ending with"),
-    ):
-        if said is not None and said != true:
-            truth = f"the hand {'pays' if words == 'winning' else 'makes it'} {replay.money(true)}"
-            _differs(replay, "payout", line, player, f"{words} {replay.money(said)}", truth)
-            return
+    player, won = recap.player, replay.won[recap.player]
+    if recap.won is not None and recap.won != won:
+        said, truth = f"winning {replay.money(recap.won)}", f"the hand pays {replay.money(won)}"
+        _differs(replay, "payout", line, player, said, truth)
+    elif not (recap.put_in is recap.net is recap.stack is None):
+        net = replay.net(player)
+        for stated, true, words in (
+            (recap.put_in, replay.put_in[player], "putting in"),
+            (recap.net, net, "netting"),
+            (recap.stack, replay.hand.seats[player].stack + net, "ending with"),
+        ):
+            if stated is not None and stated != true:
+                said = f"{words} {replay.money(stated)}"
+                _differs(replay, "payout", line, player, said, f"it comes to {replay.money(true)}")
+                return
 
 
 def _came_to(replay: Replay, ending: Ending, player: int, outcome: Outcome) -> bool:

@@ -1,5 +1,6 @@
 """What the replay makes of a hand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from histools.money import Money, pretty
 from histools.rules.games import LAST_BOARD_STREET, Game
 from histools.rules.houses import House
 from histools.rules.pots import Pot
+from histools.rules.ranking import Ranking
 
 
 class Step(NamedTuple):
@@ -65,6 +67,7 @@ class Replay:
     step_rows: list[tuple[Any, ...]] = field(default_factory=list)
     # How many steps had been taken when each finding was made.
     _found_after: dict[Finding, int] = field(default_factory=dict)
+    _values: dict[tuple[object, ...], int] = field(default_factory=dict)
     # For each street, whose card or board names the first to act, if that can be told.
     leaders: list[int | None] = field(default_factory=list)
     pots: list[Pot] = field(default_factory=list)
@@ -105,6 +108,13 @@ class Replay:
             cards = [*cards, self.community]
         whole = len(cards) == self.game.cards_by(len(self.game.streets) - 1)
         return cards if whole and HIDDEN not in cards else None
+
+    def value(self, cards: Sequence[Card], ranking: Ranking) -> int:
+        """A hand's value, worked out once for all the pots and checks that need it."""
+        key = (ranking, *cards)
+        if key not in self._values:
+            self._values[key] = ranking(cards)
+        return self._values[key]
 
     def held(self, player: int, street: int, *, face_up: bool = True) -> Cards:
         """The player's own cards on a street. Unless ``face_up``, as their rivals see them."""

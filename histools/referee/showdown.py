@@ -12,6 +12,8 @@ def check_show_order(
     """``turns`` gives the line on which each player showed or mucked, in order."""
     house, live, at_stake = replay.house, replay.live, replay.at_stake
     actual = [player for player in turns if player in live]
+    if bettor is not None and actual == show_order(live, bettor, at_stake):
+        return
     # An all-in best board names the opener, though the turn passes on; either may show first.
     leader = replay.leaders[-1]
     firsts = {"opener": [opener, opener if leader is None else leader], "lowest-seat": live[:1]}

@@ -1,5 +1,7 @@
 """The state of a hand in play, and what an earlier fault has left in doubt."""
 
+from operator import sub
+
 from histools.cards import Card
 from histools.findings import Finding
 from histools.model import Act, Ante, Award, Muck, Show, Stakes
@@ -18,7 +20,8 @@ class HandState:
         self.replay = replay
         self.hand = hand = replay.hand
         self.dealt = dealt
-        self.stacks = [seat.stack - replay.antes[p] for p, seat in enumerate(hand.seats)]
+        self.starting_stacks = [seat.stack for seat in hand.seats]
+        self.stacks = list(map(sub, self.starting_stacks, replay.antes))
         self.pot = sum(replay.antes)
         self.live = replay.live = replay.dealt_in[:]
         if hand.sat_out:

@@ -21,7 +21,7 @@ def decide_pots(replay: Replay, ending: Ending) -> None:
             continue
         hands = {player: cards for player in rivals if (cards := replay.full_hand(player))}
         if rivals and len(hands) == len(rivals) and replay.cards_sound:
-            pot = Pot(pot.amount, pot.eligible, find_winners(replay.game, hands))
+            pot = Pot(pot.amount, pot.eligible, find_winners(replay.game, hands, replay.value))
         else:
             hidden = [replay.name(player) for player in rivals if player not in hands]
             why = f"the cards of {listed(hidden)} are not all known" if hidden else "all muck"
@@ -34,7 +34,7 @@ def decide_pots(replay: Replay, ending: Ending) -> None:
 
 def _contenders(replay: Replay, ending: Ending, pot: Pot) -> tuple[int, ...]:
     """Who competes for a pot: not those who muck, or lose without a word."""
-    somebody_shows = any(player in ending.shown for player in pot.eligible)
+    somebody_shows = not ending.shown.keys().isdisjoint(pot.eligible)
     return tuple(
         player
         for player in pot.eligible

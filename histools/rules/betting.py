@@ -48,7 +48,10 @@ class Round:
         self.stacks = stacks
         self.wagers = [0] * len(stacks)
         # The players who have cards and chips, and those of them still to act, in turn.
-        self.active = [player for player in live if stacks[player] > 0]
+        self.active = live[:]
+        for player in live:
+            if stacks[player] <= 0:
+                self.active.remove(player)
         self.waiting: list[int] = []
         # The sizes that a bet may have, smallest first.
         self.sizes: tuple[Money, ...] = (

@@ -38,7 +38,7 @@ class Game:
 
 
 def up_cards_by(street: int) -> int:
-    return min(street, LAST_BOARD_STREET) + 1
+    return street + 1 if street < LAST_BOARD_STREET else LAST_BOARD_STREET + 1
 
 
 def community_card(cards_dealt: int, live: int) -> tuple[bool, bool]:

@@ -16,7 +16,7 @@ _BOARD_VALUES: defaultdict[ranking.Ranking, dict[int, int]] = defaultdict(dict)
 def clockwise(players: list[int], start: int) -> list[int]:
     """The players, given in seat order, from ``start`` or else from the next one to its left."""
     position = bisect_left(players, start)
-    return players[position:] + players[:position]
+    return players[position:] + players[:position] if position else players[:]
 
 
 def board_value(game: Game, board: Sequence[Card]) -> int:
@@ -25,9 +25,10 @@ def board_value(game: Game, board: Sequence[Card]) -> int:
     for card in board:
         ranks += RANK_COUNTER[card]
     known = _BOARD_VALUES[game.rankings[0]]
-    if ranks not in known:
-        known[ranks] = game.rankings[0](board)
-    return known[ranks]
+    try:
+        return known[ranks]
+    except KeyError:
+        return known.setdefault(ranks, game.rankings[0](board))
 
 
 def worst_door(game: Game, boards: Mapping[int, Sequence[Card]]) -> int:
@@ -41,8 +42,12 @@ def best_boards(
     game: Game, house: House, boards: Mapping[int, Sequence[Card]], values: Mapping[int, int]
 ) -> list[int]:
     """Who may open, given each board's value: one player, unless the house breaks ties two ways."""
-    best = max(values.values())
-    tied = [player for player, value in values.items() if value == best]
+    best, tied = -1, []
+    for player, value in values.items():
+        if value > best:
+            best, tied = value, [player]
+        elif value == best:
+            tied.append(player)
     if len(tied) == 1:
         return tied
     by_suit = max(tied, key=lambda player: max(game.card_order[c] for c in boards[player]))
@@ -70,4 +75,4 @@ def shows_pair(board: Sequence[Card]) -> bool:
 
 def show_order(live: list[int], first: int, put_in: Sequence[Money]) -> list[int]:
     """Clockwise from ``first``, with the newest side pot's players before those all-in for less."""
-    return sorted(clockwise(live, first), key=lambda player: -put_in[player])
+    return sorted(clockwise(live, first), key=put_in.__getitem__, reverse=True)

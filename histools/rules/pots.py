@@ -1,12 +1,13 @@
 """Building the main and side pots, and dividing each among its winners."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from histools.cards import Card
 from histools.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
+from histools.rules.ranking import Ranking
 
 
 class Pot(NamedTuple):
@@ -36,6 +37,8 @@ def build_pots(put_in: Sequence[Money], live: Sequence[int], dead: Money = 0) ->
     pots = []
     counted = 0
     *lower_levels, top = sorted({put_in[player] for player in live})
+    if not lower_levels:
+        return [Pot(whole, tuple(live))]
     for level in lower_levels:
         reached = sum(min(amount, level) for amount in put_in) + dead
         pots.append(Pot(reached - counted, tuple(p for p in live if put_in[p] >= level)))
@@ -44,14 +47,18 @@ def build_pots(put_in: Sequence[Money], live: Sequence[int], dead: Money = 0) ->
     return pots
 
 
-def find_winners(game: Game, hands: Mapping[int, Sequence[Card]]) -> tuple[tuple[int, ...], ...]:
+def find_winners(
+    game: Game,
+    hands: Mapping[int, Sequence[Card]],
+    value_of: Callable[[Sequence[Card], Ranking], int] = lambda cards, rank: rank(cards),
+) -> tuple[tuple[int, ...], ...]:
     """The best hands for each part of a pot that somebody qualifies for."""
     parts = []
     for rank in game.rankings:
-        values = {player: rank(cards) for player, cards in hands.items()}
+        values = {player: value_of(cards, rank) for player, cards in hands.items()}
         best = max(values.values())
         if best != ranking.NO_LOW:
-            parts.append(tuple(player for player, value in values.items() if value == best))
+            parts.append(tuple([player for player, value in values.items() if value == best]))
     return tuple(parts)
 
 
