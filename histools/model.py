@@ -7,7 +7,7 @@ which stands beside them in ``Hand.events``, so that equal lines can share one e
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, dataclass_transform
 
 from histools.cards import Card, Cards
 from histools.findings import Finding, has_error
@@ -35,6 +35,8 @@ SITE_NAMES = {
     "winamax": "Winamax",
     "winning": "Winning",
 }
+
+_T = TypeVar("_T")
 
 Verb = Literal["bring-in", "fold", "check", "call", "bet"]
 Outcome = Literal["folded", "showed", "mucked", "won", "lost"]
@@ -84,14 +86,20 @@ class Seat:
     stack: Money
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass_transform(eq_default=False, frozen_default=True)
+def _event(kind: type[_T]) -> type[_T]:
+    """Events never change. Only the type checker enforces that: frozen ones are slow to make."""
+    return dataclass(slots=True, eq=False)(kind)
+
+
+@_event
 class Ante:
     player: int
     amount: Money
     all_in: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Street:
     """A street begins. The first one dealt is number 0."""
 
@@ -99,7 +107,7 @@ class Street:
     community: Card | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Deal:
     """A player's cards, ending with the newest. Earlier streets' cards may be repeated."""
 
@@ -107,7 +115,7 @@ class Deal:
     cards: Cards
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Act:
     """A decision. Completions and raises are bets too.
 
@@ -122,7 +130,7 @@ class Act:
     by: Money | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Return:
     """Chips that nobody matched go back."""
 
@@ -130,7 +138,7 @@ class Return:
     amount: Money
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Show:
     """A player turns over some or all cards. Those dealt face up in the history may be omitted."""
 
@@ -139,14 +147,14 @@ class Show:
     claim: Claim | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Muck:
     player: int
     cards: Cards = ()
     claim: Claim | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Award:
     """A payout after rake, without any uncalled bet. The rest is None unless the line says it."""
 
@@ -158,7 +166,7 @@ class Award:
     side_pot: bool | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class StatedPot:
     """The stated pot, before rake and without uncalled bets. ``pots`` starts with the main pot."""
 
@@ -168,7 +176,7 @@ class StatedPot:
     pots_are_raked: bool = True
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Recap:
     """What a history repeats about a player. It decides nothing, and must agree with the play.
 
@@ -199,7 +207,7 @@ class Recap:
     claim: Claim | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class Opens:
     """Names who is first to act on this street, as in "is low with [5d]", with that up-card."""
 
@@ -207,7 +215,7 @@ class Opens:
     card: Card | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@_event
 class TableRecap:
     """What a history repeats about the hand as a whole. Like a Recap, it decides nothing."""
 

@@ -57,7 +57,15 @@ def test_a_division_loses_nothing_and_is_even_to_a_chip(amount, winners, chip):
 player, money = st.integers(0, 2), st.sampled_from([0, 10, 50, 100, 150, 200, 400, 660, -5, 10**9])
 cards = st.lists(st.integers(0, 52), max_size=8).map(tuple)
 verbs = st.sampled_from(["bring-in", "fold", "check", "call", "bet"])
+ranks = st.lists(st.integers(0, 12), max_size=5).map(tuple)
+claims = st.builds(
+    model.Claim, st.sampled_from([None, "pair", "straight"]), ranks, ranks, ranks, cards, cards
+)
 events = st.one_of(
+    st.builds(model.Recap, player, net=money, folded_on=st.integers(-1, 6), claim=claims),
+    st.builds(model.Award, player, money, claims, st.just("low"), st.booleans()),
+    st.builds(model.Opens, player, st.integers(0, 52)),
+    st.builds(model.TableRecap, money, cards, st.booleans(), st.booleans()),
     st.builds(model.Ante, player, money, st.booleans()),
     st.builds(model.Street, st.integers(-1, 6), st.none() | st.integers(0, 52)),
     st.builds(model.Act, player, verbs, st.none() | money, st.booleans(), st.none() | money),

@@ -63,7 +63,7 @@ def _run(result: Replay) -> None:
     dealing = Dealing(result)
     events = dealing.run()
     players = {ante.player for _, ante in dealing.antes}.union(dealing.actors, *dealing.dealt)
-    if len(players) < 2 or not dealing.dealt:
+    if len(players.difference(hand.sat_out)) < 2 or not dealing.dealt:
         raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
     result.dealt_in = sorted(players)
     check_antes(result, dealing.antes, events[0][0])

@@ -126,12 +126,8 @@ def _read_round(hand: Hand, round_: Element, *, raises_add: bool) -> Drafts:
                 _, cards = turned.pop(player, (0, ()))
                 drafts.append((element.line, (Show if kind == "SHOW" else Muck)(player, cards)))
             elif kind in _PLAYS:
-                drafts.append(
-                    (
-                        element.line,
-                        _play(element, _player(hand, element), name, raises_add=raises_add),
-                    )
-                )
+                play = _play(element, _player(hand, element), name, raises_add=raises_add)
+                drafts.append((element.line, play))
             elif element.tag == "winner":
                 drafts.append((element.line, award := _award(hand, element)))
                 recaps += _words(element, award.player)
@@ -209,12 +205,8 @@ def _read_other_nets(hand: Hand, game: Element, rounds: list[Element]) -> None:
                 drafts.append((event.line, Ante(player, amount - live)))
                 drafts.append((event.line, Put(player, "bet", live, "added")))
             elif kind in _PLAYS:
-                drafts.append(
-                    (
-                        event.line,
-                        _play(event, player, round_.get("id"), raises_add=is_2010_format(game)),
-                    )
-                )
+                play = _play(event, player, round_.get("id"), raises_add=is_2010_format(game))
+                drafts.append((event.line, play))
             else:
                 return
         drafts += [(winner.line, _award(hand, winner)) for winner in round_.all("winner")]

@@ -56,7 +56,7 @@ def read_heading(hand: Hand, game: Element, context: Element) -> None:
 
 
 def is_2010_format(game: Element) -> bool:
-    """That year, colons parted the data, and a raise gave what it added."""
+    """In that format colons part the data, and a raise may give what it adds."""
     return bool(re.match(r"\d+:", game.get("data")))
 
 
