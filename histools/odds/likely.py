@@ -81,13 +81,13 @@ class LikelyRange:
         return {names[n]: float(chances[n]) for n in np.argsort(-chances, kind="stable")}
 
     def words(self, seen: Sequence[Card]) -> str:
-        """As in ``completed (18% of 40 chances): split pair AA-TT 45%, the rest 55%``."""
+        """As in ``completed (...): split pair AA-TT 45%; three-flush 9%; the rest 46%``."""
         if self.play is None and not self.is_narrowed:
             return "any cards"
         named = [item for item in self.classes(seen).items() if item[0] != "other"]
         said = [(name, round(100 * chance)) for name, chance in named[:_CLASSES_SAID]]
         said.append(("the rest", 100 - sum(percent for _, percent in said)))
-        hands = ", ".join(f"{name} {percent}%" for name, percent in said if percent > 0)
+        hands = "; ".join(f"{name} {percent}%" for name, percent in said if percent > 0)
         grounds = [self.play.words] if self.play else []
         return f"{', then '.join(grounds + ['later play'] * self.is_narrowed)}: {hands}"
 
@@ -122,7 +122,8 @@ def _of_play(game: str, door: Card, play: Play, model: Model) -> Weights:
     weakness = model.by_door * among_door + (1 - model.by_door) * among_all
 
     def within(share: float) -> Weights:
-        return 1 / (1 + np.exp((weakness - _log_odds(np.array(share))) / model.blur))
+        edge: Weights = np.exp((weakness - _log_odds(np.array(share))) / model.blur)
+        return 1 / (1 + edge)
 
     chosen = within(play.stronger + play.rate)
     if play.stronger:

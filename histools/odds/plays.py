@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from histools.referee.result import Step
+from histools.text import counted
 
 # Times done and chances, by the name of a rate in the standard set.
 Counts = Mapping[str, tuple[int, int]]
@@ -51,8 +52,8 @@ class Play(NamedTuple):
 
     @property
     def words(self) -> str:
-        sample = f"{self.chances:,} seen" if self.chances else "none seen, so as the field"
-        return f"{self.did} (about {self.rate:.0%} of chances; {sample})"
+        grounds = counted(self.chances, "chance") if self.chances else "the field"
+        return f"{self.did} (about {self.rate:.0%} of the time, going by {grounds})"
 
 
 def third_street_play(

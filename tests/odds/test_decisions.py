@@ -12,7 +12,7 @@ from histools.cards import DECK, HIDDEN, NAMES, spell
 from histools.odds import proofs
 from histools.odds.decisions import decisions
 from histools.odds.hand_equity import street_equity
-from histools.odds.mistakes import review
+from histools.odds.mistakes import KINDS, review
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_pattern
 from histools.odds.prices import Rake
@@ -22,6 +22,7 @@ from histools.simulate.players import HERO, Player, Style
 from histools.simulate.sessions import simulate
 from tests.handwriting import CHECKED, SHOWDOWN, THREE, TO_THE_RIVER, TWO, write
 from tests.odds import oracle
+from tests.test_docs import page
 
 ANN, BOB, CY = range(3)
 
@@ -272,3 +273,8 @@ def test_cards_that_the_player_could_not_see_change_no_judgement():
 def visible(hand, player, step):
     street = hand.steps[step].street
     return {*hand.cards[player][: street + 3], *(c for b in hand.boards for c in b[: street + 1])}
+
+
+def test_the_docs_define_every_kind():
+    for name, kind in KINDS.items():
+        assert f"| `{name}` | {'Yes' if kind.certain else 'No'} | {kind.meaning} |" in page("odds")
