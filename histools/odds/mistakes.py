@@ -92,12 +92,8 @@ class _Judging:
         names: list[str],
         money: Callable[[int], str],
     ) -> None:
-        self.situation, self.assumptions, self.names, self.money = (
-            situation,
-            assumptions,
-            names,
-            money,
-        )
+        self.situation, self.assumptions = situation, assumptions
+        self.names, self.money = names, money
         self.folds, self.call = situation.step.action == "fold", situation.step.to_call
         self.pots = pots_in_reach(situation, assumptions.rake)
 

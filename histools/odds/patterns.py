@@ -84,7 +84,8 @@ def parse_pattern(text: str) -> Pattern:
         raise MistypedError(text, MAX_CHARACTERS, message)
     _check_brackets(text)
     letters = list(_NAME_OR_LETTER.finditer(text))
-    marked = "".join(_NAME_MARK if m.lastindex else m[0].replace(_NAME_MARK, "#") for m in letters)
+    # Some other letters pass for k or s when case is ignored, and one is the mark itself.
+    marked = "".join(_NAME_MARK if m.lastindex else re.sub("[^!-~]", "#", m[0]) for m in letters)
     try:
         tree = _parser().parse(marked)
     except UnexpectedInput as error:

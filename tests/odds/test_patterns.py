@@ -122,6 +122,7 @@ def test_the_best_starts_are_what_a_player_would_say():
         ("(" * 7 + "A" + ")" * 7, 6, "nest 6 deep"),
         ("A," * 600, 1000, "1,000 characters"),
         ("A\x0e", 1, "does not belong"),
+        ("A\u017f", 1, "does not belong"),
     ],
     ids=lambda value: str(value)[:12],
 )
