@@ -11,6 +11,7 @@ _RANK_OF = {
     **{word: rank for rank, word in enumerate(_NUMBERS.split())},
     **{letter: rank for rank, letter in enumerate(RANKS.lower())},
     "deuce": RANKS.index("2"),
+    "1": ACE,
     "10": RANKS.index("T"),
 }
 _RANK = f"(?:{'|'.join(sorted(_RANK_OF, key=len, reverse=True))})"
@@ -21,12 +22,12 @@ _PHRASES: dict[HandKind, str] = {
     "high card": "high card(?: R)?(?: high)?|R(?: R)? high",
     "pair": "(?:one )?pair(?: of)?(?: R)?",
     "two pair": "two pairs?(?: R(?: and)? R)?",
-    "three of a kind": "(?:three of a kind(?: set of)?|trips(?: of)?|set of)(?: R)?",
-    "straight": "straight(?: R(?: high)?)?|R high straight",
+    "three of a kind": "(?:three of(?: a)? kind(?: set of| of)?|trips(?: of)?|set of)(?: R)?",
+    "straight": "straight(?:(?: to)? R(?: high)?)?|R high straight",
     "flush": "flush(?: R(?: high)?)?|R high flush",
     "full house": "full(?: house| of)(?: R(?: full of| over| and)? R)?",
-    "four of a kind": "(?:four of a kind|quads(?: of)?)(?: R)?",
-    "straight flush": "straight flush(?: R(?: high)?)?|R high straight flush",
+    "four of a kind": "(?:four of(?: a)? kind(?: of)?|quads(?: of)?)(?: R)?",
+    "straight flush": "straight flush(?:(?: to)? R(?: high)?)?|R high straight flush",
 }
 
 
@@ -38,10 +39,12 @@ _KINDS = {kind: _compile(phrase) for kind, phrase in _PHRASES.items()}
 _RUN = _compile("straight( flush)? R to R")
 _ROYAL = _compile("royal(?: straight)? flush")
 _RANK_LIST = re.compile(rf"{_RANK}(?: {_RANK}){{4}}(?: low)?")
-_KICKERS = re.compile(rf" (?:with )?(?:lower kicker|((?:{_RANK} )+)(?:kicker|higher))$")
+_KICKERS = re.compile(
+    rf" (?:with )?(?:lower (?:kicker|cards)|kicker ({_RANK})|((?:{_RANK} )+)(?:kicker|higher))$"
+)
 _CARD_LIST = re.compile(r"\[((?: ?(?:10|[2-9tjqka])[cdhs],?){5}) ?\]")
 _HIGH_LABEL = re.compile(r"^hi | for high$")
-_LOW_LABEL = re.compile(r"(?:; *)?\blow?\b(?! *$)|;|(?<=for high) and ")
+_LOW_LABEL = re.compile(r"(?:; *)?\blow?\b(?!\W*$)|;|(?<=for high) and ")
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +77,7 @@ def _read_half(text: str) -> Claim | None:
         return Claim(low=_ranks(words.removesuffix(" low")), low_five=five)
     kickers: tuple[int, ...] = ()
     if found := _KICKERS.search(words):
-        kickers, words = _ranks(found[1] or ""), words[: found.start()]
+        kickers, words = _ranks(found[1] or found[2] or ""), words[: found.start()]
     named = _read_name(words)
     return named and Claim(*named, kickers, five=five)
 
