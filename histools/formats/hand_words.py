@@ -44,7 +44,7 @@ _KICKERS = re.compile(
 )
 _CARD_LIST = re.compile(r"\[((?: ?(?:10|[2-9tjqka])[cdhs],?){5}) ?\]")
 _HIGH_LABEL = re.compile(r"^hi | for high$")
-_LOW_LABEL = re.compile(r"(?:; *)?\blow?\b(?!\W*$)|;|(?<=for high) and ")
+_LOW_LABEL = re.compile(r"(?:; *)?\blow?\b(?![ .)]*$)|;|(?<=for high) and ")
 
 
 @lru_cache(maxsize=4096)

@@ -40,6 +40,7 @@ def claim(kind, ranks="", kickers="", low="", five=""):
         ("a flush, Ten high - lower cards", claim("flush", "T")),
         ("HI - a pair of Fours | LO - [8,6,4,3,1]", claim("pair", "4", low="8643A")),
         ("7,5,4,3,A  for low.", claim(None, low="7543A")),
+        ("(HI - a pair of Fours | LO - [])", claim("pair", "4")),
         ("", None),
         ("a Badugi: 9,6,3,2", None),
         ("a pair of socks", None),
