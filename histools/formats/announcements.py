@@ -10,7 +10,7 @@ from histools.formats import headers
 from histools.formats.statements import Several
 from histools.formats.summaries.amounts import amount_in, price_of
 from histools.model import Announcement, BuyIn
-from histools.money import POINTS, Money, parse_money
+from histools.money import Money, parse_money
 
 _FREE = re.compile(r"Freeroll|Free|Gratuit", re.IGNORECASE)
 
@@ -19,7 +19,8 @@ _FREE = re.compile(r"Freeroll|Free|Gratuit", re.IGNORECASE)
 def buy_in(text: str) -> BuyIn | None:
     """Read ``$10+$1``, or with a bounty ``$5+$5+$1``. None for a ticket, whose price is untold."""
     if _FREE.fullmatch(text):
-        return BuyIn(0, POINTS, 0)
+        # Nothing is the same in every currency.
+        return BuyIn(0, "USD", 0)
     parts = text.split("+")
     try:
         price = price_of(*parts)

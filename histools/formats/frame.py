@@ -15,6 +15,7 @@ from histools.money import PLAY, parse_money
 _MAX_HEAD_LINES = 40
 _LONGEST_HEAD_LINE = 1000
 _BY_NUMBER = attrgetter("number")
+_STUD = re.compile(r"(?i)stud\b|razz|7card")
 _LIKE_A_SEAT = re.compile(r" *Seat[ +]+\d+ ?[:\[-]")
 
 
@@ -39,7 +40,7 @@ class Frame:
         name = name.strip()
         hand.table = name[1:-1] if name[0] in "'‘’" and name[-1] in "'’" else name
         self.table_size(hand, size)
-        if "play" in funds.lower() and not hand.tournament:
+        if funds and "play" in funds.lower() and not hand.tournament:
             hand.currency = PLAY
 
     def table_of(self, hand: Hand, name: str, funds: str) -> None:
@@ -71,7 +72,7 @@ class Frame:
             if not self._read_head_line(hand, hand.line + index, line):
                 unknown.append(index)
                 # A header may be past reading, and still plainly be of another game.
-                if hand.game is None and len(unknown) < 3 and headers.OTHER_GAME.search(line):
+                if hand.game is None and len(unknown) < 3 and _is_of_another_game(line):
                     hand.other_game = True
             if len(unknown) > _MAX_HEAD_LINES or index == len(lines) - 1:
                 raise _no_seats(hand, unknown)
@@ -120,7 +121,7 @@ class Frame:
         for line in lines[index : index + 6 * limits.SEATS]:
             index += 1
             match = is_seat(line) if len(line) <= limits.LINE_CHARACTERS else None
-            if not match and "Seat" in line:
+            if not match and line.startswith(("Seat", " ")):
                 match, tag = self._tagged_seat(line)
                 if match:
                     endings.pass_over_tag(hand, hand.line + index - 1, tag)
@@ -153,6 +154,10 @@ class Frame:
                 if match := self.grammar.seat_line.match(rest):
                     return match, tag
         return None, ""
+
+
+def _is_of_another_game(line: str) -> bool:
+    return bool(headers.OTHER_GAME.search(line)) and not _STUD.search(line)
 
 
 def _no_seats(hand: Hand, unknown: list[int]) -> UnreadableError:

@@ -142,24 +142,28 @@ def set_time(hand: Hand, date: str, clock: str, zone: str | None = None, *local:
     ``local`` is the same moment's date, clock and zone elsewhere. It settles which is meant of the
     two hours that read alike when summer time ends.
     """
-    moments, hand.zone_known = _moments(hand.site, date, clock, zone)
-    if len(moments) > 1 and local:
-        elsewhere, known = _moments(hand.site, *local)
-        moments = [moment for moment in moments if known and moment in elsewhere] or moments
-    hand.time = moments[0]
-
-
-def _moments(
-    site: str, date: str, clock: str, zone: str | None = None
-) -> tuple[list[datetime], bool]:
-    """What a time can mean in UTC, the likelier first, and whether its zone is known."""
     try:
-        hour, minute, *second = clock.split(":")
-        starts, known = _hour_began(site, date, hour, zone)
-        past = timedelta(0, _sixtieths(minute) * 60 + _sixtieths(*second))
+        hour, _, rest = clock.partition(":")
+        starts, hand.zone_known = _hour_began(hand.site, date, hour, zone)
+        past = _past_the_hour(rest)
+        hand.time = starts[0] + past
     except (ValueError, OverflowError, TypeError):
         raise ValueError(f"'{date} {clock}' is not a time") from None
-    return [start + past for start in starts], known
+    if local and len(starts) > 1:
+        elsewhere = _moments(hand.site, *local)
+        hand.time = next((s + past for s in starts if s + past in elsewhere), hand.time)
+
+
+def _moments(site: str, date: str, clock: str, zone: str | None = None) -> list[datetime]:
+    """All that a time can mean in UTC, which is nothing if its zone is unknown."""
+    hour, _, rest = clock.partition(":")
+    starts, known = _hour_began(site, date, hour, zone)
+    return [start + _past_the_hour(rest) for start in starts if known]
+
+
+def _past_the_hour(minutes: str) -> timedelta:
+    minute, *second = minutes.split(":")
+    return timedelta(0, _sixtieths(minute) * 60 + _sixtieths(*second))
 
 
 def _sixtieths(digits: str = "0") -> int:
@@ -170,6 +174,7 @@ def _sixtieths(digits: str = "0") -> int:
 
 @lru_cache(maxsize=256)
 def _hour_began(site: str, date: str, hour: str, label: str | None) -> tuple[list[datetime], bool]:
+    """Once or, if it was repeated, twice with the likelier first; and whether the zone is known."""
     year, month, day = map(int, re.findall(r"\d+", date))
     zone = zone_named(label, site)
     folds = (1, 0) if label in WINTER_LABELS else (0, 1)

@@ -1,5 +1,7 @@
 """What each player won or lost in a game that is not stud. Only the chips are followed."""
 
+from collections import Counter
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from histools.cards import HIDDEN
@@ -62,9 +64,13 @@ class OtherGames:
 
 
 def hero(drafts: Drafts) -> int | None:
-    """The one player who is dealt cards in sight."""
-    seen = {d.player for _, d in drafts if type(d) is Deal and d.cards and HIDDEN not in d.cards}
-    return seen.pop() if len(seen) == 1 else None
+    """The one player with the most cards in sight when the betting begins."""
+    seen: Counter[int] = Counter()
+    for _, draft in takewhile(lambda located: not isinstance(located[1], Act | Put), drafts):
+        if type(draft) is Deal:
+            seen[draft.player] += len(draft.cards) - draft.cards.count(HIDDEN)
+    most = [player for player, count in seen.items() if count == max(seen.values()) > 1]
+    return most[0] if len(most) == 1 else None
 
 
 def counted_nets(hand: Hand, drafts: Drafts) -> dict[int, Money]:

@@ -136,7 +136,8 @@ class Statements:
         return self.uncalled(amount, player)
 
     def show(self, player: str, cards: str, words: str = "") -> Show:
-        return Show(PLAYER_OF[player], parse_cards(cards), read_claim(words) if words else None)
+        # Without its brackets, the phrase is the summary's too, and is read only once.
+        return Show(PLAYER_OF[player], parse_cards(cards), read_claim(words.strip("() ")))
 
     def muck(self, player: str, cards: str = "", words: str = "") -> Muck:
         return Muck(PLAYER_OF[player], parse_cards(cards), read_claim(words) if words else None)

@@ -7,7 +7,7 @@ from itertools import combinations
 _LONGEST_LINE = 500
 _MOST_TAGS = 6
 
-_BRACKETED = re.compile(r" ?(?:\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}|<[^<>]*>)")
+_BRACKETED = [re.compile(rf" ?\{a}[^\{a}\{b}]*\{b}") for a, b in ("[]", "()", "{}", "<>")]
 _SET_OFF = re.compile(r"(?: -+| \||,) (?:(?! -+ | \| |, )[^()\[\]])+")
 _LAST_WORDS = [re.compile(rf"(?: [^ ]+){{{count}}}$") for count in range(1, 5)]
 # To pass over any of these would be to read another game, or to take play money for real.
@@ -20,15 +20,15 @@ def untagged(line: str) -> Iterator[tuple[str, str]]:
         return
     line = line.rstrip()
     bracketed = _spans(_BRACKETED, line)
-    others = [span for kind in (_SET_OFF, *_LAST_WORDS) for span in _spans(kind, line)]
-    for spans in (*zip(bracketed), *zip(others), *combinations(bracketed, 2)):
+    pairs = [(right, left) for right, left in combinations(bracketed, 2) if left[1] <= right[0]]
+    for spans in (*zip(bracketed + _spans([_SET_OFF], line) + _spans(_LAST_WORDS, line)), *pairs):
         rest = line
         for start, end in spans:
             rest = rest[:start] + rest[end:]
         yield rest, " ".join(line[start:end].strip() for start, end in reversed(spans))
 
 
-def _spans(kind: re.Pattern[str], line: str) -> list[tuple[int, int]]:
+def _spans(kinds: list[re.Pattern[str]], line: str) -> list[tuple[int, int]]:
     """From the right, so that cutting one out leaves the next in its place."""
-    spans = [tag.span() for tag in kind.finditer(line) if not _NO_TAG.search(tag[0])]
-    return spans[::-1][:_MOST_TAGS]
+    tags = [tag for kind in kinds for tag in kind.finditer(line) if not _NO_TAG.search(tag[0])]
+    return sorted((tag.span() for tag in tags), reverse=True)[:_MOST_TAGS]

@@ -23,6 +23,7 @@ from histools.model import Announcement, Ante, Deal, Hand, Return, StatedPot, St
 from histools.money import Money
 
 MAX_LINES = 50_000
+_ONE_CARD_LINE = 17
 
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
 _CANCELLED = re.compile(
@@ -31,8 +32,8 @@ _CANCELLED = re.compile(
 )
 # The grammar's rules for each part of a hand, in the order in which they are tried.
 _RULES = {
-    "play": ("play",),
-    "summary": ("summary",),
+    "play": ("play", ""),
+    "summary": ("summary", ""),
     "other play": ("other", "play"),
     "other summary": ("other", "summary"),
 }
@@ -195,14 +196,13 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
     def _statement(self, part: str, line: str) -> Statement | None:
         if len(line) > limits.LINE_CHARACTERS:
             return None
-        for rule in _RULES[part]:
-            if parsed := self.grammar.parse(rule, line):
-                break
-        else:
+        first, second = _RULES[part]
+        parsed = self.grammar.parse(first, line) or (second and self.grammar.parse(second, line))
+        if not parsed:
             return None
         statement: Statement = getattr(self, parsed[0])(*parsed[1])
         # A line with several cards will hardly come again, and the others must be noticed.
-        if len(line) < 21 or ("[" not in line and len(line) < 80):
+        if len(line) < _ONE_CARD_LINE or ("[" not in line and len(line) < 80):
             if statement is SUMMARY or type(statement) is Several:
                 return statement
             known = self.lines[part]

@@ -67,8 +67,11 @@ class PartyPoker(TextReader):
         return Several([HeadFact("restate_stakes", (limits,))])
 
     def restate_level(self, hand: Hand, line: int, number: str, level: str) -> None:
+        if hand.level is not None and headers.count(level) == hand.level + 1:
+            # The level rose as the hand began, and the header still has the last one's stakes.
+            hand.level, hand.stakes = None, hand.stakes._replace(small=0, big=0)
         if hand.level is None:
-            headers.set_tournament(hand, number, level=level)
+            headers.set_tournament(hand, hand.tournament_id or number, level=level)
         restate(hand, line, "the tournament", hand.tournament_id, number)
         restate(hand, line, "the level", hand.level, headers.count(level))
 

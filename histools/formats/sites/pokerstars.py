@@ -18,7 +18,7 @@ class PokerStars(TextReader):
         hand.hand_id = hand_id
         headers.set_game(hand, game)
         # The currency's code follows the cap, if there is one.
-        headers.set_stakes(hand, small, big + cap.rpartition("-")[2])
+        headers.set_stakes(hand, small, big + cap.rpartition("-")[2] if cap else big)
         # Eastern Time, where it follows, is preferred: a local zone may be set by hand.
         headers.set_time(hand, *time[-3:], *time[:-3])
 

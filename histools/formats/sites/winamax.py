@@ -38,7 +38,7 @@ class Winamax(TextReader):
         if "real" in funds:
             if hand.currency == PLAY:
                 hand.currency = "EUR"
-            if hand.buy_in and hand.buy_in.currency == PLAY:
+            if hand.buy_in and (hand.buy_in.currency == PLAY or not hand.buy_in.amount):
                 hand.buy_in = hand.buy_in._replace(currency="EUR")
 
     def rounded_total(self, _pot: str, rake: str = "0") -> StatedPot:

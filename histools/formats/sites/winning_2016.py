@@ -15,6 +15,7 @@ from histools.money import PLAY, parse_money
 
 # Only the file's name has the tournament's number.
 _EVENT_IN_FILE_NAME = re.compile(r"\bT(\d+)-G\d+[^/\\]*$")
+_ENDS_IN_STUD = re.compile(r"\(Seven Cards Stud[^()]*\)$")
 
 
 class Winning2016(TextReader):
@@ -22,6 +23,8 @@ class Winning2016(TextReader):
 
     def header(self, hand: Hand, hand_id: str, small: str, big: str, *rest: str) -> None:
         table, game, size = rest
+        if _ENDS_IN_STUD.search(table):
+            raise headers.UnknownGameError(f"'{game}' follows the name of the game")
         hand.hand_id, hand.table, hand.records_show_order = hand_id, table or None, False
         self.table_size(hand, size)
         event, is_event, _ = table.rpartition(", Table ")
