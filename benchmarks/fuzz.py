@@ -18,6 +18,7 @@ from histools.formats.sources import find_sources
 from histools.formats.splitting import Piece, Summary
 from histools.ingest.chunks import replay_pieces
 from histools.report.replayer import describe
+from histools.tables.readings import hand_entry, statement_entries
 from histools.tables.rows import tabulate
 from histools.tournament import combine, stated_in
 
@@ -91,7 +92,7 @@ def exercise(path: Path) -> Counter[str]:
     # Users are spared a reader's own fault, but here it must show.
     for finding in findings:
         assert not finding.message.startswith(READER_FAULT), finding.message
-    tabulate(replay for replay in replays if replay.verdict != "skipped")
+    tabulate(entry for r in replays for entry in (hand_entry(r), *statement_entries(r)))
     for replay in replays:
         describe(replay)
         for finding in replay.findings:

@@ -1,27 +1,24 @@
 """The public functions, on which the commands are built too."""
 
 import os
-import shutil
-import tempfile
 import warnings
-import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from histools.findings import Finding, Verdict
 from histools.formats.decoding import check_encoding
 from histools.formats.reading import PassedOver, read_piece, split_source, split_text
-from histools.formats.sources import find_sources, text_bytes
+from histools.formats.sources import find_sources
 from histools.formats.splitting import Piece
 from histools.ingest.chunks import nothing_found
-from histools.ingest.executors import start_workers
 from histools.ingest.importing import Importer
+from histools.ingest.loading import run_import, temporary_store
 from histools.model import Hand
 from histools.money import Money, decimal
+from histools.progress import ProgressDisplay, no_display
 from histools.referee.replay import replay
 from histools.referee.result import Replay
 from histools.rules.house_file import find_house
@@ -147,25 +144,27 @@ def load(
     paths: Paths, *, rules: PathName | None = None, encoding: str | None = None, jobs: int = 1
 ) -> "Dataset":
     """Read hand histories for study, and leave the store alone."""
-    from histools.dataset import Dataset, View
-
     house = None if rules is None else find_house(rules)
     importer = Importer(temporary_store(), house, encoding and check_encoding(encoding))
-    sources = find_sources(_listed(paths))
-    with start_workers(text_bytes(sources), jobs) as workers:
-        importer.run(sources, workers, lambda _: None)
+    run_import(importer, find_sources(_listed(paths)), jobs)
     importer.require_hands()
     _warn(importer.tally.passed_over)
-    return Dataset(View(importer.store))
+    return dataset_of(importer.store)
 
 
 def open_store(folder: PathName | None = None) -> "Dataset":
     """The store in ``folder``, else in ``HISTOOLS_STORE``, else in the user's data folder."""
-    from histools.dataset import Dataset, View
-
     store = Store(folder).require()
     store.log()
-    return Dataset(View(store))
+    return dataset_of(store)
+
+
+def dataset_of(store: Store, display: ProgressDisplay = no_display) -> "Dataset":
+    from histools.dataset import Dataset
+    from histools.query.engine import Engine
+    from histools.query.view import View
+
+    return Dataset(View(Engine(store, display)))
 
 
 def chart(dataset: "Dataset", name: str) -> "Figure":
@@ -174,13 +173,6 @@ def chart(dataset: "Dataset", name: str) -> "Figure":
     from histools.report.gallery import single_chart
 
     return single_chart(view_of(dataset), name)
-
-
-def temporary_store() -> Store:
-    """A store that is removed once nothing refers to it."""
-    store = Store(Path(tempfile.mkdtemp(prefix="histools-")))
-    weakref.finalize(store, shutil.rmtree, store.folder, ignore_errors=True)
-    return store
 
 
 def _listed(paths: Paths) -> list[PathName]:

@@ -10,6 +10,8 @@ Cards = tuple[Card, ...]
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 ACE = RANKS.index("A")
+# With aces low, the ranks of eight and under are 0 to 7.
+LOW_RANKS = 8
 DECK = range(52)
 HIDDEN: Card = 52
 # Adding these up counts each rank in three bits.

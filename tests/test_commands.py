@@ -39,6 +39,11 @@ def test_json_has_one_object_for_every_hand_met(save):
                 "message": "Bob brings in with Kh, but Ann shows the lowest card, 2c",
             }
         ],
+        "time": "2025-03-01T17:00:00Z",
+        "currency": "USD",
+        "tournament": False,
+        "tournament_id": None,
+        "other_game": None,
     }
     assert [hand["verdict"] for hand in rest] == ["legal", "legal", "skipped", "unreadable"]
     assert (rest[-1]["pot"], rest[-1]["players"]) == (None, [])

@@ -7,6 +7,7 @@ import click
 
 import histools
 from histools.cli import main, study
+from histools.query.fields import FIELDS
 from histools.stats.analyses import ANALYSES
 from histools.tables.schema import SCHEMAS
 from tests.conftest import ROOT, SITES
@@ -41,6 +42,16 @@ def surface(samples):
     for name, schema in SCHEMAS.items():
         yield from (f"table {name}: {field.name} {field.type}" for field in schema)
     tables = {name: samples.analysis(name) for name in ANALYSES}
+    questions = {
+        "hands": samples.list_hands(top=1),
+        "spot": samples.spot("3rd(first_in)"),
+        "scout": samples.filter(hero=True).scout(),
+        "sessions": samples.sessions(),
+        "tournaments": samples.tournaments(),
+        "tournament_returns": samples.tournament_returns(),
+    }
+    tables |= questions
+    yield from (f"field {name}" for name in FIELDS)
     for name, table in {"stats": samples.stats(), "decisions": samples.decisions, **tables}.items():
         yield from (f"columns {name}: {column}" for column in table)
 

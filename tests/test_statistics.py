@@ -14,7 +14,7 @@ from histools.rules.games import GAMES
 from histools.rules.pots import find_winners
 from histools.simulate.players import Player, Style
 from histools.simulate.sessions import simulate
-from histools.stats.tally import wilson
+from histools.stats.intervals import wilson
 from tests.conftest import SAMPLES, run, site_text
 from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TO_THE_RIVER, TWO, edited, write
 
@@ -123,7 +123,8 @@ def test_money(study):
     # The two hands are -0.2 and +1.2 big bets.
     assert ann["bb_per_100"] == pytest.approx(50)
     assert ann["sd_per_100"] == pytest.approx(10 * 0.98**0.5)
-    assert ann["bb_per_100_high"] == pytest.approx(50 + 196 * 0.7, rel=1e-4)
+    # Student's t, with one degree of freedom.
+    assert ann["bb_per_100_high"] == pytest.approx(50 + 1270.62 * 0.7, rel=1e-4)
 
 
 def test_wilson_interval():

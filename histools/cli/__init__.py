@@ -5,33 +5,57 @@ Commands import the heavy libraries only when they run, so that ``--help`` start
 
 import click
 
-from histools.cli import equity, importing, publishing, show, store, study, validate
+from histools.cli import (
+    equity,
+    finding,
+    importing,
+    noting,
+    publishing,
+    results,
+    show,
+    store,
+    study,
+    validate,
+)
 from histools.cli.running import Commands
+
+_BY_PURPOSE: dict[str, list[click.Command]] = {
+    "Keep your hands": [importing.import_, store.store],
+    "See how you are doing": [
+        publishing.report,
+        results.sessions,
+        results.tournaments,
+        study.stats,
+    ],
+    "Find hands": [finding.hands, show.show, noting.search, noting.fields],
+    "Study play": [finding.spot, study.leaks, finding.scout, equity.equity, noting.note],
+    "Check a game": [validate.validate],
+    "Write files": [publishing.export, publishing.simulate],
+}
+
+
+class _CommandsByPurpose(Commands):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for purpose, commands in _BY_PURPOSE.items():
+            with formatter.section(purpose):
+                formatter.write_dl(
+                    [(f"{c.name:<{width}}", c.get_short_help_str(100)) for c in commands]
+                )
 
 
 @click.group(
     "histools",
-    cls=Commands,
+    cls=_CommandsByPurpose,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[
-        importing.import_,
-        validate.validate,
-        show.show,
-        study.stats,
-        study.leaks,
-        equity.equity,
-        publishing.report,
-        publishing.export,
-        publishing.simulate,
-        store.store,
-    ],
+    commands=[command for commands in _BY_PURPOSE.values() for command in commands],
 )
 @click.version_option(package_name="histools")
 def main() -> None:
     """Import, referee and study Seven-card Stud, Stud Hi/Lo and Razz hand histories.
 
-    A PATH is a file, a folder, a .zip or .gz, or - for standard input. The site is detected from
-    the content.
+    A PATH is a file, a folder, a .zip, .gz or .tar, or - for standard input. The site is detected
+    from the content.
 
     \b
     To begin:

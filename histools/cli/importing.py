@@ -1,20 +1,23 @@
 """``histools import``."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from histools.cli import options
-from histools.cli.loading import remark_on_files, run_import
-from histools.cli.terminal import remark, say
+from histools.cli.loading import remark_on_files
+from histools.cli.terminal import progress_bar, remark, say
 from histools.errors import HistoolsError
 from histools.formats.sources import STANDARD_INPUT, Source, find_sources
 from histools.ingest.importing import Importer, Tally
+from histools.ingest.loading import run_import
 from histools.rules.houses import House
+from histools.store.batch import SCHEMA_VERSION
 from histools.store.store import Store
 from histools.text import counted
 
-_MOST_CONFLICTS_NAMED = 20
+_MOST_HANDS_NAMED = 20
 
 
 @click.command("import")
@@ -34,14 +37,14 @@ def import_(
 ) -> None:
     """Check hands and keep them in the store.
 
-    Importing a file again adds nothing. Illegal hands are kept and flagged. An import can be
-    interrupted at any moment, and run again.
+    Importing a file again adds nothing, but a hand that you have mended in it replaces the earlier
+    reading. Illegal hands are kept and flagged. An import can be interrupted, and run again.
     """
     if watch and STANDARD_INPUT in paths:
         raise HistoolsError("--watch follows files and folders, not standard input.")
     importer = Importer(Store(store), house, encoding)
     sources = find_sources(paths)
-    run_import(importer, importer.changed(sources), jobs, scheduler)
+    run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
     if not watch:
         importer.require_hands()
     _remarks(importer.tally)
@@ -62,11 +65,37 @@ def _remarks(tally: Tally) -> None:
         remark(f"{file}:{finding.line}: {finding.code}: {finding.message}")
     if tally.verdicts["illegal"] + tally.verdicts["unreadable"] > len(tally.faults):
         remark("'histools validate PATH' explains every illegal and unreadable hand.")
-    for file, line, hand_id in tally.conflicts[:_MOST_CONFLICTS_NAMED]:
-        remark(f"{file}:{line}: hand {hand_id} differs from the stored one, which is kept")
-    if more := tally.conflicts[_MOST_CONFLICTS_NAMED:]:
-        remark(f"{counted(len(more), 'more hand')} differ from the stored ones likewise.")
+    for sentence in _changes(tally):
+        remark(sentence)
     remark_on_files(tally.passed_over, tally.files_without_hands)
+
+
+def _changes(tally: Tally) -> Iterator[str]:
+    """All that the line of counts leaves out."""
+    if tally.upgraded:
+        yield f"Upgraded the store's {counted(tally.upgraded, 'hand')} to format {SCHEMA_VERSION}."
+    for new in tally.corrected[:_MOST_HANDS_NAMED]:
+        place = f"{new.file}:{new.line}"
+        yield f"{place}: hand {new.hand_id} was corrected, and replaces the earlier reading"
+    if more := tally.corrected[_MOST_HANDS_NAMED:]:
+        yield f"Corrected {counted(len(more), 'more hand')} likewise."
+    for rival, main in tally.conflicts[:_MOST_HANDS_NAMED]:
+        yield (
+            f"{rival.file}:{rival.line}: hand {rival.hand_id} differs from the one at "
+            f"{main.file}:{main.line}, which counts"
+        )
+    if tally.conflicts:
+        yield f"'histools store conflicts' lists {counted(len(tally.conflicts), 'such conflict')}."
+    if tally.merged:
+        yield f"Merged another player's view into {counted(tally.merged, 'hand')}."
+    if tally.judged_anew:
+        yield f"Judged {counted(tally.judged_anew, 'stored hand')} anew by these rules."
+    if tally.still_removed:
+        hands = counted(tally.still_removed, "hand")
+        yield f"Left out {hands} that you removed; see 'histools store restore'."
+    if tally.summaries:
+        summaries = counted(tally.summaries, "tournament summary", "tournament summaries")
+        yield f"Read {summaries}, {tally.new_summaries:,} new."
 
 
 def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) -> None:
@@ -74,7 +103,7 @@ def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) ->
 
     def after_poll() -> None:
         tally, importer.tally = importer.tally, Tally()
-        if tally.new or tally.faults or tally.conflicts:
+        if tally.new or tally.faults or any(_changes(tally)):
             _remarks(tally)
             say(_counts(tally))
 

@@ -8,77 +8,88 @@ from histools import api
 from histools.cli.terminal import progress_bar, remark
 from histools.errors import HistoolsError
 from histools.formats.reading import PassedOver
-from histools.formats.sources import Source, find_sources, text_bytes
-from histools.ingest.executors import start_workers
+from histools.formats.sources import find_sources
 from histools.ingest.importing import Importer
+from histools.ingest.loading import run_import, temporary_store
 from histools.rules.houses import House
-from histools.text import counted, listed
+from histools.store.store import Store
+from histools.text import counted
 
 if TYPE_CHECKING:
-    from histools.dataset import Dataset
+    from histools.query.fields import Field
+    from histools.query.view import View
 
 _MOST_FILES_NAMED = 20
-
-
-def run_import(
-    importer: Importer, sources: list[Source], jobs: int | None = None, scheduler: str | None = None
-) -> None:
-    size = sum(source.size for source in sources)
-    with (
-        start_workers(text_bytes(sources), jobs, scheduler, remark) as workers,
-        progress_bar("Reading hands", size) as progress,
-    ):
-        importer.run(sources, workers, progress)
 
 
 def remark_on_files(named: list[PassedOver], count: int) -> None:
     for file in named[:_MOST_FILES_NAMED]:
         remark(str(file))
     if others := count - len(named[:_MOST_FILES_NAMED]):
-        files = counted(others, "other file" if named else "file")
-        remark(f"Passed over {files} without hands, such as tournament summaries.")
+        remark(f"Passed over {counted(others, 'other file' if named else 'file')} without hands.")
 
 
 def refuse_reading_options(house: House | None, encoding: str | None) -> None:
     if house or encoding:
         raise HistoolsError(
-            "--rules and --encoding apply to files, and no PATH is given. "
-            "To judge the store anew, run 'histools store rebuild --rules ...'."
+            "--rules and --encoding apply to files, and no PATH is given. To judge stored hands "
+            "anew, import their files with --rules, or run 'histools store rebuild --rules ...'."
         )
 
 
-def open_dataset(
+def open_store_view(folder: Path | None) -> "View":
+    from histools.dataset import view_of
+
+    return view_of(api.dataset_of(Store(folder).require(), progress_bar))
+
+
+def open_view(
     paths: Sequence[str],
     store: Path | None,
     house: House | None,
     encoding: str | None,
+    where: Sequence[str] = (),
+    everyone: bool | None = None,
+    min_hands: int = 0,
+    summaries_suffice: bool = False,
     **filters: Any,
-) -> "Dataset":
-    from histools.dataset import Dataset, View
+) -> "View":
+    """The PATHs or else the store, through the filters.
+
+    A command that has ``everyone`` is about the user unless that is set, or players are chosen.
+    """
+    from histools.dataset import view_of
+    from histools.study.statistics import regulars
 
     if not paths:
         refuse_reading_options(house, encoding)
-        return api.open_store(store).filter(**filters)
-    importer = Importer(api.temporary_store(), house, encoding)
-    dataset = Dataset(View(importer.store))
+    dataset = api.dataset_of(temporary_store() if paths else Store(store).require(), progress_bar)
     # A mistyped filter is better caught before a long read than after it.
-    dataset.filter(**filters | {"player": None})
-    run_import(importer, find_sources(paths))
-    importer.require_hands()
-    remark_on_files(importer.tally.passed_over, importer.tally.files_without_hands)
-    return dataset.filter(**filters)
+    dataset = dataset.filter(**filters | {"player": None})
+    for expression in where:
+        dataset = dataset.where(expression)
+    if paths:
+        importer = Importer(view_of(dataset).store, house, encoding)
+        run_import(importer, find_sources(paths), remark=remark, display=progress_bar)
+        importer.require_hands(or_summaries=summaries_suffice)
+        remark_on_files(importer.tally.passed_over, importer.tally.files_without_hands)
+    view = view_of(dataset.filter(player=filters.get("player")))
+    if everyone is False:
+        view = view.of_you_unless_chosen()
+    return regulars(view, min_hands)
 
 
-def remark_on_left_out(dataset: "Dataset") -> bool:
-    """Returns whether any hand counts."""
-    from histools.dataset import view_of
+def remark_on_answer(view: "View", *, is_empty: bool, by: Sequence["Field"] = ()) -> None:
+    from histools.study.caveats import caveats, why_empty
 
-    view = view_of(dataset)
-    verdicts = view.verdicts()
-    out = ["unreadable"] if view.filter.include_illegal else ["illegal", "unreadable"]
-    if parts := [counted(verdicts.pop(v), f"{v} hand") for v in out if verdicts[v]]:
-        hint = " Use --include-illegal to count the illegal." if "illegal" in parts[0] else ""
-        remark(f"Left out: {listed(parts)}.{hint}")
-    if not verdicts.total():
-        remark("No hands match." if view.filter != type(view.filter)() else "No stud hands count.")
-    return bool(verdicts.total())
+    for sentence in caveats(view, by):
+        remark(sentence)
+    if is_empty:
+        remark(why_empty(view))
+
+
+def remark_on_hands(view: "View") -> bool:
+    """For a command that has yet to work out its answer. Returns whether any hand counts."""
+    has_any = view.has(view.filter.predicate(anonymous_too=True))
+    remark_on_answer(view, is_empty=not has_any)
+    return has_any

@@ -65,8 +65,23 @@ workers = _together(
     click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead."),
 )
 
-# Their names are those of ``Dataset.filter``.
+site = click.option(
+    "--site",
+    multiple=True,
+    metavar="SITE",
+    type=click.Choice(list(SITE_NAMES), case_sensitive=False),
+    help=f"This site. May be repeated. One of: {', '.join(SITE_NAMES)}.",
+)
+
+# Their names are those of ``loading.open_view`` and ``Dataset.filter``.
 filters = _together(
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="EXPRESSION",
+        help='Only where this is true, as in "door = K and 3rd(action = complete)". '
+        "See 'histools fields' and 'histools search'.",
+    ),
     click.option("--player", multiple=True, metavar="NAME", help="This player. May be repeated."),
     click.option("--hero", is_flag=True, help="Your own hands, across sites."),
     click.option(
@@ -75,17 +90,15 @@ filters = _together(
         type=click.Choice(list(GAME_NAMES), case_sensitive=False),
         help="This game. May be repeated.",
     ),
-    click.option(
-        "--site",
-        multiple=True,
-        metavar="SITE",
-        type=click.Choice(list(SITE_NAMES), case_sensitive=False),
-        help=f"This site. May be repeated. One of: {', '.join(SITE_NAMES)}.",
-    ),
+    site,
     click.option(
         "--stakes", multiple=True, metavar="SMALL/BIG", help="As in 0.50/1. May be repeated."
     ),
-    click.option("--since", metavar="DATE", help="From this day, month or year on, in UTC."),
+    click.option(
+        "--since",
+        metavar="DATE",
+        help="From this day, month or year on, in UTC; or today, yesterday or 7d.",
+    ),
     click.option("--until", metavar="DATE", help="Up to and including this day, month or year."),
     click.option("--tournament/--cash", default=None, help="Only tournaments, or only cash games."),
     click.option("--players", metavar="MIN-MAX", help="How many were dealt in, as in 2 or 5-8."),
@@ -100,3 +113,42 @@ filters = _together(
 )
 
 hands_to_study = _together(optional_paths, store, filters, reading)
+
+aliases = click.option(
+    "--aliases", is_flag=True, help="Join the names that you have noted as one person's."
+)
+
+whose = _together(
+    click.option("--everyone", is_flag=True, help="Every player, and not only you."), aliases
+)
+
+form = click.option(
+    "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table"
+)
+
+
+def _split(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [word.strip() for value in values for word in value.split(",") if word.strip()]
+
+
+by = click.option(
+    "--by",
+    multiple=True,
+    metavar="FIELD",
+    callback=_split,
+    help="Break down by any field, such as stakes, month, session, door or starting-hand. "
+    "May be repeated.",
+)
+
+columns = click.option(
+    "--columns", multiple=True, metavar="A,B,...", callback=_split, help="The statistics to show."
+)
+
+
+def top(in_a_table: object) -> Callable[[Command], Command]:
+    return click.option(
+        "--top",
+        type=click.IntRange(0, 10**12),
+        metavar="N",
+        help=f"At most so many rows, or with 0 all. Default: {in_a_table} in a table, else all.",
+    )

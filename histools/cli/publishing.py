@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_dataset, remark_on_left_out
+from histools.cli.loading import open_view, remark_on_hands
 from histools.cli.terminal import progress_bar, remark, say
 from histools.model import GAME_NAMES
 from histools.output import replacing
@@ -42,41 +42,37 @@ def report(output: Path, charts: str | None, min_hands: int, **source: Any) -> N
     Reads the PATHs if there are any, and otherwise the store. You and your most-seen opponents
     get a view each; --player gives one to anybody.
     """
-    from histools.dataset import view_of
     from histools.report.writing import check_target, write_report
 
     check_target(output)
-    dataset = open_dataset(**source)
-    remark_on_left_out(dataset)
+    view = open_view(**source)
+    remark_on_hands(view)
     with progress_bar("Writing the report", None):
-        write_report(view_of(dataset), output, remark, charts=charts, min_hands=min_hands)
+        write_report(view, output, remark, charts=charts, min_hands=min_hands)
     say(str(output / "index.html"))
 
 
 @click.command()
 @options.hands_to_study
-@click.option("--format", "form", type=click.Choice(["phh", "csv", "parquet"]), required=True)
+@click.option(
+    "--format", "form", type=click.Choice(["phh", "text", "csv", "parquet"]), required=True
+)
 @_into_folder
-@click.option("--anonymize", is_flag=True, help="Replace names, and drop tables and hand numbers.")
-def export(form: str, output: Path, anonymize: bool, min_hands: int, **source: Any) -> None:
-    """Write hands as PHH, or the tables as CSV or Parquet.
+@click.option(
+    "--anonymize", is_flag=True, help="Replace names, and drop tables, hand numbers and your notes."
+)
+def export(form: str, output: Path, anonymize: bool, **source: Any) -> None:
+    """Write hands as PHH or as their original text, or the tables as CSV or Parquet.
 
     Reads the PATHs if there are any, and otherwise the store.
     """
-    from histools.dataset import view_of
     from histools.export.exporting import export as write
 
-    dataset = open_dataset(**source)
-    if min_hands:
-        regulars = dataset.stats(min_hands=min_hands)["player"]
-        if regulars.empty:
-            remark(f"No player has {counted(min_hands, 'hand')}.")
-            return
-        dataset = dataset.filter(player=set(regulars))
-    if not remark_on_left_out(dataset):
+    view = open_view(**source)
+    if not remark_on_hands(view):
         return
     with progress_bar("Exporting", None):
-        result = write(view_of(dataset), form, output, anonymize=anonymize)
+        result = write(view, form, output, anonymize=anonymize)
     for reason, numbers in result.left_out.items():
         named = ", ".join(numbers[:_MOST_HANDS_NAMED]) + ", ..." * (
             len(numbers) > _MOST_HANDS_NAMED

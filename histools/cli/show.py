@@ -4,25 +4,33 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from histools.cards import NAMES
 from histools.cli import options
 from histools.cli.diagnostics import diagnostic, headline
-from histools.cli.loading import refuse_reading_options
+from histools.cli.loading import open_view, refuse_reading_options
+from histools.cli.noting import print_hand_note
 from histools.cli.terminal import remark, say
 from histools.errors import HistoolsError
 from histools.formats.reading import split_source
 from histools.formats.sources import find_sources
 from histools.formats.splitting import Piece
 from histools.ingest.chunks import replay_pieces
+from histools.notes import HandNote, Notes
 from histools.output import replacing
+from histools.present.forum import forum_text
 from histools.present.frames import Frame, caption, frames
 from histools.referee.result import Replay
 from histools.rules.houses import House
 from histools.store.store import Store
+from histools.tables.readings import hand_key
 from histools.text import padded, printable
+
+if TYPE_CHECKING:
+    from histools.query.view import View
 
 
 @click.command()
@@ -30,6 +38,7 @@ from histools.text import padded, printable
 @options.optional_paths
 @options.store
 @options.reading
+@click.option("--forum", is_flag=True, help="Give plain text to post, without any name or number.")
 @click.option("--html", is_flag=True, help="Write a page with the replayer instead.")
 @click.option(
     "-o",
@@ -44,16 +53,25 @@ def show(
     store: Path | None,
     house: House | None,
     encoding: str | None,
+    forum: bool,
     html: bool,
     output: Path | None,
 ) -> None:
-    """Go through one hand street by street, with its findings in place."""
+    """Go through one hand street by street, with its findings and your note.
+
+    HAND_ID is the hand's number, or "last" for your newest.
+    """
     hand_id = hand_id.removeprefix("#")
-    if paths:
+    notes: dict[int, HandNote] = {}
+    if hand_id == "last":
+        found = _newest(open_view(paths, store, house, encoding))
+    elif paths:
         found = _in_files(hand_id, paths, house, encoding)
     else:
         refuse_reading_options(house, encoding)
         found = _in_store(hand_id, Store(store).require())
+    if not paths:
+        notes = Notes(Store(store).folder).hands()
     distinct = list({"".join(replay.hand.text.split()): replay for replay in found}.values())
     replays = [replay for replay in distinct if replay.dealt_in] or distinct
     if not replays:
@@ -66,7 +84,28 @@ def show(
         _write_page(replays, hand_id, output)
         return
     for replay in replays:
+        if forum:
+            _print_for_forum(replay)
+            continue
         _print_hand(replay)
+        if notes and (note := notes.get(hand_key(replay.hand))):
+            say()
+            print_hand_note(note)
+
+
+def _newest(view: "View") -> Iterator[Replay]:
+    from histools.study.hands import newest_hand
+
+    return iter(list(_in_store(newest_hand(view), view.store)))
+
+
+def _print_for_forum(replay: Replay) -> None:
+    if not replay.dealt_in:
+        raise HistoolsError(
+            f"Hand {replay.hand.hand_id} is {replay.verdict}, so it cannot be retold."
+        )
+    for line in forum_text(replay).split("\n"):
+        say(line)
 
 
 def _in_files(
@@ -78,9 +117,9 @@ def _in_files(
 
 
 def _in_store(hand_id: str, store: Store) -> Iterator[Replay]:
-    from histools.rereading import find_stored
+    from histools.store.kept import find_stored
 
-    return (replay for _, replay in find_stored(store, hand_ids=[hand_id]))
+    return (replay for _, replay in find_stored(store, [hand_id]))
 
 
 def _write_page(replays: list[Replay], hand_id: str, output: Path | None) -> None:
@@ -101,6 +140,9 @@ def _print_hand(replay: Replay) -> None:
     click.secho(printable(f"Hand {hand.hand_id}: {caption(replay)}"), bold=True)
     say(f"{hand.file}:{hand.line}; {replay.verdict} by the {replay.house.name} rules")
     pictures = frames(replay)
+    if hand.skipped:
+        for line in ["", *hand.text.split("\n")]:
+            say(line)
     if not pictures:
         for finding in replay.findings:
             click.echo("\n" + diagnostic(replay, finding))

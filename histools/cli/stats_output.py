@@ -1,17 +1,15 @@
 """Choosing, ordering and printing the columns of a table of statistics."""
 
-import json
 import shutil
 from decimal import Decimal
 from typing import Any
 
 import pandas as pd
 
+from histools.cli.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
 from histools.cli.terminal import Column, print_table, remark, say
 from histools.model import GAME_NAMES
-from histools.money import WHOLE, pretty
-from histools.stats.filters import known
-from histools.stats.tally import THIN_SAMPLE
+from histools.query.filters import known
 from histools.text import counted, padded, shortened
 
 # In order of importance: the last are dropped where the terminal is narrow.
@@ -55,11 +53,6 @@ def narrowed(table: pd.DataFrame, shown: list[str]) -> pd.DataFrame:
     return table[list(dict.fromkeys([*_keys(table), *wanted]))] if shown else table
 
 
-def to_json(table: pd.DataFrame) -> str:
-    rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    return "[" + ",\n ".join(json.dumps(row, default=str) for row in rows) + "]"
-
-
 def print_stats(
     table: pd.DataFrame, shown: list[str], top: int | None, sort: str | None, *, broken_down: bool
 ) -> None:
@@ -71,7 +64,15 @@ def print_stats(
         shown = list(dict.fromkeys([*_STANDARD[:3], *sorted_by, *_STANDARD[3:]]))
     elif not shown:
         rest = (n for n in table.columns if n not in _keys(table) and not n.endswith(_PARTS))
-        shown = [name for name in rest if name != "net_bb"]
+        shown = [
+            name
+            for name in rest
+            if name != "net_bb" and (name != "unrecorded" or table[name].any())
+        ]
+    counts = [f"{name}_of" for name in shown if f"{name}_of" in table]
+    if chosen and len(counts) == len(shown):
+        # A row without a single chance would be nothing but dashes.
+        table = table[table[counts].any(axis=1)]
     hidden = 0
     for (game, currency), whole in table.groupby(_SECTIONS, sort=False, observed=True):
         section = _top(whole, top, broken_down=broken_down)
@@ -94,8 +95,8 @@ def print_stats(
         say()
     if len(table):
         hero = "* is you. " if "hero" in table and "player" in table and table["hero"].any() else ""
-        say(f"{hero}37±5 (356) is 37%, within 5 points at 95%, of 356 chances.")
-        say(f"2/8 7-59? is 2 of 8, so 7% to 59%: under {THIN_SAMPLE} chances say little.")
+        for line in (hero + RATE_LEGEND[0], RATE_LEGEND[1]) if counts else filter(None, [hero]):
+            say(line.strip())
     if hidden:
         remark(f"{counted(hidden, 'more row')} not shown; see --top, --player and --format csv.")
 
@@ -123,7 +124,8 @@ def _cells(rows: list[dict[Any, Any]], name: str, currency: str, *, is_key: bool
     if is_key:
         marked = [" *" if name == "player" and row.get("hero") else "" for row in rows]
         return [
-            shortened(str(row[name]), 26) + mark for row, mark in zip(rows, marked, strict=True)
+            shortened(text_cell(row[name]), 26) + mark
+            for row, mark in zip(rows, marked, strict=True)
         ]
     return [_cell(row, name, currency) for row in rows]
 
@@ -133,15 +135,9 @@ def _cell(row: dict[str, Any], name: str, currency: str) -> str:
     if pd.isna(value):
         return "-"
     if isinstance(value, Decimal):
-        return pretty(int(value * WHOLE), currency, signed=True)
+        return money_cell(value, currency)
     if f"{name}_of" in row:
-        chances = row[f"{name}_of"]
-        low, high = row[f"{name}_low"], row[f"{name}_high"]
-        if chances < THIN_SAMPLE:
-            # So lopsided an interval is not told by a margin.
-            return f"{row[f'{name}_n']}/{chances} {100 * low:.0f}-{100 * high:.0f}?"
-        size = f"{chances / 1000:.0f}k" if chances >= 10_000 else chances
-        return f"{100 * value:.0f}±{100 * max(value - low, high - value):.0f} ({size})"
+        return rate_cell(*(row[name + part] for part in _PARTS))
     if isinstance(value, float):
         return f"{value:z,.{1 if name.endswith('_100') else 2}f}"
     return f"{value:,}"

@@ -1,24 +1,34 @@
 """``histools store``."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from histools.cli import options
 from histools.cli.terminal import Column, print_table, progress_bar, remark, say
-from histools.ingest.executors import start_workers
+from histools.errors import HistoolsError
+from histools.ingest.loading import workers_for
+from histools.notes import Notes
 from histools.rules.houses import House
 from histools.store.batch import SCHEMA_VERSION
 from histools.store.store import Store
-from histools.text import counted
+from histools.text import counted, listed
+
+if TYPE_CHECKING:
+    from histools.tables.readings import Reading
+
+_MOST_LISTED = 20
 
 
 @click.group(invoke_without_command=True)
 @options.store
 @click.pass_context
 def store(context: click.Context, store: Path | None) -> None:
-    """Describe, verify, compact or rebuild the store.
+    """Look after the store: describe it, remove or restore hands, verify or rebuild it.
 
     Each is safe to interrupt, and to run beside an import.
     """
@@ -32,6 +42,19 @@ def _open(folder: Path | None) -> Store:
     return Store(folder or click.get_current_context().obj).require()
 
 
+@contextmanager
+def _writing(store: Store) -> Iterator[int]:
+    """Lock the store and bring it to today's format. Gives how many hands that took."""
+    from histools.ingest import rebuilding
+
+    with store.locked():
+        with workers_for(store, remark=remark) as workers, progress_bar("Opening the store", None):
+            upgraded = rebuilding.upgrade(store, workers)
+        if upgraded:
+            remark(f"Upgraded the store's {counted(upgraded, 'hand')} to format {SCHEMA_VERSION}.")
+        yield upgraded
+
+
 @store.command()
 @options.store
 def describe(store: Path | None) -> None:
@@ -40,7 +63,7 @@ def describe(store: Path | None) -> None:
 
     opened = _open(store)
     found = upkeep.describe(opened)
-    say(f"{opened.folder} (schema {SCHEMA_VERSION})")
+    say(f"{opened.folder} (schema {found.schema_version})")
     say(
         f"{counted(found.hands.total(), 'hand')} from {counted(found.files, 'file')}, "
         f"in {counted(found.batches, 'batch', 'batches')} of {found.size / 1e6:,.1f} MB in all"
@@ -48,7 +71,16 @@ def describe(store: Path | None) -> None:
     titles = [Column(title, is_text=True) for title in ("site", "game", "verdict", "rules")]
     rows = sorted([*(part or "-" for part in key), f"{n:,}"] for key, n in found.hands.items())
     print_table([*titles, Column("hands")], rows)
-    if found.judged_by_older_rules:
+    if found.other_hands or found.summaries:
+        summaries = counted(found.summaries, "tournament summary", "tournament summaries")
+        say(f"Also {counted(found.other_hands, 'hand')} of other games, and {summaries}.")
+    if found.conflicts:
+        say(f"{counted(found.conflicts, 'conflict')}: see 'histools store conflicts'.")
+    if found.set_aside:
+        say(f"{counted(found.set_aside, 'hand')} set aside: see 'histools store restore'.")
+    if found.schema_version < SCHEMA_VERSION:
+        remark("Questions will be much faster after 'histools store upgrade', or the next import.")
+    elif found.judged_by_older_rules:
         remark(
             "Some hands were judged by an older histools; 'histools store rebuild' updates them."
         )
@@ -60,11 +92,15 @@ def verify(store: Path | None) -> None:
     """Check every file of the store. Exits with 1 if one is damaged."""
     from histools.store import upkeep
 
-    problems = upkeep.verify(_open(store))
-    for problem in problems:
+    opened = _open(store)
+    problems, in_notes = upkeep.verify(opened), Notes(opened.folder).problems()
+    for problem in problems + in_notes:
         say(problem)
     if problems:
         remark("The store is damaged. Run 'histools store rebuild'.")
+    if in_notes:
+        remark("Notes cannot be rebuilt: restore that file from a backup, or move it away.")
+    if problems or in_notes:
         sys.exit(1)
     say("The store is sound.")
 
@@ -72,11 +108,12 @@ def verify(store: Path | None) -> None:
 @store.command()
 @options.store
 def compact(store: Path | None) -> None:
-    """Join small batches into large ones, which are faster to read."""
+    """Join all small batches into large ones. Importing does so once there are many."""
     from histools.store import upkeep
 
     opened = _open(store)
-    fewer = upkeep.compact(opened)
+    with _writing(opened):
+        fewer = upkeep.compact(opened)
     left = len(opened.log())
     say(f"{counted(left + fewer, 'batch', 'batches')} before, {left:,} now")
 
@@ -91,13 +128,130 @@ def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: 
     from histools.ingest import rebuilding
 
     opened = _open(store)
-    batches, _ = opened.listing()
-    size = sum(file.stat().st_size for batch in batches for file in batch.path.glob("*"))
     with (
-        start_workers(4 * size, jobs, remark=remark) as workers,
-        progress_bar("Rebuilding", len(batches)) as progress,
+        workers_for(opened, jobs, remark) as workers,
+        progress_bar("Rebuilding", len(opened.listing()[0])) as progress,
     ):
         result = rebuilding.rebuild(opened, house, workers, progress, abandon=abandon)
     for problem in result.set_aside:
         remark(f"Abandoned: {problem} Import your files again to get its hands back.")
     say(f"Rebuilt {counted(result.hands, 'hand')}")
+
+
+@store.command()
+@options.store
+def upgrade(store: Path | None) -> None:
+    """Bring a store from an older histools to today's format, as any other write would."""
+    with _writing(_open(store)) as upgraded:
+        say(f"The store is {'now' if upgraded else 'already'} in format {SCHEMA_VERSION}.")
+
+
+_hand_ids = click.argument("hand_ids", nargs=-1, metavar="[HAND_ID]...")
+_from_file = click.option(
+    "--file", "path", metavar="PATH", help="Only what came from this file or folder."
+)
+
+
+@store.command()
+@_hand_ids
+@_from_file
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@options.store
+def remove(hand_ids: tuple[str, ...], path: str | None, yes: bool, store: Path | None) -> None:
+    """Set hands aside, by number or by file. 'histools store restore' undoes it.
+
+    They stay out when their file is imported again. With a number and a file, only that file's
+    reading of the hand goes, which settles a conflict.
+    """
+    from histools.store.removal import Choice, set_aside
+
+    opened, choice = _open(store), Choice([name.removeprefix("#") for name in hand_ids], path)
+    if not hand_ids and path is None:
+        raise HistoolsError("Give the numbers of the hands to remove, or a file with --file.")
+    with _writing(opened):
+        effect = set_aside(opened, choice, dry_run=True)
+    if not any(effect):
+        raise HistoolsError("The store has no such hand in use.")
+    if not yes:
+        _list([*effect.wholly, *effect.partly])
+        # Not under the lock, which would hold up an import for as long as the question waits.
+        if not _agrees(f"Set aside {_amount(effect.wholly + effect.partly)}?"):
+            raise HistoolsError("Nothing was removed. To remove without being asked, add --yes.")
+    with opened.locked():
+        effect = set_aside(opened, choice)
+    say(f"Set aside {_amount(effect.wholly)}. 'histools store restore' undoes this.")
+    if effect.partly:
+        say(f"Kept {_amount(effect.partly)}, as told by another file.")
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return click.confirm(question, err=True)
+    except click.Abort:
+        return False
+
+
+@store.command()
+@_hand_ids
+@_from_file
+@click.option("--all", "everything", is_flag=True, help="All that were removed.")
+@options.store
+def restore(
+    hand_ids: tuple[str, ...], path: str | None, everything: bool, store: Path | None
+) -> None:
+    """Bring back hands that were set aside. Given nothing, list them."""
+    from histools.store.removal import Choice, readings_in_state, set_aside
+    from histools.tables.readings import SET_ASIDE
+
+    opened = _open(store)
+    if not (hand_ids or path or everything):
+        groups = readings_in_state(opened, SET_ASIDE)
+        _list([reading for group in groups for reading in group if not reading.in_use])
+        remark(
+            "Give numbers, --file or --all to restore them." if groups else "Nothing is set aside."
+        )
+        return
+    with _writing(opened):
+        effect = set_aside(opened, Choice([n.removeprefix("#") for n in hand_ids], path), undo=True)
+    if not any(effect):
+        raise HistoolsError(
+            "No such hand is set aside. 'histools store restore' lists those that are."
+        )
+    say(f"Restored {_amount(effect.wholly + effect.partly)}.")
+
+
+@store.command()
+@options.store
+def conflicts(store: Path | None) -> None:
+    """List the hands that two files tell in ways that cannot both be true."""
+    from histools.store.removal import readings_in_state
+
+    groups = readings_in_state(_open(store), ["conflict"])
+    if not groups:
+        say("There is no conflict.")
+        return
+    _list([r for group in groups for r in group if r.state in ("main", "conflict")], most=None)
+    remark(
+        "The main reading counts. Mend the wrong file and import it again, or run "
+        "'histools store remove HAND_ID --file PATH' on it."
+    )
+
+
+def _list(readings: list["Reading"], most: int | None = _MOST_LISTED) -> None:
+    from histools.store.kept import label
+
+    rows = [
+        (r.site, r.hand_id or "-", r.state, f"{r.origin}:{r.line}", label(r.hand_key))
+        for r in readings[:most]
+    ]
+    if rows:
+        titles = ("site", "hand", "state", "from", "unique label")
+        print_table([Column(title, is_text=True) for title in titles], rows)
+    if len(readings) > len(rows):
+        say(f"and {len(readings) - len(rows):,} more")
+
+
+def _amount(readings: list["Reading"]) -> str:
+    hands = sum(reading.is_hand for reading in readings)
+    summaries = counted(len(readings) - hands, "tournament summary", "tournament summaries")
+    return listed([counted(hands, "hand"), *[summaries] * (hands < len(readings))])

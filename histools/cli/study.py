@@ -1,14 +1,12 @@
 """``histools stats`` and ``leaks``."""
 
-import sys
 from typing import Any
 
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_dataset, remark_on_left_out
+from histools.cli.loading import open_view, remark_on_answer, remark_on_hands
 from histools.cli.terminal import remark, say
-from histools.errors import HistoolsError
 from histools.model import GAME_NAMES, SITE_NAMES
 from histools.text import counted
 
@@ -16,18 +14,11 @@ _ANALYSES = (
     *("door", "steals", "defence", "starting-hands", "live-cards"),
     *("split-pots", "bricks", "chasing", "all-in", "cost"),
 )
-_GROUPS = "stakes, year, month, day, session, table-size, table-name, door or starting-hand"
-
-
-def _split(values: tuple[str, ...]) -> list[str]:
-    return [word.strip() for value in values for word in value.split(",") if word.strip()]
 
 
 @click.command()
 @options.hands_to_study
-@click.option(
-    "--by", multiple=True, metavar="GROUP", help=f"Break down by {_GROUPS}. May be repeated."
-)
+@options.by
 @click.option(
     "--analysis",
     type=click.Choice(_ANALYSES),
@@ -35,20 +26,16 @@ def _split(values: tuple[str, ...]) -> list[str]:
     help=f"One of the stud analyses instead of the standard set: {', '.join(_ANALYSES)}.",
 )
 @click.option("--pooled", is_flag=True, help="Add the players together.")
-@click.option("--columns", multiple=True, metavar="A,B,...", help="The statistics to show.")
+@options.aliases
+@options.columns
 @click.option("--sort", metavar="COLUMN[:asc]", help="Sort by this, largest first unless :asc.")
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Show only this many rows, or with 0 all. Default: 12 for each game in a table, else all.",
-)
-@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+@options.top("12 for each game")
+@options.form
 def stats(
-    by: tuple[str, ...],
+    by: list[str],
     analysis: str | None,
     pooled: bool,
-    columns: tuple[str, ...],
+    columns: list[str],
     sort: str | None,
     top: int | None,
     form: str,
@@ -66,28 +53,28 @@ def stats(
       histools stats --hero --analysis starting-hands
     """
     from histools.cli import stats_output
-    from histools.export.spreadsheet import write_csv
+    from histools.cli.answers import write_data
+    from histools.dataset import Dataset
+    from histools.query.groups import Groups
+    from histools.study.caveats import UNRECORDED_CARDS
 
-    if analysis and by:
-        raise HistoolsError("An analysis has its own breakdown, so --by does not go with it.")
-    dataset = open_dataset(**source)
+    groups = Groups(by)
+    view = open_view(**source)
     if analysis:
-        table = dataset.analysis(analysis, pooled=pooled, min_hands=min_hands)
+        table = Dataset(view).analysis(analysis, pooled=pooled, min_hands=min_hands, by=by)
     else:
-        table = dataset.stats(_split(by), pooled=pooled, min_hands=min_hands)
+        table = Dataset(view).stats(by, pooled=pooled, min_hands=min_hands)
     table = stats_output.ordered(table, sort)
-    shown = stats_output.known_columns(table, _split(columns))
-    if remark_on_left_out(dataset) and table.empty:
-        enough = f" with {counted(min_hands, 'hand')} or more" if min_hands else ""
-        remark(f"These hands give no row{enough}.")
+    shown = stats_output.known_columns(table, columns)
+    remark_on_answer(view, is_empty=table.empty and not min_hands, by=groups.fields)
+    if table.empty and min_hands:
+        remark(f"These hands give no row with {counted(min_hands, 'hand')} or more.")
+    if "unrecorded" in table and table["unrecorded"].any():
+        remark(UNRECORDED_CARDS.format(hands="some hands (see 'unrecorded')"))
     if form == "table":
         stats_output.print_stats(table, shown, top, sort, broken_down=bool(by or analysis))
         return
-    table = stats_output.narrowed(table, shown).head(top or len(table))
-    if form == "csv":
-        write_csv(table, sys.stdout)
-    else:
-        click.echo(stats_output.to_json(table))
+    write_data(stats_output.narrowed(table, shown).head(top or len(table)), form)
 
 
 @click.command()
@@ -98,16 +85,13 @@ def leaks(min_hands: int, **source: Any) -> None:
     Without --player, this is about you. A difference is not always a fault: weigh it with what
     those hands won or lost.
     """
-    from histools.dataset import view_of
-    from histools.stats.leaks import LeakFinder, no_leaks_because
+    from histools.stats.leaks import no_leaks_because
+    from histools.study import statistics
 
-    source["hero"] = source["hero"] or not source["player"]
-    dataset = open_dataset(**source)
-    if not remark_on_left_out(dataset):
-        if not source["player"]:
-            remark("If these histories name no hero, choose somebody with --player.")
+    view = open_view(**source, everyone=False)
+    if not remark_on_hands(view):
         return
-    result = LeakFinder(view_of(dataset).facts(whole_field=True)).result()
+    result = statistics.leaks(view)
     for who, sample in result.samples.items():
         if sample.hands < min_hands:
             continue

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
@@ -11,11 +11,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from histools.dataset import HAND_COLUMNS, View
+from histools.export.original import OriginalWriter, file_suffix
 from histools.export.phh import obstacle, to_phh
 from histools.export.spreadsheet import write_csv
 from histools.output import replacing
-from histools.rereading import KEPT_COLUMNS, replay_kept
+from histools.present.forum import forum_text
+from histools.query.view import View
+from histools.store.kept import label
+from histools.study import annotating
+from histools.tables.schema import only
 
 _HANDS_PER_FILE = 5_000
 _NULLABLE = {pa.int8(): "Int8", pa.int64(): "Int64", pa.bool_(): "boolean"}
@@ -44,8 +48,12 @@ def export(view: View, form: str, folder: Path, *, anonymize: bool) -> Exported:
     with replacing(folder) as stage:
         if form == "phh":
             result = _export_phh(view, stage, aliases)
+        elif form == "text":
+            result = _export_forum_text(view, stage) if anonymize else _export_original(view, stage)
         else:
             result = _export_tables(view, form, stage, aliases)
+        if not anonymize:
+            _export_notes(view, "parquet" if form == "parquet" else "csv", stage)
         result.files = [folder / path.name for path in sorted(stage.iterdir())]
     return result
 
@@ -53,18 +61,66 @@ def export(view: View, form: str, folder: Path, *, anonymize: bool) -> Exported:
 def _export_phh(view: View, folder: Path, aliases: Aliases | None) -> Exported:
     result = Exported()
     with ExitStack() as files:
-        for batch in view.rows(hand_columns=[*{*HAND_COLUMNS, *KEPT_COLUMNS}]):
-            for replay in replay_kept(batch["hands"].select(KEPT_COLUMNS).to_pylist()):
-                if reason := obstacle(replay):
-                    result.left_out[reason].append(replay.hand.hand_id or "")
-                    continue
-                if result.hands % _HANDS_PER_FILE == 0:
-                    files.close()
-                    path = folder / f"hands-{result.hands // _HANDS_PER_FILE + 1:04}.phhs"
-                    file = files.enter_context(path.open("w", encoding="utf-8", newline="\n"))
-                result.hands += 1
-                file.write(to_phh(replay, str(result.hands), aliases) + "\n")
+        for _, replay in view.replays():
+            if reason := obstacle(replay):
+                result.left_out[reason].append(replay.hand.hand_id or "")
+                continue
+            if result.hands % _HANDS_PER_FILE == 0:
+                files.close()
+                path = folder / f"hands-{result.hands // _HANDS_PER_FILE + 1:04}.phhs"
+                file = files.enter_context(path.open("w", encoding="utf-8", newline="\n"))
+            result.hands += 1
+            file.write(to_phh(replay, str(result.hands), aliases) + "\n")
     return result
+
+
+def _export_original(view: View, folder: Path) -> Exported:
+    result = Exported()
+    writers: dict[str, OriginalWriter] = {}
+    with ExitStack() as files:
+        for _, replay in view.replays():
+            form = replay.hand.form
+            if form not in writers:
+                path = folder / f"hands-{form}.{file_suffix(form)}"
+                file = files.enter_context(path.open("w", encoding="utf-8", newline="\n"))
+                writers[form] = files.enter_context(closing(OriginalWriter(file, form)))
+            writers[form].write(replay.hand)
+            result.hands += 1
+    return result
+
+
+def _export_forum_text(view: View, folder: Path) -> Exported:
+    """A site's own text cannot be made anonymous for sure: chat and table names give it away."""
+    result = Exported()
+    with (folder / "hands.txt").open("w", encoding="utf-8", newline="\n") as file:
+        for _, replay in view.replays():
+            file.write(f"{forum_text(replay)}\n\n\n")
+            result.hands += 1
+    return result
+
+
+def _export_notes(view: View, form: str, folder: Path) -> None:
+    """What is written on the chosen hands, and on those who play in them."""
+    on_hands, on_players = annotating.hand_notes(view), annotating.player_notes(view)
+    if on_hands.empty and on_players.empty:
+        return
+    keys: set[int] = set()
+    names: set[tuple[str, ...]] = set()
+    for batch in view.rows("players", hand_columns=["hand_key", "site"]):
+        keys.update(only(batch["hands"], on_hands["hand_key"].tolist())["hand_key"].to_pylist())
+        seats = batch["players"].select(["hand_key", "player"]).join(batch["hands"], "hand_key")
+        distinct = seats.group_by(["site", "player"]).aggregate([]).to_pylist()
+        names.update((row["site"], row["player"]) for row in distinct)
+    plays = [name in names for name in on_players[["site", "player"]].itertuples(False, None)]
+    tables = {
+        "hand_notes": on_hands[on_hands["hand_key"].isin(keys)],
+        "player_notes": on_players.loc[plays],
+    }
+    for name, notes in tables.items():
+        if len(notes):
+            with ExitStack() as files:
+                table = pa.Table.from_pandas(notes, preserve_index=False)
+                _table_writer(folder / f"{name}.{form}", table.schema, files)(table)
 
 
 def _export_tables(view: View, form: str, folder: Path, aliases: Aliases | None) -> Exported:
@@ -76,16 +132,18 @@ def _export_tables(view: View, form: str, folder: Path, aliases: Aliases | None)
                 batch = _anonymous(batch, aliases, result.hands)
             result.hands += batch["hands"].num_rows
             for name, table in batch.items():
-                path = folder / f"{name}.{form}"
-                if name not in writers and form == "parquet":
-                    writer = pq.ParquetWriter(path, table.schema, compression="zstd")
-                    writers[name] = files.enter_context(writer).write_table
-                elif name not in writers:
-                    # The mark tells Excel that this is UTF-8.
-                    file = files.enter_context(path.open("w", encoding="utf-8-sig", newline=""))
-                    writers[name] = _csv_writer(file)
+                if name not in writers:
+                    writers[name] = _table_writer(folder / f"{name}.{form}", table.schema, files)
                 writers[name](table)
     return result
+
+
+def _table_writer(path: Path, schema: pa.Schema, files: ExitStack) -> Callable[[pa.Table], None]:
+    if path.suffix == ".parquet":
+        writer = files.enter_context(pq.ParquetWriter(path, schema, compression="zstd"))
+        return lambda table: writer.write_table(table)
+    # The mark tells Excel that this is UTF-8.
+    return _csv_writer(files.enter_context(path.open("w", encoding="utf-8-sig", newline="")))
 
 
 def _csv_writer(file: IO[str]) -> Callable[[pa.Table], None]:
@@ -95,7 +153,8 @@ def _csv_writer(file: IO[str]) -> Callable[[pa.Table], None]:
 
         frame = table.to_pandas(types_mapper=nullable)
         # As text, because a spreadsheet would round a number of 19 digits.
-        frame["hand_key"] = "k" + frame["hand_key"].astype(str)
+        if "hand_key" in frame:
+            frame["hand_key"] = frame["hand_key"].map(label)
         write_csv(frame, file, header=not file.tell())
 
     return write

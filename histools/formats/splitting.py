@@ -14,7 +14,7 @@ _SUMMARY_FORMS = {f"{site} summary": site for site in SUMMARY_SITES}
 _TEXT_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if not FORMATS[name].xml)
 _XML_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if FORMATS[name].xml)
 # XML files describe their table once, above the games.
-_XML_CONTEXT = r"<session\b|<description\b"
+_XML_CONTEXT = r"<root>(?=\s*<general>)|<session\b|<description\b"
 
 # An e-mail may have indented or quoted the line.
 _AT_LINE_START = re.compile(rf"\n[> ]*+({_TEXT_OPENER})")
@@ -23,7 +23,7 @@ _ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
 _AFTER_OTHER_TEXT = re.compile(
     rf'^(?![^\S\n]*+#)(?:(?!said,|\][^\S\n]*+#)[^\n"])*?[^\n> ]>? *+({_TEXT_OPENER})', re.MULTILINE
 )
-_XML_HEADING = re.compile(r"<description[^>]*>|<session.*?</general>", re.DOTALL)
+_XML_HEADING = re.compile(r"<description[^>]*>|<(?:session|root).*?</general>", re.DOTALL)
 _SEAT_OR_ROUND = re.compile(r"^ *Seat[ +]\d\d?\b.*\d|<round\b", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[> ]*+\n\s*+")
 _PHH_VARIANT = re.compile(r"""^[ "']*variant["']? *=""", re.MULTILINE)
@@ -120,7 +120,7 @@ class Splitter:
             summary = Summary(_SUMMARY_FORMS[form], self._file, self._line, text)
             return _with_hidden_hand(summary, ends_file=ends_file)
         if form == "context":
-            heading, form = _heading(text), "ipoker" if text.startswith("<session") else "merge"
+            heading, form = _heading(text), "merge" if text.startswith("<description") else "ipoker"
             line = self._line + heading.count("\n")
             return [*orphan(Piece(form, self._file, line, text[len(heading) :]))]
         if form == "phh" and not _PHH_VARIANT.search(text) and "starting_stacks" not in text:

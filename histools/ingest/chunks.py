@@ -1,7 +1,7 @@
 """Cutting the input into units of work."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -9,7 +9,7 @@ from itertools import islice
 from histools.errors import HistoolsError
 from histools.formats.reading import PassedOver, read_piece, split_source
 from histools.formats.sources import Source
-from histools.formats.splitting import Piece
+from histools.formats.splitting import Piece, Summary
 from histools.referee.replay import replay
 from histools.referee.result import Replay
 from histools.rules.houses import House
@@ -19,15 +19,13 @@ CHUNK_CHARACTERS = 600_000
 # Reading a few hands and then replaying them is a little faster than taking turns.
 _HANDS_AT_A_TIME = 32
 
-# Is told of each further stretch of the input that is done, in bytes.
-Progress = Callable[[int], None]
-
 
 @dataclass
 class Chunk:
-    """Only ``pieces`` travels to a worker."""
+    """Only ``pieces`` and ``summaries`` travel to a worker."""
 
     pieces: list[Piece] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)
     # Which source each file's pieces are from; an archive holds many files.
     source_of: dict[str, Source] = field(default_factory=dict)
     passed_over: list[tuple[Source, PassedOver]] = field(default_factory=list)
@@ -36,18 +34,28 @@ class Chunk:
     size: int = 0
 
 
-def make_chunks(sources: Iterable[Source], encoding: str | None) -> Iterator[Chunk]:
+def make_chunks(
+    sources: Iterable[Source], encoding: str | None, *, summaries: bool = False
+) -> Iterator[Chunk]:
     chunk, characters = Chunk(), 0
     for source in sources:
         left = source.size
-        for item in split_source(source, encoding):
+        items = (
+            split_source(source, encoding, summaries=True)
+            if summaries
+            else split_source(source, encoding)
+        )
+        for item in items:
             if isinstance(item, PassedOver):
                 chunk.passed_over.append((source, item))
                 continue
             if characters >= CHUNK_CHARACTERS:
                 yield chunk
                 chunk, characters = Chunk(), 0
-            chunk.pieces.append(item)
+            if isinstance(item, Summary):
+                chunk.summaries.append(item)
+            else:
+                chunk.pieces.append(item)
             chunk.source_of[item.file] = source
             characters += len(item.text)
             step = min(left, len(item.text))

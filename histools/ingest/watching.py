@@ -2,20 +2,23 @@
 
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from zlib import crc32
 
 from histools.errors import HistoolsError
 from histools.formats.decoding import Decoder
+from histools.formats.reading import read_piece
+from histools.formats.sharing import open_shared
 from histools.formats.sources import BLOCK_BYTES, Source, find_sources, is_archive
 from histools.formats.splitting import Piece, Splitter
 from histools.ingest.chunks import Chunk, replay_pieces
 from histools.ingest.executors import Workers
-from histools.ingest.importing import Importer, tabulate_pieces
-from histools.store.upkeep import compact
+from histools.ingest.importing import Importer
+from histools.ingest.tabulating import tabulate_texts
 
 POLL_SECONDS = 1.0
-_SMALL_BATCHES_TOLERATED = 16
-_TAIL_BYTES = 64
+# A file that stays in the middle of a hand for so many polls is taken as it is.
+_PATIENCE = 10
+_HERE = Workers()
 
 
 class Tail:
@@ -23,48 +26,71 @@ class Tail:
 
     def __init__(self, path: str, encoding: str | None) -> None:
         self.path = path
-        self.offset = 0
-        self._last_bytes = b""
+        self._offset = self._checksum = 0
         self._decoder, self._splitter = Decoder(encoding), Splitter(path)
-        # The line and start of the file's last hand, once that has been taken.
-        self._taken: tuple[int, str] | None = None
-        self.settled = True
+        # The file's last hand, once that has been taken.
+        self._taken: Piece | None = None
+        self.has_hands = False
+        # Whether hands that were taken may have changed, which only an import of all can settle.
+        self.may_be_mended = False
+        # Whether its hands cannot be taken one by one.
+        self.is_opaque = False
+
+    def start_afresh(self) -> None:
+        """All that has been read is now in the store."""
+        self._taken = next(iter(self._splitter.last()), None)
+        self.may_be_mended, self.is_opaque = False, not self._offset
 
     def is_same_file(self) -> bool:
         """Whether the file still holds what was read, as opposed to having been rewritten."""
-        with Path(self.path).open("rb") as file:
-            file.seek(self.offset - len(self._last_bytes))
-            return file.read(len(self._last_bytes)) == self._last_bytes
+        checksum, left = 0, self._offset
+        with open_shared(self.path) as file:
+            while left and (block := file.read(min(left, BLOCK_BYTES))):
+                checksum, left = crc32(block, checksum), left - len(block)
+        return not left and checksum == self._checksum
 
     def read_block(self) -> list[Piece] | None:
         """The hands that the next block closes, or None at the end of the file."""
-        with Path(self.path).open("rb") as file:
-            file.seek(self.offset)
+        with open_shared(self.path) as file:
+            file.seek(self._offset)
             block = file.read(BLOCK_BYTES)
-        if not block:
+        self.is_opaque |= not self._offset and is_archive(block)
+        if not block or (self.is_opaque and not self._offset):
             return None
-        self.offset += len(block)
-        self._last_bytes = (self._last_bytes + block)[-_TAIL_BYTES:]
-        self.settled = False
-        pieces = self._splitter.feed(self._decoder.decode(block))
-        return [piece for piece in pieces if _identity(piece) != self._taken]
+        self._offset += len(block)
+        self._checksum = crc32(block, self._checksum)
+        return self._not_taken(self._splitter.feed(self._decoder.decode(block)))
 
     def last_if_whole(self) -> list[Piece]:
         """The file's last hand, which no later one has closed yet. Ask once the file is quiet."""
-        self.settled = True
-        pieces = [piece for piece in self._splitter.last() if _identity(piece) != self._taken]
-        for result in replay_pieces(pieces, None):
-            if result.verdict == "unreadable" or (
-                result.hand.may_continue and result.verdict == "illegal"
-            ):
-                return []
-        if pieces:
-            self._taken = _identity(pieces[0])
+        pieces = self._not_taken(self._splitter.last())
+        if not (pieces and self.ends_whole()):
+            return []
+        self._taken = pieces[0]
         return pieces
 
+    def ends_whole(self) -> bool:
+        return not any(
+            result.verdict == "unreadable"
+            or (result.hand.may_continue and result.verdict == "illegal")
+            for result in replay_pieces(self._splitter.last(), None)
+        )
 
-def _identity(piece: Piece) -> tuple[int, str]:
-    return piece.line, piece.text[:60]
+    def _not_taken(self, pieces: list[Piece]) -> list[Piece]:
+        self.has_hands |= bool(pieces)
+        taken = self._taken
+        for piece in pieces:
+            # PHH has no last line, so that any more text may change the hand before it.
+            self.is_opaque |= piece.form == "phh"
+            if taken and piece.line == taken.line and _read(piece) != _read(taken):
+                self.may_be_mended = True
+        if self.is_opaque:
+            return []
+        return [piece for piece in pieces if not taken or piece.line != taken.line]
+
+
+def _read(piece: Piece) -> list[str]:
+    return [hand.text for hand in read_piece(piece)]
 
 
 class Watcher:
@@ -74,18 +100,20 @@ class Watcher:
         self._importer, self._paths = importer, paths
         self._seen = {source.path: source for source in known}
         self._tails: dict[str, Tail] = {}
+        # The files that have changed and are not yet settled, with the polls since.
+        self._stirring: dict[str, int] = {}
 
     def poll(self) -> None:
-        importer = self._importer
-        new = importer.tally.new
         for source in self._sources():
             try:
-                self._follow(source)
+                if self._seen.get(source.path) != source:
+                    self._follow(source)
+                elif source.path in self._stirring:
+                    self._settle(source)
             except OSError:
                 continue  # The client may hold the file for a moment, or have moved it.
-        importer.commit()
-        if importer.tally.new > new:
-            compact(importer.store, at_least=_SMALL_BATCHES_TOLERATED)
+        self._importer.commit(_HERE)
+        self._importer.catch_up(_HERE)
 
     def run(self, after_poll: Callable[[], None]) -> None:
         while True:
@@ -103,26 +131,36 @@ class Watcher:
         return sources
 
     def _follow(self, source: Source) -> None:
-        importer, path = self._importer, source.path
+        path, importer = source.path, self._importer
         tail = self._tails.get(path)
-        if self._seen.get(path) == source:
-            if tail and not tail.settled:
-                self._take(source, tail.last_if_whole())
-            return
         if tail is None or not tail.is_same_file():
-            with Path(path).open("rb") as file:
-                if is_archive(file.read(4)):
-                    self._seen[path] = source
-                    importer.run([source], Workers(), lambda _: None)
-                    return
+            was_read = tail is not None or importer.has_read(source)
             tail = self._tails[path] = Tail(path, importer.encoding)
+            tail.is_opaque = was_read
         while (pieces := tail.read_block()) is not None:
             self._take(source, pieces)
         self._seen[path] = source
+        self._stirring[path] = 0
+
+    def _settle(self, source: Source) -> None:
+        path, importer = source.path, self._importer
+        tail = self._tails[path]
+        self._take(source, tail.last_if_whole())
+        self._stirring[path] += 1
+        # A file without hands may be a tournament summary.
+        if tail.may_be_mended or tail.is_opaque or not tail.has_hands:
+            if not tail.ends_whole() and self._stirring[path] < _PATIENCE:
+                return
+            importer.commit(_HERE)
+            counted = importer.tally.duplicate
+            importer.run([source], _HERE, lambda _: None)
+            importer.tally.duplicate = counted
+            tail.start_afresh()
+        del self._stirring[path]
 
     def _take(self, source: Source, pieces: list[Piece]) -> None:
         if pieces:
-            result = tabulate_pieces(pieces, self._importer.house)
+            result = tabulate_texts((pieces, []), self._importer.house)
             # Keyed by path alone, as the file's size and time keep changing.
             source = source._replace(size=0, modified_ns=0)
-            self._importer.take(Chunk(pieces, {source.path: source}), result)
+            self._importer.take(Chunk(pieces, source_of={source.path: source}), result, _HERE)

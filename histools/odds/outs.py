@@ -3,9 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from histools.cards import DECK, Card, Cards, ace_low_rank
+from histools.cards import DECK, LOW_RANKS, Card, Cards, ace_low_rank
 from histools.odds.situations import LAST_STREET, Situation
-from histools.odds.starts import LOW_RANKS
 from histools.odds.values import CARDS
 from histools.rules import ranking
 from histools.rules.games import GAMES

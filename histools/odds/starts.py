@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.cards import RANKS
+from histools.cards import LOW_RANKS, RANKS
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
 
 _TEN, _SIX = RANKS.index("T"), RANKS.index("6")
-# With aces low, the ranks of eight and under are 0 to 7.
-LOW_RANKS = 8
 
 
 class Starts:

@@ -72,7 +72,7 @@ class _FrameMaker:
         self.folded: list[int] = []
         hero = replay.hand.hero
         # Without a hero there is nobody to hide recorded cards from.
-        self.open = set(replay.holes_dealt) if hero is None else {hero}
+        self.open = set(replay.holes_dealt) if hero is None else {hero, *replay.hand.other_heroes}
 
     def run(self) -> list[Frame]:
         replay, events = self.replay, self.replay.hand.events

@@ -5,6 +5,7 @@ from histools.model import Act
 from histools.money import Money
 from histools.referee import sizing, turns
 from histools.referee.state import HandState
+from histools.rules.opening import leads_for_low
 
 
 def take_action(state: HandState, line: int, act: Act) -> None:
@@ -26,7 +27,9 @@ def take_action(state: HandState, line: int, act: Act) -> None:
     trails = None
     if bettor is not None:
         if bettor in state.values and player in state.values:
-            trails = state.values[player] < state.values[bettor]
+            trails = state.values[player] < state.values[bettor] and not leads_for_low(
+                state.replay.game, state.boards[player], state.boards[bettor]
+            )
         bettor = state.numbers[bettor]
 
     if verb == "fold":

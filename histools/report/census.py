@@ -4,9 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 
 import pandas as pd
+import pyarrow as pa
 
-from histools.dataset import View, count_verdicts, to_pandas
+from histools.query.fields import FIELDS
+from histools.query.predicate import Comparison
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.stats.facts import with_cash_apart
 from histools.stats.tally import RunningSum
+from histools.tables.dataframes import to_pandas
 
 _KIND = ["site", "game", "currency", "tournament"]
 _FINDING = ["severity", "code"]
@@ -30,18 +36,20 @@ class Census:
 
 
 def take_census(view: View) -> Census:
-    kinds, examples, pots, losses = [], [], [], []
+    kinds, examples, pots = [], [], []
     verdicts: Counter[str] = Counter()
     codes = RunningSum(_FINDING)
-    for batch in view.rows("findings", "players", any_verdict=True):
+    for batch in view.rows("findings", any_verdict=True):
         hands, findings = to_pandas(batch["hands"]), to_pandas(batch["findings"])
-        verdicts.update(count_verdicts(hands))
+        verdicts.update(hands["verdict"].tolist())
         codes.add(findings[_FINDING].assign(count=1))
         about = hands[["hand_key", "hand_id", "file"]].astype(object).astype({"hand_key": "int64"})
         examples.append(
             _first_few(findings.astype(dict.fromkeys(_FINDING, object))).merge(about, on="hand_key")
         )
-        hands = hands[view.filter.counts(hands)].astype(dict.fromkeys(_KIND[:3], object))
+        hands = with_cash_apart(hands[hands["verdict"].isin(view.filter.verdicts)]).astype(
+            dict.fromkeys(_KIND[:3], object)
+        )
         kinds.append(
             _by_kind(
                 hands.assign(
@@ -56,9 +64,6 @@ def take_census(view: View) -> Census:
                 )
             )
         )
-        own = to_pandas(batch["players"].select(["hand_key", "hero", "net_cents"]))
-        lost = own[own["hero"] & (own["net_cents"] < 0)]
-        losses.append(_worst(lost.merge(hands[["hand_key", "currency"]], on="hand_key")))
         sizes = hands[["hand_key"]].assign(bb=hands["pot_cents"] / hands["big_bet_cents"])
         pots.append(sizes.nlargest(_BIGGEST_POTS, "bb"))
 
@@ -72,12 +77,22 @@ def take_census(view: View) -> Census:
         found.sort_values("severity", key=lambda names: names.map(_SEVERITIES), kind="stable"),
         _first_few(pd.concat(examples, ignore_index=True)),
         pd.concat(pots).nlargest(_BIGGEST_POTS, "bb"),
-        _worst(pd.concat(losses)),
+        _worst_losses(view),
     )
 
 
-def _worst(losses: pd.DataFrame) -> pd.DataFrame:
-    return losses.sort_values("net_cents").drop_duplicates("currency")
+def _worst_losses(view: View) -> pd.DataFrame:
+    chosen = view.narrowed(hero=True, players=()).where(Comparison(FIELDS["net"], "<", (0,)))
+    predicate = chosen.filter.predicate()
+
+    def question(sql: Sql) -> pa.Table:
+        return sql.run(
+            "select s.currency, min(s.net_cents) as net_cents, "
+            "arg_min(s.hand_key, s.net_cents) as hand_key "
+            f"from {sql.table('seats')} s where {sql.where(predicate)} group by all order by 2"
+        )
+
+    return to_pandas(view.ask(question, predicate))
 
 
 def _first_few(findings: pd.DataFrame) -> pd.DataFrame:

@@ -24,7 +24,8 @@ from histools.report.style import (
     label_axes,
     new_chart,
 )
-from histools.stats.tally import THIN_SAMPLE, wilson
+from histools.stats.intervals import wilson
+from histools.stats.tally import THIN_SAMPLE
 from histools.text import shortened
 
 _MOST_POINTS = 500
@@ -41,6 +42,8 @@ class Bar(NamedTuple):
     chances: int
     # The rate to compare with.
     others: float = np.nan
+    # Where a hand can hold several chances, which the counts alone do not tell.
+    interval: tuple[float, float] | None = None
 
 
 class Line(NamedTuple):
@@ -62,12 +65,11 @@ def _row_notes(axes: Axes, labels: Sequence[str], notes: Sequence[str]) -> None:
 def rate_bars(bars: Sequence[Bar], unit: str) -> Figure:
     """Rates with their 95% intervals and counts. A thin sample's bar is pale."""
     figure, axes = new_chart(max(1.05 + 0.33 * len(bars), 3.1 if len(bars) > 4 else 1.8), grid="x")
-    done, chances, others = (np.array(part, float) for part in list(zip(*bars, strict=True))[1:])
+    done, chances, others = (np.array(part, float) for part in list(zip(*bars, strict=True))[1:4])
     rates, rows, thin = done / chances, np.arange(len(bars)), chances < THIN_SAMPLE
     axes.barh(rows, rates, 0.62, color=np.where(thin, PALE, BLUE))
-    axes.hlines(
-        rows, *wilson(done, chances), colors=np.where(thin, GREY, INK).tolist(), linewidth=1.1
-    )
+    low, high = np.array([bar.interval or wilson(bar.done, bar.chances) for bar in bars]).T
+    axes.hlines(rows, low, high, colors=np.where(thin, GREY, INK).tolist(), linewidth=1.1)
     handles: list[Any] = [Line2D([], [], color=INK, linewidth=1.1, label="95% interval")]
     if not np.isnan(others).all():
         handles += axes.plot(others, rows, "D", color=ORANGE, mec="white", ms=7, label="the others")

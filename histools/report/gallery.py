@@ -7,18 +7,18 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from histools.cards import RANKS
-from histools.dataset import View
 from histools.errors import HistoolsError
 from histools.model import SITE_NAMES
 from histools.money import CHIPS, WHOLE
 from histools.odds.equity import EQUITY_GAMES
+from histools.query.filters import known
+from histools.query.view import View
 from histools.report import charts, study, style
 from histools.report.charts import Bar, Line
 from histools.report.study import GROUP, PlayerProfile, Who, group_name
-from histools.stats import standard
-from histools.stats.filters import known
-from histools.stats.standard import LATER_STREETS
-from histools.text import listed, shortened
+from histools.stats import catalogue
+from histools.stats.catalogue import LATER_STREETS
+from histools.text import counted, listed, shortened
 
 _MOST_SESSIONS = 80
 _NO_OWN_CARDS = (
@@ -49,7 +49,10 @@ def _bars(bars: Iterable[Bar], unit: str, why_none: str) -> Figure:
 def _against_others(profile: PlayerProfile, rates: dict[str, str]) -> Iterable[Bar]:
     own = profile.own
     for name, label in rates.items():
-        yield Bar(label, int(own[f"{name}_n"]), int(own[f"{name}_of"]), profile.others[name])
+        done, chances = int(own[f"{name}_n"]), int(own[f"{name}_of"])
+        yield Bar(
+            label, done, chances, profile.others[name], (own[f"{name}_low"], own[f"{name}_high"])
+        )
 
 
 def _rows(profile: PlayerProfile, analysis: str) -> list[dict[Any, Any]]:
@@ -114,13 +117,22 @@ def _doors(profile: PlayerProfile) -> Figure:
     return charts.heat_map(part("_n"), part("_of"), "door card")
 
 
+def _own_unit(profile: PlayerProfile, unit: str) -> str:
+    lacking = counted(profile.unrecorded, "folded hand")
+    return (
+        f"{unit}\nbiased: the site left out the cards of {lacking}" if profile.unrecorded else unit
+    )
+
+
 def _starting_hands(profile: PlayerProfile) -> Figure:
     table = profile.analyses["starting-hands"]
     if table.empty:
         raise NothingToDrawError(_NO_OWN_CARDS)
     notes = [f"{r['vpip_n']:,} of {r['hands']:,}" for r in _rows(profile, "starting-hands")]
     labels, gains = table["starting_hand"].astype(str).tolist(), table["over_folding_per_hand"]
-    return charts.gain_bars(labels, gains, table["hands"], notes, "big bets a hand over folding")
+    return charts.gain_bars(
+        labels, gains, table["hands"], notes, _own_unit(profile, "big bets a hand over folding")
+    )
 
 
 def _steals(profile: PlayerProfile) -> Figure:
@@ -147,7 +159,7 @@ def _live_cards(profile: PlayerProfile) -> Figure:
     )
     return _bars(
         bars,
-        "plays on",
+        _own_unit(profile, "plays on"),
         "There was no decision with a pair, three-flush or low draw, and all up-cards on record.",
     )
 
@@ -254,7 +266,7 @@ def single_chart(view: View, name: str) -> Figure:
         raise HistoolsError(f"A chart shows one {mixed[0]}: {values}. Filter by {by} first.")
     if name == "styles":
         figure = style.add_title(
-            styles(standard.summarise(players)), STYLES_TITLE, group_name(*choices.iloc[0])
+            styles(catalogue.summarise(players)), STYLES_TITLE, group_name(*choices.iloc[0])
         )
     else:
         chart, who = CHARTS[name], Who(*choices.iloc[0])

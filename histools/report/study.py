@@ -1,21 +1,21 @@
 """Gathering everything that a report shows, in two passes over the store."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from histools.dataset import View
 from histools.model import GAME_NAMES
-from histools.stats import analyses, groups, standard
+from histools.query.sql import SESSION_GAP_MINUTES
+from histools.query.view import View
+from histools.stats import analyses, catalogue
 from histools.stats.all_in import expected_nets
 from histools.stats.facts import WHO, Facts, Mask
 from histools.stats.leaks import Leak, LeakFinder, Sample
-from histools.stats.summaries import labelled
-from histools.stats.tally import RunningSum
+from histools.stats.tally import RunningSum, labelled
+from histools.study.statistics import sums
 
 GROUP = ["game", "currency"]
 CHARTED = ("door", "steals", "starting-hands", "live-cards", "split-pots")
@@ -35,7 +35,7 @@ class Who(NamedTuple):
 
 
 def group_name(game: str, currency: str) -> str:
-    money = {"chips": "chips", "play": "play money"}.get(currency, currency[:12])
+    money = {"play": "play money", "unknown": "unknown currency"}.get(currency, currency[:12])
     return f"{GAME_NAMES[game]}, {money}"
 
 
@@ -60,7 +60,7 @@ class PlayerProfile:
     # The standard set, for the player and for everyone else in that game.
     own: "pd.Series[float]"
     others: "pd.Series[float]"
-    # Each hand in order of time: hand_key, time, net_cents, bb, showdown, ev_cents, ev_bb.
+    # In order of time: hand_key, time, net_cents, bb, showdown, unrecorded, ev_cents, ev_bb.
     hands: pd.DataFrame
     analyses: dict[str, pd.DataFrame]
     leaks: list[Leak]
@@ -69,32 +69,34 @@ class PlayerProfile:
     @property
     def sessions(self) -> pd.DataFrame:
         hands = self.hands
-        spans = hands[["net_cents", "bb"]].assign(
-            site="", player="", start=hands["time"], end=hands["time"], hands=1
+        hands = hands[hands["time"].notna()]
+        begins = ~(hands["time"].diff() < pd.Timedelta(minutes=SESSION_GAP_MINUTES))
+        return hands.groupby(begins.cumsum().rename("session")).agg(
+            start=("time", "min"),
+            hands=("bb", "size"),
+            net_cents=("net_cents", "sum"),
+            bb=("bb", "sum"),
         )
-        return groups.join_spans(spans)
+
+    @property
+    def unrecorded(self) -> int:
+        return int(self.hands["unrecorded"].sum())
 
     def notable_hands(self, *, won: bool) -> pd.DataFrame:
         hands = self.hands[self.hands["bb"] > 0 if won else self.hands["bb"] < 0]
         return (hands.nlargest if won else hands.nsmallest)(_NOTABLE_HANDS, "net_cents")
 
 
-def whole_field(view: View) -> Iterable[Facts]:
+def whole_field(view: View) -> View:
     """A report compares its players with everyone, whomever the filter chooses."""
-    return View(view.store, replace(view.filter, players=(), hero=False)).facts()
+    return view.narrowed(players=(), hero=False, aliases=False)
 
 
 def survey(view: View) -> Field:
-    players, everyone = RunningSum(WHO), RunningSum(GROUP)
-    for facts in whole_field(view):
-        counts = standard.counts(facts)
-        players.add(
-            labelled(facts, counts if facts.selected.all() else counts[facts.selected], WHO)
-        )
-        everyone.add(labelled(facts, counts[~facts.selected], GROUP))
-    named = players.sum().sort_values(["hands", *WHO], ascending=[False, *[True] * 4])
-    everyone.add(named.drop(columns=["site", "player"]))
-    totals = everyone.sum().sort_values(["hands", *GROUP], ascending=[False, True, True])
+    named = sums(whole_field(view)).sort_values(["hands", *WHO], ascending=[False, *[True] * 4])
+    totals = sums(whole_field(view), pooled=True).sort_values(
+        ["hands", *GROUP], ascending=[False, True, True]
+    )
     return Field(named.reset_index(drop=True), totals.reset_index(drop=True))
 
 
@@ -119,7 +121,7 @@ def profiles(view: View, field: Field, people: list[Who]) -> list[PlayerProfile]
     totals = {name: RunningSum([*WHO, *analyses.ANALYSES[name].keys]) for name in CHARTED}
     finder = LeakFinder()
     played: defaultdict[Who, list[pd.DataFrame]] = defaultdict(list)
-    for facts in whole_field(view):
+    for facts in whole_field(view).facts():
         facts.selected = facts.selected & _are(facts, people)
         finder.add(facts)
         for name, total in totals.items():
@@ -151,6 +153,7 @@ def _hands(facts: Facts) -> pd.DataFrame:
     seats = facts.seats[[*WHO, "hand_key", "time", "net_cents", "bb", "showdown"]]
     expected = expected_nets(facts)
     ev = np.where(np.isnan(expected), facts.seat("net_cents"), expected)
+    seats = seats.assign(unrecorded=facts.is_owner & ~facts.seat("own"))
     return seats.assign(ev_cents=ev, ev_bb=ev / facts.seat("big_bet_cents"))[facts.selected]
 
 
@@ -158,5 +161,5 @@ def _own_and_others(field: Field, who: Who) -> tuple["pd.Series[float]", "pd.Ser
     own = who.rows(field.players).drop(columns=WHO).reset_index(drop=True)
     in_game = (field.everyone[GROUP] == [who.game, who.currency]).all(axis=1)
     others = field.everyone[in_game].drop(columns=GROUP).reset_index(drop=True) - own
-    table = standard.summarise(pd.concat([own, others], ignore_index=True)).astype(object)
+    table = catalogue.summarise(pd.concat([own, others], ignore_index=True)).astype(object)
     return table.iloc[0], table.iloc[1]

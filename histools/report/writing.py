@@ -10,19 +10,19 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from histools.dataset import View
 from histools.errors import HistoolsError
 from histools.output import replacing
+from histools.query.view import View
 from histools.report import gallery, study, style
 from histools.report.census import Census, take_census
 from histools.report.gallery import CHARTS, NothingToDrawError
 from histools.report.pages import GENERATOR, render
 from histools.report.replayer import EmbeddedHands
 from histools.report.study import GROUP, MOST_VIEWS, PlayerProfile, group_name
-from histools.rereading import find_stored
-from histools.stats import standard
+from histools.stats import catalogue
 from histools.stats.leaks import no_leaks_because
 from histools.stats.tally import THIN_SAMPLE, tally
+from histools.store.kept import find_stored, label
 
 # With the bounds on views and embedded hands, these keep any report under 15 MB.
 _MOST_GROUPS = 15
@@ -65,7 +65,7 @@ def write_report(
     if view.filter.chooses_players:
         field = field.in_games_of(people)
     profiles = study.profiles(view, field, people[:MOST_VIEWS])
-    players = standard.summarise(field.players[field.players["hands"] >= min_hands])
+    players = catalogue.summarise(field.players[field.players["hands"] >= min_hands])
     own = field.players[field.players["hero"] > 0]
     own_by_game = tally(own.drop(columns=["site", "player"]), GROUP)
     with replacing(folder) as stage:
@@ -79,8 +79,8 @@ def write_report(
             include_illegal=view.filter.include_illegal,
             filters=view.filter.in_words(),
             named_players=len(players[["site", "player"]].drop_duplicates()),
-            own=standard.summarise(own).to_dict("records"),
-            own_by_game=standard.summarise(own_by_game).to_dict("records"),
+            own=catalogue.summarise(own).to_dict("records"),
+            own_by_game=catalogue.summarise(own_by_game).to_dict("records"),
             groups=_groups(field.everyone, players, views, panel_writer),
             more_groups=max(len(field.everyone) - _MOST_GROUPS, 0),
             views=views,
@@ -90,6 +90,7 @@ def write_report(
             key_of=key_of,
             group_name=group_name,
             thin=THIN_SAMPLE,
+            statistics=catalogue.STATISTICS,
         )
         (stage / "index.html").write_text(page, encoding="utf-8", newline="\n")
 
@@ -206,7 +207,7 @@ def _choose_hands(
         ]
     rest = [(key, "has a finding") for key in in_turn["hand_key"]]
     keys = {key for key, _ in wanted + rest}
-    replays = dict(find_stored(view.store, keys=keys, hand_ids={number for _, number in cited}))
+    replays = dict(find_stored(view.store, {*map(label, keys), *(number for _, number in cited)}))
     key_of = {(replay.hand.site, replay.hand.hand_id): key for key, replay in replays.items()}
     wanted += [(key, "cited by a leak") for hand, key in key_of.items() if hand in cited] + rest
     embedded = EmbeddedHands()

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from histools.cards import RANK_COUNTER, Card
+from histools.cards import LOW_RANKS, RANK_COUNTER, Card, ace_low_rank
 from histools.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
@@ -57,6 +57,20 @@ def best_boards(
         "suit-in-stud": by_suit if game.rankings == (ranking.high,) else tied[0],
     }
     return [by_rule[rule] for rule in house.tied_boards]
+
+
+def leads_for_low(game: Game, board: Sequence[Card], other: Sequence[Card]) -> bool:
+    """In a split game, whether a board shows a real low draw, and a better one than the other.
+
+    More different low cards are better, and then lower ones.
+    """
+    if len(game.rankings) < 2:
+        return False
+    own, theirs = (
+        sorted({rank for rank in map(ace_low_rank, cards) if rank < LOW_RANKS}, reverse=True)
+        for cards in (board, other)
+    )
+    return len(own) >= 2 and (-len(own), own) < (-len(theirs), theirs)
 
 
 def has_open_pair(

@@ -41,7 +41,8 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
         if CARDS * len(live) + len(dead) > len(DECK):
             continue
         values = dict(zip(live, _run_out(game, held, dead, seed=key), strict=True))
-        pots = build_pots(put_in[rows].tolist(), live)
+        antes = facts.seat("ante_cents")[rows] * facts.has_dead_antes[hand]
+        pots = build_pots((put_in[rows] - antes).tolist(), live, int(antes.sum()))
         expected[rows[live]] = -put_in[rows[live]]
         for pot, amount in zip(pots, spread_rake(pots, int(rake)), strict=True):
             shares = pot_shares([values[player] for player in pot.eligible])

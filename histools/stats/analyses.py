@@ -9,17 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from histools.cards import RANKS
+from histools.cards import LOW_RANKS, RANKS
 from histools.odds.equity import EQUITY_GAMES
 from histools.stats import starting_hands
 from histools.stats.all_in import expected_nets
+from histools.stats.cards_seen import is_brick
+from histools.stats.catalogue import CHASE, STATISTICS
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low
-from histools.stats.standard import Rate, each_time, once, rate_columns
-from histools.stats.starting_hands import LOW_RANKS, Starts
+from histools.stats.rates import Rate, each_time, once, rate_columns
+from histools.stats.situations import OUTCOMES, result_from, split_outcomes, threats
+from histools.stats.starting_hands import Starts
 from histools.stats.tally import finish, ratio
 
 _DOORS = np.array(list(RANKS), object)
-_OUTCOMES = ("scoop", "scoop, no low", "both, shared", "high only", "low only", "quartered")
+_vpip = STATISTICS["vpip"].measure
 
 
 def _rows(facts: Facts, where: Mask, rates: dict[str, Rate], **columns: Any) -> pd.DataFrame:
@@ -41,10 +44,6 @@ def _bets_and_folds(facts: Facts, spot: Mask) -> tuple[Rate, Rate]:
     )
 
 
-def _vpip(facts: Facts) -> Rate:
-    return once(facts, facts.voluntary, facts.third.choice)
-
-
 def _door(facts: Facts) -> pd.DataFrame:
     third, ranks = facts.third, facts.board[0]
     may_complete = third.choice & (facts.action("bets") == 0) & facts.action("can_raise")
@@ -61,30 +60,15 @@ def _door(facts: Facts) -> pd.DataFrame:
 
 
 def _steals(facts: Facts) -> pd.DataFrame:
-    third, doors = facts.third, facts.board[0][:, 0]
-    rows = facts.actor[third.first_in]
-    others, exists = facts.neighbours(rows)
-    # Everyone from the player up to the bring-in has yet to act, unless all-in from the ante.
-    posted = facts.by_seat(third.brings_in)[others] * exists
-    has_chips = facts.seat("stack_cents") > facts.seat("ante_cents")
-    waiting = exists & (np.cumsum(posted, axis=1) == 0) & has_chips[others]
-    own, theirs = doors[rows, None], doors[others]
-    lower = ace_low(theirs) < ace_low(own)
-    better = np.select(
-        [facts.game_is("razz")[rows, None], facts.game_is("stud8")[rows, None]],
-        [lower, lower & (ace_low(theirs) < LOW_RANKS)],
-        theirs > own,
-    )
-    threats, known = np.zeros(len(doors), np.int64), np.zeros(len(doors), bool)
-    threats[rows] = (waiting & better).sum(axis=1)
-    known[rows] = (own[:, 0] != UNKNOWN) & ~(waiting & (theirs == UNKNOWN)).any(axis=1)
+    third, behind = facts.third, threats(facts)
+    known = (facts.by_seat(third.first_in) > 0) & (behind != UNKNOWN)
     complete = once(facts, facts.aggressive, third.first_in)
     success = once(facts, third.wins_at_once, third.first_in & facts.aggressive)
     return _rows(
         facts,
         known,
         {"complete": complete, "wins_at_once": success},
-        threats=_at_most(threats, 2),
+        threats=_at_most(behind, 2),
         hands=complete.done,
         net_bb=facts.seat("bb") * complete.done,
     )
@@ -147,22 +131,12 @@ def _paid_out(facts: Facts) -> Any:
 
 
 def _split_pots(facts: Facts) -> pd.DataFrame:
-    high, low = facts.seat("high_share"), facts.seat("low_share")
-    no_low = np.isnan(low)
-    share = np.where(no_low, high, (high + low) / 2)
-    kinds = [
-        (share == 1) & ~no_low,
-        share == 1,
-        (high > 0) & (low > 0),
-        (high > 0) & (share >= 0.5),
-        low == 1,
-        share > 0,
-    ]
+    outcomes = split_outcomes(facts)
     return _rows(
         facts,
-        facts.game_is("stud8") & ~np.isnan(high),
+        outcomes != UNKNOWN,
         {},
-        outcome=np.select(kinds, _OUTCOMES, "nothing").astype(object),
+        outcome=np.array(OUTCOMES, object)[outcomes],
         pot_share_sum=facts.seat("won_cents") / _paid_out(facts),
     )
 
@@ -177,7 +151,7 @@ def _bricks(facts: Facts) -> pd.DataFrame:
     for street in (4, 5):
         card, earlier = ranks[:, street - 3], ranks[:, : street - 3]
         dealt = facts.seat("last_street") >= street
-        brick = dealt & ((ace_low(card) >= LOW_RANKS) | (earlier == card[:, None]).any(axis=1))
+        brick = dealt & is_brick(card, earlier)
         heads_up = dealt & (in_hand(dealt) == 2) & (in_hand(card != UNKNOWN) == 2)
         bets, folds = _bets_and_folds(facts, facts.street == street)
         rows = _rows(
@@ -192,25 +166,11 @@ def _bricks(facts: Facts) -> pd.DataFrame:
     return pd.concat(parts)
 
 
-def _trails_on_fifth(facts: Facts) -> Mask:
-    fifth: Mask = facts.street == 5
-    fifth[fifth] = facts.action("trails")[fifth].astype(bool)
-    return fifth
-
-
-def chase_rate(facts: Facts) -> Rate:
-    return each_time(facts, facts.did("call"), _trails_on_fifth(facts))
-
-
 def _chasing(facts: Facts) -> pd.DataFrame:
-    rate, calls = chase_rate(facts), _trails_on_fifth(facts) & facts.did("call")
-    # The stack is at its largest before the first of a player's calls.
-    stack = np.zeros(len(facts.seats))
-    np.maximum.at(stack, facts.actor[calls], facts.action("stack_cents")[calls])
-    onward = facts.seat("stack_cents") + facts.seat("net_cents") - stack
+    rate = CHASE.measure(facts)
     called = rate.done > 0
-    net_bb = called * onward / facts.seat("big_bet_cents")
-    return _rows(facts, rate.chances > 0, {"chase": rate}, hands=called, net_bb=net_bb)
+    net_bb = called * result_from(facts, rate.taken)
+    return _rows(facts, rate.chances > 0, {CHASE.name: rate}, hands=called, net_bb=net_bb)
 
 
 def _all_in(facts: Facts) -> pd.DataFrame:
@@ -245,11 +205,21 @@ def _cost(facts: Facts) -> pd.DataFrame:
     )
 
 
+def unrecorded(facts: Facts) -> pd.DataFrame:
+    """A history can lack its owner's cards. iPoker's may after a fold, which biases the rest."""
+    rows = _rows(
+        facts, np.ones(len(facts.seats), bool), {}, unrecorded=facts.is_owner & ~facts.seat("own")
+    )
+    return rows[["unrecorded"]]
+
+
 class Analysis(NamedTuple):
     rows: Callable[[Facts], pd.DataFrame]
     # The columns that rows are grouped by, each with its values in order.
     keys: dict[str, list[str]]
     shows_frequency: bool = False
+    # Whether it rests on the player's own hole cards.
+    needs_own_cards: bool = False
 
 
 _HIGH_TO_LOW = list(RANKS[::-1])
@@ -258,11 +228,15 @@ ANALYSES = {
     "door": Analysis(_door, {"door": _HIGH_TO_LOW}),
     "steals": Analysis(_steals, {"threats": ["0", "1", "2+"]}),
     "defence": Analysis(_defence, {"completer_door": _HIGH_TO_LOW}),
-    "starting-hands": Analysis(_starting_hands, {"starting_hand": starting_hands.CLASSES}, True),
-    "live-cards": Analysis(
-        _live_cards, {"draw": ["pair", "three-flush", "low draw"], "dead": ["0", "1", "2", "3+"]}
+    "starting-hands": Analysis(
+        _starting_hands, {"starting_hand": starting_hands.CLASSES}, True, True
     ),
-    "split-pots": Analysis(_split_pots, {"outcome": [*_OUTCOMES, "nothing"]}, True),
+    "live-cards": Analysis(
+        _live_cards,
+        {"draw": ["pair", "three-flush", "low draw"], "dead": ["0", "1", "2", "3+"]},
+        needs_own_cards=True,
+    ),
+    "split-pots": Analysis(_split_pots, {"outcome": list(OUTCOMES)}, True),
     "bricks": Analysis(
         _bricks,
         {"street": ["4th", "5th"], "own": ["catch", "brick"], "opponent": ["catch", "brick"]},

@@ -1,5 +1,6 @@
 """One batch's tables, joined once, with what many statistics need."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -8,17 +9,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from histools.cards import RANKS, SUITS
+from histools.money import CHIPS
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
 
 # What a row of results belongs to. Names are per site, and currencies never add up.
 WHO = ["site", "player", "game", "currency"]
+# Cash whose currency no history names. The tables have it as chips, like a tournament's.
+UNKNOWN_CURRENCY = "unknown"
 NO_SEAT = -1
 UNKNOWN = -1
 
 _FROM_HANDS = [
-    *("site", "hand_id", "game", "currency", "time", "dealt_in"),
+    *("site", "hand_id", "game", "currency", "time", "dealt_in", "tournament"),
     *("small_bet_cents", "big_bet_cents", "table_name"),
 ]
 _SEATS = 100
@@ -44,6 +48,13 @@ def ace_low(ranks: Ints) -> Ints:
     return np.where(ranks == UNKNOWN, UNKNOWN, (ranks + 1) % len(RANKS))
 
 
+def with_cash_apart(hands: pd.DataFrame) -> pd.DataFrame:
+    """The hands, with a currency that no tournament shares for cash games that name none."""
+    currency = hands["currency"].astype(object)
+    is_cash = (currency == CHIPS) & ~hands["tournament"]
+    return hands.assign(currency=currency.mask(is_cash, UNKNOWN_CURRENCY).astype("category"))
+
+
 class Facts:
     """``seats`` has a row for each player in each hand, in seat order; ``actions`` is in order.
 
@@ -51,14 +62,19 @@ class Facts:
     """
 
     def __init__(self, hands: pd.DataFrame, players: pd.DataFrame, actions: pd.DataFrame) -> None:
-        self.hands = hands.reset_index(drop=True)
+        self.hands = with_cash_apart(hands).reset_index(drop=True)
         index = pd.Index(hands["hand_key"])
         players, self.hand_of_seat = _within(index, players)
         self.actions, self.hand_of_action = _within(index, actions)
         joined = self.hands[_FROM_HANDS].take(self.hand_of_seat).reset_index(drop=True)
         self.seats = pd.concat([players, joined], axis=1)
         self.seats["bb"] = self.seats["net_cents"] / self.seats["big_bet_cents"]
-        # Whom results are wanted for. The others are the field.
+        # For each hand, whether its antes all go to the main pot, however unequal they are.
+        self.has_dead_antes: Mask = np.zeros(len(self.hands), bool)
+        # Whose history it is, though ``hero`` may come to say who the user is.
+        self.is_owner: Mask = self.seats["hero"].to_numpy(bool, copy=True)
+        # Who is in the situation asked about, and whom of those results are wanted for.
+        self.matching: Mask = np.ones(len(self.seats), bool)
         self.selected: Mask = ~self.seats["anonymous"].to_numpy(bool)
 
     def seat(self, column: str) -> NDArray[Any]:
@@ -73,12 +89,37 @@ class Facts:
     def did(self, *names: str) -> Mask:
         return _is_in(self.actions["action"], names)
 
-    @cached_property
-    def actor(self) -> Ints:
+    def by_game(self, value_of: Callable[[str], int]) -> Ints:
+        """For each row of ``seats``, a number that depends on its game."""
+        games = self.seats["game"].cat
+        values = np.array([value_of(name) for name in games.categories], np.int64)
+        return np.asarray(values[games.codes.to_numpy()])
+
+    def rows_of(self, hands: Ints, seats: Ints) -> Ints:
+        """The rows of ``seats`` for these rows of ``hands`` and seat numbers."""
         rows = np.zeros(len(self.hands) * _SEATS, np.intp)
         rows[self.hand_of_seat * _SEATS + self.seat("seat")] = np.arange(len(self.seats))
-        actor: Ints = rows[self.hand_of_action * _SEATS + self.action("seat")]
-        return actor
+        return np.asarray(rows[hands * _SEATS + seats])
+
+    @cached_property
+    def actor(self) -> Ints:
+        return self.rows_of(self.hand_of_action, self.action("seat"))
+
+    @cached_property
+    def bettor_row(self) -> Ints:
+        """For each action, its bettor's row of ``seats``. Without a bettor it means nothing."""
+        return self.rows_of(self.hand_of_action, np.maximum(self.bettor, 0))
+
+    @cached_property
+    def onward_cents(self) -> Ints:
+        """For each action, what its player went on to win, less what they put in from it on."""
+        at_the_end = (self.seat("stack_cents") + self.seat("net_cents"))[self.actor]
+        # Chips that go back to a player who folds were theirs already.
+        return np.where(self.did("fold"), 0, at_the_end - self.action("stack_cents"))
+
+    @cached_property
+    def trails(self) -> Mask:
+        return self.actions["trails"].astype("boolean").fillna(False).to_numpy(bool)
 
     @cached_property
     def street(self) -> Ints:
@@ -124,6 +165,10 @@ class Facts:
     def third(self) -> "ThirdStreet":
         return ThirdStreet(self)
 
+    @cached_property
+    def later(self) -> "LaterStreets":
+        return LaterStreets(self)
+
     def earlier_in_round(self, flags: Mask) -> Ints:
         """For each action, how many flagged ones came before it on its street."""
         before: Ints = np.cumsum(flags, dtype=np.int32) - flags
@@ -156,11 +201,34 @@ class ThirdStreet:
         self.first_in = self.faces_bring_in & (entered == 0) & facts.action("can_raise")
         # ``behind`` leaves out the bring-in, who acts only if somebody completes.
         self.steal_spot = self.first_in & (facts.action("behind") + 1 <= 3)
+        self.steals = self.steal_spot & facts.aggressive
         # The hand's only voluntary chips, and nobody was left to show down against.
         alone = facts.by_hand(facts.voluntary)[facts.hand_of_action] == 1
         self.wins_at_once = facts.aggressive & alone & ~facts.seat("showdown")[facts.actor]
         posted = (facts.by_seat(self.brings_in) > 0)[facts.actor]
         self.defends = third & posted & (entered == 1) & (facts.bettor != NO_SEAT)
+
+
+class LaterStreets:
+    """The spots that follow from earlier play, as masks over the actions."""
+
+    def __init__(self, facts: Facts) -> None:
+        seat, raises = facts.action("seat"), facts.aggressive
+        last_aggressor = np.full(len(facts.hands) * 8, NO_SEAT, np.int8)
+        bettors = pd.Series(seat[raises], facts.round[raises])
+        bettors = bettors[~bettors.index.duplicated(keep="last")]
+        last_aggressor[bettors.index] = bettors
+        lead = last_aggressor[facts.round - 1]
+        self.may_continue = (seat == lead) & (facts.bettor == NO_SEAT) & facts.action("can_raise")
+        self.faces_continuation = (facts.bettor == lead) & (facts.earlier_in_round(raises) == 1)
+
+        # A check can only be a player's first action of a street, so their second answers a bet.
+        turn = pd.Series(facts.actor * 8 + facts.street)
+        checks = np.zeros(len(facts.seats) * 8, bool)
+        checks[turn[facts.did("check")]] = True
+        answers = np.flatnonzero(checks[turn] & ~facts.did("check"))
+        self.has_checked = np.zeros(len(turn), bool)
+        self.has_checked[answers[~turn[answers].duplicated()]] = True
 
 
 def _is_in(categories: "pd.Series[Any]", wanted: tuple[str, ...]) -> Mask:

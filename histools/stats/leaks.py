@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from histools.model import GAME_NAMES
-from histools.stats import standard
-from histools.stats.analyses import chase_rate
+from histools.stats.catalogue import CHASE, STATISTICS
 from histools.stats.facts import WHO, Facts
-from histools.stats.standard import LATER_STREETS, rate_columns
+from histools.stats.rates import Rate
+from histools.stats.situations import result_from
 from histools.stats.tally import THIN_SAMPLE, RunningSum, tally
 from histools.text import counted
 
@@ -22,25 +23,7 @@ LEAST_GAP = 0.03
 _LEAST_EXPECTED = 5
 _EXAMPLES = 3
 
-# The rates that are choices, as opposed to outcomes.
-HABITS = {
-    "vpip": "enters the pot on third street",
-    "raise_3rd": "completes or raises on third street",
-    "limp": "just calls the bring-in",
-    "reraise_3rd": "raises a completion",
-    "three_bet": "makes it three bets on third street",
-    "steal": "tries to steal the antes",
-    "fold_to_steal": "folds the bring-in to a steal",
-    **{f"cbet_{n}": f"keeps betting on {n} street" for n in LATER_STREETS.values()},
-    **{
-        f"fold_to_cbet_{n}": f"folds to a continued bet on {n} street"
-        for n in LATER_STREETS.values()
-    },
-    "check_raise": "check-raises",
-    "aggression": "bets or raises after third street",
-    "wtsd": "goes on from fourth street to the showdown",
-    "chase": "calls on fifth street with the worse board",
-}
+HABITS = {s.name: s for s in (*STATISTICS.values(), CHASE) if s.habit}
 _TABLE = ["game", "currency", "dealt_in"]
 _STRATUM = [*_TABLE, "habit"]
 _PERSON = ["site", "player"]
@@ -57,7 +40,8 @@ class Leak(NamedTuple):
     # The others' rate, weighted to this player's table sizes.
     field_rate: float
     p_value: float
-    # The hands in which the player made the choice that they make more often than the others.
+    # The hands in which the player made the choice that they make more often than the others,
+    # and their result from that choice on.
     hands: int
     net_bb: float
     hand_ids: tuple[str, ...]
@@ -66,13 +50,17 @@ class Leak(NamedTuple):
         rate = self.done / self.chances
         more = rate > self.field_rate
         return (
-            f"In {GAME_NAMES[self.game]}, {self.player} {HABITS[self.statistic]} "
+            f"In {GAME_NAMES[self.game]}, {self.player} {HABITS[self.statistic].habit} "
             f"{'more' if more else 'less'} often than the others: {rate:.0%} "
             f"({self.done:,} of {self.chances:,}) against {self.field_rate:.0%}. "
-            f"The {counted(self.hands, 'hand')} {'with' if more else 'without'} that play "
-            f"{'won' if self.net_bb > 0 else 'lost'} "
-            f"{abs(self.net_bb):,.1f} big bets."
+            f"From that decision on, the {counted(self.hands, 'hand')} "
+            f"{'with' if more else 'without'} that play {self._result()}."
         )
+
+    def _result(self) -> str:
+        if round(self.net_bb, 1) == 0:
+            return "neither won nor lost"
+        return f"{'won' if self.net_bb > 0 else 'lost'} {abs(self.net_bb):,.1f} big bets"
 
 
 class Sample(NamedTuple):
@@ -111,22 +99,26 @@ class LeakFinder:
             self.add(facts)
 
     def add(self, facts: Facts) -> None:
-        rates = standard.rates(facts) | {"chase": chase_rate(facts)}
-        sums = tally(
-            facts.seats[_TABLE].assign(**rate_columns({h: rates[h] for h in HABITS})), _TABLE
+        rates = [habit.measure(facts) for habit in HABITS.values()]
+        field = facts.seats[_TABLE].assign(
+            **{f"{h}_n": rate.done * facts.matching for h, rate in zip(HABITS, rates, strict=True)},
+            **{f"{h}_of": r.chances * facts.matching for h, r in zip(HABITS, rates, strict=True)},
         )
-        field = (
-            sums[_TABLE].assign(habit=h, all_done=sums[f"{h}_n"], all_chances=sums[f"{h}_of"])
-            for h in HABITS
+        sums = tally(field, _TABLE)
+        self._field.add(
+            pd.concat(
+                sums[_TABLE].assign(habit=h, all_done=sums[f"{h}_n"], all_chances=sums[f"{h}_of"])
+                for h in HABITS
+            )
         )
-        self._field.add(pd.concat(field))
 
         chosen = np.flatnonzero(facts.selected)
-        done = np.column_stack([rates[habit].done[chosen] for habit in HABITS])
-        chances = np.column_stack([rates[habit].chances[chosen] for habit in HABITS])
+        done = np.column_stack([rate.done[chosen] for rate in rates])
+        chances = np.column_stack([rate.chances[chosen] for rate in rates])
+        results = np.column_stack([_result_of_choice(facts, rate)[chosen] for rate in rates])
         row, habit = np.nonzero(chances)
-        spots = facts.seats[[*WHO, "dealt_in", "bb"]].take(chosen[row])
-        did, bb = done[row, habit].astype(bool), spots["bb"].to_numpy()
+        did, bb = done[row, habit].astype(bool), results[row, habit]
+        spots = facts.seats[[*WHO, "dealt_in"]].take(chosen[row]).assign(bb=bb)
         spots["habit"] = pd.Categorical.from_codes(habit, pd.Index(HABITS))
         counts = spots.drop(columns="bb").assign(
             done=done[row, habit],
@@ -158,6 +150,11 @@ class LeakFinder:
         people = self._hands.sum().sort_values("hands", ascending=False).itertuples(index=False)
         samples = {(*who,): Sample(n, int(made.get((*who,), 0))) for *who, n in people}
         return Leaks(found, samples)
+
+
+def _result_of_choice(facts: Facts, rate: Rate) -> NDArray[np.float64]:
+    """Chips that were in the pot before the decision are no part of what it cost."""
+    return np.where(rate.done > 0, result_from(facts, rate.taken), result_from(facts, rate.offered))
 
 
 def _worst(spots: pd.DataFrame) -> pd.DataFrame:

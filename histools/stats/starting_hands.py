@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.odds.starts import CLASSES, CLASSES_OF, LOW_RANKS, Starts, class_numbers
+from histools.odds.starts import CLASSES, CLASSES_OF, Starts, class_numbers
 from histools.stats.facts import UNKNOWN, Facts, Mask
 
-__all__ = ["CLASSES", "LOW_RANKS", "Starts", "classify", "has_own_cards"]
+__all__ = ["CLASSES", "Starts", "classify", "has_own_cards"]
 
 
 def has_own_cards(facts: Facts) -> Mask:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from histools.money import decimal
+from histools.stats.facts import Facts
+from histools.stats.intervals import Clusters, wilson
 
-Z_95 = 1.959964
 # A rate with fewer chances than this is marked as thin wherever it is shown.
 THIN_SAMPLE = 30
 _PARTS_HELD = 16
@@ -55,16 +55,6 @@ class RunningSum:
         return tally(pd.concat(parts, ignore_index=True), self._keys)
 
 
-def wilson(done: Any, chances: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The 95% Wilson score interval; NaN without a chance."""
-    n = np.where(np.asarray(chances) > 0, chances, np.nan)
-    rate, spread = np.asarray(done) / n, Z_95**2 / n
-    half = Z_95 * np.sqrt(rate * (1 - rate) / n + spread / (4 * n))
-    low, high = ((rate + spread / 2 + sign * half) / (1 + spread) for sign in (-1, 1))
-    # Rounding must not put a rate of 0 or 1 outside its own interval.
-    return np.clip(low, 0, rate), np.clip(high, rate, 1)
-
-
 def ratio(top: "pd.Series[Any]", bottom: "pd.Series[Any]") -> "pd.Series[float]":
     return top / bottom.where(bottom > 0)
 
@@ -77,9 +67,19 @@ def finish(sums: pd.DataFrame) -> pd.DataFrame:
             rate = name.removesuffix("_n")
             done, chances = sums[name], sums[f"{rate}_of"]
             columns |= {rate: ratio(done, chances), name: done, f"{rate}_of": chances}
-            columns[f"{rate}_low"], columns[f"{rate}_high"] = wilson(done, chances)
+            moments = [sums.get(f"{rate}#{part}") for part in Clusters._fields]
+            clusters = None if moments[0] is None else Clusters(*moments)
+            columns[f"{rate}_low"], columns[f"{rate}_high"] = wilson(done, chances, clusters)
         elif name.endswith("_cents"):
             columns[name.removesuffix("_cents")] = sums[name].map(decimal).astype(object)
-        elif not name.endswith("_of"):
+        elif not name.endswith("_of") and "#" not in name:
             columns[name] = sums[name]
     return pd.DataFrame(columns, index=sums.index)
+
+
+def labelled(facts: Facts, rows: pd.DataFrame, who: Sequence[str]) -> pd.DataFrame:
+    """These rows of ``seats``, with the columns that say whose they are."""
+    labels: dict[str, Any] = {
+        name: facts.seats[name].array.take(rows.index.to_numpy()) for name in who
+    }
+    return pd.DataFrame(labels | {name: rows[name].to_numpy() for name in rows.columns}, copy=False)

@@ -1,17 +1,18 @@
 """A batch: one folder with every table and a manifest.
 
-Its name gives the range of commits that it holds, and a generation. Compacting or rebuilding
-writes a later generation over a range, which replaces the earlier batches the moment it appears.
+Its name gives the range of commits that it holds, and a generation. A batch never changes: a later
+generation is written over its range, and replaces it the moment it appears.
 """
 
 import json
 import os
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from histools.errors import HistoolsError
 from histools.referee.replay import RULES_VERSION
@@ -19,22 +20,16 @@ from histools.referee.replay import RULES_VERSION
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from histools.tables.schema import Tables
-
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 # A batch is read whole, so this bounds the memory that any reader needs.
 BATCH_HANDS = 20_000
-TABLE_NAMES = ("hands", "players", "actions", "findings")
 # Only text that repeats is worth a dictionary.
 _VARIED_TEXT = ("text", "cards", "hand_id")
 # Small groups, so that finding one hand does not unpack the text of a whole batch.
 _HANDS_PER_GROUP = 1_000
-_IDENTITY = ["hand_key", "hand_id"]
-_MANIFEST = "manifest.json"
+_FORMAT_1_TABLES = {"hands", "players", "actions", "findings"}
+MANIFEST, SOURCES = "manifest.json", "sources.json"
 _NAME = re.compile(r"(\d{8,})-(\d{8,})-(\d+)")
-
-# Picks rows of the hands table by their key and number.
-Where = Callable[["pa.Table"], "pa.Table"]
 
 
 class DamagedStoreError(HistoolsError):
@@ -49,18 +44,25 @@ class SourceRecord(NamedTuple):
     fingerprint: str
     verdicts: dict[str, int]
     passed_over: int
+    # The rules that were asked for, if any, and the commit that finished the file.
+    rules: str | None = None
+    commit: int = 0
+    summaries: int = 0
+    # Where it has other games' hands that were not kept, as no stud was known to be dealt there.
+    tables_without_stud: Sequence[str] = ()
 
 
 @dataclass
 class Manifest:
     schema_version: int = SCHEMA_VERSION
     rules_version: int = RULES_VERSION
+    # By table, so that it lists which tables the batch has.
     rows: dict[str, int] = field(default_factory=dict)
     checksums: dict[str, int] = field(default_factory=dict)
-    sources: dict[str, SourceRecord] = field(default_factory=dict)
     # Set once hands were lost, so that earlier batches' files are read again.
     forgets_sources: bool = False
-    # The keys of unreadable hands in earlier batches that arrived whole in this one.
+    # Only format 1 has these: its sources, and the keys of unreadable hands that it made whole.
+    sources: dict[str, list[Any]] = field(default_factory=dict)
     completes: list[int] = field(default_factory=list)
 
 
@@ -74,18 +76,25 @@ class Span(NamedTuple):
         match = _NAME.fullmatch(name)
         return cls(*map(int, match.groups())) if match else None
 
+    def renewed(self) -> "Span":
+        return self._replace(generation=self.generation + 1)
+
     def __str__(self) -> str:
         return f"{self.first:08}-{self.last:08}-{self.generation}"
 
 
-class Batch(NamedTuple):
+@dataclass
+class Batch:
     path: Path
     span: Span
+    # Hands that are in its files, but are not to be given to this reader.
+    hidden: Collection[int] = field(default=(), compare=False)
 
+    @cached_property
     def manifest(self) -> Manifest:
-        path = self.path / _MANIFEST
+        path = self.path / MANIFEST
         try:
-            fields = json.loads(self._bytes(path))
+            fields = json.loads(_read_bytes(path))
             if fields["schema_version"] > SCHEMA_VERSION:
                 raise HistoolsError(
                     f"The store at {self.path.parent.parent} was written by a newer histools "
@@ -93,52 +102,103 @@ class Batch(NamedTuple):
                     "Upgrade histools to open it."
                 )
             manifest = Manifest(**fields)
-            manifest.sources = {k: SourceRecord(*v) for k, v in fields["sources"].items()}
-            if {*manifest.rows} != {*TABLE_NAMES} or {*manifest.checksums} != {*TABLE_NAMES}:
+            if not _FORMAT_1_TABLES <= {*manifest.rows} <= {*manifest.checksums}:
                 raise ValueError
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DamagedStoreError(path, "is not a valid manifest") from None
         return manifest
 
+    @property
+    def is_format_1(self) -> bool:
+        return self.manifest.schema_version == 1
+
+    @property
+    def size(self) -> int:
+        """How many hands and other entries it holds."""
+        return self.manifest.rows["hands" if self.is_format_1 else "readings"]
+
+    def sources(self) -> dict[str, SourceRecord]:
+        listed = self.manifest.sources if self.is_format_1 else json.loads(self._checked(SOURCES))
+        return {path: SourceRecord(*fields) for path, fields in listed.items()}
+
     def read(
-        self,
-        name: str,
-        manifest: Manifest | None,
-        columns: Sequence[str] | None = None,
-        where: Where | None = None,
+        self, name: str, columns: Sequence[str] | None = None, keys: Collection[int] | None = None
     ) -> "pa.Table":
-        """Without a manifest, the file is trusted as far as it can be read."""
+        """The rows of these keys, or all. A table that the batch's format lacks is empty."""
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        path = self.path / f"{name}.parquet"
-        data = self._bytes(path)
-        if manifest and zlib.crc32(data) != manifest.checksums[name]:
-            raise DamagedStoreError(path, "does not match its checksum")
+        from histools.tables.schema import ALL_SCHEMAS, only, without
+
+        wanted = list(columns or ALL_SCHEMAS[name].names)
+        if not self.manifest.rows.get(name):
+            return ALL_SCHEMAS[name].empty_table().select(wanted)
+        data = self._checked(f"{name}.parquet")
         try:
             file = pq.ParquetFile(pa.BufferReader(data))
-            if where is None:
-                return file.read(columns)
-            groups = range(file.num_row_groups)
-            hits = [g for g in groups if where(file.read_row_group(g, _IDENTITY)).num_rows]
-            return where(file.read_row_groups(hits, columns))
+            if keys is None:
+                table = file.read(wanted, use_threads=False)
+            else:
+                groups = range(file.num_row_groups)
+                hits = [g for g in groups if len(only(file.read_row_group(g, ["hand_key"]), keys))]
+                table = only(file.read_row_groups(hits, wanted), keys)
         except (pa.ArrowException, OSError):
-            raise DamagedStoreError(path, "is not readable as Parquet") from None
+            raise DamagedStoreError(self.path / f"{name}.parquet", "is not Parquet") from None
+        return without(table, self.hidden)
 
-    def _bytes(self, path: Path) -> bytes:
-        try:
-            return path.read_bytes()
-        except OSError as error:
-            raise DamagedStoreError(path, f"cannot be read: {error.strerror}") from None
+    def check_file(self, table: str) -> None:
+        self._checked(f"{table}.parquet")
+
+    def _checked(self, name: str) -> bytes:
+        path = self.path / name
+        data = _read_bytes(path)
+        if zlib.crc32(data) != self.manifest.checksums.get(path.stem):
+            raise DamagedStoreError(path, "does not match its checksum")
+        return data
 
 
-def write_batch(folder: Path, tables: "Tables", manifest: Manifest) -> None:
+def empty_batch() -> Batch:
+    """Stands in where there is none, so that an answer still has its columns."""
+    batch = Batch(Path(os.devnull, "none"), Span(0, 0))
+    batch.manifest = Manifest()
+    return batch
+
+
+def read_trusting(path: Path) -> "pa.Table":
+    """A table without its checksum, for when the manifest is lost."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        return pq.ParquetFile(pa.BufferReader(_read_bytes(path))).read()
+    except (pa.ArrowException, OSError):
+        raise DamagedStoreError(path, "is not Parquet") from None
+
+
+def _read_bytes(path: Path) -> bytes:
+    """At once, since on Windows an open file keeps its folder from being renamed."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise DamagedStoreError(path, f"cannot be read: {error.strerror}") from None
+
+
+def write_batch(
+    folder: Path,
+    tables: dict[str, "pa.Table"],
+    sources: dict[str, SourceRecord],
+    manifest: Manifest,
+) -> None:
     """Write everything to the disk itself, so that a rename can commit it."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    def put(name: str, data: bytes) -> None:
+        manifest.checksums[Path(name).stem] = zlib.crc32(data)
+        write_file(folder / name, data)
+
     folder.mkdir(parents=True)
-    for name, table in zip(TABLE_NAMES, tables, strict=True):
+    for name, table in tables.items():
         sink = pa.BufferOutputStream()
         repeating = [
             f.name for f in table.schema if f.type == pa.string() and f.name not in _VARIED_TEXT
@@ -151,14 +211,14 @@ def write_batch(folder: Path, tables: "Tables", manifest: Manifest) -> None:
             use_dictionary=repeating,
             write_statistics=["time"],
         )
-        data = sink.getvalue()
-        manifest.rows[name], manifest.checksums[name] = table.num_rows, zlib.crc32(data)
-        _write(folder / f"{name}.parquet", data)
-    _write(folder / _MANIFEST, json.dumps(asdict(manifest), indent=1).encode())
+        manifest.rows[name] = table.num_rows
+        put(f"{name}.parquet", sink.getvalue())
+    put(SOURCES, json.dumps(sources).encode())
+    write_file(folder / MANIFEST, json.dumps(asdict(manifest), indent=1).encode())
     sync_folder(folder)
 
 
-def _write(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes) -> None:
     with path.open("wb") as file:
         file.write(data)
         file.flush()

@@ -1,29 +1,30 @@
-"""Committing batches, and reading them back. The listing of the batch folder is the log."""
+"""Committing batches, and reading them back. The listing of the batch folder is the log.
 
+A commit may hold several batches. They are written in a staging folder, and renaming that folder
+commits them all. They are then moved into place, by this writer or else by the next.
+"""
+
+import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from histools.errors import HistoolsError
-from histools.store.batch import (
-    Batch,
-    DamagedStoreError,
-    Manifest,
-    SourceRecord,
-    Span,
-    Where,
-    sync_folder,
-    write_batch,
-)
+from histools.output import rename
+from histools.store import batch as batch_files
+from histools.store.batch import Batch, DamagedStoreError, Manifest, SourceRecord, Span
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from histools.tables.keys import Admitted, KnownHands
-    from histools.tables.schema import Tables
+Loaded = TypeVar("Loaded")
+
+# Holds the number of the last commit, without which nothing would tell that its batch is gone.
+_HEAD = "store.json"
 
 
 def default_folder() -> Path:
@@ -34,27 +35,30 @@ def default_folder() -> Path:
 
 class Store:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self.is_temporary = False
         self.folder = default_folder() if folder is None else Path(folder)
         self._batches = self.folder / "batches"
         self._staging = self.folder / ".histools-staging"
-        self._known: KnownHands | None = None
-        self._known_through = 0
+        self._committed = self.folder / ".histools-committed"
+
+    def exists(self) -> bool:
+        return self._batches.is_dir()
 
     def require(self) -> "Store":
-        if not self._batches.is_dir():
+        if not self.exists():
             raise HistoolsError(
                 f"There is no store at {self.folder}. Run 'histools import PATH' first, "
                 "or give the files to read."
             )
         return self
 
+    # Reading takes no lock
+
     def listing(self) -> tuple[list[Batch], list[Batch]]:
         """The current batches in order, and those that a later generation has replaced."""
-        try:
-            paths = list(self._batches.iterdir()) if self._batches.exists() else []
-        except OSError as error:
-            raise HistoolsError(f"{self._batches} cannot be read: {error.strerror}.") from None
-        found = [Batch(path, span) for path in paths if (span := Span.parse(path.name))]
+        # In the order that batches move, so that one on its way is not missed.
+        paths = {path.name: path for at in (self._committed, self._batches) for path in _list(at)}
+        found = [Batch(path, span) for name, path in paths.items() if (span := Span.parse(name))]
         current: list[Batch] = []
         replaced: list[Batch] = []
         for batch in sorted(found, key=lambda b: (b.span.first, -b.span.last, -b.span.generation)):
@@ -62,62 +66,84 @@ class Store:
             (replaced if covered else current).append(batch)
         return current, replaced
 
-    def gaps(self, batches: list[Batch]) -> list[Batch]:
-        """Where batches should be, but are not."""
+    def survey(self) -> tuple[list[Batch], list[Batch]]:
+        """The current batches, and the places where batches should be but are not."""
+        last = self._last_commit()
+        batches, _ = self.listing()
         ends = [0, *(batch.span.last for batch in batches)]
-        spans = [Span(end + 1, b.span.first - 1) for end, b in zip(ends, batches, strict=False)]
-        return [Batch(self._batches / str(s), s) for s in spans if s.first <= s.last]
+        starts = [*(batch.span.first for batch in batches), last + 1]
+        spans = [Span(end + 1, start - 1) for end, start in zip(ends, starts, strict=True)]
+        return batches, [Batch(self._batches / str(s), s) for s in spans if s.first <= s.last]
 
-    def log(self) -> list[tuple[Batch, Manifest]]:
+    def _last_commit(self) -> int:
+        try:
+            return int(json.loads((self.folder / _HEAD).read_bytes())["last_commit"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return 0  # Format 1 has none, and the next commit writes it anew.
+
+    def log(self) -> list[Batch]:
+        """The current batches, with their manifests read."""
         while True:
-            batches, _ = self.listing()
+            batches, gaps = self.survey()
             try:
-                log = [(batch, batch.manifest()) for batch in batches]
-                for gap in self.gaps(batches):
+                completed = [key for batch in batches for key in batch.manifest.completes]
+                for gap in gaps:
                     raise DamagedStoreError(gap.path, "is missing")
             except DamagedStoreError:
                 if self.listing()[0] == batches:
                     raise
-            else:
-                return log
+                continue
+            for batch in batches:
+                batch.hidden = completed if batch.is_format_1 else ()
+            return batches
 
-    def sources(self) -> dict[str, SourceRecord]:
-        return merge_sources([manifest for _, manifest in self.log()])
+    def steadily(self, read: Callable[[list[Batch]], Loaded]) -> Loaded:
+        """What ``read`` makes of the log. It starts again if a writer takes a batch from it."""
+        while True:
+            log = self.log()
+            try:
+                return read(log)
+            except DamagedStoreError:
+                if self.listing()[0] == log:
+                    raise
 
-    def read(
-        self, columns: Mapping[str, Sequence[str] | None], where: Where | None = None
-    ) -> Iterator[dict[str, "pa.Table"]]:
-        """The named tables of each batch. Takes no lock, and survives a compaction meanwhile."""
-        from histools.tables.schema import without
-
+    def walk(self, load: Callable[[Batch], Loaded]) -> Iterator[Loaded]:
+        """What ``load`` makes of each batch. No hand is lost or repeated if writers join some."""
         done = 0
         given: list[pa.ChunkedArray] = []
         while True:
             log = self.log()
-            completed = [key for _, manifest in log for key in manifest.completes]
             try:
-                for batch, manifest in log:
+                for batch in log:
                     if batch.span.last <= done:
                         continue
-                    unwanted = completed
                     if batch.span.first <= done:
-                        unwanted = completed + [key for keys in given for key in keys.to_pylist()]
-                    tables = {
-                        name: without(batch.read(name, manifest, wanted, where), unwanted)
-                        for name, wanted in columns.items()
-                    }
-                    given.append(tables["hands"]["hand_key"])
+                        batch = replace(
+                            batch, hidden={k for keys in given for k in keys.to_pylist()}
+                        )
+                    keys = batch.read("hands" if batch.is_format_1 else "readings", ["hand_key"])
+                    loaded = load(batch)
+                    given.append(keys["hand_key"])
                     done = batch.span.last
-                    yield tables
+                    yield loaded
             except DamagedStoreError:
                 if batch in self.listing()[0]:
                     raise
             else:
                 return
 
+    def read(self, columns: Mapping[str, Sequence[str] | None]) -> Iterator[dict[str, "pa.Table"]]:
+        """The named tables of each batch. Any columns that are named must include the key."""
+        return self.walk(lambda batch: {name: batch.read(name, c) for name, c in columns.items()})
+
+    def sources(self) -> dict[str, SourceRecord]:
+        return self.steadily(merge_sources)
+
+    # Writing
+
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Become the only writer, and clear what an interrupted one left behind."""
+        """Become the only writer, and finish or clear what an interrupted one left behind."""
         from filelock import FileLock
 
         try:
@@ -127,57 +153,69 @@ class Store:
                 try:
                     yield
                 finally:
-                    self._tidy()
+                    shutil.rmtree(self._staging, ignore_errors=True)
         except OSError as error:
             raise HistoolsError(
                 f"The store at {self.folder} cannot be written: {error.strerror or error}. "
                 "What it held is safe; run the command again once that is mended."
             ) from None
 
+    def stage(
+        self,
+        span: Span,
+        tables: dict[str, "pa.Table"],
+        sources: dict[str, SourceRecord],
+        manifest: Manifest,
+    ) -> None:
+        """Add a batch to the coming commit. The lock must be held."""
+        batch_files.write_batch(self._staging / str(span), tables, sources, manifest)
+
+    def publish(self) -> None:
+        """Commit all that is staged, or if this fails, none of it."""
+        spans = [span for path in _list(self._staging) if (span := Span.parse(path.name))]
+        if not spans:
+            return
+        last = max(self._last_commit(), *(span.last for span in spans))
+        batch_files.write_file(self._staging / _HEAD, json.dumps({"last_commit": last}).encode())
+        batch_files.sync_folder(self._staging)
+        rename(self._staging, self._committed)
+        batch_files.sync_folder(self.folder)
+        self._tidy()
+
+    def is_tidy(self) -> bool:
+        return not (self._committed.exists() or self.listing()[1])
+
     def _tidy(self) -> None:
+        if self._committed.exists():
+            # The head sorts last, and so never counts a batch that has yet to arrive.
+            for path in sorted(self._committed.iterdir()):
+                rename(path, (self.folder if path.name == _HEAD else self._batches) / path.name)
+            batch_files.sync_folder(self._batches)
+            self._committed.rmdir()
         shutil.rmtree(self._staging, ignore_errors=True)
+        waste = self.folder / ".histools-waste"
         for batch in self.listing()[1]:
-            # Renamed first, so that other programs never see half of a batch.
-            self._staging.mkdir(exist_ok=True)
-            batch.path.rename(self._staging / f"old-{batch.span}")
-        shutil.rmtree(self._staging, ignore_errors=True)
-
-    def commit(self, parts: list["Tables"], sources: dict[str, SourceRecord]) -> "Admitted":
-        """Add the hands that are new, all or none of them."""
-        from histools.tables.keys import KEY_COLUMNS, KnownHands
-
-        with self.locked():
-            log = self.log()
-            # If the commit fails, what was learnt here must not outlive it.
-            known, self._known = self._known, None
-            if known is None:
-                known, self._known_through = KnownHands(), 0
-            for batch, manifest in log:
-                if batch.span.last > self._known_through:
-                    known.learn(batch.read("hands", manifest, KEY_COLUMNS))
-            number = log[-1][0].span.last if log else 0
-            admitted = known.admit(parts)
-            recorded = merge_sources([manifest for _, manifest in log]) if sources else {}
-            sources = {path: r for path, r in sources.items() if recorded.get(path) != r}
-            if admitted.tables.hands.num_rows or sources:
-                number += 1
-                manifest = Manifest(sources=sources, completes=admitted.completes)
-                self.put(Span(number, number), admitted.tables, manifest)
-            self._known, self._known_through = known, number
-            return admitted
-
-    def put(self, span: Span, tables: "Tables", manifest: Manifest) -> None:
-        """Commit a batch. The lock must be held."""
-        staged = self._staging / str(span)
-        write_batch(staged, tables, manifest)
-        staged.rename(self._batches / str(span))
-        sync_folder(self._batches)
+            # Renamed first, so that other programs never see half of a batch. On Windows a reader
+            # can prevent that, which costs nothing but the wait for the next writer.
+            with suppress(PermissionError):
+                waste.mkdir(exist_ok=True)
+                rename(batch.path, waste / batch.path.name)
+        shutil.rmtree(waste, ignore_errors=True)
 
 
-def merge_sources(manifests: list[Manifest]) -> dict[str, SourceRecord]:
+def _list(folder: Path) -> list[Path]:
+    try:
+        return list(folder.iterdir())
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise HistoolsError(f"{folder} cannot be read: {error.strerror}.") from None
+
+
+def merge_sources(batches: list[Batch]) -> dict[str, SourceRecord]:
     sources: dict[str, SourceRecord] = {}
-    for manifest in manifests:
-        if manifest.forgets_sources:
+    for batch in batches:
+        if batch.manifest.forgets_sources:
             sources = {}
-        sources.update(manifest.sources)
+        sources.update(batch.sources())
     return sources

@@ -1,106 +1,128 @@
 """Describing, verifying and compacting a store."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pyarrow as pa
 
 from histools.referee.replay import RULES_VERSION
-from histools.store.batch import BATCH_HANDS, TABLE_NAMES, Batch, DamagedStoreError, Manifest, Span
+from histools.store.batch import BATCH_HANDS, MANIFEST, Batch, DamagedStoreError, Manifest, Span
 from histools.store.store import Store, merge_sources
-from histools.tables.schema import SCHEMAS, Tables, concatenate, without
+from histools.tables.readings import SET_ASIDE
+from histools.tables.schema import ALL_SCHEMAS
+
+# More small batches than this in a row are joined unasked, as each slows every question.
+_SMALL_BATCHES_TOLERATED = 7
 
 
 class Description(NamedTuple):
+    schema_version: int
     batches: int
     size: int
     files: int
-    # Hands by site, game, verdict and the rules that judged them.
+    # Stud hands by site, game, verdict and the rules that judged them.
     hands: Counter[tuple[str, str | None, str, str]]
+    other_hands: int
+    summaries: int
+    conflicts: int
+    set_aside: int
     judged_by_older_rules: bool
 
 
 def describe(store: Store) -> Description:
-    log = store.log()
+    return store.steadily(_describe)
+
+
+def _describe(log: list[Batch]) -> Description:
     hands: Counter[tuple[str, str | None, str, str]] = Counter()
-    columns = ["site", "game", "verdict", "rules"]
-    for tables in store.read({"hands": ["hand_key", *columns]}):
-        hands.update(zip(*(tables["hands"][name].to_pylist() for name in columns), strict=True))
+    readings: Counter[tuple[str, str]] = Counter()
+    for batch in log:
+        hands.update(_tuples(batch, "hands", "site", "game", "verdict", "rules"))
+        readings.update(_tuples(batch, "readings", "kind", "state"))
     return Description(
+        schema_version=min(
+            (b.manifest.schema_version for b in log), default=Manifest.schema_version
+        ),
         batches=len(log),
-        size=sum(file.stat().st_size for batch, _ in log for file in batch.path.iterdir()),
-        files=len(store.sources()),
+        size=sum(file.stat().st_size for batch in log for file in batch.path.glob("*")),
+        files=len(merge_sources(log)),
         hands=hands,
-        judged_by_older_rules=any(manifest.rules_version < RULES_VERSION for _, manifest in log),
+        other_hands=readings["other", "main"],
+        summaries=readings["summary", "main"],
+        conflicts=readings["stud", "conflict"] + readings["other", "conflict"],
+        set_aside=sum(readings[kind, state] for kind in ("stud", "other") for state in SET_ASIDE),
+        judged_by_older_rules=any(batch.manifest.rules_version < RULES_VERSION for batch in log),
     )
+
+
+def _tuples(batch: Batch, name: str, *columns: str) -> Iterator[Any]:
+    table = batch.read(name, ["hand_key", *columns])
+    return zip(*(table[column].to_pylist() for column in columns), strict=True)
 
 
 def verify(store: Store) -> list[str]:
-    """Every problem found, each naming its file."""
-    with store.locked():
-        batches, _ = store.listing()
-        problems = [f"{gap.path} is missing." for gap in store.gaps(batches)]
+    """Every problem found, each naming its file. Writes only to finish what a writer left."""
+    if not store.is_tidy():
+        with store.locked():
+            pass
+    while True:
+        batches, gaps = store.survey()
         seen: set[int] = set()
-        for batch in batches:
-            try:
-                manifest = batch.manifest()
-            except DamagedStoreError as error:
-                problems.append(error.problem)
-                continue
-            keys: set[int] | None = None
-            for name in TABLE_NAMES:
-                try:
-                    keys = _verify_table(batch, manifest, name, keys, seen)
-                except DamagedStoreError as error:
-                    problems.append(error.problem)
-        return problems
+        problems = [f"{gap.path} is missing." for gap in gaps]
+        problems += [problem for batch in batches for problem in _problems(batch, seen)]
+        if not problems or store.listing()[0] == batches:
+            return problems
 
 
-def _verify_table(
-    batch: Batch, manifest: Manifest, name: str, hand_keys: set[int] | None, seen: set[int]
-) -> set[int] | None:
-    table, path = batch.read(name, manifest), batch.path / f"{name}.parquet"
-    if table.schema != SCHEMAS[name] or table.num_rows != manifest.rows[name]:
-        raise DamagedStoreError(path, "does not have the columns and rows that it should")
-    keys = set(table["hand_key"].unique().to_pylist())
-    if name == "hands":
-        if len(keys) < table.num_rows or keys & seen:
-            raise DamagedStoreError(path, "repeats a hand")
-        seen |= keys
-        return keys
-    if hand_keys is not None and keys - hand_keys:
-        raise DamagedStoreError(path, "has rows for hands that the batch does not hold")
-    return hand_keys
+def _problems(batch: Batch, seen: set[int]) -> Iterator[str]:
+    try:
+        batch.sources()
+    except DamagedStoreError as error:
+        yield error.problem
+        if error.problem.startswith(str(batch.path / MANIFEST)):
+            return
+    keys = {}
+    for name, count in batch.manifest.rows.items():
+        try:
+            batch.check_file(name)
+            table = batch.read(name)
+        except DamagedStoreError as error:
+            yield error.problem
+            continue
+        keys[name] = set(table["hand_key"].unique().to_pylist())
+        if table.schema != ALL_SCHEMAS[name] or len(table) != count:
+            yield f"{batch.path / name}.parquet does not have the columns and rows that it should."
+        elif name == "hands" and (len(keys[name]) < count or keys[name] & seen):
+            yield f"{batch.path / name}.parquet repeats a hand."
+    seen |= keys.get("hands", set())
+    held = keys.get("hands" if batch.is_format_1 else "readings")
+    for name in (name for name in keys if held is not None and keys[name] - held):
+        yield f"{batch.path / name}.parquet has rows for hands that the batch does not hold."
 
 
-def compact(store: Store, *, at_least: int = 2) -> int:
-    """Join each run of ``at_least`` small batches. Returns how many batches fewer there are."""
-    with store.locked():
-        log = store.log()
-        completed = [key for _, manifest in log for key in manifest.completes]
-        runs: list[list[tuple[Batch, Manifest]]] = []
-        size = BATCH_HANDS
-        for batch, manifest in log:
-            size += manifest.rows["hands"]
-            if not runs or size > BATCH_HANDS:
-                runs.append([])
-                size = manifest.rows["hands"]
-            runs[-1].append((batch, manifest))
-        runs = [run for run in runs if len(run) >= at_least]
-        for run in runs:
-            _join(store, run, completed)
-        return sum(len(run) - 1 for run in runs)
+def compact(store: Store, *, unasked: bool = False) -> int:
+    """Join each run of small batches, with the store locked. Returns how many fewer there are."""
+    runs: list[list[Batch]] = []
+    size = 0
+    for batch in store.log():
+        size += batch.size
+        if not runs or size > BATCH_HANDS:
+            runs.append([])
+            size = batch.size
+        runs[-1].append(batch)
+    runs = [run for run in runs if len(run) > (_SMALL_BATCHES_TOLERATED if unasked else 1)]
+    for run in runs:
+        _join(store, run)
+    return sum(len(run) - 1 for run in runs)
 
 
-def _join(store: Store, run: list[tuple[Batch, Manifest]], completed: list[int]) -> None:
-    batches, manifests = [batch for batch, _ in run], [manifest for _, manifest in run]
-    tables = concatenate(
-        Tables(*(without(batch.read(name, manifest), completed) for name in TABLE_NAMES))
-        for batch, manifest in run
+def _join(store: Store, run: list[Batch]) -> None:
+    tables = {name: pa.concat_tables(batch.read(name) for batch in run) for name in ALL_SCHEMAS}
+    manifest = Manifest(
+        rules_version=min(batch.manifest.rules_version for batch in run),
+        forgets_sources=any(batch.manifest.forgets_sources for batch in run),
     )
-    joined = Manifest(
-        rules_version=min(manifest.rules_version for manifest in manifests),
-        sources=merge_sources(manifests),
-        forgets_sources=any(manifest.forgets_sources for manifest in manifests),
-        completes=[key for manifest in manifests for key in manifest.completes],
-    )
-    generation = 1 + max(batch.span.generation for batch in batches)
-    store.put(Span(batches[0].span.first, batches[-1].span.last, generation), tables, joined)
+    span = Span(run[0].span.first, run[-1].span.last, max(b.span.generation for b in run))
+    store.stage(span.renewed(), tables, merge_sources(run), manifest)
+    store.publish()

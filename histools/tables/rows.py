@@ -1,75 +1,149 @@
-"""Replayed hands to rows."""
+"""Replayed hands and tournament records to rows."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
+from zlib import crc32
 
 import pyarrow as pa
 
 from histools.cards import NAMES, Card, spell
+from histools.model import Hand
 from histools.referee.result import Replay
-from histools.tables import keys
-from histools.tables.schema import ACTIONS, FINDINGS, FIRST_STREET, HANDS, PLAYERS, Tables
+from histools.tables.readings import Entry, Reading
+from histools.tables.schema import ACTIONS, FIRST_STREET, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]
 
 
-def tabulate(replays: Iterable[Replay]) -> list[Tables]:
-    """One part, unless a hand comes twice: no key repeats within a part."""
-    parts = []
-    rows = _Rows()
-    for replay in replays:
-        key = keys.hand_key(replay)
-        if key in rows.keys:
-            parts.append(rows.tables())
-            rows = _Rows()
-        rows.add(key, replay)
-    return [*parts, rows.tables()]
+class Part(NamedTuple):
+    """Readings, and the rows of the main one of each key."""
+
+    readings: list[Reading]
+    tables: Tables
+
+
+def tabulate(entries: Iterable[Entry]) -> Part:
+    """The first reading of a key gives its rows. The store weighs the others against it."""
+    readings, rows = [], _Rows()
+    keys: set[int] = set()
+    for reading, content in entries:
+        readings.append(reading)
+        if not reading.in_use:
+            continue
+        key = reading.hand_key
+        if key in keys:
+            reading.state = "merged"
+            continue
+        keys.add(key)
+        reading.state = "main"
+        if isinstance(content, list):
+            rows.of["tournaments"] += [(key, *record) for record in content]
+        elif content.hand.other_game:
+            rows.add_other_hand(key, content.hand)
+        elif not content.hand.cancelled:
+            rows.add_stud_hand(key, content)
+    return Part(readings, rows.tables())
 
 
 class _Rows:
     def __init__(self) -> None:
-        self.keys: set[int] = set()
-        self._hands: list[Row] = []
-        self._players: list[Row] = []
-        self._findings: list[Row] = []
-        self._steps: list[Row] = []
+        self.of: dict[str, list[Row]] = {name: [] for name in SCHEMAS}
         self._step_keys: list[int] = []
         self._step_numbers: list[int] = []
 
-    def add(self, key: int, replay: Replay) -> None:
-        self.keys.add(key)
-        players = _player_rows(key, replay)
-        self._players += players
-        self._hands.append(_hand_row(key, replay, players))
-        self._steps += replay.step_rows
+    def add_stud_hand(self, key: int, replay: Replay) -> None:
+        of = self.of
+        of["hands"].append(_hand_row(key, replay))
+        of["players"] += _player_rows(key, replay)
+        of["actions"] += replay.step_rows
         self._step_keys += repeat(key, len(replay.step_rows))
         self._step_numbers += range(1, len(replay.step_rows) + 1)
         for finding in replay.findings:
-            self._findings.append((key, *finding))
+            of["findings"].append((key, *finding))
+        if replay.dealt_in:
+            self._add_frame(key, replay.hand, replay.dealt_in, replay.dead_antes)
+
+    def add_other_hand(self, key: int, hand: Hand) -> None:
+        self.of["other_hands"].append(_other_hand_row(key, hand))
+        # Without results, nothing tells who sat out.
+        dealt_in = hand.other_nets or range(len(hand.seats))
+        for player in sorted(dealt_in):
+            seat, is_hero = hand.seats[player], player == hand.hero or player in hand.other_heroes
+            anonymous, net = hand.anonymous and not is_hero, hand.other_nets.get(player)
+            self.of["other_players"].append(
+                (key, seat.number, seat.name, is_hero, anonymous, seat.stack, net)
+            )
+        self._add_frame(key, hand, dealt_in)
+
+    def _add_frame(
+        self, key: int, hand: Hand, dealt_in: Container[int], dead_antes: bool = False
+    ) -> None:
+        """What a history tells whatever the game."""
+        self.of["details"].append(_details_row(key, hand, dead_antes))
+        for player, seat in enumerate(hand.seats):
+            if player not in dealt_in:
+                self.of["idle_seats"].append((key, seat.number, seat.name, seat.stack))
+        for announcement in hand.announcements:
+            self.of["announcements"].append((key, *announcement))
 
     def tables(self) -> Tables:
-        line, street, *rest = _columns(self._steps, list(ACTIONS)[2:])
-        street = pa.array(street.to_numpy() + FIRST_STREET, street.type)
-        actions = [self._step_keys, self._step_numbers, line, street, *rest]
-        return Tables(
-            pa.table(_columns(self._hands, HANDS), schema=HANDS),
-            pa.table(_columns(self._players, PLAYERS), schema=PLAYERS),
-            pa.table(actions, schema=ACTIONS),
-            pa.table(_columns(self._findings, FINDINGS), schema=FINDINGS),
-        )
+        # A step is a row of the actions but for its first two columns, and counts streets from 0.
+        schemas = SCHEMAS | {"actions": pa.schema(list(ACTIONS)[2:])}
+        tables = {name: from_rows(rows, schemas[name]) for name, rows in self.of.items()}
+        steps = tables["actions"]
+        columns = dict(zip(steps.column_names, steps.columns, strict=True))
+        columns["street"] = steps["street"].to_numpy() + FIRST_STREET
+        columns |= {"hand_key": self._step_keys, "number": self._step_numbers}
+        return tables | {"actions": pa.table(columns, schema=ACTIONS)}
 
 
-def _columns(rows: list[Row], fields: Iterable[pa.Field]) -> list[pa.Array]:
-    columns: list[pa.Array] = pa.array(rows, pa.struct(list(fields))).flatten()
-    return columns
+def _details_row(key: int, hand: Hand, dead_antes: bool) -> Row:
+    buy_in = hand.buy_in
+    return (
+        key,
+        hand.mixed,
+        hand.table_size,
+        hand.stakes.ante,
+        hand.stakes.bring_in,
+        dead_antes,
+        hand.tournament_id,
+        hand.tournament_name,
+        hand.level,
+        buy_in and buy_in.amount,
+        buy_in and buy_in.currency,
+    )
 
 
-def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
+def _other_hand_row(key: int, hand: Hand) -> Row:
+    return (
+        key,
+        hand.site,
+        hand.hand_id,
+        hand.other_name,
+        hand.currency,
+        hand.tournament,
+        hand.stakes.small or None,
+        hand.stakes.big or None,
+        hand.table,
+        hand.time,
+        hand.zone_known,
+        hand.file,
+        hand.line,
+    )
+
+
+def _digest(replay: Replay) -> int:
+    """Of the names, boards and amounts, so that it is the same however the hand was saved."""
+    seats, boards = replay.hand.seats, replay.boards
+    players = "".join([seats[p].name + _spelt(*boards[p]) for p in replay.dealt_in])
+    return crc32(f"{players}{replay.put_in + replay.won}".encode())
+
+
+def _hand_row(key: int, replay: Replay) -> Row:
     hand, stakes = replay.hand, replay.hand.stakes
     read = replay.verdict != "unreadable"
-    names_and_boards = [row[2] + row[-3] for row in players]
     return (
         key,
         hand.site,
@@ -85,7 +159,7 @@ def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
         hand.table,
         hand.time,
         hand.zone_known,
-        len(players),
+        len(replay.dealt_in),
         replay.pot if read else None,
         replay.rake if read else None,
         replay.rake_inferred,
@@ -94,7 +168,7 @@ def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
         replay.house.name,
         hand.file,
         hand.line,
-        keys.digest(names_and_boards, replay.put_in + replay.won),
+        _digest(replay),
         hand.form,
         replay.house.toml,
         hand.context,
@@ -103,10 +177,11 @@ def _hand_row(key: int, replay: Replay, players: list[Row]) -> Row:
 
 
 def _player_rows(key: int, replay: Replay) -> list[Row]:
-    hand, hero, live = replay.hand, replay.hand.hero, replay.live
+    hand, live = replay.hand, replay.live
+    heroes = {hand.hero, *hand.other_heroes}
     all_open = len(replay.holes_dealt) == len(replay.dealt_in)
     # Hole cards that only some players have on record were seen because of how the hand went.
-    own = replay.holes_dealt if all_open else replay.holes_dealt & {hero}
+    own = replay.holes_dealt if all_open else replay.holes_dealt & heroes
     rows = []
     for player in replay.dealt_in:
         seat = hand.seats[player]
@@ -118,8 +193,8 @@ def _player_rows(key: int, replay: Replay) -> list[Row]:
                 key,
                 seat.number,
                 seat.name,
-                player == hero,
-                hand.anonymous and player != hero,
+                player in heroes,
+                hand.anonymous and player not in heroes,
                 player in own,
                 seat.stack,
                 replay.antes[player],

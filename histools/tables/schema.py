@@ -1,7 +1,7 @@
-"""The four tables. ``docs/store.md`` defines every column."""
+"""The tables of a batch. ``docs/store.md`` defines every column."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import pyarrow as pa
 
@@ -10,6 +10,7 @@ FIRST_STREET = 3
 
 _KEY = ("hand_key", pa.int64())
 _TEXT, _FLAG, _SMALL, _MONEY, _LINE = pa.string(), pa.bool_(), pa.int8(), pa.int64(), pa.int64()
+_COUNT, TIME = pa.int64(), pa.timestamp("ms", "UTC")
 
 HANDS = pa.schema(
     [
@@ -25,7 +26,7 @@ HANDS = pa.schema(
         ("big_bet_cents", _MONEY),
         ("stakes_inferred", _FLAG),
         ("table_name", _TEXT),
-        ("time", pa.timestamp("ms", "UTC")),
+        ("time", TIME),
         ("zone_known", _FLAG),
         ("dealt_in", _SMALL),
         ("pot_cents", _MONEY),
@@ -94,25 +95,151 @@ FINDINGS = pa.schema(
     [_KEY, ("code", _TEXT), ("severity", _TEXT), ("line", _LINE), ("message", _TEXT)]
 )
 
-SCHEMAS = {"hands": HANDS, "players": PLAYERS, "actions": ACTIONS, "findings": FINDINGS}
+DETAILS = pa.schema(
+    [
+        _KEY,
+        ("mixed", _FLAG),
+        ("table_size", _COUNT),
+        ("ante_cents", _MONEY),
+        ("bring_in_cents", _MONEY),
+        ("dead_antes", _FLAG),
+        ("tournament_id", _TEXT),
+        ("tournament_name", _TEXT),
+        ("level", _COUNT),
+        ("buy_in_cents", _MONEY),
+        ("buy_in_currency", _TEXT),
+    ]
+)
+
+IDLE_SEATS = pa.schema([_KEY, ("seat", _SMALL), ("player", _TEXT), ("stack_cents", _MONEY)])
+
+ANNOUNCEMENTS = pa.schema(
+    [
+        _KEY,
+        ("kind", _TEXT),
+        ("player", _TEXT),
+        ("amount_cents", _MONEY),
+        ("currency", _TEXT),
+        ("place", _COUNT),
+        ("chips_cents", _MONEY),
+        ("in_kind", _TEXT),
+    ]
+)
+
+OTHER_HANDS = pa.schema(
+    [
+        _KEY,
+        ("site", _TEXT),
+        ("hand_id", _TEXT),
+        ("name", _TEXT),
+        ("currency", _TEXT),
+        ("tournament", _FLAG),
+        ("small_bet_cents", _MONEY),
+        ("big_bet_cents", _MONEY),
+        ("table_name", _TEXT),
+        ("time", TIME),
+        ("zone_known", _FLAG),
+        ("file", _TEXT),
+        ("line", _LINE),
+    ]
+)
+
+OTHER_PLAYERS = pa.schema(
+    [
+        _KEY,
+        ("seat", _SMALL),
+        ("player", _TEXT),
+        ("hero", _FLAG),
+        ("anonymous", _FLAG),
+        ("stack_cents", _MONEY),
+        ("net_cents", _MONEY),
+    ]
+)
+
+# After the key, the fields of a TournamentRecord.
+TOURNAMENTS = pa.schema(
+    [
+        _KEY,
+        *((name, _TEXT) for name in ("site", "tournament_id", "player", "kind")),
+        *((name, _TEXT) for name in ("hand_id", "name", "game")),
+        ("has_stud", _FLAG),
+        ("time", TIME),
+        ("zone_known", _FLAG),
+        ("currency", _TEXT),
+        ("buy_in_cents", _MONEY),
+        ("fee_cents", _MONEY),
+        ("entrants", _COUNT),
+        ("place", _COUNT),
+        ("prize_cents", _MONEY),
+        ("prize_currency", _TEXT),
+        ("prize_in_kind", _TEXT),
+        ("bounties_cents", _MONEY),
+        *((name, _COUNT) for name in ("entries", "rebuys", "add_ons")),
+        ("extras_cost_cents", _MONEY),
+        ("finished", _FLAG),
+    ]
+)
+
+# The fields of a Reading.
+READINGS = pa.schema(
+    [
+        _KEY,
+        ("digest", pa.int64()),
+        *((name, _TEXT) for name in ("kind", "site", "hand_id", "verdict")),
+        ("hero_seat", _SMALL),
+        ("file", _TEXT),
+        ("line", _LINE),
+        *((name, _TEXT) for name in ("format", "rules", "rules_toml", "context", "text")),
+        ("state", _TEXT),
+        ("origin", _TEXT),
+        ("commit", _COUNT),
+    ]
+)
+
+# Other programs read these four, so they keep their columns and their meaning.
+STUD_SCHEMAS = {"hands": HANDS, "players": PLAYERS, "actions": ACTIONS, "findings": FINDINGS}
+# What the readings come to. All of it can be made anew from their text.
+SCHEMAS = STUD_SCHEMAS | {
+    "details": DETAILS,
+    "idle_seats": IDLE_SEATS,
+    "announcements": ANNOUNCEMENTS,
+    "other_hands": OTHER_HANDS,
+    "other_players": OTHER_PLAYERS,
+    "tournaments": TOURNAMENTS,
+}
+ALL_SCHEMAS = SCHEMAS | {"readings": READINGS}
+
+# One table for each of SCHEMAS.
+Tables = dict[str, pa.Table]
 
 
-class Tables(NamedTuple):
-    hands: pa.Table
-    players: pa.Table
-    actions: pa.Table
-    findings: pa.Table
+def from_rows(rows: Sequence[tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
+    return pa.table(pa.array(rows, pa.struct(list(schema))).flatten(), schema=schema)
 
 
-def concatenate(parts: Iterable[Tables]) -> Tables:
-    empty = [schema.empty_table() for schema in SCHEMAS.values()]
-    return Tables(*map(pa.concat_tables, zip(empty, *parts, strict=True)))
+def concatenate(parts: Sequence[Tables]) -> Tables:
+    return {
+        name: pa.concat_tables([schema.empty_table(), *(part[name] for part in parts)])
+        for name, schema in SCHEMAS.items()
+    }
 
 
-def without(table: pa.Table, keys: Iterable[int]) -> pa.Table:
+def is_among(column: pa.ChunkedArray, values: Collection[Any]) -> pa.ChunkedArray:
+    import pyarrow.compute as pc
+
+    is_arrow = isinstance(values, pa.Array | pa.ChunkedArray)
+    return pc.is_in(column, values if is_arrow else pa.array(list(values), column.type))
+
+
+def only(table: pa.Table, keys: Collection[int]) -> pa.Table:
+    """The rows of these hands, in the table's order."""
+    return table.filter(is_among(table["hand_key"], keys))
+
+
+def without(table: pa.Table, keys: Collection[int]) -> pa.Table:
     """The rows of all hands but these."""
-    if not (unwanted := list(keys)):
+    if not (len(keys) and len(table)):
         return table
     import pyarrow.compute as pc
 
-    return table.filter(pc.invert(pc.is_in(table["hand_key"], pa.array(unwanted, pa.int64()))))
+    return table.filter(pc.invert(is_among(table["hand_key"], keys)))

@@ -1,0 +1,190 @@
+"""``histools note``, ``search`` and ``fields``."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from histools.cli import options
+from histools.cli.loading import open_store_view
+from histools.cli.terminal import Column, print_table, remark, say
+from histools.errors import HistoolsError
+from histools.model import SITE_NAMES
+from histools.notes import HandNote, Notes, PlayerNote
+from histools.store.store import Store
+from histools.text import listed, suggestion
+
+if TYPE_CHECKING:
+    from histools.query.fields import Field
+
+_replace = click.option(
+    "--replace", is_flag=True, help="Put TEXT in place of the note, not below it."
+)
+
+
+@click.group()
+def note() -> None:
+    """Write on a hand or a player, and say which names are yours."""
+
+
+@note.command()
+@click.argument("hand_id")
+@click.argument("text", required=False)
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="Add this tag. May be repeated.")
+@click.option("--untag", multiple=True, metavar="TAG", help="Take this tag off.")
+@_replace
+@options.site
+@options.store
+def hand(
+    hand_id: str,
+    text: str | None,
+    tags: tuple[str, ...],
+    untag: tuple[str, ...],
+    replace: bool,
+    site: tuple[str, ...],
+    store: Path | None,
+) -> None:
+    """Add to a hand's note and tags, and show them. HAND_ID may be "last".
+
+    Find the hands again with --where "tag = TAG". --replace without TEXT deletes the note.
+    """
+    from histools.study.annotating import note_hand
+
+    view = open_store_view(store).narrowed(sites=site)
+    text = text or "" if replace else text
+    print_hand_note(note_hand(view, hand_id, text, tags, untag, replace=replace))
+
+
+@note.command()
+@click.argument("name")
+@click.argument("text", required=False)
+@click.option("--same-as", metavar="NAME", help="Another name of the same person; see --aliases.")
+@click.option("--apart", is_flag=True, help="Undo --same-as for this name.")
+@click.option("--me/--not-me", default=None, help="Whether this name is your own.")
+@_replace
+@options.site
+@options.store
+def player(
+    name: str,
+    text: str | None,
+    same_as: str | None,
+    apart: bool,
+    me: bool | None,
+    replace: bool,
+    site: tuple[str, ...],
+    store: Path | None,
+) -> None:
+    """Add to a player's note, and show it. Without --site, on every site that has the name.
+
+    Once a name is --me on a site, the owners of other histories there no longer count as you.
+    """
+    from histools.study.annotating import note_player
+
+    view = open_store_view(store).narrowed(sites=site)
+    text = text or "" if replace else text
+    for each in note_player(view, name, text, same_as=same_as, apart=apart, me=me, replace=replace):
+        _print_player_note(each)
+    if me is not None:
+        yours = [f"{name.player} at {SITE_NAMES[name.site]}" for name in view.your_names()]
+        remark(f"You are now {listed(yours) or 'nobody'}.")
+
+
+@note.command("list")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@options.store
+def list_notes(form: str, store: Path | None) -> None:
+    """Show all that you have written."""
+    notes = Notes(Store(store).require().folder)
+    hands, players = notes.hands().values(), notes.players().values()
+    if form == "json":
+        on_hands = [note._asdict() | {"hand_key": str(note.hand_key)} for note in hands]
+        click.echo(json.dumps({"hands": on_hands, "players": [note._asdict() for note in players]}))
+        return
+    for on_hand in hands:
+        print_hand_note(on_hand)
+    for on_player in players:
+        _print_player_note(on_player)
+    if not (hands or players):
+        remark("Nothing is written yet. Try 'histools note hand last TEXT'.")
+
+
+def print_hand_note(note: HandNote) -> None:
+    tags = f", tagged {listed(note.tags)}" if note.tags else ""
+    _print_note(f"Hand {note.hand_id} at {SITE_NAMES[note.site]}{tags}", note.text, bool(tags))
+
+
+def _print_player_note(note: PlayerNote) -> None:
+    facts = "" if note.me is None else ", you" if note.me else ", not you"
+    facts += f", joined with other names as {note.person}" if note.person else ""
+    _print_note(f"{note.player} at {SITE_NAMES[note.site]}{facts}", note.text, bool(facts))
+
+
+def _print_note(heading: str, text: str, says_more: bool) -> None:
+    say(heading + ("" if text or says_more else ": no note"))
+    for line in text.splitlines():
+        say(f"  {line}")
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("expression", required=False)
+@click.option("--forget", is_flag=True, help="Delete the search of this name.")
+@options.store
+def search(name: str | None, expression: str | None, forget: bool, store: Path | None) -> None:
+    """Save an expression under a name, or list those that have one.
+
+    \b
+    Example:
+      histools search kings "door = K and 3rd(action = complete)"
+      histools hands --where "kings and showdown"
+    """
+    from histools.query.language import check_search_name, parse_expression
+    from histools.query.searches import READY_MADE, all_searches
+
+    notes = Notes(Store(store).folder)
+    known = all_searches(notes)
+    if name is None:
+        own = notes.searches()
+        for each, text in known.items():
+            click.secho(each, bold=True, nl=False)
+            say(f": {'Your own' if each in own else READY_MADE[each].help}")
+            say(f"    {text}")
+        return
+    name = check_search_name(name)
+    if expression is not None and not forget:
+        parse_expression(expression, {key: text for key, text in known.items() if key != name})
+        Store(store).require()
+        notes.save_search(name, expression)
+        say(f"Saved. Use it as in: histools hands --where {name}")
+    elif name not in (choices := notes.searches() if forget else known):
+        raise HistoolsError(f"You have no search called '{name}'.{suggestion(name, choices)}")
+    elif forget:
+        notes.save_search(name, None)
+        say(f"Forgot {name}.")
+    else:
+        say(known[name])
+
+
+@click.command()
+def fields() -> None:
+    """List what --where, --by and --sort can ask about."""
+    from histools.query.fields import ACTION_FIELDS, HAND_FIELDS
+    from histools.stats.catalogue import STATISTICS
+
+    _print_fields("Of the player in the hand", list(HAND_FIELDS.values()))
+    _print_fields(
+        "Of one action, inside 3rd(...) to 7th(...) or any(...)", list(ACTION_FIELDS.values())
+    )
+    sentence = (
+        "Each statistic is a field too, true where the player did it, and with _chance where they "
+        f"could have: {', '.join(STATISTICS)}."
+    )
+    click.echo(click.wrap_text(sentence, 96))
+    say("Join conditions with and, or and not. 'histools search' lists ready-made ones.")
+
+
+def _print_fields(title: str, chosen: list["Field"]) -> None:
+    rows = [(field.name, field.kind.description, field.help) for field in chosen]
+    print_table([Column(name, is_text=True) for name in ("field", "is", "meaning")], rows, title)
+    say()

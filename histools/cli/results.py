@@ -1,0 +1,193 @@
+"""``histools sessions`` and ``tournaments``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from histools.cli import options
+from histools.cli.finding import print_hands
+from histools.cli.loading import open_view, remark_on_answer
+from histools.cli.terminal import Column, print_table, remark, say
+from histools.model import SITE_NAMES
+from histools.text import counted, shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from histools.study.sessions import Session
+
+_ROWS_SHOWN = 20
+
+
+@click.command()
+@options.hands_to_study
+@options.whose
+@click.option("--last", is_flag=True, help="Only the newest, with its games and biggest losses.")
+@options.top(_ROWS_SHOWN)
+@options.form
+def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
+    """Your sittings, across tables and games, the newest first.
+
+    A sitting ends at a gap of 30 minutes. The other games of a mixed table count too.
+    """
+    from histools.cli.answers import write_data
+    from histools.study import sessions as study
+
+    view = open_view(**source)
+    newest = study.last_session(view) if last else None
+    top = _ROWS_SHOWN if top is None and form == "table" else top
+    table = newest.totals if newest else study.sessions(view, top)
+    undated = study.undated(view)
+    remark_on_answer(view, is_empty=table.empty and not undated)
+    if undated:
+        remark(f"Left out: {counted(undated, 'hand')} without a time.")
+    if unread := table["unread"].sum():
+        remark(
+            f"The results lack {counted(unread, 'hand')} of other games that could not be counted."
+        )
+    if form != "table":
+        write_data(table, form)
+    elif len(table):
+        _print_sessions(table)
+        if newest:
+            _print_session(newest)
+        elif len(table) == top:
+            remark(f"These are the newest {top:,}; see --top.")
+
+
+def _print_sessions(table: "pd.DataFrame") -> None:
+    from histools.cli.answers import game_name, money_cell
+
+    def money(name: str) -> list[str]:
+        return [money_cell(row[name], row["currency"]) for row in rows]
+
+    rows = table.to_dict("records")
+    games = [", ".join(map(game_name, row["games"].split(", "))) for row in rows]
+    cells = {
+        "local start": [row["local_start"] for row in rows],
+        "player": [shortened(row["player"], 20) for row in rows],
+        "games": [
+            shortened(names, 30) if names.count(",") < 2 else f"{names.count(',') + 1} games"
+            for names in games
+        ],
+        "money": [row["currency"] + ", tournament" * row["tournament"] for row in rows],
+        "length": [f"{row['minutes'] // 60}:{row['minutes'] % 60:02}" for row in rows],
+        "hands": [f"{row['hands']:,}" for row in rows],
+        "net": money("net"),
+        "an hour": money("per_hour"),
+        "all-in luck": money("luck"),
+    }
+    if table["player"].nunique() == 1:
+        del cells["player"]
+    columns = [Column(name, name in ("local start", "player", "games", "money")) for name in cells]
+    print_table(columns, list(zip(*cells.values(), strict=True)))
+    if not table["zone_known"].all():
+        remark("Where a site names no time zone, the start is as it prints it.")
+
+
+def _print_session(session: "Session") -> None:
+    from histools.cli.answers import game_name, money_cell
+
+    rows = [
+        (
+            game_name(row["game"]),
+            f"{row['hands']:,}",
+            money_cell(row["net"], row["currency"]) + " chips" * row["tournament"],
+        )
+        for row in session.games.to_dict("records")
+    ]
+    say()
+    print_table([Column("game", is_text=True), Column("hands"), Column("net")], rows)
+    if len(session.losses):
+        say()
+        print_hands(session.losses, "Biggest losses")
+
+
+@click.command()
+@options.hands_to_study
+@options.whose
+@click.option("--all-games", is_flag=True, help="Also those in which no stud is dealt.")
+@options.top(_ROWS_SHOWN)
+@options.form
+def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> None:
+    """Your tournaments and their return, from summaries and from what hands state.
+
+    A table gives the return by game and buy-in too. With --where, it is about the tournaments that
+    have such a hand.
+    """
+    from histools.cli.answers import write_data
+    from histools.study import tournaments as study
+
+    view = open_view(**source, summaries_suffice=True)
+    found = study.results(view, all_games=all_games)
+    if not found:
+        remark(study.why_none(view, all_games=all_games))
+    if form != "table":
+        write_data(study.as_table(found[: top or None]), form)
+    elif found:
+        shown = found[: _ROWS_SHOWN if top is None else top or None]
+        _print_tournaments(study.as_table(shown))
+        say()
+        _print_returns(study.returns(found))
+        if len(shown) < len(found):
+            remark(f"The list has the newest {len(shown):,} of {len(found):,}; see --top.")
+
+
+def _print_tournaments(table: "pd.DataFrame") -> None:
+    from histools.cli.answers import game_name, money_cell, text_cell, time_cell
+
+    def row_of(row: dict[Any, Any]) -> list[str]:
+        currency, prize_currency = row["currency"], row["prize_currency"] or row["currency"]
+        prize = money_cell(row["prize"], prize_currency, signed=False)
+        if row["prize_in_kind"]:
+            prize = (f"{prize} and " if row["prize"] else "") + shortened(row["prize_in_kind"], 20)
+        return [
+            time_cell(row)[:10],
+            SITE_NAMES[row["site"]],
+            shortened(row["tournament_id"], 16),
+            shortened(game_name(row["game"]), 20),
+            text_cell(currency),
+            f"{text_cell(row['place'])} of {text_cell(row['entrants'])}".removesuffix(" of -"),
+            money_cell(row["cost"], currency, signed=False),
+            prize,
+            money_cell(row["bounties"] or None, prize_currency, signed=False),
+            money_cell(row["net"], currency),
+        ]
+
+    labels = [Column(title, True) for title in ("date", "site", "tournament", "game", "money")]
+    figures = map(Column, ("place", "cost", "prize", "bounties", "net"))
+    print_table([*labels, *figures], list(map(row_of, table.to_dict("records"))))
+
+
+def _print_returns(table: "pd.DataFrame") -> None:
+    from math import isnan
+
+    from histools.cli.answers import game_name, money_cell, rate_cell, text_cell
+
+    def percent(share: float) -> str:
+        return "?" if isnan(share) else f"{share:+z,.0%}"
+
+    rows = [
+        (
+            shortened(game_name(row["game"]), 20),
+            text_cell(row["currency"]),
+            money_cell(row["buy_in"], row["currency"], signed=False),
+            f"{row['settled']:,} of {row['tournaments']:,}".replace(
+                f"{row['tournaments']:,} of ", ""
+            ),
+            money_cell(row["net"], row["currency"]),
+            "-" if isnan(row["roi"]) else percent(row["roi"]),
+            "-"
+            if isnan(row["roi"])
+            else f"{percent(row['roi_low'])} to {percent(row['roi_high'])}",
+            rate_cell(row["itm_n"], row["itm_of"], row["itm_low"], row["itm_high"])
+            if row["itm_of"]
+            else "-",
+        )
+        for row in table.to_dict("records")
+    ]
+    titles = ("buy-in", "played", "net", "return", "95% interval", "in the money")
+    print_table([Column("game", True), Column("money", True), *map(Column, titles)], rows)
+    say("The interval allows for a first prize not yet won, whose size is an estimate.")
+    if (table["settled"] < table["tournaments"]).any():
+        say("2 of 3 played: the files give cost and winnings, in one currency, for only 2.")

@@ -1,0 +1,228 @@
+"""What the user writes. It cannot be rebuilt from the hands, so it lives apart, in SQLite."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from histools.errors import HistoolsError
+
+FILE_NAME = "notes.sqlite"
+LONGEST_NOTE = 100_000
+LONGEST_TAG = 60
+_VERSION = 1
+_PATIENCE_SECONDS = 30
+
+_SCHEMA = f"""
+create table if not exists hand_notes (
+    hand_key integer primary key, site text not null, hand_id text, text text not null
+);
+create table if not exists hand_tags (
+    hand_key integer not null, tag text not null, primary key (hand_key, tag)
+);
+create table if not exists players (
+    site text not null, player text not null, text text not null default '',
+    me integer, person text, primary key (site, player)
+);
+create table if not exists searches (name text primary key, expression text not null);
+pragma user_version = {_VERSION};
+"""
+
+
+class HandRef(NamedTuple):
+    """The key is what counts. The site and number are kept for whoever reads the notes."""
+
+    hand_key: int
+    site: str
+    hand_id: str | None
+
+
+class Name(NamedTuple):
+    site: str
+    player: str
+
+
+class HandNote(NamedTuple):
+    hand_key: int
+    site: str
+    hand_id: str | None
+    text: str
+    tags: tuple[str, ...]
+
+
+class PlayerNote(NamedTuple):
+    site: str
+    player: str
+    text: str
+    # Whether the user has said that this name is, or is not, their own.
+    me: bool | None
+    # What all of one person's names have in common.
+    person: str | None
+
+
+class Notes:
+    """Each call is a transaction of its own, so that several processes can share the file."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+
+    def hands(self) -> dict[int, HandNote]:
+        tags: dict[int, list[str]] = {}
+        for key, tag in self._query("select hand_key, tag from hand_tags order by tag"):
+            tags.setdefault(key, []).append(tag)
+        rows = self._query("select hand_key, site, hand_id, text from hand_notes order by 2, 3")
+        return {
+            key: HandNote(key, site, number, text, tuple(tags.get(key, ())))
+            for key, site, number, text in rows
+            if text or key in tags
+        }
+
+    def players(self) -> dict[Name, PlayerNote]:
+        rows = self._query("select site, player, text, me, person from players order by 1, 2")
+        return {
+            Name(site, player): PlayerNote(
+                site, player, text, None if me is None else bool(me), who
+            )
+            for site, player, text, me, who in rows
+            if text or me is not None or who is not None
+        }
+
+    def searches(self) -> dict[str, str]:
+        return dict(self._query("select name, expression from searches order by name"))
+
+    def write_on_hand(
+        self,
+        hand: HandRef,
+        text: str | None = None,
+        tags: Iterable[str] = (),
+        untag: Iterable[str] = (),
+        *,
+        replace: bool = False,
+    ) -> None:
+        """Text goes below what is there, unless it is to ``replace`` that."""
+        with self._transaction() as db:
+            db.execute("insert or ignore into hand_notes values (?, ?, ?, '')", hand)
+            _write_text(db, "hand_notes", "hand_key = ?", hand[:1], text, replace)
+            for tag in map(_tag, tags):
+                db.execute("insert or ignore into hand_tags values (?, ?)", (hand.hand_key, tag))
+            for tag in map(_tag, untag):
+                db.execute("delete from hand_tags where hand_key = ? and tag = ?", (hand[0], tag))
+
+    def write_on_player(self, name: Name, text: str, *, replace: bool = False) -> None:
+        with self._transaction(name) as db:
+            _write_text(db, "players", "site = ? and player = ?", name, text, replace)
+
+    def set_me(self, name: Name, me: bool) -> None:
+        with self._transaction(name) as db:
+            db.execute("update players set me = ? where site = ? and player = ?", (me, *name))
+
+    def join(self, name: Name, same_as: Name) -> None:
+        """Make one person of the two, with any other names that either already has."""
+        with self._transaction(name, same_as) as db:
+            person_of = "select person from players where site = ? and player = ?"
+            old, person = (db.execute(person_of, each).fetchone()[0] for each in (name, same_as))
+            if person is None:
+                taken = db.execute("select 1 from players where person = ?", same_as[1:]).fetchone()
+                person = f"{same_as.player} ({same_as.site})" if taken else same_as.player
+            for each in (name, same_as):
+                db.execute(
+                    "update players set person = ? where site = ? and player = ? or person = ?",
+                    (person, *each, old),
+                )
+
+    def part(self, name: Name) -> None:
+        with self._transaction() as db:
+            db.execute("update players set person = null where site = ? and player = ?", name)
+            lonely = "select person from players group by person having count(*) = 1"
+            db.execute(f"update players set person = null where person in ({lonely})")
+
+    def save_search(self, name: str, expression: str | None) -> None:
+        """None forgets it."""
+        with self._transaction() as db:
+            db.execute("delete from searches where name = ?", (name,))
+            if expression is not None:
+                db.execute("insert into searches values (?, ?)", (name, _checked(expression)))
+
+    def follow(self, moves: Iterable[tuple[int, HandRef]]) -> None:
+        """Take what is written on each key over to the hand that corrects it."""
+        notes = self.hands()
+        for old, new in moves:
+            if old in notes and old != new.hand_key:
+                self.write_on_hand(new, notes[old].text, notes[old].tags)
+                self.write_on_hand(
+                    HandRef(*notes[old][:3]), "", untag=notes[old].tags, replace=True
+                )
+
+    def problems(self) -> list[str]:
+        try:
+            verdicts = self._query("pragma integrity_check")
+        except HistoolsError as error:
+            return [str(error)]
+        return [f"{self._path} is damaged: {text}." for (text,) in verdicts if text != "ok"]
+
+    def _query(self, statement: str) -> list[Any]:
+        """Reading never creates the file, so that a store can be read-only."""
+        if not self._path.exists():
+            return []
+        with self._connection() as db:
+            return db.execute(statement).fetchall() if _version(db) else []
+
+    @contextmanager
+    def _transaction(self, *names: Name) -> Iterator[sqlite3.Connection]:
+        """``names`` get a row each, if they have none."""
+        with self._connection() as db:
+            if not _version(db):
+                db.executescript(f"begin immediate; {_SCHEMA} commit;")
+            db.execute("begin immediate")
+            db.executemany("insert or ignore into players (site, player) values (?, ?)", names)
+            yield db
+            db.execute("commit")
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(
+                sqlite3.connect(self._path, _PATIENCE_SECONDS, isolation_level=None)
+            ) as db:
+                if _version(db) > _VERSION:
+                    raise HistoolsError(f"{self._path} was written by a newer histools.")
+                yield db
+        except sqlite3.Error as error:
+            raise HistoolsError(f"The notes in {self._path} cannot be used: {error}.") from None
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("pragma user_version").fetchone()[0])
+
+
+def _write_text(
+    db: sqlite3.Connection,
+    table: str,
+    where: str,
+    key: tuple[object, ...],
+    text: str | None,
+    replace: bool,
+) -> None:
+    if text is None:
+        return
+    (old,) = db.execute(f"select text from {table} where {where}", key).fetchone()
+    text = text.strip()
+    if not replace:
+        # Saying the same thing twice, as a command run again does, adds nothing.
+        text = old if f"\n{text}\n" in f"\n{old}\n" else f"{old}\n{text}".strip()
+    db.execute(f"update {table} set text = ? where {where}", (_checked(text), *key))
+
+
+def _checked(text: str) -> str:
+    if len(text) > LONGEST_NOTE:
+        raise HistoolsError(f"A note holds at most {LONGEST_NOTE:,} characters.")
+    # A terminal in the wrong encoding gives halves of characters, which SQLite refuses.
+    return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def _tag(text: str) -> str:
+    tag = " ".join(_checked(text).lower().split())
+    if not 0 < len(tag) <= LONGEST_TAG:
+        raise HistoolsError(f"A tag has 1 to {LONGEST_TAG} characters.")
+    return tag

@@ -1,0 +1,58 @@
+"""A hand as plain text for a forum, with nothing that leads back to its players."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from histools.cards import Cards, spell
+from histools.model import Seat
+from histools.present.frames import Frame, caption, frames
+from histools.referee.replay import replay as replay_hand
+from histools.referee.result import Replay
+from histools.rules.games import Game
+
+
+def anonymized(replay: Replay) -> Replay:
+    """The owner is Hero, and the others go by their seats."""
+    hand = replay.hand
+    seats = [
+        Seat(seat.number, "Hero" if player == hand.hero else f"Seat {seat.number}", seat.stack)
+        for player, seat in enumerate(hand.seats)
+    ]
+    bare = replace(hand, seats=seats, hand_id=None, table=None, time=None, file="", findings=[])
+    return replay_hand(replace(bare, text="", announcements=[]), replay.house)
+
+
+def forum_text(replay: Replay) -> str:
+    """Empty for a hand that could not be replayed."""
+    return "\n".join(_lines(anonymized(replay))) if replay.dealt_in else ""
+
+
+def in_brackets(cards: Cards, game: Game) -> str:
+    """As players write a hand: ``(As Kd) 7c 2h (x)``."""
+    runs = groupby(enumerate(cards), key=lambda item: game.is_face_down(item[0]))
+    parts = ((is_down, spell(card for _, card in run).replace("??", "x")) for is_down, run in runs)
+    return " ".join(f"({text})" if is_down else text for is_down, text in parts)
+
+
+def _lines(replay: Replay) -> Iterator[str]:
+    yield caption(replay)
+    seats = [replay.hand.seats[player] for player in replay.dealt_in]
+    yield "Stacks: " + ", ".join(f"{seat.name} {replay.money(seat.stack)}" for seat in seats)
+    previous = ""
+    for frame in frames(replay):
+        if frame.kind == "street":
+            yield f"\n{replay.game.streets[frame.street]} street (pot {replay.money(frame.pot)})"
+            yield from _hands(replay, frame)
+        elif frame.kind in ("show", "pot") and previous not in ("show", "pot"):
+            yield f"\nResult\n{frame.words}"
+        else:
+            yield frame.words
+        previous = frame.kind
+
+
+def _hands(replay: Replay, frame: Frame) -> Iterator[str]:
+    for seat in (seat for seat in frame.seats if not seat.out):
+        yield f"  {replay.name(seat.player)}: {in_brackets(seat.cards, replay.game)}"
+    if frame.community is not None:
+        yield f"  Community card: {spell([frame.community])}"

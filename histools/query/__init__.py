@@ -1,0 +1,1 @@
+"""Flags and expressions become one predicate, and one engine runs it."""

@@ -1,0 +1,150 @@
+"""The three derived tables of a batch. pandas works out all that is in them.
+
+``seats`` has a row for each player in each hand, ``decisions`` one for each action, and ``totals``
+the sums of ``seats`` for the questions that need nothing finer.
+"""
+
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from histools.query.columns import Columns
+from histools.query.fields import ACTION_FIELDS, STORED_OF_THE_HAND, Field
+from histools.stats import catalogue
+from histools.stats.facts import Facts, Ints, with_cash_apart
+from histools.store.batch import Batch
+from histools.tables.dataframes import HAND_COLUMNS, to_pandas
+from histools.tables.schema import TIME, only
+
+# A row of ``seats`` is known by its batch's first commit and its place there.
+ROW_BITS = 24
+# In all three tables, so that a question about a few players reads little of any.
+TOTALS_BY = (
+    *("hero", "anonymous", "site", "player", "game"),
+    *("currency", "verdict", "tournament", "small_bet", "big_bet", "dealt_in"),
+)
+_SOURCES = ("stats", "query", "odds", "rules")
+
+
+@cache
+def version() -> int:
+    """A checksum of the code that defines them, which nobody can forget to raise."""
+    checksum = 0
+    for package in _SOURCES:
+        for file in sorted(files(f"histools.{package}").iterdir(), key=lambda file: file.name):
+            if file.name.endswith(".py"):
+                checksum = zlib.crc32(file.read_bytes(), checksum)
+    return checksum
+
+
+def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
+    """The table of this name, and any other that comes with it."""
+    hands = to_pandas(batch.read("hands", HAND_COLUMNS))
+    is_read = hands["verdict"] != "unreadable"
+    facts = Facts(
+        hands[is_read], to_pandas(batch.read("players")), to_pandas(batch.read("actions"))
+    )
+    details, findings = batch.read("details"), to_pandas(batch.read("findings"))
+    columns = Columns(facts, details, findings, of_action=name == "decisions")
+    order = _order(facts)
+    if name == "decisions":
+        return {name: _decisions(columns, order, batch.span.first << ROW_BITS)}
+    counts = catalogue.counts(facts)
+    stud = _seats(columns, counts).take(order)
+    rest = [_unreadable(hands[~is_read], findings), _other_games(batch, details)]
+    seats = pa.concat_tables([stud, *(_conform(part, stud.schema) for part in rest)])
+    rows = (batch.span.first << ROW_BITS) + np.arange(len(seats))
+    totals = seats.group_by(TOTALS_BY, use_threads=False).aggregate([(c, "sum") for c in counts])
+    return {
+        "seats": seats.append_column("row", pa.array(rows)),
+        "totals": totals.rename_columns([c.removesuffix("_sum") for c in totals.column_names]),
+    }
+
+
+def _order(facts: Facts) -> Ints:
+    """The owners' rows come first, by game, and the few illegal hands last."""
+    seats = facts.seats
+    names = seats["player"].cat.reorder_categories(seats["player"].cat.categories.sort_values())
+    is_illegal = (facts.hands["verdict"] != "legal").to_numpy()[facts.hand_of_seat]
+    keys = (names.cat.codes, seats["game"].cat.codes, ~seats["hero"], is_illegal)
+    return np.lexsort([np.asarray(key) for key in keys])
+
+
+def _seats(columns: Columns, counts: dict[str, Any]) -> pa.Table:
+    arrays = _computed(columns, STORED_OF_THE_HAND.values())
+    for name, values in counts.items():
+        is_sum = values.dtype.kind == "f" or name.endswith("_cents")
+        arrays[name] = values if is_sum else values.astype(np.int32)
+    return _plain(arrays)
+
+
+def _decisions(columns: Columns, order: Ints, first_row: int) -> pa.Table:
+    facts = columns.facts
+    row_of_seat = np.empty(len(order), np.int64)
+    row_of_seat[order] = first_row + np.arange(len(order))
+    rows = row_of_seat[facts.actor]
+    arrays = _computed(columns, ACTION_FIELDS.values())
+    shared = _computed(columns, map(STORED_OF_THE_HAND.__getitem__, TOTALS_BY))
+    arrays |= {name: values.take(facts.actor) for name, values in shared.items()}
+    arrays |= {
+        "row": rows,
+        "number": columns.action("number"),
+        "result_bb": columns.big_bets(facts.onward_cents),
+    }
+    return _plain(arrays).take(np.argsort(rows, kind="stable"))
+
+
+def _computed(columns: Columns, fields: Iterable[Field]) -> dict[str, Any]:
+    return {field.name: field.compute(columns) for field in fields if field.compute}
+
+
+def _plain(arrays: dict[str, Any]) -> pa.Table:
+    """With the same types whichever values a batch happens to have."""
+    table = pa.table(arrays)
+    for place, column in enumerate(table.schema):
+        kind = column.type
+        if pa.types.is_dictionary(kind) or pa.types.is_null(kind) or pa.types.is_large_string(kind):
+            table = table.set_column(place, column.name, table[place].cast(pa.string()))
+    return table
+
+
+def _unreadable(hands: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:
+    """A row for each, though it has no players, so that it can be counted and found."""
+    codes = findings.drop_duplicates("hand_key").set_index("hand_key")["code"].astype(str)
+    code = " " + hands["hand_key"].map(codes).astype(object) + " "
+    return with_cash_apart(hands).assign(hero=False, anonymous=True, code=code)
+
+
+def _other_games(batch: Batch, details: pa.Table) -> pd.DataFrame:
+    hands = batch.read("other_hands")
+    hands = with_cash_apart(_nullable(hands)).rename(columns={"name": "other_game"})
+    hands = hands.merge(_nullable(only(details, hands["hand_key"].tolist())), on="hand_key")
+    rows = _nullable(batch.read("other_players")).merge(hands, on="hand_key")
+    return rows.assign(
+        verdict="skipped", dealt_in=rows.groupby("hand_key")["seat"].transform("size")
+    )
+
+
+def _nullable(table: pa.Table) -> pd.DataFrame:
+    """Money must not pass through a float to make room for a null."""
+    frame: pd.DataFrame = table.to_pandas(integer_object_nulls=True)
+    return frame
+
+
+def _conform(rows: pd.DataFrame, schema: pa.Schema) -> pa.Table:
+    """With nulls for all that these rows do not tell."""
+    rows = rows.rename(columns={"small_bet_cents": "small_bet", "big_bet_cents": "big_bet"})
+    arrays = []
+    for column in schema:
+        if column.name not in rows or rows.empty:
+            arrays.append(pa.nulls(len(rows), column.type))
+            continue
+        values = pa.array(rows[column.name])
+        arrays.append((values.cast(TIME) if column.name == "time" else values).cast(column.type))
+    return pa.table(arrays, schema=schema)

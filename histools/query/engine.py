@@ -1,0 +1,100 @@
+"""Running statements over a store's derived tables, with DuckDB."""
+
+import glob
+import re
+import tempfile
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import Any, TypeVar
+
+import duckdb
+import pyarrow as pa
+
+from histools.errors import HistoolsError
+from histools.notes import Notes
+from histools.progress import ProgressDisplay, no_display
+from histools.query import deriving
+from histools.query.predicate import ALWAYS, Predicate
+from histools.query.sql import Sql
+from histools.store.batch import Batch, empty_batch
+from histools.store.derived import DerivedTables
+from histools.store.store import Store
+
+Answer = TypeVar("Answer")
+
+_SETTINGS: dict[str, Any] = {
+    "memory_limit": "500MB",
+    "threads": 2,
+    "preserve_insertion_order": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+_BOUND = re.compile(r"\$(v\d+)")
+
+
+class Engine:
+    """May be shared between threads."""
+
+    def __init__(self, store: Store, display: ProgressDisplay = no_display) -> None:
+        self.store, self.notes, self._display = store, Notes(store.folder), display
+        self._derived = DerivedTables(store, deriving.version())
+
+    def ask(
+        self,
+        question: Callable[[Sql], Answer],
+        about: Predicate = ALWAYS,
+        *,
+        aliases: bool = False,
+    ) -> Answer:
+        """All that ``question`` runs sees the store as it was at one moment."""
+
+        def answer(log: list[Batch]) -> Answer:
+            files = cache(partial(self._files, log or [empty_batch()]))
+            spans = [batch.span for batch in log]
+            return question(Sql(spans, files, self._run, self.notes, about, aliases=aliases))
+
+        try:
+            return self.store.steadily(answer)
+        except _FileGoneError:
+            # Another process has cleared the tables of a batch that was replaced just now.
+            return self.store.steadily(answer)
+
+    def _files(self, log: list[Batch], name: str) -> list[str]:
+        paths = [self._derived.find(batch, name) for batch in log]
+        if lacking := [place for place, path in enumerate(paths) if path is None]:
+            with self._display("Indexing hands", len(lacking)) as progress:
+                for place in lacking:
+                    batch = log[place]
+                    tables = deriving.derive(batch, name)
+                    paths[place] = {n: self._derived.put(batch, n, t) for n, t in tables.items()}[
+                        name
+                    ]
+                    progress(1)
+            self._derived.clear_stale()
+        # DuckDB would take a bracket in a folder's name for a wildcard.
+        return [glob.escape(str(path)) for path in paths]
+
+    @cached_property
+    def _database(self) -> duckdb.DuckDBPyConnection:
+        # It would otherwise spill into the current folder.
+        self._spill = tempfile.TemporaryDirectory(prefix="histools-", ignore_cleanup_errors=True)
+        return duckdb.connect(config={**_SETTINGS, "temp_directory": self._spill.name})
+
+    def _run(self, sql: Sql, statement: str) -> pa.Table:
+        values = {name: sql.values[name] for name in _BOUND.findall(statement)}
+        try:
+            with self._database.cursor() as cursor:
+                for name, array in sql.arrays.items():
+                    cursor.register(name, array)
+                return cursor.sql(statement, params=values).to_arrow_table()
+        except duckdb.IOException as error:
+            raise _FileGoneError(f"The store's index cannot be read: {error}") from None
+        except duckdb.OutOfMemoryException:
+            raise HistoolsError("That question needs too much memory; narrow it.") from None
+        except RuntimeError as error:
+            # DuckDB turns Ctrl-C into this.
+            raise (KeyboardInterrupt if "interrupted" in str(error) else error) from None
+
+
+class _FileGoneError(HistoolsError):
+    pass

@@ -1,0 +1,302 @@
+"""The kinds of value that a field can have: how one is typed, compared, grouped and shown."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from histools.cards import HIDDEN, NAMES, RANKS
+from histools.money import parse_money, plain
+from histools.odds.patterns import parse_pattern
+from histools.query.periods import moment_at, parse_period
+from histools.rules.games import GAMES
+from histools.stats.cards_seen import CardRows
+from histools.stats.facts import Ints
+from histools.text import listed, suggestion
+
+# Makes a value part of a query without its text ever being, and gives what stands for it there.
+Bind = Callable[[Any], str]
+
+_EQUALITY, _ORDER = ("=", "!="), ("=", "!=", "<", "<=", ">", ">=")
+ACE_LOW_GAMES = ("razz", "stud8")
+ACE_LOW, ACE_HIGH = 1, 14
+
+
+class Kind:
+    """Free text. The other kinds change what they must. ``parse`` raises ValueError."""
+
+    description: ClassVar[str] = "text"
+    operators: ClassVar[tuple[str, ...]] = _EQUALITY
+
+    def parse(self, word: str) -> Any:
+        return word
+
+    def compare(self, column: str, operator: str, value: Any, bind: Bind) -> str:
+        return f"{column} {operator} {bind(value)}"
+
+    def group(self, column: str) -> str:
+        """What rows are grouped by, which ``label`` and ``place`` are then given."""
+        return column
+
+    def sortable(self, column: str, bind: Bind) -> str:
+        return column
+
+    def label(self, value: Any) -> Any:
+        return value
+
+    def place(self, value: Any) -> Any:
+        return value
+
+
+class Flag(Kind):
+    description = "yes or no"
+
+    def parse(self, word: str) -> bool:
+        if word.lower() not in (words := ("true", "yes", "false", "no")):
+            raise ValueError(f"'{word}' is not yes or no.")
+        return word.lower() in words[:2]
+
+
+@dataclass
+class Number(Kind):
+    description = "number"
+    operators = _ORDER
+    # Where the groups part, if there would be too many otherwise.
+    steps: Sequence[float] = ()
+
+    def parse(self, word: str) -> float:
+        try:
+            number = Decimal(word.removesuffix("%")) / (100 if word.endswith("%") else 1)
+        except (InvalidOperation, ArithmeticError):
+            raise ValueError(f"'{word}' is not a number.") from None
+        if not number.is_finite() or abs(number) > 10**15:
+            raise ValueError(f"'{word}' is not a number that a hand can have.")
+        return float(number)
+
+    def group(self, column: str) -> str:
+        return " + ".join(f"({column} >= {step})::int" for step in self.steps) or column
+
+    def label(self, value: int) -> Any:
+        steps = [self._step(step) for step in self.steps]
+        if not steps:
+            return value
+        if 0 < value < len(steps):
+            return f"{steps[value - 1]} to {steps[value]}"
+        return f"{steps[-1]} or more" if value else f"under {steps[0]}"
+
+    def _step(self, step: float) -> str:
+        return f"{step:g}"
+
+
+class Street(Number):
+    description = "3 to 7"
+
+    def parse(self, word: str) -> float:
+        if not (number := re.fullmatch(r"([3-7])(?:rd|th)?", word.lower())):
+            raise ValueError(f"'{word}' is not a street; they run from 3 to 7.")
+        return int(number[1])
+
+
+class Amount(Number):
+    description = "money"
+
+    def parse(self, word: str) -> int:
+        try:
+            return parse_money(re.sub(r"(?<!\d)\.(?=\d)", "0.", word))
+        except ValueError as error:
+            raise ValueError(f"{error}.") from None
+
+    def label(self, value: int) -> Any:
+        return super().label(value) if self.steps else plain(value)
+
+    def _step(self, step: float) -> str:
+        return plain(int(step))
+
+
+class Stakes(Kind):
+    description = "as in 0.50/1"
+
+    def parse(self, word: str) -> tuple[int, int]:
+        try:
+            small, big = (Amount().parse(part.strip()) for part in re.split("[/-]", word))
+        except ValueError:
+            raise ValueError(f"'{word}' is not a small and a big bet, as in 0.50/1.") from None
+        return small, big
+
+    def compare(self, column: str, operator: str, value: tuple[int, int], bind: Bind) -> str:
+        return f"{column} {operator} [{bind(value[1])}::bigint, {bind(value[0])}::bigint]"
+
+    def label(self, value: Sequence[int]) -> str:
+        return "-" if None in value else f"{plain(value[1])}/{plain(value[0])}"
+
+    def place(self, value: Sequence[int | None]) -> Any:
+        return [amount or 0 for amount in value]
+
+
+class Rank(Kind):
+    """Is kept as 2 to 14, with the ace as 1 in the games where it counts low."""
+
+    description = "rank"
+    operators = _ORDER
+
+    def parse(self, word: str) -> int:
+        letter = word.upper().replace("10", "T")
+        if len(letter) != 1 or letter not in RANKS:
+            raise ValueError(f"'{word}' is not a rank; they are 2 to 9, T, J, Q, K and A.")
+        return RANKS.index(letter) + 2
+
+    def compare(self, column: str, operator: str, value: int, bind: Bind) -> str:
+        rank = bind(value)
+        if value == ACE_HIGH:
+            # The table that the column is from has the game too.
+            game = column.partition(".")[0] + ".game"
+            rank = f"if({game} in {ACE_LOW_GAMES}, {ACE_LOW}, {rank})"
+        return f"{column} {operator} {rank}"
+
+    def label(self, value: int) -> str:
+        return RANKS[value - 2]
+
+    def place(self, value: int) -> int:
+        return -value
+
+
+@dataclass
+class Word(Kind):
+    description = "word"
+    choices: Sequence[str]
+
+    def parse(self, word: str) -> str:
+        by_letters = {_letters(choice): choice for choice in self.choices}
+        if _letters(word) not in by_letters:
+            hint = suggestion(word, self.choices) or f" Choose from {listed(self.choices, 'or')}."
+            raise ValueError(f"'{word}' is not one of its values.{hint}")
+        return by_letters[_letters(word)]
+
+    def place(self, value: str) -> int:
+        return list(self.choices).index(value)
+
+
+def _letters(word: str) -> str:
+    """So that two-pair needs no quotes to mean "two pair"."""
+    return re.sub(r"[\s,_-]", "", word.lower())
+
+
+class OrderedWord(Word):
+    """The choices run from least to most."""
+
+    operators = _ORDER
+
+    def compare(self, column: str, operator: str, value: str, bind: Bind) -> str:
+        return f"{self.sortable(column, bind)} {operator} {bind(self.place(value) + 1)}"
+
+    def sortable(self, column: str, bind: Bind) -> str:
+        return f"list_position({bind(list(self.choices))}, {column})"
+
+
+@dataclass
+class Line(Kind):
+    description = "as in check-raise"
+    actions: Sequence[str]
+
+    def parse(self, word: str) -> str:
+        parts = re.findall(r"bring-?in|[^\s/-]+", word.lower()) or [word]
+        return "-".join(Word(self.actions).parse(part) for part in parts)
+
+
+class Currency(Kind):
+    def parse(self, word: str) -> str:
+        return word.upper() if len(word) == 3 else word.lower()
+
+
+@dataclass
+class When(Kind):
+    """A value is a whole period, so that ``<= 2025-03`` includes all of March."""
+
+    description = "date"
+    operators = _ORDER
+    # The unit that rows are grouped by, and how it is written.
+    unit: str
+    form: str
+
+    def parse(self, word: str) -> Any:
+        return parse_period(word)
+
+    def compare(self, column: str, operator: str, value: Any, bind: Bind) -> str:
+        start, end = value
+        if operator in _EQUALITY:
+            within = f"({column} >= {bind(start)} and {column} < {bind(end)})"
+            return within if operator == "=" else f"not {within}"
+        bound = start if operator in ("<", ">=") else end
+        return f"{column} {'<' if '<' in operator else '>='} {bind(bound)}"
+
+    def group(self, column: str) -> str:
+        return f"epoch_ms(date_trunc('{self.unit}', epoch_ms({column})))"
+
+    def label(self, value: int) -> str:
+        return f"{moment_at(value):{self.form}}"
+
+
+@dataclass
+class Members(Kind):
+    """A hand has any number of these. ``=`` asks if one is the value, and ``!=`` if none is."""
+
+    description = "any of several"
+    read: Callable[[str], str] = str
+
+    def parse(self, word: str) -> str:
+        return self.read(word)
+
+
+_CARD_BITS, _MOST_CARDS = 6, 7
+_GAME_NAMES = list(GAMES)
+
+
+@dataclass
+class Cards(Kind):
+    """Is kept as one number: the game, then six bits for each card."""
+
+    description = "cards, for ~"
+    operators = ("~",)
+    face_up: bool = False
+
+    def parse(self, word: str) -> Any:
+        return parse_pattern(word)
+
+    def fitting(self, pattern: Any, codes: Ints) -> Ints:
+        """Those of the codes whose cards fit the pattern."""
+        fits, cards = np.zeros(len(codes), bool), unpack(codes)
+        for number, (name, game) in enumerate(GAMES.items()):
+            rows = codes >> _CARD_BITS * _MOST_CARDS == number
+            if rows.any():
+                down = 0 if self.face_up else game.hole_cards
+                fits[rows] = pattern.matches(cards[rows], name, down=down)
+        return np.asarray(codes[fits])
+
+    def label(self, value: int) -> str:
+        return str(spell_packed(np.array([value]))[0])
+
+
+def pack(cards: CardRows, games: Ints) -> Ints:
+    codes = games.astype(np.int64)
+    for place in range(_MOST_CARDS):
+        codes = codes << _CARD_BITS | (cards[:, place] if place < cards.shape[1] else HIDDEN)
+    return codes
+
+
+def game_number(name: str) -> int:
+    return _GAME_NAMES.index(name)
+
+
+def spell_packed(codes: Ints) -> NDArray[np.str_]:
+    """Without the hidden cards at the end, which need not have been dealt."""
+    names = np.array([f"{name} " for name in NAMES], "U3")[unpack(codes)]
+    return np.char.rstrip(names.view(f"U{3 * _MOST_CARDS}")[:, 0], "? ")
+
+
+def unpack(codes: Ints) -> CardRows:
+    shifts = _CARD_BITS * np.arange(_MOST_CARDS)[::-1]
+    return np.asarray(codes[:, None] >> shifts & (1 << _CARD_BITS) - 1, np.int8)

@@ -1,0 +1,250 @@
+"""Predicates as SQL. Nothing that a user wrote is ever part of the text: it is bound."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from string import Formatter
+from typing import Any
+
+import pyarrow as pa
+
+from histools.notes import Notes
+from histools.query import kinds
+from histools.query.deriving import TOTALS_BY
+from histools.query.fields import Field
+from histools.query.identity import Identities
+from histools.query.predicate import (
+    ALWAYS,
+    All,
+    Clause,
+    Comparison,
+    Not,
+    Predicate,
+    all_of,
+    conditions,
+    fields_in,
+    has_clause,
+)
+from histools.store.batch import Span
+
+SESSION_GAP_MINUTES = 30
+# Up to so many values stand in a query one by one, which lets it pass over parts of a file.
+_FEW_VALUES = 30
+_IN_EVERY_TABLE = {*TOTALS_BY, "you", "stakes", "table_size"}
+_OF_THE_PERSON = {"anonymous", "player", "you"}
+
+
+def is_in_totals(predicate: Predicate, by: Sequence[Field] = ()) -> bool:
+    """Whether these need only the columns that every derived table has, the totals too."""
+    return _names(fields_in(predicate), by) <= _IN_EVERY_TABLE and not has_clause(predicate)
+
+
+def _names(*fields: Iterable[Field]) -> set[str]:
+    return {field.name for field in chain(*fields)}
+
+
+class Sql:
+    """Builds one statement, in which ``s`` is a row of seats or totals and ``d`` a decision.
+
+    ``about`` holds of every row that the statement is about, and narrows what its parts must read.
+    """
+
+    def __init__(
+        self,
+        spans: list[Span],
+        files: Callable[[str], list[str]],
+        run: Callable[["Sql", str], pa.Table],
+        notes: Notes,
+        about: Predicate = ALWAYS,
+        *,
+        aliases: bool = False,
+    ) -> None:
+        self.spans = spans
+        self._files, self._run, self._notes, self._aliases = files, run, notes, aliases
+        self._whose = all_of(filter(is_in_totals, conditions(about)))
+        self.values: dict[str, Any] = {}
+        self.arrays: dict[str, pa.Table] = {}
+
+    def run(self, statement: str) -> pa.Table:
+        return self._run(self, statement)
+
+    def bind(self, value: Any) -> str:
+        name = f"v{len(self.values)}"
+        self.values[name] = value
+        return f"${name}"
+
+    def relation(self, **columns: pa.Array) -> str:
+        """For more values than are worth binding one by one."""
+        name = f"given_{len(self.arrays)}"
+        self.arrays[name] = pa.table(columns)
+        return name
+
+    def table(self, name: str) -> str:
+        return f"read_parquet({self.bind(self._files(name))}, hive_partitioning = false)"
+
+    @cached_property
+    def identities(self) -> Identities:
+        return Identities(self._notes.players().values())
+
+    # Conditions
+
+    def where(self, predicate: Predicate, seats: str = "s") -> str:
+        """``seats`` is the table that has the hand's fields."""
+        if isinstance(predicate, Comparison):
+            return self._comparison(predicate, "d" if predicate.field.of_action else seats)
+        if isinstance(predicate, Clause):
+            return f"{seats}.row in (select d.row from {self.decisions(predicate)[0]})"
+        if isinstance(predicate, Not):
+            return f"not coalesce({self.where(predicate.inner, seats)}, false)"
+        joint, empty = (" and ", "true") if isinstance(predicate, All) else (" or ", "false")
+        return f"({joint.join(self.where(part, seats) for part in predicate.parts) or empty})"
+
+    def decisions(
+        self, clause: Clause, of_hand: Predicate = ALWAYS, by: Sequence[Field] = ()
+    ) -> tuple[str, str]:
+        """The FROM and WHERE of a clause's actions, and the table there with the hand's fields."""
+        fields = (*fields_in(clause), *fields_in(of_hand), *by)
+        source, seats = f"{self.table('decisions')} d", "d"
+        tests = [self.where(self._whose, "d")]
+        if not _names(field for field in fields if not field.of_action) <= _IN_EVERY_TABLE:
+            source, seats = f"{source} join {self.table('seats')} s on d.row = s.row", "s"
+            tests.append(self.where(self._whose))
+        if clause.street is not None:
+            tests.append(f"d.street = {self.bind(clause.street)}")
+        tests += [self.where(clause.inner, seats), self.where(of_hand, seats)]
+        return f"{source} where {' and '.join(tests)}", seats
+
+    def _comparison(self, comparison: Comparison, table: str) -> str:
+        field, operator, values = comparison.field, comparison.operator, comparison.values
+        if isinstance(field.kind, kinds.Members):
+            tests = " or ".join(self._has_member(field, value, table) for value in values)
+            return f"({tests})" if operator == "=" else f"not coalesce({tests}, false)"
+        column = self.column(field, table)
+        if isinstance(field.kind, kinds.Cards):
+            return self.is_among(column, self._fitting(field, field.kind, values[0]))
+        if isinstance(field.kind, kinds.Flag) and len(values) == 1:
+            return column if values[0] == (operator == "=") else f"(not {column})"
+        if field.name == "player" and self._aliases:
+            values = self.identities.with_aliases(values)
+            return f"{'not' * (operator == '!=')} {self.is_among(column, list(values))}"
+        if operator == "=" and type(field.kind) in (kinds.Kind, kinds.Word):
+            return self.is_among(column, list(values))
+        return (
+            f"({' or '.join(field.kind.compare(column, operator, v, self.bind) for v in values)})"
+        )
+
+    def is_among(self, column: str, values: Any) -> str:
+        if len(values) > _FEW_VALUES:
+            return f"{column} in (select value from {self.relation(value=pa.array(values))})"
+        places = ", ".join(self.bind(value) for value in pa.array(values).to_pylist())
+        return f"{column} in ({places})" if places else "false"
+
+    def _fitting(self, field: Field, kind: kinds.Cards, pattern: Any) -> Any:
+        """The pattern is tried on each holding that occurs, and those that fit are bound."""
+        table = self.table("decisions" if field.of_action else "seats")
+        column = self.column(field, "s")
+        found = self.run(
+            f"select distinct {column} as code from {table} s "
+            f"where {column} is not null and {self.where(self._whose)}"
+        )
+        return kind.fitting(pattern, found["code"].to_numpy())
+
+    def _has_member(self, field: Field, value: str, table: str) -> str:
+        if field.name == "tag":
+            keys = [key for key, note in self._notes.hands().items() if value in note.tags]
+            return self.is_among(f"{table}.hand_key", keys)
+        if field.name == "code":
+            wanted = f" {value} " if "/" in value else f" {value}/"
+            return f"contains({table}.code, {self.bind(wanted)})"
+        names = self.identities.with_aliases([value]) if self._aliases else (value,)
+        theirs = f"{self.is_among('o.player', list(names))} and not o.anonymous"
+        hands = f"select o.hand_key from {self.table('seats')} o where {theirs}"
+        is_them = self.is_among(f"{table}.player", list(names))
+        return f"({table}.hand_key in ({hands}) and not {is_them})"
+
+    # Values
+
+    def column(self, field: Field, table: str = "s") -> str:
+        special = {
+            "you": self._you,
+            "noted": self._noted,
+            "person": self._person,
+            "session": self._session,
+        }
+        slots = {name for _, name, _, _ in Formatter().parse(field.template) if name in special}
+        return field.template.format(t=table, **{name: special[name](table) for name in slots})
+
+    def group(self, field: Field, table: str = "s") -> str:
+        """What rows are grouped by. A row with several tags, say, is in the group of each."""
+        if not isinstance(field.kind, kinds.Members):
+            return field.kind.group(self.column(field, table))
+        if field.name == "code":
+            members = f"string_split(nullif(trim({table}.code), ''), ' ')"
+        elif field.name == "tag":
+            notes = self._notes.hands()
+            tags = self.relation(
+                hand_key=pa.array(notes, pa.int64()),
+                tags=pa.array(
+                    [note.tags or None for note in notes.values()], pa.list_(pa.string())
+                ),
+            )
+            members = f"(select o.tags from {tags} o where o.hand_key = {table}.hand_key)"
+        else:
+            members = (
+                f"(select list({self.who('o')[1]}) from {self.table('seats')} o "
+                f"where o.hand_key = {table}.hand_key and o.seat != {table}.seat "
+                "and not o.anonymous)"
+            )
+        return f"coalesce({members}, [null])"
+
+    def who(self, table: str = "s") -> tuple[str, str]:
+        """The site and the name that a row is reported under."""
+        people = self.identities.people if self._aliases else {}
+        return (
+            self._by_name(table, {name: p.site for name, p in people.items()}, f"{table}.site"),
+            self._by_name(table, {name: p.player for name, p in people.items()}, f"{table}.player"),
+        )
+
+    def _by_name(self, table: str, values: dict[Any, Any], otherwise: str) -> str:
+        cases = "".join(
+            f" when {table}.player = {self.bind(player)} and {table}.site = {self.bind(site)} "
+            f"then {self.bind(value)}"
+            for (site, player), value in values.items()
+        )
+        return f"case{cases} else {otherwise} end" if cases else otherwise
+
+    def _you(self, table: str) -> str:
+        if not self.identities.has_said_who_is_me:
+            return f"{table}.hero"
+        names = self._your_names
+        is_named = self.is_among(f"{table}.player", sorted({player for _, player in names}))
+        return f"({is_named} and {self._by_name(table, dict.fromkeys(names, True), 'false')})"
+
+    @cached_property
+    def _your_names(self) -> list[Any]:
+        owners = self.run(f"select distinct site, player from {self.table('totals')} where hero")
+        return self.identities.mine(zip(*(c.to_pylist() for c in owners.columns), strict=True))
+
+    def _noted(self, table: str) -> str:
+        return self.is_among(f"{table}.hand_key", list(self._notes.hands()))
+
+    def _person(self, table: str) -> str:
+        site, player = self.who(table)
+        return f"if({self._you(table)}, '', {site} || ':' || {player})"
+
+    def _session(self, table: str) -> str:
+        return f"(select start from ({self.sessions()}) o where o.row = {table}.row)"
+
+    def sessions(self) -> str:
+        """For each row, when its sitting began. All your names sit together, in whatever game."""
+        people = all_of(p for p in self._whose.parts if _names(fields_in(p)) <= _OF_THE_PERSON)
+        in_order = (
+            "over (partition by person, zone_known order by time, row rows unbounded preceding)"
+        )
+        gap = SESSION_GAP_MINUTES * 60_000
+        return f"""
+            select row, person, max(begins) {in_order} as start from (
+                select *, if(time - lag(time) {in_order} < {gap}, null, time) as begins from (
+                    select s.row, s.time, s.zone_known, {self._person("s")} as person
+                    from {self.table("seats")} s
+                    where s.time is not null and not s.anonymous and {self.where(people)}))"""

@@ -1,0 +1,256 @@
+"""A store seen through a filter: the package's own access to the chosen hands."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from histools.errors import HistoolsError
+from histools.notes import Name
+from histools.query.deriving import ROW_BITS
+from histools.query.engine import Engine
+from histools.query.filters import Filter, is_one_of
+from histools.query.groups import Groups, to_frame
+from histools.query.identity import Identities
+from histools.query.predicate import ALWAYS, Predicate
+from histools.query.sql import Sql, is_in_totals
+from histools.referee.result import Replay
+from histools.stats.facts import Facts
+from histools.store import kept
+from histools.store.batch import Batch, DamagedStoreError, Span, empty_batch
+from histools.tables.dataframes import HAND_COLUMNS, to_pandas
+from histools.tables.schema import only
+from histools.text import suggestion
+
+Answer = TypeVar("Answer")
+
+STUD_VERDICTS = ("legal", "illegal", "unreadable")
+# The columns of the actions that statistics use.
+_ACTION_FACTS = [
+    *("hand_key", "street", "seat", "action", "added_cents", "stack_cents"),
+    *("bets", "bettor", "behind", "forced", "can_raise", "trails"),
+]
+
+
+class Labelled(NamedTuple):
+    facts: Facts
+    # The group of each selected row of ``seats``, indexed by that row, which may be in several.
+    groups: pd.DataFrame
+
+
+class View:
+    def __init__(self, engine: Engine, chosen: Filter | None = None) -> None:
+        self.engine, self.store = engine, engine.store
+        self.filter = chosen or Filter()
+
+    def narrowed(self, **changes: Any) -> "View":
+        return View(self.engine, replace(self.filter, **changes))
+
+    def where(self, *predicates: Predicate) -> "View":
+        return self.narrowed(expressions=(*self.filter.expressions, *predicates))
+
+    def identities(self) -> Identities:
+        return Identities(self.engine.notes.players().values())
+
+    def of_you_unless_chosen(self) -> "View":
+        return self if self.filter.chooses_players else self.narrowed(hero=True)
+
+    def ask(self, question: Callable[[Sql], Answer], about: Predicate) -> Answer:
+        return self.engine.ask(question, about, aliases=self.filter.aliases)
+
+    # Batch by batch
+
+    def facts(
+        self, *, whole_field: bool = False, pooled: bool = False, every_column: bool = False
+    ) -> Iterator[Facts]:
+        """There is always at least one, if only an empty one.
+
+        ``whole_field`` keeps the hands that the chosen players had no part in, and ``pooled``
+        selects anonymous seats too, unless the filter chooses players.
+        """
+        batches = self.labelled(
+            Groups(), whole_field=whole_field, pooled=pooled, every_column=every_column
+        )
+        return (batch.facts for batch in batches)
+
+    def labelled(
+        self,
+        groups: Groups,
+        *,
+        whole_field: bool = False,
+        pooled: bool = False,
+        every_column: bool = False,
+    ) -> Iterator[Labelled]:
+        chosen = self.filter
+        everyone = replace(chosen, players=(), hero=False)
+        predicate = (everyone if whole_field else chosen).predicate(anonymous_too=True)
+
+        def statement(sql: Sql) -> str:
+            selected = "true" if pooled and not whole_field else sql.where(chosen.subject)
+            columns = f"s.row, s.hand_key, s.seat, {selected} as selected"
+            return groups.of_hands(sql, columns, "seats", predicate)
+
+        you = set(self.your_names())
+        people = self.identities().people if chosen.aliases else {}
+
+        def load(batch: Batch, rows: pa.Table) -> Labelled:
+            hands = to_pandas(only(batch.read("hands", HAND_COLUMNS), rows["hand_key"]))
+            actions = batch.read("actions", None if every_column else _ACTION_FACTS)
+            facts = Facts(hands, to_pandas(batch.read("players")), to_pandas(actions))
+            details = batch.read("details", ["hand_key", "dead_antes"])
+            with_dead_antes = details["hand_key"].filter(details["dead_antes"]).to_numpy()
+            facts.has_dead_antes = np.isin(facts.hands["hand_key"], with_dead_antes)
+            _identify(facts, you, people)
+            return _select(facts, to_frame(rows), groups)
+
+        return self._walk(statement, predicate, load)
+
+    def rows(
+        self, *names: str, hand_columns: Sequence[str] = HAND_COLUMNS, any_verdict: bool = False
+    ) -> Iterator[dict[str, pa.Table]]:
+        """The chosen hands' rows of the hands table and of the named ones, for every player."""
+        columns: Mapping[str, Sequence[str] | None] = {
+            "hands": hand_columns,
+            **dict.fromkeys(names),
+        }
+        return self.batches(
+            lambda batch, keys: {n: only(batch.read(n, c), keys) for n, c in columns.items()},
+            STUD_VERDICTS if any_verdict else (),
+        )
+
+    def replays(self) -> Iterator[tuple[int, Replay]]:
+        """The chosen hands, read again from their text, each with its key."""
+        for replays in self.batches(kept.replay_batch):
+            yield from replays
+
+    def batches(
+        self, load: Callable[[Batch, pa.Array], Answer], verdicts: Sequence[str] = ()
+    ) -> Iterator[Answer]:
+        """What ``load`` makes of each batch and the keys of its chosen hands.
+
+        With the verdict ``skipped``, those include the hands of mixed games' other games.
+        """
+        predicate = self.filter.predicate(verdicts=verdicts, anonymous_too=True)
+
+        def statement(sql: Sql) -> str:
+            rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+            return f"select min(s.row) as row, s.hand_key from {rows} group by s.hand_key"
+
+        return self._walk(
+            statement, predicate, lambda b, rows: load(b, rows["hand_key"].combine_chunks())
+        )
+
+    def _walk(
+        self,
+        statement: Callable[[Sql], str],
+        about: Predicate,
+        load: Callable[[Batch, pa.Table], Answer],
+    ) -> Iterator[Answer]:
+        """The engine chooses rows once, and again only if a writer has replaced a batch since."""
+        chosen: dict[Span, pa.Table] = {}
+
+        def choose(sql: Sql) -> pa.Table:
+            rows = sql.run(statement(sql))
+            commits = rows["row"].to_numpy() >> ROW_BITS
+            order = np.argsort(commits, kind="stable")
+            rows, commits = rows.take(order), commits[order]
+            for span in sql.spans:
+                start, end = np.searchsorted(commits, [span.first, span.first + 1])
+                chosen[span] = rows.slice(start, end - start)
+            return rows.slice(0, 0)
+
+        def visit(batch: Batch) -> list[Answer]:
+            if batch.span not in chosen:
+                self.ask(choose, about)
+            if batch.span not in chosen:
+                raise DamagedStoreError(batch.path, "has been replaced")
+            return [load(batch, chosen[batch.span])] if len(chosen[batch.span]) else []
+
+        nothing, is_empty = self.ask(choose, about), True
+        for answers in self.store.walk(visit):
+            is_empty = is_empty and not answers
+            yield from answers
+        if is_empty:
+            yield load(empty_batch(), nothing)
+
+    # At once
+
+    def count(self, predicate: Predicate) -> int:
+        """How many hands have a player of whom this is true."""
+
+        def question(sql: Sql) -> int:
+            if is_in_totals(predicate) and not self._has(sql, "totals", predicate):
+                return 0
+            rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+            return int(sql.run(f"select count(distinct s.hand_key) from {rows}")[0][0].as_py())
+
+        return self.ask(question, predicate)
+
+    def has(self, predicate: Predicate) -> bool:
+        table = "totals" if is_in_totals(predicate) else "seats"
+        return self.ask(lambda sql: self._has(sql, table, predicate), predicate)
+
+    def _has(self, sql: Sql, table: str, predicate: Predicate) -> bool:
+        return bool(
+            len(sql.run(f"select 1 from {sql.table(table)} s where {sql.where(predicate)} limit 1"))
+        )
+
+    def left_out(self) -> Counter[str]:
+        """How many of the chosen hands do not count, by verdict."""
+        counts: Counter[str] = Counter()
+        for verdict in STUD_VERDICTS:
+            if verdict not in self.filter.verdicts and self.has(is_one_of("verdict", verdict)):
+                counts[verdict] = self.count(
+                    self.filter.predicate(verdicts=[verdict], anonymous_too=True)
+                )
+        return +counts
+
+    def names(self, predicate: Predicate = ALWAYS) -> list[Name]:
+        """Everyone in the store with a real name, or those of whom this is true."""
+
+        def question(sql: Sql) -> list[Name]:
+            rows = f"{sql.table('totals')} s where not s.anonymous and {sql.where(predicate)}"
+            found = sql.run(f"select distinct s.site, s.player from {rows} order by all")
+            return list(map(Name, *(column.to_pylist() for column in found.columns)))
+
+        return self.ask(question, predicate)
+
+    def your_names(self) -> list[Name]:
+        return self.names(is_one_of("you", True))
+
+    def check_players(self, wanted: Sequence[str]) -> None:
+        """Raise for a name that is not in the store, with the nearest that are."""
+        known = {name.player for name in self.names()}
+        for missing in (name for name in wanted if name not in known):
+            raise HistoolsError(f"No player is called '{missing}'.{suggestion(missing, known)}")
+
+
+def _identify(facts: Facts, you: set[Name], people: Mapping[Name, Name]) -> None:
+    """Give the seats the names that they are reported under, and mark the user's as the hero's."""
+    seats = facts.seats
+    sites, players = seats["site"].cat, seats["player"].cat
+    codes = sites.codes.to_numpy(np.int64) * len(players.categories) + players.codes.to_numpy()
+    places, distinct = pd.factorize(codes)
+    site_of, player_of = np.divmod(distinct, max(len(players.categories), 1))
+    names = list(map(Name, sites.categories[site_of], players.categories[player_of]))
+    seats["hero"] = np.array([name in you for name in names], bool)[places] & ~facts.seat(
+        "anonymous"
+    )
+    for place, column in enumerate(Name._fields if people else ()):
+        seats[column] = pd.Categorical([people.get(name, name)[place] for name in names]).take(
+            places
+        )
+
+
+def _select(facts: Facts, rows: pd.DataFrame, groups: Groups) -> Labelled:
+    hands = pd.Index(facts.hands["hand_key"]).get_indexer(pd.Index(rows["hand_key"]))
+    rows = rows[hands >= 0]
+    rows.index = pd.Index(facts.rows_of(hands[hands >= 0], rows["seat"].to_numpy()))
+    selected = rows[rows["selected"].to_numpy(bool)]
+    facts.matching, facts.selected = np.zeros((2, len(facts.seats)), bool)
+    facts.matching[rows.index] = facts.selected[selected.index] = True
+    return Labelled(facts, selected[groups.columns])

@@ -1,0 +1,126 @@
+"""Tables that are worked out from a batch to answer questions fast. They are only a cache.
+
+One that is missing, stale or damaged is made anew. Readers write them, and take no lock: each file
+appears whole, by a rename, under a name that gives its batch and its own checksum.
+"""
+
+import mmap
+import secrets
+import shutil
+import tempfile
+import weakref
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from histools.errors import HistoolsError
+from histools.output import rename
+from histools.store.batch import Batch
+from histools.store.store import Store
+
+# Sorted rows in groups of this size let the engine pass over most of a file.
+_ROWS_PER_GROUP = 16_384
+
+
+class DerivedTables:
+    def __init__(self, store: Store, version: int) -> None:
+        """``version`` must change whenever the same batch would give other tables."""
+        self._store, self._version = store, version
+        self._folder = store.folder / "derived"
+        self._spare: Path | None = None
+        # The files found sound, each with its size and time then.
+        self._sound: dict[Path, tuple[int, int]] = {}
+
+    def find(self, batch: Batch, name: str) -> Path | None:
+        for root in filter(None, (self._folder, self._spare)):
+            for path in self._home(root, batch).glob(f"{name}-*.parquet"):
+                if self._is_sound(path):
+                    return path
+                with suppress(OSError):
+                    path.unlink()
+        return None
+
+    def put(self, batch: Batch, name: str, table: pa.Table) -> Path:
+        """In a temporary folder if the store is read-only, full, or of a format without them."""
+        data = _to_parquet(table)
+        file_name = f"{name}-{zlib.crc32(data):08x}.parquet"
+        if batch.path.exists() and not batch.is_format_1:
+            with suppress(OSError):
+                return _write(self._home(self._folder, batch) / file_name, data)
+        try:
+            return _write(self._home(self._spare_folder(), batch) / file_name, data)
+        except OSError as error:
+            raise HistoolsError(f"No working file can be written: {error.strerror}.") from None
+
+    def clear_stale(self) -> None:
+        log = self._store.log()
+        current = {self._home(self._folder, batch) for batch in log}
+        for folder in set(self._folder.glob("*")) - current:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _home(self, root: Path, batch: Batch) -> Path:
+        """A batch whose files have been touched gets a new one, and so has them checked again."""
+        manifest = batch.manifest
+        times = [_status(batch.path / f"{name}.parquet") for name in manifest.rows]
+        stamp = repr((self._version, manifest.checksums, times, sorted(batch.hidden)))
+        return root / f"{batch.span}-{zlib.crc32(stamp.encode()):08x}"
+
+    def _spare_folder(self) -> Path:
+        if self._spare is None:
+            self._spare = Path(tempfile.mkdtemp(prefix="histools-"))
+            weakref.finalize(self, shutil.rmtree, self._spare, ignore_errors=True)
+        return self._spare
+
+    def _is_sound(self, path: Path) -> bool:
+        status = _status(path)
+        if status is None:
+            return False
+        if self._sound.get(path) != status:
+            try:
+                with (
+                    path.open("rb") as file,
+                    mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+                ):
+                    if not path.stem.endswith(f"{zlib.crc32(data):08x}"):
+                        return False
+            except (OSError, ValueError):
+                return False
+            self._sound[path] = status
+        return True
+
+
+def _status(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _to_parquet(table: pa.Table) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        table,
+        sink,
+        compression="zstd",
+        compression_level=1,
+        row_group_size=_ROWS_PER_GROUP,
+        use_dictionary=[name for name in table.column_names if name not in ("row", "hand_key")],
+        column_encoding={"row": "DELTA_BINARY_PACKED"} if "row" in table.column_names else None,
+        store_schema=False,
+    )
+    return sink.getvalue()
+
+
+def _write(path: Path, data: pa.Buffer) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{secrets.token_hex(4)}")
+    try:
+        unfinished.write_bytes(data)
+        rename(unfinished, path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+    return path

@@ -1,0 +1,124 @@
+"""The readings that a batch keeps, and finding hands among them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+import pyarrow as pa
+
+from histools.referee.result import Replay
+from histools.store.batch import Batch
+from histools.store.rereading import resolve
+from histools.store.store import Store
+from histools.tables.readings import Reading, as_row
+from histools.tables.schema import READINGS, from_rows, is_among
+
+_SHARED_WITH_HANDS = [
+    *("hand_key", "site", "hand_id", "verdict", "file", "line"),
+    *("format", "rules", "rules_toml", "context", "text"),
+]
+
+
+def load(batch: Batch, keys: Collection[int] | None = None) -> list[Reading]:
+    """The readings of these keys, or of all. Some lack their text: see ``fill_text``."""
+    if batch.is_format_1:
+        return from_hands(batch.read("hands", _SHARED_WITH_HANDS, keys))
+    return from_table(batch.read("readings", keys=keys))
+
+
+def from_table(table: pa.Table) -> list[Reading]:
+    readings = list(map(Reading, *(column.to_pylist() for column in table.columns)))
+    texts = {(r.hand_key, r.digest): r.text for r in readings if r.text is not None}
+    for reading in readings if texts else ():
+        reading.text = texts.get((reading.hand_key, reading.digest))
+    return readings
+
+
+def from_hands(hands: pa.Table) -> list[Reading]:
+    """The one reading of each hand that the hands table alone can tell."""
+    rows = hands.select(_SHARED_WITH_HANDS).to_pylist()
+    return [Reading(digest=0, kind="stud", hero_seat=None, **row) for row in rows]
+
+
+def fill_text(batch: Batch, readings: Iterable[Reading]) -> None:
+    """The text of a stud hand's main reading is kept in the hands table, and only there."""
+    if lacking := [reading for reading in readings if reading.text is None]:
+        fill_from(batch.read("hands", ["hand_key", "text"], {r.hand_key for r in lacking}), lacking)
+
+
+def fill_from(hands: pa.Table, readings: Iterable[Reading]) -> None:
+    texts = dict(zip(hands["hand_key"].to_pylist(), hands["text"].to_pylist(), strict=True))
+    for reading in readings:
+        if reading.text is None:
+            reading.text = texts[reading.hand_key]
+
+
+def to_table(readings: list[Reading], hands: pa.Table) -> pa.Table:
+    """Leaves each text in one place only, which may be the batch's table of ``hands``."""
+    in_hands = set(hands["hand_key"].to_pylist())
+    kept = {
+        (r.hand_key, r.digest) for r in readings if r.state == "main" and r.hand_key in in_hands
+    }
+    for reading in readings:
+        if (reading.hand_key, reading.digest) in kept:
+            reading.text = None
+        else:
+            kept.add((reading.hand_key, reading.digest))
+    return from_rows(list(map(as_row, readings)), READINGS)
+
+
+def by_key(readings: Iterable[Reading]) -> dict[int, list[Reading]]:
+    groups = defaultdict(list)
+    for reading in readings:
+        groups[reading.hand_key].append(reading)
+    return dict(groups)
+
+
+def label(key: int) -> str:
+    """A name for a hand that is unique, as its number need not be."""
+    return f"k{key}"
+
+
+def keys_named(batch: Batch, names: Collection[str]) -> set[int]:
+    """The keys in the batch of the hands with one of these numbers or labels."""
+    table = batch.read("hands" if batch.is_format_1 else "readings", ["hand_key", "hand_id"])
+    labelled = [int(name[1:]) for name in names if re.fullmatch(r"k-?\d{1,19}", name)]
+    found = table["hand_key"].filter(is_among(table["hand_id"], names)).to_pylist()
+    if labelled := [key for key in labelled if abs(key) < 2**63]:
+        found += table["hand_key"].filter(is_among(table["hand_key"], labelled)).to_pylist()
+    return set(found)
+
+
+def find_readings(store: Store, names: Collection[str]) -> list[Reading]:
+    """Every reading of the hands with these numbers or labels, set aside or not."""
+
+    def search(log: list[Batch]) -> list[Reading]:
+        found = []
+        for batch in log:
+            if keys := keys_named(batch, names):
+                readings = [reading for reading in load(batch, keys) if reading.is_hand]
+                fill_text(batch, readings)
+                found += readings
+        return found
+
+    return store.steadily(search)
+
+
+def replays_of(readings: Iterable[Reading]) -> Iterator[tuple[int, Replay]]:
+    """The hands that these readings come to, each with its key."""
+    for key, group in by_key(readings).items():
+        entry = resolve([replace(reading) for reading in group])
+        if entry and isinstance(entry.content, Replay):
+            yield key, entry.content
+
+
+def replay_batch(batch: Batch, keys: Collection[int]) -> Iterator[tuple[int, Replay]]:
+    """Reads the batch at once, and replays as it is asked."""
+    readings = load(batch, keys)
+    fill_text(batch, readings)
+    return replays_of(readings)
+
+
+def find_stored(store: Store, names: Collection[str]) -> Iterator[tuple[int, Replay]]:
+    return replays_of(find_readings(store, names))

@@ -1,0 +1,1 @@
+"""Each question once, answered as plain data."""

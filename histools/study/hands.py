@@ -1,0 +1,125 @@
+"""Lists of hands, and finding one by its name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from histools.errors import HistoolsError
+from histools.money import decimal, plain
+from histools.query import kinds
+from histools.query.fields import STREETS
+from histools.query.language import field_named
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.store.kept import label
+
+_COLUMNS = """
+    s.hand_key, s.hand_id, s.time, s.zone_known, coalesce(s.game, s.other_game) as game, s.currency,
+    s.small_bet, s.big_bet, s.cards, s.board, s.rival, s.rival_board, s.showdown, s.net_cents,
+    s.net_bb, s.verdict"""
+
+
+def list_hands(
+    view: View,
+    sort: str | None = None,
+    top: int | None = None,
+    *,
+    skip: int = 0,
+    verdicts: Sequence[str] = (),
+) -> pd.DataFrame:
+    """A row for each chosen player in each hand: the newest first, or the largest by a field.
+
+    ``sort`` may end in ``:asc``. ``top`` and ``skip`` give one page of the list.
+    """
+    predicate = view.filter.predicate(verdicts=verdicts)
+
+    def question(sql: Sql) -> pa.Table:
+        site, player = sql.who()
+        lines = ", ".join(f"s.line_{name}" for name in STREETS.values())
+        order = f"{_order(sql, sort)}, s.time desc nulls last, s.hand_id desc, s.hand_key, s.seat"
+        page = f"limit {sql.bind(top)} offset {sql.bind(skip)}" if top else ""
+        seats = f"{sql.table('seats')} s"
+        rows = f"{seats} where {sql.where(predicate)} order by {order} {page}"
+        if top:
+            # Sorting only what it must, the engine then reads the other columns for one page.
+            chosen = sql.run(f"select s.row from {rows}")["row"].to_pylist()
+            rows = f"{seats} where {sql.is_among('s.row', chosen)} order by {order}"
+        return sql.run(
+            f"select {site} as site, {player} as player, concat_ws(' / ', {lines}) as line, "
+            f"{_COLUMNS} from {rows}"
+        )
+
+    return _for_users(view, view.ask(question, predicate))
+
+
+def _order(sql: Sql, sort: str | None) -> str:
+    name, _, direction = (sort or "date").partition(":")
+    field = field_named({"time": "date"}.get(name, name))
+    if direction not in ("", "asc", "desc"):
+        raise HistoolsError(
+            f"A list is sorted by {field.name}, {field.name}:asc or {field.name}:desc."
+        )
+    if field.of_action or isinstance(field.kind, kinds.Members):
+        raise HistoolsError(
+            f"A hand can have several values of {field.name}, so it gives no order."
+        )
+    is_label = not isinstance(field.kind, kinds.Flag) and "<" not in field.kind.operators
+    value = field.kind.sortable(sql.column(field), sql.bind)
+    return f"{value} {direction or ('asc' if is_label else 'desc')} nulls last"
+
+
+def _for_users(view: View, found: pa.Table) -> pd.DataFrame:
+    notes, keys = view.engine.notes.hands(), found["hand_key"].to_pylist()
+    written = [notes.get(key) for key in keys]
+    bets = zip(found["small_bet"].to_pylist(), found["big_bet"].to_pylist(), strict=True)
+    columns = {
+        **{name: found[name] for name in ("site", "hand_id")},
+        "time": found["time"].cast(pa.timestamp("ms", "UTC")),
+        **{name: found[name] for name in ("zone_known", "game", "currency")},
+        "stakes": pa.array(
+            [big and f"{plain(small)}/{plain(big)}" for small, big in bets], pa.string()
+        ),
+        "player": found["player"],
+        **{name: spelt(found[name]) for name in ("cards", "board")},
+        "rival": found["rival"],
+        "rival_board": spelt(found["rival_board"]),
+        **{name: found[name] for name in ("line", "showdown", "net_bb", "verdict")},
+        "tags": pa.array([", ".join(note.tags) if note else "" for note in written], pa.string()),
+        "note": pa.array([note.text if note else "" for note in written], pa.string()),
+        "label": pa.array(map(label, keys), pa.string(), size=len(keys)),
+    }
+    table: pd.DataFrame = pa.table(columns).to_pandas()
+    nets = [None if cents is None else decimal(cents) for cents in found["net_cents"].to_pylist()]
+    table.insert(list(table).index("net_bb"), "net", pd.Series(nets, dtype=object))
+    return table
+
+
+def spelt(codes: pa.ChunkedArray) -> pa.Array:
+    """Packed cards as text, which is empty where none is known."""
+    known = pc.is_valid(codes).to_numpy(zero_copy_only=False)
+    return pa.array(
+        np.where(known, kinds.spell_packed(codes.fill_null(0).to_numpy()), ""), pa.string()
+    )
+
+
+def count_rows(view: View) -> int:
+    """How long the whole list is."""
+    predicate = view.filter.predicate()
+
+    def question(sql: Sql) -> int:
+        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        return int(sql.run(f"select count(*) from {rows}")[0][0].as_py())
+
+    return view.ask(question, predicate)
+
+
+def newest_hand(view: View) -> str:
+    """The label of your newest stud hand, or else of anybody's."""
+    for chosen in (view.narrowed(hero=True), view):
+        found = list_hands(chosen.narrowed(include_illegal=True), top=1)
+        if len(found):
+            return str(found["label"].iloc[0])
+    raise HistoolsError("There is no stud hand with a named player yet.")

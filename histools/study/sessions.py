@@ -1,0 +1,181 @@
+"""Sittings: a player's hands, across tables and games, with no gap of half an hour."""
+
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from histools.money import CHIPS, decimal
+from histools.query.fields import ALL_IN_EARLY, FIELDS, PERSON, SITTING
+from histools.query.filters import is_one_of
+from histools.query.groups import Groups
+from histools.query.periods import Period, local_time, moment_at
+from histools.query.predicate import Comparison, Not, Predicate, all_of
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.stats.all_in import expected_nets
+from histools.study import tournaments
+from histools.study.hands import list_hands
+from histools.tournament import TournamentResult
+
+# An hourly rate from less than this says nothing.
+_LEAST_MINUTES = 10
+_SITTING = ["person", "session", "zone_known"]
+_ROW = [*_SITTING, "tournament", "currency"]
+_MINUTE = 60_000
+
+
+class Session(NamedTuple):
+    """One sitting in detail."""
+
+    totals: pd.DataFrame
+    games: pd.DataFrame
+    losses: pd.DataFrame
+
+
+def sessions(view: View, top: int | None = None) -> pd.DataFrame:
+    """The newest first. A sitting has a row for each currency, and its tournaments stand apart."""
+    return _totals(view, _parts(view), top)
+
+
+def last_session(view: View, losses: int = 3) -> Session | None:
+    parts = _parts(view)
+    if parts.empty:
+        return None
+    newest = parts.nlargest(1, "end")[_SITTING].iloc[0]
+    parts = parts[(parts[_SITTING] == newest).all(axis=1)]
+    by_game = parts.groupby(["tournament", "currency", "game"], as_index=False).agg(
+        hands=("hands", "sum"), unread=("unread", "sum"), net=("net", "sum")
+    )
+    games = by_game.assign(net=_money(by_game["net"], by_game["unread"] < by_game["hands"]))
+    began = int(parts["session"].iloc[0])
+    lost = [is_one_of("session", Period(began, began + 1)), Comparison(FIELDS["net"], "<", (0,))]
+    if not parts["tournament"].all():
+        lost.append(is_one_of("tournament", False))
+    worst = list_hands(view.where(*lost), "net:asc", losses, verdicts=_verdicts(view))
+    return Session(_totals(view, parts, None), games.sort_values("hands", ascending=False), worst)
+
+
+def undated(view: View) -> int:
+    """How many of the chosen hands are in no session, for want of a time."""
+    has_time = Comparison(FIELDS["date"], ">=", (Period(-(2**62), 0),))
+    return view.count(all_of([_predicate(view), Not(has_time)]))
+
+
+def _verdicts(view: View) -> list[str]:
+    return [*view.filter.verdicts, "skipped"]
+
+
+def _predicate(view: View) -> Predicate:
+    return view.filter.predicate(verdicts=_verdicts(view))
+
+
+def _parts(view: View) -> pd.DataFrame:
+    """A row for each game at each table in each sitting."""
+    predicate = _predicate(view)
+
+    def question(sql: Sql) -> pa.Table:
+        return sql.run(f"""
+            select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
+                s.player, coalesce(s.tournament_id, '') as tournament_id, s.table_name,
+                coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
+                max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
+                count(*) - count(s.net_cents) as unread,
+                coalesce(sum(s.net_cents), 0)::bigint as net
+            from {sql.table("seats")} s join ({sql.sessions()}) o on o.row = s.row
+            where {sql.where(predicate)} group by all order by start, game""")
+
+    parts: pd.DataFrame = view.ask(question, predicate).to_pandas()
+    return parts
+
+
+def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
+    parts = _with_prizes(view, parts)
+    if top:
+        newest = parts.groupby(_ROW)["end"].transform("max").rank(method="dense", ascending=False)
+        parts = parts[newest <= top]
+    rows = parts.groupby(_ROW, as_index=False).agg(
+        **{name: (name, _joined) for name in ("site", "player", "game")},
+        **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net")},
+        tables=("table_name", "nunique"),
+        start=("start", "min"),
+        end=("end", "max"),
+    )
+    rows = rows.sort_values(["end", *_ROW], ascending=False, ignore_index=True).iloc[: top or None]
+    minutes = (rows["end"] - rows["start"]) / _MINUTE
+    is_money = ~(rows["tournament"] & (rows["currency"] == CHIPS)) & (
+        rows["unread"] < rows["hands"]
+    )
+    per_hour = (rows["net"] * 60 / minutes.clip(lower=1)).round()
+    luck = _luck(view, rows)
+    return pd.DataFrame(
+        {
+            **{name: _times(rows[name]) for name in ("start", "end")},
+            "zone_known": rows["zone_known"],
+            "local_start": list(map(local_time, rows["start"], rows["zone_known"])),
+            "minutes": minutes.round().astype(np.int64),
+            **{name: rows[name] for name in ("site", "player")},
+            "games": rows["game"],
+            **{name: rows[name] for name in ("tables", "tournament", "currency", "hands")},
+            **{name: rows[name] for name in ("other_hands", "unread")},
+            "net": _money(rows["net"], is_money),
+            "per_hour": _money(per_hour, is_money & (minutes >= _LEAST_MINUTES)),
+            "luck": _money(luck.fillna(0).round(), luck.notna()),
+            "session": [f"{moment_at(int(start)):%Y-%m-%dT%H:%M}" for start in rows["session"]],
+        }
+    )
+
+
+def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
+    """A tournament's money falls in the sitting that has its last hand. Unknown, it stays chips."""
+    if not parts["tournament"].any():
+        return parts
+    parts = parts.copy()
+    settled: dict[Any, TournamentResult] = {
+        r[:3]: r for r in tournaments.all_results(view)[0] if r.net is not None
+    }
+    for event, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "player"]):
+        if result := settled.get(event):
+            parts.loc[own.index, ["currency", "net", "unread"]] = [result.currency, 0, 0]
+            parts.loc[own["end"].idxmax(), "net"] = result.net
+    return parts
+
+
+def _luck(view: View, rows: pd.DataFrame) -> "pd.Series[float]":
+    """For each cash row with an all-in, its net less what those hands were worth."""
+    luck: dict[tuple[Any, ...], float] = {}
+    if len(rows):
+        since = Comparison(FIELDS["date"], ">=", (Period(int(rows["start"].min()), 0),))
+        all_ins = view.where(
+            Comparison(ALL_IN_EARLY, "=", (True,)), since, is_one_of("tournament", False)
+        )
+        for facts, groups in all_ins.labelled(Groups.of([PERSON, SITTING])):
+            gains = (facts.seat("net_cents") - expected_nets(facts))[groups.index]
+            currencies = facts.seat("currency")[groups.index]
+            for key, gain in zip(
+                groups.assign(c=currencies).itertuples(False, None), gains, strict=True
+            ):
+                if not np.isnan(gain):
+                    luck[key] = luck.get(key, 0) + gain
+    keys = rows[["person", "session", "currency"]].itertuples(False, None)
+    return pd.Series([luck.get(key, np.nan) for key in keys], rows.index, float).mask(
+        rows["tournament"]
+    )
+
+
+def _joined(names: "pd.Series[str]") -> str:
+    return ", ".join(dict.fromkeys(names))
+
+
+def _times(milliseconds: "pd.Series[int]") -> "pd.Series[Any]":
+    return pd.to_datetime(milliseconds, unit="ms", utc=True)
+
+
+def _money(cents: "pd.Series[Any]", known: "pd.Series[bool]") -> "pd.Series[Any]":
+    amounts: list[Decimal | None] = [
+        decimal(int(amount)) if is_known else None
+        for amount, is_known in zip(cents, known, strict=True)
+    ]
+    return pd.Series(amounts, cents.index, object)

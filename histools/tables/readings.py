@@ -1,0 +1,124 @@
+"""A reading is one text of one hand or tournament summary, as one file has it.
+
+Several readings share a key when a hand is copied, seen by two players, or told in two ways.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from hashlib import blake2b
+from operator import attrgetter
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+from histools.findings import Verdict
+from histools.formats.splitting import Summary
+from histools.model import Hand
+from histools.referee.result import Replay
+from histools.tournament import TournamentRecord, stated_in
+
+# A statement is what a hand tells of its hero's tournament. It outlasts a hand that is not kept.
+Kind = Literal["stud", "other", "summary", "statement"]
+# The tables hold the main reading of each key, with the cards of those merged into it.
+InUse = Literal["main", "merged", "conflict", "unused"]
+SetAside = Literal["removed", "file-removed", "replaced"]
+SET_ASIDE = ("removed", "file-removed", "replaced")
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    hand_key: int
+    # A checksum of the text, which tells the readings of one key apart.
+    digest: int
+    kind: Kind
+    site: str
+    hand_id: str | None
+    verdict: Verdict
+    hero_seat: int | None
+    file: str
+    line: int
+    format: str
+    rules: str
+    rules_toml: str | None
+    context: str
+    # A store keeps each text once, so it is None until it has been looked up.
+    text: str | None
+    state: InUse | SetAside = "main"
+    # The whole path of the file or archive, and the commit that first took the text from there.
+    origin: str = ""
+    commit: int = 0
+
+    @property
+    def in_use(self) -> bool:
+        return self.state not in SET_ASIDE
+
+    @property
+    def is_hand(self) -> bool:
+        return self.kind in ("stud", "other")
+
+
+as_row = attrgetter(*(field.name for field in fields(Reading)))
+
+
+class Entry(NamedTuple):
+    """A reading, and what it says."""
+
+    reading: Reading
+    content: Replay | list[TournamentRecord]
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big", signed=True)
+
+
+def hand_key(hand: Hand) -> int:
+    """A hand that is cut short has the key of the whole one, if it gets as far as its number."""
+    if identity := hand.content_id or hand.hand_id:
+        return _hash(f"{hand.site}:{identity}")
+    return _hash("unreadable:" + "".join(hand.text.split()))
+
+
+def hand_entry(replay: Replay) -> Entry:
+    hand = replay.hand
+    digest = crc32((hand.context + hand.text).encode())
+    kind: Kind = "other" if hand.skipped else "stud"
+    return Entry(_reading(hand_key(hand), digest, kind, replay), replay)
+
+
+def statement_entries(replay: Replay) -> Iterator[Entry]:
+    """Most hands of a tournament state the same, and so give one and the same reading."""
+    if replay.hand.tournament and replay.verdict != "unreadable":
+        for record in stated_in(replay.hand):
+            key = _hash(repr(record._replace(time=None)))
+            yield Entry(_reading(key, 0, "statement", replay), [record])
+
+
+def summary_entry(summary: Summary, records: list[TournamentRecord]) -> Entry:
+    site, file, line, text = summary
+    number = records[0].tournament_id if records else None
+    key = _hash(repr(records))
+    return Entry(
+        Reading(
+            key, 0, "summary", site, number, "legal", None, file, line, site, "", None, "", text
+        ),
+        records,
+    )
+
+
+def _reading(key: int, digest: int, kind: Kind, replay: Replay) -> Reading:
+    hand, house = replay.hand, replay.house
+    return Reading(
+        key,
+        digest,
+        kind,
+        hand.site,
+        hand.hand_id,
+        replay.verdict,
+        None if hand.hero is None else hand.seats[hand.hero].number,
+        hand.file,
+        hand.line,
+        hand.form,
+        house.name,
+        house.toml,
+        hand.context,
+        hand.text,
+    )
