@@ -121,7 +121,7 @@ class Frame:
         for line in lines[index : index + 6 * limits.SEATS]:
             index += 1
             match = is_seat(line) if len(line) <= limits.LINE_CHARACTERS else None
-            if not match and line.startswith(("Seat", " ")):
+            if not match and "Seat" in line:
                 match, tag = self._tagged_seat(line)
                 if match:
                     endings.pass_over_tag(hand, hand.line + index - 1, tag)

@@ -78,7 +78,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             if not hand.skipped:
                 raise
             index, hand.seats = len(lines), []
-        if hand.other_game or hand.cancelled:
+        if hand.skipped:
             self._read_skipped(hand, piece, lines, index)
         else:
             self._read_stud(hand, piece, lines, index, quoted=text is not piece.text)
@@ -123,7 +123,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         hand.findings.clear()
         if hand.hero is None and not hand.anonymous:
             hand.hero = other_games.hero(body.drafts)
-        if not hand.cancelled and not endings.may_move_chips(hand, body):
+        if hand.other_name and not hand.cancelled and not endings.may_move_chips(hand, body):
             hand.other_nets = self.other_nets(hand, body.drafts)
 
     def _complete_frame(self, hand: Hand, body: endings.Body) -> None:

@@ -125,6 +125,7 @@ def test_a_cash_out_is_paid_by_the_house_which_keeps_the_pot():
         ("Bob ($50", "Bob ($15"),
         ("*** SUMMARY", "Ann was insured for $3\n*** SUMMARY"),
         ("Total pot $22 | Rake $1\n", ""),
+        ("- 2024/07/01", "- someday"),
         ("Seat 2: Bob ($50", "Seat 1: Bob ($50"),
     ],
 )

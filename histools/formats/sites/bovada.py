@@ -87,9 +87,9 @@ class Bovada(TextReader):
             if not isinstance(draft, Recap) or draft.player != _BY_SEAT:
                 known.append((line, draft))
             elif draft.seat in players:
-                known.append((line, replace(draft, player=players[draft.seat])))
+                known.append((line, replace(draft, player=players.pop(draft.seat))))
             else:
-                message = f"the summary lists seat {draft.seat}, which is empty"
+                message = f"the summary lists seat {draft.seat}, which is empty or listed above"
                 hand.findings.append(Finding("record/summary-differs", "warning", line, message))
         ledger = Ledger(hand, streets_from_deals(hand, known))
         ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)

@@ -7,7 +7,6 @@ from typing import NamedTuple, cast
 from histools.formats import announcements, endings, headers, names
 from histools.formats.checks import cut_short
 from histools.formats.ledger import Drafts, Ledger, Net, Put
-from histools.formats.names import PLAYER_OF
 from histools.formats.text_reader import TextReader
 from histools.model import Hand, Recap, StatedPot
 from histools.money import CHIPS, PLAY, Money, currency_in, parse_money
@@ -53,8 +52,8 @@ class OnGame(TextReader):
             rake = _RAKE.search(hand.text)
             hand.currency = (rake and currency_in(rake[1])) or CHIPS
 
-    def raise_to_hand_total(self, player: str, total: str, all_in: str) -> Put:
-        return Put(PLAYER_OF[player], "bet", parse_money(total), "hand", bool(all_in))
+    def raise_to_hand_total(self, player: str, added: str, total: str, all_in: str) -> Put:
+        return self.raise_adding_to(player, added, total, all_in)._replace(measure="hand")
 
     def pot(self, amount: str, *winners: str) -> _Pot:
         stated = [token for token in winners if token]
