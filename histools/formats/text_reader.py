@@ -11,6 +11,7 @@ from histools.findings import UnreadableError
 from histools.formats import endings, headers, limits, names, other_games
 from histools.formats.announcements import Announcements
 from histools.formats.checks import bad_line, check_size
+from histools.formats.deals import Deals
 from histools.formats.frame import Frame
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Drafts, Ledger
@@ -51,6 +52,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
 
     def __init__(self) -> None:
         self.lines: dict[str, dict[str, Statement]] = {part: {} for part in _RULES}
+        self._deals = Deals()
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         """Turn the statements into ``hand.events``."""
@@ -158,14 +160,15 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         asides: list[tuple[int, Aside]] = []
         # Most lines are known. Only the gaps between them need any work.
         statements = [*map(self.lines[part].get, marked), None]
-        index = statements.index(None)
+        index, read_deal = statements.index(None), self._deals.read
         while index < len(marked):
+            line = marked[index]
             try:
-                statement = self._statement(part, marked[index])
+                statement = (part == "play" and read_deal(line)) or self._statement(part, line)
             except ValueError:
                 statement = None
             if statement is None:
-                if marked[index].strip():
+                if line.strip():
                     statement = self._with_care(part, lines[start + index], marks, first + index)
                     if statement is None:
                         unknown.append(first + index)
@@ -209,6 +212,8 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             if len(known) >= MAX_LINES:
                 known.clear()
             known[line] = statement
+        elif type(statement) is Deal and part == "play":
+            self._deals.learn(line, statement)
         return statement
 
     def _with_care(
