@@ -17,10 +17,10 @@ import pytest
 import histools
 from histools.formats.sources import find_sources
 from histools.ingest import chunks, importing, watching
-from histools.ingest.executors import Workers
 from histools.ingest.importing import Importer
 from histools.store import batch
 from histools.store.store import Store
+from histools.workers.executors import Workers
 from tests.conftest import ROOT, SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, write
 
@@ -377,7 +377,7 @@ def test_a_dask_cluster_gives_the_same_results_with_a_worker_killed_midway(clean
 def test_an_unreachable_scheduler_and_a_missing_extra_are_clear_errors(monkeypatch):
     import socket
 
-    from histools.ingest import executors
+    from histools.workers import executors
 
     monkeypatch.setattr(executors, "_CONNECT_SECONDS", 1)
     with socket.socket() as unanswered:

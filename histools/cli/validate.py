@@ -19,10 +19,10 @@ from histools.formats.reading import PassedOver
 from histools.formats.sources import find_sources, text_bytes
 from histools.formats.splitting import Piece
 from histools.ingest.chunks import make_chunks, nothing_found, replay_pieces
-from histools.ingest.executors import start_workers
 from histools.referee.result import Replay
 from histools.rules.houses import House
 from histools.text import counted, iso_time
+from histools.workers.executors import start_workers
 
 # Notes are printed in full only for input this small, unless asked for.
 _FEW_HANDS = 5

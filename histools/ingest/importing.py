@@ -21,7 +21,6 @@ from histools.ingest.chunks import (
     nothing_found,
     without_cycle_collection,
 )
-from histools.ingest.executors import Workers
 from histools.notes import HandRef, Notes
 from histools.progress import Progress
 from histools.referee.replay import RULES_VERSION
@@ -29,6 +28,7 @@ from histools.rules.houses import House
 from histools.store.batch import BATCH_HANDS, SourceRecord
 from histools.store.outcome import Outcome
 from histools.store.store import Store
+from histools.workers.executors import Workers
 
 if TYPE_CHECKING:
     from histools.ingest.tabulating import Tabulated

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from histools.formats.sources import Source, text_bytes
-from histools.ingest.executors import Workers, start_workers
 from histools.ingest.importing import Importer
 from histools.progress import ProgressDisplay, no_display
 from histools.store.store import Store
+from histools.workers.executors import Workers, start_workers
 
 # Kept text is about this many times the size of the files that hold it.
 _COMPRESSION = 4

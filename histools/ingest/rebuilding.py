@@ -10,7 +10,6 @@ from typing import NamedTuple
 from histools.errors import HistoolsError
 from histools.formats.sources import STANDARD_INPUT
 from histools.ingest.chunks import without_cycle_collection
-from histools.ingest.executors import Workers
 from histools.output import rename
 from histools.progress import Progress
 from histools.referee.result import Replay
@@ -23,6 +22,7 @@ from histools.store.store import Store
 from histools.tables.readings import Entry, Reading, statement_entries
 from histools.tables.rows import Part, tabulate
 from histools.tables.schema import without
+from histools.workers.executors import Workers
 
 _CHUNK_HANDS = 500
 

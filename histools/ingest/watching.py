@@ -11,9 +11,9 @@ from histools.formats.sharing import open_shared
 from histools.formats.sources import BLOCK_BYTES, Source, find_sources, is_archive
 from histools.formats.splitting import Piece, Splitter
 from histools.ingest.chunks import Chunk, replay_pieces
-from histools.ingest.executors import Workers
 from histools.ingest.importing import Importer
 from histools.ingest.tabulating import tabulate_texts
+from histools.workers.executors import Workers
 
 POLL_SECONDS = 1.0
 # A file that stays in the middle of a hand for so many polls is taken as it is.

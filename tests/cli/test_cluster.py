@@ -6,8 +6,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from histools.errors import HistoolsError
-from histools.ingest import build
-from histools.ingest.executors import start_workers
+from histools.workers import build
+from histools.workers.executors import start_workers
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from histools.errors import HistoolsError
-from histools.ingest.build import this_build
+from histools.workers.build import this_build
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
