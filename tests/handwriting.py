@@ -95,6 +95,26 @@ def write(
     return "\n".join(lines) + "\n\n"
 
 
+def holdem(number, *, table="T", mix=None, time="2025/03/01 12:00:00"):
+    """A hand of another game, in which Ann, whose history it is, loses $5 to Bob."""
+    game = f"{mix} (Hold'em Limit, $10/$20 USD)" if mix else "Hold'em Limit ($10/$20 USD)"
+    return f"""PokerStars Hand #{number}: {game} - {time} ET
+Table '{table}' 8-max Seat #1 is the button
+Seat 1: Ann ($200 in chips)
+Seat 2: Bob ($200 in chips)
+Ann: posts small blind $5
+Bob: posts big blind $10
+*** HOLE CARDS ***
+Dealt to Ann [7c 2d]
+Ann: folds
+Uncalled bet ($5) returned to Bob
+Bob collected $10 from pot
+*** SUMMARY ***
+Total pot $10 | Rake $0
+
+"""
+
+
 def edited(text, old, new):
     assert old in text
     return text.replace(old, new, 1)

@@ -47,6 +47,11 @@ class Decoder:
         self._after_return = False
         self._cyrillic_evidence = 0
 
+    @property
+    def holds_back(self) -> bool:
+        """Whether the start of a line is waiting for its end."""
+        return bool(self._held)
+
     def decode(self, block: bytes, *, final: bool = False) -> str:
         if self._chosen is not None:
             try:

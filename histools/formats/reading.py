@@ -140,7 +140,7 @@ def read_summary(summary: Summary) -> list[TournamentRecord]:
     except UnreadableError:
         raise
     except Exception as error:
-        raise _reader_fault(summary.line, error) from error
+        raise own_fault(summary.line, error) from error
 
 
 def read_piece(piece: Piece) -> list[Hand]:
@@ -166,7 +166,7 @@ def _read(piece: Piece) -> Hand:
     except Exception as error:
         # Nothing that the reader left behind can be trusted, but the number helps to find the hand.
         hand_id, hand = hand.hand_id, _unread(piece)
-        hand.hand_id, hand.findings = hand_id, [_reader_fault(piece.line, error).finding]
+        hand.hand_id, hand.findings = hand_id, [own_fault(piece.line, error).finding]
     return hand
 
 
@@ -175,7 +175,7 @@ def _unread(piece: Piece) -> Hand:
     return Hand(site, piece.file, piece.line, piece.text.rstrip(), piece.form, piece.context)
 
 
-def _reader_fault(line: int, error: Exception) -> UnreadableError:
+def own_fault(line: int, error: Exception) -> UnreadableError:
     cause = shortened(f"{type(error).__name__}: {error}", 200)
     return UnreadableError("syntax/bad-structure", line, f"{READER_FAULT} ({cause})")
 

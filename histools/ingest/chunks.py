@@ -3,13 +3,14 @@
 import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from histools.errors import HistoolsError
-from histools.formats.reading import PassedOver, read_piece, split_source
+from histools.formats.reading import PassedOver, own_fault, read_piece, split_source
 from histools.formats.sources import Source
 from histools.formats.splitting import Piece, Summary
+from histools.model import Hand
 from histools.referee.replay import replay
 from histools.referee.result import Replay
 from histools.rules.houses import House
@@ -70,7 +71,15 @@ def replay_pieces(pieces: Iterable[Piece], house: House | None) -> Iterator[Repl
     rest = iter(pieces)
     while some := list(islice(rest, _HANDS_AT_A_TIME)):
         hands = [hand for piece in some for hand in read_piece(piece)]
-        yield from [replay(hand, house) for hand in hands]
+        yield from [_replay_or_give_up(hand, house) for hand in hands]
+
+
+def _replay_or_give_up(hand: Hand, house: House | None) -> Replay:
+    try:
+        return replay(hand, house)
+    except Exception as error:
+        # A fault that nobody foresaw costs one hand, and not the whole import.
+        return replay(replace(hand, findings=[own_fault(hand.line, error).finding]), house)
 
 
 @contextmanager

@@ -64,12 +64,15 @@ class Tail:
     def last_if_whole(self) -> list[Piece]:
         """The file's last hand, which no later one has closed yet. Ask once the file is quiet."""
         pieces = self._not_taken(self._splitter.last())
-        if not (pieces and self.ends_whole()):
+        if not (pieces and self._ends_whole()):
             return []
         self._taken = pieces[0]
         return pieces
 
-    def ends_whole(self) -> bool:
+    def is_between_hands(self) -> bool:
+        return not self._decoder.holds_back and self._ends_whole()
+
+    def _ends_whole(self) -> bool:
         return not any(
             result.verdict == "unreadable"
             or (result.hand.may_continue and result.verdict == "illegal")
@@ -149,7 +152,7 @@ class Watcher:
         self._stirring[path] += 1
         # A file without hands may be a tournament summary.
         if tail.may_be_mended or tail.is_opaque or not tail.has_hands:
-            if not tail.ends_whole() and self._stirring[path] < _PATIENCE:
+            if not tail.is_between_hands() and self._stirring[path] < _PATIENCE:
                 return
             importer.commit(_HERE)
             counted = importer.tally.duplicate

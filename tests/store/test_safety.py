@@ -23,6 +23,7 @@ from histools.store.store import Store
 from histools.workers.executors import Workers
 from tests.conftest import ROOT, SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, write
+from tests.store.inspecting import batches, contents
 
 SIMULATED = SAMPLES / "simulated"
 ILLEGAL = write(TWO, "Bob bring 3, Ann fold")
@@ -38,12 +39,6 @@ chunks.CHUNK_CHARACTERS, importing.BATCH_HANDS = 40_000, 50
 from histools.cli import main
 main()
 """
-
-
-def contents(dataset):
-    tables = (dataset.filter(include_illegal=True), ["hands", "players", "actions", "findings"])
-    frames = (getattr(tables[0], name).astype(str) for name in tables[1])
-    return [sorted(map(str, frame.to_numpy().tolist())) for frame in frames]
 
 
 @pytest.fixture(scope="module")
@@ -63,10 +58,6 @@ def wait_for(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
-
-
-def batches(store):
-    return sorted(store.glob("batches/*"))
 
 
 def check_recovery(clean):

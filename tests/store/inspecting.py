@@ -1,0 +1,21 @@
+"""Looking into a store as a user, or another program, would."""
+
+import duckdb
+
+TABLES = ("hands", "players", "actions", "findings")
+
+
+def contents(dataset):
+    everything = dataset.filter(include_illegal=True)
+    frames = (getattr(everything, name).astype(str) for name in TABLES)
+    return [sorted(map(str, frame.to_numpy().tolist())) for frame in frames]
+
+
+def batches(store):
+    return sorted(store.glob("batches/*"))
+
+
+def as_other_programs_read(store, query):
+    """``query`` names each table in braces."""
+    tables = {path.stem: f"'{store}/batches/*/{path.name}'" for path in store.glob("batches/*/*")}
+    return duckdb.sql(query.format(**tables)).fetchall()
