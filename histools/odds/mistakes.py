@@ -1,14 +1,15 @@
 """The decisions that are worth a second look: certain mistakes, and doubtful choices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
+from histools.cards import Cards
 from histools.errors import HistoolsError
 from histools.odds import proofs
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
 from histools.odds.prices import pots_in_reach, price, yet_to_match
-from histools.odds.situations import LAST_STREET, THIRD, Situation, situations
+from histools.odds.situations import LAST_STREET, THIRD, Situation, can_be_priced, situations
 from histools.referee.result import Replay
 from histools.text import listed, shortened
 
@@ -30,6 +31,9 @@ KINDS = {
 # A doubtful call gets back less than this share of itself, and a doubtful fold gives up more.
 FAR_BELOW, FAR_ABOVE = 2 / 3, 3 / 2
 _SAMPLES, _GLANCE = 2_000, 200
+_JUDGED = ("call", "fold")
+# A proof holds whatever those cards were, but an estimate would be of another decision.
+_BOARDS_LEFT_OUT = "where the history leaves out up-cards"
 
 
 class Mistake(NamedTuple):
@@ -55,14 +59,44 @@ class _Fault(NamedTuple):
     why: str
 
 
+class Judged(NamedTuple):
+    """A call or a fold."""
+
+    # Why it could not be judged, as in "12 with ...", or None if it could.
+    unjudged: str | None
+    mistake: Mistake | None = None
+    cards: Cards = ()
+
+
 def review(replay: Replay, player: int, assumptions: Assumptions | None = None) -> list[Mistake]:
     """The mistakes of the player at this place in ``hand.seats``, in the order of play."""
-    judged = (
-        judge(replay, index, situation, assumptions or Assumptions())
-        for index, situation in situations(replay)
-        if situation.player == player
-    )
-    return [mistake for mistake in judged if mistake]
+    judged = verdicts(replay, [player], assumptions or Assumptions())
+    return [verdict.mistake for verdict in judged if verdict.mistake]
+
+
+def verdicts(
+    replay: Replay, players: Collection[int], assumptions: Assumptions
+) -> Iterator[Judged]:
+    """One for each call and each fold of these players."""
+    if not can_be_priced(replay):
+        seats = {replay.hand.seats[player].number for player in players}
+        for step in replay.steps:
+            if step.seat in seats and step.action in _JUDGED:
+                yield Judged("in hands whose money is at fault")
+    for index, situation in situations(replay, players):
+        if situation.step.action in _JUDGED:
+            mistake = judge(replay, index, situation, assumptions)
+            yield Judged(None if mistake else _obstacle(situation), mistake, situation.own or ())
+
+
+def _obstacle(situation: Situation) -> str | None:
+    if situation.game not in EQUITY_GAMES:
+        return "in games without equity"
+    if not situation.own:
+        return "where the history hides the player's cards or their order"
+    if not situation.stakes.big:
+        return "at unknown stakes"
+    return None if situation.sees_every_board else _BOARDS_LEFT_OUT
 
 
 def judge(
@@ -70,8 +104,7 @@ def judge(
 ) -> Mistake | None:
     """The replay gives only names, the currency and the hand's number."""
     step, hand = situation.step, replay.hand
-    can_be_judged = situation.game in EQUITY_GAMES and situation.own and hand.stakes.big
-    if not can_be_judged or step.action not in ("call", "fold"):
+    if step.action not in _JUDGED or _obstacle(situation) not in (None, _BOARDS_LEFT_OUT):
         return None
     judging = _Judging(situation, assumptions, [seat.name for seat in hand.seats], replay.money)
     fault = judging.certain() or judging.doubtful()

@@ -1,6 +1,6 @@
 """What a player could see at each of their decisions. Judgements are made from this alone."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from histools.cards import HIDDEN, Card, Cards
@@ -52,9 +52,16 @@ class Situation(NamedTuple):
         return all(HIDDEN not in board for board in up_cards)
 
 
-def situations(replay: Replay) -> Iterator[tuple[int, Situation]]:
-    """Each decision, with its place in ``replay.steps``. Faulty money leaves none."""
-    if not (replay.dealt_in and replay.money_sound):
+def can_be_priced(replay: Replay) -> bool:
+    """Not with faulty money, nor until somebody is paid: the hand could be in progress."""
+    return replay.money_sound and any(replay.won)
+
+
+def situations(
+    replay: Replay, of: Collection[int] | None = None
+) -> Iterator[tuple[int, Situation]]:
+    """Each decision of these players, or of all, with its place in ``replay.steps``."""
+    if not can_be_priced(replay):
         return
     hand, game = replay.hand, replay.game
     players = {seat.number: player for player, seat in enumerate(hand.seats)}
@@ -66,7 +73,8 @@ def situations(replay: Replay) -> Iterator[tuple[int, Situation]]:
     dead: Cards = ()
     for index, (player, step) in enumerate(history):
         street = step.street
-        if step.action != "bring-in" and player in live and len(live) > 1:
+        is_wanted = step.action != "bring-in" and (of is None or player in of)
+        if is_wanted and player in live and len(live) > 1:
             rivals = {p: replay.held(p, street, face_up=False) for p in live if p != player}
             community, may_run_short = last_card(replay, street, mucked, len(live))
             yield index, Situation(

@@ -1,0 +1,154 @@
+"""The decisions in many hands that are worth a second look, and the habits that they add up to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+
+from histools.cards import spell
+from histools.odds import mistakes
+from histools.odds.mistakes import KINDS
+from histools.odds.outlook import Assumptions
+from histools.odds.patterns import Pattern
+from histools.progress import ProgressDisplay, no_display
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.store import kept
+from histools.store.batch import Batch
+from histools.study.background import Background, Table, parse_ranges
+from histools.tables.readings import Reading
+from histools.tables.schema import only
+from histools.text import counted, listed
+from histools.workers.executors import Workers
+
+_HANDS_PER_TASK = 200
+_COLUMNS = {
+    **dict.fromkeys(("site", "hand_id"), pa.string()),
+    **dict.fromkeys(("street", "line"), pa.int64()),
+    **dict.fromkeys(("action", "kind"), pa.string()),
+    "certain": pa.bool_(),
+    "cost_bb": pa.float64(),
+    **dict.fromkeys(("why", "player", "game", "cards", "label"), pa.string()),
+    "step": pa.int64(),
+}
+
+
+class Review(NamedTuple):
+    """Only calls and folds are judged."""
+
+    # A row for each decision: the certain mistakes first, and in each part the costliest first.
+    decisions: pd.DataFrame
+    # A row for each kind that was found, in the same order.
+    habits: pd.DataFrame
+    hands: int
+    judged: int
+    # How many calls and folds could not be judged, by the reason.
+    unjudged: dict[str, int]
+
+    @property
+    def notes(self) -> list[str]:
+        """What must be said beside the list."""
+        parts = [f"{count:,} {reason}" for reason, count in self.unjudged.items()]
+        return [f"Calls and folds not judged: {listed(parts)}."] if parts else []
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"Judged {counted(self.judged, 'call or fold', 'calls and folds')} in "
+            f"{counted(self.hands, 'hand')}: {len(self.decisions) or 'none'} worth a second look."
+        )
+
+
+class _Hand(NamedTuple):
+    readings: list[Reading]
+    # The numbers of the seats to review.
+    seats: list[int]
+    assumptions: Assumptions
+
+
+class _Found(NamedTuple):
+    rows: list[dict[str, object]]
+    # Calls and folds by why they could not be judged, or under None.
+    reasons: Counter[str | None]
+
+
+def review(
+    view: View,
+    ranges: Mapping[str, str] | None = None,
+    *,
+    workers: Workers | None = None,
+    display: ProgressDisplay = no_display,
+) -> Review:
+    """Of the chosen players in the chosen hands. ``ranges`` replace likely ranges, by name."""
+    patterns = parse_ranges(ranges)
+    if patterns:
+        view.check_players(list(patterns))
+    chosen = _chosen_seats(view)
+    rows: list[dict[str, object]] = []
+    reasons: Counter[str | None] = Counter()
+    with display("Reviewing hands", len(chosen)) as progress:
+        tasks = _tasks(view, chosen, patterns)
+        for hands, found in (workers or Workers()).run(_review_hands, tasks, lambda task: task):
+            rows += found.rows
+            reasons += found.reasons
+            progress(len(hands))
+    table = pa.Table.from_pylist(rows, pa.schema(_COLUMNS)).to_pandas()
+    order = {"certain": False, "cost_bb": False, "label": True, "step": True}
+    table = table.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
+    unjudged = {reason: count for reason, count in reasons.most_common() if reason}
+    return Review(table, _habits(table), len(chosen), reasons[None], unjudged)
+
+
+def _habits(table: pd.DataFrame) -> pd.DataFrame:
+    sums = table.groupby(["kind", "certain"], as_index=False).agg(
+        times=("cost_bb", "size"), cost_bb=("cost_bb", "sum")
+    )
+    sums["meaning"] = [KINDS[kind].meaning for kind in sums["kind"]]
+    return sums.sort_values(["certain", "cost_bb"], ascending=False, ignore_index=True)
+
+
+def _chosen_seats(view: View) -> pa.Table:
+    predicate = view.filter.predicate(anonymous_too=True)
+
+    def question(sql: Sql) -> pa.Table:
+        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        return sql.run(f"select s.hand_key, list(s.seat) as seats from {rows} group by all")
+
+    return view.ask(question, predicate)
+
+
+def _tasks(view: View, chosen: pa.Table, ranges: Mapping[str, Pattern]) -> Iterator[list[_Hand]]:
+    background = Background(view)
+
+    def load(batch: Batch, keys: pa.Array) -> list[_Hand]:
+        readings = kept.load(batch, keys)
+        kept.fill_text(batch, readings)
+        readings_of, names = kept.by_key(readings), defaultdict(list)
+        for row in batch.read("players", ["hand_key", "player"], keys).to_pylist():
+            names[row["hand_key"]].append(row["player"])
+        seats = {row["hand_key"]: row["seats"] for row in only(chosen, keys).to_pylist()}
+        hands = []
+        for row in batch.read("hands", ["hand_key", "game", *Table._fields], keys).to_pylist():
+            key, game = row.pop("hand_key"), row.pop("game")
+            assumptions = background.assumptions(Table(**row), game, names[key], ranges)
+            hands.append(_Hand(readings_of[key], seats.get(key, []), assumptions))
+        return hands
+
+    for hands in view.batches(load):
+        for start in range(0, len(hands), _HANDS_PER_TASK):
+            yield hands[start : start + _HANDS_PER_TASK]
+
+
+def _review_hands(hands: list[_Hand]) -> _Found:
+    found = _Found([], Counter())
+    for readings, seats, assumptions in hands:
+        for key, replay in kept.replays_of(readings):
+            players = [p for p in replay.dealt_in if replay.hand.seats[p].number in seats]
+            for verdict in mistakes.verdicts(replay, players, assumptions):
+                found.reasons[verdict.unjudged] += 1
+                if mistake := verdict.mistake:
+                    about = {"game": replay.hand.game, "label": kept.label(key)}
+                    found.rows.append(mistake._asdict() | about | {"cards": spell(verdict.cards)})
+    return found
