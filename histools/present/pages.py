@@ -1,0 +1,73 @@
+"""The templates' environment, and how pages write numbers."""
+
+from collections.abc import Callable
+from datetime import datetime
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from histools.findings import RULES
+from histools.model import GAME_NAMES, SITE_NAMES
+from histools.present import wording
+from histools.rules.games import GAMES
+from histools.stats.catalogue import STATISTICS
+from histools.stats.tally import THIN_SAMPLE
+from histools.text import counted, listed, shortened
+
+STATIC = Path(__file__).parent / "static"
+
+
+def _sign(amount: Decimal | float | None) -> str:
+    """The class that colours a result."""
+    return "" if not amount or amount != amount else "gain" if amount > 0 else "loss"
+
+
+def _clock(time: datetime | None) -> str:
+    return "" if time is None or time != time else f"{time:%H:%M}"
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "money": wording.money,
+    "percent": wording.percent,
+    "signed": wording.signed,
+    "day": wording.day,
+    "duration": wording.duration,
+    "currency_name": wording.currency_name,
+    "clock": _clock,
+    "sign": _sign,
+    "commas": lambda number: f"{int(number):,}",
+    "counted": counted,
+    "listed": listed,
+    "short": shortened,
+}
+
+
+@cache
+def environment(package: str) -> Environment:
+    """For the package's own ``templates/``, and those under ``shared/``."""
+    templates = Environment(
+        loader=ChoiceLoader(
+            [PackageLoader(package), FileSystemLoader(Path(__file__).parent / "templates")]
+        ),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.filters.update(FILTERS)
+    templates.globals.update(
+        asset=lambda name: Markup((STATIC / name).read_text("utf-8")),
+        group_name=wording.group_name,
+        games=GAME_NAMES,
+        deals=GAMES,
+        sites=SITE_NAMES,
+        rules=RULES,
+        statistics=STATISTICS,
+        thin=THIN_SAMPLE,
+    )
+    return templates

@@ -1,0 +1,47 @@
+"""How pages and charts write amounts, rates and dates. What is not known is a dash."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from histools.model import GAME_NAMES
+from histools.money import CHIPS, PLAY, SYMBOLS, WHOLE, pretty
+from histools.text import shortened
+
+_UNKNOWN = "–"
+
+
+def money(amount: Decimal | int | None, currency: str, signed: bool = True) -> str:
+    """A Decimal is in whole units, and an integer in hundredths."""
+    if amount is None or amount != amount:
+        return _UNKNOWN
+    cents = int(amount * WHOLE) if isinstance(amount, Decimal) else int(amount)
+    code = f" {currency}" if currency.isupper() and currency not in SYMBOLS else ""
+    return pretty(cents, currency, signed=signed).replace("-", "−") + code[:13]
+
+
+def percent(rate: float | None) -> str:
+    return _UNKNOWN if rate is None or rate != rate else f"{rate:.0%}"
+
+
+def signed(number: float | None, decimals: int = 1) -> str:
+    if number is None or number != number:
+        return _UNKNOWN
+    return f"{number:+z,.{decimals}f}".replace("-", "−")
+
+
+def day(time: datetime | None) -> str:
+    return "undated" if time is None or time != time else f"{time.day} {time:%b %Y}"
+
+
+def duration(minutes: int) -> str:
+    hours, rest = divmod(int(minutes), 60)
+    return f"{hours:,} h {rest:02} min" if hours else f"{rest} min"
+
+
+def currency_name(currency: str) -> str:
+    names = {PLAY: "play money", CHIPS: "tournament chips", "unknown": "unknown currency"}
+    return names.get(currency, shortened(currency, 12))
+
+
+def group_name(game: str, currency: str) -> str:
+    return f"{GAME_NAMES.get(game, game)}, {currency_name(currency)}"
