@@ -59,6 +59,8 @@ def money_cell(amount: Decimal | None, currency: object, *, signed: bool = True)
 
 
 def rate_cell(done: int, chances: int, low: float, high: float) -> str:
+    if not chances:
+        return "-"
     if chances < THIN_SAMPLE:
         # So lopsided an interval is not told by a margin.
         return f"{done}/{chances} {100 * low:.0f}-{100 * high:.0f}?"

@@ -37,8 +37,8 @@ def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
     newest = study.last_session(view) if last else None
     top = _ROWS_SHOWN if top is None and form == "table" else top
     table = newest.totals if newest else study.sessions(view, top)
-    undated = study.undated(view)
-    remark_on_answer(view, is_empty=table.empty and not undated)
+    undated = 0 if newest else study.undated(view)
+    remark_on_answer(newest.view if newest else view, is_empty=table.empty and not undated)
     if undated:
         remark(f"Left out: {counted(undated, 'hand')} without a time.")
     if unread := table["unread"].sum():
@@ -112,8 +112,8 @@ def _print_session(session: "Session") -> None:
 def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> None:
     """Your tournaments and their return, from summaries and from what hands state.
 
-    A table gives the return by game and buy-in too. With --where, it is about the tournaments that
-    have such a hand.
+    A table also gives the return by game and buy-in, and how you play as your stack shrinks. With
+    --where, it is about the tournaments that have such a hand.
     """
     from histools.cli.answers import write_data
     from histools.study import tournaments as study
@@ -129,6 +129,7 @@ def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> N
         _print_tournaments(study.as_table(shown))
         say()
         _print_returns(study.returns(found))
+        _print_play(study.play_by_stack(view, found))
         if len(shown) < len(found):
             remark(f"The list has the newest {len(shown):,} of {len(found):,}; see --top.")
 
@@ -180,9 +181,7 @@ def _print_returns(table: "pd.DataFrame") -> None:
             "-"
             if isnan(row["roi"])
             else f"{percent(row['roi_low'])} to {percent(row['roi_high'])}",
-            rate_cell(row["itm_n"], row["itm_of"], row["itm_low"], row["itm_high"])
-            if row["itm_of"]
-            else "-",
+            rate_cell(row["itm_n"], row["itm_of"], row["itm_low"], row["itm_high"]),
         )
         for row in table.to_dict("records")
     ]
@@ -191,3 +190,23 @@ def _print_returns(table: "pd.DataFrame") -> None:
     say("The interval allows for a first prize not yet won, whose size is an estimate.")
     if (table["settled"] < table["tournaments"]).any():
         say("2 of 3 played: the files give cost and winnings, in one currency, for only 2.")
+
+
+def _print_play(table: "pd.DataFrame") -> None:
+    from histools.cli.answers import game_name, rate_cell
+    from histools.stats.catalogue import STATISTICS
+
+    if table.empty:
+        return
+    rates = [STATISTICS[name] for name in ("vpip", "raise_3rd", "steal", "wtsd")]
+    rows = [
+        [game_name(row["game"]), row["stack_bb"], f"{row['hands']:,}"]
+        + [
+            rate_cell(*(row[f"{rate.name}_{part}"] for part in ("n", "of", "low", "high")))
+            for rate in rates
+        ]
+        for row in table.to_dict("records")
+    ]
+    columns = [Column("game", True), Column("big bets", True), Column("hands")]
+    say()
+    print_table([*columns, *(Column(rate.label.lower()) for rate in rates)], rows, "Play by stack")

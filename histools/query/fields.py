@@ -117,7 +117,7 @@ _OF_THE_HAND = [
     Field("year", kinds.When("year", "%Y"), "The date, by year", sql="{t}.time", blank=_UNDATED),
     Field("session", kinds.When("minute", "%Y-%m-%dT%H:%M"), "When the player's sitting began",
           sql="{session}", blank=_UNDATED),
-    Field("stack_bb", _SIZE, "Their stack before the hand, in big bets",
+    Field("stack_bb", kinds.Number((5, 10, 20, 40)), "Their stack before the hand, in big bets",
           lambda c: c.big_bets(c.facts.seat("stack_cents"))),
     Field("door", _RANK, "Their first up-card", lambda c: c.rank(c.facts.board[0][:, 0])),
     Field("threats", _COUNT, "Better door cards yet to act at their first turn, the bring-in aside",

@@ -33,6 +33,8 @@ class Session(NamedTuple):
     totals: pd.DataFrame
     games: pd.DataFrame
     losses: pd.DataFrame
+    # Its hands alone.
+    view: View
 
 
 def sessions(view: View, top: int | None = None) -> pd.DataFrame:
@@ -46,16 +48,17 @@ def last_session(view: View, losses: int = 3) -> Session | None:
         return None
     newest = parts.nlargest(1, "end")[_SITTING].iloc[0]
     parts = parts[(parts[_SITTING] == newest).all(axis=1)]
-    by_game = parts.groupby(["tournament", "currency", "game"], as_index=False).agg(
+    by_game = parts.groupby(["tournament", "currency", "game"], as_index=False, sort=False).agg(
         hands=("hands", "sum"), unread=("unread", "sum"), net=("net", "sum")
     )
     games = by_game.assign(net=_money(by_game["net"], by_game["unread"] < by_game["hands"]))
     began = int(parts["session"].iloc[0])
-    lost = [is_one_of("session", Period(began, began + 1)), Comparison(FIELDS["net"], "<", (0,))]
+    sitting = view.where(is_one_of("session", Period(began, began + 1), text="the last session"))
+    lost = [Comparison(FIELDS["net"], "<", (0,))]
     if not parts["tournament"].all():
         lost.append(is_one_of("tournament", False))
-    worst = list_hands(view.where(*lost), "net:asc", losses, verdicts=_verdicts(view))
-    return Session(_totals(view, parts, None), games.sort_values("hands", ascending=False), worst)
+    worst = list_hands(sitting.where(*lost), "net:asc", losses, verdicts=_verdicts(view))
+    return Session(_totals(view, parts, None), games, worst, sitting)
 
 
 def undated(view: View) -> int:

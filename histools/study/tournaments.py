@@ -19,6 +19,7 @@ from histools.query.predicate import all_of
 from histools.query.sql import Sql
 from histools.query.view import STUD_VERDICTS, View
 from histools.stats.intervals import bounded_mean, wilson
+from histools.study.statistics import standard_set
 from histools.text import counted
 from histools.tournament import TournamentRecord, TournamentResult, combine
 
@@ -133,6 +134,12 @@ def returns(found: list[TournamentResult]) -> pd.DataFrame:
         for (game, currency, buy_in), own in sorted(groups.items(), key=lambda item: -len(item[1]))
     ]
     return pd.DataFrame(rows, columns=["game", "currency", "buy_in", *_return_of([])])
+
+
+def play_by_stack(view: View, found: list[TournamentResult]) -> pd.DataFrame:
+    """The standard set in the hands of these tournaments, by game and stack in big bets."""
+    numbers = is_one_of("tournament_id", *sorted({result.tournament_id for result in found}))
+    return standard_set(view.narrowed(tournament=True).where(numbers), "stack_bb", pooled=True)
 
 
 def _return_of(found: list[TournamentResult]) -> dict[str, Any]:

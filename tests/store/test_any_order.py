@@ -10,12 +10,12 @@ import pytest
 
 from histools.formats.sources import find_sources
 from histools.ingest import chunks, importing, rebuilding
-from histools.ingest.executors import Workers
 from histools.ingest.importing import Importer
 from histools.store import upkeep
 from histools.store.removal import Choice, set_aside
 from histools.store.store import Store
 from histools.tables.schema import SCHEMAS
+from histools.workers.executors import Workers
 from tests.conftest import SAMPLES
 from tests.handwriting import THREE, edited, write
 from tests.store.inspecting import as_other_programs_read
