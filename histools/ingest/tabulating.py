@@ -63,4 +63,9 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
                 unread.append(PassedOver(summary.file, cause, serious=True))
 
     with without_cycle_collection():
-        return Tabulated(tabulate(entries(*texts)), counts, faults, unread, stud_tables, doubtful)
+        part = tabulate(entries(*texts))
+    # A damaged file may give a stud hand the same number.
+    for reading in part.readings if doubtful else ():
+        if reading.kind == "stud":
+            doubtful.pop(reading.hand_key, None)
+    return Tabulated(part, counts, faults, unread, stud_tables, doubtful)

@@ -29,17 +29,23 @@ TOTALS_BY = (
     *("hero", "anonymous", "site", "player", "game"),
     *("currency", "verdict", "tournament", "small_bet", "big_bet", "dealt_in"),
 )
-_SOURCES = ("stats", "query", "odds", "rules")
+_DEFINED_IN = {
+    "query": ("columns", "deriving", "fields", "kinds"),
+    "stats": ("cards_seen", "catalogue", "facts", "rates", "situations", "starting_hands"),
+    "odds": ("starts",),
+    "rules": ("games", "ranking"),
+}
 
 
 @cache
 def version() -> int:
     """A checksum of the code that defines them, which nobody can forget to raise."""
     checksum = 0
-    for package in _SOURCES:
-        for file in sorted(files(f"histools.{package}").iterdir(), key=lambda file: file.name):
-            if file.name.endswith(".py"):
-                checksum = zlib.crc32(file.read_bytes(), checksum)
+    for package, modules in _DEFINED_IN.items():
+        for module in modules:
+            checksum = zlib.crc32(
+                (files(f"histools.{package}") / f"{module}.py").read_bytes(), checksum
+            )
     return checksum
 
 

@@ -133,10 +133,12 @@ def other_hands(store):
 
 def test_other_games_are_kept_only_from_tables_that_deal_stud(save, store):
     text = (
-        holdem(1, mix="HORSE", table="H") + holdem(2, table="Only Hold'em") + holdem(3, table="T")
+        holdem(9001, mix="HORSE", table="H")
+        + holdem(9002, table="Only Hold'em")
+        + holdem(9003, table="T")
     )
     assert run("import", save(text, STEAL)).stdout.endswith("3 skipped\n")
-    assert other_hands(store) == [("1",), ("3",)]
+    assert other_hands(store) == [("9001",), ("9003",)]
     assert as_other_programs_read(
         store, "select sum(net_cents), count(*) from {other_players}"
     ) == [(0, 4)]
@@ -144,9 +146,9 @@ def test_other_games_are_kept_only_from_tables_that_deal_stud(save, store):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_it_makes_no_difference_when_a_table_is_found_to_deal_stud(order, save, store):
-    for path in [save(holdem(3, table="T"), name="a.txt"), save(STEAL, name="b.txt")][::order]:
+    for path in [save(holdem(9003, table="T"), name="a.txt"), save(STEAL, name="b.txt")][::order]:
         run("import", path)
-    assert other_hands(store) == [("3",)]
+    assert other_hands(store) == [("9003",)]
 
 
 @pytest.fixture(params=["simulated", "real"])
