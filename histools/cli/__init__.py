@@ -12,6 +12,7 @@ from histools.cli import (
     noting,
     publishing,
     results,
+    review,
     show,
     store,
     study,
@@ -28,7 +29,14 @@ _BY_PURPOSE: dict[str, list[click.Command]] = {
         study.stats,
     ],
     "Find hands": [finding.hands, show.show, noting.search, noting.fields],
-    "Study play": [finding.spot, study.leaks, finding.scout, equity.equity, noting.note],
+    "Study play": [
+        review.review,
+        finding.spot,
+        study.leaks,
+        finding.scout,
+        equity.equity,
+        noting.note,
+    ],
     "Check a game": [validate.validate],
     "Write files": [publishing.export, publishing.simulate],
 }

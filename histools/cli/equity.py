@@ -1,14 +1,23 @@
 """``histools equity``."""
 
 import json
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
+from histools.cards import HIDDEN, NAMES, spell
+from histools.cli import one_hand, options
 from histools.cli.terminal import Column, print_table, remark, say
-from histools.text import counted
+from histools.errors import HistoolsError
+from histools.present.forum import in_brackets
+from histools.referee.result import Replay
+from histools.rules.houses import House
+from histools.text import counted, listed, shortened
 
 if TYPE_CHECKING:
     from histools.odds.equity import Equity
@@ -26,16 +35,47 @@ _TITLES = {
 
 
 @click.command()
-@click.argument("hands", nargs=-1, required=True, metavar="RANGE RANGE...")
+@click.argument("hands", nargs=-1, metavar="RANGE RANGE...")
 @click.option(
     "--game", type=click.Choice(["stud", "stud8", "razz"]), default="stud", show_default=True
 )
 @click.option("--dead", default="", metavar="CARDS", help="Cards that are out of the deck.")
+@click.option(
+    "--hand",
+    "hand_id",
+    metavar="HAND_ID",
+    help='Take the boards and dead cards from this hand, or "last". Any arguments are then PATHs.',
+)
+@click.option(
+    "--street",
+    type=click.IntRange(3, 7),
+    metavar="N",
+    help="The street of --hand, from 3 to 7. Default: the last that was dealt.",
+)
+@one_hand.ranges
+@click.option("--player", metavar="NAME", help="Whose down cards --hand uses. Default: yours.")
+@options.store
+@options.reading
 @click.option("--seed", default=0, help="For sampling, when there are too many deals to count.")
 @click.option(
     "--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True
 )
-def equity(hands: tuple[str, ...], game: str, dead: str, seed: int, form: str) -> None:
+@click.pass_context
+def equity(
+    context: click.Context,
+    hands: tuple[str, ...],
+    game: str,
+    dead: str,
+    hand_id: str | None,
+    street: int | None,
+    ranges: dict[str, str],
+    player: str | None,
+    store: Path | None,
+    house: House | None,
+    encoding: str | None,
+    seed: int,
+    form: str,
+) -> None:
     """Each hand's or range's share of the pot, if all are dealt to the end.
 
     A range is a list of cards or a card pattern: two down cards, then the door and each later card.
@@ -46,7 +86,65 @@ def equity(hands: tuple[str, ...], game: str, dead: str, seed: int, form: str) -
       histools equity AsAdKc 7h8h9h --dead 2hJh
       histools equity "(QQ)7" "(A*,KK@50)Ah"
       histools equity A23 "{8-8-}5" --game razz
+      histools equity --hand last --street 5 --range "Bob=(JJ,AK)"
     """
+    if hand_id is None:
+        if street or ranges or player:
+            raise click.UsageError("--street, --range and --player go with --hand.")
+        if not hands:
+            raise click.UsageError("Give two to eight ranges, or --hand HAND_ID.")
+        _of_ranges(hands, game, dead, seed, form)
+        return
+    if dead or context.get_parameter_source("game") != ParameterSource.DEFAULT:
+        raise click.UsageError("--hand gives the game and the dead cards itself.")
+    for word in hands:
+        if word != "-" and not os.path.lexists(word):
+            raise click.UsageError(f"'{word}' is no PATH. With --hand, use --range NAME=PATTERN.")
+    source = one_hand.HandSource(hands, store, house, encoding)
+    replay, *others = source.find(hand_id.removeprefix("#"))
+    if others:
+        from histools.store.kept import label
+        from histools.tables.readings import hand_key
+
+        raise HistoolsError(
+            f"{len(others) + 1} hands have this number. Name one by its label: "
+            + listed(
+                (f"{label(hand_key(r.hand))} ({r.hand.site})" for r in (replay, *others)), "or"
+            )
+        )
+    _of_street(replay, street, ranges, player, seed, form)
+
+
+def _of_street(
+    replay: Replay,
+    street: int | None,
+    ranges: dict[str, str],
+    player: str | None,
+    seed: int,
+    form: str,
+) -> None:
+    from histools.odds.hand_equity import street_equity
+    from histools.odds.patterns import parse_ranges
+    from histools.odds.situations import THIRD, player_named
+
+    viewer = replay.hand.hero if player is None else player_named(replay, player)
+    found = street_equity(replay, street, parse_ranges(ranges), viewer=viewer, seed=seed)
+    names = [
+        f"{shortened(held.name, 20)}: {in_brackets(held.seen, replay.game)}"
+        + (f" as {ranges[held.name]}" if held.name in ranges else "")
+        for held in found.hands
+    ]
+    if form == "table":
+        dead = f"; dead: {spell(found.dead)}" if found.dead else ""
+        shared = "" if found.community is None else f"; community card: {NAMES[found.community]}"
+        dealt = replay.game.streets[found.street - THIRD]
+        say(f"Hand {replay.hand.hand_id}, {dealt} street{dead}{shared}")
+    print_equity(names, replay.hand.game or "", found.equity, form)
+    if any(HIDDEN in held.seen and held.name not in ranges for held in found.hands):
+        remark("Hidden cards are any cards. Say what they may be with --range NAME=PATTERN.")
+
+
+def _of_ranges(hands: Sequence[str], game: str, dead: str, seed: int, form: str) -> None:
     from histools.odds.equity import equity as work_out
     from histools.odds.ranges import typed_range
 

@@ -68,8 +68,14 @@ def _odds(
 ) -> Odds:
     pots = pots_in_reach(situation, assumptions.rake)
 
+    mistake = judge(replay, index, situation, assumptions)
+
     def against(ranges: Mapping[int, Range]) -> Estimate:
-        return Outlook(situation, ranges, samples).equity(pots)
+        estimate = Outlook(situation, ranges, samples).equity(pots)
+        # What is proved has no margin.
+        return (
+            estimate._replace(margin=0.0) if mistake and mistake.kind == "dead-call" else estimate
+        )
 
     stated = stated_ranges(situation, [seat.name for seat in replay.hand.seats], assumptions)
     against_ranges = ruled_out = None
@@ -89,7 +95,7 @@ def _odds(
         words,
         against_ranges,
         ruled_out,
-        judge(replay, index, situation, assumptions),
+        mistake,
         tuple(shown),
         against(shown) if shown else None,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from histools.cards import Cards
+from histools.cards import HIDDEN, Cards, spell
 from histools.errors import HistoolsError
 from histools.odds import proofs
 from histools.odds.equity import EQUITY_GAMES
@@ -11,6 +11,8 @@ from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
 from histools.odds.prices import pots_in_reach, price, yet_to_match
 from histools.odds.situations import LAST_STREET, THIRD, Situation, can_be_priced, situations
 from histools.referee.result import Replay
+from histools.rules import ranking
+from histools.rules.games import GAMES
 from histools.text import listed, shortened
 
 
@@ -139,18 +141,39 @@ class _Judging:
             return None
         # One deal that goes the other way settles most decisions, far sooner than a search.
         shares = Outlook(situation, {}, _GLANCE).shares(contested[-1:])
-        against = listed(shortened(self.names[rival]) for rival in rivals)
         whatever = "whatever was hidden" + " or to come" * (situation.step.street < LAST_STREET)
         if self.folds and shares.all() and proofs.always_shares(situation, rivals):
             equity = Outlook(situation, {}, _SAMPLES).equity(self.pots).equity
-            wins = f"at least a share of {self.money(contested[-1].amount)}"
-            why = f"Folded a hand that wins {wins} against {against}, {whatever}."
+            pot = "side pot" if len(contested) > 1 else "pot"
+            wins = f"at least a share of a {pot} of {self.money(contested[-1].amount)}"
+            against = self._boards(rivals)
+            why = f"Folded {self._held()}, which wins {wins} against {against}, {whatever}."
             return _Fault("folded-lock", max(equity * total(self.pots) - self.call, 0), why)
         if not (self.folds or shares.any()) and proofs.never_shares(situation, rivals):
-            wins = f"no part of the pot against {against}"
-            why = f"Called {self.money(self.call)} with a hand that wins {wins}, {whatever}."
+            why = (
+                f"Called {self.money(self.call)} with {self._held()}, which wins nothing at a "
+                f"showdown against {self._boards(rivals)}, {whatever}."
+            )
             return _Fault("dead-call", self.call, why)
         return None
+
+    def _held(self) -> str:
+        """What the player has made, or before there are five cards the cards themselves."""
+        situation = self.situation
+        cards = list(situation.own or ())
+        if situation.community is not None and situation.community != HIDDEN:
+            cards.append(situation.community)
+        if len(cards) < 5:
+            return spell(cards)
+        made = (rank for rank in GAMES[situation.game].rankings if rank(cards) != ranking.NO_LOW)
+        return " and ".join(ranking.describe(cards, rank) for rank in made)
+
+    def _boards(self, rivals: list[int]) -> str:
+        return listed(
+            f"{shortened(self.names[rival])} showing "
+            + spell(card for card in self.situation.rivals[rival] if card != HIDDEN)
+            for rival in rivals
+        )
 
     def doubtful(self) -> _Fault | None:
         situation, rake, call = self.situation, self.assumptions.rake, self.call
@@ -174,17 +197,17 @@ class _Judging:
                 return None
         is_given = any(self.names[rival] in self.assumptions.ranges for rival in ranges)
         figures = (
-            f"{self.money(call)} for a pot of {self.money(pot)}, which needs {call / pot:.0%}, "
-            f"with about {equity:.0%} against the {'given' if is_given else 'likely'} "
-            f"range{'s' * (len(ranges) > 1)}"
+            f"{self.money(call)} for a pot of {self.money(pot)} needs {call / pot:.0%}, and it had "
+            f"{f'about {equity:.0%}' if equity >= 0.005 else 'under 1%'} against the "
+            f"{'given' if is_given else 'likely'} range{'s' * (len(ranges) > 1)}"
         )
         if self.folds:
             worse = min((outlook.equity_in_worse_half(f) - 2 * margin) * total(f) for f in futures)
             if worse > FAR_ABOVE * call:
-                return _Fault("tight-fold", equity * pot - call, f"Declined to call {figures}.")
+                why = f"Folded {self._held()}: {figures}."
+                return _Fault("tight-fold", equity * pot - call, why)
         elif (equity + margin) * pot < FAR_BELOW * call:
-            if is_last:
-                return _Fault("loose-call", call - equity * pot, f"Called {figures}.")
-            why = f"Called {figures}, and more bets to come."
-            return _Fault("long-chase", call - equity * pot, why)
+            later = "" if is_last else ", with more bets to come"
+            why = f"Called with {self._held()}: {figures}{later}."
+            return _Fault("loose-call" if is_last else "long-chase", call - equity * pot, why)
         return None

@@ -76,6 +76,10 @@ class Pattern:
         return Matcher(cards, rows, game, DOWN, whole).weights(self._root)
 
 
+def parse_ranges(ranges: Mapping[str, str] | None) -> dict[str, Pattern]:
+    return {name: parse_pattern(text) for name, text in (ranges or {}).items()}
+
+
 @lru_cache(maxsize=256)
 def parse_pattern(text: str) -> Pattern:
     """Raises ``MistypedError`` at the first mistake."""

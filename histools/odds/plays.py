@@ -52,8 +52,8 @@ class Play(NamedTuple):
 
     @property
     def words(self) -> str:
-        grounds = counted(self.chances, "chance") if self.chances else "the field"
-        return f"{self.did} (about {self.rate:.0%} of the time, going by {grounds})"
+        grounds = f"going by {counted(self.chances, 'chance')}" if self.chances else "if typical"
+        return f"{self.did} (about {self.rate:.0%} of the time, {grounds})"
 
 
 def third_street_play(

@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from histools.cards import HIDDEN, Card, Cards
+from histools.errors import HistoolsError
 from histools.model import Stakes
 from histools.money import Money
 from histools.referee.result import Replay, Step
 from histools.rules.games import LAST_BOARD_STREET, community_card
+from histools.text import listed, shortened, suggestion
 
 LAST_STREET = LAST_BOARD_STREET + 1
 # What the first street of a seven-card game is called.
@@ -89,6 +91,16 @@ def situations(
             board = replay.boards[player][: street + 1]
             dead = (*dead, *(card for card in board if card != HIDDEN))
             mucked += game.cards_by(street)
+
+
+def player_named(replay: Replay, name: str) -> int:
+    players = {replay.name(player): player for player in replay.dealt_in}
+    if name not in players:
+        raise HistoolsError(
+            f"This hand's players are {listed(map(shortened, players))}, not '{name}'."
+            + suggestion(name, players)
+        )
+    return players[name]
 
 
 def known_cards(replay: Replay, player: int, street: int) -> Cards | None:

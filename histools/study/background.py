@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from histools.model import Hand
 from histools.money import Money
 from histools.odds.outlook import Assumptions
-from histools.odds.patterns import Pattern, parse_pattern
+from histools.odds.patterns import Pattern
 from histools.odds.plays import RATES, Counts
 from histools.odds.prices import Rake
 from histools.query.predicate import ALWAYS
@@ -33,10 +33,6 @@ class Table(NamedTuple):
     @classmethod
     def of(cls, hand: Hand) -> "Table":
         return cls(hand.site, hand.currency, hand.tournament, hand.stakes.small, hand.stakes.big)
-
-
-def parse_ranges(ranges: Mapping[str, str] | None) -> dict[str, Pattern]:
-    return {name: parse_pattern(text) for name, text in (ranges or {}).items()}
 
 
 class Background:

@@ -4,17 +4,18 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from histools.cards import NAMES, RANKS, Cards
-from histools.errors import HistoolsError
+from histools.money import decimal
 from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.mistakes import Mistake
 from histools.odds.outlook import Assumptions, Estimate
 from histools.odds.outs import Outs
+from histools.odds.patterns import parse_ranges
 from histools.odds.prices import Price, Rake
-from histools.odds.situations import THIRD, can_be_priced
+from histools.odds.situations import THIRD, can_be_priced, player_named
 from histools.referee.result import Replay
-from histools.study.background import Background, Table, parse_ranges
-from histools.text import listed, shortened, suggestion
+from histools.study.background import Background, Table
+from histools.text import listed, shortened
 
 if TYPE_CHECKING:
     from histools.query.view import View
@@ -68,11 +69,7 @@ def hand_odds(
     names = [replay.name(player) for player in replay.dealt_in]
     if not names:
         return HandOdds({}, [])
-    for name in sorted(patterns.keys() - names):
-        raise HistoolsError(
-            f"The players are {listed(map(shortened, names))}, not '{name}'."
-            + suggestion(name, names)
-        )
+    given = [player_named(replay, name) for name in patterns]
     if players is None and hand.hero is not None:
         players = {hand.hero, *hand.other_heroes}
     assumptions = Assumptions(ranges=patterns)
@@ -83,8 +80,37 @@ def hand_odds(
     wording = _Wording(replay, assumptions)
     return HandOdds(
         {decision.step: wording.of(decision) for decision in found},
-        list(_notes(replay, found, assumptions.rake)),
+        [*_unused(replay, found, given), *_notes(replay, found, assumptions.rake)],
     )
+
+
+def odds_table(replay: Replay, odds: HandOdds) -> list[dict[str, object]]:
+    """A row for each decision. What could not be worked out is None."""
+    rows, steps = [], replay.steps
+    for step, (player, street, price, of_cards, _, lines) in odds.decisions.items():
+        row: dict[str, object] = {
+            "step": step,
+            "street": street,
+            "player": replay.name(player),
+            "action": steps[step].action,
+            "call": decimal(price.call),
+            "pot": decimal(price.pot),
+            "needed": price.needed,
+            "to_showdown": None if price.to_showdown is None else decimal(price.to_showdown),
+            "needed_to_showdown": price.needed_to_showdown,
+        }
+        for name in ("against_any", "against_ranges", "hindsight"):
+            row[name], row[f"{name}_margin"] = getattr(of_cards, name, None) or (None, None)
+        row["outs"] = len({c for o in of_cards.outs for c in o.live}) if of_cards else None
+        row["kind"] = of_cards.mistake.kind if of_cards and of_cards.mistake else None
+        rows.append(row | {"words": "\n".join(f"{line.label}: {line.text}" for line in lines)})
+    return rows
+
+
+def _unused(replay: Replay, found: list[Decision], given: list[int]) -> Iterator[str]:
+    rivals = {rival for decision in found if decision.odds for rival in decision.odds.ranges}
+    for name in (shortened(replay.name(player)) for player in given if player not in rivals):
+        yield f"The range for {name} is not used: no decision with odds is against {name}."
 
 
 def _notes(replay: Replay, found: list[Decision], rake: Rake) -> Iterator[str]:

@@ -1,29 +1,38 @@
 """The decisions in many hands that are worth a second look, and the habits that they add up to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 
 from histools.cards import spell
+from histools.errors import HistoolsError
+from histools.model import GAME_NAMES
 from histools.odds import mistakes
 from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
-from histools.odds.patterns import Pattern
+from histools.odds.patterns import Pattern, parse_ranges
 from histools.progress import ProgressDisplay, no_display
+from histools.query.fields import FIELDS
+from histools.query.filters import is_one_of, parse_value
+from histools.query.predicate import Comparison
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.store import kept
 from histools.store.batch import Batch
-from histools.study.background import Background, Table, parse_ranges
+from histools.study.background import Background, Table
+from histools.study.sessions import sessions
 from histools.tables.readings import Reading
 from histools.tables.schema import only
 from histools.text import counted, listed
-from histools.workers.executors import Workers
+from histools.workers.executors import Workers, start_workers
 
 _HANDS_PER_TASK = 200
+# What a hand counts for, where workers are chosen by the size of an import.
+_BYTES_A_HAND = 2_000
 _COLUMNS = {
     **dict.fromkeys(("site", "hand_id"), pa.string()),
     **dict.fromkeys(("street", "line"), pa.int64()),
@@ -54,10 +63,21 @@ class Review(NamedTuple):
         return [f"Calls and folds not judged: {listed(parts)}."] if parts else []
 
     @property
+    def costliest_habit(self) -> str:
+        """A sentence for the certain mistakes, and one for the doubtful. Empty without either."""
+        return " ".join(
+            f"The most expensive {'certain' if row['certain'] else 'doubtful'} habit is "
+            f"{row['kind']}: {'' if row['certain'] else 'about '}{row['cost_bb']:,.2f} big bets in "
+            f"{counted(row['times'], 'decision')}."
+            for row in self.habits.drop_duplicates("certain").to_dict("records")
+        )
+
+    @property
     def summary(self) -> str:
+        found = f"{len(self.decisions):,}" if len(self.decisions) else "none"
         return (
             f"Judged {counted(self.judged, 'call or fold', 'calls and folds')} in "
-            f"{counted(self.hands, 'hand')}: {len(self.decisions) or 'none'} worth a second look."
+            f"{counted(self.hands, 'hand')}: {found} worth a second look."
         )
 
 
@@ -99,6 +119,28 @@ def review(
     table = table.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
     unjudged = {reason: count for reason, count in reasons.most_common() if reason}
     return Review(table, _habits(table), len(chosen), reasons[None], unjudged)
+
+
+def last_session(view: View) -> View:
+    """The chosen hands from the start of the newest sitting that has any."""
+    newest = sessions(view.where(is_one_of("game", *GAME_NAMES)), top=1)
+    if newest.empty:
+        if view.has(view.filter.predicate(anonymous_too=True)):
+            raise HistoolsError("These hands have no time or no named player, so no session.")
+        return view
+    start = parse_value("date", newest["session"].iloc[0])
+    return view.where(Comparison(FIELDS["date"], ">=", (start,), text="the last session"))
+
+
+def workers_for(
+    view: View,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    remark: Callable[[str], None] = lambda _: None,
+) -> AbstractContextManager[Workers]:
+    """``jobs`` of None chooses by the machine and the number of hands."""
+    hands = view.count(view.filter.predicate(anonymous_too=True))
+    return start_workers(hands * _BYTES_A_HAND, jobs, scheduler, remark)
 
 
 def _habits(table: pd.DataFrame) -> pd.DataFrame:

@@ -122,7 +122,8 @@ def test_a_dead_call():
     (mistake,) = review(hand, ANN)
     assert mistake[2:8] == (7, hand.steps[-1].line, "call", "dead-call", True, 1)
     assert mistake.why == (
-        "Called $20 with a hand that wins no part of the pot against Bob, whatever was hidden."
+        "Called $20 with a pair of Aces, which wins nothing at a showdown against Bob showing "
+        "Kh Kd Kc Td, whatever was hidden."
     )
 
 
@@ -164,7 +165,7 @@ def test_equity_on_a_street_fills_in_boards_and_dead_cards():
     hand = played(
         THREE, f"Ann bring 3, Bob call 3, Cy fold / {CHECKED} / {CHECKED} / Bob to 20, Ann fold"
     )
-    held, result = street_equity(hand, 6, {"Bob": parse_pattern("K*")}, viewer=ANN)
+    _, held, _, _, result = street_equity(hand, 6, {"Bob": parse_pattern("K*")}, viewer=ANN)
     assert [each.name for each in held] == ["Ann", "Bob"]
     assert result == histools.equity([TWO["Ann"][:17], "(K*)Kh6c8dTd"], dead="Jh")
     with pytest.raises(histools.HistoolsError, match="are Ann and Bob, not 'Cy'"):

@@ -1,0 +1,101 @@
+"""Finding the hand that ``show`` or ``equity`` is about, and the options that go with it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from histools.cli.loading import open_view, refuse_reading_options
+from histools.cli.terminal import remark
+from histools.errors import HistoolsError
+from histools.formats.reading import split_source
+from histools.formats.sources import STANDARD_INPUT, find_sources, text_bytes
+from histools.formats.splitting import Piece
+from histools.ingest.chunks import replay_pieces
+from histools.referee.result import Replay
+from histools.rules.houses import House
+from histools.store.store import Store
+
+if TYPE_CHECKING:
+    from histools.query.view import View
+
+# Reading more than this to learn how the opponents play would keep the user waiting.
+_MOST_BYTES_LEARNT = 8_000_000
+
+
+def _by_name(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """A name may hold an equals sign, and a pattern never does."""
+    ranges = {}
+    for value in values:
+        name, _equals, pattern = value.rpartition("=")
+        if not (name and pattern.strip()):
+            raise click.BadParameter(f"write '{value}' as NAME=PATTERN, as in \"Bob=(KK,AA)\".")
+        ranges[name] = pattern
+    return ranges
+
+
+ranges = click.option(
+    "--range",
+    "ranges",
+    multiple=True,
+    metavar="NAME=PATTERN",
+    callback=_by_name,
+    help='What this opponent holds, as in "Bob=(K*,AA)". May be repeated.',
+)
+
+
+class HandSource:
+    """The PATHs, or else the store."""
+
+    def __init__(
+        self, paths: Sequence[str], store: Path | None, house: House | None, encoding: str | None
+    ) -> None:
+        self._paths, self._store, self._house, self._encoding = paths, store, house, encoding
+
+    @cached_property
+    def view(self) -> "View":
+        return open_view(self._paths, self._store, self._house, self._encoding)
+
+    def find(self, name: str) -> list[Replay]:
+        """The hands with this number or label, or "last" for the newest. There is at least one."""
+        distinct = {"".join(replay.hand.text.split()): replay for replay in self._search(name)}
+        if not distinct:
+            where = "those files" if self._paths else "the store"
+            raise HistoolsError(f"There is no hand {name} in {where}.")
+        return [replay for replay in distinct.values() if replay.dealt_in] or [*distinct.values()]
+
+    def background(self) -> "View | None":
+        """The hands to learn the opponents' tendencies and the rake from."""
+        if "view" not in vars(self) and (
+            STANDARD_INPUT in self._paths
+            or text_bytes(find_sources(self._paths)) > _MOST_BYTES_LEARNT
+        ):
+            remark("Import these hands to have the opponents' own tendencies and the rake count.")
+            return None
+        return self.view
+
+    def _search(self, name: str) -> Iterable[Replay]:
+        from histools.store.kept import find_stored
+
+        if name == "last":
+            from histools.study.hands import newest_hand
+
+            store, name = self.view.store, newest_hand(self.view)
+        elif not self._paths:
+            refuse_reading_options(self._house, self._encoding)
+            store = Store(self._store).require()
+        elif name.startswith("k") and name[1:].lstrip("-").isdecimal():
+            store = self.view.store
+        else:
+            return self._in_files(name)
+        return [replay for _, replay in find_stored(store, [name])]
+
+    def _in_files(self, hand_id: str) -> Iterator[Replay]:
+        sources = find_sources(self._paths)
+        items = (item for source in sources for item in split_source(source, self._encoding))
+        pieces = (
+            p for p in items if isinstance(p, Piece) and (hand_id in p.text or p.form == "phh")
+        )
+        return (r for r in replay_pieces(pieces, self._house) if r.hand.hand_id == hand_id)
