@@ -17,6 +17,7 @@ from histools.query.view import View
 from histools.stats.decisions import decisions
 from histools.stats.leaks import Leak
 from histools.study import annotating, hands, scouting, sessions, spots, statistics, tournaments
+from histools.study.audit import Audit, audit
 from histools.tables.dataframes import categories_among, to_pandas
 
 
@@ -121,6 +122,10 @@ class Dataset:
     def scout(self) -> pd.DataFrame:
         """The hands that were shown down, by class and as cards, and how many stayed hidden."""
         return scouting.scout(self._view)
+
+    def audit(self) -> Audit:
+        """Test the stacks, the deal and the pairs of players, and weigh your luck or a player's."""
+        return audit(self._view)
 
     # Questions about you, unless the filter chooses players or ``everyone`` is asked for
 
