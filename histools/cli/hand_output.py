@@ -109,7 +109,6 @@ class _Actions:
         self._decisions = odds.decisions if odds else {}
         self._step = 0
         self._said: set[tuple[int, str]] = set()
-        self._told_of_ranges: set[int] = set()
 
     def print_next(self, words: str) -> None:
         decision = self._decisions.get(self._step)
@@ -123,14 +122,10 @@ class _Actions:
             self._print_odds(decision)
 
     def _print_odds(self, decision: "DecisionOdds") -> None:
-        player = decision.player
-        wants_ranges = decision.price.call or player not in self._told_of_ranges
         for kind, label, text in decision.lines:
-            if kind in ("outs", "range") and (player, text) in self._said:
+            # A range's shares drift with every card, which is no news. Its grounds come before them.
+            news = (decision.player, text.rpartition(": ")[0] or text if kind == "range" else text)
+            if kind in ("cards", "outs", "range") and news in self._said:
                 continue
-            if kind == "range":
-                if not wants_ranges:
-                    continue
-                self._told_of_ranges.add(player)
-            self._said.add((player, text))
+            self._said.add(news)
             print_wrapped(f"      {label:<11}", text, _COLOURS.get(kind))

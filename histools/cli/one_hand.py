@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # Reading more than this to learn how the opponents play would keep the user waiting.
 _MOST_BYTES_LEARNT = 8_000_000
+_TYPICAL = "These odds are without the opponents' own tendencies and the rake."
 
 
 def _by_name(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -66,13 +67,18 @@ class HandSource:
             raise HistoolsError(f"There is no hand {name} in {where}.")
         return [replay for replay in distinct.values() if replay.dealt_in] or [*distinct.values()]
 
+    @cached_property
     def background(self) -> "View | None":
-        """The hands to learn the opponents' tendencies and the rake from."""
-        if "view" not in vars(self) and (
-            STANDARD_INPUT in self._paths
-            or text_bytes(find_sources(self._paths)) > _MOST_BYTES_LEARNT
-        ):
-            remark("Import these hands to have the opponents' own tendencies and the rake count.")
+        """The hands to learn the opponents' tendencies and the rake from, if that is quick."""
+        from histools.study.background import is_quick_to_learn
+
+        if self._paths and "view" not in vars(self):
+            is_large = text_bytes(find_sources(self._paths)) > _MOST_BYTES_LEARNT
+            if is_large or STANDARD_INPUT in self._paths:
+                remark(f"{_TYPICAL} Import these hands to have them count.")
+                return None
+        if not is_quick_to_learn(self.view.store):
+            remark(f"{_TYPICAL} They count once 'histools stats' has indexed the store.")
             return None
         return self.view
 

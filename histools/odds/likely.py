@@ -81,15 +81,15 @@ class LikelyRange:
         return {names[n]: float(chances[n]) for n in np.argsort(-chances, kind="stable")}
 
     def words(self, seen: Sequence[Card]) -> str:
-        """As in ``completed (...) and began with: split pair AA-TT 45%; the rest 55%``."""
+        """As in ``completed (...). Likely start: split pair AA-TT 45%; the rest 55%``."""
         if self.play is None and not self.is_narrowed:
             return "any cards"
         named = [item for item in self.classes(seen).items() if item[0] != "other"]
         said = [(name, round(100 * chance)) for name, chance in named[:_CLASSES_SAID]]
         said.append(("the rest", 100 - sum(percent for _, percent in said)))
         hands = "; ".join(f"{name} {percent}%" for name, percent in said if percent > 0)
-        entry = self.play.words if self.play else "saw fourth street without a choice"
-        return f"{entry} and{', by later play too,' * self.is_narrowed} began with: {hands}"
+        entry = self.play.words if self.play else "had a free look at fourth street"
+        return f"{entry}. Likely start{', given later play' * self.is_narrowed}: {hands}"
 
 
 def likely_range(

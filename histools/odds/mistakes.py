@@ -25,9 +25,7 @@ KINDS = {
     "dead-call": Kind(True, "A call with no share of the pot, whatever is hidden or to come"),
     "folded-lock": Kind(True, "A fold of a hand that wins a share, whatever is hidden or to come"),
     "loose-call": Kind(False, "A last call with far less equity than its price needs"),
-    "long-chase": Kind(
-        False, "An earlier call with far too little equity, were all later cards free"
-    ),
+    "long-chase": Kind(False, "An earlier call far short of its price, were later cards free"),
     "tight-fold": Kind(False, "A fold to a last bet that even the worse half of the deals repays"),
 }
 # A doubtful call gets back less than this share of itself, and a doubtful fold gives up more.
@@ -64,6 +62,7 @@ class _Fault(NamedTuple):
 class Judged(NamedTuple):
     """A call or a fold."""
 
+    player: int
     # Why it could not be judged, as in "12 with ...", or None if it could.
     unjudged: str | None
     mistake: Mistake | None = None
@@ -81,14 +80,17 @@ def verdicts(
 ) -> Iterator[Judged]:
     """One for each call and each fold of these players."""
     if not can_be_priced(replay):
-        seats = {replay.hand.seats[player].number for player in players}
+        seats = {replay.hand.seats[player].number: player for player in players}
         for step in replay.steps:
             if step.seat in seats and step.action in _JUDGED:
-                yield Judged("in hands whose money is at fault")
+                yield Judged(
+                    seats[step.seat], "in hands that are unfinished or whose money is at fault"
+                )
     for index, situation in situations(replay, players):
         if situation.step.action in _JUDGED:
             mistake = judge(replay, index, situation, assumptions)
-            yield Judged(None if mistake else _obstacle(situation), mistake, situation.own or ())
+            obstacle = None if mistake else _obstacle(situation)
+            yield Judged(situation.player, obstacle, mistake, situation.own or ())
 
 
 def _obstacle(situation: Situation) -> str | None:
@@ -183,7 +185,9 @@ class _Judging:
             return None
         ranges = stated_ranges(situation, self.names, self.assumptions)
         # The verdict must stand whether those yet to act all call or all fold.
-        futures = [self.pots, pots_in_reach(situation, rake, yet_to_match(situation))]
+        futures = {"call": self.pots}
+        if waiting := yet_to_match(situation):
+            futures["fold"] = pots_in_reach(situation, rake, waiting)
         kindest = min if self.folds else max
         for samples in (_GLANCE, _SAMPLES):
             try:
@@ -191,8 +195,8 @@ class _Judging:
             except HistoolsError:
                 # A given range that the cards have ruled out is no ground for doubt.
                 return None
-            estimates = [(outlook.equity(pots), total(pots)) for pots in futures]
-            (equity, margin), pot = kindest(estimates, key=lambda each: each[0].equity * each[1])
+            estimates = [(outlook.equity(f), total(f), does) for does, f in futures.items()]
+            (equity, margin), pot, does = kindest(estimates, key=lambda e: e[0].equity * e[1])
             if (equity * pot > call) != self.folds:
                 return None
         is_given = any(self.names[rival] in self.assumptions.ranges for rival in ranges)
@@ -200,14 +204,18 @@ class _Judging:
             f"{self.money(call)} for a pot of {self.money(pot)} needs {call / pot:.0%}, and it had "
             f"{f'about {equity:.0%}' if equity >= 0.005 else 'under 1%'} against the "
             f"{'given' if is_given else 'likely'} range{'s' * (len(ranges) > 1)}"
+            + f", even if those yet to act {does}"
+            * bool(waiting)
         )
         if self.folds:
-            worse = min((outlook.equity_in_worse_half(f) - 2 * margin) * total(f) for f in futures)
+            worse = min(
+                (outlook.equity_in_worse_half(f) - 2 * margin) * total(f) for f in futures.values()
+            )
             if worse > FAR_ABOVE * call:
                 why = f"Folded {self._held()}: {figures}."
                 return _Fault("tight-fold", equity * pot - call, why)
         elif (equity + margin) * pot < FAR_BELOW * call:
-            later = "" if is_last else ", with more bets to come"
+            later = "" if is_last else ", and more bets may follow"
             why = f"Called with {self._held()}: {figures}{later}."
             return _Fault("loose-call" if is_last else "long-chase", call - equity * pot, why)
         return None

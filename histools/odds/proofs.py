@@ -12,7 +12,7 @@ from histools.odds.situations import Situation
 from histools.odds.values import CARDS, CardSets, Values, card_set, hand_values
 from histools.rules.ranking import NO_LOW
 
-# With more unknown cards in one hand, as before fifth street, it can always win and always lose.
+# With more unknown cards in one hand, as before fifth street, it can all but always win and lose.
 MOST_UNKNOWN = 4
 # A search that takes more steps than this proves nothing.
 _MOST_STEPS = 500_000

@@ -12,13 +12,17 @@ from histools.odds.outlook import Assumptions
 from histools.odds.patterns import Pattern
 from histools.odds.plays import RATES, Counts
 from histools.odds.prices import Rake
+from histools.query import deriving
 from histools.query.predicate import ALWAYS
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.store.batch import Batch
+from histools.store.derived import DerivedTables
+from histools.store.store import Store
 
 # So many hands tell a table's rake well enough.
 _ENOUGH_FOR_RAKE = 300
+_MOST_INDEXED_AT_ONCE = 25_000
 
 
 class Table(NamedTuple):
@@ -33,6 +37,15 @@ class Table(NamedTuple):
     @classmethod
     def of(cls, hand: Hand) -> "Table":
         return cls(hand.site, hand.currency, hand.tournament, hand.stakes.small, hand.stakes.big)
+
+
+def is_quick_to_learn(store: Store) -> bool:
+    """False if many hands would have to be indexed first, as after a large import."""
+    log = store.log()
+    if sum(batch.size for batch in log) <= _MOST_INDEXED_AT_ONCE:
+        return True
+    derived = DerivedTables(store, deriving.version())
+    return sum(b.size for b in log if derived.find(b, "totals") is None) <= _MOST_INDEXED_AT_ONCE
 
 
 class Background:

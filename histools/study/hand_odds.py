@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from histools.cards import NAMES, RANKS, Cards
+from histools.cards import NAMES, RANKS, Cards, spell
 from histools.money import decimal
 from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
@@ -24,7 +24,7 @@ CLOSE_THE_CLIENT = "Sites forbid range calculators while their client is open."
 
 
 class Line(NamedTuple):
-    """``kind`` is price, outs, equity, range, hindsight, mistake (a certain one) or doubt."""
+    """``kind`` is cards, price, outs, equity, range, hindsight, mistake (certain) or doubt."""
 
     kind: str
     label: str
@@ -124,9 +124,12 @@ def _notes(replay: Replay, found: list[Decision], rake: Rake) -> Iterator[str]:
             f"{replay.money(rake.cap)}, as hands at these stakes paid."
         )
     elif replay.rake:
-        yield "Pots are before rake, as no other hands tell this table's terms."
+        yield "Pots are before rake."
     if any(decision.odds for decision in found):
-        yield "Equity supposes that all who are in stay to the end. Likely ranges are estimates."
+        yield (
+            "Equity supposes that all who are in stay to the end, and the price to the showdown "
+            "that one of them pays a bet on each street. Likely ranges are estimates."
+        )
         yield CLOSE_THE_CLIENT
     elif replay.hand.game in EQUITY_GAMES:
         yield "There are only prices: equity needs all the cards that the player saw."
@@ -141,13 +144,16 @@ class _Wording:
     def of(self, decision: Decision) -> DecisionOdds:
         price, odds, money = decision.price, decision.odds, self.replay.money
         brief, lines = "", []
+        step = self.steps[decision.step]
+        if odds and decision.player not in self.replay.holes_dealt:
+            cards = spell(self.replay.held(decision.player, step.street))
+            lines.append(Line("cards", "Holds", f"{cards}, as came to light later"))
         if price.call:
             brief = f"{money(price.call)} for {money(price.pot)}, needs {price.needed:.0%}"
             lines.append(Line("price", "Price", self._price(price)))
         if odds:
             lines += self._odds(odds)
-        street = THIRD + self.steps[decision.step].street
-        return DecisionOdds(decision.player, street, price, odds, brief, lines)
+        return DecisionOdds(decision.player, THIRD + step.street, price, odds, brief, lines)
 
     def _name(self, player: int) -> str:
         return shortened(self.replay.name(player), 20)
@@ -168,9 +174,9 @@ class _Wording:
         yield Line("equity", "Equity", self._equity(odds))
         for rival, words in odds.ranges.items():
             if self.replay.name(rival) in self.given:
-                yield Line("range", "Given", f"{self._name(rival)} holds {words}")
+                yield Line("range", "Range", f"{self._name(rival)} holds {words}, as given")
             elif words != "any cards":
-                yield Line("range", "Likely", f"{self._name(rival)} {words}")
+                yield Line("range", "Range", f"{self._name(rival)} {words}")
         if odds.hindsight:
             whose = listed(f"{self._name(rival)}'s" for rival in odds.shown)
             rest = ", and any for the rest" * (len(odds.shown) < len(odds.ranges))

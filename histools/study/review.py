@@ -33,6 +33,7 @@ from histools.workers.executors import Workers, start_workers
 _HANDS_PER_TASK = 200
 # What a hand counts for, where workers are chosen by the size of an import.
 _BYTES_A_HAND = 2_000
+_OWN, _SHOWN = "own", "shown"
 _COLUMNS = {
     **dict.fromkeys(("site", "hand_id"), pa.string()),
     **dict.fromkeys(("street", "line"), pa.int64()),
@@ -55,12 +56,20 @@ class Review(NamedTuple):
     judged: int
     # How many calls and folds could not be judged, by the reason.
     unjudged: dict[str, int]
+    # How many of those judged rest on cards that came to light only at a showdown.
+    shown_later: int
 
     @property
     def notes(self) -> list[str]:
         """What must be said beside the list."""
         parts = [f"{count:,} {reason}" for reason, count in self.unjudged.items()]
-        return [f"Calls and folds not judged: {listed(parts)}."] if parts else []
+        notes = [f"Calls and folds not judged: {listed(parts)}."] if parts else []
+        if self.shown_later:
+            notes.append(
+                f"{self.shown_later:,} of those judged rest on cards seen at a showdown. They are "
+                "a biased sample, with hardly any folds."
+            )
+        return notes
 
     @property
     def costliest_habit(self) -> str:
@@ -90,8 +99,8 @@ class _Hand(NamedTuple):
 
 class _Found(NamedTuple):
     rows: list[dict[str, object]]
-    # Calls and folds by why they could not be judged, or under None.
-    reasons: Counter[str | None]
+    # Calls and folds by why they could not be judged, or else as _OWN or _SHOWN.
+    reasons: Counter[str]
 
 
 def review(
@@ -107,7 +116,7 @@ def review(
         view.check_players(list(patterns))
     chosen = _chosen_seats(view)
     rows: list[dict[str, object]] = []
-    reasons: Counter[str | None] = Counter()
+    reasons: Counter[str] = Counter()
     with display("Reviewing hands", len(chosen)) as progress:
         tasks = _tasks(view, chosen, patterns)
         for hands, found in (workers or Workers()).run(_review_hands, tasks, lambda task: task):
@@ -117,8 +126,9 @@ def review(
     table = pa.Table.from_pylist(rows, pa.schema(_COLUMNS)).to_pandas()
     order = {"certain": False, "cost_bb": False, "label": True, "step": True}
     table = table.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
-    unjudged = {reason: count for reason, count in reasons.most_common() if reason}
-    return Review(table, _habits(table), len(chosen), reasons[None], unjudged)
+    own, shown = reasons.pop(_OWN, 0), reasons.pop(_SHOWN, 0)
+    unjudged = dict(reasons.most_common())
+    return Review(table, _habits(table), len(chosen), own + shown, unjudged, shown)
 
 
 def last_session(view: View) -> View:
@@ -189,7 +199,8 @@ def _review_hands(hands: list[_Hand]) -> _Found:
         for key, replay in kept.replays_of(readings):
             players = [p for p in replay.dealt_in if replay.hand.seats[p].number in seats]
             for verdict in mistakes.verdicts(replay, players, assumptions):
-                found.reasons[verdict.unjudged] += 1
+                basis = _OWN if verdict.player in replay.holes_dealt else _SHOWN
+                found.reasons[verdict.unjudged or basis] += 1
                 if mistake := verdict.mistake:
                     about = {"game": replay.hand.game, "label": kept.label(key)}
                     found.rows.append(mistake._asdict() | about | {"cards": spell(verdict.cards)})

@@ -64,7 +64,7 @@ def test_a_tight_player_is_likelier_to_have_the_pair_that_they_show():
     kings = [likely.classes(situation.seen)["split pair AA-TT"] for likely in (tight, loose)]
     assert kings[0] > 1.5 * kings[1]
     assert tight.words(situation.seen).startswith(
-        "completed (about 6% of the time, going by 200 chances) and began with: split pair AA-TT"
+        "completed (about 6% of the time, going by 200 chances). Likely start: split pair AA-TT"
     )
 
 
