@@ -1,5 +1,8 @@
 """The speed of equity and review beside PokerKit, in CPU time: python -m benchmarks.odds"""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,8 +13,6 @@ from pokerkit import Card, Deck, StandardHighHand, calculate_equities
 
 import histools
 from benchmarks.speed import for_pokerkit, pokerkit_seconds
-from histools.odds.mistakes import review
-from histools.referee.replay import replay
 from histools.simulate.sessions import simulate
 
 HANDS = ["AsAdKc", "7h8h9h"]
@@ -40,9 +41,15 @@ def pokerkit_deals_a_second() -> float:
     return POKERKIT_DEALS / cpu_seconds(partial(work, sample_count=POKERKIT_DEALS))
 
 
-def review_all(folder: Path) -> None:
-    for hand in histools.parse(folder):
-        review(replay(hand), hand.hero or 0)
+def command_seconds(*arguments: str) -> float:
+    """The CPU time of a whole command, with its start-up."""
+    before = os.times()
+    command = [sys.executable, "-m", "histools", *arguments]
+    subprocess.run(command, check=True, capture_output=True)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
 
 
 def main() -> None:
@@ -60,11 +67,15 @@ def main() -> None:
     with TemporaryDirectory() as name:
         for sitting in simulate(REVIEWED):
             Path(name, sitting.file_name).write_text(sitting.text, encoding="utf-8")
-        seconds = cpu_seconds(partial(review_all, Path(name)))
+        reviews = {
+            whose: command_seconds("review", name, "--jobs", "1", *flags)
+            for whose, flags in {"one player": [], "everyone": ["--everyone"]}.items()
+        }
         phhs = for_pokerkit(sorted(Path(name).iterdir()))
     each = cpu_seconds(partial(pokerkit_seconds, phhs)) / phhs.count("variant =")
-    print(f"Reading and reviewing {REVIEWED:,} hands: {seconds:.1f} s,", end="")
-    print(f" PokerKit's time to replay {seconds / each:,.0f}")
+    for whose, seconds in reviews.items():
+        print(f"histools review of {REVIEWED:,} hands in files, {whose}: {seconds:.1f} s,", end="")
+        print(f" PokerKit's time to replay {seconds / each:,.0f}")
 
 
 if __name__ == "__main__":

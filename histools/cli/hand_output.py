@@ -123,7 +123,7 @@ class _Actions:
 
     def _print_odds(self, decision: "DecisionOdds") -> None:
         for kind, label, text in decision.lines:
-            # A range's shares drift with every card, which is no news. Its grounds come before them.
+            # A range's shares drift with every card, which is no news unless its grounds change.
             news = (decision.player, text.rpartition(": ")[0] or text if kind == "range" else text)
             if kind in ("cards", "outs", "range") and news in self._said:
                 continue

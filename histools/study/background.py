@@ -80,11 +80,12 @@ class Background:
 def _counts(sql: Sql, players: Collection[str] | None) -> list[dict[str, Any]]:
     sums = ", ".join(f"sum({r}_{p})::bigint as {r}_{p}" for r in RATES for p in ("n", "of"))
     wanted = "true" if players is None else sql.is_among("player", sorted(players))
-    return sql.run(f"""
+    rows: list[dict[str, Any]] = sql.run(f"""
         with legal as (from {sql.table("totals")} where verdict = 'legal')
         select game, null as site, null as player, {sums} from legal group by game union all
         select game, site, player, {sums} from legal where not anonymous and {wanted} group by all
         """).to_pylist()
+    return rows
 
 
 def _newest_rake(log: list[Batch], table: Table) -> Rake:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from histools.cards import NAMES, RANKS, Cards, spell
-from histools.money import decimal
 from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.mistakes import Mistake
@@ -82,29 +81,6 @@ def hand_odds(
         {decision.step: wording.of(decision) for decision in found},
         [*_unused(replay, found, given), *_notes(replay, found, assumptions.rake)],
     )
-
-
-def odds_table(replay: Replay, odds: HandOdds) -> list[dict[str, object]]:
-    """A row for each decision. What could not be worked out is None."""
-    rows, steps = [], replay.steps
-    for step, (player, street, price, of_cards, _, lines) in odds.decisions.items():
-        row: dict[str, object] = {
-            "step": step,
-            "street": street,
-            "player": replay.name(player),
-            "action": steps[step].action,
-            "call": decimal(price.call),
-            "pot": decimal(price.pot),
-            "needed": price.needed,
-            "to_showdown": None if price.to_showdown is None else decimal(price.to_showdown),
-            "needed_to_showdown": price.needed_to_showdown,
-        }
-        for name in ("against_any", "against_ranges", "hindsight"):
-            row[name], row[f"{name}_margin"] = getattr(of_cards, name, None) or (None, None)
-        row["outs"] = len({c for o in of_cards.outs for c in o.live}) if of_cards else None
-        row["kind"] = of_cards.mistake.kind if of_cards and of_cards.mistake else None
-        rows.append(row | {"words": "\n".join(f"{line.label}: {line.text}" for line in lines)})
-    return rows
 
 
 def _unused(replay: Replay, found: list[Decision], given: list[int]) -> Iterator[str]:

@@ -1,0 +1,51 @@
+"""A stored hand's odds as a table."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from histools.errors import HistoolsError
+from histools.money import decimal
+from histools.odds.situations import player_named
+from histools.query.view import View
+from histools.referee.result import Replay
+from histools.store import kept
+from histools.study.annotating import find_hand
+from histools.study.hand_odds import DecisionOdds, hand_odds
+
+
+def odds_table(
+    view: View, name: str, ranges: Mapping[str, str] | None, players: Sequence[str]
+) -> pd.DataFrame:
+    """A row for each decision. ``attrs["notes"]`` says what the figures rest on."""
+    ((_, replay),) = kept.find_stored(view.store, [kept.label(find_hand(view, name).hand_key)])
+    if not replay.dealt_in:
+        raise HistoolsError(f"Hand {name} is {replay.verdict}, so it has no odds.")
+    chosen = [player_named(replay, player) for player in players]
+    odds = hand_odds(replay, view, ranges, players=chosen or None)
+    table = pd.DataFrame([_row(replay, *item) for item in odds.decisions.items()])
+    table.attrs["notes"] = odds.notes
+    return table
+
+
+def _row(replay: Replay, step: int, decision: DecisionOdds) -> dict[str, object]:
+    price, odds = decision.price, decision.odds
+    row: dict[str, object] = {
+        "step": step,
+        "street": decision.street,
+        "player": replay.name(decision.player),
+        "action": replay.steps[step].action,
+        "call": decimal(price.call),
+        "pot": decimal(price.pot),
+        "needed": price.needed,
+        "to_showdown": None if price.to_showdown is None else decimal(price.to_showdown),
+        "needed_to_showdown": price.needed_to_showdown,
+        "outs": len({card for outs in odds.outs for card in outs.live}) if odds else None,
+    }
+    equities = (odds.against_any, odds.against_ranges, odds.hindsight) if odds else (None,) * 3
+    for name, estimate in zip(
+        ("against_any", "against_ranges", "hindsight"), equities, strict=True
+    ):
+        row[name], row[f"{name}_margin"] = estimate or (None, None)
+    row["kind"] = odds.mistake.kind if odds and odds.mistake else None
+    return row | {"words": "\n".join(f"{line.label}: {line.text}" for line in decision.lines)}
