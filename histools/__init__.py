@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from histools.model import Hand
     from histools.odds.equity import Equity, equity
     from histools.stats.leaks import Leak
+    from histools.study.review import Review
 
 __all__ = [
     "Dataset",
@@ -24,6 +25,7 @@ __all__ = [
     "HistoolsError",
     "Leak",
     "Result",
+    "Review",
     "chart",
     "equity",
     "load",
@@ -39,6 +41,7 @@ _HOMES = {
     "Hand": "model",
     "HistoolsError": "errors",
     "Leak": "stats.leaks",
+    "Review": "study.review",
     "equity": "odds.equity",
 }
 

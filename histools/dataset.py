@@ -1,5 +1,7 @@
 """Hands to study from Python: the tables as DataFrames, and every question about them."""
 
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -9,6 +11,7 @@ import pyarrow as pa
 
 from histools.errors import HistoolsError
 from histools.model import GAME_NAMES, SITE_NAMES
+from histools.progress import no_display
 from histools.query import filters
 from histools.query.filters import Names
 from histools.query.language import parse_expression
@@ -17,7 +20,10 @@ from histools.query.view import View
 from histools.stats.decisions import decisions
 from histools.stats.leaks import Leak
 from histools.study import annotating, hands, scouting, sessions, spots, statistics, tournaments
+from histools.study import review as reviews
 from histools.study.audit import Audit, audit
+from histools.study.odds_table import odds_table
+from histools.study.review import Review
 from histools.tables.dataframes import categories_among, to_pandas
 
 
@@ -157,6 +163,32 @@ class Dataset:
     def leaks(self) -> list[Leak]:
         """Where the chosen players, or else you, differ from the rest; the surest first."""
         return statistics.leaks(self._view).found
+
+    def review(
+        self,
+        ranges: Mapping[str, str] | None = None,
+        *,
+        everyone: bool = False,
+        last: bool = False,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
+        progress: Callable[[int], None] | None = None,
+    ) -> Review:
+        """The calls and folds worth a second look, in all these hands or in the ``last`` session.
+
+        ``ranges`` are patterns, by name, that replace likely ranges. ``progress`` is told of each
+        further number of hands that is done.
+        """
+        view = reviews.last_session(self._about(everyone)) if last else self._about(everyone)
+        display = no_display if progress is None else lambda *_: nullcontext(progress)
+        with reviews.workers_for(view, jobs, scheduler) as workers:
+            return reviews.review(view, ranges, workers=workers, display=display)
+
+    def odds(
+        self, hand_id: str | int, ranges: Mapping[str, str] | None = None, *, player: Names = None
+    ) -> pd.DataFrame:
+        """A row for each decision in one hand: its price, and your or ``player``'s equities."""
+        return odds_table(self._view, str(hand_id), ranges, filters.names(player))
 
     # Notes
 
