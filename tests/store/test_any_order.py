@@ -7,7 +7,6 @@ from itertools import count
 from random import Random
 
 import pytest
-from histools.ingest.executors import Workers
 
 from histools.formats.sources import find_sources
 from histools.ingest import chunks, importing, rebuilding
