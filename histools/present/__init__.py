@@ -13,15 +13,18 @@ Parts
     ``{% import "shared/parts.html" as parts %}`` gives ``cards``, ``net``, ``tile``, ``rate_tile``,
     ``rate_cell``, ``judgement``, ``badge`` and ``link``.
 Charts
-    ``charts`` has the shapes, as plain data, and ``gallery`` makes them of the study's answers.
+    ``charts`` has the shapes, as plain data, and ``gallery`` makes panels of the study's answers:
+    ``winnings(cash.course.curve, cash.currency)`` and ``prizes(...)`` for ``study.results``,
+    ``of_profile(profile)`` for ``study.profiles``, ``sessions(...)`` and ``styles(...)``.
     ``{% import "shared/charts.html" as charts %}`` gives ``draw(chart, link)`` and
     ``panel(panel, link)``. ``link`` turns a mark's ``where``, an expression that chooses the hands
     behind it, into an address. A chart takes a few milliseconds, and fits any width.
 The replayer
     Load ``replayer.css`` and ``replayer.js``, and with
     ``{% from "shared/replayer.html" import replayer %}`` write ``{{ replayer(data) }}``, where
-    ``data`` is ``replayer.hand_data(replay, step=...)``. ``replayer.step_at`` finds the step of an
-    action or a finding. A script can call ``Replayer.of(element).open(data, step)`` or
-    ``.go(step)``. Each move sends a bubbling ``replayer:step`` event, whose ``detail`` has ``step``
-    and ``frame``. The replayer takes the keys Left, Right, Home, End, Space and 2 to 7.
+    ``data`` is ``replayer.hand_data(replay, hand_odds(...), step=...)``. ``replayer.step_at`` finds
+    the step of an action or a finding. A script can call ``Replayer.of(element).open(data, step)``
+    or ``.go(step)``. Each move sends a bubbling ``replayer:step`` event, whose ``detail`` has
+    ``step`` and ``frame``. The replayer takes the keys Left, Right, Home, End, Space and 2 to 7. It
+    fills the window but for ``--above``, the height that the page needs over it.
 """

@@ -1,16 +1,21 @@
 """A replayed hand as a series of pictures of the table, for ``show`` and the browser replayer."""
 
+import re
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from histools.cards import HIDDEN, Card, Cards, spell
 from histools.findings import Finding
-from histools.model import GAME_NAMES, SITE_NAMES, Act, Muck, Show, Street
+from histools.model import GAME_NAMES, SITE_NAMES, UNKNOWN_STACK, Act, Hand, Muck, Show, Street
 from histools.money import Money
+from histools.present.payouts import HALVES, Payout, awards, payouts_due, payouts_made
 from histools.referee.result import Replay, Step
 from histools.rules import ranking
 from histools.rules.games import LAST_BOARD_STREET
-from histools.rules.pots import Pot
 from histools.text import listed, shortened
+
+# A time of day, with colons or as the end of a run of digits.
+_CLOCK = re.compile(r"\d:\d\d|time\w*=.\d{10}")
 
 
 class SeatView(NamedTuple):
@@ -20,6 +25,12 @@ class SeatView(NamedTuple):
     # As an onlooker at the hero's shoulder sees them.
     cards: Cards
     out: bool
+    # Their last action on this street, or "fold" or "muck" if that was their last of all.
+    deed: str = ""
+    # What they have been paid so far.
+    won: Money = 0
+    # Whether it is unknown which of their down cards came last.
+    shuffled: bool = False
 
 
 class Frame(NamedTuple):
@@ -35,6 +46,8 @@ class Frame(NamedTuple):
     community: Card | None
     dead: Cards
     findings: list[Finding]
+    # The actor's cards that win a pot.
+    five: Cards = ()
 
 
 def frames(replay: Replay) -> list[Frame]:
@@ -54,9 +67,29 @@ def caption(replay: Replay) -> str:
         limits = f"{replay.money(stakes.small)}/{replay.money(stakes.big)}"
         parts[0] += f" {limits}{' (inferred)' if stakes.inferred else ''}"
     parts += [SITE_NAMES.get(hand.site, hand.site), shortened(hand.table or "", 60)]
-    if hand.time:
+    if day := _date_alone(hand):
+        parts.append(f"{day:%Y-%m-%d}")
+    elif hand.time:
         parts.append(f"{hand.time:%Y-%m-%d %H:%M} {'UTC' if hand.zone_known else '(zone unknown)'}")
     return ", ".join(filter(None, parts))
+
+
+def stack_in_words(replay: Replay, seat: SeatView) -> str:
+    """Empty if the history does not give the player's stack."""
+    is_unknown = replay.hand.seats[seat.player].stack == UNKNOWN_STACK
+    return "" if is_unknown else replay.money(seat.stack)
+
+
+def down_cards_first(cards: Cards) -> Cards:
+    """Seven cards, with the last beside the two that were also dealt face down."""
+    return (*cards[:2], cards[-1], *cards[2:-1])
+
+
+def _date_alone(hand: Hand) -> date | None:
+    """A history that gives no time of day is kept as of midnight in its zone."""
+    if not hand.time or hand.time.second or _CLOCK.search(hand.context + hand.text):
+        return None
+    return (hand.time + timedelta(hours=13)).date()
 
 
 class _FrameMaker:
@@ -70,6 +103,8 @@ class _FrameMaker:
         self.street = -1
         self.out: dict[int, int] = {}
         self.folded: list[int] = []
+        self.deeds: dict[int, str] = {}
+        self.won = [0] * len(seats)
         hero = replay.hand.hero
         # Without a hero there is nobody to hide recorded cards from.
         self.open = set(replay.holes_dealt) if hero is None else {hero, *replay.hand.other_heroes}
@@ -90,13 +125,11 @@ class _FrameMaker:
                 if not steps:
                     self._return_uncalled(line)
             elif isinstance(event, Show) and event.player in replay.dealt_in:
-                self._gather()
-                self.open.add(event.player)
-                self._add("show", line, self._show_words(event.player), event.player)
-            elif isinstance(event, Muck) and len(replay.live) > 1 and event.player in replay.live:
-                self._gather()
-                self.out[event.player] = self.street
-                self._add("show", line, f"{replay.name(event.player)} mucks", event.player)
+                self._turn_over(line, event.player, "shows")
+            elif isinstance(event, Muck) and event.player in replay.live:
+                self._muck(line, event.player)
+        for player in filter(self._has_unseen_cards, replay.live):
+            self._turn_over(self.frames[-1].line, player, "held")
         self._pay(max(line for line, _ in events))
         self._place_findings()
         return self.frames
@@ -104,6 +137,7 @@ class _FrameMaker:
     def _gather(self) -> None:
         self.pot += sum(self.wagers)
         self.wagers = [0] * len(self.wagers)
+        self.deeds = {player: deed for player, deed in self.deeds.items() if player in self.out}
 
     def _act(self, line: int, player: int, step: Step) -> None:
         self.stacks[player] -= step.added
@@ -121,6 +155,7 @@ class _FrameMaker:
         if step.action == "fold" and player not in self.replay.live:
             self.out[player] = self.street
             self.folded.append(player)
+        self.deeds[player] = step.action
         all_in = ", all-in" if step.added and self.stacks[player] <= 0 else ""
         self._add("action", line, f"{self.replay.name(player)} {words}{all_in}", player)
 
@@ -152,75 +187,128 @@ class _FrameMaker:
             why = f"{replay.name(leader)} has {holds}, {board}, and {does}"
         return f"{replay.game.streets[street]} street: {why}"
 
-    def _show_words(self, player: int) -> str:
+    def _has_unseen_cards(self, player: int) -> bool:
+        """Whether the history records down cards that are not on view."""
+        cards, game = self.replay.cards[player], self.replay.game
+        down = (card for place, card in enumerate(cards) if game.is_face_down(place))
+        return player not in self.open and any(card != HIDDEN for card in down)
+
+    def _muck(self, line: int, player: int) -> None:
+        is_contested, is_recorded = len(self.replay.live) > 1, self._has_unseen_cards(player)
+        if is_contested:
+            self.out[player], self.deeds[player] = self.street, "muck"
+        if is_recorded:
+            self._turn_over(line, player, "mucks")
+        elif is_contested:
+            self._gather()
+            self._add("show", line, f"{self.replay.name(player)} mucks", player)
+
+    def _turn_over(self, line: int, player: int, verb: str) -> None:
         replay = self.replay
-        cards = replay.full_hand(player)
-        words = f"{replay.name(player)} shows {spell(self._cards(player))}"
+        self._gather()
+        self.open.add(player)
+        held, cards = self._cards(player), replay.full_hand(player)
+        words = f"{replay.name(player)} {verb} {spell(held)}"
+        if self._is_shuffled(player):
+            words = f"{replay.name(player)} {verb} {spell(down_cards_first(held))}"
+            words += " (the three down cards in no known order)"
         if cards and self.street == len(replay.game.streets) - 1 and replay.cards_sound:
             made = (r for r in replay.game.rankings if r(cards) != ranking.NO_LOW)
             words += ": " + "; ".join(ranking.describe(cards, rank) for rank in made)
-        return words
+        self._add("show", line, words, player)
 
-    def _pay(self, line: int) -> None:
+    def _pay(self, last_line: int) -> None:
         replay = self.replay
         self._gather()
-        for number, pot in reversed(list(enumerate(replay.pots))):
-            name = (
-                "Pot" if len(replay.pots) == 1 else f"Side pot {number}" if number else "Main pot"
-            )
-            self._add("pot", line, f"{name}, {replay.money(pot.amount)}: {self._winners(pot)}")
+        made = payouts_made(replay, last_line)
+        if made is None:
+            self._pay_as_stated()
+        for payout in made or ():
+            self._hand_over(payout.player, payout.amount)
+            self._add_payout(payout, "gets")
+        for player, won in enumerate(replay.won):
+            self._hand_over(player, won - self.won[player])
         self.pot = 0
-        self.stacks = [stack + won for stack, won in zip(self.stacks, replay.won, strict=True)]
         paid = [f"{replay.name(p)} {replay.money(won)}" for p, won in enumerate(replay.won) if won]
         rake = f"; rake {replay.money(replay.rake)}" if replay.rake else ""
-        self._add("pot", line, f"Paid: {listed(paid) or 'nothing'}{rake}")
+        self._add("pot", last_line, f"Paid: {listed(paid) or 'nothing'}{rake}")
 
-    def _winners(self, pot: Pot) -> str:
-        replay = self.replay
-        if not pot.winners:
-            return "the cards do not tell who wins"
-        parts = []
-        for half, players, rank in zip(
-            ("high", "low"), pot.winners, replay.game.rankings, strict=False
-        ):
-            for player in players:
-                cards = replay.full_hand(player) if len(pot.eligible) > 1 else None
-                verb = "wins" if len(players) == 1 else "ties for"
-                words = f"{replay.name(player)} {verb}"
-                if len(replay.game.rankings) == 2 and cards:
-                    words += f" {half}"
-                elif len(players) > 1:
-                    words += " it"
-                if cards and player in self.open:
-                    five = spell(ranking.best_five(cards, rank))
-                    words += f" with {ranking.describe(cards, rank)} ({five})"
-                parts.append(words)
-        return "; ".join(parts)
+    def _pay_as_stated(self) -> None:
+        """What the cards say, and then what the history did."""
+        replay, line = self.replay, self.frames[-1].line
+        due = payouts_due(replay, line)
+        for number, pot in reversed(list(enumerate(replay.pots))):
+            if not pot.winners:
+                self._add("pot", line, f"{self._pot_name(number)}: the cards do not tell who wins")
+            for payout in (payout for payout in due if payout.pot == number):
+                self._add_payout(payout, "is due")
+        for line, award in awards(replay):
+            self._hand_over(award.player, award.amount)
+            words = f"{replay.name(award.player)} is paid {replay.money(award.amount)}"
+            self._add("pot", line, words, award.player if award.player in replay.dealt_in else None)
+
+    def _hand_over(self, player: int, amount: Money) -> None:
+        self.pot -= amount
+        self.stacks[player] += amount
+        self.won[player] += amount
+
+    def _pot_name(self, number: int) -> str:
+        pots = self.replay.pots
+        name = "Pot" if len(pots) == 1 else f"Side pot {number}" if number else "Main pot"
+        return f"{name}, {self.replay.money(pots[number].amount)}"
+
+    def _add_payout(self, payout: Payout, verb: str) -> None:
+        replay, player = self.replay, payout.player
+        five: Cards = ()
+        cards = replay.full_hand(player) if len(replay.pots[payout.pot].eligible) > 1 else None
+        words = f"{replay.name(player)} {'ties for' if payout.is_tie else 'wins'}"
+        if len(replay.game.rankings) == 2 and cards:
+            words += f" {HALVES[payout.part]}"
+        elif payout.is_tie:
+            words += " it"
+        if cards and player in self.open and replay.cards_sound:
+            rank = replay.game.rankings[payout.part]
+            five = ranking.best_five(cards, rank)
+            words += f" with {ranking.describe(cards, rank)} ({spell(five)})"
+        amount = f"{'' if payout.is_exact else 'about '}{replay.money(payout.amount)}"
+        words = f"{self._pot_name(payout.pot)}: {words}, and {verb} {amount}"
+        self._add("pot", payout.line, words, player, five)
 
     def _cards(self, player: int) -> Cards:
         street = self.out.get(player, self.street)
         return self.replay.held(player, street, face_up=player in self.open) if street >= 0 else ()
 
-    def _add(self, kind: str, line: int, words: str, actor: int | None = None) -> None:
+    def _is_shuffled(self, player: int) -> bool:
+        replay = self.replay
+        is_in_doubt = player in replay.shuffled and player not in replay.holes_dealt
+        return is_in_doubt and player in self.open and len(self._cards(player)) == 7
+
+    def _add(
+        self, kind: str, line: int, words: str, actor: int | None = None, five: Cards = ()
+    ) -> None:
         replay = self.replay
         seats = [
-            SeatView(p, self.stacks[p], self.wagers[p], self._cards(p), p in self.out)
+            SeatView(
+                *(p, self.stacks[p], self.wagers[p], self._cards(p), p in self.out),
+                *(self.deeds.get(p, ""), self.won[p], self._is_shuffled(p)),
+            )
             for p in replay.dealt_in
         ]
-        dead = (card for p in self.folded for card in replay.boards[p] if card != HIDDEN)
+        dead = tuple(card for p in self.folded for card in replay.boards[p] if card != HIDDEN)
         community = replay.community if self.street > LAST_BOARD_STREET else None
         self.frames.append(
-            Frame(kind, line, self.street, words, actor, self.pot, seats, community, (*dead,), [])
+            Frame(kind, line, self.street, words, actor, self.pot, seats, community, dead, [], five)
         )
 
     def _place_findings(self) -> None:
         """Each goes with its action, or else with the last frame that begins by its line."""
         actions = [frame for frame in self.frames if frame.kind == "action"]
         shows = [frame for frame in self.frames if frame.kind == "show"]
+        pots = [frame for frame in self.frames if frame.kind == "pot"]
         for finding in self.replay.findings:
             place = self.frames[0]
             if finding.code.startswith("payout"):
-                place = self.frames[-1]
+                place = next((f for f in pots[::-1] if f.line == finding.line), pots[-1])
             elif finding.code.startswith("showdown") and shows:
                 place = next((frame for frame in shows if frame.line == finding.line), shows[-1])
             elif (step := self.replay.step_of(finding)) is not None:

@@ -1,12 +1,21 @@
 """A hand as the browser's replayer gets it: finished pictures and words, and no rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import PureWindowsPath
 from typing import Any
 
 from histools.cards import NAMES, spell
-from histools.present.frames import Frame, SeatView, caption, frames
+from histools.present.frames import (
+    Frame,
+    SeatView,
+    caption,
+    down_cards_first,
+    frames,
+    stack_in_words,
+)
 from histools.referee.result import Replay
+from histools.study.hand_odds import DecisionOdds, HandOdds
 from histools.text import shortened
 
 _MOST_LINES, _MOST_COLUMNS, _MOST_WORDS = 400, 2_000, 600
@@ -14,7 +23,7 @@ _MOST_LINES, _MOST_COLUMNS, _MOST_WORDS = 400, 2_000, 600
 HandData = dict[str, Any]
 
 
-def hand_data(replay: Replay, *, step: int = 0) -> HandData:
+def hand_data(replay: Replay, odds: HandOdds | None = None, *, step: int = 0) -> HandData:
     """Ready for JSON, and opened at this step. It names the hand's file, but not its folder."""
     hand, pictures = replay.hand, frames(replay) or [_nothing_to_replay(replay)]
     return {
@@ -29,7 +38,8 @@ def hand_data(replay: Replay, *, step: int = 0) -> HandData:
         "hero": replay.dealt_in.index(hand.hero) if hand.hero in replay.dealt_in else None,
         "faceDown": [replay.game.is_face_down(place) for place in range(7)],
         "stops": list(_stops(replay, pictures)),
-        "frames": list(_frames(replay, pictures)),
+        "notes": odds.notes if odds else [],
+        "frames": list(_frames(replay, pictures, odds.decisions if odds else {})),
     }
 
 
@@ -65,34 +75,65 @@ def _stops(replay: Replay, pictures: Sequence[Frame]) -> Iterator[tuple[str, int
         yield "Result", step
 
 
-def _frames(replay: Replay, pictures: Sequence[Frame]) -> Iterator[dict[str, Any]]:
+def _frames(
+    replay: Replay, pictures: Sequence[Frame], decisions: Mapping[int, DecisionOdds]
+) -> Iterator[dict[str, Any]]:
     """Whatever is empty is left out, and a seat that has not changed is 0."""
-    before: list[Any] = [None] * len(replay.dealt_in)
-    actions = iter(range(len(replay.step_rows)))
+    before: Sequence[SeatView | None] = [None] * len(replay.dealt_in)
+    actions = count()
     for frame in pictures:
-        seats = [_seat(replay, seat) for seat in frame.seats]
+        is_last, action = frame is pictures[-1], next(actions) if frame.kind == "action" else None
         pot = frame.pot + sum(seat.wager for seat in frame.seats)
         data = {
             "kind": frame.kind,
             "line": frame.line,
             "words": shortened(frame.words, _MOST_WORDS),
-            "action": next(actions) if frame.kind == "action" else None,
+            "action": action,
             "actor": None if frame.actor is None else replay.dealt_in.index(frame.actor),
-            "pot": replay.money(pot) if pot else "",
+            "pot": replay.money(pot) if pot > 0 else "",
             "community": "" if frame.community is None else NAMES[frame.community],
             "dead": spell(frame.dead),
+            "five": spell(frame.five),
             "findings": [
                 f._asdict() | {"message": shortened(f.message, _MOST_WORDS), "rule": f.rule}
                 for f in frame.findings
             ],
+            **(_odds(replay, decisions[action]) if action in decisions else {}),
         }
-        changed = [0 if seat == old else seat for seat, old in zip(seats, before, strict=True)]
-        yield {key: value for key, value in data.items() if value or value == 0} | {
-            "seats": changed
-        }
-        before = seats
+        seats = [
+            _seat(replay, seat, is_last=is_last) if is_last or seat != old else 0
+            for seat, old in zip(frame.seats, before, strict=True)
+        ]
+        yield {key: value for key, value in data.items() if value or value == 0} | {"seats": seats}
+        before = frame.seats
 
 
-def _seat(replay: Replay, seat: SeatView) -> list[Any]:
-    deed = replay.money(seat.wager) if seat.wager else ""
-    return [replay.money(seat.stack), deed, "wager", spell(seat.cards), int(seat.out), 0]
+def _seat(replay: Replay, seat: SeatView, *, is_last: bool) -> list[Any]:
+    deed, tone = seat.deed.capitalize(), ""
+    if is_last:
+        net = replay.net(seat.player)
+        deed, tone = replay.money(net, signed=True).replace("-", "−"), "won" * (net > 0)
+    elif seat.won:
+        deed, tone = f"Gets {replay.money(seat.won)}", "won"
+    elif seat.wager and not seat.out:
+        deed, tone = f"{deed} {replay.money(seat.wager)}", "wager"
+    elif seat.out and not seat.wager:
+        deed = ""
+    stack = "all-in" if seat.stack == 0 and not is_last else stack_in_words(replay, seat)
+    cards = down_cards_first(seat.cards) if seat.shuffled else seat.cards
+    return [stack, deed, tone, spell(cards), int(seat.out), int(seat.shuffled)]
+
+
+def _odds(replay: Replay, decision: DecisionOdds) -> dict[str, Any]:
+    """The chief figures, any verdict, and then the rest in words."""
+    price, figures = decision.price, []
+    if price.call:
+        figures += [("To call", replay.money(price.call)), ("Needs", f"{price.needed:.0%}")]
+    if odds := decision.odds:
+        figures.append(("Equity, about", f"{(odds.against_ranges or odds.against_any).equity:.0%}"))
+    verdicts = [line for line in decision.lines if line.kind in ("mistake", "doubt")]
+    return {
+        "odds": figures,
+        "mistake": " ".join(f"{line.label}: {line.text}" for line in verdicts),
+        "asides": [(line.label, line.text) for line in decision.lines if line not in verdicts],
+    }

@@ -147,14 +147,16 @@ class Replayer {
     this.#follow();
   }
 
-  #seat(frame, [stack, deed, tone, held, out, unordered], index, isNext) {
+  #seat(frame, [stack, deed, tone, held, out, shuffled], index, isNext) {
     const { element } = Replayer;
     const { names, hero, faceDown } = this.hand;
     const cards = Replayer.cards(held);
     const playing = index === frame.actor && frame.five;
     cards.forEach((card, place) => {
-      card.classList.toggle("down", faceDown[place] && card.dataset.card !== "??");
-      card.classList.toggle("unordered", Boolean(unordered && faceDown[place]));
+      const isDown = shuffled ? place < 3 : faceDown[place];
+      card.classList.toggle("down", isDown && card.dataset.card !== "??");
+      card.classList.toggle("shuffled", Boolean(shuffled && isDown));
+      if (shuffled && isDown) card.title = "The history does not tell which down card came last";
       card.classList.toggle("idle", Boolean(playing) && !playing.includes(card.dataset.card));
       card.classList.toggle("fresh", isNext && frame.kind === "street" && !out && place === cards.length - 1);
     });
@@ -181,7 +183,8 @@ class Replayer {
     }
     if (mistake) yield element("p", "mistake notice warning", mistake);
     if (odds) yield element("dl", "odds", ...odds.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))));
-    for (const aside of asides) yield element("p", "small", aside);
+    if (asides.length) yield element("dl", "asides", ...asides.flatMap(([label, text]) => [element("dt", "", label), element("dd", "", text)]));
+    if (this.step === 0) for (const note of this.hand.notes) yield element("p", "small", note);
   }
 
   // Marks the present step in both records, and scrolls to it.

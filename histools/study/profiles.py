@@ -1,0 +1,183 @@
+"""How a player plays one game for one currency, beside everyone else who plays it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from histools.notes import Name
+from histools.query.view import View
+from histools.stats import analyses, catalogue
+from histools.stats.all_in import expected_nets
+from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
+from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample
+from histools.stats.tally import RunningSum, labelled, tally
+from histools.study.results import SITE_IF_UNKNOWN, Course, Luck, courses
+from histools.study.statistics import sums
+
+GROUP = ["game", "currency"]
+ANALYSED = ("door", "steals", "starting-hands", "live-cards", "split-pots")
+
+
+@dataclass
+class Details:
+    """What takes a pass over the hands."""
+
+    analyses: dict[str, pd.DataFrame]
+    # Each name is compared with the others by itself.
+    leaks: list[Leak]
+    # Of the name that has most hands.
+    sample: Sample
+    # The hands in which the site left out the player's own down cards.
+    unrecorded: int
+
+
+@dataclass
+class Profile:
+    game: str
+    currency: str
+    # Empty unless the currency is unknown.
+    site: str
+    # Those that the player used here, the most used first.
+    names: list[Name]
+    # The standard set, for the player and for everyone else in that game.
+    own: "pd.Series[Any]"
+    others: "pd.Series[Any]"
+    course: Course
+    details: Details | None = None
+
+    @property
+    def keys(self) -> list[tuple[str, ...]]:
+        return [(*name, self.game, self.currency) for name in self.names]
+
+
+class Survey(NamedTuple):
+    """The catalogue's sums, the most-seen first."""
+
+    # For each name, game and currency.
+    players: pd.DataFrame
+    # For each game and currency.
+    everyone: pd.DataFrame
+
+
+def whole_field(view: View) -> View:
+    """Players are compared with everyone, whomever the filter chooses."""
+    return view.narrowed(players=(), hero=False, aliases=False)
+
+
+def survey(view: View) -> Survey:
+    field = whole_field(view)
+    return Survey(_most_seen(sums(field), WHO), _most_seen(sums(field, pooled=True), GROUP))
+
+
+def profiles(view: View, *, in_detail: bool = False) -> list[Profile]:
+    """Of the chosen players taken as one, or else of you: the most played game first."""
+    view = view.of_you_unless_chosen()
+    if view.filter.aliases:
+        view = view.narrowed(players=view.identities().with_aliases(view.filter.players))
+    view = view.narrowed(aliases=False)
+    rows = _most_seen(sums(view), WHO)
+    inquiry = Inquiry(view, rows) if in_detail else None
+    return as_one(view, rows, sums(whole_field(view), pooled=True), inquiry)
+
+
+class Inquiry:
+    """One pass over the hands, for all the names, games and currencies in ``rows``."""
+
+    def __init__(self, view: View, rows: pd.DataFrame) -> None:
+        wanted = pd.MultiIndex.from_frame(rows[WHO])
+        totals = {name: RunningSum([*WHO, *analyses.ANALYSES[name].keys]) for name in ANALYSED}
+        finder, unrecorded = LeakFinder(), RunningSum(WHO)
+        self.luck: dict[tuple[int, int], float] = {}
+        for facts in whole_field(view).facts():
+            _select_only(facts, wanted)
+            finder.add(facts)
+            unrecorded.add(labelled(facts, analyses.unrecorded(facts), WHO))
+            for name, total in totals.items():
+                total.add(labelled(facts, analyses.ANALYSES[name].rows(facts), WHO))
+            self.luck |= _luck(facts)
+        self._sums = {name: total.sum() for name, total in totals.items()}
+        self._unrecorded = unrecorded.sum()
+        self._leaks: Leaks = finder.result()
+
+    def details(self, keys: Sequence[tuple[str, ...]]) -> Details:
+        def own(table: pd.DataFrame) -> pd.DataFrame:
+            return table[pd.MultiIndex.from_frame(table[WHO]).isin(keys)].drop(columns=WHO[:2])
+
+        tables = {}
+        for name, table in self._sums.items():
+            analysis = analyses.ANALYSES[name]
+            pooled = tally(own(table), [*GROUP, *analysis.keys])
+            tables[name] = analyses.summarise(analysis, pooled, GROUP)
+        return Details(
+            tables,
+            [leak for leak in self._leaks.found if leak[:4] in keys],
+            self._leaks.samples[keys[0]],
+            int(own(self._unrecorded)["unrecorded"].sum()),
+        )
+
+
+def as_one(
+    view: View, rows: pd.DataFrame, everyone: pd.DataFrame, inquiry: Inquiry | None
+) -> list[Profile]:
+    """The profiles of one person, from the ``rows`` of sums of all whom the view chooses."""
+    sites = rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, "")
+    by = ["s.game", "s.currency", SITE_IF_UNKNOWN]
+    return _profiles(view, rows, [rows["game"], rows["currency"], sites], by, everyone, inquiry)
+
+
+def each_alone(
+    view: View, rows: pd.DataFrame, everyone: pd.DataFrame, inquiry: Inquiry | None
+) -> list[Profile]:
+    """A profile for each of these rows of sums."""
+    view = whole_field(view).narrowed(players=tuple(rows["player"].unique()))
+    keys, by = [rows[name] for name in WHO], [f"s.{name}" for name in WHO]
+    return _profiles(view, rows, keys, by, everyone, inquiry)
+
+
+def _profiles(
+    view: View,
+    rows: pd.DataFrame,
+    keys: list["pd.Series[Any]"],
+    by: list[str],
+    everyone: pd.DataFrame,
+    inquiry: Inquiry | None,
+) -> list[Profile]:
+    if rows.empty:
+        return []
+    course_of = courses(view, by, inquiry.luck if inquiry else None)
+    groups = sorted(rows.groupby(keys, sort=False), key=lambda item: -item[1]["hands"].sum())
+    owns = pd.concat([tally(own.drop(columns=WHO[:2]), GROUP) for _, own in groups])
+    owns = owns.set_index(GROUP)
+    others = everyone.set_index(GROUP).loc[owns.index] - owns
+    table = catalogue.summarise(pd.concat([owns, others], ignore_index=True)).astype(object)
+    found = []
+    for place, (key, own) in enumerate(groups):
+        names = list(map(Name, own["site"], own["player"]))
+        game, currency = own[GROUP].iloc[0]
+        site = names[0].site if currency == UNKNOWN_CURRENCY else ""
+        figures = table.iloc[place], table.iloc[len(groups) + place]
+        profile = Profile(game, currency, site, names, *figures, course_of[tuple(map(str, key))])
+        profile.details = inquiry.details(profile.keys) if inquiry else None
+        found.append(profile)
+    return found
+
+
+def _most_seen(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    order = [False] + [True] * len(keys)
+    return table.sort_values(["hands", *keys], ascending=order, ignore_index=True)
+
+
+def _select_only(facts: Facts, wanted: pd.MultiIndex) -> None:
+    found = facts.seats["player"].isin(wanted.unique("player")).to_numpy(copy=True)
+    found[found] = pd.MultiIndex.from_frame(facts.seats.loc[found, WHO]).isin(wanted)
+    facts.selected = facts.selected & found
+
+
+def _luck(facts: Facts) -> Luck:
+    luck = facts.seat("net_cents") - expected_nets(facts)
+    rows = np.flatnonzero(~np.isnan(luck))
+    seats = zip(*(facts.seat(name)[rows].tolist() for name in ("hand_key", "seat")), strict=True)
+    return dict(zip(seats, luck[rows].tolist(), strict=True))

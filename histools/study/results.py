@@ -1,0 +1,190 @@
+"""A player's results over time. Money is added only to money of the same kind."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+
+from histools.money import decimal
+from histools.query.filters import is_one_of
+from histools.query.groups import Groups
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.stats import catalogue
+from histools.stats.facts import UNKNOWN_CURRENCY
+from histools.stats.tally import tally
+from histools.study import tournaments
+from histools.study.statistics import sums
+from histools.tournament import TournamentResult
+
+_MOST_POINTS = 240
+_NOTABLE_HANDS = 3
+_TOTALS = ["hands", "net_cents", "showdown_cents", "luck_cents", "net_bb", "showdown_bb", "luck_bb"]
+# Two sites' unnamed currencies need not be the same.
+SITE_IF_UNKNOWN = f"if(s.currency = '{UNKNOWN_CURRENCY}', s.site, '')"
+
+# By hand key and seat, how many cents more an all-in brought than it was worth.
+Luck = Mapping[tuple[int, int], float]
+
+
+class Notable(NamedTuple):
+    key: int
+    seat: int
+    net: Decimal
+
+
+class Course(NamedTuple):
+    """How some hands went."""
+
+    # Running totals at up to 240 points, with the ``time`` there: ``hands``, and ``net``,
+    # ``showdown`` and ``luck``, each in ``_cents`` and in ``_bb``. Undated hands come last.
+    curve: pd.DataFrame
+    # The biggest first.
+    wins: list[Notable]
+    losses: list[Notable]
+
+
+class Cash(NamedTuple):
+    """The cash games of stud in one currency, under all the player's names."""
+
+    currency: str
+    # Empty unless the currency is unknown.
+    site: str
+    hands: int
+    net: Decimal
+    # The standard set for each ``game``, the most played first.
+    games: pd.DataFrame
+    course: Course
+    # Mixed tables' other games count toward sessions, and not here.
+    other_hands: int
+    other_net: Decimal | None
+
+    @property
+    def worst_game(self) -> "pd.Series[Any] | None":
+        """Of several, the game that lost most, if any lost."""
+        worst = min((row for _, row in self.games.iterrows()), key=lambda row: row["net"])
+        return worst if worst["net"] < 0 and len(self.games) > 1 else None
+
+
+class Prizes(NamedTuple):
+    """The tournaments in one currency whose cost and winnings are both known."""
+
+    currency: str
+    cost: Decimal
+    net: Decimal
+    # The oldest first.
+    settled: list[TournamentResult]
+
+
+class Results(NamedTuple):
+    # The most played first.
+    cash: list[Cash]
+    prizes: list[Prizes]
+    # Tournaments that were entered, but whose money the files do not tell.
+    unsettled: int
+    tournament_hands: int
+
+
+def results(view: View, luck: Luck | None = None) -> Results:
+    """Of the chosen players taken as one, or else of you. Without ``luck``, curves have none."""
+    view = view.of_you_unless_chosen()
+    rows = sums(view.narrowed(aliases=False), Groups("tournament"))
+    in_tournament = rows.pop("g0").astype(bool)
+    entered = [result for result in tournaments.results(view) if result.entries]
+    settled = [result for result in entered[::-1] if result.net is not None]
+    return Results(
+        _cash(view.where(is_one_of("tournament", False)), rows[~in_tournament], luck),
+        _prizes(settled),
+        len(entered) - len(settled),
+        int(rows.loc[in_tournament, "hands"].sum()),
+    )
+
+
+def courses(
+    view: View, by: Sequence[str], luck: Luck | None = None
+) -> dict[tuple[str, ...], Course]:
+    """For each value of ``by``, which are expressions in SQL over a row ``s`` of seats."""
+    predicate, keys = view.filter.predicate(), [f"k{place}" for place in range(len(by))]
+    named, group = ", ".join(map(" as ".join, zip(by, keys, strict=True))), ", ".join(keys)
+
+    def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
+        lucky = sql.relation(
+            hand_key=pa.array([key for key, _ in luck or ()], pa.int64()),
+            seat=pa.array([seat for _, seat in luck or ()], pa.int64()),
+            cents=pa.array((luck or {}).values(), pa.float64()),
+        )
+        seats, chosen = f"{sql.table('seats')} s", f"where {sql.where(predicate)}"
+        parts = f"""
+            select {group}, count(*) as hands, max(time) as time,
+                sum(net_cents)::bigint as net_cents, sum(net_bb) as net_bb,
+                sum(net_cents * showdown::int)::bigint as showdown_cents,
+                sum(net_bb * showdown::int) as showdown_bb,
+                sum(luck) as luck_cents, sum(luck / big_bet) as luck_bb
+            from (
+                select {named}, s.time, s.net_cents, s.net_bb, s.showdown, s.big_bet,
+                    coalesce(l.cents, 0) as luck, ntile({_MOST_POINTS}) over (
+                        partition by {group} order by s.time nulls last, s.row) as part
+                from {seats} left join {lucky} l using (hand_key, seat) {chosen})
+            group by {group}, part order by part"""
+        hand = "{'net': s.net_cents, 'key': s.hand_key, 'seat': s.seat}"
+        extremes = f"""
+            select {named}, max({hand}, {_NOTABLE_HANDS}) filter (s.net_cents > 0) as wins,
+                min({hand}, {_NOTABLE_HANDS}) filter (s.net_cents < 0) as losses
+            from {seats} {chosen} group by all"""
+        return sql.run(parts), sql.run(extremes)
+
+    parts, extremes = view.ask(question, predicate)
+    parts_of = dict(list(parts.to_pandas().groupby(keys)))
+    found = {}
+    for row in extremes.to_pylist():
+        own = parts_of[key := tuple(row[name] for name in keys)].reset_index(drop=True)
+        curve = own[_TOTALS].cumsum().assign(time=pd.to_datetime(own["time"], unit="ms", utc=True))
+        found[key] = Course(curve, _notable(row["wins"]), _notable(row["losses"]))
+    return found
+
+
+def _notable(hands: list[dict[str, int]] | None) -> list[Notable]:
+    return [Notable(hand["key"], hand["seat"], decimal(hand["net"])) for hand in hands or ()]
+
+
+def _cash(view: View, rows: pd.DataFrame, luck: Luck | None) -> list[Cash]:
+    if rows.empty:
+        return []
+    rows = rows.assign(site=rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, ""))
+    games = catalogue.summarise(tally(rows.drop(columns="player"), ["currency", "site", "game"]))
+    games = games.sort_values(["hands", "game"], ascending=[False, True])
+    course_of, others = courses(view, ["s.currency", SITE_IF_UNKNOWN], luck), _other_games(view)
+    found = []
+    for (currency, site), course in sorted(course_of.items()):
+        own = games[(games["currency"] == currency) & (games["site"] == site)]
+        totals = int(own["hands"].sum()), sum(own["net"], Decimal())
+        elsewhere = others.get((currency, site), (0, None))
+        found.append(Cash(currency, site, *totals, own.reset_index(drop=True), course, *elsewhere))
+    return sorted(found, key=lambda cash: -cash.hands)
+
+
+def _other_games(view: View) -> dict[tuple[str, str], tuple[int, Decimal | None]]:
+    predicate = view.filter.predicate(verdicts=["skipped"])
+
+    def question(sql: Sql) -> pa.Table:
+        return sql.run(
+            f"select s.currency, {SITE_IF_UNKNOWN}, count(*), sum(s.net_cents)::bigint "
+            f"from {sql.table('seats')} s where {sql.where(predicate)} group by all"
+        )
+
+    rows = zip(*(column.to_pylist() for column in view.ask(question, predicate)), strict=True)
+    return {
+        (currency, site): (hands, None if net is None else decimal(net))
+        for currency, site, hands, net in rows
+    }
+
+
+def _prizes(settled: list[TournamentResult]) -> list[Prizes]:
+    found = []
+    for currency in sorted({str(result.currency) for result in settled}):
+        own = [result for result in settled if str(result.currency) == currency]
+        cost, net = (decimal(sum(getattr(r, name) for r in own)) for name in ("cost", "net"))
+        found.append(Prizes(currency, cost, net, own))
+    return sorted(found, key=lambda prizes: -len(prizes.settled))
