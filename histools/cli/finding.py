@@ -36,16 +36,17 @@ def hands(sort: str | None, top: int | None, form: str, **source: Any) -> None:
       histools hands --where paid-off
     """
     from histools.cli.answers import write_data
-    from histools.study.hands import count_rows, list_hands
+    from histools.study.hands import page_of_hands
 
     view = open_view(**source)
-    table = list_hands(view, sort, _HANDS_SHOWN if top is None and form == "table" else top)
+    table, total = page_of_hands(
+        view, sort, _HANDS_SHOWN if top is None and form == "table" else top
+    )
     remark_on_answer(view, is_empty=table.empty)
     if form != "table":
         write_data(table, form)
     elif len(table):
         print_hands(table)
-        total = count_rows(view)
         more = f"{len(table):,} of {total:,} shown; see --top. " if total > len(table) else ""
         remark(f"{more}Open one with 'histools show HAND_ID'.")
 

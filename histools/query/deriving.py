@@ -1,7 +1,8 @@
-"""The three derived tables of a batch. pandas works out all that is in them.
+"""The derived tables of a batch. pandas works out all that is in them.
 
-``seats`` has a row for each player in each hand, ``decisions`` one for each action, and ``totals``
-the sums of ``seats`` for the questions that need nothing finer.
+``seats`` has a row for each player in each hand, and ``decisions`` one for each action. Most seats
+share their hundred small counts with many others, so each names its row of ``tallies`` instead.
+``totals`` has the sums of both, for the questions that need nothing finer.
 """
 
 import zlib
@@ -13,12 +14,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from histools.query.columns import Columns
 from histools.query.fields import ACTION_FIELDS, STORED_OF_THE_HAND, Field
 from histools.stats import catalogue
 from histools.stats.facts import Facts, Ints, with_cash_apart
-from histools.store.batch import Batch
+from histools.store.batch import Batch, empty_batch
 from histools.tables.dataframes import HAND_COLUMNS, to_pandas
 from histools.tables.schema import TIME, only
 
@@ -26,9 +28,11 @@ from histools.tables.schema import TIME, only
 ROW_BITS = 24
 # In all three tables, so that a question about a few players reads little of any.
 TOTALS_BY = (
-    *("hero", "anonymous", "site", "player", "game"),
+    *("hero", "anonymous", "own", "site", "player", "game"),
     *("currency", "verdict", "tournament", "small_bet", "big_bet", "dealt_in"),
 )
+# The catalogue's counts that are too varied to share.
+AMOUNTS = ("net_cents", "showdown_net_cents", "non_showdown_net_cents", "net_bb", "bb_squared")
 _DEFINED_IN = {
     "query": ("columns", "deriving", "fields", "kinds"),
     "stats": ("cards_seen", "catalogue", "facts", "rates", "situations", "starting_hands"),
@@ -49,6 +53,14 @@ def version() -> int:
     return checksum
 
 
+@cache
+def count_names() -> list[str]:
+    """The catalogue's counts, in its order."""
+    nothing = empty_batch()
+    tables = (to_pandas(nothing.read(name)) for name in ("hands", "players", "actions"))
+    return list(catalogue.counts(Facts(*tables)))
+
+
 def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
     """The table of this name, and any other that comes with it."""
     hands = to_pandas(batch.read("hands", HAND_COLUMNS))
@@ -58,19 +70,42 @@ def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
     )
     details, findings = batch.read("details"), to_pandas(batch.read("findings"))
     columns = Columns(facts, details, findings, of_action=name == "decisions")
-    order = _order(facts)
+    order, first_row = _order(facts), batch.span.first << ROW_BITS
     if name == "decisions":
-        return {name: _decisions(columns, order, batch.span.first << ROW_BITS)}
+        return {name: _decisions(columns, order, first_row)}
     counts = catalogue.counts(facts)
-    stud = _seats(columns, counts).take(order)
+    amounts = {name: counts.pop(name) for name in AMOUNTS}
+    tally, tallies = _tallies(counts)
+    stud = _computed(columns, STORED_OF_THE_HAND.values()) | amounts | {"tally": first_row + tally}
+    seats = _plain(stud).take(order)
     rest = [_unreadable(hands[~is_read], findings), _other_games(batch, details)]
-    seats = pa.concat_tables([stud, *(_conform(part, stud.schema) for part in rest)])
-    rows = (batch.span.first << ROW_BITS) + np.arange(len(seats))
-    totals = seats.group_by(TOTALS_BY, use_threads=False).aggregate([(c, "sum") for c in counts])
+    seats = pa.concat_tables([seats, *(_conform(part, seats.schema) for part in rest)])
     return {
-        "seats": seats.append_column("row", pa.array(rows)),
-        "totals": totals.rename_columns([c.removesuffix("_sum") for c in totals.column_names]),
+        "seats": seats.append_column("row", pa.array(first_row + np.arange(len(seats)))),
+        "tallies": tallies.append_column("tally", pa.array(first_row + np.arange(len(tallies)))),
+        "totals": _totals(seats, tallies, first_row),
     }
+
+
+def _tallies(counts: dict[str, Any]) -> tuple[Ints, pa.Table]:
+    """The distinct rows of counts, and for each seat which of them is its own."""
+    matrix = np.array(list(counts.values()), np.int16).T.copy()
+    rows = pa.Array.from_buffers(
+        pa.binary(matrix.strides[0]), len(matrix), [None, pa.py_buffer(matrix)]
+    )
+    places = rows.dictionary_encode().indices.to_numpy().astype(np.int64)
+    distinct = matrix[np.unique(places, return_index=True)[1]]
+    return places, pa.table(dict(zip(counts, distinct.T.astype(np.int32), strict=True)))
+
+
+def _totals(seats: pa.Table, tallies: pa.Table, first_row: int) -> pa.Table:
+    rows = seats.select([*TOTALS_BY, *AMOUNTS])
+    counts = tallies.take(pc.subtract(seats["tally"], first_row))
+    for name in counts.column_names:
+        rows = rows.append_column(name, counts[name])
+    sums = [(name, "sum") for name in (*AMOUNTS, *counts.column_names)]
+    totals = rows.group_by(TOTALS_BY, use_threads=False).aggregate(sums)
+    return totals.rename_columns([name.removesuffix("_sum") for name in totals.column_names])
 
 
 def _order(facts: Facts) -> Ints:
@@ -80,14 +115,6 @@ def _order(facts: Facts) -> Ints:
     is_illegal = (facts.hands["verdict"] != "legal").to_numpy()[facts.hand_of_seat]
     keys = (names.cat.codes, seats["game"].cat.codes, ~seats["hero"], is_illegal)
     return np.lexsort([np.asarray(key) for key in keys])
-
-
-def _seats(columns: Columns, counts: dict[str, Any]) -> pa.Table:
-    arrays = _computed(columns, STORED_OF_THE_HAND.values())
-    for name, values in counts.items():
-        is_sum = values.dtype.kind == "f" or name.endswith("_cents")
-        arrays[name] = values if is_sum else values.astype(np.int32)
-    return _plain(arrays)
 
 
 def _decisions(columns: Columns, order: Ints, first_row: int) -> pa.Table:

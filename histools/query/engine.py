@@ -24,7 +24,8 @@ Answer = TypeVar("Answer")
 
 _SETTINGS: dict[str, Any] = {
     "memory_limit": "500MB",
-    "threads": 2,
+    # More take twice the processor time on a busy machine, where a poker client may be running.
+    "threads": 1,
     "preserve_insertion_order": False,
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -78,7 +79,10 @@ class Engine:
     def _database(self) -> duckdb.DuckDBPyConnection:
         # It would otherwise spill into the current folder.
         self._spill = tempfile.TemporaryDirectory(prefix="histools-", ignore_cleanup_errors=True)
-        return duckdb.connect(config={**_SETTINGS, "temp_directory": self._spill.name})
+        database = duckdb.connect(config={**_SETTINGS, "temp_directory": self._spill.name})
+        # A derived file is named by its checksum, so what is known of one stays true.
+        database.execute("set global parquet_metadata_cache = true")
+        return database
 
     def _run(self, sql: Sql, statement: str) -> pa.Table:
         values = {name: sql.values[name] for name in _BOUND.findall(statement)}

@@ -223,9 +223,10 @@ HAND_FIELDS = {field.name: field for field in _OF_THE_HAND}
 ACTION_FIELDS = {field.name: replace(field, of_action=True) for field in _OF_THE_ACTION} | {
     field.name: replace(field, of_action=True, private=True) for field in _OF_THE_CARDS_HELD
 }
+_IS_TALLIED = '({t}.tally in (select tally from {tallies} where "%s" > 0))'
 # So that every figure leads to the hands behind it.
 RATE_FIELDS = {
-    name + suffix: Field(name + suffix, _FLAG, wording, sql=f'({{t}}."{name}_{counter}" > 0)')
+    name + suffix: Field(name + suffix, _FLAG, wording, sql=_IS_TALLIED % f"{name}_{counter}")
     for name, statistic in STATISTICS.items()
     for suffix, counter, wording in (
         ("", "n", statistic.done),

@@ -165,11 +165,12 @@ class Sql:
     # Values
 
     def column(self, field: Field, table: str = "s") -> str:
-        special = {
+        special: dict[str, Callable[[str], str]] = {
             "you": self._you,
             "noted": self._noted,
             "person": self._person,
             "session": self._session,
+            "tallies": lambda _: self.table("tallies"),
         }
         slots = {name for _, name, _, _ in Formatter().parse(field.template) if name in special}
         return field.template.format(t=table, **{name: special[name](table) for name in slots})

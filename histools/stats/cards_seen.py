@@ -112,7 +112,7 @@ class Holdings:
         told = np.array([tell(value) for value in distinct.tolist()], np.int64)
         return np.where(self.known, told[inverse], UNKNOWN)
 
-    @property
+    @cached_property
     def category(self) -> Ints:
         return self._of_value(ranking.category)
 

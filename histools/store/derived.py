@@ -11,9 +11,11 @@ import tempfile
 import weakref
 import zlib
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from histools.errors import HistoolsError
@@ -21,8 +23,10 @@ from histools.output import rename
 from histools.store.batch import Batch
 from histools.store.store import Store
 
-# Sorted rows in groups of this size let the engine pass over most of a file.
-_ROWS_PER_GROUP = 16_384
+# The engine passes over a group of rows unread if these columns tell that it has nothing to give.
+_TELLING = ("hero", "game", "verdict", "player", "time", "row", "tally")
+_ROWS_PER_GROUP = 32_768
+_MOST_PARTINGS = 10
 
 
 class DerivedTables:
@@ -101,18 +105,29 @@ def _status(path: Path) -> tuple[int, int] | None:
 
 
 def _to_parquet(table: pa.Table) -> pa.Buffer:
-    sink = pa.BufferOutputStream()
-    pq.write_table(
-        table,
+    names, sink = table.column_names, pa.BufferOutputStream()
+    with pq.ParquetWriter(
         sink,
+        table.schema,
         compression="zstd",
         compression_level=1,
-        row_group_size=_ROWS_PER_GROUP,
-        use_dictionary=[name for name in table.column_names if name not in ("row", "hand_key")],
-        column_encoding={"row": "DELTA_BINARY_PACKED"} if "row" in table.column_names else None,
+        use_dictionary=[name for name in names if name not in ("row", "hand_key")],
+        column_encoding={"row": "DELTA_BINARY_PACKED"} if "row" in names else None,
+        write_statistics=[name for name in names if name in _TELLING],
         store_schema=False,
-    )
+    ) as writer:
+        for start, end in pairwise([0, *_partings(table), len(table)]):
+            writer.write_table(table.slice(start, end - start), _ROWS_PER_GROUP)
     return sink.getvalue()
+
+
+def _partings(table: pa.Table) -> list[int]:
+    """Where the owners' rows or a game's end, if the table is sorted so that that is seldom."""
+    if "row" not in table.column_names or len(table) < _ROWS_PER_GROUP:
+        return []
+    runs = (pc.run_end_encode(table[name].combine_chunks()) for name in ("hero", "game"))
+    ends = sorted({end for run in runs for end in run.run_ends.to_pylist()[:-1]})
+    return ends[:_MOST_PARTINGS]
 
 
 def _write(path: Path, data: pa.Buffer) -> Path:

@@ -15,6 +15,7 @@ from histools.query.predicate import (
     fields_in,
     whatever_the_down_cards,
 )
+from histools.query.sql import is_in_totals
 from histools.query.view import STUD_VERDICTS, View
 from histools.text import counted, listed, suggestion
 
@@ -60,6 +61,11 @@ def _showdown_bias(view: View, by: Sequence[Field]) -> Iterator[str]:
         if count := view.count(all_of([whose, *lacking])):
             yield UNRECORDED_CARDS.format(hands=counted(count, "hand"))
     if not any(field.private for field in (*fields_in(predicate), *by)):
+        return
+    # Mostly the player's own cards are all on record, which is quick to tell.
+    if not view.has(
+        all_of([*filter(is_in_totals, conditions(predicate)), Comparison(OWN, "=", (False,))])
+    ):
         return
     unrecorded = all_of([whatever_the_down_cards(predicate), Comparison(OWN, "=", (False,))])
     if hidden := view.count(all_of([unrecorded, Comparison(CARDS_KNOWN, "=", (False,))])):

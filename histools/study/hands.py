@@ -1,6 +1,7 @@
 """Lists of hands, and finding one by its name."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,12 @@ _COLUMNS = """
     s.net_bb, s.verdict"""
 
 
+class Page(NamedTuple):
+    hands: pd.DataFrame
+    # How long the whole list is.
+    total: int
+
+
 def list_hands(
     view: View,
     sort: str | None = None,
@@ -30,32 +37,49 @@ def list_hands(
     skip: int = 0,
     verdicts: Sequence[str] = (),
 ) -> pd.DataFrame:
+    return page_of_hands(view, sort, top, skip=skip, verdicts=verdicts).hands
+
+
+def page_of_hands(
+    view: View,
+    sort: str | None = None,
+    top: int | None = None,
+    *,
+    skip: int = 0,
+    verdicts: Sequence[str] = (),
+) -> Page:
     """A row for each chosen player in each hand: the newest first, or the largest by a field.
 
     ``sort`` may end in ``:asc``. ``top`` and ``skip`` give one page of the list.
     """
     predicate = view.filter.predicate(verdicts=verdicts)
 
-    def question(sql: Sql) -> pa.Table:
+    def question(sql: Sql) -> tuple[pa.Table, int | None]:
+        value, direction = _order(sql, sort)
+        order = f"sorted_by {direction} nulls last, time desc nulls last, hand_id desc, row"
+        seats, chosen, total = f"{sql.table('seats')} s", sql.where(predicate), None
+        if top:
+            # Having sorted only what it must, the engine reads the other columns for one page.
+            found = sql.run(f"""
+                with matches as materialized (
+                    select s.row, s.time, s.hand_id, {value} as sorted_by
+                    from {seats} where {chosen})
+                select (select count(*) from matches) as total, (
+                    select list(row) from (select row from matches order by {order}
+                    limit {sql.bind(top)} offset {sql.bind(skip)})) as rows""").to_pylist()[0]
+            chosen, total = sql.is_among("s.row", found["rows"] or []), found["total"]
         site, player = sql.who()
         lines = ", ".join(f"s.line_{name}" for name in STREETS.values())
-        order = f"{_order(sql, sort)}, s.time desc nulls last, s.hand_id desc, s.hand_key, s.seat"
-        page = f"limit {sql.bind(top)} offset {sql.bind(skip)}" if top else ""
-        seats = f"{sql.table('seats')} s"
-        rows = f"{seats} where {sql.where(predicate)} order by {order} {page}"
-        if top:
-            # Sorting only what it must, the engine then reads the other columns for one page.
-            chosen = sql.run(f"select s.row from {rows}")["row"].to_pylist()
-            rows = f"{seats} where {sql.is_among('s.row', chosen)} order by {order}"
-        return sql.run(
-            f"select {site} as site, {player} as player, concat_ws(' / ', {lines}) as line, "
-            f"{_COLUMNS} from {rows}"
-        )
+        page = f"""
+            select {site} as site, {player} as player, concat_ws(' / ', {lines}) as line,
+                {_COLUMNS}, s.row, {value} as sorted_by from {seats} where {chosen}"""
+        return sql.run(f"select * from ({page}) order by {order}"), total
 
-    return _for_users(view, view.ask(question, predicate))
+    rows, total = view.ask(question, predicate)
+    return Page(_for_users(view, rows), len(rows) if total is None else total)
 
 
-def _order(sql: Sql, sort: str | None) -> str:
+def _order(sql: Sql, sort: str | None) -> tuple[str, str]:
     name, _, direction = (sort or "date").partition(":")
     field = field_named({"time": "date"}.get(name, name))
     if direction not in ("", "asc", "desc"):
@@ -68,7 +92,7 @@ def _order(sql: Sql, sort: str | None) -> str:
         )
     is_label = not isinstance(field.kind, kinds.Flag) and "<" not in field.kind.operators
     value = field.kind.sortable(sql.column(field), sql.bind)
-    return f"{value} {direction or ('asc' if is_label else 'desc')} nulls last"
+    return value, direction or ("asc" if is_label else "desc")
 
 
 def _for_users(view: View, found: pa.Table) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """The standard set, the analyses and the leaks, for the chosen players."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from histools.query.deriving import TOTALS_BY
+from histools.query.deriving import AMOUNTS, count_names
 from histools.query.fields import FIELDS
 from histools.query.filters import Names, is_one_of, known
 from histools.query.groups import Groups, to_frame
@@ -26,23 +27,40 @@ def sums(view: View, groups: Groups | None = None, *, pooled: bool = False) -> p
     who, predicate = _POOLED if pooled else WHO, view.filter.predicate(anonymous_too=pooled)
     by = groups or Groups()
 
+    keys = ", ".join([*who, *by.columns])
+
     def question(sql: Sql) -> pa.Table:
-        schema = sql.run(f"select * from {sql.table('totals')} limit 0").schema
-        counts = [column for column in schema if column.name not in TOTALS_BY]
         site, player = sql.who()
-        columns = ", ".join(f's."{name}"' for name in [*_POOLED, *(c.name for c in counts)])
-        columns += f", {site} as site, {player} as player, {sql.column(FIELDS['you'])} as hero"
-        totals = ", ".join(
-            f'sum("{c.name}")::{"double" if c.type == pa.float64() else "bigint"} as "{c.name}"'
-            for c in counts
-        )
-        table = "totals" if is_in_totals(predicate, by.fields) else "seats"
-        keys, rows = ", ".join([*who, *by.columns]), by.of_hands(sql, columns, table, predicate)
-        return sql.run(
-            f"select {keys}, max(hero)::bigint as hero, {totals} from ({rows}) group by all"
-        )
+        you = sql.column(FIELDS["you"])
+        labels = f"{site} as site, {player} as player, s.game, s.currency, {you} as hero"
+        if is_in_totals(predicate, by.fields):
+            rows = by.of_hands(
+                sql, f"{labels}, {_each('s.{}', count_names())}", "totals", predicate
+            )
+            return sql.run(f"select {keys}, {_sums('{}')} from ({rows}) group by all")
+        # Seats with one tally are counted first, so that it is multiplied out only once.
+        rows = by.of_hands(sql, f"{labels}, s.tally, {_each('s.{}', AMOUNTS)}", "seats", predicate)
+        return sql.run(f"""
+            select {keys}, {_sums("{} * times")} from (
+                select {keys}, hero, tally, count(*) as times, {_each("sum({0}) as {0}", AMOUNTS)}
+                from ({rows}) group by all
+            ) join {sql.table("tallies")} using (tally) group by all""")
 
     return to_frame(view.ask(question, predicate)).astype(dict.fromkeys(who, object))
+
+
+def _each(form: str, names: Iterable[str]) -> str:
+    return ", ".join(form.format(f'"{name}"') for name in names)
+
+
+def _sums(of_count: str) -> str:
+    """The engine would widen whole numbers to a type that pandas takes for a float."""
+    sums = ["max(hero)::bigint as hero"]
+    for name in count_names():
+        value = ("{}" if name in AMOUNTS else of_count).format(f'"{name}"')
+        kind = "double" if name in ("net_bb", "bb_squared") else "bigint"
+        sums.append(f'sum({value})::{kind} as "{name}"')
+    return ", ".join(sums)
 
 
 def standard_set(view: View, by: Names = None, *, pooled: bool = False) -> pd.DataFrame:

@@ -182,7 +182,7 @@ def test_a_damaged_derived_table_is_made_anew(harm, store):
     question = ["stats", "--where", "3rd(action = raise)", "--format", "json"]
     before = run(*question).stdout
     derived = files(store / "derived")
-    assert len(derived) == 3
+    assert len(derived) == 4
     for path in derived:
         harm(path)
     assert run(*question).stdout == before and files(store / "derived") == derived
