@@ -8,11 +8,12 @@ from histools.errors import HistoolsError
 from histools.odds import proofs
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
-from histools.odds.prices import pots_in_reach, price, yet_to_match
+from histools.odds.prices import Rake, pots_in_reach, price, yet_to_match
 from histools.odds.situations import LAST_STREET, THIRD, Situation, can_be_priced, situations
 from histools.referee.result import Replay
 from histools.rules import ranking
 from histools.rules.games import GAMES
+from histools.rules.pots import Pot
 from histools.text import listed, shortened
 
 
@@ -89,7 +90,7 @@ def verdicts(
     for index, situation in situations(replay, players):
         if situation.step.action in _JUDGED:
             mistake = judge(replay, index, situation, assumptions)
-            obstacle = None if mistake else _obstacle(situation)
+            obstacle = None if mistake else _obstacle(situation) or _too_early(situation)
             yield Judged(situation.player, obstacle, mistake, situation.own or ())
 
 
@@ -103,12 +104,31 @@ def _obstacle(situation: Situation) -> str | None:
     return None if situation.sees_every_board else _BOARDS_LEFT_OUT
 
 
+def _too_early(situation: Situation) -> str | None:
+    if THIRD + situation.step.street < 5 and not _is_doubtable(situation):
+        return "before fifth street (folds and limps, where a price is no verdict)"
+    return None
+
+
+def _is_doubtable(situation: Situation) -> bool:
+    """A call of a bet, or a fold to the last."""
+    step = situation.step
+    faces_a_bet = step.to_call > 0 and step.bettor is not None
+    return faces_a_bet and (step.action == "call" or _is_last(situation))
+
+
+def _is_last(situation: Situation) -> bool:
+    return price(situation, Rake()).to_showdown == situation.step.to_call
+
+
 def judge(
     replay: Replay, index: int, situation: Situation, assumptions: Assumptions
 ) -> Mistake | None:
     """The replay gives only names, the currency and the hand's number."""
     step, hand = situation.step, replay.hand
     if step.action not in _JUDGED or _obstacle(situation) not in (None, _BOARDS_LEFT_OUT):
+        return None
+    if _too_early(situation):
         return None
     judging = _Judging(situation, assumptions, [seat.name for seat in hand.seats], replay.money)
     fault = judging.certain() or judging.doubtful()
@@ -179,26 +199,25 @@ class _Judging:
 
     def doubtful(self) -> _Fault | None:
         situation, rake, call = self.situation, self.assumptions.rake, self.call
-        is_last = price(situation, rake).to_showdown == call
-        faces_a_bet = call and situation.step.bettor is not None
-        if not (faces_a_bet and situation.sees_every_board) or (self.folds and not is_last):
+        if not (situation.sees_every_board and _is_doubtable(situation)):
             return None
         ranges = stated_ranges(situation, self.names, self.assumptions)
         # The verdict must stand whether those yet to act all call or all fold.
         futures = {"call": self.pots}
         if waiting := yet_to_match(situation):
             futures["fold"] = pots_in_reach(situation, rake, waiting)
-        kindest = min if self.folds else max
-        for samples in (_GLANCE, _SAMPLES):
+        # A glance clears what is sound by more than its margin, which is most.
+        for samples, benefit in ((_GLANCE, -1), (_SAMPLES, 1)):
             try:
                 outlook = Outlook(situation, ranges, samples)
             except HistoolsError:
                 # A given range that the cards have ruled out is no ground for doubt.
                 return None
-            estimates = [(outlook.equity(f), total(f), does) for does, f in futures.items()]
-            (equity, margin), pot, does = kindest(estimates, key=lambda e: e[0].equity * e[1])
-            if (equity * pot > call) != self.folds:
+            if not all(self._is_far_off(outlook, pots, benefit) for pots in futures.values()):
                 return None
+        estimates = [(outlook.equity(f).equity, total(f), does) for does, f in futures.items()]
+        kindest = min if self.folds else max
+        equity, pot, does = kindest(estimates, key=lambda each: each[0] * each[1])
         is_given = any(self.names[rival] in self.assumptions.ranges for rival in ranges)
         figures = (
             f"{self.money(call)} for a pot of {self.money(pot)} needs {call / pot:.0%}, and it had "
@@ -208,14 +227,15 @@ class _Judging:
             * bool(waiting)
         )
         if self.folds:
-            worse = min(
-                (outlook.equity_in_worse_half(f) - 2 * margin) * total(f) for f in futures.values()
-            )
-            if worse > FAR_ABOVE * call:
-                why = f"Folded {self._held()}: {figures}."
-                return _Fault("tight-fold", equity * pot - call, why)
-        elif (equity + margin) * pot < FAR_BELOW * call:
-            later = "" if is_last else ", and more bets may follow"
-            why = f"Called with {self._held()}: {figures}{later}."
-            return _Fault("loose-call" if is_last else "long-chase", call - equity * pot, why)
-        return None
+            return _Fault("tight-fold", equity * pot - call, f"Folded {self._held()}: {figures}.")
+        is_last = _is_last(situation)
+        why = f"Called with {self._held()}: {figures}{'; more bets may follow' * (not is_last)}."
+        return _Fault("loose-call" if is_last else "long-chase", call - equity * pot, why)
+
+    def _is_far_off(self, outlook: Outlook, pots: list[Pot], benefit: int) -> bool:
+        """With the benefit of so many margins of sampling given to the player."""
+        equity, margin = outlook.equity(pots)
+        if self.folds:
+            worse = outlook.equity_in_worse_half(pots) - 2 * benefit * margin
+            return worse * total(pots) > FAR_ABOVE * self.call
+        return (equity + benefit * margin) * total(pots) < FAR_BELOW * self.call

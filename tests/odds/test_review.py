@@ -75,7 +75,8 @@ def test_hidden_cards_are_counted_and_shown_ones_called_biased(save):
         ("Ann", "dead-call")
     ]
     assert "not judged: 2 where the history hides" in result.stderr
-    assert "2 of those judged rest on cards seen at a showdown" in result.stderr
+    assert "and 1 before fifth street" in result.stderr
+    assert "For 1 of those judged, the cards were seen at a showdown" in result.stderr
 
 
 def test_workers_give_the_same_review_and_progress_counts_every_hand(save):
