@@ -8,13 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import histools
+from benchmarks.fuzz_questions import fuzz_expressions, fuzz_store
 from histools.dataset import view_of
 from histools.errors import MistypedError
 from histools.query import language
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS
 from histools.query.searches import READY_MADE
 from histools.store.kept import label
-from tests.conftest import SAMPLES, run, site_text
+from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, THREE, TWO, write
 from tests.query import plain
 
@@ -240,3 +241,9 @@ def test_by_takes_every_field_and_loses_no_hand(samples):
 def test_fields_are_listed_from_their_declarations():
     listing = run("fields").stdout
     assert all(name in listing and field.help in listing for name, field in ACTION_FIELDS.items())
+
+
+def test_the_fuzzer_finds_no_fault_in_expressions_or_in_a_damaged_store(samples, tmp_path):
+    outcomes = fuzz_expressions(samples, 100, Random(1))
+    assert outcomes["answered"] > 5 and outcomes["refused"] > 50
+    assert fuzz_store(sorted(SITES.iterdir()), 100, Random(1), tmp_path / "damaged") > 15
