@@ -12,7 +12,7 @@ from histools.rules.games import LAST_BOARD_STREET, Game, community_card
 from histools.rules.houses import HOUSES
 from histools.rules.opening import best_boards, has_open_pair, show_order, worst_door
 from histools.rules.pots import Pot, build_pots, divide, find_winners, halve, spread_rake
-from histools.simulate.players import HERO, Player, choose, strength
+from histools.simulate.players import HERO, Choice, Player, choose, strength
 
 _HOUSE = HOUSES["pokerstars"]
 _RAKE_PERCENT = 4
@@ -106,12 +106,14 @@ class Dealer:
             self._act(round_, street, round_.waiting[0], boards)
         return round_
 
+    def decide(self, player: int, feel: float, street: int, bets: int, facing: bool) -> Choice:
+        return choose(self.seats[player][1].style, feel, street, bets, facing, self.random)
+
     def _act(self, round_: Round, street: int, player: int, boards: dict[int, list[Card]]) -> None:
         wager, stack, high = round_.wagers[player], self.stacks[player], round_.high
         rivals = [boards[rival] for rival in self.live if rival != player]
         feel = strength(self.game, self.cards[player] + self.community, rivals)
-        style = self.seats[player][1].style
-        choice = choose(style, feel, street, round_.bets, high > wager, self.random)
+        choice = self.decide(player, feel, street, round_.bets, high > wager)
         if street == 0 and not high and not (choice == "bet" and feel > 0.65):
             amount = min(self.stakes.bring_in or 0, stack)
             round_.post_bring_in(player, amount, self.stakes.bring_in)

@@ -1,6 +1,6 @@
 """Sittings at simulated tables, one file each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from random import Random
 from typing import NamedTuple
@@ -39,7 +39,11 @@ class Sitting(NamedTuple):
 
 
 def simulate(
-    hands: int, seed: int = 0, game: str | None = None, players: Sequence[Player] = ()
+    hands: int,
+    seed: int = 0,
+    game: str | None = None,
+    players: Sequence[Player] = (),
+    dealer: Callable[..., Dealer] = Dealer,
 ) -> Iterator[Sitting]:
     """The same arguments always give the same hands. Larger runs meet more players."""
     random = Random(f"{seed}/{game}/{hands}")
@@ -58,7 +62,14 @@ def simulate(
         # The first player of the pool sits at every table.
         seated = [pool[0], *random.sample(pool[1:], size - 1)]
         texts = _play(
-            name, random.choice(levels), table, seated, range(number, number + count), start, random
+            name,
+            random.choice(levels),
+            table,
+            seated,
+            range(number, number + count),
+            start,
+            random,
+            dealer,
         )
         yield Sitting(f"simulated-{seed}-{index + 1:05}-{name}.txt", list(texts))
         number, hands = number + count, hands - count
@@ -74,6 +85,7 @@ def _play(
     numbers: range,
     time: datetime,
     random: Random,
+    dealer: Callable[..., Dealer],
 ) -> Iterator[str]:
     seats = sorted(zip(random.sample(range(1, 9), len(players)), players, strict=True))
     stacks = [0] * len(seats)
@@ -88,4 +100,4 @@ def _play(
             f"{time:%Y/%m/%d} {time.hour}:{time:%M:%S} ET",
             f"Table '{table}' 8-max",
         ]
-        yield "\n".join(header + Dealer(GAMES[game], stakes, seats, stacks, random).play())
+        yield "\n".join(header + dealer(GAMES[game], stakes, seats, stacks, random).play())

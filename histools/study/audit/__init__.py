@@ -1,12 +1,23 @@
 """Auditing a whole game: the stacks, the deal, the pairs of players, and one player's luck."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 
+from histools.cards import HIDDEN
 from histools.query.fields import VERDICTS
 from histools.query.view import View
 from histools.stats.facts import Mask
+from histools.study.audit.deals import HOLES, hide_chosen_boards, hide_chosen_holes
+from histools.study.audit.deck import check_deck
+from histools.study.audit.dumping import check_dumping
+from histools.study.audit.evidence import Evidence, chooses_by_outcome, gather
+from histools.study.audit.favour import check_favour
 from histools.study.audit.levels import check_levels
 from histools.study.audit.links import find_links
+from histools.study.audit.luck import weigh_luck
+from histools.study.audit.repeats import find_repeats
 from histools.study.audit.results import (
     RULES,
     UNEVEN_DEAL,
@@ -18,10 +29,25 @@ from histools.study.audit.results import (
     Sensitivity,
     Untested,
 )
+from histools.study.audit.soft_play import check_soft_play
 from histools.study.audit.stacks import check_stacks
 from histools.study.audit.timeline import Timeline
+from histools.text import counted
 
 __all__ = ["Audit", "AuditFinding", "Luck", "LuckMeasure", "Sensitivity", "Untested", "audit"]
+
+_BIASED_CHOICE = (
+    "The deal, the pairs and luck were not tested: the filter chooses hands by their cards, play "
+    "or outcome, and so even a fair game would look uneven."
+)
+_LEFT_OUT = {
+    "illegal": "The statistical tests leave out {}: illegal, unreadable or of another game.",
+    "holes": "Down cards were not counted in {}, being on record only after some outcomes.",
+    "boards": "Up-cards were not counted in {} at tables that leave some out, but for the owner's.",
+    "repeats": "The other statistical tests leave out {} that repeated an earlier deal.",
+    "hidden": "Down cards stayed hidden in {}. Nobody can test those, or the last card, or whether "
+    "somebody could see them: cards shown down are a biased sample.",
+}
 
 
 def audit(view: View) -> Audit:
@@ -29,7 +55,16 @@ def audit(view: View) -> Audit:
     timeline = Timeline(view.store)
     chosen, links = _chosen(view, timeline), find_links(timeline)
     parts = [check_stacks(timeline, links, chosen), check_levels(timeline, chosen)]
-    parts.append(Part(untested=[Untested(UNEVEN_DEAL, "The deal and the play are not tested.")]))
+    luck: list[Luck] = []
+    if chooses_by_outcome(view):
+        parts.append(Part(untested=[Untested(UNEVEN_DEAL, _BIASED_CHOICE)]))
+    else:
+        evidence = _test_the_deal(gather(view, timeline), timeline, chosen, parts)
+        parts += [
+            check_soft_play(evidence.chances, timeline, len(evidence.deals.hand)),
+            check_dumping(evidence.losses, timeline, len(evidence.deals.hand)),
+        ]
+        luck += _luck(view, evidence, timeline)
     findings = [finding for part in parts for finding in part.findings]
     findings.sort(key=lambda f: (f.severity != "error", list(RULES).index(f.code), f.p_value or 0))
     return Audit(
@@ -39,7 +74,7 @@ def audit(view: View) -> Audit:
         tuple(findings),
         tuple(item for part in parts for item in part.untested),
         tuple(item for part in parts for item in part.sensitivity),
-        (),
+        tuple(luck),
     )
 
 
@@ -48,3 +83,35 @@ def _chosen(view: View, timeline: Timeline) -> Mask:
         return np.ones(len(timeline.hands), bool)
     keys = [keys.to_numpy() for keys in view.batches(lambda _, keys: keys, VERDICTS)]
     return np.isin(timeline["hand_key"], np.concatenate(keys))
+
+
+def _test_the_deal(
+    evidence: Evidence, timeline: Timeline, chosen: Mask, parts: list[Part]
+) -> Evidence:
+    """Adds to ``parts``. Returns the evidence that is fit for further tests."""
+    deals = evidence.deals
+    left_out = {"illegal": int(chosen.sum()) - len(deals.hand)}
+    left_out["holes"] = hide_chosen_holes(deals, timeline)
+    repeats, is_repeat = find_repeats(deals, timeline)
+    left_out["boards"] = hide_chosen_boards(deals, timeline)
+    left_out["repeats"] = int(is_repeat.sum())
+    left_out["hidden"] = int((deals.cards[:, HOLES] == HIDDEN).any(axis=(1, 2)).sum())
+    untested = [
+        Untested(UNEVEN_DEAL, wording.format(counted(left_out[why], "hand")))
+        for why, wording in _LEFT_OUT.items()
+        if left_out[why]
+    ]
+    evidence = evidence.without(np.isin(np.arange(len(chosen)), deals.hand[is_repeat]))
+    parts += [repeats, Part(untested=untested)]
+    parts += [*check_deck(evidence.deals, timeline), *check_favour(evidence.deals, timeline)]
+    return evidence
+
+
+def _luck(view: View, evidence: Evidence, timeline: Timeline) -> Iterator[Luck]:
+    people: dict[str | None, list[int]] = defaultdict(list)
+    for player in evidence.subjects.tolist():
+        people[timeline.players.names[player].player if view.filter.players else None].append(
+            player
+        )
+    for name, players in people.items():
+        yield weigh_luck(name, players, evidence.deals, evidence.all_ins)

@@ -23,6 +23,8 @@ NOT_STATED = -1
 MINUTE = 60_000
 # A table that stands still for longer has broken up.
 SESSION_GAP = 60 * MINUTE
+# A session is cut into stretches, within which a player's mood is taken to hold.
+_STRETCH_HANDS = 100
 
 # These numbers count one table's hands, so they prove whether a hand lies between two others.
 # A longer number in PHH was given by a site.
@@ -243,6 +245,8 @@ def _in_order(hands: pd.DataFrame) -> pd.DataFrame:
     hands["is_ambiguous"] = _shares_number(hands)
     is_new = np.diff(hands["table"], prepend=-1) != 0
     hands["session"] = np.cumsum(is_new | (np.abs(np.diff(hands["time"], prepend=0)) > SESSION_GAP))
+    within = hands.groupby("session").cumcount().to_numpy()
+    hands["stretch"] = np.cumsum(within % _STRETCH_HANDS == 0)
     return hands
 
 
