@@ -1,4 +1,4 @@
-"""What the audit finds: false alarms in honest games, hands needed for each fault, and its speed."""
+"""The audit: its false alarms in honest games, the hands it needs for each fault, its speed."""
 
 import os
 import subprocess
@@ -106,22 +106,22 @@ PLANTED = {
     "stack": Planted(lambda *_: faults.StackChanged(2), _says("stack-break"), (2, 100)),
     "deck": Planted(lambda *_: faults.DeckReused(2), _says("repeated-deal"), (2, 100, 1_000)),
     "card": Planted(
-        lambda *_: faults.CardShort("7d"), _says("uneven-deal", "the 7d"), (100, 150, 200, 300, 400)
+        lambda *_: faults.CardShort("7d"), _says("uneven-deal", "the 7d"), (50, 75, 100, 150, 200)
     ),
     "seat": Planted(
         lambda *_: faults.FavouredSeat(3, 0.2),
         _says("uneven-deal", "seat 3"),
-        (300, 500, 750, 1_000, 1_500, 2_000),
+        (100, 200, 300, 500, 750, 1_000),
     ),
     "soft": Planted(
         faults.SoftPair,
         lambda f, *pair: f.code == "audit/soft-play" and set(f.players) == set(pair),
-        (1_000, 2_000, 3_000, 4_500, 6_000, 9_000),
+        (500, 1_000, 2_000, 3_000, 4_500, 6_000),
     ),
     "dump": Planted(
         lambda *pair: faults.Dump(*pair, 0.3),
         lambda f, *pair: f.code == "audit/chip-dumping" and f.players == pair,
-        (1_000, 2_000, 3_000, 4_500, 6_000, 9_000),
+        (500, 1_000, 2_000, 3_000, 4_500, 6_000),
     ),
 }
 
