@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ create table if not exists players (
     me integer, person text, primary key (site, player)
 );
 create table if not exists searches (name text primary key, expression text not null);
+create table if not exists folders (path text primary key);
 pragma user_version = {_VERSION};
 """
 
@@ -91,6 +92,10 @@ class Notes:
     def searches(self) -> dict[str, str]:
         return dict(self._query("select name, expression from searches order by name"))
 
+    def folders(self) -> list[str]:
+        """Those that the app follows."""
+        return [path for (path,) in self._query("select path from folders order by path")]
+
     def write_on_hand(
         self,
         hand: HandRef,
@@ -102,16 +107,29 @@ class Notes:
     ) -> None:
         """Text goes below what is there, unless it is to ``replace`` that."""
         with self._transaction() as db:
-            db.execute("insert or ignore into hand_notes values (?, ?, ?, '')", hand)
-            _write_text(db, "hand_notes", "hand_key = ?", hand[:1], text, replace)
+            _write_text(db, _place_of(db, hand), text, replace)
             for tag in map(_tag, tags):
                 db.execute("insert or ignore into hand_tags values (?, ?)", (hand.hand_key, tag))
             for tag in map(_tag, untag):
                 db.execute("delete from hand_tags where hand_key = ? and tag = ?", (hand[0], tag))
 
     def write_on_player(self, name: Name, text: str, *, replace: bool = False) -> None:
-        with self._transaction(name) as db:
-            _write_text(db, "players", "site = ? and player = ?", name, text, replace)
+        with self._transaction() as db:
+            _write_text(db, _place_of(db, name), text, replace)
+
+    def revise(self, subject: HandRef | Name, seen: str, text: str) -> str:
+        """Replace a note that read ``seen``, and return what it reads now.
+
+        If it has been changed elsewhere since, it stays, and the lines that it lacks go below it.
+        """
+        with self._transaction() as db:
+            place = _place_of(db, subject)
+            old = _read_text(db, place)
+            if old.splitlines() != seen.splitlines():
+                known = {*old.splitlines(), *seen.splitlines()}
+                text = "\n".join([old, *(line for line in text.splitlines() if line not in known)])
+            _write_text(db, place, text, replace=True)
+            return _read_text(db, place)
 
     def set_me(self, name: Name, me: bool) -> None:
         with self._transaction(name) as db:
@@ -144,6 +162,16 @@ class Notes:
             if expression is not None:
                 db.execute("insert into searches values (?, ?)", (name, _checked(expression)))
 
+    def keep_folder(self, path: str, wanted: bool = True) -> None:
+        with self._transaction() as db:
+            db.execute("delete from folders where path = ?", (path,))
+            if wanted:
+                db.execute("insert into folders values (?)", (path,))
+
+    def changed_at(self) -> int:
+        """Differs once anything has been written, as far as the file system's clock can tell."""
+        return self._path.stat().st_mtime_ns if self._path.exists() else 0
+
     def follow(self, moves: Iterable[tuple[int, HandRef]]) -> None:
         """Take what is written on each key over to the hand that corrects it."""
         notes = self.hands()
@@ -171,11 +199,14 @@ class Notes:
     @contextmanager
     def _transaction(self, *names: Name) -> Iterator[sqlite3.Connection]:
         """``names`` get a row each, if they have none."""
+        with suppress(OSError):  # Connecting then fails, and says why.
+            self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._connection() as db:
             if not _version(db):
                 db.executescript(f"begin immediate; {_SCHEMA} commit;")
             db.execute("begin immediate")
-            db.executemany("insert or ignore into players (site, player) values (?, ?)", names)
+            for name in names:
+                _place_of(db, name)
             yield db
             db.execute("commit")
 
@@ -196,21 +227,35 @@ def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("pragma user_version").fetchone()[0])
 
 
-def _write_text(
-    db: sqlite3.Connection,
-    table: str,
-    where: str,
-    key: tuple[object, ...],
-    text: str | None,
-    replace: bool,
-) -> None:
+class _Place(NamedTuple):
+    table: str
+    where: str
+    key: tuple[object, ...]
+
+
+def _place_of(db: sqlite3.Connection, subject: HandRef | Name) -> _Place:
+    """The row that holds a note, which is made if there is none."""
+    if isinstance(subject, Name):
+        db.execute("insert or ignore into players (site, player) values (?, ?)", subject)
+        return _Place("players", "site = ? and player = ?", subject)
+    db.execute("insert or ignore into hand_notes values (?, ?, ?, '')", subject)
+    return _Place("hand_notes", "hand_key = ?", subject[:1])
+
+
+def _read_text(db: sqlite3.Connection, place: _Place) -> str:
+    table, where, key = place
+    return str(db.execute(f"select text from {table} where {where}", key).fetchone()[0])
+
+
+def _write_text(db: sqlite3.Connection, place: _Place, text: str | None, replace: bool) -> None:
     if text is None:
         return
-    (old,) = db.execute(f"select text from {table} where {where}", key).fetchone()
     text = text.strip()
     if not replace:
         # Saying the same thing twice, as a command run again does, adds nothing.
+        old = _read_text(db, place)
         text = old if f"\n{text}\n" in f"\n{old}\n" else f"{old}\n{text}".strip()
+    table, where, key = place
     db.execute(f"update {table} set text = ? where {where}", (_checked(text), *key))
 
 
