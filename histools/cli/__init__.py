@@ -13,6 +13,7 @@ from histools.cli import (
     publishing,
     results,
     review,
+    serve,
     show,
     store,
     study,
@@ -21,7 +22,7 @@ from histools.cli import (
 from histools.cli.running import Commands
 
 _BY_PURPOSE: dict[str, list[click.Command]] = {
-    "Keep your hands": [importing.import_, store.store],
+    "Keep your hands": [serve.serve, importing.import_, store.store],
     "See how you are doing": [
         publishing.report,
         results.sessions,
@@ -67,6 +68,7 @@ def main() -> None:
 
     \b
     To begin:
+      histools serve             open the app in your browser
       histools import FOLDER     keep your hands in the store
       histools report            write reports/latest/index.html
     """

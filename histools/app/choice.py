@@ -1,0 +1,107 @@
+"""The hands that an address chooses. Its words are those of the command line's filters."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from flask import url_for
+from werkzeug.datastructures import MultiDict
+
+from histools.app.conditions import condition, joined
+from histools.dataset import Dataset, view_of
+from histools.query import filters
+from histools.query.view import View
+
+# These stay as the user goes from one view to another.
+_LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")
+_WHOSE = ("player", "everyone", "aliases", "illegal")
+_WORDS = (*_LASTING, *_WHOSE, "where")
+
+
+class Choice:
+    def __init__(self, arguments: "Mapping[str, Any] | MultiDict[str, str]") -> None:
+        given = MultiDict(arguments)
+        values = {word: list(dict.fromkeys(filter(None, given.getlist(word)))) for word in _WORDS}
+        self.values: dict[str, list[str]] = {word: own for word, own in values.items() if own}
+
+    def all(self, word: str) -> list[str]:
+        return self.values.get(word, [])
+
+    def one(self, word: str) -> str | None:
+        return next(iter(self.all(word)), None)
+
+    def but(self, *conditions: str, **changes: Any) -> "Choice":
+        """With more conditions, and with other values. None drops a word."""
+        values = self.values | changes
+        where = [*(values.get("where") or ()), *conditions]
+        return Choice({word: own for word, own in values.items() if own} | {"where": where})
+
+    def without(self, word: str, value: str) -> "Choice":
+        return self.but(**{word: [each for each in self.all(word) if each != value]})
+
+    def lasting(self) -> "Choice":
+        return Choice({word: self.all(word) for word in (*_LASTING, "illegal")})
+
+    def only_whose(self) -> "Choice":
+        return Choice({word: self.all(word) for word in _WHOSE})
+
+    def link(self, endpoint: str, **more: Any) -> str:
+        values: dict[str, Any] = self.values | more
+        return url_for(endpoint, **values)
+
+    def hands(self, *conditions: str, **changes: Any) -> str:
+        """The address of the hands behind a figure."""
+        return self.but(*conditions, **changes).link("hands.listing")
+
+    def rate_hands(self, row: Mapping[str, Any], name: str) -> str:
+        """Those in which a statistic was done or, if it never was, those with the chance."""
+        return self.hands(name if row[f"{name}_n"] else f"{name}_chance")
+
+    def session_hands(self, row: Mapping[str, Any]) -> str:
+        """A tournament's row is in money, and its hands are in chips."""
+        kind, currency = ("tournament", None) if row["tournament"] else ("cash", row["currency"])
+        wanted = self.but(condition("session", row["session"]), kind=kind, currency=currency)
+        if "everyone" in self.values:
+            wanted = wanted.but(player=row["player"].split(", "), everyone=None)
+        return wanted.link("hands.listing", mixed="yes" if row["other_hands"] else None)
+
+    def of(self, store: View, *, yours: bool = True) -> View:
+        """``yours`` makes it about the user, unless it names others."""
+        kinds = filters.known(self.all("kind"), ("cash", "tournament"), "a kind of game")
+        dataset = Dataset(store).filter(
+            player=self.all("player"),
+            game=self.all("game"),
+            site=self.all("site"),
+            stakes=self.all("stakes"),
+            since=self.one("since"),
+            until=self.one("until"),
+            tournament=kinds[0] == "tournament" if kinds else None,
+            players=self.one("dealt_in"),
+            include_illegal="illegal" in self.values,
+            aliases="aliases" in self.values,
+        )
+        for expression in (*self._any_of("currency"), *self.all("where")):
+            dataset = dataset.where(expression)
+        view = view_of(dataset)
+        return view.of_you_unless_chosen() if yours and "everyone" not in self.values else view
+
+    @property
+    def expression(self) -> str:
+        """All but whose hands they are."""
+        return joined(self._conditions())
+
+    def _conditions(self) -> Iterator[str]:
+        for word in ("game", "site", "currency", "stakes"):
+            yield from self._any_of(word)
+        if kind := self.one("kind"):
+            yield condition("tournament", kind != "cash")
+        for word, operator in (("since", ">="), ("until", "<=")):
+            yield from (condition("date", day, operator) for day in self.all(word)[:1])
+        if sizes := self.one("dealt_in"):
+            least, _, most = sizes.partition("-") if "-" in sizes else (sizes, "", sizes)
+            yield least and condition("dealt_in", least, ">=")
+            yield most and condition("dealt_in", most, "<=")
+        yield from self.all("where")
+
+    def _any_of(self, word: str) -> Iterator[str]:
+        if values := self.all(word):
+            yield " or ".join(condition(word, value) for value in values)

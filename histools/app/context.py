@@ -1,0 +1,92 @@
+"""What every page needs: the room and the hands that its request is about, and time to answer."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import NamedTuple, ParamSpec, TypeVar
+from urllib.parse import quote, urlencode
+
+from flask import copy_current_request_context, request
+
+from histools.app.choice import Choice
+from histools.app.room import PATIENCE_SECONDS, Room
+from histools.present.pages import environment
+from histools.query.predicate import has_clause
+from histools.query.view import View
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+ROOM = "histools.room"
+PAGE_ROWS = 50
+
+
+def room() -> Room:
+    found: Room = request.environ[ROOM]
+    return found
+
+
+def choice() -> Choice:
+    return Choice(request.args)
+
+
+def chosen(wanted: Choice | None = None, *, yours: bool = True) -> View:
+    view = (wanted or choice()).of(room().view(), yours=yours)
+    if has_clause(view.filter.situation):
+        room().view(decisions=True)
+    return view
+
+
+def here(path: str | None = None, /, **changes: object) -> str:
+    """The present address with other values, and perhaps another path. None drops a value."""
+    values = request.args.to_dict(flat=False) | changes
+    query = urlencode({word: own for word, own in values.items() if own is not None}, doseq=True)
+    return f"{path or request.script_root + quote(request.path)}?{query}".removesuffix("?")
+
+
+def render(template: str, /, **values: object) -> str:
+    return environment("histools.app").get_template(template).render(values)
+
+
+def patient(page: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    """The page is made in the background, and shows its progress if that takes long."""
+
+    @wraps(page)
+    def answer(*arguments: Arguments.args, **named: Arguments.kwargs) -> Answer:
+        work = copy_current_request_context(lambda: page(*arguments, **named))
+        return room().jobs.answer("Working", request.url, room().state(), work, PATIENCE_SECONDS)
+
+    return answer
+
+
+def long_answer(doing: str, view: View, work: Callable[[], Answer]) -> Answer:
+    """An answer that reads every chosen hand, and so is not thrown away for a note on one."""
+    own = room()
+    depends_on_notes = choice().all("where") or view.filter.aliases
+    state: Hashable = own.state() if depends_on_notes else (own.hands_state(), *view.your_names())
+    question = tuple(view.filter.in_words()), view.filter.verdicts, view.filter.aliases
+    return own.jobs.answer(doing, question, state, work, PATIENCE_SECONDS / 4)
+
+
+class Page(NamedTuple):
+    """One part of a long list. ``number`` counts from 1."""
+
+    number: int
+    total: int
+    size: int
+
+    @classmethod
+    def of(cls, total: int, size: int = PAGE_ROWS) -> "Page":
+        wanted = cls(request.args.get("page", 1, int), total, size)
+        return wanted._replace(number=max(1, min(wanted.number, wanted.last)))
+
+    @property
+    def last(self) -> int:
+        return -(-self.total // self.size)
+
+    @property
+    def skip(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.skip, self.skip + self.size)

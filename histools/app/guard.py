@@ -1,0 +1,63 @@
+"""Letting in the user's own browser, and nobody else.
+
+The key is the first part of every path. A cookie would not do: a browser sends one to every port
+of 127.0.0.1, and so to any other program that listens there.
+"""
+
+import secrets
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.util import shift_path_info
+
+HOST = "127.0.0.1"
+
+_HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'",
+    ),
+    # With no-referrer, a browser would hide the origin of the app's own forms too.
+    ("Referrer-Policy", "same-origin"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Cross-Origin-Opener-Policy", "same-origin"),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+]
+_REFUSAL = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">
+<title>histools</title>
+<main style="max-width: 32em; margin: 20vh auto; padding: 1em; font: 17px/1.5 system-ui">
+<h1>This address does not open histools</h1><p>{}</p></main></html>"""
+
+
+class Guard:
+    def __init__(self, app: WSGIApplication, key: str) -> None:
+        self._app, self._key = app, key.encode()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            return start_response(status, [*headers, *_HEADERS], *error)
+
+        if reason := self._objection(environ):
+            start("403 Forbidden", [("Content-Type", "text/html; charset=utf-8")])
+            return [_REFUSAL.format(reason).encode()]
+        return self._app(environ, start)
+
+    def _objection(self, environ: WSGIEnvironment) -> str | None:
+        """Takes the key off the path."""
+        host, port = environ.get("HTTP_HOST", "").lower(), environ["SERVER_PORT"]
+        if host.removesuffix(f":{port}") not in (HOST, "localhost"):
+            return f"It answers only as {HOST} or localhost."
+        is_own = environ.get("HTTP_SEC_FETCH_SITE", "none") in ("none", "same-origin")
+        if not is_own or environ.get("HTTP_ORIGIN", f"http://{host}") != f"http://{host}":
+            return "Another site led here. Paste the address into the address bar instead."
+        given = shift_path_info(environ) or ""
+        if not secrets.compare_digest(given.encode("latin-1", "replace"), self._key):
+            return (
+                "It lacks the key, which is new at each start. Use the whole address that histools "
+                "printed when it started, or the tab that it opened. Your hands and notes are safe."
+            )
+        return None

@@ -1,0 +1,1 @@
+"""The views. Each reads its address, asks ``study``, and fills a template."""

@@ -1,0 +1,78 @@
+"""Whether each hand kept the rules, and whether the game as a whole looks fair."""
+
+import pandas as pd
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from histools.app.context import Page, chosen, long_answer, patient, render
+from histools.app.wording import records
+from histools.store.kept import label
+from histools.study import legality as refereeing
+from histools.study.audit import Audit
+from histools.study.audit import audit as audit_hands
+
+pages = Blueprint("checks", __name__)
+
+_FINDINGS_A_PAGE = 20
+_LUCK_HANDS = {"catches": ["saw_4th"], "all-ins": ["all_in or showdown"]}
+
+
+def _listed(findings: pd.DataFrame) -> pd.DataFrame:
+    """Notes are listed only when asked for, since some sites earn one in every hand."""
+    wanted = {word: request.args.get(word) for word in ("verdict", "code", "severity")}
+    if not (wanted["code"] or wanted["verdict"] == "legal"):
+        findings = findings[findings["severity"] != "note"]
+    for column, value in wanted.items():
+        findings = findings[findings[column] == value] if value else findings
+    findings = findings.drop_duplicates(["hand_key", "code"])
+    return findings.assign(label=[label(key) for key in findings["hand_key"]])
+
+
+@pages.get("/legality")
+@patient
+def legality() -> ResponseReturnValue:
+    found = refereeing.legality(chosen(yours=False))
+    listed = _listed(found.findings)
+    page = Page.of(len(listed))
+    return render(
+        "legality.html",
+        verdicts=found.verdicts,
+        codes=records(found.codes),
+        rows=records(listed.iloc[page.rows]),
+        page=page,
+    )
+
+
+def flagged_stops() -> list[dict[str, object]]:
+    listed = _listed(refereeing.legality(chosen(yours=False)).findings)
+    pairs = zip(listed["label"], listed["code"], strict=True)
+    return [{"label": name, "finding": code} for name, code in pairs]
+
+
+def _audited() -> Audit:
+    view = chosen(yours=False)
+    return long_answer("Auditing", view, lambda: audit_hands(view))
+
+
+@pages.get("/audit")
+@patient
+def audit() -> ResponseReturnValue:
+    return render("audit.html")
+
+
+@pages.get("/audit/findings")
+def audit_findings() -> ResponseReturnValue:
+    found = _audited()
+    page = Page.of(len(found.findings), _FINDINGS_A_PAGE)
+    return render(
+        "audit_findings.html",
+        found=found,
+        rows=found.findings[page.rows],
+        page=page,
+        luck_hands=_LUCK_HANDS,
+    )
+
+
+def audit_stops() -> list[dict[str, object]]:
+    place = request.args.get("number", 0, int)
+    return [{"label": name} for f in _audited().findings[place : place + 1] for name in f.labels]

@@ -1,0 +1,101 @@
+"""One hand: its replay and odds, the user's note, and the way to its neighbours in a list."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, jsonify, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from histools.app.context import here, patient, render, room
+from histools.app.pages import checks, hands, review
+from histools.errors import HistoolsError
+from histools.present.replayer import hand_data, step_at
+from histools.query.view import View
+from histools.referee.result import Replay
+from histools.store import kept
+from histools.study.annotating import find_hand
+from histools.study.hand_odds import hand_odds
+
+pages = Blueprint("hand", __name__)
+
+# For each list that a hand can be opened from: its page, and its hands as parts of an address.
+_LISTS: dict[str, tuple[str, Callable[[], list[dict[str, object]]]]] = {
+    "hands": ("hands.listing", hands.stops),
+    "review": ("review.overview", review.stops),
+    "legality": ("checks.legality", checks.flagged_stops),
+    "audit": ("checks.audit", checks.audit_stops),
+}
+# What an address says of one hand, and not of its list.
+_OF_ONE_HAND = dict.fromkeys(("at", "action", "finding", "step", "versus", "range", "end"))
+
+
+def _replay(label: str) -> tuple[int, Replay]:
+    found = dict(kept.find_stored(room().store, [label]))
+    if len(found) != 1:
+        find_hand(View(room().engine), label)
+        raise HistoolsError("That hand is of another game than stud, so it cannot be replayed.")
+    return found.popitem()
+
+
+@pages.get("/hand/<label>")
+@patient
+def replayer(label: str) -> ResponseReturnValue:
+    (key, replay), given, notes = _replay(label), request.args, room().notes
+    data = hand_data(replay)
+    first = step_at(data, action=given.get("action", type=int), code=given.get("finding", ""))
+    is_aimed = "action" in given or "finding" in given
+    # The antes show no cards yet.
+    data["step"] = given.get("step", first if is_aimed else 1, int)
+    written, origin = notes.hands(), _LISTS.get(given.get("list", ""))
+    return render(
+        "hand.html",
+        label=kept.label(key),
+        replay=replay,
+        data=data,
+        findings=[(f, step_at(data, code=f.code, line=f.line)) for f in replay.findings],
+        note=written.get(key),
+        all_tags=sorted({tag for note in written.values() for tag in note.tags}),
+        player_notes=notes.players(),
+        back=origin and here(url_for(origin[0]), **_OF_ONE_HAND, list=None),
+    )
+
+
+@pages.get("/hand/<label>/odds")
+@patient
+def odds(label: str) -> ResponseReturnValue:
+    """They follow their page, and are asked for again when a range is edited."""
+    _, replay = _replay(label)
+    given = zip(request.args.getlist("versus"), request.args.getlist("range"), strict=False)
+    found = hand_odds(replay, room().view(), {name: text for name, text in given if text.strip()})
+    data = hand_data(replay, odds=found)
+    verdicts = [
+        (decision, line, step_at(data, action=action))
+        for action, decision in found.decisions.items()
+        for line in decision.lines
+        if line.kind in ("mistake", "doubt")
+    ]
+    is_judged = any(decision.odds for decision in found.decisions.values())
+    words = render("hand_review.html", verdicts=verdicts, notes=found.notes, is_judged=is_judged)
+    return jsonify(data=data, review=words)
+
+
+@pages.get("/hand/<label>/<any(next, previous):way>")
+def neighbour(label: str, way: str) -> ResponseReturnValue:
+    _, list_stops = _LISTS.get(request.args.get("list", ""), _LISTS["hands"])
+    stops = list_stops()
+
+    def is_here(stop: dict[str, object]) -> bool:
+        exact = (word for word in ("action", "finding") if word in stop)
+        return stop["label"] == label and all(str(stop[w]) == request.args.get(w) for w in exact)
+
+    place = next((place for place, stop in enumerate(stops) if is_here(stop)), None)
+    if place is None:
+        # An edit has taken it off the list, so that its neighbour has moved into its place.
+        at = request.args.get("at", type=int)
+        place = next((n for n, stop in enumerate(stops) if stop.get("at") == at), 0) - (
+            way == "next"
+        )
+    place += 1 if way == "next" else -1
+    if not 0 <= place < len(stops):
+        return redirect(here(url_for(".replayer", label=label), end=way))
+    stop = dict(stops[place])
+    return redirect(here(url_for(".replayer", label=stop.pop("label")), **_OF_ONE_HAND | stop))

@@ -1,0 +1,68 @@
+"""Results over time, the last session, and what to review."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from histools.app.choice import Choice
+from histools.app.context import choice, chosen, patient, render
+from histools.app.wording import records, remarks
+from histools.present import gallery
+from histools.present.charts import Panel
+from histools.study import sessions
+from histools.study.results import Cash, Prizes, results
+
+pages = Blueprint("home", __name__)
+
+
+def _name(money: Cash | Prizes) -> str:
+    kind = money.site or "cash" if isinstance(money, Cash) else "tournaments"
+    return f"{money.currency}-{kind}"
+
+
+def _hands_of(money: Cash | Prizes) -> Choice:
+    if isinstance(money, Prizes):
+        return choice().but(kind="tournament")
+    site = money.site or choice().all("site")
+    return choice().but(kind="cash", currency=money.currency, site=site)
+
+
+@pages.get("/")
+@patient
+def overview() -> ResponseReturnValue:
+    view = chosen().of_you_unless_chosen()
+    found = results(view)
+    every: list[Cash | Prizes] = [*found.cash, *found.prizes]
+    monies = {_name(money): (money, _hands_of(money)) for money in every}
+    wanted = request.args.get("money", "")
+    shown = wanted if wanted in monies else next(iter(monies), None)
+    money = monies[shown][0] if shown else None
+    return render(
+        "home.html",
+        found=found,
+        monies=monies,
+        shown=shown,
+        by_game=records(money.games) if isinstance(money, Cash) else [],
+        curve=money and _curve(money),
+        remarks=remarks(view, is_empty=not (monies or found.tournament_hands)),
+    )
+
+
+def _curve(money: Cash | Prizes) -> Panel:
+    if isinstance(money, Prizes):
+        return gallery.prizes(money)
+    return gallery.winnings(money.course.curve, money.currency)
+
+
+@pages.get("/home/last-session")
+@patient
+def last_session() -> ResponseReturnValue:
+    found = sessions.last_session(chosen().of_you_unless_chosen())
+    totals, by_game, losses = map(records, found[:3]) if found else ([], [], [])
+    return render("last_session.html", totals=totals, by_game=by_game, losses=losses)
+
+
+@pages.get("/home/sessions")
+@patient
+def recent_sessions() -> ResponseReturnValue:
+    table = sessions.sessions(chosen().of_you_unless_chosen(), gallery.MOST_SESSIONS)
+    return render("recent_sessions.html", panel=gallery.sessions(table, request.args["currency"]))

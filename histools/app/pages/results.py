@@ -1,0 +1,69 @@
+"""Sessions, tournaments, and the table that the user sits at."""
+
+import pandas as pd
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from histools.app.choice import Choice
+from histools.app.context import Page, chosen, patient, render, room
+from histools.app.wording import records, remarks, without_commands
+from histools.study import seating, sessions, tournaments
+from histools.study.contents import hands_by_tournament
+
+pages = Blueprint("results", __name__)
+
+
+@pages.get("/sessions")
+@patient
+def list_sessions() -> ResponseReturnValue:
+    view = chosen()
+    table = sessions.sessions(view)
+    page, undated = Page.of(len(table)), sessions.undated(view)
+    return render(
+        "sessions.html",
+        rows=records(table.iloc[page.rows]),
+        page=page,
+        undated=undated,
+        remarks=remarks(view, is_empty=table.empty and not undated),
+    )
+
+
+@pages.get("/tournaments")
+@patient
+def list_tournaments() -> ResponseReturnValue:
+    view, all_games = chosen(), "all_games" in request.args
+    found = tournaments.results(view, all_games=all_games)
+    group, table = request.args.get("group"), _grouped(tournaments.as_table(found))
+    table = table[table["group"] == group] if group else table
+    page = Page.of(len(table))
+    return render(
+        "tournaments.html",
+        rows=records(table.iloc[page.rows]),
+        returns=records(_grouped(tournaments.returns(found))),
+        group=group,
+        hands=hands_by_tournament(view),
+        page=page,
+        all_games=all_games,
+        why_none="" if found else without_commands(tournaments.why_none(view, all_games=all_games)),
+    )
+
+
+def _grouped(table: pd.DataFrame) -> pd.DataFrame:
+    """With a name for each game and buy-in, by which a return leads to its tournaments."""
+    kinds = records(table[["game", "currency", "buy_in"]])
+    return table.assign(group=["-".join(map(str, kind.values())) for kind in kinds])
+
+
+@pages.get("/table")
+@patient
+def table() -> ResponseReturnValue:
+    """Plain figures and the user's notes, which is all that sites allow during play."""
+    view = room().view()
+    session = sessions.last_session(view.narrowed(hero=True))
+    return render(
+        "table.html",
+        seating=seating.last_seating(view),
+        totals=records(session.totals) if session else [],
+        unfiltered=Choice({}),
+        notes=room().notes.players(),
+    )

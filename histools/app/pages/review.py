@@ -1,0 +1,84 @@
+"""The decisions that are worth a second look, and the habits that differ from the others'."""
+
+import pandas as pd
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from histools.app import jobs
+from histools.app.context import Page, chosen, long_answer, patient, render
+from histools.app.wording import records, remarks
+from histools.odds.mistakes import KINDS
+from histools.query.view import View
+from histools.stats.catalogue import STATISTICS
+from histools.stats.leaks import Leak, no_leaks_because
+from histools.study import statistics
+from histools.study.hand_odds import CLOSE_THE_CLIENT
+from histools.study.review import Review, review
+
+pages = Blueprint("review", __name__)
+
+_IN_BRIEF = 4
+_CHASED = "5th(trails and action = call)", "5th(trails and action != call)"
+
+
+def _reviewed(view: View) -> Review:
+    return long_answer("Reviewing hands", view, lambda: review(view, display=jobs.display))
+
+
+def _of_the_kind(found: Review) -> pd.DataFrame:
+    kind, table = request.args.get("mistake"), found.decisions
+    return table[table["kind"] == kind] if kind else table
+
+
+@pages.get("/review")
+@patient
+def overview() -> ResponseReturnValue:
+    return render("review.html")
+
+
+@pages.get("/review/decisions")
+def decisions() -> ResponseReturnValue:
+    view = chosen()
+    found = _reviewed(view)
+    table = _of_the_kind(found)
+    page = Page.of(len(table))
+    return render(
+        "review_decisions.html",
+        found=found,
+        habits=records(found.habits),
+        rows=records(table.iloc[page.rows]),
+        page=page,
+        kinds=KINDS,
+        warning=CLOSE_THE_CLIENT,
+        remarks=remarks(view, is_empty=not found.hands),
+    )
+
+
+@pages.get("/review/brief")
+def brief() -> ResponseReturnValue:
+    found = _reviewed(chosen())
+    return render("review_brief.html", found=found, rows=records(found.decisions[:_IN_BRIEF]))
+
+
+@pages.get("/review/leaks")
+def leaks() -> ResponseReturnValue:
+    view = chosen()
+    found = long_answer("Comparing habits", view, lambda: statistics.leaks(view))
+    largest = max(found.samples.values(), default=None)
+    return render(
+        "leaks.html",
+        leaks=[(leak, _hands_behind(leak)) for leak in found.found],
+        why_none=no_leaks_because(largest) if largest else "There are no hands to compare.",
+    )
+
+
+def _hands_behind(leak: Leak) -> str:
+    """Those with the choice that the player makes more often than the others."""
+    name = leak.statistic
+    done, undone = (name, f"{name}_chance and not {name}") if name in STATISTICS else _CHASED
+    return done if leak.done > leak.chances * leak.field_rate else undone
+
+
+def stops() -> list[dict[str, object]]:
+    table = _of_the_kind(_reviewed(chosen()))
+    return [{"label": row["label"], "action": row["step"]} for row in records(table)]

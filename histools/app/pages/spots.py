@@ -1,0 +1,81 @@
+"""What is done in a situation, and what each choice goes on to earn."""
+
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import pandas as pd
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from histools.app.conditions import can_be_grouped, clause, condition, in_group
+from histools.app.context import choice, chosen, patient, render, room
+from histools.app.wording import records, remarks
+from histools.errors import HistoolsError
+from histools.query.fields import FIELDS, RATE_FIELDS, Field
+from histools.query.groups import Groups
+from histools.query.language import parse_clause
+from histools.query.predicate import conditions
+from histools.query.searches import all_searches
+from histools.study import spots
+
+pages = Blueprint("spots", __name__)
+
+_COMMON = {
+    "Folded to you on third street": "3rd(first_in)",
+    "Facing a completion": "3rd(facing and bets = 1)",
+    "Defending the bring-in": "3rd(facing and previous = bring-in)",
+    "Facing a paired door card": "4th(facing and bettor_paired)",
+    "You brick, they catch good": "4th(facing and brick and not bettor_brick)",
+    "Worse board on fifth street": "5th(facing and trails)",
+    "A flush draw facing a bet": "any(facing and flush_draw)",
+    "Facing a bet on seventh street": "7th(facing)",
+}
+_BREAKDOWNS = [
+    name
+    for name, field in FIELDS.items()
+    if can_be_grouped(field) and name not in (*RATE_FIELDS, "game", "currency", "action")
+]
+_MOST_GROUPS = 200
+
+
+@pages.get("/spots")
+@patient
+def spot() -> ResponseReturnValue:
+    text = request.args.get("spot") or next(iter(_COMMON.values()))
+    by = request.args.get("by") or None
+    about: dict[str, Any] = {"text": text, "by": by, "common": _COMMON, "breakdowns": _BREAKDOWNS}
+    view = chosen()
+    room().view(decisions=True)
+    try:
+        if by not in (None, *_BREAKDOWNS):
+            raise HistoolsError(f"A spot cannot be broken down by '{by}' here.")
+        table, fields = spots.spot(view, text, by), Groups(by).fields
+    except HistoolsError as error:
+        return render("spots.html", problem=error, **about), 400
+    rows = _linked(table, text, fields)
+    groups = [list(own) for _, own in groupby(rows, itemgetter("game", "currency", "group"))]
+    return render(
+        "spots.html",
+        groups=groups[:_MOST_GROUPS],
+        more=len(groups[_MOST_GROUPS:]),
+        remarks=remarks(spots.in_spot(view, text), is_empty=table.empty, by=fields),
+        **about,
+    )
+
+
+def _linked(table: pd.DataFrame, text: str, by: list[Field]) -> list[dict[Any, Any]]:
+    """The rows, each with the hands of its action and of its whole group."""
+    situation, beside = parse_clause(text, all_searches(room().notes))
+    rows = records(table)
+    for row in rows:
+        label = row["group"] = row[table.columns[2]] if by else None
+        inside = [situation.inner.text, *(in_group(field, label) for field in by)]
+        wanted = choice().but(
+            *(part.text for part in conditions(beside)), game=row["game"], currency=row["currency"]
+        )
+        acts = clause(situation.street, [*inside, condition("action", row["action"])])
+        row["all_hands"] = wanted.hands(clause(situation.street, inside))
+        row["hands"] = wanted.hands(acts)
+        row["others_hands"] = wanted.hands(acts, "not you", everyone="yes", player=None)
+    return rows

@@ -1,0 +1,99 @@
+"""One store as the app holds it open: its engine, its imports and its answers so far."""
+
+import tempfile
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import date
+from functools import partial
+from pathlib import Path
+from threading import Lock
+
+from histools.app import jobs
+from histools.app.jobs import Jobs, Meter, NotYetError
+from histools.ingest.following import Follower
+from histools.ingest.loading import temporary_store
+from histools.notes import Notes
+from histools.query.engine import Engine
+from histools.query.view import View
+from histools.rules.houses import House
+from histools.simulate.sessions import simulate
+from histools.store.store import Store
+
+# How long a request waits for its answer, before it shows the progress instead.
+PATIENCE_SECONDS = 2.0
+_SAMPLE_HANDS, _SAMPLE_SEED = 1_500, 7
+
+
+class Room:
+    def __init__(
+        self,
+        store: Store,
+        paths: Sequence[str] = (),
+        house: House | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        """``paths`` are read in place of the store's hands. The notes are the store's even so."""
+        self.home, self.store = store, temporary_store() if paths else store
+        self.engine = Engine(self.store, jobs.display)
+        self.notes = self.engine.notes = Notes(store.folder)
+        self.jobs, self.importing = Jobs(), Meter("Reading hands")
+        self.follower = Follower(self.store, house, encoding, self.importing.display)
+        self.is_samples = False
+        # How often the app has written to the notes, which their file's time is too coarse to tell.
+        self.writes = 0
+        self._samples: Room | None = None
+        self._lock = Lock()
+        if followed := paths or self.notes.folders():
+            self.follower.follow(followed)
+
+    def view(self, *, decisions: bool = False) -> View:
+        """The whole store, once it is indexed. ``decisions`` is for questions about actions."""
+        is_read_whole = self.store.is_temporary or self.is_samples or not self.hands_state()
+        if is_read_whole and self.follower.is_importing(PATIENCE_SECONDS / 2):
+            raise NotYetError(self.importing)
+        for table in ("seats", "decisions")[: 1 + decisions]:
+            # One job, so that pages which are opened together do not each make the index.
+            index = partial(self._index, table)
+            self.jobs.answer(
+                "Indexing hands", table, self.hands_state(), index, PATIENCE_SECONDS * 0.75
+            )
+        return View(self.engine)
+
+    def _index(self, table: str) -> None:
+        self.engine.ask(lambda sql: sql.table(table))
+
+    def hands_state(self) -> str:
+        """Changes whenever the hands do. Empty if there are none."""
+        return " ".join(str(batch.span) for batch in self.store.listing()[0])
+
+    def state(self) -> Hashable:
+        """All that an answer depends on, down to what "today" means."""
+        return self.hands_state(), self.notes.changed_at(), self.writes, date.today()
+
+    def follow(self, paths: Sequence[str], *, wanted: bool = True) -> None:
+        for path in () if self.store.is_temporary else paths:
+            self.notes.keep_folder(path, wanted)
+        others = [each for each in self.follower.paths if each not in paths]
+        self.follower.follow([*others, *paths] if wanted else others)
+
+    def samples(self) -> "Room":
+        """A store of its own beside this one, so that they never count as the user's hands."""
+        with self._lock:
+            if self._samples is None:
+                room = self._samples = Room(Store(self.home.folder / "samples"))
+                room.is_samples = True
+                if not room.hands_state():
+                    folder = Path(tempfile.mkdtemp(prefix="histools-"))
+                    room.follower.take(partial(_deal_samples, folder), folder)
+            return self._samples
+
+    def close(self) -> None:
+        self.follower.stop()
+        if self._samples:
+            self._samples.close()
+
+
+def _deal_samples(folder: Path) -> Iterator[Path]:
+    for sitting in simulate(_SAMPLE_HANDS, _SAMPLE_SEED):
+        path = folder / sitting.file_name
+        path.write_text(sitting.text, encoding="utf-8")
+        yield path

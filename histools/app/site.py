@@ -1,0 +1,127 @@
+"""The pages put together, with what they all share: files, errors, and waiting."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.util import shift_path_info
+
+from flask import Flask, Response, redirect, request, send_from_directory, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from histools.app.conditions import condition
+from histools.app.context import ROOM, choice, here, render, room
+from histools.app.jobs import NotYetError
+from histools.app.pages import (
+    checks,
+    equity,
+    filtering,
+    hand,
+    hands,
+    home,
+    players,
+    results,
+    review,
+    sources,
+    spots,
+    writing,
+)
+from histools.app.room import Room
+from histools.app.wording import game_names, moment, site_names, without_commands
+from histools.errors import HistoolsError
+from histools.present.pages import STATIC, environment
+from histools.present.replayer import file_name
+from histools.store.kept import label
+
+_PAGES = (
+    *(home, results, hands, hand, review, spots, players),
+    *(equity, checks, sources, filtering, writing),
+)
+_FILTERS = (without_commands, moment, game_names, site_names, file_name, label)
+_OWN_FILES = Path(__file__).parent / "static"
+_NEED_NO_HANDS = (None, "sources", "equity")
+_SAMPLES = "samples"
+# Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
+_LIMITS = {"MAX_FORM_MEMORY_SIZE": 4_000_000, "MAX_FORM_PARTS": 100_000}
+_HTTP_ERRORS = {
+    404: "There is no page at this address.",
+    413: "That is too much to send at once. Follow the folder instead.",
+    500: "This page failed, through a fault of histools' own. Its window tells more.",
+}
+
+
+def make_site(own: Room) -> WSGIApplication:
+    """The samples have the same pages, under an address of their own."""
+    app = _make_app()
+
+    def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ["histools.root"], environ[ROOM] = environ["SCRIPT_NAME"], own
+        if f"{environ['PATH_INFO']}/".startswith(f"/{_SAMPLES}/"):
+            shift_path_info(environ)
+            environ[ROOM] = own.samples()
+        return app(environ, start_response)
+
+    return site
+
+
+def _make_app() -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config.update(_LIMITS)
+    for module in _PAGES:
+        app.register_blueprint(module.pages)
+    app.add_url_rule("/static/<name>", "static", _static)
+    app.before_request(_without_hands)
+    app.after_request(_finish)
+    app.register_error_handler(NotYetError, _waiting)
+    app.register_error_handler(HistoolsError, _refused)
+    app.register_error_handler(HTTPException, _failed)
+
+    templates = environment("histools.app")
+    templates.globals.update(
+        request=request,
+        url_for=url_for,
+        room=room,
+        choice=choice,
+        condition=condition,
+        here=here,
+        menus=filtering.menus,
+    )
+    templates.filters.update({show.__name__: show for show in _FILTERS})
+    return app
+
+
+def _static(name: str) -> Response:
+    return send_from_directory(
+        STATIC if name.startswith(("histools", "replayer")) else _OWN_FILES, name
+    )
+
+
+def _without_hands() -> ResponseReturnValue | None:
+    has_hands = room().follower.is_importing() or room().hands_state()
+    if has_hands or request.blueprint in _NEED_NO_HANDS:
+        return None
+    if request.endpoint == "home.overview":
+        return redirect(url_for("sources.overview"))
+    return render("no_hands.html")
+
+
+def _finish(response: Response) -> Response:
+    room().writes += request.method == "POST"
+    # The key is new at each start, so no address outlives the files that it names.
+    is_file = request.endpoint == "static"
+    response.headers["Cache-Control"] = "private, max-age=86400" if is_file else "no-store"
+    return response
+
+
+def _waiting(error: NotYetError) -> ResponseReturnValue:
+    return render("waiting.html", meter=error.meter), 202, {"Retry-After": "1"}
+
+
+def _refused(error: HistoolsError) -> ResponseReturnValue:
+    return render("error.html", error=error), 400
+
+
+def _failed(error: HTTPException) -> ResponseReturnValue:
+    code = error.code or 500
+    message = _HTTP_ERRORS.get(code, "This address is incomplete.")
+    return render("error.html", error=HistoolsError(message)), code

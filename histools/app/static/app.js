@@ -1,0 +1,168 @@
+// What every page does: late parts, forms, keys, and news of new hands.
+import { $, $$, STOPPED, ask, element, memory, notice, pause, report, root } from "./common.js";
+import { openBuilder } from "./builder.js";
+import { keepNote } from "./notes.js";
+
+const page = document.documentElement;
+const tab = memory("sessionStorage");
+
+// Parts that follow their page, and pages that are still being worked out
+
+async function fill(box, address) {
+  try {
+    const response = await ask(address, { meanwhile: (html) => { box.innerHTML = html; } });
+    if ("wait" in box.dataset) return location.reload();
+    box.innerHTML = await response.text();
+    for (const part of $$("[data-load]", box)) fill(part, part.dataset.load);
+  } catch {
+    box.replaceChildren(notice(STOPPED));
+  }
+  box.ariaBusy = "false";
+}
+
+for (const box of $$("[data-load], [data-wait]")) fill(box, box.dataset.load ?? location.href);
+
+// Forms
+
+async function post(form, body) {
+  form.ariaBusy = "true";
+  const response = await ask(form.action, { method: "POST", body }).catch(() => null);
+  if (response?.redirected) location.assign(response.url);
+  else await report(form, response);
+  form.ariaBusy = "false";
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method === "dialog") return;
+  event.preventDefault();
+  const values = new FormData(form, event.submitter);
+  if (form.method === "post") return post(form, values);
+  const query = new URLSearchParams([...values].filter(([, value]) => value !== ""));
+  location.assign(location.pathname + (query.size ? `?${query}` : ""));
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-instant] :is(select, [type=file])")) return;
+  tab.set("focus", target.id);
+  target.form.requestSubmit();
+});
+document.getElementById(tab.get("focus"))?.focus();
+tab.set("focus", null);
+// After Back, a menu must show what the address says, and not what was last picked.
+addEventListener("pageshow", () => $$("[data-instant], .expression").forEach((form) => form.reset()));
+
+async function* filesIn(entry) {
+  if (entry.isFile) return yield await new Promise((...ends) => entry.file(...ends));
+  const reader = entry.createReader();
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length;) {
+    for (const each of some) yield* filesIn(each);
+  }
+}
+
+const drop = $("#drop");
+if (drop) {
+  for (const name of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(name, (event) => {
+      event.preventDefault();
+      drop.classList.toggle("over", name === "dragover");
+    });
+  }
+  document.addEventListener("drop", async ({ dataTransfer }) => {
+    const body = new FormData();
+    const items = [...dataTransfer.items].map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
+    for (const item of items.filter(Boolean)) {
+      for await (const file of item instanceof File ? [item] : filesIn(item)) body.append("files", file);
+    }
+    post(drop, body);
+  });
+}
+
+$$("[data-note]").forEach(keepNote);
+
+// Clicks and keys
+
+function switchTheme() {
+  const isDark = page.dataset.theme ? page.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  page.dataset.theme = isDark ? "light" : "dark";
+  memory("localStorage").set("theme", page.dataset.theme);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const { open, word } = target.closest("[data-open]")?.dataset ?? {};
+  if (open === "builder") openBuilder(word ?? "where");
+  else if (open) document.getElementById(open).showModal();
+  if (target.closest("#theme")) switchTheme();
+  if (target.matches("dialog")) closeFromOutside(target);
+  if (!target.closest("a, button") && !getSelection().toString()) target.closest("tr")?.querySelector("a.row")?.click();
+});
+
+let pressedAt = null;
+document.addEventListener("pointerdown", (event) => { pressedAt = event; });
+
+function closeFromOutside(dialog) {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  if (pressedAt && (pressedAt.x < left || pressedAt.x > right || pressedAt.y < top || pressedAt.y > bottom)) dialog.close();
+}
+
+let isGoing = false;
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
+  if (target.matches("input, textarea, select")) return key === "Escape" && target.blur();
+  const kind = isGoing ? "go" : "key";
+  isGoing = !isGoing && key === "g";
+  const owner = $$(`[data-${kind}]`).find((node) => node.dataset[kind] === key);
+  const rows = $$("a.row");
+  if (owner) {
+    event.preventDefault();
+    if (owner.matches("input, textarea")) owner.focus();
+    else owner.click();
+  } else if (key === "j" || key === "k") {
+    rows[Math.max(rows.indexOf(document.activeElement) + (key === "j" ? 1 : -1), 0)]?.focus();
+  }
+});
+
+$(".rail [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+// News
+
+function tell(...words) {
+  const news = $("#news");
+  const told = element("span", {}, ...words);
+  if (news.textContent !== told.textContent) news.replaceChildren(...(words.length ? [told] : []));
+}
+
+async function refresh() {
+  const response = await fetch(location.href);
+  if (response.status !== 200) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!$("main.live", fresh)) return location.reload();
+  $("main").replaceChildren(...$("main", fresh).childNodes);
+  page.dataset.hands = fresh.documentElement.dataset.hands;
+}
+
+async function listen() {
+  const isLive = $("main.live");
+  let notes = null;
+  for (;; await pause(isLive ? 300 : 2000)) {
+    if (document.hidden && !isLive) continue;
+    try {
+      const pulse = await (await ask(`${root}/pulse`)).json();
+      const hasNewHands = pulse.hands !== page.dataset.hands;
+      if (isLive && (hasNewHands || pulse.notes !== (notes ?? pulse.notes))) await refresh();
+      notes = pulse.notes;
+      if ($("[data-wait]")) tell();
+      else if (pulse.trouble) tell(element("a", { href: `${root}/import` }, "New hands cannot be read. See why"));
+      else if (pulse.importing) tell(`Importing${pulse.share ? `, ${Math.floor(100 * pulse.share)}%` : ""}. The figures are not complete yet.`);
+      else if (hasNewHands && !isLive) tell("There are new hands. ", element("button", { onclick: () => location.reload() }, "Show them"));
+      else tell();
+    } catch {
+      tell(STOPPED);
+      // Whatever takes the port next must not be sent the key.
+      return;
+    }
+  }
+}
+
+setTimeout(listen, 300);

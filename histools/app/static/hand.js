@@ -1,0 +1,68 @@
+// One hand: its step and ranges in the address, its odds, and its tags.
+import { $, ask, report } from "./common.js";
+
+const stage = $(".replayer");
+const replayer = Replayer.of(stage);
+const [ranges, tags] = [$("#ranges"), $(".tags")];
+
+function changeAddress(change) {
+  const address = new URL(location);
+  change(address.searchParams);
+  // Replaced, so that Back leaves the hand instead of undoing each step.
+  history.replaceState(null, "", address);
+}
+
+stage.addEventListener("replayer:step", ({ detail }) => changeAddress((query) => query.set("step", detail.step)));
+
+document.addEventListener("click", ({ target }) => {
+  const step = target.closest("[data-jump]")?.dataset.jump;
+  if (step === undefined) return;
+  replayer.go(Number(step));
+  scrollTo({ top: 0 });
+});
+
+async function loadOdds() {
+  const values = new FormData(ranges);
+  const patterns = values.getAll("range");
+  const given = values.getAll("versus").flatMap((name, n) => (patterns[n].trim() ? [["versus", name], ["range", patterns[n]]] : []));
+  const review = $("#review");
+  review.ariaBusy = "true";
+  const response = await ask(`${ranges.action}?${new URLSearchParams(given)}`).catch(() => null);
+  const isSound = await report(ranges, response);
+  if (isSound) {
+    const odds = await response.json();
+    const wasPlaying = $("[data-move=play]", stage).ariaPressed === "true";
+    replayer.open(odds.data, replayer.step);
+    if (wasPlaying) $("[data-move=play]", stage).click();
+    review.innerHTML = odds.review;
+    changeAddress((query) => {
+      ["versus", "range"].forEach((word) => query.delete(word));
+      given.forEach((pair) => query.append(...pair));
+    });
+  }
+  review.ariaBusy = "false";
+  return isSound;
+}
+
+ranges.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (!await loadOdds()) return;
+  document.activeElement.blur();
+  scrollTo({ top: 0 });
+});
+loadOdds();
+
+async function changeTags(body) {
+  const response = await ask(tags.action, { method: "POST", body }).catch(() => null);
+  if (!await report(tags, response)) return;
+  $("[data-tags]", tags).innerHTML = await response.text();
+  tags.reset();
+}
+
+tags.addEventListener("submit", (event) => {
+  event.preventDefault();
+  changeTags(new FormData(tags));
+});
+tags.addEventListener("click", ({ target }) => {
+  if (target.dataset.untag) changeTags(new URLSearchParams({ untag: target.dataset.untag }));
+});

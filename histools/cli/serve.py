@@ -1,0 +1,65 @@
+"""``histools serve``."""
+
+import threading
+from pathlib import Path
+
+import click
+
+from histools.cli import options
+from histools.cli.loading import refuse_reading_options
+from histools.cli.terminal import remark
+from histools.errors import HistoolsError
+from histools.formats.sources import STANDARD_INPUT, find_sources
+from histools.rules.houses import House
+from histools.store.store import Store
+
+
+@click.command()
+@options.optional_paths
+@options.store
+@options.reading
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65_535),
+    default=7707,
+    show_default=True,
+    metavar="N",
+    help="The port. If it is busy, or 0, any free one.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve(
+    paths: tuple[str, ...],
+    store: Path | None,
+    house: House | None,
+    encoding: str | None,
+    port: int,
+    no_browser: bool,
+) -> None:
+    """Open your hands in the browser, and follow your folders while you play.
+
+    Only this computer can reach it, and only by the address that is printed. With PATHs, it shows
+    those files in place of the store's hands; your notes are kept in the store even so.
+    """
+    if STANDARD_INPUT in paths:
+        raise HistoolsError("The app follows files and folders, not standard input.")
+    if not paths:
+        refuse_reading_options(house, encoding)
+    find_sources(paths)
+
+    import webbrowser
+
+    from histools.app.room import Room
+    from histools.app.server import Server
+
+    server = Server(Room(Store(store), paths, house, encoding), port)
+    click.echo(server.address)
+    if port not in (0, server.port):
+        remark(f"Port {port} is busy, so this is port {server.port}.")
+    remark("histools runs for as long as this window is open. Ctrl-C stops it.")
+    if not no_browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    try:
+        server.run()
+    except KeyboardInterrupt:
+        remark("Stopped.")

@@ -1,0 +1,62 @@
+"""Who sat in the user's last finished hand, with their plain figures."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from histools.model import GAME_NAMES
+from histools.query.filters import is_one_of
+from histools.query.sql import Sql
+from histools.query.view import STUD_VERDICTS, View
+from histools.study.hands import list_hands
+from histools.study.statistics import standard_set
+
+_FINISHED = (*STUD_VERDICTS, "skipped")
+
+
+class Seat(NamedTuple):
+    number: int
+    player: str
+    is_you: bool
+    is_anonymous: bool
+    # Their row of the standard set, if any hand of theirs counts.
+    figures: dict[Any, Any] | None
+
+
+class Seating(NamedTuple):
+    # The user's row of ``list_hands``.
+    hand: "pd.Series[Any]"
+    table_name: str | None
+    # What the figures are of: the hand's game, or in a mixed game the last stud game before it.
+    game: str | None
+    seats: list[Seat]
+
+
+def last_seating(view: View) -> Seating | None:
+    """The figures are of all their hands in that game and currency."""
+    yours = view.narrowed(hero=True)
+    newest = list_hands(yours, top=1, verdicts=_FINISHED)
+    if newest.empty:
+        return None
+    hand = newest.iloc[0]
+    games = newest if hand["game"] in GAME_NAMES else list_hands(yours, top=1)
+    game = next(iter(games["game"]), None)
+    at_site = is_one_of("site", hand["site"])
+
+    def question(sql: Sql) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = sql.run(f"""
+            select s.seat, s.player, {sql.where(is_one_of("you", True))} as you, s.anonymous,
+                s.table_name
+            from {sql.table("seats")} s where s.hand_key = {sql.bind(int(hand["label"][1:]))}
+            order by s.seat""").to_pylist()
+        return rows
+
+    rows = view.ask(question, at_site)
+    names = is_one_of("player", *(row["player"] for row in rows))
+    table = standard_set(view.where(at_site, names, is_one_of("currency", hand["currency"])))
+    figures = {row["player"]: row for row in table[table["game"] == game].to_dict("records")}
+    seats = [
+        Seat(row["seat"], row["player"], row["you"], row["anonymous"], figures.get(row["player"]))
+        for row in rows
+    ]
+    return Seating(hand, rows[0]["table_name"], game, seats)
