@@ -57,17 +57,18 @@ class Background:
     def __init__(self, view: View, players: Collection[str] | None = None) -> None:
         self._store = view.store
         self._rakes: dict[Table, Rake] = {}
-        # By game for the field, and by game, site and name for a player.
-        self._counts: dict[tuple[str, ...], Counts] = {}
-        for row in view.ask(lambda sql: _counts(sql, players), ALWAYS):
-            who = () if row["player"] is None else (row["site"], row["player"])
-            self._counts[row["game"], *who] = {r: (row[f"{r}_n"], row[f"{r}_of"]) for r in RATES}
+        rows = view.ask(lambda sql: _counts(sql, players), ALWAYS)
+        self._own = {(row["game"], row["site"], row["name"]): _added([row]) for row in rows}
+        self._field = {
+            game: _added([row for row in rows if row["game"] == game])
+            for game in {row["game"] for row in rows}
+        }
 
     def assumptions(
         self, table: Table, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
     ) -> Assumptions:
-        counts = {name: self._counts.get((game, table.site, name), {}) for name in names}
-        return Assumptions(self.rake(table), self._counts.get((game,), {}), counts, ranges)
+        counts = {name: self._own.get((game, table.site, name), {}) for name in names}
+        return Assumptions(self.rake(table), self._field.get(game, {}), counts, ranges)
 
     def rake(self, table: Table) -> Rake:
         if table.tournament:
@@ -78,14 +79,21 @@ class Background:
 
 
 def _counts(sql: Sql, players: Collection[str] | None) -> list[dict[str, Any]]:
+    """By game, site and name. All the players who are not wanted share the name None."""
     sums = ", ".join(f"sum({r}_{p})::bigint as {r}_{p}" for r in RATES for p in ("n", "of"))
-    wanted = "true" if players is None else sql.is_among("player", sorted(players))
+    is_wanted = "not anonymous"
+    if players is not None:
+        is_wanted += f" and {sql.is_among('player', sorted(players))}"
     rows: list[dict[str, Any]] = sql.run(f"""
-        with legal as (from {sql.table("totals")} where verdict = 'legal')
-        select game, null as site, null as player, {sums} from legal group by game union all
-        select game, site, player, {sums} from legal where not anonymous and {wanted} group by all
-        """).to_pylist()
+        select game, site, if({is_wanted}, player, null) as name, {sums}
+        from {sql.table("totals")} where verdict = 'legal' group by all""").to_pylist()
     return rows
+
+
+def _added(rows: list[dict[str, Any]]) -> Counts:
+    return {
+        r: (sum(row[f"{r}_n"] for row in rows), sum(row[f"{r}_of"] for row in rows)) for r in RATES
+    }
 
 
 def _newest_rake(log: list[Batch], table: Table) -> Rake:

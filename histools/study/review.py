@@ -66,8 +66,8 @@ class Review(NamedTuple):
         notes = [f"Calls and folds not judged: {listed(parts)}."] if parts else []
         if self.shown_later:
             notes.append(
-                f"For {self.shown_later:,} of those judged, the cards were seen at a showdown. That "
-                "is a biased sample, with hardly any folds."
+                f"For {self.shown_later:,} of those judged, the cards were seen at a showdown. "
+                "That is a biased sample, with hardly any folds."
             )
         return notes
 
