@@ -8,8 +8,7 @@ import click
 from histools.cards import NAMES
 from histools.cli.diagnostics import diagnostic, headline
 from histools.cli.terminal import say
-from histools.model import UNKNOWN_STACK
-from histools.present.frames import Frame, SeatView, caption, frames
+from histools.present.frames import Frame, caption, frames, stack_in_words
 from histools.referee.result import Replay
 from histools.text import padded, printable
 
@@ -73,7 +72,7 @@ def print_hand(replay: Replay, odds: "HandOdds | None" = None) -> None:
 def _print_seats(replay: Replay, frame: Frame) -> None:
     seats = [seat for seat in frame.seats if not seat.out]
     names = padded([_label(replay, seat.player) for seat in seats])
-    stacks = padded([_stack(replay, seat) or "" for seat in seats], right=True)
+    stacks = padded([stack_in_words(replay, seat) for seat in seats], right=True)
     for seat, name, stack in zip(seats, names, stacks, strict=True):
         cards = (
             f"({NAMES[card]})" if replay.game.is_face_down(place) else NAMES[card]
@@ -88,18 +87,13 @@ def _print_results(replay: Replay, last: Frame) -> None:
     names = padded([_label(replay, seat.player) for seat in last.seats])
     nets = padded([replay.money(replay.net(s.player), signed=True) for s in last.seats], right=True)
     for seat, name, net in zip(last.seats, names, nets, strict=True):
-        stack = _stack(replay, seat)
+        stack = stack_in_words(replay, seat)
         say(f"    {name}  {net}{f'  to {stack}' if stack else ''}")
 
 
 def _label(replay: Replay, player: int) -> str:
     seat = replay.hand.seats[player]
     return f"{seat.number:>2} {seat.name}{' *' if player == replay.hand.hero else ''}"
-
-
-def _stack(replay: Replay, seat: SeatView) -> str | None:
-    is_known = replay.hand.seats[seat.player].stack != UNKNOWN_STACK
-    return replay.money(seat.stack) if is_known else None
 
 
 class _Actions:
