@@ -21,7 +21,7 @@ from histools.simulate.sessions import simulate
 from histools.study.audit import Audit, AuditFinding
 
 # How many honest games there are of each length, in every 200.
-HONEST_GAMES = {500: 120, 1_500: 64, 5_000: 13, 20_000: 3}
+HONEST_GAMES = {500: 140, 1_500: 48, 5_000: 10, 15_000: 2}
 CLUB = 8
 EXTREMES = [
     Style(0.0, 0.0, 0.0, 0.9),
@@ -104,7 +104,7 @@ def _says(code: str, words: str = "") -> Callable[[AuditFinding, str, str], bool
 
 PLANTED = {
     "stack": Planted(lambda *_: faults.StackChanged(2), _says("stack-break"), (2, 100)),
-    "deck": Planted(lambda *_: faults.DeckReused(2), _says("repeated-deal"), (2, 100, 1_000)),
+    "deck": Planted(lambda *_: faults.DeckReused(2), _says("repeated-deal"), (2, 500)),
     "card": Planted(
         lambda *_: faults.CardShort("7d"), _says("uneven-deal", "the 7d"), (50, 75, 100, 150, 200)
     ),
@@ -116,12 +116,12 @@ PLANTED = {
     "soft": Planted(
         faults.SoftPair,
         lambda f, *pair: f.code == "audit/soft-play" and set(f.players) == set(pair),
-        (500, 1_000, 2_000, 3_000, 4_500, 6_000),
+        (1_000, 1_500, 2_000, 3_000, 4_500),
     ),
     "dump": Planted(
         lambda *pair: faults.Dump(*pair, 0.3),
         lambda f, *pair: f.code == "audit/chip-dumping" and f.players == pair,
-        (500, 1_000, 2_000, 3_000, 4_500, 6_000),
+        (1_500, 3_000, 4_500, 6_000),
     ),
 }
 
@@ -154,7 +154,8 @@ def power(names: tuple[str, ...], runs: int, seed: int) -> None:
                 f"{name}, {length:,} hands: found in {found} of {runs}; "
                 f"an innocent pair named in {wronged}"
             )
-            if found >= 0.9 * runs and name != "deck":
+            # A fault in one hand gets no easier to find among more.
+            if found >= 0.9 * runs and name not in ("stack", "deck"):
                 break
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from histools.stats.facts import Facts, Ints
+from histools.stats.facts import Facts, Ints, Mask
 from histools.stats.intervals import Floats
 from histools.study.audit.chance import Family, Reach, no_proof, surprise, tail, typical
 from histools.study.audit.deals import NOBODY
@@ -15,7 +15,8 @@ from histools.study.audit.traits import MOST_EXAMPLES
 from histools.text import counted
 
 # One style can beat another by more than either's record shows. Up to so many times the expected
-# ratio of losses to winnings is still no finding.
+# ratio of losses to winnings is still no finding, and up to its square if the record is against
+# a single other opponent.
 ALLOWANCE = 2.0
 _LEAST_POTS = 5
 # How far the records against the rest may be off, in standard errors.
@@ -92,7 +93,9 @@ class Matchups(NamedTuple):
     # What the two players' records against the rest lead one to expect, and its standard error.
     log_odds: Floats
     error: Floats
-    is_testable: Ints
+    # The most that a clash of styles may add to that.
+    allowance: Floats
+    is_testable: Mask
 
 
 def compare_matchups(losses: Losses, timeline: Timeline) -> Matchups:
@@ -118,6 +121,7 @@ def compare_matchups(losses: Losses, timeline: Timeline) -> Matchups:
     share = record.share
     between = np.bincount(matchup, (met.lost - share[matchup] * (met.lost + met.won)) ** 2)
     within = np.maximum(record.squares * share * (1 - share), 1e-9)
+    others = np.maximum(np.bincount(player)[player] - 1, 1)
     return Matchups(
         player,
         opponent,
@@ -125,6 +129,7 @@ def compare_matchups(losses: Losses, timeline: Timeline) -> Matchups:
         record.pots / np.maximum(between / within, 1),
         weak + strong,
         np.sqrt(rest.variance + rest.variance[reverse]),
+        np.log(ALLOWANCE) * (1 + 1 / np.minimum(others, others[reverse])),
         (rest.pots >= _LEAST_POTS) & (rest.pots[reverse] >= _LEAST_POTS),
     )
 
@@ -142,7 +147,7 @@ def check_dumping(losses: Losses, timeline: Timeline, hands: int) -> Part:
     family = Family("chip dumping", int(is_testable.sum()))
     if not family.tests:
         return Part(untested=[nothing])
-    fair, z = matchups.log_odds + np.log(ALLOWANCE), np.full(len(pots), np.inf)
+    fair, z = matchups.log_odds + matchups.allowance, np.full(len(pots), np.inf)
     for errors in _ERRORS:
         # The likeliest innocent account: so much is the records' error, and the rest is luck.
         luck = surprise(record.share * pots, _share(fair + errors * matchups.error) * pots, pots)
