@@ -6,6 +6,7 @@ Commands import the heavy libraries only when they run, so that ``--help`` start
 import click
 
 from histools.cli import (
+    audit,
     equity,
     finding,
     importing,
@@ -38,7 +39,7 @@ _BY_PURPOSE: dict[str, list[click.Command]] = {
         equity.equity,
         noting.note,
     ],
-    "Check a game": [validate.validate],
+    "Check a game": [validate.validate, audit.audit],
     "Write files": [publishing.export, publishing.simulate],
 }
 
