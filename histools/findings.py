@@ -57,6 +57,7 @@ RULES: dict[str, str] = {
     "payout/summary-differs": "The summary repeats what the hand paid.",
     "payout/unverified": "Hidden cards or an earlier fault prevent a full check of the payout.",
     "record/summary-differs": "What a history repeats about seats and play must agree with them.",
+    "record/out-of-order": "A street's cards come before its betting, and the payout after both.",
     "record/conflict": "Two histories of one hand must tell the same story.",
 }
 

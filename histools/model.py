@@ -39,7 +39,8 @@ SITE_NAMES = {
 _T = TypeVar("_T")
 
 Verb = Literal["bring-in", "fold", "check", "call", "bet"]
-Outcome = Literal["folded", "showed", "mucked", "won", "lost"]
+Outcome = Literal["folded", "showed", "mucked", "won", "lost", "was dealt in", "sat out"]
+Half = Literal["high", "low"]
 # From the weakest high hand to the strongest.
 HandKind = Literal[
     "high card",
@@ -128,6 +129,8 @@ class Act:
     amount: Money | None = 0
     all_in: bool = False
     by: Money | None = None
+    # Whether a bet is called a raise, where the site has one way of writing both.
+    raises: bool | None = None
 
 
 @_event
@@ -161,7 +164,7 @@ class Award:
     player: int
     amount: Money
     claim: Claim | None = None
-    half: Literal["high", "low"] | None = None
+    half: Half | None = None
     # True for any side pot, and False for the main pot. A plain "the pot" says neither.
     side_pot: bool | None = None
 
@@ -204,6 +207,8 @@ class Recap:
     folded_on: int | None = None
     # Whether the player put in anything beyond the ante: False for "didn't bet".
     wagered: bool | None = None
+    # Halves that the player wins, or shares, in some pot.
+    halves: tuple[Half, ...] = ()
     claim: Claim | None = None
 
 
@@ -213,6 +218,8 @@ class Opens:
 
     player: int
     card: Card | None = None
+    # Whether that card is called the highest, or else the lowest.
+    highest: bool | None = None
 
 
 @_event
@@ -222,6 +229,11 @@ class TableRecap:
     # The antes and wagers before this event, with no rake taken. A bet that nobody has matched
     # may be counted or not.
     pot_so_far: Money | None = None
+    # By how much that may be out, if it is rounded.
+    rounding: Money = 0
+    # How many players have not folded, and how many of those are all-in.
+    players: int | None = None
+    all_in: int | None = None
     # The community cards, listed again.
     board: Cards = ()
     # "No low hand qualified": some pot has no low.

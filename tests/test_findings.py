@@ -40,6 +40,11 @@ def changed(text, old, new):
 CASES = {
     "syntax/bad-line": changed(STEAL, "raises $7 to $10", "razes $7 to $10"),
     "syntax/cut-short": (STEAL[: STEAL.index("Ann: folds")], STEAL),
+    "record/out-of-order": changed(
+        STEAL,
+        "Ann: folds\nUncalled bet ($7) returned to Bob",
+        "Uncalled bet ($7) returned to Bob\nAnn: folds",
+    ),
     "syntax/bad-structure": changed(SHOWDOWN, "*** 5th STREET ***\n", ""),
     "syntax/too-large": changed(STEAL, "Ann: folds", f'Ann said, "{"x" * 20_000}"\nAnn: folds'),
     "syntax/language": changed(STEAL, "PokerStars Hand #", "Partie PokerStars n°12345678"),

@@ -16,8 +16,12 @@ def cut_short(line: int, message: str) -> UnreadableError:
 def restate(hand: Hand, line: int, what: str, before: object, here: object) -> None:
     """Warn if a line gives one of the header's facts differently."""
     if before is not None and before != here:
-        message = f"{what} is {here} here, but {before} in the header"
-        hand.findings.append(Finding("record/summary-differs", "warning", line, message))
+        disagree(hand, line, f"{what} is {here} here, but {before} in the header")
+
+
+def disagree(hand: Hand, line: int, message: str) -> None:
+    """Warn of a contradiction that only the reader can see."""
+    hand.findings.append(Finding("record/summary-differs", "warning", line, message))
 
 
 def check_size(hand: Hand, lines: list[str], *, long_lines: bool = False) -> None:

@@ -8,7 +8,7 @@ from histools.formats import limits
 from histools.formats.checks import bad_line, cut_short
 from histools.formats.ledger import Drafts
 from histools.formats.splitting import Piece
-from histools.formats.statements import Aside
+from histools.formats.statements import Asides
 from histools.model import Ante, Award, Hand, Recap, StatedPot, TableRecap
 
 _CARDS_OR_MONEY = re.compile(
@@ -27,7 +27,7 @@ class Body(NamedTuple):
 
     lines: list[str]
     drafts: Drafts
-    asides: list[tuple[int, Aside]]
+    asides: Asides
     unknown: list[int]
     # The last statement of the kind that completes a hand, and the last line that is understood.
     closed: int | None

@@ -6,10 +6,11 @@ from operator import attrgetter
 
 from histools.findings import UnreadableError
 from histools.formats import endings, headers, limits
-from histools.formats.checks import bad_line, check_seats, check_size, cut_short, restate
+from histools.formats.checks import bad_line, check_seats, check_size, cut_short, disagree, restate
 from histools.formats.grammar import Grammar, load_grammar
+from histools.formats.statements import Asides, HeadFact
 from histools.formats.tags import untagged
-from histools.model import Hand, Seat
+from histools.model import Ante, Hand, Seat
 from histools.money import PLAY, parse_money
 
 _MAX_HEAD_LINES = 40
@@ -20,7 +21,10 @@ _LIKE_A_SEAT = re.compile(r" *Seat[ +]+\d+ ?[:\[-]")
 
 
 class Frame:
-    """Each head line goes to the method that its alias names, with the hand to fill in."""
+    """Each head line goes to the method that its alias names, with the hand to fill in.
+
+    A method may return a HeadFact, to be held against the hand once all of it is read.
+    """
 
     grammar_name: str
 
@@ -50,8 +54,21 @@ class Frame:
         if size:
             hand.table_size = headers.count(size)
 
+    def player_count(self, hand: Hand, count: str, size: str = "") -> HeadFact:
+        self.table_size(hand, size)
+        return HeadFact("restate_count", (count,))
+
+    def restate_count(self, hand: Hand, line: int, count: str) -> None:
+        antes = sum(type(event) is Ante for _, event in hand.events)
+        if not antes <= headers.count(count) <= len(hand.seats):
+            message = f"this counts {count} players, but {len(hand.seats)} sit and {antes} ante"
+            disagree(hand, line, message)
+
     def table_fact(self, hand: Hand) -> None:
         """A line that tells nothing that the seats do not."""
+
+    def disagree(self, hand: Hand, line: int, message: str) -> None:
+        disagree(hand, line, message)
 
     def restate_number(self, hand: Hand, line: int, hand_id: str) -> None:
         restate(hand, line, "the hand's number", hand.hand_id, hand_id)
@@ -61,7 +78,7 @@ class Frame:
 
     # Reading
 
-    def read_head(self, hand: Hand, lines: list[str]) -> int:
+    def read_head(self, hand: Hand, lines: list[str], facts: Asides) -> int:
         """Returns the index of the first seat line."""
         unknown: list[int] = []
         for index, line in enumerate(lines):
@@ -69,7 +86,7 @@ class Frame:
                 check_size(hand, lines)
             if index and "eat" in line and self._is_seat(line):
                 break
-            if not self._read_head_line(hand, hand.line + index, line):
+            if not self._read_head_line(hand, hand.line + index, line, facts):
                 unknown.append(index)
                 # A header may be past reading, and still plainly be of another game.
                 if hand.game is None and len(unknown) < 3 and _is_of_another_game(line):
@@ -83,14 +100,14 @@ class Frame:
             endings.pass_over(hand, hand.line + i, lines[i])
         return index
 
-    def _read_head_line(self, hand: Hand, number: int, line: str) -> bool:
+    def _read_head_line(self, hand: Hand, number: int, line: str, facts: Asides) -> bool:
         """False if the line is not understood, even without a tag."""
         line = " ".join(line.split())
         if not line:
             return True
         refusal = None
         try:
-            if self._apply(hand, line):
+            if self._apply(hand, number, line, facts):
                 return True
         except headers.UnknownGameError as error:
             # A tag that follows the game is at first taken for part of its name.
@@ -99,7 +116,7 @@ class Frame:
             raise bad_line(number, str(error)) from None
         for rest, tag in untagged(line):
             try:
-                if self._apply(hand, rest):
+                if self._apply(hand, number, rest, facts):
                     endings.pass_over_tag(hand, number, tag)
                     return True
             except ValueError:
@@ -108,10 +125,10 @@ class Frame:
             raise bad_line(number, str(refusal))
         return False
 
-    def _apply(self, hand: Hand, line: str) -> bool:
+    def _apply(self, hand: Hand, number: int, line: str, facts: Asides) -> bool:
         parsed = self.grammar.parse("head", line) if len(line) <= _LONGEST_HEAD_LINE else None
-        if parsed:
-            getattr(self, parsed[0])(hand, *parsed[1])
+        if parsed and (fact := getattr(self, parsed[0])(hand, *parsed[1])):
+            facts.append((number, fact))
         return bool(parsed)
 
     def read_seats(self, hand: Hand, lines: list[str], index: int) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import cast
 
 from histools.cards import ACE, RANKS, Cards, parse_cards
 from histools.model import Claim, HandKind
@@ -38,7 +39,11 @@ def _compile(phrase: str) -> re.Pattern[str]:
 _KINDS = {kind: _compile(phrase) for kind, phrase in _PHRASES.items()}
 _RUN = _compile("straight( flush)? R to R")
 _ROYAL = _compile("royal(?: straight)? flush")
-_RANK_LIST = re.compile(rf"{_RANK}(?: {_RANK}){{4}}(?: low)?")
+_RANK_LIST = re.compile(rf"{_RANK}(?: {_RANK}){{0,4}}(?: low)?")
+# A phrase that goes on in an unknown way still names a kind of hand, unless it is only a draw.
+_KIND_FIRST = re.compile(
+    rf"(?:an? |one )?({'|'.join(sorted(_PHRASES, key=len, reverse=True))})s? (?!.*draw)"
+)
 _KICKERS = re.compile(
     rf" (?:with )?(?:lower (?:kicker|cards)|kicker ({_RANK})|((?:{_RANK} )+)(?:kicker|higher))$"
 )
@@ -90,7 +95,8 @@ def _read_name(words: str) -> tuple[HandKind, tuple[int, ...]] | None:
     for kind, pattern in _KINDS.items():
         if found := pattern.fullmatch(words):
             return kind, tuple(_RANK_OF[word] for word in found.groups() if word)
-    return None
+    begun = _KIND_FIRST.match(words)
+    return begun and (cast(HandKind, begun[1]), ())
 
 
 def _ranks(words: str) -> tuple[int, ...]:

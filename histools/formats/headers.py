@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 
+from histools.formats.checks import disagree
 from histools.formats.zones import WINTER_LABELS
 from histools.formats.zones import zone_named as zone_named
 from histools.model import BuyIn, Hand, Stakes
@@ -35,6 +36,8 @@ _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # The years that a DataFrame's timestamps can hold, less a margin.
 _YEARS = range(1900, 2200)
+# In seconds.
+_QUARTER_HOUR, _DRIFT = 900, 30
 
 
 class UnknownGameError(ValueError):
@@ -49,6 +52,14 @@ def _game_named(name: str) -> tuple[str | None, bool]:
     if re.search(r"\b(?:pot limit|pl)\b" if game else r"\b(?:7?stud|razz|7card)\b", words):
         raise UnknownGameError(f"'{name.strip()}' is a kind of stud that histools does not know")
     return game, bool(re.search(r"\b(?:no limit|nl)\b", words))
+
+
+def stud_game_named(name: str) -> str | None:
+    """The key in GAME_NAMES, or None for a game that cannot be refereed."""
+    try:
+        return _game_named(name)[0]
+    except UnknownGameError:
+        return None
 
 
 def set_game(hand: Hand, name: str) -> None:
@@ -146,9 +157,13 @@ def set_time(hand: Hand, date: str, clock: str, zone: str | None = None, *local:
         hour, _, rest = clock.partition(":")
         starts, hand.zone_known = _hour_began(hand.site, date, hour, zone)
         past = _past_the_hour(rest)
+        local_past = _past_the_hour(local[1].partition(":")[2]) if local else past
         hand.time = starts[0] + past
     except (ValueError, OverflowError, TypeError):
         raise ValueError(f"'{date} {clock}' is not a time") from None
+    # A local zone can be set by hand, but only to whole quarters of an hour.
+    if local and _DRIFT < (past - local_past).seconds % _QUARTER_HOUR < _QUARTER_HOUR - _DRIFT:
+        disagree(hand, hand.line, f"{local[1]} and {clock} are not the same time in any zones")
     if local and len(starts) > 1:
         elsewhere = _moments(hand.site, *local)
         hand.time = next((s + past for s in starts if s + past in elsewhere), hand.time)

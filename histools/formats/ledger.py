@@ -12,6 +12,7 @@ from histools.model import (
     Award,
     Event,
     Hand,
+    Muck,
     Recap,
     Return,
     Show,
@@ -28,6 +29,7 @@ class Put(NamedTuple):
     ``amount`` is what is added, the wager on this street (total), the wagers of the whole hand
     (hand), or one of the first two, named in order of likelihood. A verb of None is a call or
     a bet, whichever the amount makes it. ``also`` is a second figure: the addition or increase.
+    ``over`` is the bet that the line says it raises, and ``raises`` is as in ``Act``.
     """
 
     player: int
@@ -36,6 +38,8 @@ class Put(NamedTuple):
     measure: Literal["added", "total", "hand", "added-or-total", "total-or-added"]
     all_in: bool = False
     also: Money | None = None
+    over: Money | None = None
+    raises: bool | None = None
 
 
 class Net(NamedTuple):
@@ -46,7 +50,13 @@ class Net(NamedTuple):
     shown: Cards = ()
 
 
-Draft = Event | Put | Net
+class Label(NamedTuple):
+    """A street's heading, in a history whose streets are told by the deals."""
+
+    number: int
+
+
+Draft = Event | Put | Net | Label
 Drafts = list[tuple[int, Draft]]
 
 
@@ -56,6 +66,16 @@ def paid_in_summary(drafts: Drafts) -> Drafts:
         return drafts
     recaps = [(line, draft) for line, draft in drafts if isinstance(draft, Recap)]
     return drafts + [(line, Award(recap.player, recap.won)) for line, recap in recaps if recap.won]
+
+
+def without_mucks_of_folded(drafts: Drafts) -> Drafts:
+    """For sites that say of a player who has folded, too, that they show no cards."""
+    folded = {d.player for _, d in drafts if isinstance(d, Act) and d.verb == "fold"}
+    return [
+        (line, d)
+        for line, d in drafts
+        if not (isinstance(d, Muck) and d.player in folded and not d.cards)
+    ]
 
 
 class Ledger:
@@ -70,7 +90,7 @@ class Ledger:
         for line, draft in drafts:
             if isinstance(draft, Net):
                 self.nets.append((line, draft))
-            else:
+            elif not isinstance(draft, Label):
                 event = self._act(draft) if isinstance(draft, Put) else draft
                 self._wagers.follow(event)
                 hand.events.append((line, event))
@@ -85,7 +105,9 @@ class Ledger:
         if put.verb == "call" or (put.verb is None and total <= high):
             return Act(player, "call", total - wager, put.all_in)
         by = None if put.also in (None, total - wager) else put.also
-        return Act(player, "bet", total, put.all_in, by)
+        if put.over is not None:
+            by = total - put.over
+        return Act(player, "bet", total, put.all_in, by, put.raises)
 
     def _is_whole_bet(self, player: int, total: Money) -> bool:
         wagers = self._wagers

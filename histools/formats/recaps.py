@@ -9,7 +9,7 @@ from histools.formats.hand_words import read_claim
 from histools.formats.ledger import Net
 from histools.formats.names import PLAYER_OF
 from histools.formats.statements import Several, Statements, street_number
-from histools.model import Opens, Outcome, Recap, TableRecap
+from histools.model import Half, Opens, Outcome, Recap, TableRecap
 from histools.money import Money, parse_money
 
 _FOLDED_ON = re.compile(r"on (?:the )?(\d(?=[a-z]{2} st)|river|\w+(?= street))", re.IGNORECASE)
@@ -18,9 +18,17 @@ _NO_BET = re.compile(r"did(?:n.t| not) bet")
 # Bovada and Absolute list all of a player's cards, and after a dash the five that play.
 _CARDS = r"\w\w\w?(?: \w\w\w?){1,6}"
 _HIGH = re.compile(rf"(?:with ([^\[]{{0,80}}))?\[({_CARDS}) *(?:-([^\[\]]{{0,40}}))?\]")
-_LOW_FIVE = re.compile(rf"\[(?:{_CARDS}-)?([^\[\]]{{14,40}})\] *$")
+_LOW_FIVE = re.compile(rf"\[(?:({_CARDS})-)?([^\[\]]{{14,40}})\] *$")
 _PRIVATE_OR_BOARD = re.compile(r"[PB]:")
-_LOST = re.compile(r"\blos[et] with")
+_OUTCOMES: dict[Outcome, re.Pattern[str]] = {
+    "lost": re.compile(r"\blos[et]\b"),
+    "won": re.compile(r"\bwon\b"),
+    "mucked": re.compile(r"Mucked|Does not show"),
+}
+_HALVES: dict[Half, re.Pattern[str]] = {
+    "high": re.compile(r"\bHI[: ]\(?[^\w\s\[]?\d"),
+    "low": re.compile(r"\bLOW?[: ]\(?[^\w\s\[]?\d"),
+}
 
 
 class Recaps(Statements):
@@ -72,8 +80,12 @@ class Recaps(Statements):
         recap = self.recap_seat(seat, player)
         return Several([result, replace(recap, stack=parse_money(stack), claim=read_claim(words))])
 
-    def opens(self, player: str, cards: str = "") -> Opens:
-        return Opens(PLAYER_OF[player], *parse_cards(cards)[:1])
+    def does_not_show(self, player: str) -> Recap:
+        return Recap(PLAYER_OF[player], outcomes=("mucked",))
+
+    def opens(self, player: str, words: str = "", cards: str = "") -> Opens:
+        card = next(iter(parse_cards(cards)), None)
+        return Opens(PLAYER_OF[player], card, "high" in words if words else None)
 
     def board(self, cards: str) -> TableRecap:
         return TableRecap(board=parse_cards(cards))
@@ -104,15 +116,16 @@ def with_best_five(player: int, seat: int | None, words: str, won: Money | None)
     """Read the likes of ``lost with One pair [Kh Kd 2c 7h Qs 4d Tc-Kh Kd Qs Tc 7h]``."""
     if "Folded" in words:
         return folded(player, seat, words)
-    outcomes: tuple[Outcome, ...] = ("lost",) if _LOST.search(words) else ()
-    if "[Mucked]" in words or "[Does not show]" in words:
-        outcomes = ("mucked",)
+    outcomes = tuple(outcome for outcome, said in _OUTCOMES.items() if said.search(words))
+    halves = tuple(half for half, said in _HALVES.items() if said.search(words))
+    recap = Recap(player, won=won, seat=seat, outcomes=outcomes, halves=halves)
     words = _PRIVATE_OR_BOARD.sub("", words)
     high = _HIGH.search(words)
     if high is None:
-        claim = read_claim(words.partition("with ")[2])
-        return Recap(player, won=won, seat=seat, outcomes=outcomes, claim=claim)
-    low = _LOW_FIVE.search(words, high.end())
-    phrase = f"{high[1] or ''} [{high[3] or ''}]" + (f" LO [{low[1]}]" if low else "")
-    cards = parse_cards(high[2])
-    return Recap(player, cards, won, seat=seat, outcomes=outcomes, claim=read_claim(phrase))
+        return replace(recap, claim=read_claim(words.partition("with ")[2]))
+    cards, phrase = parse_cards(high[2]), f"{high[1] or ''} [{high[3] or ''}]"
+    if low := _LOW_FIVE.search(words, high.end()):
+        phrase += f" LO [{low[2]}]"
+        # All the cards may be listed again, and one that is new there is one too many.
+        cards += tuple(card for card in parse_cards(low[1] or "") if card not in cards)
+    return replace(recap, cards=cards, claim=read_claim(phrase))

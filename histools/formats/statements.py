@@ -4,11 +4,12 @@ Results are cached by line, so a method depends on its tokens alone.
 """
 
 import re
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 from histools.cards import HIDDEN, Card, parse_cards
 from histools.formats.hand_words import read_claim
-from histools.formats.ledger import Draft, Put
+from histools.formats.ledger import Draft, Label, Put
 from histools.formats.names import PLAYER_OF
 from histools.formats.other_games import Blind, HouseMoney
 from histools.model import (
@@ -17,6 +18,7 @@ from histools.model import (
     Ante,
     Award,
     Deal,
+    Half,
     Muck,
     Return,
     Show,
@@ -27,7 +29,7 @@ from histools.money import parse_money
 
 _STREET_WORDS = ("THI", "FOU", "FIF", "SIX", "SEV")
 _LAST_STREET = 4
-_HALVES: dict[str, Literal["high", "low"]] = {"hi": "high", "lo": "low"}
+_HALVES: dict[str, Half] = {"hi": "high", "lo": "low"}
 _HALF = re.compile(r"\b(hi|lo)(?:gh|w)?\b")
 
 
@@ -40,13 +42,14 @@ SUMMARY = Signal()
 
 
 class HeadFact(NamedTuple):
-    """A fact of the head that stands below the seats. ``method`` gets the hand and line too."""
+    """A fact of the head that is taken after the seats. ``method`` gets the hand and line too."""
 
     method: str
     tokens: tuple[str, ...]
 
 
 Aside = Announcement | HeadFact
+Asides = list[tuple[int, Aside]]
 
 
 class Several(list[Draft | Aside]):
@@ -62,6 +65,12 @@ def street_number(label: str) -> int:
         return int(label[0]) - 3
     word = label[:3].upper()
     return _STREET_WORDS.index(word) if word in _STREET_WORDS else _LAST_STREET
+
+
+def _is_raise(verb: str) -> bool | None:
+    """None for a word that can mean either, such as ``completes`` or ``All-in(raise)``."""
+    verb = verb.lower()
+    return "raises" in verb if "raises" in verb or "bets" in verb else None
 
 
 def _community(cards: str) -> Card | None:
@@ -88,6 +97,9 @@ class Statements:
 
     def street(self, label: str = "", community: str = "") -> Street:
         return Street(street_number(label), _community(community)) if label else Street(0)
+
+    def label(self, street: str = "") -> Label:
+        return Label(street_number(street) if street else 0)
 
     def river(self, community: str) -> Street:
         return Street(_LAST_STREET, _community(community))
@@ -119,12 +131,21 @@ class Statements:
     def bet_adding(self, player: str, added: str, all_in: str = "") -> Put:
         return Put(PLAYER_OF[player], "bet", parse_money(added), "added", bool(all_in))
 
+    def worded_bet_to(self, player: str, verb: str, total: str, all_in: str = "") -> Act:
+        return replace(self.bet_to(player, total, all_in), raises=_is_raise(verb))
+
+    def worded_bet_adding(self, player: str, verb: str, added: str) -> Put:
+        return self.bet_adding(player, added)._replace(raises=_is_raise(verb))
+
     def raise_by_to(self, player: str, by: str, total: str, all_in: str = "") -> Act:
         return Act(PLAYER_OF[player], "bet", parse_money(total), bool(all_in), parse_money(by))
 
     def raise_adding_to(self, player: str, added: str, total: str, all_in: str = "") -> Put:
         also = parse_money(added)
         return Put(PLAYER_OF[player], "bet", parse_money(total), "total", bool(all_in), also)
+
+    def bet_adding_to(self, player: str, verb: str, added: str, total: str) -> Put:
+        return self.raise_adding_to(player, added, total)._replace(raises=_is_raise(verb))
 
     def all_in_adding(self, player: str, added: str) -> Put:
         return Put(PLAYER_OF[player], None, parse_money(added), "added", all_in=True)

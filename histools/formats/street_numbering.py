@@ -3,16 +3,25 @@
 from collections import Counter
 from dataclasses import replace
 
-from histools.formats.ledger import Drafts, Put
+from histools.formats.checks import disagree
+from histools.formats.ledger import Drafts, Label, Put
 from histools.model import Act, Deal, Hand, Recap, Street
+
+_NO_STREET = 99
 
 
 def first_street_cards(hand: Hand) -> int:
     return 2 if hand.game == "stud5" else 3
 
 
-def count_streets(drafts: Drafts) -> Drafts:
-    """Number the labelled streets in order, whatever the labels say."""
+def count_streets(hand: Hand, drafts: Drafts) -> Drafts:
+    """Number the streets in order, and hold their own numbers against that as labels."""
+    streets = [(line, draft.number) for line, draft in drafts if isinstance(draft, Street)]
+    _check_labels(hand, [(*street, actual) for actual, street in enumerate(streets)])
+    return _numbered(drafts)
+
+
+def _numbered(drafts: Drafts) -> Drafts:
     numbers = iter(range(len(drafts)))
     return [
         (line, replace(draft, number=next(numbers)) if isinstance(draft, Street) else draft)
@@ -20,13 +29,13 @@ def count_streets(drafts: Drafts) -> Drafts:
     ]
 
 
-def number_five_card_streets(drafts: Drafts) -> Drafts:
+def number_five_card_streets(hand: Hand, drafts: Drafts) -> Drafts:
     """Five-card Stud begins with second street, and not with third."""
     return [
         (line, replace(draft, folded_on=draft.folded_on + 1))
         if isinstance(draft, Recap) and draft.folded_on is not None
         else (line, draft)
-        for line, draft in count_streets(drafts)
+        for line, draft in count_streets(hand, drafts)
     ]
 
 
@@ -53,17 +62,44 @@ def streets_from_deals(hand: Hand, drafts: Drafts) -> Drafts:
         elif isinstance(draft, Act | Put):
             betting = True
         result.append((line, draft))
-    return count_streets(result)
+    _check_labels(hand, _labels(result))
+    return _numbered(result)
 
 
-def drop_repeated_hands(drafts: Drafts) -> Drafts:
-    """For formats that list whole hands on each street: keep only those that have grown."""
+def _labels(drafts: Drafts) -> list[tuple[int, int, int]]:
+    """A label heads the next street, unless cards or bets come first."""
+    labels, waiting, street = [], [], 0
+    for line, draft in drafts:
+        if isinstance(draft, Label):
+            waiting.append((line, draft.number))
+        elif isinstance(draft, Street | Deal | Act | Put):
+            begins = isinstance(draft, Street)
+            labels += [(*label, street if begins else _NO_STREET) for label in waiting]
+            waiting, street = [], street + begins
+    return labels
+
+
+def repeats_as_recaps(drafts: Drafts) -> Drafts:
+    """For formats that list whole hands on each street: one that has not grown is no deal."""
     held: Counter[int] = Counter()
     result: Drafts = []
     for line, draft in drafts:
         if isinstance(draft, Deal):
             if len(draft.cards) <= held[draft.player]:
-                continue
-            held[draft.player] = len(draft.cards)
+                draft = Recap(draft.player, draft.cards)
+            else:
+                held[draft.player] = len(draft.cards)
         result.append((line, draft))
     return result
+
+
+def _check_labels(hand: Hand, labels: list[tuple[int, int, int]]) -> None:
+    """Each has its line, and the street that it names and that it heads.
+
+    Some sites' labels lag a street behind, but then all of them do.
+    """
+    lags = [actual - said for _, said, actual in labels]
+    for (line, _, _), lag in zip(labels, lags, strict=True):
+        if lag != lags[0] or not 0 <= lag <= 1 + (hand.game == "stud5"):
+            disagree(hand, line, "this heading does not name the street that is dealt next")
+            return

@@ -18,7 +18,7 @@ from histools.formats.ledger import Drafts, Ledger
 from histools.formats.other_games import OtherGames
 from histools.formats.recaps import Recaps
 from histools.formats.splitting import Piece, unglue
-from histools.formats.statements import NOTICE, SUMMARY, Aside, HeadFact, Several, Statement
+from histools.formats.statements import NOTICE, SUMMARY, Aside, Asides, HeadFact, Several, Statement
 from histools.formats.street_numbering import number_five_card_streets
 from histools.model import Announcement, Ante, Deal, Hand, Return, StatedPot, Street, TableRecap
 from histools.money import Money
@@ -69,8 +69,9 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         text = _QUOTED.sub("", piece.text) if piece.text[0] in "> " else piece.text
         lines = text.rstrip().split("\n")
         hand.cancelled = "ancel" in text and bool(_CANCELLED.search(text))
+        facts: Asides = []
         try:
-            index = self.read_head(hand, lines)
+            index = self.read_head(hand, lines, facts)
             if not hand.mixed:
                 headers.set_mix_from_title(hand, hand.tournament_name or hand.table or "")
             index = self.read_seats(hand, lines, index)
@@ -84,6 +85,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             self._read_skipped(hand, piece, lines, index)
         else:
             self._read_stud(hand, piece, lines, index, quoted=text is not piece.text)
+            self._take_facts(hand, facts)
 
     def _read_stud(
         self, hand: Hand, piece: Piece, lines: list[str], index: int, *, quoted: bool
@@ -102,7 +104,9 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             hand.text = "\n".join(lines[: end - hand.line + 1]).rstrip()
 
         self._complete_frame(hand, body)
-        drafts = number_five_card_streets(body.drafts) if hand.game == "stud5" else body.drafts
+        drafts = body.drafts
+        if hand.game == "stud5":
+            drafts = number_five_card_streets(hand, drafts)
         try:
             self.finish(hand, drafts)
         except UnreadableError as error:
@@ -128,13 +132,16 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         if hand.other_name and not hand.cancelled and not endings.may_move_chips(hand, body):
             hand.other_nets = self.other_nets(hand, body.drafts)
 
-    def _complete_frame(self, hand: Hand, body: endings.Body) -> None:
-        for number, aside in body.asides:
+    def _take_facts(self, hand: Hand, asides: Asides) -> None:
+        for number, aside in asides:
             if isinstance(aside, HeadFact):
                 try:
                     getattr(self, aside.method)(hand, number, *aside.tokens)
                 except ValueError as error:
                     raise bad_line(number, str(error)) from None
+
+    def _complete_frame(self, hand: Hand, body: endings.Body) -> None:
+        self._take_facts(hand, body.asides)
         self.finish_frame(hand)
         for _, aside in body.asides:
             if isinstance(aside, Announcement):
@@ -157,7 +164,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         marked = names.mark_all("\n".join(lines[start:]), marks).split("\n")
         first, part, unknown, idle = hand.line + start, game + "play", [], set()
         extra: Drafts = []
-        asides: list[tuple[int, Aside]] = []
+        asides: Asides = []
         # Most lines are known. Only the gaps between them need any work.
         statements = [*map(self.lines[part].get, marked), None]
         index, read_deal = statements.index(None), self._deals.read

@@ -8,8 +8,9 @@ from functools import lru_cache
 from xml.parsers import expat
 
 from histools.findings import Finding, Severity, UnreadableError
-from histools.formats.checks import bad_line, check_size, cut_short
-from histools.model import Hand
+from histools.formats.checks import bad_line, check_size, cut_short, disagree
+from histools.model import Act, Hand, Verb
+from histools.money import Money, plain
 
 GAME_END = "</game>"
 # Some clients write a name's ampersand as it is.
@@ -118,6 +119,14 @@ def pass_over(hand: Hand, element: Element) -> None:
     matters = any(_FIGURE_OR_CARD.search(element.get(name)) for name in ("sum", "amount", "cards"))
     severity: Severity = "warning" if matters else "note"
     hand.findings.append(Finding("syntax/unknown-line", severity, element.line, message))
+
+
+def act_of(hand: Hand, element: Element, player: int, verb: Verb, amount: Money) -> Act:
+    """An element gives its action a type and an amount, which must fit each other."""
+    is_free = verb in ("fold", "check")
+    if is_free != (amount == 0):
+        disagree(hand, element.line, f"this {verb} has an amount of {plain(amount)}")
+    return Act(player, verb, 0 if is_free else amount)
 
 
 @contextmanager

@@ -70,6 +70,18 @@ def _note_needless_fold(state: HandState, line: int, player: int) -> None:
         state.replay.report("turn-order/needless-fold", line, message, "note")
 
 
+def _check_verb(state: HandState, line: int, act: Act) -> None:
+    """Either word passes after less than a full bet, and so on all of the first street."""
+    high, name = state.round.high, state.replay.name(act.player)
+    if act.raises and not high:
+        message = f"{name} is said to raise, but nobody has bet"
+    elif not act.raises and high >= state.round.sizes[0]:
+        message = f"{name} is said to bet, but faces a bet of {state.replay.money(high)}"
+    else:
+        return
+    state.replay.report("record/summary-differs", line, message, "warning")
+
+
 def _check_call(state: HandState, line: int, act: Act) -> Money:
     """For a call that is not simply what is owed. Returns what it adds."""
     round_, player, added = state.round, act.player, act.amount
@@ -104,6 +116,8 @@ def _wager(state: HandState, line: int, act: Act, forced: bool, can_raise: bool)
             state.raises_sound = False
     if state.street:
         action = "bet" if round_.bettor is None else "raise"
+        if act.raises is not None and state.order_sound and state.amounts_sound:
+            _check_verb(state, line, act)
     else:
         action = "raise" if round_.bets else "complete"
     round_.wager(player, total)

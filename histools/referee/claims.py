@@ -1,5 +1,6 @@
 """The words for a hand, held against its cards."""
 
+from collections import Counter
 from functools import lru_cache
 from typing import get_args
 
@@ -23,20 +24,38 @@ def check_claims(replay: Replay, claims: list[tuple[int, int, int, Claim]]) -> N
             continue
         seen.add((player, street, claim))
         cards = _cards_on(replay, player, street)
-        if cards and HIDDEN not in cards and (truth := _contradiction(replay, cards, claim)):
+        check = _contradiction_in_part if HIDDEN in cards else _contradiction
+        if truth := check(replay, cards, claim):
             message = f"this misnames {replay.name(player)}'s hand: [{spell(cards)}] {truth}"
             replay.report("cards/wrong-words", line, message, "warning")
 
 
 def _cards_on(replay: Replay, player: int, street: int) -> list[Card]:
-    """The player's cards on this street or their last, or none if the history lacks some."""
+    """The player's cards on this street or their last, with HIDDEN for those that are unknown."""
     street = min(street, replay.last_street[player])
     count, cards = replay.game.cards_by(street), replay.cards[player]
     if replay.community is not None and street > LAST_BOARD_STREET:
         cards = [*cards, replay.community]
     # Down cards that were shown in another order cannot tell what an earlier street held.
-    known = len(cards) == count or (len(cards) > count and player not in replay.shuffled)
-    return cards[:count] if known else []
+    if len(cards) > count and player in replay.shuffled:
+        return [HIDDEN] * count
+    return cards[:count] + [HIDDEN] * (count - len(cards))
+
+
+def _contradiction_in_part(replay: Replay, cards: list[Card], claim: Claim) -> str | None:
+    """Hidden cards can improve a hand, but only so far, and they cannot spoil it."""
+    seen = [card for card in cards if card != HIDDEN]
+    hidden = len(cards) - len(seen)
+    needed = (
+        len({*claim.five, *claim.low_five}.difference(seen)),
+        len({*claim.ranks, *claim.kickers, *claim.low}.difference(card >> 2 for card in seen)),
+    )
+    if max(needed) > hidden:
+        return "lacks the cards for it"
+    is_high = replay.game.rankings[0] is ranking.high
+    if is_high and seen and claim.kind in _KINDS[: ranking.category(ranking.high(seen))]:
+        return "makes more than that already"
+    return None
 
 
 def _contradiction(replay: Replay, cards: list[Card], claim: Claim) -> str | None:
@@ -46,7 +65,10 @@ def _contradiction(replay: Replay, cards: list[Card], claim: Claim) -> str | Non
         value = replay.value(cards, first)
         if not (_is_named(value, first, claim) and _play(claim.five, cards, first, value)):
             return _truth(cards, first)
-    if (claim.low or claim.low_five) and len(cards) >= _WHOLE_HAND:
+    if len(cards) < _WHOLE_HAND or 0 < len(claim.low) < _WHOLE_HAND:
+        is_held = Counter(claim.low) <= Counter(card >> 2 for card in cards)
+        return None if is_held else "lacks the cards for it"
+    if claim.low or claim.low_five:
         value = ranking.NO_LOW if last is ranking.high else replay.value(cards, last)
         if value == ranking.NO_LOW:
             return "makes no low that counts"

@@ -76,6 +76,9 @@ class Dealing:
             self._misdeal(line, player, cards)
             return
         self._street_dealt[player] = line
+        if self._street_actors:
+            message = f"{self.replay.name(player)} is dealt to after the betting has begun"
+            self.replay.report("record/out-of-order", line, message, "warning")
         if len(held) + 1 != due:
             held += _FACE_DOWN
             del held[due - 1 :]

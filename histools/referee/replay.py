@@ -71,12 +71,17 @@ def _run(result: Replay) -> None:
     result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
     ending = Ending(line=hand.events[-1][0])
     asides: list[restated.Aside] = []
+    turns, transfers = ending.turns, ending.transfers
     for line, event in events:
         if type(event) is Act:
+            if turns or transfers:
+                restated.check_not_over(state, ending, line)
             take_action(state, line, event)
         elif type(event) is Street:
+            if transfers:
+                restated.check_not_over(state, ending, line, dealing=True)
             begin_street(state, line, event)
-            ending.turns.clear()
+            turns.clear()
         elif type(event) is Recap:
             ending.recaps.append((line, event))
             if event.claim:
@@ -84,18 +89,18 @@ def _run(result: Replay) -> None:
         elif type(event) is Award:
             result.won[event.player] += event.amount
             ending.paid.setdefault(event.player, line)
-            ending.transfers.append((line, event))
+            transfers.append((line, event))
             if event.claim:
                 ending.claims.append((line, event.player, state.street, event.claim))
         elif type(event) is Show or type(event) is Muck:
-            ending.turns.setdefault(event.player, line)
+            turns.setdefault(event.player, line)
             (ending.shown if type(event) is Show else ending.mucked)[event.player] = line
             if event.claim:
                 ending.claims.append((line, event.player, state.street, event.claim))
         elif type(event) is Return:
             result.returned[event.player] += event.amount
             ending.returned[event.player] = line
-            ending.transfers.append((line, event))
+            transfers.append((line, event))
         elif type(event) is StatedPot:
             ending.total, ending.line = event, line
         elif type(event) is Ante:
@@ -112,8 +117,9 @@ def _run(result: Replay) -> None:
     # After an error, what the history repeats would differ for that error's sake.
     if not (result.findings and has_error(result.findings)):
         restated.check_recaps(result, ending)
+        restated.check_mucks(result, ending)
         restated.check_awards(result, ending)
-        restated.check_asides(result, asides)
+        restated.check_asides(result, ending, asides)
 
 
 def _settle(result: Replay, state: HandState, ending: Ending) -> None:

@@ -1,14 +1,19 @@
 """Whatever a history says twice must agree. These checks decide nothing, and only warn."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from histools.cards import HIDDEN, NAMES, spell
-from histools.model import Award, Opens, Outcome, Recap, TableRecap, unmatched
+from histools.findings import has_error
+from histools.model import Award, Half, Opens, Outcome, Recap, TableRecap, unmatched
 from histools.money import Money
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
+from histools.referee.shares import possible_chips
+from histools.referee.state import HandState
 from histools.rules.opening import shows_pair
 from histools.rules.pots import Pot
+from histools.rules.ranking import NO_LOW
 
 
 class Aside(NamedTuple):
@@ -19,6 +24,30 @@ class Aside(NamedTuple):
     street: int
     steps: int
     pot: Money
+
+
+def check_not_over(state: HandState, ending: Ending, line: int, *, dealing: bool = False) -> None:
+    """Play goes on here, though chips have been handed out or a hand has been turned over."""
+    ends = [*ending.paid.values()]
+    if not dealing:
+        # An ante that nobody could match may go back before the deal.
+        ends += [n for n in ending.returned.values() if n > min(state.dealt[0].values(), default=0)]
+        ends += [n for player, n in ending.turns.items() if player in state.live]
+    if ends and not has_error(state.replay.findings):
+        message = f"the play goes on, though line {min(ends)} comes only when it is over"
+        state.replay.report_once("record/out-of-order", line, message, "warning")
+
+
+def check_mucks(replay: Replay, ending: Ending) -> None:
+    for player, line in ending.mucked.items():
+        # Who has shown for one pot, or before the last card, may still give up the rest.
+        shown_for_good = len(replay.pots) == 1 and replay.all_in_street is None
+        shows = player in ending.shown and (ending.shown[player] > line or shown_for_good)
+        if player not in replay.live or (
+            shows and len(replay.live) > 1 and replay.full_hand(player)
+        ):
+            message = f"{replay.name(player)} mucks, but {_fate(replay, ending, player)}"
+            replay.report("record/summary-differs", line, message, "warning")
 
 
 def check_recaps(replay: Replay, ending: Ending) -> None:
@@ -44,6 +73,8 @@ def check_recaps(replay: Replay, ending: Ending) -> None:
             if recap.wagered != (wagers > 0):
                 said = "betting" if recap.wagered else "not betting"
                 _differs(replay, "record", line, player, said, f"they bet {replay.money(wagers)}")
+        for half in recap.halves:
+            _check_part(replay, ending, line, player, half)
         if not (recap.won is recap.put_in is recap.net is recap.stack is None):
             _check_amounts(replay, line, recap)
 
@@ -75,7 +106,9 @@ def _came_to(replay: Replay, ending: Ending, player: int, outcome: Outcome) -> b
         return player in ending.paid
     if outcome == "mucked":
         return player in replay.live and player not in ending.shown
-    return player in replay.live and not replay.won[player]
+    if outcome == "lost":
+        return player in replay.live and not replay.won[player]
+    return (player in replay.dealt_in) == (outcome == "was dealt in")
 
 
 def _fate(replay: Replay, ending: Ending, player: int) -> str:
@@ -94,36 +127,85 @@ def _differs(replay: Replay, family: str, line: int, player: int, said: str, tru
 
 def check_awards(replay: Replay, ending: Ending) -> None:
     """A payout that names its pot or its half must name one that the player wins."""
-    for line, award in ending.transfers:
-        if type(award) is Award and (award.half or award.side_pot is not None) and award.amount:
-            pots = {None: replay.pots, False: replay.pots[:1], True: replay.pots[1:]}
-            if not any(_may_win(pot, award, ending) for pot in pots[award.side_pot]):
-                pot = {None: "a pot", False: "the main pot", True: "a side pot"}[award.side_pot]
-                part = f"the {award.half} half of {pot}" if award.half else pot
-                message = f"{replay.name(award.player)} is paid {part}, but wins no such thing"
-                replay.report("payout/summary-differs", line, message, "warning")
+    named = [
+        (line, award)
+        for line, award in ending.transfers
+        if type(award) is Award and (award.half or award.side_pot is not None) and award.amount
+    ]
+    for line, award in named:
+        if not _check_part(replay, ending, line, award.player, award.half, award.side_pot):
+            return
+    if len(named) > 1:
+        _check_named_amounts(replay, named)
 
 
-def _may_win(pot: Pot, award: Award, ending: Ending) -> bool:
+def _pots_named(replay: Replay, side_pot: bool | None) -> tuple[list[Pot], str]:
+    if side_pot is None:
+        return replay.pots, "a pot"
+    return (replay.pots[1:], "a side pot") if side_pot else (replay.pots[:1], "the main pot")
+
+
+def _check_part(
+    replay: Replay,
+    ending: Ending,
+    line: int,
+    player: int,
+    half: Half | None,
+    side_pot: bool | None = None,
+) -> bool:
+    pots, name = _pots_named(replay, side_pot)
+    if any(_may_win(pot, player, half, ending) for pot in pots):
+        return True
+    part = f"the {half} half of {name}" if half else name
+    message = f"{replay.name(player)} is paid {part}, but wins no such thing"
+    replay.report("payout/summary-differs", line, message, "warning")
+    return False
+
+
+def _may_win(pot: Pot, player: int, half: Half | None, ending: Ending) -> bool:
     if not pot.winners:
-        return award.player in pot.eligible
+        return player in pot.eligible
     parts = pot.winners
     # Some sites pay a pot in halves even if nobody contests it.
-    if award.half and sum(player in ending.shown for player in pot.eligible) > 1:
-        parts = parts[:1] if award.half == "high" else parts[1:]
-    return any(award.player in part for part in parts)
+    if half and sum(rival in ending.shown for rival in pot.eligible) > 1:
+        parts = parts[:1] if half == "high" else parts[1:]
+    return any(player in part for part in parts)
 
 
-def check_asides(replay: Replay, asides: list[Aside]) -> None:
+def _check_named_amounts(replay: Replay, named: list[tuple[int, Award]]) -> None:
+    """Who wins several pots, or both halves, is still paid no more of each than it holds."""
+    parts: list[tuple[str, Money, list[tuple[int, Award]]]] = []
+    for side_pot in (False, True):
+        pots, name = _pots_named(replay, side_pot)
+        awards = [(line, award) for line, award in named if award.side_pot is side_pot]
+        parts.append((name, sum(pot.amount for pot in pots), awards))
+    if all(len(pot.winners) == 2 for pot in replay.pots):
+        chip = next(possible_chips(replay))
+        # An uncalled bet may be halved too, and each pot may have an odd chip.
+        most = (replay.pot + sum(replay.returned)) // 2 + chip * len(replay.pots)
+        for half in ("high", "low"):
+            parts.append((f"the {half} half", most, [(n, a) for n, a in named if a.half == half]))
+    for name, most, awards in parts:
+        if (paid := sum(award.amount for _, award in awards)) > most:
+            message = f"{replay.money(paid)} is paid from {name}, which does not hold so much"
+            replay.report("payout/summary-differs", awards[-1][0], message, "warning")
+            return
+
+
+def check_asides(replay: Replay, ending: Ending, asides: list[Aside]) -> None:
     for aside in asides:
         if type(aside.event) is Opens:
             _check_opener(replay, aside, aside.event)
         elif type(aside.event) is TableRecap:
-            _check_table(replay, aside, aside.event)
+            _check_table(replay, ending, aside, aside.event)
 
 
 def _check_opener(replay: Replay, aside: Aside, opens: Opens) -> None:
     player, name, board = opens.player, replay.name(opens.player), replay.boards[opens.player]
+    if opens.highest not in (None, replay.game.lowball) and not aside.street:
+        said = "highest" if opens.highest else "lowest"
+        message = f"{name} is named for the {said} card, which does not bring in at this game"
+        replay.report("record/summary-differs", aside.line, message, "warning")
     if opens.card is not None and board and board[0] not in (opens.card, HIDDEN):
         message = f"{name} shows {NAMES[opens.card]} here, but was dealt {NAMES[board[0]]}"
         replay.report("cards/summary-differs", aside.line, message, "warning")
@@ -136,31 +218,57 @@ def _check_opener(replay: Replay, aside: Aside, opens: Opens) -> None:
         replay.report("record/summary-differs", aside.line, message, "warning")
 
 
-def _check_table(replay: Replay, aside: Aside, recap: TableRecap) -> None:
+def _check_table(replay: Replay, ending: Ending, aside: Aside, recap: TableRecap) -> None:
     def differs(family: str, message: str) -> None:
         replay.report(f"{family}/summary-differs", aside.line, message, "warning")
 
     said = recap.pot_so_far
-    if said is not None and not _is_pot(replay, aside, said):
+    if said is not None and not _is_pot(replay, aside, said, recap.rounding):
         pot = replay.money(aside.pot)
         differs("payout", f"the pot is {replay.money(said)} here, but {pot} has gone in")
+    if recap.players is not None:
+        _check_counts(replay, aside, recap)
     if recap.board and recap.board != (replay.community,):
         dealt = "none" if replay.community is None else NAMES[replay.community]
         differs(
             "cards", f"the community card is [{spell(recap.board)}] here, but {dealt} was dealt"
         )
-    if recap.no_low and all(len(pot.winners) == 2 for pot in replay.pots):
-        name = replay.name(replay.pots[0].winners[1][0])
-        differs("cards", f"no low is said to qualify, but {name} has one")
+    if recap.no_low and all(lows := [_shown_lows(replay, ending, pot) for pot in replay.pots]):
+        differs("cards", f"no low is said to qualify, but {replay.name(lows[0][0])} has one")
     if recap.open_pair:
         boards = (replay.boards[p][:2] for p in replay.dealt_in if replay.last_street[p])
         if not any(len(board) < 2 or HIDDEN in board or shows_pair(board) for board in boards):
             differs("cards", "an open pair is announced, but no board shows one")
 
 
-def _is_pot(replay: Replay, aside: Aside, amount: Money) -> bool:
+def _shown_lows(replay: Replay, ending: Ending, pot: Pot) -> Sequence[int]:
+    if len(pot.winners) == 2:
+        return pot.winners[1]
+    # A hand that was shown alone has not been ranked.
+    hands = {player: replay.full_hand(player) for player in pot.eligible if player in ending.shown}
+    return [
+        player
+        for player, cards in hands.items()
+        for low in replay.game.rankings[1:]
+        if cards and replay.value(cards, low) != NO_LOW
+    ]
+
+
+def _check_counts(replay: Replay, aside: Aside, recap: TableRecap) -> None:
+    put_in, seats = _put_in_by(replay, aside), replay.hand.seats
+    live = [player for player in replay.dealt_in if replay.last_street[player] >= aside.street]
+    all_in = sum(put_in[player] >= seats[player].stack for player in live)
+    # Whose last chips were not all matched has got some back.
+    may_be_all_in = (None, all_in, all_in - any(replay.returned))
+    if recap.players != len(live) or recap.all_in not in may_be_all_in:
+        message = f"this miscounts the players: {len(live)} are in, and {all_in} of them all-in"
+        replay.report("record/summary-differs", aside.line, message, "warning")
+
+
+def _is_pot(replay: Replay, aside: Aside, amount: Money, rounding: Money) -> bool:
     """With or without a bet that nobody has matched."""
-    return amount == aside.pot or amount == aside.pot - unmatched(_put_in_by(replay, aside))[1]
+    gap = aside.pot - amount
+    return abs(gap) <= rounding or abs(gap - unmatched(_put_in_by(replay, aside))[1]) <= rounding
 
 
 def _put_in_by(replay: Replay, aside: Aside) -> list[Money]:

@@ -16,7 +16,7 @@ from histools.text import listed
 
 def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
     """For a history that states no payouts. A pot without a known winner stays with its players."""
-    chip = next(_chips(replay))
+    chip = next(possible_chips(replay))
     amounts = spread_rake(replay.pots, replay.rake, chip)
     pots = [pot if pot.winners else pot._replace(winners=(pot.eligible,)) for pot in replay.pots]
     for player, amount in enumerate(_due(replay, pots, amounts, chip)):
@@ -32,7 +32,7 @@ def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
 def check_shares(replay: Replay, ending: Ending) -> None:
     house, won = replay.house, replay.won
     amounts = _amounts_after_rake(replay, ending)
-    chips = list(_chips(replay))
+    chips = list(possible_chips(replay))
     for chip in chips:
         if any(_fits(replay, amounts, chip, odd_to) for odd_to in house.odd_chip):
             if chip != chips[0]:
@@ -95,7 +95,7 @@ def _amounts_after_rake(replay: Replay, ending: Ending) -> list[Money] | None:
     return None
 
 
-def _chips(replay: Replay) -> Iterator[Money]:
+def possible_chips(replay: Replay) -> Iterator[Money]:
     """The smallest chip; in a live game that does not name it, then the largest it could be."""
     if replay.house.chip is not None:
         yield replay.house.chip

@@ -103,7 +103,9 @@ def _check_who_is_dealt(state: HandState, line: int) -> None:
             message = f"{replay.name(player)} is dealt {street} street, but is out of the hand"
             replay.report("cards/wrong-count", deal_line, message)
             state.doubted.add(player)
-    if state.hand.records_boards and state.street <= LAST_BOARD_STREET:
+    if not state.hand.records_boards or state.street > LAST_BOARD_STREET:
+        _check_unlisted_cards(state, line)
+    else:
         missing = [p for p in state.live if p not in dealt and p not in state.doubted]
         if missing and len(state.live) > 1:
             message = f"{listed(map(replay.name, missing))} should be dealt {street} street"
@@ -113,6 +115,23 @@ def _check_who_is_dealt(state: HandState, line: int) -> None:
                 if len(state.live) > 1 and not state.plays_on(player):
                     state.live.remove(player)
                     replay.money_sound = False
+
+
+def _check_unlisted_cards(state: HandState, line: int) -> None:
+    """Where a history need not list everyone's card, it still treats like players alike."""
+    replay, dealt = state.replay, state.dealt[state.street]
+    is_last = state.street > LAST_BOARD_STREET
+    if len(state.live) < 2 or (is_last and replay.community is not None):
+        return
+    if not state.hand.records_boards:
+        listed_for = set().union(*state.dealt)
+    else:
+        listed_for = replay.holes_dealt if dealt.keys() <= replay.holes_dealt else set(state.live)
+    for player in state.live:
+        if player in listed_for and player not in dealt and player not in state.doubted:
+            street = replay.game.streets[state.street]
+            message = f"the history lacks {replay.name(player)}'s card on {street} street"
+            replay.report("cards/wrong-count", line, message, "warning")
 
 
 def _check_community(state: HandState, line: int, card: Card | None) -> None:

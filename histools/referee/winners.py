@@ -93,12 +93,12 @@ def _check_shown(replay: Replay, ending: Ending) -> None:
         if player in ending.shown or not replay.won[player]:
             continue
         # Only a pot that a rival showed for calls for cards.
-        contested = (
-            any(rival in ending.shown for rival in pot.eligible)
+        uncontested = sum(
+            pot.amount
             for pot in replay.pots
-            if player in pot.eligible
+            if player in pot.eligible and ending.shown.keys().isdisjoint(pot.eligible)
         )
-        if all(contested):
+        if replay.won[player] > uncontested:
             message = f"{replay.name(player)} is paid without showing, though a rival shows"
             severity = (
                 replay.house.severity("showdown") if replay.house.side_pots_first else "warning"

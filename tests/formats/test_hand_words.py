@@ -43,7 +43,9 @@ def claim(kind, ranks="", kickers="", low="", five=""):
         ("(HI - a pair of Fours | LO - [])", claim("pair", "4")),
         ("", None),
         ("a Badugi: 9,6,3,2", None),
-        ("a pair of socks", None),
+        ("a pair of socks", claim("pair")),
+        ("a flush draw", None),
+        ("Nine High - Lo (7-4-2)", claim("high card", "9", low="742")),
         ("HI: a pair of Tens; LO: none of note", None),
     ],
 )

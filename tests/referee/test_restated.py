@@ -152,7 +152,7 @@ def test_the_words_for_a_hand_must_be_true(text, true, false):
 def test_words_are_about_the_cards_dealt_so_far():
     early = Show(B, parse_cards("Ks 3d Kh 6c"), Claim("pair"))
     text = write({**TWO, "Bob": "Ks 3d Kh 6c 8d Td 3s"}, SHOWN, "Bob")
-    assert flags(with_event(text, early, street=1)) == []
+    assert flags(with_event(text, early, street=1)) == ["record/out-of-order"]
     assert flags(with_event(text, Recap(B, claim=Claim("pair")))) == ["cards/wrong-words"]
 
 

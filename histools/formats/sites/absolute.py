@@ -1,16 +1,18 @@
 """Absolute lists whole hands on every street, even the hero's after a fold."""
 
 import re
+from contextlib import suppress
 
 from histools.formats import headers, recaps
 from histools.formats.ledger import Drafts, Ledger
 from histools.formats.names import PLAYER_OF
-from histools.formats.statements import Several
-from histools.formats.street_numbering import drop_repeated_hands
+from histools.formats.statements import HeadFact, Several
+from histools.formats.street_numbering import repeats_as_recaps
 from histools.formats.text_reader import TextReader
-from histools.model import Hand, Recap
-from histools.money import parse_money
+from histools.model import Hand, Recap, StatedPot
+from histools.money import Money, parse_money
 
+_MOST_GROUPS = 3
 _HEADS_UP = "(1 on 1)"
 _KIND_OF_EVENT = re.compile(r"(?i) (?:Multi|Single)(?: \w+)? Tournament")
 _HALF_WON = re.compile(r"\b(?:HI|LO):\(([^()]*)\)")
@@ -31,6 +33,14 @@ class Absolute(TextReader):
         headers.set_stakes(hand, small or big, big, ante)
         headers.set_time(hand, date, clock, zone)
 
+    def total_of_pots(self, pot: str, pots: str, *deductions: str) -> StatedPot | Several:
+        total = self.total(pot, *deductions)
+        whole = parse_money(pot)
+        # No known hand tells whether the listed pots have the rake taken out.
+        if not pots or not {whole, whole - (total.rake or 0)}.isdisjoint(_sums(pots[1:])):
+            return total
+        return Several([total, HeadFact("disagree", ("the pots do not add up to their total",))])
+
     def outcome(self, seat: str, player: str, words: str) -> Several:
         total = _WON.search(words)
         won = parse_money(total[1]) if total else None
@@ -39,8 +49,21 @@ class Absolute(TextReader):
         return Several([recap] if halves in (0, won) else [recap, Recap(recap.player, won=halves)])
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
-        ledger = Ledger(hand, drop_repeated_hands(drafts))
+        ledger = Ledger(hand, repeats_as_recaps(drafts))
         ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)
+
+
+def _sums(pots: str) -> set[Money]:
+    """All that a list can add up to, in which a comma may part two pots or group thousands."""
+    parts = pots.split(",")
+    sums_from: dict[int, set[Money]] = {len(parts): {0}}
+    for start in reversed(range(len(parts))):
+        sums_from[start] = set()
+        for end in range(start + 1, min(start + _MOST_GROUPS, len(parts)) + 1):
+            with suppress(ValueError):
+                amount = parse_money(",".join(parts[start:end]))
+                sums_from[start] |= {amount + rest for rest in sums_from[end]}
+    return sums_from[0]
 
 
 read = Absolute().read

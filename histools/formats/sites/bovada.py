@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from histools.findings import Finding
 from histools.formats import announcements, headers, limits, recaps
+from histools.formats.checks import disagree
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Drafts, Ledger
 from histools.formats.names import PLAYER_OF
@@ -16,7 +16,7 @@ from histools.money import PLAY, currency_in, parse_money
 HERO = "[ME]"
 _STACK = re.compile(r"([^\s(]+) +in +chips")
 # The amounts that a summary's line gives for the whole pot, or for its halves.
-_WON = re.compile(r"(?:^|\bHI |\bLOW? )(?:[^\w\s\[]?)(\d[\d,.]*)")
+_WON = re.compile(r"(?:^|\bHI |\bLOW? )(-?[^\w\s\[]?\d[\d,.]*)")
 _POSITION = re.compile(r"^[\x0e-\x17]? *(?:\[ME\])? *")
 _WHOLE_HAND = 5
 # Stands for whoever has the seat that a recap names.
@@ -90,7 +90,7 @@ class Bovada(TextReader):
                 known.append((line, replace(draft, player=players.pop(draft.seat))))
             else:
                 message = f"the summary lists seat {draft.seat}, which is empty or listed above"
-                hand.findings.append(Finding("record/summary-differs", "warning", line, message))
+                disagree(hand, line, message)
         ledger = Ledger(hand, streets_from_deals(hand, known))
         ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)
         if hand.stakes.big:

@@ -1,6 +1,7 @@
 """Full Tilt sorts the down cards that it shows, and states pots before rake."""
 
 import re
+from dataclasses import replace
 
 from histools.formats import announcements, headers, other_games
 from histools.formats.ledger import Drafts, Ledger, paid_in_summary
@@ -12,6 +13,7 @@ from histools.money import Money
 # A lone amount is the buy-in only at a Sit & Go. Elsewhere it is the guarantee.
 _BUY_IN = re.compile(r"\S*\d\S* \+ \S*\d\S*|\S*\d\S*( Play Money)?(?= .*(?:Sit & Go|Matrix))")
 _SIZE = re.compile(r"\((?:(\d\d?) max|heads up)\b")
+_COUNTS = re.compile(r", (\d\d?) Players?(?:, (\d\d?) All-In)?")
 
 
 class FullTilt(TextReader):
@@ -37,8 +39,12 @@ class FullTilt(TextReader):
         where, game, stakes, times = tokens[:4], tokens[4], tokens[5:8], tokens[8:]
         self.header(hand, *where, *stakes, game, *times)
 
-    def street_with_pot(self, label: str, community: str, pot: str) -> Several:
-        return Several([self.street(label, community), self.pot_so_far(pot)])
+    def street_with_pot(self, label: str, community: str, pot: str, players: str) -> Several:
+        recap = self.pot_so_far(pot)
+        if counts := _COUNTS.match(players):
+            all_in = int(counts[2]) if counts[2] else None
+            recap = replace(recap, players=int(counts[1]), all_in=all_in)
+        return Several([self.street(label, community), recap])
 
     def wins(self, player: str, pot: str, amount: str, words: str) -> Award:
         return self.award(player, amount, pot, words)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from histools.cards import HIDDEN, Card, Cards, card
 from histools.findings import UnreadableError
-from histools.formats.checks import check_seats
+from histools.formats.checks import check_seats, disagree
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
 from histools.formats.sites.ipoker_heading import read_heading
@@ -14,6 +15,7 @@ from histools.formats.splitting import Piece
 from histools.formats.xml_tree import (
     GAME_END,
     Element,
+    act_of,
     never_closed,
     parse_context,
     parse_game,
@@ -38,6 +40,7 @@ from histools.money import Money, parse_money
 
 _BRING_INS_PER_BET = 4
 _SEVENTH_STREET = 4
+_STREETS = (*(f"{n} Street" for n in ("Second", "Third", "Fourth", "Fifth", "Sixth")), "River")
 _VERBS: dict[str, Verb] = {
     "16": "bring-in",
     "0": "fold",
@@ -126,6 +129,7 @@ def _read_rounds(hand: Hand, game: Element) -> Drafts:
             with reading(round_):
                 community = next((c for element in shared for c in _cards(element)), None)
             drafts.append((round_.line, Street(street, community)))
+            _check_street_names(hand, dealt, street)
             street += 1
         for element in dealt:
             if element.get("player"):
@@ -139,7 +143,7 @@ def _read_rounds(hand: Hand, game: Element) -> Drafts:
                 if element["type"] in _SITTING_OUT and not _sum(element):
                     leaving.add(players.get(element.get("player")))
                 elif element["type"] in _PLAYS:
-                    draft = _action(element, player_of(element), bets, dealt=street > 0)
+                    draft = _action(hand, element, player_of(element), bets, dealt=street > 0)
                     drafts.append((element.line, draft))
                     if isinstance(draft, Act) and draft.verb == "bet":
                         bets.append(draft.amount or 0)
@@ -153,6 +157,15 @@ def _read_rounds(hand: Hand, game: Element) -> Drafts:
     return drafts
 
 
+def _check_street_names(hand: Hand, dealt: list[Element], street: int) -> None:
+    names = _STREETS[:3] if hand.game == "stud5" else _STREETS[1:-1]
+    due = dict(enumerate(names)).get(street, _STREETS[-1])
+    for element in dealt:
+        said = element.get("type").replace("Seventh Street", "River")
+        if said in _STREETS and said != due:
+            disagree(hand, element.line, f"{said} is named, but {due} is dealt")
+
+
 def _cards(element: Element) -> Cards:
     """Cards are written suit first."""
     words = element.text.split()
@@ -163,7 +176,7 @@ def _sum(element: Element) -> Money:
     return parse_money(element.get("sum") or "0")
 
 
-def _action(element: Element, player: int, bets: list[Money], *, dealt: bool) -> Draft:
+def _action(hand: Hand, element: Element, player: int, bets: list[Money], *, dealt: bool) -> Draft:
     """``bets`` are the totals that were bet and raised to so far on this street."""
     amount = _sum(element)
     match element["type"]:
@@ -176,8 +189,8 @@ def _action(element: Element, player: int, bets: list[Money], *, dealt: bool) ->
             return Act(player, "bet", bets[-1] + amount)
         case "6":
             return Put(player, "bet", amount, "added")
-    verb = _VERBS[element["type"]]
-    return Act(player, verb, 0 if verb in ("fold", "check") else amount)
+    act = act_of(hand, element, player, _VERBS[element["type"]], amount)
+    return replace(act, raises=element["type"] == "23") if act.verb == "bet" else act
 
 
 def _is_played_out(hand: Hand) -> bool:

@@ -55,7 +55,7 @@ class KingsClub(TextReader):
         for _, claim in claims:
             named[claim.player] += claim.amount
         for player, line in {claim.player: line for line, claim in claims}.items():
-            if is_whole or named[player] > won[player]:
+            if is_whole or not 0 < named[player] <= won[player]:
                 hand.events.append((line, Recap(player, won=named[player])))
 
 

@@ -2,26 +2,28 @@
 
 import re
 from contextlib import suppress
-from typing import Literal
+from dataclasses import replace
 
 from histools.cards import Cards, card
 from histools.findings import UnreadableError
 from histools.formats.balances import keep_other_nets
-from histools.formats.checks import check_seats
+from histools.formats.checks import check_seats, disagree
 from histools.formats.hand_words import read_claim
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
 from histools.formats.sites.merge_heading import STREETS, is_2010_format, read_heading
 from histools.formats.splitting import Piece
-from histools.formats.street_numbering import count_streets
-from histools.formats.xml_tree import Element, parse_context, parse_game, pass_over, reading
+from histools.formats.street_numbering import count_streets, repeats_as_recaps
+from histools.formats.xml_tree import Element, act_of, parse_context, parse_game, pass_over, reading
 from histools.model import (
     Act,
     Ante,
     Award,
     Deal,
+    Half,
     Hand,
     Muck,
+    Outcome,
     Recap,
     Seat,
     Show,
@@ -44,9 +46,9 @@ _VERBS: dict[str, Verb] = {
 }
 _PLAYS = {*_VERBS, "ANTE", "ALL_IN"}
 _BLINDS = ("SMALL_BLIND", "BIG_BLIND", "INITIAL_BLIND")
-_HALVES: dict[str, Literal["high", "low"]] = {"h": "high", "l": "low"}
-# The low of a hand of under five cards, as in "Nine High - Lo (7-4-2)".
-_PART_OF_A_LOW = re.compile(r" - Lo \(\w(?:-\w){0,3}\)")
+_HALVES: dict[str, Half] = {"h": "high", "l": "low"}
+_DEALT_IN: dict[bool, Outcome] = {True: "was dealt in", False: "sat out"}
+_TURNED: dict[str, Outcome] = {"SHOWN": "showed", "MUCKED": "mucked"}
 
 
 def read(piece: Piece, hand: Hand) -> None:
@@ -62,12 +64,15 @@ def read(piece: Piece, hand: Hand) -> None:
             _read_seats(hand, game)
             if not hand.cancelled:
                 _read_other_nets(hand, game, rounds)
+        hand.findings.clear()
         return
     _read_seats(hand, game)
     drafts: Drafts = []
     for round_ in rounds:
         drafts += _read_round(hand, round_, raises_add=is_2010_format(game))
-    ledger = Ledger(hand, _repeats_as_recaps(count_streets(drafts)))
+    with reading(game):
+        drafts = _who_is_dealt_in(hand, game) + drafts
+    ledger = Ledger(hand, repeats_as_recaps(count_streets(hand, drafts)))
     _restore_antes(hand, ledger)
     ledger.return_uncalled(paid_with_winnings=True)
     if not hand.stakes.big:
@@ -87,8 +92,19 @@ def _read_seats(hand: Hand, game: Element) -> None:
                 hand.hero = _player(hand, element)
 
 
-def _player(hand: Hand, element: Element) -> int:
-    number = element["player"]
+def _who_is_dealt_in(hand: Hand, game: Element) -> Drafts:
+    """Some files have nobody dealt in, and so tell nothing."""
+    said = [(seat, seat.get("dealtin")) for seat in game.all("player") if seat.get("dealtin")]
+    if not any(flag == "true" for _, flag in said):
+        return []
+    return [
+        (seat.line, Recap(_player(hand, seat, "seat"), outcomes=(_DEALT_IN[flag == "true"],)))
+        for seat, flag in said
+    ]
+
+
+def _player(hand: Hand, element: Element, attribute: str = "player") -> int:
+    number = element[attribute]
     for player, seat in enumerate(hand.seats):
         if str(seat.number) == number:
             return player
@@ -101,18 +117,21 @@ def _amount(element: Element) -> Money:
 
 def _read_round(hand: Hand, round_: Element, *, raises_add: bool) -> Drafts:
     name = round_.get("id")
-    drafts: Drafts = [(round_.line, Street(0))] if name in STREETS else []
+    street = [Street(STREETS.index(name))] if name in STREETS else []
+    drafts: Drafts = [(round_.line, begins) for begins in street]
     recaps: Drafts = []
-    turned: dict[int, tuple[int, Cards]] = {}
+    turned: dict[int, Cards] = {}
     for element in round_.all("cards"):
         with reading(element):
             cards = tuple(card(word.strip() or "null") for word in element["cards"].split(","))
             if element["type"] == "COMMUNITY":
-                drafts[:1] = [(round_.line, Street(0, cards[-1]))] if name in STREETS else []
+                drafts[:1] = [(round_.line, replace(s, community=cards[-1])) for s in street]
                 continue
             player = _player(hand, element)
-            if element["type"] in ("SHOWN", "MUCKED"):
-                turned[player] = element.line, cards
+            if element["type"] in _TURNED:
+                turned[player] = cards
+                outcome = _TURNED[element["type"]]
+                recaps.append((element.line, Recap(player, cards, outcomes=(outcome,))))
             else:
                 drafts.append((element.line, Deal(player, cards)))
             recaps += _words(element, player)
@@ -123,38 +142,39 @@ def _read_round(hand: Hand, round_: Element, *, raises_add: bool) -> Drafts:
                 continue  # It only remarks that a player has nothing left.
             if kind in ("SHOW", "MUCK"):
                 player = _player(hand, element)
-                _, cards = turned.pop(player, (0, ()))
+                cards = turned.get(player, ())
+                if kind == "SHOW" and not cards:
+                    disagree(hand, element.line, "a hand is shown, but its cards are not listed")
                 drafts.append((element.line, (Show if kind == "SHOW" else Muck)(player, cards)))
             elif kind in _PLAYS:
-                play = _play(element, _player(hand, element), name, raises_add=raises_add)
+                play = _play(hand, element, name, raises_add=raises_add)
                 drafts.append((element.line, play))
             elif element.tag == "winner":
                 drafts.append((element.line, award := _award(hand, element)))
                 recaps += _words(element, award.player)
             elif element.tag != "cards" and (kind not in _NOTICES or _amount(element)):
                 pass_over(hand, element)
-    recaps += [(line, Recap(player, cards)) for player, (line, cards) in turned.items()]
     return drafts + recaps
 
 
 def _words(element: Element, player: int) -> Drafts:
-    claim = read_claim(_PART_OF_A_LOW.sub("", element.get("hand")))
+    claim = read_claim(element.get("hand"))
     return [(element.line, Recap(player, claim=claim))] if claim else []
 
 
-def _play(element: Element, player: int, round_name: str, *, raises_add: bool) -> Draft:
-    amount = _amount(element)
+def _play(hand: Hand, element: Element, round_name: str, *, raises_add: bool) -> Draft:
+    player, amount = _player(hand, element), _amount(element)
     match element["type"], round_name:
         case ("ANTE", _) | ("ALL_IN", "BLINDS"):
-            return Ante(player, amount)
+            return Ante(player, amount, element["type"] == "ALL_IN")
         case "ALL_IN", "BRING_IN":
-            return Act(player, "bring-in", amount)
+            return Act(player, "bring-in", amount, all_in=True)
         case "ALL_IN", _:
             return Put(player, None, amount, "added", all_in=True)
         case "RAISE", _ if raises_add:
-            return Put(player, "bet", amount, "added-or-total")
-    verb = _VERBS[element["type"]]
-    return Act(player, verb, 0 if verb in ("fold", "check") else amount)
+            return Put(player, "bet", amount, "added-or-total", raises=True)
+    act = act_of(hand, element, player, _VERBS[element["type"]], amount)
+    return replace(act, raises={"BET": False, "RAISE": True}.get(element["type"]))
 
 
 def _award(hand: Hand, winner: Element) -> Award:
@@ -163,18 +183,6 @@ def _award(hand: Hand, winner: Element) -> Award:
         return Award(player, amount)
     side_pot = winner["potnumber"] != "1" if winner.get("potnumber") else None
     return Award(player, amount, half=_HALVES.get(winner.get("pottype")), side_pot=side_pot)
-
-
-def _repeats_as_recaps(drafts: Drafts) -> Drafts:
-    """Whole hands are listed on each street. One that has not grown is no deal."""
-    held: dict[int, int] = {}
-    for place, (line, draft) in enumerate(drafts):
-        if isinstance(draft, Deal):
-            if len(draft.cards) <= held.get(draft.player, 0):
-                drafts[place] = line, Recap(draft.player, draft.cards)
-            else:
-                held[draft.player] = len(draft.cards)
-    return drafts
 
 
 def _read_other_nets(hand: Hand, game: Element, rounds: list[Element]) -> None:
@@ -205,7 +213,7 @@ def _read_other_nets(hand: Hand, game: Element, rounds: list[Element]) -> None:
                 drafts.append((event.line, Ante(player, amount - live)))
                 drafts.append((event.line, Put(player, "bet", live, "added")))
             elif kind in _PLAYS:
-                play = _play(event, player, round_.get("id"), raises_add=is_2010_format(game))
+                play = _play(hand, event, round_.get("id"), raises_add=is_2010_format(game))
                 drafts.append((event.line, play))
             else:
                 return
@@ -219,7 +227,7 @@ def _restore_antes(hand: Hand, ledger: Ledger) -> None:
     antes = {event.player: event.amount for _, event in hand.events if isinstance(event, Ante)}
     after = hand.tournament
     for _, event in hand.events:
-        if isinstance(event, Act) and event.all_in:
+        if isinstance(event, Act | Ante) and event.all_in:
             after = ledger.put_in[event.player] > hand.seats[event.player].stack
     for player, ante in antes.items() if after else ():
         hand.seats[player].stack += ante

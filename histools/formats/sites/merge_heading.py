@@ -74,11 +74,13 @@ def _read_game(hand: Hand, game: Element, kind: str, stakes: str) -> None:
         hand.other_name = f"{limit} {kind}".strip() if kind else None
         return
 
-    amounts = re.findall(r"\d[\d.,]*", stakes)
-    if ante := re.search(r"Ante \$?(\d(?:[\d.,]*\d)?)", stakes):
+    amounts = re.findall(r"-?\$?\d[\d.,]*", stakes)
+    if ante := re.search(r"Ante (-?\$?\d(?:[\d.,]*\d)?)", stakes):
         hand.stakes = hand.stakes._replace(ante=parse_money(ante[1]))
     elif len(amounts) == 3 and hand.stakes.no_limit and hand.level is None:
         stated_ante, bring_in, least = map(parse_money, amounts)
+        if min(bring_in, least) <= 0:
+            raise ValueError(f"the stakes {stakes} are not above nothing")
         hand.stakes = Stakes(least, least, stated_ante, bring_in, no_limit=True)
     elif len(amounts) == 2 and not hand.tournament:
         headers.set_stakes(hand, *amounts)

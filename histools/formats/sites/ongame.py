@@ -5,8 +5,9 @@ from collections import Counter
 from typing import NamedTuple, cast
 
 from histools.formats import announcements, endings, headers, names
-from histools.formats.checks import cut_short
+from histools.formats.checks import cut_short, disagree
 from histools.formats.ledger import Drafts, Ledger, Net, Put
+from histools.formats.statements import HeadFact
 from histools.formats.text_reader import TextReader
 from histools.model import Hand, Recap, StatedPot
 from histools.money import CHIPS, PLAY, Money, currency_in, parse_money
@@ -51,6 +52,15 @@ class OnGame(TextReader):
             # Some skins print a symbol on the rake alone.
             rake = _RAKE.search(hand.text)
             hand.currency = (rake and currency_in(rake[1])) or CHIPS
+
+    def user(self, hand: Hand, name: str) -> HeadFact:
+        return HeadFact("restate_user", (name.strip(),))
+
+    def restate_user(self, hand: Hand, line: int, name: str) -> None:
+        if hand.hero is not None:
+            hero = " ".join(hand.seats[hand.hero].name.split())
+            if hero != name:
+                disagree(hand, line, f"the user is {name}, but the hole cards are {hero}'s")
 
     def raise_to_hand_total(self, player: str, added: str, total: str, all_in: str) -> Put:
         return self.raise_adding_to(player, added, total, all_in)._replace(measure="hand")

@@ -7,7 +7,7 @@ from histools.cards import parse_cards
 from histools.formats import announcements, headers
 from histools.formats.checks import cut_short, restate
 from histools.formats.hand_words import read_claim
-from histools.formats.ledger import Drafts, Ledger, paid_in_summary
+from histools.formats.ledger import Drafts, Ledger, paid_in_summary, without_mucks_of_folded
 from histools.formats.names import PLAYER_OF
 from histools.formats.statements import HeadFact, Several
 from histools.formats.text_reader import TextReader
@@ -109,7 +109,7 @@ class PartyPoker(TextReader):
         hand.records_boards = False
         if any(isinstance(draft, StatedPot) for _, draft in drafts):
             drafts = _settled_in_summary(hand, drafts)
-        Ledger(hand, drafts).return_uncalled(paid_with_winnings=True)
+        Ledger(hand, without_mucks_of_folded(drafts)).return_uncalled(paid_with_winnings=True)
 
 
 def _set_limits(hand: Hand, limits: str) -> None:

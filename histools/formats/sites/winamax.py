@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from histools.formats import announcements, headers, other_games
-from histools.formats.ledger import Draft, Drafts, Ledger, Put
+from histools.formats.ledger import Drafts, Ledger, Put
+from histools.formats.statements import Several
 from histools.formats.text_reader import TextReader
-from histools.model import Act, Deal, Hand, Recap, StatedPot
-from histools.money import PLAY, Money
+from histools.model import Act, Deal, Hand, Recap
+from histools.money import PLAY, Money, parse_money
 
 _EVENT_NUMBER = re.compile(r"\((\d+)\)#\d+.$")
 # In 2016 a raise's second amount was what it added; by 2022 it was the total.
@@ -41,19 +42,21 @@ class Winamax(TextReader):
             if hand.buy_in and (hand.buy_in.currency == PLAY or not hand.buy_in.amount):
                 hand.buy_in = hand.buy_in._replace(currency="EUR")
 
-    def rounded_total(self, _pot: str, rake: str = "0") -> StatedPot:
-        """A pot written as ``6.02k`` is too rough to be held against the bets."""
-        return self.rake(rake)
+    def rounded_total(self, pot: str, scale: str, rake: str = "0") -> Several:
+        """A pot written as ``6.02k`` is right only to its last digit."""
+        last_digit = parse_money("1" + scale) // 10 ** len(pot.partition(".")[2])
+        rough = replace(self.pot_so_far(pot + scale, rake), rounding=last_digit)
+        return Several([self.rake(rake), rough])
 
     def other_nets(self, hand: Hand, drafts: Drafts) -> dict[int, Money]:
         return other_games.counted_nets(hand, drafts) or other_games.counted_nets(
-            hand, [(line, _older(draft, _LAST_YEAR_ADDED)) for line, draft in drafts]
+            hand, _older(drafts, _LAST_YEAR_ADDED)
         )
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
         year = hand.time.year if hand.time else _FIRST_YEAR_TOTAL
         if year < _FIRST_YEAR_TOTAL:
-            drafts = [(line, _older(draft, year)) for line, draft in drafts]
+            drafts = _older(drafts, year)
         hand.records_boards = any(isinstance(draft, Deal) for _, draft in drafts)
         ledger = Ledger(hand, _join_halves(drafts))
         ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)
@@ -73,12 +76,21 @@ def _join_halves(drafts: Drafts) -> Drafts:
     ]
 
 
-def _older(draft: Draft, year: int) -> Draft:
-    if not isinstance(draft, Act) or draft.by is None:
-        return draft
-    if year <= _LAST_YEAR_ADDED:
-        return Put(draft.player, "bet", draft.amount or 0, "added", draft.all_in)
-    return Put(draft.player, "bet", draft.amount or 0, "total-or-added", draft.all_in)
+def _older(drafts: Drafts, year: int) -> Drafts:
+    """Whatever a raise's second amount means, its first is that less the bet that is raised."""
+    result: Drafts = []
+    first_bet = next((n for n, d in drafts if isinstance(d, Act) and d.verb == "bet"), None)
+    for line, draft in drafts:
+        if isinstance(draft, Act) and draft.by is not None:
+            amount = draft.amount or 0
+            # The bring-in may not count as a bet.
+            is_completion = line == first_bet and draft.by == amount
+            over = None if is_completion else amount - draft.by
+            draft = Put(draft.player, "bet", amount, "added", draft.all_in, over=over)
+            if year > _LAST_YEAR_ADDED:
+                draft = draft._replace(measure="total-or-added")
+        result.append((line, draft))
+    return result
 
 
 read = Winamax().read

@@ -6,7 +6,7 @@ from histools.cards import parse_cards
 from histools.formats import headers
 from histools.formats.checks import cut_short
 from histools.formats.hand_words import read_claim
-from histools.formats.ledger import Drafts, Ledger, Put, paid_in_summary
+from histools.formats.ledger import Drafts, Ledger, Put, paid_in_summary, without_mucks_of_folded
 from histools.formats.names import PLAYER_OF
 from histools.formats.street_numbering import streets_from_deals
 from histools.formats.text_reader import TextReader
@@ -38,7 +38,7 @@ class Winning2016(TextReader):
             hand.currency = PLAY if table.startswith("PM ") else "USD"
 
     def raise_unclear(self, player: str, amount: str) -> Put:
-        return Put(PLAYER_OF[player], "bet", parse_money(amount), "added-or-total")
+        return Put(PLAYER_OF[player], "bet", parse_money(amount), "added-or-total", raises=True)
 
     def result(self, player: str, shows: str, words: str, cards: str, *rest: str) -> Recap:
         low, *amounts, verb, net = rest
@@ -61,7 +61,8 @@ class Winning2016(TextReader):
         if anted - {result.player for _, result in results}:
             raise cut_short(hand.last_line, "the summary stops before it lists every player")
         drafts = drafts + [(line, Show(r.player, r.cards)) for line, r in results if r.outcomes]
-        ledger = Ledger(hand, streets_from_deals(hand, paid_in_summary(drafts)))
+        drafts = without_mucks_of_folded(paid_in_summary(drafts))
+        ledger = Ledger(hand, streets_from_deals(hand, drafts))
         ledger.return_uncalled(paid_with_winnings=True, counted_in_pot=True)
 
 
