@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from datetime import UTC
 
 import matplotlib as mpl
 import pytest
@@ -12,11 +13,13 @@ from histools.cli import main
 from histools.findings import RULES
 from histools.formats import limits
 from histools.model import SITE_NAMES
+from histools.query import periods
 from histools.rules import house_file
 from histools.rules.houses import HOUSES
 from histools.stats.analyses import ANALYSES
 from histools.stats.leaks import HABITS
-from histools.tables.schema import SCHEMAS
+from histools.tables.schema import ALL_SCHEMAS
+from tests import doc_tables
 from tests.conftest import ROOT, SAMPLES, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,6 +39,8 @@ def named(text):
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
+    # The manual's local times are in UTC.
+    monkeypatch.setattr(periods, "LOCAL_ZONE", UTC)
     shutil.copytree(SAMPLES, tmp_path / "sample_histories")
     monkeypatch.chdir(tmp_path)
 
@@ -63,6 +68,12 @@ def test_python_examples_run(checkout):
     assert scope["doors"]["wins_at_once_of"].sum() > 0
 
 
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_tables_of_declarations_are_up_to_date(path):
+    text = path.read_text(encoding="utf-8")
+    assert text == doc_tables.filled(text), "run: python -m tests.doc_tables"
+
+
 def test_the_table_of_findings_is_the_codes_own():
     rows = re.findall(r"(?m)^\| `([\w-]+/[\w-]+)` \| [\w, ]+ \| (.*) \|$", page("findings"))
     assert rows == list(RULES.items())
@@ -82,7 +93,7 @@ def test_every_column_is_defined(samples):
     columns = {re.sub("_(n|of|low|high)$", "", name) for table in tables for name in table}
     assert {*columns, *ANALYSES} <= named(page("statistics"))
     assert f"{len(HABITS)} habits" in page("statistics")
-    for name, schema in SCHEMAS.items():
+    for name, schema in ALL_SCHEMAS.items():
         section = page("store").partition(f"### {name}")[2].partition("###")[0]
         assert set(schema.names) - {"hand_key"} <= named(section)
     assert set(samples.decisions) <= named(page("python")) | named(page("store"))

@@ -1,12 +1,13 @@
 """``histools hands``, ``spot`` and ``scout``."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from histools.cli import options
 from histools.cli.loading import open_view, remark_on_answer
-from histools.cli.terminal import Column, print_table, remark, say
+from histools.cli.terminal import Column, fits, print_table, remark, say
 from histools.text import counted, shortened
 
 if TYPE_CHECKING:
@@ -14,6 +15,15 @@ if TYPE_CHECKING:
 
 _HANDS_SHOWN = 20
 _EXAMPLES_SHOWN = 3
+_LETTERS = {
+    "bring-in": "i",
+    "fold": "f",
+    "check": "x",
+    "call": "c",
+    "complete": "o",
+    "bet": "b",
+    "raise": "r",
+}
 
 
 @click.command()
@@ -70,8 +80,23 @@ def print_hands(table: "pd.DataFrame", title: str = "") -> None:
         del cells["player"]
     if not any(cells["notes"]):
         del cells["notes"]
+    is_short = not fits(cells)
+    if is_short:
+        cells["play"] = list(map(_in_letters, cells["play"]))
+    if not fits(cells):
+        del cells["against"]
     columns = [Column(name, is_text=name != "net") for name in cells]
     print_table(columns, list(zip(*cells.values(), strict=True)), title)
+    if is_short:
+        say("Play: " + ", ".join(f"{letter} {action}" for action, letter in _LETTERS.items()) + ".")
+
+
+def _in_letters(line: str) -> str:
+    return (
+        re.sub(r"bring-in|\w+", lambda action: _LETTERS[action[0]], line)
+        .replace("-", "")
+        .replace(" ", "")
+    )
 
 
 def _with_down_cards(cards: str, game: str) -> str:

@@ -1,16 +1,15 @@
 """Choosing, ordering and printing the columns of a table of statistics."""
 
-import shutil
 from decimal import Decimal
 from typing import Any
 
 import pandas as pd
 
 from histools.cli.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
-from histools.cli.terminal import Column, print_table, remark, say
+from histools.cli.terminal import Column, fits, print_table, remark, say
 from histools.model import GAME_NAMES
 from histools.query.filters import known
-from histools.text import counted, padded, shortened
+from histools.text import counted, shortened
 
 # In order of importance: the last are dropped where the terminal is narrow.
 _STANDARD = [
@@ -84,8 +83,7 @@ def print_stats(
         cells = {
             name: _cells(rows, name, str(currency), is_key=name in keys) for name in keys + shown
         }
-        width = shutil.get_terminal_size((100, 24)).columns
-        while is_standard and not chosen and len(cells) > len(keys) + 4 and _width(cells) > width:
+        while is_standard and not chosen and len(cells) > len(keys) + 4 and not _fits(cells):
             cells.popitem()
         print_table(
             [Column(_TITLES.get(name, name), is_text=name in keys) for name in cells],
@@ -114,10 +112,8 @@ def _top(section: pd.DataFrame, top: int | None, *, broken_down: bool) -> pd.Dat
     return section[first | section["hero"]] if top is None and "hero" in section else section[first]
 
 
-def _width(cells: dict[str, list[str]]) -> int:
-    return sum(
-        len(padded([_TITLES.get(name, name), *column])[0]) + 2 for name, column in cells.items()
-    )
+def _fits(cells: dict[str, list[str]]) -> bool:
+    return fits({_TITLES.get(name, name): column for name, column in cells.items()})
 
 
 def _cells(rows: list[dict[Any, Any]], name: str, currency: str, *, is_key: bool) -> list[str]:

@@ -1,13 +1,14 @@
 """Writing for people. Users' text is never taken for markup or for a control sequence."""
 
+import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 import click
 
-from histools.text import printable
+from histools.text import padded, printable
 
 _UNLIMITED_WIDTH = 10_000
 
@@ -23,6 +24,12 @@ def say(text: str = "") -> None:
 class Column(NamedTuple):
     title: str
     is_text: bool = False
+
+
+def fits(cells: Mapping[str, list[str]]) -> bool:
+    """Whether a table of these columns, by title, is no wider than the terminal."""
+    width = sum(len(padded([title, *column])[0]) + 2 for title, column in cells.items())
+    return width <= shutil.get_terminal_size((100, 24)).columns
 
 
 def print_table(columns: Sequence[Column], rows: Sequence[Sequence[str]], title: str = "") -> None:

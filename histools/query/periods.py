@@ -2,9 +2,11 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
+# None is the computer's own.
+LOCAL_ZONE: tzinfo | None = None
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
@@ -40,7 +42,7 @@ def _bounds(text: str) -> tuple[datetime, datetime]:
     if ago or text.lower() in _DAYS_AGO:
         day = date.today() - timedelta(int(ago[1]) if ago else _DAYS_AGO[text.lower()])
         first, second = (
-            datetime.combine(d, time()).astimezone() for d in (day, day + timedelta(1))
+            datetime.combine(d, time(), LOCAL_ZONE).astimezone() for d in (day, day + timedelta(1))
         )
         return first, second
     if re.fullmatch(r"\d{4}(-\d\d?){0,2}", text):
@@ -63,5 +65,5 @@ def local_time(milliseconds: int, zone_known: bool) -> str:
     """On the user's own clock, or as printed if the zone is not known."""
     moment = moment_at(int(milliseconds))
     with suppress(OSError, OverflowError):  # Windows has no local time before 1970.
-        moment = moment.astimezone() if zone_known else moment
+        moment = moment.astimezone(LOCAL_ZONE) if zone_known else moment
     return f"{moment:%Y-%m-%d %H:%M}"
