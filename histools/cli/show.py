@@ -71,6 +71,8 @@ def show(
     """
     if (ranges or player) and (no_odds or forum):
         raise click.UsageError("--range and --player are for the odds, which are left out.")
+    if (ranges or player or no_odds) and (html or output):
+        raise click.UsageError("--range, --player and --no-odds do not apply to --html.")
     hand_id, source = hand_id.removeprefix("#"), one_hand.HandSource(paths, store, house, encoding)
     replays = source.find(hand_id)
     if len(replays) > 1:
