@@ -119,7 +119,7 @@ PLANTED = {
         (1_000, 1_500, 2_000, 3_000, 4_500),
     ),
     "dump": Planted(
-        lambda *pair: faults.Dump(*pair, 0.3),
+        lambda giver, taker: faults.Dump(giver, taker, 0.3),
         lambda f, *pair: f.code == "audit/chip-dumping" and f.players == pair,
         (1_500, 3_000, 4_500, 6_000),
     ),

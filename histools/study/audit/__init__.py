@@ -40,6 +40,7 @@ _BIASED_CHOICE = (
     "The deal, the pairs and luck were not tested: the filter chooses hands by their cards, play "
     "or outcome, and so even a fair game would look uneven."
 )
+_NOBODY_IS_YOU = "Luck was not weighed: no history says which player is you. Choose a player."
 _LEFT_OUT = {
     "illegal": "The statistical tests leave out {}: illegal, unreadable or of another game.",
     "holes": "Down cards were not counted in {}, being on record only after some outcomes.",
@@ -65,6 +66,8 @@ def audit(view: View) -> Audit:
             check_dumping(evidence.losses, timeline, len(evidence.deals.hand)),
         ]
         luck += _luck(view, evidence, timeline)
+        if len(evidence.deals.hand) and not luck:
+            parts.append(Part(untested=[Untested(UNEVEN_DEAL, _NOBODY_IS_YOU)]))
     findings = [finding for part in parts for finding in part.findings]
     findings.sort(key=lambda f: (f.severity != "error", list(RULES).index(f.code), f.p_value or 0))
     return Audit(

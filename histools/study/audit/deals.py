@@ -1,7 +1,7 @@
 """The chosen hands' cards, as far as they are on record whatever the outcome."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from histools.cards import DECK, HIDDEN
 from histools.formats.limits import SEATS
 from histools.rules.games import GAMES, LAST_BOARD_STREET
 from histools.stats.facts import UNKNOWN, Facts, Ints, Mask
+from histools.study.audit.records import only
 from histools.study.audit.timeline import Timeline
 from histools.tables.schema import FIRST_STREET
 
@@ -39,13 +40,10 @@ class Deals(NamedTuple):
     # The place that had to open, or NOBODY if an all-in may have passed the duty on.
     bring_in: Ints
 
-    def only(self, rows: Any) -> Self:
-        return self._make(column[rows] for column in self)
-
-    def in_parts(self) -> Iterator[tuple[int, Self]]:
+    def in_parts(self) -> Iterator[tuple[int, "Deals"]]:
         """Each with its first row. There is always one."""
         for start in range(0, len(self.hand) or 1, _HANDS_AT_ONCE):
-            yield start, self.only(slice(start, start + _HANDS_AT_ONCE))
+            yield start, only(self, slice(start, start + _HANDS_AT_ONCE))
 
     @property
     def is_dealt_in(self) -> Mask:
@@ -131,8 +129,3 @@ def _hide(cards: Ints, places: Mask) -> int:
     hidden = places[:, None, :] & (cards < HIDDEN)
     cards[hidden] = HIDDEN
     return int(hidden.any(axis=(1, 2)).sum())
-
-
-def joined(parts: Sequence[Any]) -> Any:
-    """Records of parallel arrays, end to end."""
-    return parts[0]._make(map(np.concatenate, zip(*parts, strict=True)))

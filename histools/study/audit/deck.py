@@ -11,6 +11,7 @@ from histools.stats.facts import Ints, Mask
 from histools.stats.intervals import Floats
 from histools.study.audit.chance import Family, Reach, no_proof, surprise_beyond, tail
 from histools.study.audit.deals import FIRST, LATER, Deals
+from histools.study.audit.records import only
 from histools.study.audit.results import UNEVEN_DEAL, AuditFinding, Part
 from histools.study.audit.timeline import Timeline
 from histools.study.audit.traits import CARDS_AND_KINDS as TRAITS
@@ -34,19 +35,19 @@ class _Counts(NamedTuple):
 
 
 def check_deck(deals: Deals, timeline: Timeline) -> Iterator[Part]:
-    hands = timeline.hands
-    site, table = hands["site"].cat.codes.to_numpy()[deals.hand], timeline["table"][deals.hand]
+    site, table = timeline.site[deals.hand], timeline["table"][deals.hand]
     _, first, table = np.unique(table, return_index=True, return_inverse=True)
     site_of_table = site[first]
 
     def name_site(row: int) -> str:
-        return f"at {SITE_NAMES[str(hands['site'].iat[row])]}"
+        return f"at {SITE_NAMES[timeline.value('site', row)]}"
 
     def name_table(row: int) -> str:
-        return f"at table '{hands['table_name'].iat[row]}'"
+        name = timeline.value("table_name", row)
+        return f"at table '{name}'" if name else "at a table without a name"
 
     def by_site(counts: _Counts) -> _Counts:
-        sums = _Counts(*np.zeros((2, len(hands["site"].cat.categories), len(DECK))))
+        sums = _Counts(*np.zeros((2, site.max(initial=0) + 1, len(DECK))))
         for total, part in zip(sums, counts, strict=True):
             np.add.at(total, site_of_table, part)
         return sums
@@ -129,8 +130,8 @@ class _Test(NamedTuple):
         self, family: Family, group: int, z: Floats, observed: Floats, expected: Floats, cards: int
     ) -> AuditFinding:
         uneven = np.argsort(-np.abs(z))[: np.count_nonzero(np.abs(z) >= family.threshold)]
-        trait, deals = int(uneven[0]), self.deals.only(self.group == group)
-        has_it = (TRAITS.has(trait, deals.cards) & self.which(deals.cards)).any(axis=(1, 2))
+        trait, deals = int(uneven[0]), only(self.deals, self.group == group)
+        has_it = TRAITS.is_among(trait, np.where(self.which(deals.cards), deals.cards, HIDDEN))
         rows = examples(deals.hand, has_it).tolist()
         others = [TRAITS.names[other] for other in uneven[1 : 1 + _MOST_NAMED]]
         also = f" Also uneven: {listed(others)}." if others else ""

@@ -19,9 +19,9 @@ from histools.study.audit.deals import (
     ROUNDS,
     Deals,
     card_sets,
-    joined,
     set_sizes,
 )
+from histools.study.audit.records import joined
 
 _STRONG: dict[str, Callable[[Starts], Mask]] = {
     "stud": lambda s: ~s.distinct | s.suited,
@@ -51,8 +51,7 @@ def _in_parts(find: Callable[[Deals], Iterator[Draws]]) -> Callable[[Deals], Dra
             for start, part in deals.in_parts()
             for deal, place, hit, chance in find(part)
         ]
-        draws: Draws = joined(parts)
-        return draws
+        return joined(parts)
 
     return find_all
 

@@ -9,6 +9,7 @@ from histools.stats.facts import Facts, Ints, Mask
 from histools.stats.intervals import Floats
 from histools.study.audit.chance import Family, Reach, no_proof, surprise, tail, typical
 from histools.study.audit.deals import NOBODY
+from histools.study.audit.records import only
 from histools.study.audit.results import CHIP_DUMPING, AuditFinding, Part, Untested
 from histools.study.audit.timeline import Timeline
 from histools.study.audit.traits import MOST_EXAMPLES
@@ -43,7 +44,7 @@ def read_losses(facts: Facts, hands: Ints, players: Ints) -> Losses:
     loser, winner = losers[row], others[row, column]
     lost = -net[loser] * gains[row, column] / gains.sum(axis=1)[row]
     losses = Losses(hands[facts.hand_of_seat[loser]], players[loser], players[winner], lost)
-    return losses._make(column[losses.loser != losses.winner] for column in losses)
+    return only(losses, losses.loser != losses.winner)
 
 
 class Record(NamedTuple):
@@ -54,15 +55,12 @@ class Record(NamedTuple):
     squares: Floats
 
     def by(self, group: Ints) -> "Record":
-        return self._make(np.bincount(group, column) for column in self)
-
-    def at(self, rows: Ints) -> "Record":
-        return self._make(column[rows] for column in self)
+        return Record(*(np.bincount(group, column).astype(float) for column in self))
 
     def of_the_rest(self, group: Ints) -> "Record":
         """For each row, the sum of its group's other rows."""
-        totals = self.by(group).at(group)
-        return self._make(np.maximum(a - b, 0) for a, b in zip(totals, self, strict=True))
+        totals = only(self.by(group), group)
+        return Record(*(np.maximum(a - b, 0) for a, b in zip(totals, self, strict=True)))
 
     @property
     def pots(self) -> Floats:

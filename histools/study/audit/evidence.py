@@ -8,9 +8,10 @@ import numpy as np
 from histools.query.predicate import all_of, fields_in, has_clause
 from histools.query.view import View
 from histools.stats.facts import Facts, Ints, Mask
-from histools.study.audit.deals import NOBODY, Deals, joined, read_deals
+from histools.study.audit.deals import NOBODY, Deals, read_deals
 from histools.study.audit.dumping import Losses, read_losses
 from histools.study.audit.luck import AllIns, read_all_ins
+from histools.study.audit.records import joined, only
 from histools.study.audit.soft_play import Chances, read_chances
 from histools.study.audit.timeline import Timeline
 
@@ -35,8 +36,8 @@ class Evidence(NamedTuple):
         if not hands.any():
             return self
         records: list[Any] = [self.deals, self.chances, self.losses, self.all_ins]
-        kept = (rows._make(column[~hands[rows.hand]] for column in rows) for rows in records)
-        return self._make([*kept, self.subjects])
+        deals, chances, losses, all_ins = (only(rows, ~hands[rows.hand]) for rows in records)
+        return Evidence(deals, chances, losses, all_ins, self.subjects)
 
 
 def chooses_by_outcome(view: View) -> bool:
@@ -47,7 +48,7 @@ def chooses_by_outcome(view: View) -> bool:
 def gather(view: View, timeline: Timeline) -> Evidence:
     *records, subjects = zip(*_batches(view, timeline), strict=True)
     deals, chances, losses, all_ins = map(joined, records)
-    deals = deals.only(np.argsort(deals.hand))
+    deals = only(deals, np.argsort(deals.hand))
     evidence = Evidence(deals, chances, losses, all_ins, np.unique(np.concatenate(subjects)))
     # A hand that was imported meanwhile has the row -1.
     is_new = np.zeros(len(timeline.hands) + 1, bool)

@@ -80,10 +80,10 @@ class _Holders:
 
     def __init__(self, deals: Deals, timeline: Timeline) -> None:
         self.deals, self.timeline, self.names = deals, timeline, timeline.players.names
-        sites = timeline.hands["site"].cat
-        self.site_of_deal = sites.codes.to_numpy()[deals.hand].astype(np.int32)
-        of_players = sites.categories.get_indexer([name.site for name in self.names])
-        of_seats = np.repeat(np.arange(len(sites.categories)), _SEAT_NUMBERS)
+        sites = list(timeline.hands["site"].cat.categories)
+        self.site_of_deal = timeline.site[deals.hand]
+        of_players = np.array([sites.index(name.site) for name in self.names], int)
+        of_seats = np.repeat(np.arange(len(sites)), _SEAT_NUMBERS)
         self.site = np.concatenate([of_players, of_seats])
         self.is_seat = np.arange(len(self.site)) >= len(self.names)
 
@@ -122,7 +122,7 @@ def _first_cards(holders: _Holders) -> Part:
 
     def hits(holder: int, trait: int) -> tuple[Ints, Mask]:
         deal, place = np.nonzero(holders.places(holder))
-        return deal, KINDS.has(trait, deals.cards[deal, FIRST, place]).any(axis=1)
+        return deal, KINDS.is_among(trait, deals.cards[deal, FIRST, place])
 
     return _test(holders, _CARDS, counts, hits, KINDS.names.index("aces"))
 

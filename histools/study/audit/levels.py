@@ -8,9 +8,9 @@ import pandas as pd
 
 from histools.money import pretty
 from histools.stats.facts import Ints, Mask
-from histools.study.audit.results import LEVEL_BREAK, Part
+from histools.study.audit.results import LEVEL_BREAK, Part, Untested
 from histools.study.audit.timeline import NOT_STATED, Timeline, groups_of
-from histools.text import listed
+from histools.text import counted, listed
 
 _LIMITS = {"small_bet_cents": "small bet", "big_bet_cents": "big bet"}
 _STAKES = {"ante_cents": "ante", "bring_in_cents": "bring-in", **_LIMITS}
@@ -24,7 +24,8 @@ def check_levels(timeline: Timeline, chosen: Mask) -> Part:
     stakes.loc[hands["stakes_inferred"], ["bring_in_cents", *_LIMITS]] = NOT_STATED
     amounts, level = stakes.to_numpy(), hands["level"].to_numpy()
 
-    findings, reported = [], set()
+    findings = []
+    reported: set[int] = set()
     for earlier, later in _pairs(hands):
         stated = (amounts[earlier] != NOT_STATED) & (amounts[later] != NOT_STATED)
         change = (amounts[later] - amounts[earlier]) * stated
@@ -41,7 +42,12 @@ def check_levels(timeline: Timeline, chosen: Mask) -> Part:
                 findings.append(
                     timeline.finding(LEVEL_BREAK, "warning", rows, (), message, _OTHER_CAUSES)
                 )
-    return Part(findings)
+    unlevelled = int(chosen[hands.index[level == NOT_STATED]].sum())
+    message = (
+        f"No level is stated in {counted(unlevelled, 'tournament hand')}, so their antes and "
+        "limits were only checked never to fall."
+    )
+    return Part(findings, [Untested(LEVEL_BREAK, message)] if unlevelled else [])
 
 
 def _pairs(hands: pd.DataFrame) -> Iterator[tuple[Ints, Ints]]:

@@ -14,9 +14,7 @@ LONGEST_PAUSE = 10 * MINUTE
 class Links(NamedTuple):
     """For each hand, how it stands to the one in the row before."""
 
-    # It comes later at the same table.
-    follows: Mask
-    # And soon enough that the same game is going on.
+    # It comes later at the same table, and so soon that the same game is going on.
     is_close: Mask
     # The numbers prove that no hand lies between, or that one does.
     is_next: Mask
@@ -41,9 +39,10 @@ def find_links(timeline: Timeline) -> Links:
     same_sitting = same_file | (counts & both(timeline["alone_in_file"]))
 
     def within(longest: int) -> Mask:
-        return follows & np.where(timed, (pause >= 0) & (pause <= longest), same_sitting)
+        is_soon = np.where(timed, (pause >= 0) & (pause <= longest), same_sitting)
+        return np.asarray(follows & is_soon)
 
     # A tournament's chips wait for any time. At a cash table the players go home.
     goes_on = (follows & timeline["tournament"]) | within(SESSION_GAP)
     is_next = goes_on & counts & (step == 1)
-    return Links(follows, within(LONGEST_PAUSE), is_next, follows & counts & (step > 1))
+    return Links(within(LONGEST_PAUSE), is_next, follows & counts & (step > 1))

@@ -12,6 +12,7 @@ from histools.stats.tally import THIN_SAMPLE
 from histools.study.audit import draws
 from histools.study.audit.chance import usual_range
 from histools.study.audit.deals import Deals
+from histools.study.audit.records import only
 from histools.study.audit.results import Luck, LuckMeasure, LuckVerdict
 from histools.text import counted, listed
 
@@ -56,7 +57,7 @@ def read_all_ins(facts: Facts, hands: Ints, players: Ints) -> AllIns:
 
 def weigh_luck(name: str | None, players: Sequence[int], deals: Deals, all_ins: AllIns) -> Luck:
     """``players`` are all the names that count as this one."""
-    deals = deals.only(np.isin(deals.player, players).any(axis=1))
+    deals = only(deals, np.isin(deals.player, players).any(axis=1))
 
     def own(drawn: draws.Draws) -> tuple[Mask, Floats]:
         is_own = np.isin(deals.player[drawn.deal, drawn.place], players)
@@ -68,7 +69,7 @@ def weigh_luck(name: str | None, players: Sequence[int], deals: Deals, all_ins: 
         *own(draws.catches(deals)),
         "{} of {} helped, where it mattered who got which card",
     )
-    own_all_ins = AllIns(*(column[np.isin(all_ins.player, players)] for column in all_ins))
+    own_all_ins = only(all_ins, np.isin(all_ins.player, players))
     measures = [m for m in (starts, catches, _all_ins(own_all_ins)) if m.chances]
     verdict, answer = _answer(name, measures)
     lacking = [
@@ -106,11 +107,12 @@ def _measure(name: str, hits: Mask | Floats, chances: Floats, wording: str) -> L
 
 
 def _all_ins(all_ins: AllIns) -> LuckMeasure:
-    _, _, won, expected, size = (column[~np.isnan(all_ins.expected)] for column in all_ins)
-    measure = _measure("all-ins", won, expected, "{} pots of {} were won, counting shares")
+    _, _, won, expected, size = only(all_ins, ~np.isnan(all_ins.expected))
+    measure = _measure("all-ins", won, expected, "{} of {} pots were won, counting shares")
     spread = Z_95 * np.sqrt((size**2 * expected * (1 - expected)).sum())
     money = (
-        f" In big bets it is {((won - expected) * size).sum():+z,.1f}, of a usual ±{spread:,.1f}."
+        f" The luck came to {((won - expected) * size).sum():+z,.1f} big bets, where up to about "
+        f"{spread:,.1f} either way is usual."
     )
     return measure._replace(message=measure.message + money)
 

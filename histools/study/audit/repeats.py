@@ -7,7 +7,7 @@ a row in common. The correction counts every pair of hands all the same.
 from collections import defaultdict
 from collections.abc import Iterator
 from math import comb, perm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,18 +41,19 @@ _CHANCE = np.array(
 )
 
 
-class _Matches(NamedTuple):
-    earlier: Ints
-    later: Ints
-    layout: Ints
-    compared: Ints
-    alike: Ints
-    p_value: Floats
+class _Match(NamedTuple):
+    p_value: float
+    # Rows of the deals.
+    earlier: int
+    later: int
+    layout: int
+    compared: int
+    alike: int
 
 
 def find_repeats(deals: Deals, timeline: Timeline) -> tuple[Part, Mask]:
     """Also says which hands repeat another, since no other test may count their cards twice."""
-    site = timeline.hands["site"].cat.codes.to_numpy()[deals.hand]
+    site = timeline.site[deals.hand]
     sets = np.concatenate([card_sets(_flat(part.cards)) for _, part in deals.in_parts()])
     known = set_sizes(sets)
     follows = np.flatnonzero(np.diff(timeline["table"][deals.hand]) == 0)
@@ -62,12 +63,12 @@ def find_repeats(deals: Deals, timeline: Timeline) -> tuple[Part, Mask]:
         (near, (follows, follows + 1)),
         (far, _alike_in_part(deals, np.flatnonzero(known >= _cards_needed(far)), site)),
     )
-    found: dict[tuple[int, int], _Matches] = {}
+    found: dict[tuple[int, int], _Match] = {}
     for family, (earlier, later) in searches:
         enough = set_sizes(sets[earlier] & sets[later]) >= _cards_needed(family)
         for match in _significant(deals, earlier[enough], later[enough], family):
-            rival = found.setdefault((int(match.earlier), int(match.later)), match)
-            found[int(match.earlier), int(match.later)] = min(match, rival, key=lambda m: m.p_value)
+            pair = match.earlier, match.later
+            found[pair] = min(match, found.get(pair, match))
 
     findings, is_repeat = [], np.zeros(len(known), bool)
     for rows, matches in _groups(found):
@@ -118,14 +119,14 @@ def _in_order(cards: Ints) -> Ints:
     return packed
 
 
-def _significant(deals: Deals, earlier: Ints, later: Ints, family: Family) -> Iterator[_Matches]:
+def _significant(deals: Deals, earlier: Ints, later: Ints, family: Family) -> Iterator[_Match]:
     for start in range(0, len(earlier), _PAIRS_AT_ONCE):
         first, second = (rows[start : start + _PAIRS_AT_ONCE] for rows in (earlier, later))
         compared, alike, p_values = _compare(deals.cards[first], deals.cards[second])
         for pair in np.flatnonzero(p_values.min(axis=0) <= family.level):
             best = p_values[:, pair].argmin(), pair
-            p_value: Any = family.corrected(float(p_values[best]))
-            yield _Matches(first[pair], second[pair], best[0], compared[best], alike[best], p_value)
+            fields = first[pair], second[pair], best[0], compared[best], alike[best]
+            yield _Match(family.corrected(float(p_values[best])), *map(int, fields))
 
 
 def _compare(first: Ints, second: Ints) -> tuple[Ints, Ints, Floats]:
@@ -157,7 +158,7 @@ def _compare(first: Ints, second: Ints) -> tuple[Ints, Ints, Floats]:
     return compared, alike, chance * len(_LAYOUTS)
 
 
-def _groups(found: dict[tuple[int, int], _Matches]) -> Iterator[tuple[list[int], list[_Matches]]]:
+def _groups(found: dict[tuple[int, int], _Match]) -> Iterator[tuple[list[int], list[_Match]]]:
     """The hands that matches join, with those matches."""
     neighbours: dict[int, list[int]] = defaultdict(list)
     for earlier, later in found:
@@ -175,29 +176,27 @@ def _groups(found: dict[tuple[int, int], _Matches]) -> Iterator[tuple[list[int],
 
 
 def _finding(
-    timeline: Timeline, hands: list[int], matches: list[_Matches], deals: Deals
+    timeline: Timeline, hands: list[int], matches: list[_Match], deals: Deals
 ) -> AuditFinding:
-    best = min(matches, key=lambda match: match.p_value)
+    best = min(matches)
     first, second = (timeline.hand_id(int(deals.hand[row])) for row in (best.earlier, best.later))
     more = f". In all, {len(hands):,} hands share this deal" if len(hands) > 2 else ""
-    p_value = float(best.p_value)
     message = (
         f"in hands {first} and {second}, {best.alike} of the {best.compared} cards that both "
-        f"record were dealt {_LAYOUTS[best.layout]}{more}. {no_proof(p_value)}"
+        f"record were dealt {_LAYOUTS[best.layout]}{more}. {no_proof(best.p_value)}"
     )
-    effect = float(best.alike / best.compared)
+    effect = best.alike / best.compared
     return timeline.finding(
-        REPEATED_DEAL, "warning", hands, (), message, _OTHER_CAUSES, effect, p_value
+        REPEATED_DEAL, "warning", hands, (), message, _OTHER_CAUSES, effect, best.p_value
     )
 
 
 def _reach(known: Ints, near: Family, far: Family) -> Sensitivity:
     if not far.tests:
         return Sensitivity(REPEATED_DEAL, None, 2, "A repeated deal takes 2 hands of one site.")
-    message = (
-        f"A repeated deal shows in {_cards_needed(far)} cards, or in {_cards_needed(near)} if one "
-        "hand follows the other."
-    )
-    if short := int((known < _cards_needed(far)).sum()):
-        message += f" Fewer than {_cards_needed(far)} are on record in {counted(short, 'hand')}."
+    least, most = _cards_needed(near), _cards_needed(far)
+    sooner = f", or {least} if one hand follows the other" if least < most else ""
+    message = f"A repeated deal shows once {most} of its cards are on record{sooner}."
+    if short := int((known < most).sum()):
+        message += f" Fewer than {most} are on record in {counted(short, 'hand')}."
     return Sensitivity(REPEATED_DEAL, 1.0, None, message)

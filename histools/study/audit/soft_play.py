@@ -22,6 +22,9 @@ from histools.text import counted
 
 # Honest players adjust to each other. To bet this share as often as expected is still no finding.
 ALLOWANCE = 0.6
+_NEEDS = (
+    "it takes named players who were alone in pots with each other, and with others at that table"
+)
 _OTHER_CAUSES = (
     "Two players who fear each other's traps, or friends who go easy without any agreement."
 )
@@ -90,8 +93,8 @@ class Sides(NamedTuple):
     player: Ints
     opponent: Ints
     bets: Floats
-    # The bets that their play against the rest leads one to expect, and the most that is allowed
-    # for: both out of ``trials``, all their bets in the stretches that can be compared.
+    # The bets that their play against the rest leads one to expect, and the fewest that are no
+    # finding: both out of ``trials``, all their bets in the stretches that can be compared.
     expected: Floats
     least: Floats
     trials: Floats
@@ -124,11 +127,13 @@ def compare_sides(chances: Chances, timeline: Timeline) -> tuple[Sides, Ints, Fl
     respect = (by_others(bets * elsewhere) + 1) / (by_others((trials - bets) * exposure) + 1)
 
     def expected(ratio: Floats) -> Floats:
-        return np.bincount(side, trials * ratio * exposure / (ratio * exposure + elsewhere))
+        share = ratio * exposure / (ratio * exposure + elsewhere)
+        return np.bincount(side, trials * share).astype(float)
 
     ratio = np.minimum(respect, 1)
-    totals = np.bincount(side, bets), expected(ratio), expected(ratio * ALLOWANCE)
-    return Sides(*np.divmod(sides, count), *totals, np.bincount(side, trials)), side[cell], weight
+    seen, out_of = (np.bincount(side, counts).astype(float) for counts in (bets, trials))
+    totals = seen, expected(ratio), expected(ratio * ALLOWANCE), out_of
+    return Sides(sides // count, sides % count, *totals), side[cell], weight
 
 
 def check_soft_play(chances: Chances, timeline: Timeline, hands: int) -> Part:
@@ -181,8 +186,3 @@ def check_soft_play(chances: Chances, timeline: Timeline, hands: int) -> Part:
         untested = [Untested(SOFT_PLAY, message)]
     sensitivity = reach.sensitivity(*words, "against the rest")
     return Part(list(map(finding, soft.tolist())), untested, [sensitivity], family.tests)
-
-
-_NEEDS = (
-    "it takes named players who were alone in pots with each other, and with others at that table"
-)

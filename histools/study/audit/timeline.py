@@ -96,18 +96,31 @@ class Timeline:
         self.hands = _in_order(_as_frame(pa.concat_tables(hands)))
         self._rows = pd.Index(self.hands["hand_key"])
         self.seats = self._joined(seats, [len(part) for part in hands])
+        self._first_seat = np.searchsorted(self.seats.hand, np.arange(len(self.hands) + 1))
+        self._columns = {name: self.hands[name].array for name in self.hands.columns}
         # Rebuys, add-ons and top-ups.
         self.purchases: pa.Table = pa.concat_tables(purchases)
 
     def __getitem__(self, column: str) -> Any:
         return self.hands[column].to_numpy()
 
+    @property
+    def site(self) -> Ints:
+        """For each hand, a number for its site."""
+        return np.asarray(self.hands["site"].cat.codes, np.int32)
+
+    def value(self, column: str, row: int) -> Any:
+        return self._columns[column][row]
+
+    def seats_of(self, row: int) -> slice:
+        return slice(*self._first_seat[row : row + 2])
+
     def rows_of(self, keys: Any) -> Ints:
         """-1 for a hand that came into the store after it was read."""
-        return self._rows.get_indexer(pd.Index(keys)).astype(np.int32)
+        return np.asarray(self._rows.get_indexer(pd.Index(keys)), np.int32)
 
     def hand_id(self, row: int) -> str:
-        return str(self.hands["hand_id"].iat[row]) or label(self._rows[row])
+        return self.value("hand_id", row) or label(self._rows[row])
 
     def finding(
         self,
@@ -124,7 +137,7 @@ class Timeline:
         return AuditFinding(
             code,
             severity,
-            str(self.hands["site"].iat[rows[0]]),
+            self.value("site", rows[0]),
             tuple(map(self.hand_id, rows)),
             tuple(label(self._rows[row]) for row in rows),
             tuple(self.players.names[player].player for player in players),
@@ -228,7 +241,7 @@ def _as_frame(table: pa.Table) -> pd.DataFrame:
 
 def groups_of(rows: pd.DataFrame, columns: list[str]) -> Ints:
     """A number for each distinct combination, in order of appearance."""
-    return rows.groupby(columns, observed=True, sort=False).ngroup().to_numpy()
+    return np.asarray(rows.groupby(columns, observed=True, sort=False).ngroup(), np.int64)
 
 
 def _in_order(hands: pd.DataFrame) -> pd.DataFrame:

@@ -26,8 +26,10 @@ class Traits(NamedTuple):
     def of(cls, cards: dict[str, Sequence[int]]) -> "Traits":
         return cls(list(cards), np.array([np.isin(DECK, own) for own in cards.values()], float).T)
 
-    def has(self, trait: int, cards: Ints) -> Mask:
-        return np.isin(cards, np.flatnonzero(self.of_card[:, trait]))
+    def is_among(self, trait: int, cards: Ints) -> Mask:
+        """For each row of cards, whether any has it."""
+        has_it = np.isin(cards, np.flatnonzero(self.of_card[:, trait]))
+        return np.asarray(has_it.reshape(len(cards), -1).any(axis=1))
 
 
 _KINDS: dict[str, Sequence[int]] = {
@@ -50,4 +52,4 @@ def against_chance(observed: float, expected: float) -> str:
 def examples(rows: Ints, is_telling: Mask) -> Ints:
     """Some of the hands that show it, from the first to the last; or of all, if none does."""
     rows = np.unique(rows[is_telling] if is_telling.any() else rows)
-    return rows[np.unique(np.linspace(0, len(rows) - 1, MOST_EXAMPLES).round().astype(int))]
+    return np.unique(rows[np.linspace(0, len(rows) - 1, MOST_EXAMPLES).round().astype(int)])
