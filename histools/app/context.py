@@ -1,6 +1,7 @@
 """What every page needs: the room and the hands that its request is about, and time to answer."""
 
 from collections.abc import Callable, Hashable
+from datetime import date
 from functools import wraps
 from typing import NamedTuple, ParamSpec, TypeVar
 from urllib.parse import quote, urlencode
@@ -10,7 +11,8 @@ from flask import copy_current_request_context, request
 from histools.app.choice import Choice
 from histools.app.room import PATIENCE_SECONDS, Room
 from histools.present.pages import environment
-from histools.query.predicate import has_clause
+from histools.query.fields import FIELDS
+from histools.query.predicate import fields_in, has_clause
 from histools.query.view import View
 
 Arguments = ParamSpec("Arguments")
@@ -61,8 +63,11 @@ def patient(page: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
 def long_answer(doing: str, view: View, work: Callable[[], Answer]) -> Answer:
     """An answer that reads every chosen hand, and so is not thrown away for a note on one."""
     own = room()
-    depends_on_notes = choice().all("where") or view.filter.aliases
-    state: Hashable = own.state() if depends_on_notes else (own.hands_state(), *view.your_names())
+    state: Hashable = own.state()
+    if not fields_in(view.filter.situation) & {FIELDS["tag"], FIELDS["noted"]}:
+        people = [(name, note.me, note.person) for name, note in own.notes.players().items()]
+        identities = tuple(each for each in people if each[1:] != (None, None))
+        state = own.hands_state(), identities, *own.notes.searches().items(), date.today()
     question = tuple(view.filter.in_words()), view.filter.verdicts, view.filter.aliases
     return own.jobs.answer(doing, question, state, work, PATIENCE_SECONDS / 4)
 

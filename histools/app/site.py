@@ -59,6 +59,8 @@ def make_site(own: Room) -> WSGIApplication:
         if f"{environ['PATH_INFO']}/".startswith(f"/{_SAMPLES}/"):
             shift_path_info(environ)
             environ[ROOM] = own.samples()
+        # Before any question is asked, so that a page never takes itself for newer than it is.
+        environ["histools.hands"] = environ[ROOM].hands_state()
         return app(environ, start_response)
 
     return site

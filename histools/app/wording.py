@@ -13,10 +13,11 @@ from histools.query.periods import local_time, milliseconds
 from histools.query.view import View
 from histools.study.caveats import caveats, why_empty
 
+_SAY_WHO = "with 'histools note player NAME --me'"
 # What the answers advise on the command line, and the same in the app.
 _ADVICE = {
     " Use --include-illegal to count the illegal.": " Legality lists them.",
-    "with 'histools note player NAME --me'": "under Import",
+    _SAY_WHO: "under Import",
     "Choose one with --player, or tell the store": "Say who you are",
     "; see --all-games.": "; choose “All games” to see them.",
     " Put the rest in --where.": " Put the rest in the filter.",
@@ -28,12 +29,16 @@ _ADVICE = {
 class Remarks(NamedTuple):
     caveats: list[str]
     why_empty: str
+    # One notice then stands for the caveats of all the sites.
+    is_unsure_who: bool
 
 
 def remarks(view: View, *, is_empty: bool, by: Sequence[Field] = ()) -> Remarks:
+    said = caveats(view, by)
     return Remarks(
-        [without_commands(sentence) for sentence in caveats(view, by)],
+        [without_commands(sentence) for sentence in said if _SAY_WHO not in sentence],
         without_commands(why_empty(view)) if is_empty else "",
+        any(_SAY_WHO in sentence for sentence in said),
     )
 
 

@@ -65,6 +65,11 @@ def follow() -> ResponseReturnValue:
     if not paths:
         raise HistoolsError("Choose a folder first.")
     find_sources(path for path in paths if not os.path.isdir(path))  # noqa: PTH112
+    for path in paths:
+        if Path.home().is_relative_to(path) or room().home.folder.absolute().is_relative_to(path):
+            raise HistoolsError(
+                f"{path} holds far more than hand histories. Choose the folder that they are in."
+            )
     room().follow(paths)
     return redirect(url_for(".overview"), 303)
 

@@ -152,6 +152,9 @@ async function listen() {
       const hasNewHands = pulse.hands !== page.dataset.hands;
       if (isLive && (hasNewHands || pulse.notes !== (notes ?? pulse.notes))) await refresh();
       notes = pulse.notes;
+      // Home is what opens while the hands since the last start are still being read.
+      if (hasNewHands && !pulse.importing && $("[data-importing] main.after-import") && !$("dialog[open]")) location.reload();
+      if (!pulse.importing) delete page.dataset.importing;
       if ($("[data-wait]")) tell();
       else if (pulse.trouble) tell(element("a", { href: `${root}/import` }, "New hands cannot be read. See why"));
       else if (pulse.importing) tell(`Importing${pulse.share ? `, ${Math.floor(100 * pulse.share)}%` : ""}. The figures are not complete yet.`);

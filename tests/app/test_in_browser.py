@@ -1,0 +1,240 @@
+"""Chromium on the real server, from an empty store, with no error and no request elsewhere."""
+
+import re
+import shutil
+
+import pytest
+
+from histools.notes import Notes
+from tests.app.conftest import serving
+from tests.app.test_pages import steal
+from tests.conftest import needs, run
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+DESKTOP, LAPTOP, PHONE = (
+    {"width": w, "height": h} for w, h in ((1600, 950), (1366, 657), (390, 800))
+)
+VIEWS = {
+    "Home": "Last session",
+    "Sessions": "All-in luck",
+    "Tournaments": "Return by game",
+    "Hands": "Big bets",
+    "Review": "worth a second look. A doubtful",
+    "Spots": "How often",
+    "Players": "To showdown",
+    "Equity": "Writing a range",
+    "Legality": "What the referee found",
+    "Audit": "stacks followed",
+    "Table": "This session",
+    "Import": "Your names",
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    needs(chromium, "Chromium on the PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+@pytest.fixture
+def server(store):
+    with serving(store) as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, server):
+    context, trouble = browser.new_context(viewport=LAPTOP), []
+    context.set_default_timeout(60_000)
+    context.on(
+        "console", lambda message: "status of 400" in message.text or trouble.append(message.text)
+    )
+    context.on("weberror", lambda error: trouble.append(error.error))
+    context.on("request", lambda r: r.url.startswith(server.address) or trouble.append(r.url))
+    yield context.new_page()
+    context.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def check(expect):
+    """Once all its parts are there, a page passes axe and fits its window."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def passes(page):
+        page.wait_for_load_state()
+        expect(page.locator("[aria-busy=true], [data-wait]")).to_have_count(0)
+        found = Axe().run(page)
+        assert not found.violations_count, f"{page.url}\n{found.generate_report()}"
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+    return passes
+
+
+def go_to(page, view):
+    page.get_by_role("navigation", name="Views").get_by_role("link", name=view, exact=True).click()
+
+
+def test_from_an_empty_store_through_every_view(page, server, histories, expect, check):
+    page.goto(server.address)
+    check(page)
+    page.get_by_label("The path of a folder").fill(str(histories / "nowhere"))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("does not exist")
+    page.goto(f"{server.address}import/browse?path={histories.parent}")
+    page.get_by_role("link", name=histories.name).click()
+    page.get_by_role("button", name="Follow this folder").click()
+    expect(page.locator("#intake")).to_contain_text("with a broken rule")
+    page.get_by_role("button", name="That’s me").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Your results")
+
+    for number, (view, words) in enumerate(VIEWS.items()):
+        page.emulate_media(color_scheme="dark" if number % 2 else "light")
+        go_to(page, view)
+        expect(page.locator("main")).to_contain_text(words)
+        check(page)
+        page.set_viewport_size(PHONE)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
+        page.set_viewport_size(LAPTOP)
+
+    for view, words in (("Players", "Every figure"), ("Legality", "The referee")):
+        go_to(page, view)
+        page.locator("a.row").last.click()
+        expect(page.locator("main")).to_contain_text(words)
+        check(page)
+    expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
+    page.set_viewport_size(PHONE)
+    check(page)
+
+
+def test_the_samples_stay_apart(page, server, store, expect):
+    page.goto(server.address)
+    page.get_by_role("link", name="sample hands").click()
+    expect(page.locator(".winnings")).to_contain_text("1,500")
+    page.locator(".winnings .spot").nth(20).click()
+    expect(page.locator("#count")).to_have_text(re.compile(r"^\d\d hands"))
+    page.get_by_role("link", name="Leave the samples").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Your study room")
+    assert not (store / "batches").exists()
+
+
+def test_a_filter_by_clicking_and_a_hand_by_keys(page, server, histories, expect, check):
+    run("import", *histories.glob("*.txt"))
+    page.goto(f"{server.address}hands")
+    page.get_by_label("Game").select_option("Razz")
+    page.wait_for_url(re.compile("game=razz"))
+    page.get_by_role("button", name="Add a condition").click()
+    builder = page.get_by_role("dialog")
+    builder.get_by_label("4th").check()
+    builder.get_by_label("Value").select_option("call")
+    builder.get_by_role("button", name="And").click()
+    expect(builder.get_by_role("status")).to_contain_text("4th(action = call and facing)")
+    promised = builder.locator("[data-says]").inner_text()
+    check(page)
+    builder.get_by_role("button", name="Add", exact=True).click()
+    expression = page.get_by_label("The filter as an expression")
+    expect(expression).to_have_value("game = razz and 4th(action = call and facing)")
+    expect(page.locator("#count")).to_have_text(promised)
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_label("A name for this filter").fill("calls")
+    page.keyboard.press("Enter")
+    expect(expression).to_have_value("calls")
+    page.go_back()
+    page.go_back()
+    expect(expression).to_have_value("game = razz")
+
+    page.goto(f"{server.address}hands?where=calls&sort=net:asc")
+    first, second = (page.locator("a.row").nth(n).get_attribute("title") for n in range(2))
+    page.keyboard.press("j")
+    page.keyboard.press("Enter")
+    heading = page.get_by_role("heading", level=1)
+    expect(heading).to_contain_text(first)
+    expect(page.locator("#review")).to_contain_text("Equity supposes")
+    page.keyboard.press("j")
+    expect(heading).to_contain_text(second)
+    expect(page.locator("#review")).to_contain_text("Equity supposes")
+    page.locator(".streets").get_by_role("button", name="4th").click()
+    while not page.locator(".words").inner_text().startswith("Hero calls"):
+        page.keyboard.press("ArrowRight")
+
+    for field in page.get_by_label("The range of").all():
+        field.fill("(")
+    page.keyboard.press("Enter")
+    expect(page.locator("#ranges").get_by_role("alert")).to_be_visible()
+    for field in page.get_by_label("The range of").all():
+        field.fill("(8-8-)")
+    page.keyboard.press("Enter")
+    expect(page.locator(".commentary")).to_contain_text("(8-8-)")
+    shown = page.locator(".commentary").inner_text()
+    page.reload()
+    expect(page.locator(".commentary")).to_have_text(shown, use_inner_text=True)
+    page.keyboard.press("u")
+    expect(expression).to_have_value("calls")
+
+
+def test_equity_by_clicking_cards(page, server, expect, check):
+    page.goto(f"{server.address}equity")
+    for hand, cards in (("Hand 1", "As Ad Ah Ac Ks Kd"), ("Hand 2", "2c 3d 7h 8s Jc Qd")):
+        page.get_by_label(hand).click()
+        for card in cards.split():
+            page.get_by_role("button", name=card, exact=True).click()
+    page.get_by_role("button", name="Work it out").click()
+    expect(page.locator(".share b")).to_have_text(["100.0%", "0.0%"])
+    check(page)
+
+
+def test_notes_in_two_tabs_and_the_table_during_play(page, server, store, save, expect):
+    file = save(steal(1))
+    page.goto(server.address)
+    page.get_by_label("Choose files").set_input_files(file)
+    expect(page.locator("#you")).to_contain_text("Ann")
+    page.get_by_label("The path of a folder").fill(str(file.parent))
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("Following")
+
+    tabs = [page, page.context.new_page()]
+    for tab in tabs:
+        tab.goto(f"{server.address}player?at=pokerstars&name=Bob")
+    for tab, text, status in zip(
+        tabs, ("Steals a lot", "<i>Tilts</i>"), ("Saved", "both"), strict=True
+    ):
+        tab.get_by_label("Your note").fill(text)
+        expect(tab.locator(".note").get_by_role("status")).to_contain_text(status)
+    expect(tabs[1].get_by_label("Your note")).to_have_value("Steals a lot\n<i>Tilts</i>")
+
+    page.keyboard.press("Escape")
+    page.keyboard.type("gb")
+    expect(page.locator(".seated")).to_contain_text("<i>Tilts</i>")
+    with file.open("a", encoding="utf-8") as growing:
+        growing.write(steal(2))
+    expect(page.locator("#last-hand")).to_have_text("2")
+    expect(page.locator(".tile").first).to_contain_text("−$8")
+
+
+def test_a_note_typed_while_the_server_is_down_is_saved_after_a_restart(
+    browser, store, save, expect
+):
+    run("import", save(steal(1)))
+    page = browser.new_page()
+    with serving(store) as first:
+        page.goto(f"{first.address}hand/1")
+        expect(page.locator("#review")).to_have_attribute("aria-busy", "false")
+    page.get_by_label("Your note").fill("Defend this")
+    expect(page.locator(".note").get_by_role("status")).to_contain_text("kept in this browser")
+    with serving(store, first.port) as second:
+        page.goto(f"{second.address}hand/1")
+        expect(page.locator(".note").get_by_role("status")).to_have_text("Saved")
+    page.close()
+    assert [note.text for note in Notes(store).hands().values()] == ["Defend this"]

@@ -1,0 +1,115 @@
+"""The real server: who gets in, and how it starts and stops."""
+
+import signal
+import subprocess
+import sys
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+from histools.notes import Notes
+from tests.app.conftest import serving
+from tests.conftest import run
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("store")) as running:
+        yield running
+
+
+def send(address, path="", method="GET", body=None, **headers):
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.hostname, parts.port, timeout=60)
+    try:
+        whole = path if path.startswith("/") else parts.path + path
+        connection.request(
+            method, whole, body, {k.replace("_", "-"): v for k, v in headers.items()}
+        )
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        return response
+    finally:
+        connection.close()
+
+
+def test_the_key_opens_it_and_goes_nowhere_else(server):
+    response = send(server.address, "import", Sec_Fetch_Site="none")
+    assert response.status == 200
+    assert server.address.startswith("http://127.0.0.1:")
+    assert response.getheader("Referrer-Policy") == "same-origin"
+    assert "default-src 'none'" in response.getheader("Content-Security-Policy")
+    assert response.getheader("Set-Cookie") is None
+    assert send(server.address, "import", Host=f"localhost:{server.port}").status == 200
+
+
+@pytest.mark.parametrize("path", ["/", "/import", "/static/app.js", "/wrong/import", "/%FF/", "//"])
+def test_nothing_opens_without_the_key(server, path):
+    response = send(server.address, path)
+    assert response.status == 403
+    assert urlsplit(server.address).path not in response.text
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "poker.example"},
+        {"Host": "127.0.0.1.poker.example"},
+        {"Origin": "https://poker.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec_Fetch_Site": "cross-site"},
+        {"Sec_Fetch_Site": "same-site"},
+    ],
+    ids=str,
+)
+def test_other_hosts_and_sites_are_refused_even_with_the_key(server, headers):
+    assert send(server.address, "import", **headers).status == 403
+    assert send(server.address, "import/you", "POST", **headers).status == 403
+
+
+def test_its_own_forms_are_taken(store):
+    with serving(store) as own:
+        headers = {"Content_Type": "application/x-www-form-urlencoded"}
+        origin = f"http://127.0.0.1:{own.port}"
+        response = send(own.address, "import/you", "POST", "name=phh:Ann", Origin=origin, **headers)
+    assert response.status == 303
+    assert Notes(store).players()["phh", "Ann"].me is False
+
+
+def test_only_its_own_files_are_served(server):
+    assert send(server.address, "static/histools.css").status == 200
+    assert send(server.address, "static/..%2Fsite.py").status == 404
+
+
+def test_the_command_prints_its_address_first_and_passes_a_busy_port(server, store):
+    command = [
+        sys.executable,
+        "-m",
+        "histools",
+        "serve",
+        "--no-browser",
+        "--port",
+        str(server.port),
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as own:
+        try:
+            address = own.stdout.readline().strip()
+            assert urlsplit(address).port != server.port
+            assert urlsplit(address).path != urlsplit(server.address).path
+            assert "Your study room" in send(address, "import").text
+            if sys.platform != "win32":
+                own.send_signal(signal.SIGINT)
+                assert own.wait(60) == 0
+                assert f"Port {server.port} is busy" in own.stderr.read()
+        finally:
+            own.kill()
+    assert not store.exists()
+
+
+def test_a_wrong_path_is_refused_before_it_starts(tmp_path):
+    assert "does not exist" in run("serve", tmp_path / "gone", exit_code=2).stderr
+    assert "standard input" in run("serve", "-", exit_code=2).stderr
