@@ -38,13 +38,13 @@ class Visitor:
 
 
 def text_of(markup):
-    main = re.sub(r"(?s)^.*<main|</main>.*|<(script|dialog).*?</\1>", "", markup)
+    main = re.sub(r"(?s)^.*<main[^>]*>|</main>.*|<(script|dialog).*?</\1>", "", markup)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
 
 
 def links_in(markup, start=""):
-    found = map(html.unescape, re.findall(r'(?:href|data-load)="(/[^"#]*)', markup))
-    return [link for link in dict.fromkeys(found) if link.startswith(start)]
+    found = map(html.unescape, re.findall(r'(?:href|data-load)="(/[^"]*)', markup))
+    return [link.partition("#")[0] for link in dict.fromkeys(found) if link.startswith(start)]
 
 
 def rows_in(markup):

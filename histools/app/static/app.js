@@ -92,6 +92,7 @@ document.addEventListener("click", ({ target }) => {
   const { open, word } = target.closest("[data-open]")?.dataset ?? {};
   if (open === "builder") openBuilder(word ?? "where");
   else if (open) document.getElementById(open).showModal();
+  if (open === "searches") $("#searches .inline input")?.focus();
   if (target.closest("#theme")) switchTheme();
   if (target.matches("dialog")) closeFromOutside(target);
   if (!target.closest("a, button") && !getSelection().toString()) target.closest("tr")?.querySelector("a.row")?.click();
