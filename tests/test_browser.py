@@ -1,8 +1,11 @@
 """The pages in real headless Chromium, with no console error and no network request."""
 
+import re
 import shutil
+from itertools import combinations, islice
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import needs, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, THREE, TWO, write
@@ -15,8 +18,6 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     needs(chromium, "Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
@@ -42,6 +43,7 @@ def report(browser, tmp_path_factory):
             "Bob", "Иван 龍"
         ),
         write(TWO, "Ann bring 3, Bob call 3 / Bob to 15, Ann fold"),
+        write(TWO, "Bob bring 3, Ann fold", game="razz", hero="Ann").replace("Bob", "Razzler"),
     ]
     (folder / "hands.txt").write_text("".join(hands), encoding="utf-8")
     run("report", folder / "hands.txt", "-o", folder)
@@ -49,19 +51,31 @@ def report(browser, tmp_path_factory):
 
 
 def listed(page):
-    return page.locator(".players tbody tr:visible td:first-child").all_inner_texts()
+    return page.locator(".players tbody tr:visible").evaluate_all("r => r.map(r => r.dataset.find)")
 
 
 def test_sort_and_search(page, report):
-    page.goto(report)
+    page.goto(f"{report}#players")
     page.get_by_role("button", name="Net").click()
     assert (listed(page)[0], listed(page)[-1]) == ("Ann", MARKUP)
     page.get_by_role("button", name="Net").click()
     assert listed(page)[0] == MARKUP
+    page.get_by_placeholder("Find a player").fill("razzl")
+    assert listed(page) == ["Razzler"]
     page.get_by_placeholder("Find a player").fill("иван")
-    assert listed(page) == ["Иван 龍"]
     page.get_by_role("link", name="Иван 龍").click()
-    assert page.locator("h1:visible").inner_text() == "Иван 龍"
+    expect(page.locator("h1:visible")).to_have_text("Иван 龍 in Stud, USD")
+
+
+def test_a_reload_keeps_the_tab_the_sort_and_the_search(page, report):
+    page.goto(f"{report}#players")
+    page.get_by_role("button", name="Razz, USD").click()
+    page.get_by_role("button", name="Net").click()
+    page.reload()
+    assert listed(page) == ["Razzler", "Ann"]
+    page.get_by_placeholder("Find a player").fill("zz")
+    page.reload()
+    assert listed(page) == ["Razzler"]
 
 
 def test_names_stay_text(page, report):
@@ -75,43 +89,159 @@ def test_follow_a_finding_to_its_hand_and_step_through_it(page, report):
     page.get_by_role("link", name="Legality").click()
     page.locator(".code a").first.click()
     page.wait_for_selector(".finding")
-    assert page.inner_text("#words") == "Bob bets $15"
-    assert page.inner_text("#history .now") == "Bob: bets $15"
+    assert page.inner_text(".words") == "Bob bets $15"
+    assert page.text_content(".history .now") == "Bob: bets $15"
     assert "the bet is $10" in page.inner_text(".finding")
     page.keyboard.press("ArrowRight")
-    assert page.inner_text("#words") == "Ann folds"
-    page.click("#back")
+    page.reload()
+    assert page.inner_text(".words") == "Ann folds"
+    page.get_by_role("button", name="Back").click()
     page.keyboard.press("ArrowLeft")
-    assert page.inner_text("#words").startswith("4th street")
+    assert page.inner_text(".words").startswith("4th street")
+    page.keyboard.press("3")
+    assert page.inner_text(".words").startswith("3rd street")
+    page.go_back()
+    expect(page.locator("h1:visible")).to_have_text("Legality")
 
 
-@pytest.mark.parametrize("view", ["overview", "player/0", "legality", "hand/0/3"])
+def test_find_a_hand_and_go_on_to_the_next_that_was_found(page, report):
+    page.goto(f"{report}#hands")
+    page.get_by_label("Find a hand").fill("bob stud")
+    first, second, *_ = page.locator("[data-hand]:visible a").all_inner_texts()
+    assert "Razz" not in page.inner_text("table.hands")
+    page.get_by_role("link", name=first, exact=True).click()
+    expect(page.locator("#hand-id")).to_have_text(first)
+    page.keyboard.press("n")
+    expect(page.locator("#hand-id")).to_have_text(second)
+
+
+def test_a_link_to_a_hand_that_is_gone_opens_no_other(page, report):
+    page.goto(f"{report}#hand/k1/3")
+    assert page.inner_text("h1:visible") == "That is not in this report"
+
+
+def test_a_leak_opens_at_its_decision_with_the_odds(page, save, tmp_path):
+    defends = "Ann bring 3, Bob to 10, Ann call 7 / Bob to 10, Ann fold"
+    hands = [write(TWO, defends, hero="Ann") for _ in range(35)]
+    hands += [write(TWO, "Ann bring 3, Bob to 10, Ann fold").replace("Ann", "Di") for _ in hands]
+    run("report", save(*hands), "--hero", "-o", tmp_path)
+    page.goto(f"{(tmp_path / 'index.html').as_uri()}#player/you/stud/USD")
+    page.locator(".leak:has-text('folds the bring-in') + .cited a").first.click()
+    expect(page.locator(".words")).to_have_text("Ann calls $7")
+    assert page.locator(".odds dd").all_inner_texts()[:2] == ["$7", "32%"]
+    assert "Equity" in page.inner_text(".asides")
+
+
+@pytest.mark.parametrize("view", ["overview", "players", "player/you/razz/USD", "hands", "legality"])
 def test_no_view_is_wider_than_a_phone(view, page, report):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(f"{report}#{view}")
+    assert "not in this report" not in page.inner_text("h1:visible")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_print_keeps_every_row_and_column(page, report):
+    page.set_viewport_size({"width": 680, "height": 100})
+    page.emulate_media(media="print")
+    page.goto(f"{report}#players")
+    assert {"Razzler", MARKUP} <= set(listed(page))
+    is_cut = "all => all.some(s => s.scrollWidth > s.clientWidth || s.scrollHeight > s.clientHeight)"
+    assert not page.locator(".scroll:visible").evaluate_all(is_cut)
+
+
 @pytest.fixture
-def film(page, save, tmp_path):
+def open_hand(page, save, tmp_path):
+    def open_at(text, hand_id):
+        run("show", hand_id, save(text), "--html", "-o", tmp_path / "hand.html")
+        page.goto((tmp_path / "hand.html").as_uri())
+
+    return open_at
+
+
+def each_step(page):
+    yield
+    while page.get_attribute("[data-move=next]", "aria-disabled") == "false":
+        page.keyboard.press("ArrowRight")
+        yield
+
+
+def boxes(page, selector):
+    sides = "all => all.map(n => n.getBoundingClientRect()).map(r => [r.x, r.y, r.right, r.bottom])"
+    return [box for box in page.locator(selector).evaluate_all(sides) if box[0] < box[2]]
+
+
+def overlap(a, b):
+    return min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 1
+
+
+@pytest.mark.parametrize(("width", "height"), [(1366, 657), (768, 1024), (360, 700)])
+def test_a_full_table_hides_nothing_and_next_stays_put(width, height, page, open_hand):
+    deck = iter(rank + suit for rank in "23456789" for suit in "cdhs")
+    names = [f"AVeryLongScreenNameIndeed{number}" for number in range(8)]
+    cards = {name: " ".join(islice(deck, 3)) for name in names}
+    calls = ", ".join(f"{name} call 3" for name in names[1:-1])
+    folds = ", ".join(f"{name} fold" for name in names[:-1])
+    page.set_viewport_size({"width": width, "height": height})
+    open_hand(write(cards, f"{names[0]} bring 3, {calls}, {names[-1]} to 15, {folds}", number=3), "3")
+    places, findings = set(), []
+    for _ in each_step(page):
+        parts = boxes(page, ".name, .stack, .seat .cards, .deed, .pot, .dead")
+        assert not any(overlap(a, b) for a, b in combinations(parts, 2))
+        places.add((*boxes(page, "[data-move=next]")[0],))
+        findings += boxes(page, ".finding")
+    ((_, _, right, bottom),) = places
+    assert right <= width and bottom <= height and findings
+    assert all(box[3] <= height for box in findings)
+    ends = page.locator(".name > :last-child")
+    assert len(set(ends.all_inner_texts())) == 8
+    assert ends.evaluate_all("all => all.every(end => end.scrollWidth <= end.clientWidth)")
+
+
+def test_it_plays_by_itself_until_paused(page, open_hand):
+    page.clock.install()
+    open_hand(site_text("bovada"), "7008")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    for _ in ("play", "pause"):
+        page.keyboard.press("Space")
+        page.clock.run_for(3000)
+        assert page.inner_text(".count").startswith("4 of")
+
+
+def test_shuffled_down_cards_are_drawn_together(page, open_hand):
+    text = site_text("fulltilt")
+    open_hand(text, re.search(r"#(\d+)", text)[1])
+    page.keyboard.press("End")
+    marks = page.locator(".seat:has(.shuffled) .card").evaluate_all(
+        "cards => cards.map(card => card.matches('.down.shuffled'))"
+    )
+    assert marks == [True] * 3 + [False] * 4
+
+
+@pytest.fixture
+def film(page, open_hand):
     """What the replayer shows at each step of a hand: its words, the pot and each seat."""
 
     def play(text, hand_id):
-        run("show", hand_id, save(text), "--html", "-o", tmp_path / "hand.html")
-        page.goto((tmp_path / "hand.html").as_uri())
-        steps = []
-        while True:
-            seats = page.locator(".seat").evaluate_all(
-                """seats => seats.map(seat => [
-                    [...seat.querySelectorAll('.card')].map(card => card.dataset.card).join(' '),
-                    seat.querySelector('.stack').textContent])"""
+        open_hand(text, hand_id)
+        return [
+            (
+                page.inner_text(".words"),
+                page.text_content(".pot"),
+                page.locator(".seat").evaluate_all(
+                    """seats => seats.map(seat => [
+                        [...seat.querySelectorAll('.card')].map(c => c.dataset.card).join(' '),
+                        seat.querySelector('.stack').textContent])"""
+                ),
             )
-            steps.append((page.inner_text("#words"), page.inner_text("#pot"), seats))
-            if page.is_disabled("#forward"):
-                return steps
-            page.keyboard.press("ArrowRight")
+            for _ in each_step(page)
+        ]
 
     return play
+
+
+def test_the_pot_includes_the_streets_bets(film):
+    steps = film(write(TWO, "Ann bring 3, Bob to 10, Ann fold", number=3), "3")
+    assert [pot for _, pot, _ in steps[1:4]] == ["Pot $2", "Pot $5", "Pot $15"]
 
 
 @pytest.mark.parametrize(("form", "hand_id"), [("bovada", "7008"), ("ipoker", "7012")])
@@ -140,5 +270,5 @@ def test_streets_after_an_all_in_are_dealt_and_a_side_pots_halves_are_labelled(f
     steps = film(write(cards, script, paid, game="stud8", stacks=stacks, number=3), "3")
     streets = [len(seats[0][0].split()) for words, _, seats in steps if " street" in words]
     assert streets == [3, 4, 5, 6, 7]
-    (side,) = (words for words, _, _ in steps if words.startswith("Side pot"))
-    assert "Bob wins high" in side and "Cy wins low" in side
+    high, low = (words for words, _, _ in steps if words.startswith("Side pot"))
+    assert "Bob wins high" in high and "Cy wins low" in low

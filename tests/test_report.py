@@ -1,19 +1,231 @@
 """The report and its charts, without a browser."""
 
+import csv
+import html
+import io
 import re
+from collections import Counter
+from decimal import Decimal
 from itertools import combinations
 
 import matplotlib as mpl
 import numpy as np
-import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
 import histools
+from histools.present import charts
+from histools.present.frames import caption, frames
+from histools.present.replayer import hand_data
 from histools.referee.replay import replay
-from histools.report import charts, gallery, replayer, style, writing
-from tests.conftest import SITES, run
-from tests.handwriting import SHOWDOWN, STEAL, TWO, write
+from histools.report import contents, figures, gallery, replayer, style, writing
+from tests.conftest import SAMPLES, SITES, run, site_text
+from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TWO, edited, holdem, write
+
+ANN_WINS = "Ann bring 3, Bob call 3 / Bob check, Ann to 10, Bob fold"
+ANN_LOSES = "Ann bring 3, Bob to 10, Ann call 7 / Bob to 10, Ann fold"
+TO_THE_END = f"Ann bring 3, Bob call 3 / {CHECKED} / {CHECKED} / {CHECKED} / {CHECKED}"
+
+
+def report(folder, *arguments):
+    run("report", *arguments, "-o", folder)
+    return (folder / "index.html").read_text(encoding="utf-8")
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", markup)).split())
+
+
+def replayed(text):
+    return replay(next(histools.parse(text=text)))
+
+
+# Totals
+
+
+@pytest.fixture(scope="module")
+def mixed_store(tmp_path_factory):
+    """You are Ann and Anna at PokerStars, in two currencies, and others at a dozen sites."""
+    folder = tmp_path_factory.mktemp("mixed")
+    in_euros = write(TWO, ANN_LOSES, hero="Ann", time="2025/04/01 12:00:00")
+    hands = [
+        write(TWO, ANN_WINS, hero="Ann"),
+        write(TWO, ANN_LOSES, hero="Ann").replace("Ann", "Anna"),
+        write(TWO, "Bob bring 3, Ann fold", hero="Ann", game="razz"),
+        write(THREE, "Ann bring 3, Bob fold, Cy to 10, Ann fold", hero="Ann", game="stud8"),
+        write(TWO, "Ann bring 3, Bob call 3 / Bob to 15, Ann fold", hero="Ann"),
+        write(TWO, ANN_WINS, hero="Ann", tournament=True),
+        in_euros.replace("$", "€").replace("USD", "EUR"),
+        holdem(900, mix="HORSE"),
+    ]
+    (folder / "hands.txt").write_text("".join(hands), encoding="utf-8")
+    store = folder / "store"
+    run("import", folder / "hands.txt", SITES, SAMPLES / "tournaments", "--store", store)
+    return store
+
+
+def amounts(page, pattern):
+    found = re.findall(pattern, page, re.DOTALL)
+    return {key: Decimal(re.sub(r"[^\d.-]", "", text.replace("−", "-"))) for key, text in found}
+
+
+def table(*arguments):
+    return list(csv.DictReader(io.StringIO(run(*arguments, "--format", "csv").stdout)))
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "",
+        "--player Cy --min-hands 2",
+        "--hero --game stud --include-illegal",
+        "--site pokerstars --stakes 10/20 --since 2025-03 --until 2025-03",
+        "--cash --players 3-8 --where net<0",
+        "--tournament",
+    ],
+)
+def test_your_totals_are_the_command_lines(flags, mixed_store, tmp_path):
+    page = report(tmp_path, "--store", mixed_store, *flags.split())
+    yours = ["--store", mixed_store, "--hero", *re.sub(r"--(player|min-hands) \w+", "", flags).split()]
+    by_purse, by_page = Counter(), Counter()
+    for row in table("stats", *yours):
+        if row["currency"] != "chips":
+            site = row["site"] * (row["currency"] == "unknown")
+            by_purse[f"{row['currency']}-{site}".strip("-")] += Decimal(row["net"])
+            by_page[f"{site}/{row['game']}/{row['currency']}".strip("/")] += Decimal(row["net"])
+    prizes = Counter()
+    for row in table("tournaments", *yours):
+        if row["net"]:
+            prizes[f"tournaments-{row['currency']}"] += Decimal(row["net"])
+
+    overview = page.split('data-tabs="money"')[1].split('data-tabs="money')[0].split("</section")[0]
+    everything, amount = {**by_purse, **prizes}, r'.*?class="amount \w*">(.*?)<'
+    assert everything and amounts(overview, rf'data-tab="(.*?)"{amount}') == everything
+    assert amounts(overview, r'data-panel="(.*?)".*?</i>net <b>(.*?)<') == everything
+    pages = amounts(page, rf'data-view="player/you/([^"]*)(?<!chips)"{amount}')
+    assert pages.items() <= by_page.items() and (pages == by_page or "--min-hands" in flags)
+    assert amounts(overview, rf'href="#player/you/(.*?)"{amount}') == pages
+
+
+def test_the_game_that_lost_most_is_judged_under_all_your_names(save, tmp_path):
+    hands = [
+        write(TWO, ANN_LOSES, hero="Ann").replace("Ann", "Anna"),
+        *(write(TWO, ANN_WINS, hero="Ann") for _ in range(3)),
+        write(TWO, "Bob bring 3, Ann fold", hero="Ann", game="razz"),
+    ]
+    assert "You lost most in Razz, −$1 ." in words(report(tmp_path, save(*hands)))
+
+
+def test_other_games_count_toward_sessions_alone(save, tmp_path):
+    page = report(tmp_path, save(write(TWO, ANN_WINS, hero="Ann"), holdem(900, mix="HORSE")))
+    assert "Cash games, USD +$4 1 hand" in words(page) and "−$1 in 2 hands" in page
+
+
+def test_two_sites_unnamed_currencies_stay_apart(save, store, tmp_path):
+    run("import", SITES / "kingsclub.txt", SAMPLES / "club" / "friday.phh")
+    for site in ("kingsclub", "phh"):
+        name = table("stats", "--site", site)[0]["player"]
+        run("note", "player", name, "--site", site, "--me")
+    tabs = re.findall(r'<button class="tile" data-tab="(.*?)"', report(tmp_path))
+    assert sorted(tabs) == ["unknown-kingsclub", "unknown-phh"]
+
+
+def test_the_list_gives_your_result_and_says_whose_win_it_was(save, tmp_path):
+    page = report(tmp_path, save(write(TWO, ANN_LOSES, hero="Ann")))
+    row = words(re.search(r"<tr data-hand.*?</tr>", page, re.DOTALL)[0])
+    assert "you A A 2 5 −$11 your big loss; Bob's big win, +$11" in row
+
+
+# Sharing
+
+
+def test_a_page_tells_no_folder_note_or_tag(save, tmp_path):
+    path = save(write(TWO, "Bob bring 3, Ann fold", hero="Ann", number=5))
+    run("import", path)
+    run("note", "hand", "5", "secret words", "--tag", "secret")
+    run("note", "player", "Bob", "secret too")
+    pages = report(tmp_path, "--where", "tag = secret"), run("show", "5", "--html").stdout
+    assert all("hands.txt" in page and "bring-in/wrong-player" in page for page in pages)
+    assert not any(tmp_path.name in page or "secret" in page for page in pages)
+
+
+def test_the_hints_work_without_a_store(save, tmp_path):
+    path = save(write(TWO, ANN_WINS, hero="Ann", number=5))
+    hints = set(re.findall(r"<code>histools (.*?)</code>", report(tmp_path, path)))
+    assert len(hints) >= 2
+    for hint in hints:
+        given = {"PATH": path, "HAND_ID": "5", "NAME": "Bob"}
+        run(*(given.get(word, word) for word in hint.split()), "-o", tmp_path / hint.split()[0])
+
+
+def test_a_link_names_the_same_hand_after_more_are_added(save, tmp_path):
+    hand, link = write(TWO, ANN_WINS, hero="Ann", number=5), r'href="(#hand/[^"]*)">5<'
+    (first,) = re.findall(link, report(tmp_path, save(hand)))
+    more = save(write(TWO, ANN_LOSES, hero="Ann"), hand)
+    assert re.findall(link, report(tmp_path, more)) == [first]
+
+
+# Showdowns
+
+
+def payouts(text):
+    result = replayed(text)
+    return [(f.words, result.hand.quote(f.line)) for f in frames(result) if f.kind == "pot"][:-1]
+
+
+def test_each_half_of_each_pot_is_paid_on_its_own_line():
+    cards = {**THREE, "Cy": "Ah 2d Jh 3c 4h 6s 8c"}
+    script = "Ann bring 3, Bob to 10, Cy call 10, Ann call 2 / / / / | Ann show, Bob show, Cy show"
+    text = write(cards, script, {"Ann": 9, "Bob": 5}, game="stud8", stacks={"Ann": 6, "Cy": 11})
+    text = edited(text, "Ann collected $9", "Cy collected $5 from side pot\nAnn collected $18")
+    found = [(re.sub(" with .*,", ",", said), line) for said, line in payouts(text)]
+    assert found == [
+        ("Side pot 1, $10: Bob wins high, and gets $5", "Bob collected $5 from pot"),
+        ("Side pot 1, $10: Cy wins low, and gets $5", "Cy collected $5 from side pot"),
+        ("Main pot, $18: Ann wins high, and gets $9", "Ann collected $18 from pot"),
+        ("Main pot, $18: Ann wins low, and gets $9", "Ann collected $18 from pot"),
+    ]
+
+
+def test_a_scoop_after_a_muck_keeps_its_low_and_pays_after_rake():
+    text = write(TWO, f"{TO_THE_END} | Bob muck, Ann show", "Ann", game="stud8", rake=1)
+    text = text.replace("9s Jc", "9s 4d")
+    high, low = (said for said, _ in payouts(text))
+    assert "wins high with a pair of Aces" in high and "wins low with 7-5-4-2-A" in low
+    assert high.endswith("gets $3.50") and low.endswith("gets $3.50")
+
+
+def test_a_wrong_payout_gives_what_was_due_and_what_was_paid():
+    result = replayed(write(TWO, f"{TO_THE_END} | Bob show, Ann show", "Bob"))
+    *_, due, paid, _ = frames(result)
+    assert due.words.startswith("Pot, $8: Ann wins") and due.words.endswith("is due $8")
+    assert paid.words == "Bob is paid $8" and paid.findings[0].code == "payout/wrong-winner"
+
+
+def test_recorded_mucked_cards_show_from_the_muck_on():
+    text = write(TWO, f"{TO_THE_END} | Ann show, Bob muck", "Ann", hero="Ann")
+    *before, muck, _, _ = frames(replayed(text.rstrip() + f"\nSeat 2: Bob mucked [{TWO['Bob']}]\n"))
+    assert muck.words == f"Bob mucks {TWO['Bob']}: a pair of Kings"
+    assert before[-1].seats[1].cards[0] != muck.seats[1].cards[0]
+
+
+def test_a_date_without_a_time_has_no_time():
+    text = re.sub(r"(?m)^(time\w*|year|month|day) = .*\n", "", site_text("phh"))
+    dated = 'year = 2024\nmonth = 5\nday = 6\ntime_zone = "Asia/Tokyo"\n'
+    assert caption(replayed(dated + text)).endswith(", 2024-05-06")
+    assert caption(replayed(f"{dated}time = 09:00:00\n{text}")).endswith("2024-05-06 00:00 UTC")
+
+
+def test_a_stack_that_is_not_given_is_not_shown():
+    def unknown(match):
+        return re.sub(r"[\d.]+", "inf", match[0])
+
+    result = replayed(re.sub(r"(?m)^(starting|finishing)_stacks = .*", unknown, site_text("phh")))
+    seats = [seat for frame in hand_data(result)["frames"] for seat in frame["seats"] if seat]
+    assert seats and {seat[0] for seat in seats} == {""}
+
+
+# Charts
 
 
 @pytest.mark.parametrize("name", [*gallery.CHARTS, "styles"])
@@ -39,10 +251,9 @@ def test_the_winnings_line_ends_at_the_net(samples):
 
 @pytest.mark.parametrize("count", [2, 2000])
 def test_no_labels_overlap(count):
-    x, y = np.random.default_rng(1).normal(0.4, 0.05, (2, count))
-    names = [f"A rather long name {number}" for number in range(count)]
-    points = pd.DataFrame({"x": x, "y": y, "size": 100, "name": names, "marked": False})
-    figure = charts.scatter(points, "x", "y")
+    places = np.random.default_rng(1).normal(0.4, 0.05, (count, 2))
+    dots = [charts.Dot(f"A rather long name {n}", x, y, 100) for n, (x, y) in enumerate(places)]
+    figure = figures.draw(charts.Scatter(dots, "x", "y"))
     figure.draw_without_rendering()
     boxes = [text.get_window_extent() for text in figure.axes[0].texts]
     assert len(boxes) >= 2 and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
@@ -114,7 +325,7 @@ def test_somebody_elses_index_is_not_replaced(save):
 
 
 def test_the_tables_of_players_are_bounded_and_say_so(monkeypatch, tmp_path):
-    monkeypatch.setattr(writing, "_MOST_TABLE_ROWS", 5)
+    monkeypatch.setattr(contents, "_MOST_TABLE_ROWS", 5)
     run("report", SITES / "bovada.txt", SITES / "merge.xml", SITES / "phh.phh", "-o", tmp_path)
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "7 players in Stud, USD" in page and "The 5 most-seen players are listed" in page
@@ -122,6 +333,7 @@ def test_the_tables_of_players_are_bounded_and_say_so(monkeypatch, tmp_path):
 
 def test_embedded_hands_are_bounded(monkeypatch):
     monkeypatch.setattr(replayer, "_MOST_BYTES", 50_000)
-    result = replay(next(histools.parse(text=SHOWDOWN)))
-    embedded = replayer.EmbeddedHands((key, result) for key in range(100))
-    assert 1 < len(embedded.hands) < 20 and embedded.link(0) and embedded.link(99) is None
+    embedded, result = replayer.EmbeddedHands(), replayed(SHOWDOWN)
+    for key in range(100):
+        embedded.add(key, result, "")
+    assert 1 < len(embedded.by_key) < 20 and 0 in embedded.by_key

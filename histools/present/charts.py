@@ -21,6 +21,8 @@ _MOST_STRETCHES = 40
 # The least room that a scatter's dots get, and the height of a name there, in pixels.
 _PLOT_WIDTH, _PLOT_HEIGHT, _NAME_HEIGHT = 300, 230, 12
 
+DotKind = Literal["you", "thin", "opponent"]
+
 
 class Scale(NamedTuple):
     low: float
@@ -72,6 +74,11 @@ class Rate(NamedTuple):
     def is_thin(self) -> bool:
         return self.chances < THIN_SAMPLE
 
+    @property
+    def few_digits(self) -> str:
+        """The chances, for a narrow place."""
+        return f"{self.chances / 1000:.0f}k" if self.chances >= 1000 else str(self.chances)
+
 
 class Amount(NamedTuple):
     label: str
@@ -110,6 +117,10 @@ class Dot(NamedTuple):
     hands: int
     is_you: bool = False
     where: str = ""
+
+    @property
+    def kind(self) -> DotKind:
+        return "you" if self.is_you else "thin" if self.hands < THIN_SAMPLE else "opponent"
 
 
 class Name(NamedTuple):
@@ -230,7 +241,8 @@ class Scatter:
 
     def radii(self) -> list[float]:
         most, largest = max(dot.hands for dot in self.dots), 5 if len(self.dots) < 200 else 2.5
-        return [round(2.5 + largest * sqrt(dot.hands / most), 1) for dot in self.dots]
+        sizes = ((2.5 + largest * sqrt(dot.hands / most), 5 * dot.is_you) for dot in self.dots)
+        return [round(max(size), 1) for size in sizes]
 
     def names(self) -> Iterator[Name]:
         """The first dots' names, each where it covers no other name or such dot, if anywhere."""

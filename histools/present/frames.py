@@ -14,9 +14,6 @@ from histools.rules import ranking
 from histools.rules.games import LAST_BOARD_STREET
 from histools.text import listed, shortened
 
-# A time of day, with colons or as the end of a run of digits.
-_CLOCK = re.compile(r"\d:\d\d|time\w*=.\d{10}")
-
 
 class SeatView(NamedTuple):
     player: int
@@ -67,8 +64,8 @@ def caption(replay: Replay) -> str:
         limits = f"{replay.money(stakes.small)}/{replay.money(stakes.big)}"
         parts[0] += f" {limits}{' (inferred)' if stakes.inferred else ''}"
     parts += [SITE_NAMES.get(hand.site, hand.site), shortened(hand.table or "", 60)]
-    if day := _date_alone(hand):
-        parts.append(f"{day:%Y-%m-%d}")
+    if hand.time and not _has_clock(hand):
+        parts.append(str(played_on(hand)))
     elif hand.time:
         parts.append(f"{hand.time:%Y-%m-%d %H:%M} {'UTC' if hand.zone_known else '(zone unknown)'}")
     return ", ".join(filter(None, parts))
@@ -85,11 +82,16 @@ def down_cards_first(cards: Cards) -> Cards:
     return (*cards[:2], cards[-1], *cards[2:-1])
 
 
-def _date_alone(hand: Hand) -> date | None:
-    """A history that gives no time of day is kept as of midnight in its zone."""
-    if not hand.time or hand.time.second or _CLOCK.search(hand.context + hand.text):
-        return None
-    return (hand.time + timedelta(hours=13)).date()
+def played_on(hand: Hand) -> date | None:
+    if hand.time and not _has_clock(hand):
+        # It is kept as the midnight that began that day in its zone.
+        return (hand.time + timedelta(hours=13)).date()
+    return hand.time.date() if hand.time else None
+
+
+def _has_clock(hand: Hand) -> bool:
+    """Only PHH can give a date without a time of day."""
+    return hand.form != "phh" or bool(re.search(r"(?m)^\s*time\s*=", hand.text))
 
 
 class _FrameMaker:

@@ -37,6 +37,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "day": wording.day,
     "duration": wording.duration,
     "currency_name": wording.currency_name,
+    "file_name": wording.file_name,
     "clock": _clock,
     "sign": _sign,
     "commas": lambda number: f"{int(number):,}",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
-from pathlib import PureWindowsPath
 from typing import Any
 
 from histools.cards import NAMES, spell
@@ -14,6 +13,7 @@ from histools.present.frames import (
     frames,
     stack_in_words,
 )
+from histools.present.wording import file_name
 from histools.referee.result import Replay
 from histools.study.hand_odds import DecisionOdds, HandOdds
 from histools.text import shortened
@@ -53,11 +53,6 @@ def step_at(data: HandData, *, action: int | None = None, code: str = "", line: 
         return any(f["code"] == code and line in (0, f["line"]) for f in findings)
 
     return next((step for step, frame in enumerate(data["frames"]) if fits(frame)), 0)
-
-
-def file_name(path: str) -> str:
-    """Without the folders, which tell of the sender when a page is shared."""
-    return shortened(PureWindowsPath(path).name, 100)
 
 
 def _nothing_to_replay(replay: Replay) -> Frame:
@@ -121,7 +116,13 @@ def _seat(replay: Replay, seat: SeatView, *, is_last: bool) -> list[Any]:
         deed = ""
     stack = "all-in" if seat.stack == 0 and not is_last else stack_in_words(replay, seat)
     cards = down_cards_first(seat.cards) if seat.shuffled else seat.cards
-    return [stack, deed, tone, spell(cards), int(seat.out), int(seat.shuffled)]
+    return [
+        stack,
+        deed,
+        tone,
+        spell(cards),
+        *map(int, (seat.out, seat.shuffled, seat.deed == "muck")),
+    ]
 
 
 def _odds(replay: Replay, decision: DecisionOdds) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """How pages and charts write amounts, rates and dates. What is not known is a dash."""
 
-from datetime import datetime
+from datetime import date
 from decimal import Decimal
+from pathlib import PureWindowsPath
 
 from histools.model import GAME_NAMES
 from histools.money import CHIPS, PLAY, SYMBOLS, WHOLE, pretty
@@ -29,7 +30,7 @@ def signed(number: float | None, decimals: int = 1) -> str:
     return f"{number:+z,.{decimals}f}".replace("-", "−")
 
 
-def day(time: datetime | None) -> str:
+def day(time: date | None) -> str:
     return "undated" if time is None or time != time else f"{time.day} {time:%b %Y}"
 
 
@@ -41,6 +42,11 @@ def duration(minutes: int) -> str:
 def currency_name(currency: str) -> str:
     names = {PLAY: "play money", CHIPS: "tournament chips", "unknown": "unknown currency"}
     return names.get(currency, shortened(currency, 12))
+
+
+def file_name(path: str) -> str:
+    """Without the folders, which tell of the sender when a page is shared."""
+    return shortened(PureWindowsPath(path).name, 100)
 
 
 def group_name(game: str, currency: str) -> str:

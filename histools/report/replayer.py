@@ -1,105 +1,107 @@
-"""Hands as the browser's replayer gets them: finished pictures and words, and no rules."""
+"""The hands that a page embeds, and the links to them."""
 
 import json
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
 
-from histools.cards import NAMES, spell
-from histools.present.frames import Frame, caption, frames
+from histools.cards import spell
+from histools.money import decimal
+from histools.notes import Name
+from histools.present.frames import down_cards_first, played_on
+from histools.present.replayer import HandData, hand_data, step_at
 from histools.referee.result import Replay
-from histools.text import shortened
+from histools.store.kept import label
+from histools.study.background import Background
+from histools.study.hand_odds import HandOdds, hand_odds
 
 _MOST_BYTES = 2_500_000
-_MOST_LINES, _MOST_COLUMNS = 400, 2_000
+# Equities are most of what a hand costs to embed.
+_MOST_WITH_EQUITY, _SAMPLES = 18, 1_000
+_ONLY_PRICES = f"A report has equities only for you, in up to {_MOST_WITH_EQUITY} hands."
+
+
+class Holding(NamedTuple):
+    """One player's part in a hand."""
+
+    player: str
+    is_you: bool
+    cards: str
+    # Whether the down cards are drawn first, for want of their order.
+    shuffled: bool
+    net: Decimal
+
+
+@dataclass
+class Embedded:
+    label: str
+    replay: Replay
+    data: HandData
+    # Yours, or else that of the player for whom the hand was chosen, or the biggest winner's.
+    holding: Holding | None
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def day(self) -> date | None:
+        return played_on(self.replay.hand)
+
+    def address(self, *, action: int | None = None, code: str = "", line: int = 0) -> str:
+        """Of its start, an action, or a finding."""
+        step = step_at(self.data, action=action, code=code, line=line)
+        return f"#hand/{self.label}" + f"/{step}" * bool(step)
+
+    def holding_of(self, seat: int) -> Holding | None:
+        return _holding(self.replay, _player_in(self.replay, seat), is_you=False)
 
 
 class EmbeddedHands:
-    """The hands that a page embeds, in order of importance, until there is no more room."""
+    """Takes hands in order of importance, until there is no more room."""
 
-    def __init__(self, replays: Iterable[tuple[int, Replay]] = ()) -> None:
-        self.hands: list[dict[str, Any]] = []
-        self._places: dict[int, int] = {}
-        self._size = 0
-        for key, replay in replays:
-            self.add(key, replay, "")
+    def __init__(self, yours: Collection[Name] = (), background: Background | None = None) -> None:
+        self.by_key: dict[int, Embedded] = {}
+        self._yours, self._background = set(yours), background
+        self._size = self._with_equity = 0
 
-    def add(self, key: int, replay: Replay, reason: str) -> None:
-        if key in self._places:
-            return
-        hand = describe(replay) | {"reason": reason}
-        # As the page holds it: these characters are escaped there.
-        text = json.dumps(hand, separators=(",", ":"))
-        size = len(text) + 5 * sum(map(text.count, "<>&'"))
-        if self._size + size <= _MOST_BYTES or not self.hands:
-            self._size += size
-            self._places[key] = len(self.hands)
-            self.hands.append(hand)
+    def add(self, key: int, replay: Replay, reason: str, seat: int | None = None) -> None:
+        """``seat`` is the number of the one that the reason is about."""
+        if key not in self.by_key and self._size < _MOST_BYTES:
+            site = replay.hand.site
+            you = [p for p in replay.dealt_in if Name(site, replay.name(p)) in self._yours]
+            data = describe(replay, self._odds(replay, you))
+            # As the page holds it: these characters are escaped there.
+            text = json.dumps(data, separators=(",", ":"))
+            self._size += len(text) + 5 * sum(map(text.count, "<>&'"))
+            player = you[0] if you else _player_in(replay, seat)
+            holding = _holding(replay, player, is_you=bool(you))
+            self.by_key[key] = Embedded(label(key), replay, data, holding)
+        if key in self.by_key and reason not in self.by_key[key].reasons:
+            self.by_key[key].reasons.append(reason)
 
-    def link(self, key: int, code: str = "", line: int = 0) -> str | None:
-        """The address of a hand, or of the step with one of its findings."""
-        if key not in self._places:
-            return None
-        place = self._places[key]
-        steps = enumerate(self.hands[place]["frames"])
-        wanted = (
-            n
-            for n, frame in steps
-            if any((f["code"], f["line"]) == (code, line) for f in frame["findings"])
-        )
-        return f"#hand/{place}/{next(wanted, 0)}"
+    def _odds(self, replay: Replay, you: list[int]) -> HandOdds:
+        if you and self._with_equity < _MOST_WITH_EQUITY:
+            self._with_equity += 1
+            return hand_odds(replay, self._background, players=you, samples=_SAMPLES)
+        odds = hand_odds(replay, self._background, players=())
+        # The last note blames the history for there being only prices.
+        return odds._replace(notes=[*odds.notes[:-1], _ONLY_PRICES]) if odds.decisions else odds
 
 
-def describe(replay: Replay) -> dict[str, Any]:
-    hand = replay.hand
-    pictures = frames(replay) or [
-        Frame(
-            "antes",
-            replay.findings[0].line if replay.findings else hand.line,
-            -1,
-            "This hand cannot be replayed.",
-            None,
-            0,
-            [],
-            None,
-            (),
-            replay.findings,
-        )
-    ]
-    return {
-        "id": shortened(hand.hand_id or "without a number"),
-        "caption": caption(replay),
-        "source": f"{shortened(hand.file, 200)}, line {hand.line:,}",
-        "verdict": replay.verdict,
-        "pot": replay.money(replay.pot) if replay.dealt_in else "",
-        "firstLine": hand.line,
-        "text": [line[:_MOST_COLUMNS] for line in hand.text.split("\n")[:_MOST_LINES]],
-        "names": [shortened(replay.name(player), 30) for player in replay.dealt_in],
-        "hero": replay.dealt_in.index(hand.hero) if hand.hero in replay.dealt_in else None,
-        "faceDown": [replay.game.is_face_down(place) for place in range(7)],
-        "frames": [_frame(replay, frame) for frame in pictures],
-    }
+def describe(replay: Replay, odds: HandOdds | None = None) -> HandData:
+    return hand_data(replay, odds)
 
 
-def _frame(replay: Replay, frame: Frame) -> dict[str, Any]:
-    return {
-        "kind": frame.kind,
-        "line": frame.line,
-        "words": shortened(frame.words, 600),
-        "actor": None if frame.actor is None else replay.dealt_in.index(frame.actor),
-        "pot": replay.money(frame.pot) if frame.pot else "",
-        "community": "" if frame.community is None else NAMES[frame.community],
-        "dead": spell(frame.dead),
-        "seats": [
-            [
-                replay.money(s.stack),
-                replay.money(s.wager) if s.wager else "",
-                spell(s.cards),
-                int(s.out),
-            ]
-            for s in frame.seats
-        ],
-        "findings": [
-            f._asdict() | {"message": shortened(f.message, 600), "rule": f.rule}
-            for f in frame.findings
-        ],
-    }
+def _player_in(replay: Replay, seat: int | None) -> int | None:
+    """Without a seat, the biggest winner."""
+    seated = (p for p in replay.dealt_in if replay.hand.seats[p].number == seat)
+    return next(seated, max(replay.dealt_in, key=replay.net, default=None))
+
+
+def _holding(replay: Replay, player: int | None, *, is_you: bool) -> Holding | None:
+    if player is None:
+        return None
+    cards = tuple(replay.cards[player])
+    shuffled = player in replay.shuffled - replay.holes_dealt and len(cards) == 7
+    cards = down_cards_first(cards) if shuffled else cards
+    return Holding(replay.name(player), is_you, spell(cards), shuffled, decimal(replay.net(player)))

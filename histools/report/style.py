@@ -1,7 +1,6 @@
 """The one look of every chart, set on each figure so that no global state is touched."""
 
 import io
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -14,9 +13,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-# From Okabe and Ito's palette, which stays distinct under colour blindness.
-BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
-INK, GREY, PALE, GRID = "#1c2330", "#5d6675", "#c3dcee", "#e4e7ec"
+# Those of the pages' light theme.
+ACCENT, BAR, LOSS = "#0b6b58", "#4fb39c", "#d2573f"
+BLUE, VIOLET, GOLD = "#2f74c0", "#8a54c4", "#d9920a"
+INK, GREY, GRID, WASH = "#17211f", "#56625f", "#dfe2de", "#eceeeb"
 
 WIDTH = 5.0
 SIZE = 9
@@ -65,18 +65,16 @@ def add_title(figure: Figure, title: str, subtitle: str) -> Figure:
     return figure
 
 
-def to_svg(figure: Figure) -> str:
+def to_svg(figure: Figure) -> bytes:
     """Text stays text, so that the browser's fonts draw whatever alphabet a name is in."""
-    buffer = io.StringIO()
+    buffer = io.BytesIO()
     settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "histools"}
     with mpl.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         figure.savefig(
             buffer, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
         )
-    svg = buffer.getvalue()
-    # Matplotlib's own style sheet would apply to the whole page.
-    return re.sub(r"<style.*?</style>", "", svg[svg.index("<svg") :], count=1, flags=re.DOTALL)
+    return buffer.getvalue()
 
 
 def to_png(figure: Figure, remark: Callable[[str], None]) -> bytes:

@@ -1,6 +1,6 @@
 """How a player plays one game for one currency, beside everyone else who plays it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from histools.notes import Name
 from histools.query.view import View
 from histools.stats import analyses, catalogue
 from histools.stats.all_in import expected_nets
+from histools.stats.analyses import ANALYSES
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
 from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample
 from histools.stats.tally import RunningSum, labelled, tally
@@ -88,7 +89,7 @@ class Inquiry:
 
     def __init__(self, view: View, rows: pd.DataFrame) -> None:
         wanted = pd.MultiIndex.from_frame(rows[WHO])
-        totals = {name: RunningSum([*WHO, *analyses.ANALYSES[name].keys]) for name in ANALYSED}
+        totals = {name: RunningSum([*WHO, *ANALYSES[name].keys]) for name in ANALYSED}
         finder, unrecorded = LeakFinder(), RunningSum(WHO)
         self.luck: dict[tuple[int, int], float] = {}
         for facts in whole_field(view).facts():
@@ -96,27 +97,33 @@ class Inquiry:
             finder.add(facts)
             unrecorded.add(labelled(facts, analyses.unrecorded(facts), WHO))
             for name, total in totals.items():
-                total.add(labelled(facts, analyses.ANALYSES[name].rows(facts), WHO))
+                total.add(labelled(facts, ANALYSES[name].rows(facts), WHO))
             self.luck |= _luck(facts)
         self._sums = {name: total.sum() for name, total in totals.items()}
         self._unrecorded = unrecorded.sum()
         self._leaks: Leaks = finder.result()
 
-    def details(self, keys: Sequence[tuple[str, ...]]) -> Details:
-        def own(table: pd.DataFrame) -> pd.DataFrame:
-            return table[pd.MultiIndex.from_frame(table[WHO]).isin(keys)].drop(columns=WHO[:2])
+    def details(self, profiles: Sequence[Profile]) -> Iterator[Details]:
+        owners = pd.DataFrame(
+            [(*key, place) for place, profile in enumerate(profiles) for key in profile.keys],
+            columns=[*WHO, "profile"],
+        ).astype(dict.fromkeys(WHO, object))
 
-        tables = {}
-        for name, table in self._sums.items():
-            analysis = analyses.ANALYSES[name]
-            pooled = tally(own(table), [*GROUP, *analysis.keys])
-            tables[name] = analyses.summarise(analysis, pooled, GROUP)
-        return Details(
-            tables,
-            [leak for leak in self._leaks.found if leak[:4] in keys],
-            self._leaks.samples[keys[0]],
-            int(own(self._unrecorded)["unrecorded"].sum()),
-        )
+        def pooled(table: pd.DataFrame, keys: Iterable[str] = ()) -> pd.DataFrame:
+            return tally(table.merge(owners, on=WHO).drop(columns=WHO), ["profile", *keys])
+
+        tables = {
+            name: analyses.summarise(ANALYSES[name], pooled(sums, ANALYSES[name].keys), ["profile"])
+            for name, sums in self._sums.items()
+        }
+        unrecorded = pooled(self._unrecorded).set_index("profile")["unrecorded"]
+        for place, profile in enumerate(profiles):
+            yield Details(
+                {name: table[table["profile"] == place] for name, table in tables.items()},
+                [leak for leak in self._leaks.found if leak[:4] in profile.keys],
+                self._leaks.samples[profile.keys[0]],
+                int(unrecorded.get(place, 0)),
+            )
 
 
 def as_one(
@@ -149,8 +156,9 @@ def _profiles(
         return []
     course_of = courses(view, by, inquiry.luck if inquiry else None)
     groups = sorted(rows.groupby(keys, sort=False), key=lambda item: -item[1]["hands"].sum())
-    owns = pd.concat([tally(own.drop(columns=WHO[:2]), GROUP) for _, own in groups])
-    owns = owns.set_index(GROUP)
+    numbered = pd.concat([own for _, own in groups], keys=range(len(groups)), names=["place", None])
+    owns = tally(numbered.reset_index("place").drop(columns=WHO[:2]), ["place", *GROUP])
+    owns = owns.drop(columns="place").set_index(GROUP)
     others = everyone.set_index(GROUP).loc[owns.index] - owns
     table = catalogue.summarise(pd.concat([owns, others], ignore_index=True)).astype(object)
     found = []
@@ -159,9 +167,11 @@ def _profiles(
         game, currency = own[GROUP].iloc[0]
         site = names[0].site if currency == UNKNOWN_CURRENCY else ""
         figures = table.iloc[place], table.iloc[len(groups) + place]
-        profile = Profile(game, currency, site, names, *figures, course_of[tuple(map(str, key))])
-        profile.details = inquiry.details(profile.keys) if inquiry else None
-        found.append(profile)
+        found.append(
+            Profile(game, currency, site, names, *figures, course_of[tuple(map(str, key))])
+        )
+    for profile, details in zip(found, inquiry.details(found) if inquiry else (), strict=False):
+        profile.details = details
     return found
 
 

@@ -147,7 +147,7 @@ class Replayer {
     this.#follow();
   }
 
-  #seat(frame, [stack, deed, tone, held, out, shuffled], index, isNext) {
+  #seat(frame, [stack, deed, tone, held, out, shuffled, mucked], index, isNext) {
     const { element } = Replayer;
     const { names, hero, faceDown } = this.hand;
     const cards = Replayer.cards(held);
@@ -169,7 +169,7 @@ class Replayer {
     const turn = (index - (hero ?? 0) + names.length) % names.length;
     const angle = 2 * Math.PI * turn / names.length;
     const [x, y] = Replayer.#PLACES[names.length]?.[turn] ?? [-Math.sin(angle), Math.cos(angle)];
-    const states = { out, hero: index === hero, acting: index === frame.actor, far: y < 0, west: x < -0.8 && Math.abs(y) < 0.7, east: x > 0.8 && Math.abs(y) < 0.7 };
+    const states = { out, folded: out && !mucked, hero: index === hero, acting: index === frame.actor, far: y < 0, west: x < -0.8 && Math.abs(y) < 0.7, east: x > 0.8 && Math.abs(y) < 0.7 };
     for (const [state, on] of Object.entries(states)) node.classList.toggle(state, Boolean(on));
     node.style.setProperty("--x", x);
     node.style.setProperty("--y", y);

@@ -1,0 +1,193 @@
+"""Choosing what a report holds, of all that the study can answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import pandas as pd
+
+from histools.model import SITE_NAMES
+from histools.notes import Name
+from histools.present import gallery
+from histools.present.charts import Panel
+from histools.present.wording import currency_name, group_name
+from histools.query.fields import FIELDS
+from histools.query.filters import is_one_of
+from histools.query.predicate import fields_in
+from histools.query.view import View
+from histools.stats import catalogue
+from histools.stats.facts import WHO
+from histools.study import profiles as study
+from histools.study.profiles import GROUP, Inquiry, Profile, Survey
+from histools.study.results import Cash, Luck, Results, results
+from histools.study.sessions import sessions
+from histools.text import shortened
+
+# With the bound on embedded hands, these keep any report under 15 MB.
+MOST_VIEWS = 24
+_MOST_OF_YOURS, _MOST_OPPONENTS, _MOST_RESULTS = 18, 6, 4
+_MOST_GROUPS = 15
+_MOST_TABLE_ROWS = 2_500
+
+
+class Picture(NamedTuple):
+    file_name: str
+    panel: Panel
+    subtitle: str
+
+
+class Purse(NamedTuple):
+    cash: Cash
+    winnings: Panel
+    sessions: Panel
+
+
+class Person(NamedTuple):
+    """Whose results are on the overview. You have no name."""
+
+    name: Name | None
+    results: Results
+    purses: list[Purse]
+    prizes: list[Panel]
+
+
+class Page(NamedTuple):
+    """A profile's view. Your names share theirs."""
+
+    name: Name | None
+    profile: Profile
+    panels: dict[str, Panel]
+
+    @property
+    def address(self) -> str:
+        profile = self.profile
+        whose = self.name or filter(None, ("you", profile.site))
+        parts = (*whose, profile.game, profile.currency)
+        return "player/" + "/".join(quote(part, safe="") for part in parts)
+
+
+class Group(NamedTuple):
+    game: str
+    currency: str
+    styles: Panel
+    rows: list[dict[Any, Any]]
+    players: int
+
+
+@dataclass
+class Contents:
+    people: list[Person]
+    pages: list[Page]
+    groups: list[Group]
+    more_groups: int
+    more_pages: bool
+    named_players: int
+
+    def page_of(self, name: Name | None, game: str, currency: str, site: str) -> Page | None:
+        wanted = (name, game, currency)
+        pages = (p for p in self.pages if (p.name, p.profile.game, p.profile.currency) == wanted)
+        return next((page for page in pages if page.profile.site in ("", site)), None)
+
+    def pictures(self) -> Iterator[Picture]:
+        for number, (name, profile, panels) in enumerate(self.pages, 1):
+            stem = f"{number:02}-{(name or profile.names[0]).player[:24]}-{profile.game}"
+            yield from (Picture(f"{stem}-{n}", p, subtitle(profile)) for n, p in panels.items())
+        for number, (name, found, purses, prizes) in enumerate(self.people, 1):
+            whose = shortened(name.player, 20) if name else "You"
+            for cash, winnings, sittings in purses:
+                stem = f"results-{number}-{cash.currency[:12]}{cash.site}"
+                about = f"{whose}: {currency_name(cash.currency)}"
+                yield Picture(f"{stem}-winnings", winnings, about)
+                yield Picture(f"{stem}-sessions", sittings, about)
+            for won, panel in zip(found.prizes, prizes, strict=True):
+                yield Picture(f"results-{number}-{won.currency[:12]}-tournaments", panel, whose)
+        for number, (game, currency, styles, _, _) in enumerate(self.groups, 1):
+            stem = f"styles-{number}-{game}-{currency[:12]}"
+            yield Picture(stem, styles, group_name(game, currency))
+
+
+def subtitle(profile: Profile) -> str:
+    (site, player), *others = profile.names
+    whose = f"{shortened(player, 20)} at {SITE_NAMES[site]}"
+    whose = f"Your {len(profile.names)} names" if others else whose
+    return f"{whose}: {group_name(profile.game, profile.currency)}"
+
+
+def filter_in_words(view: View) -> list[str]:
+    """Without the user's tags, as a report may be shared."""
+    private = {FIELDS["tag"], FIELDS["noted"]}
+    public = tuple(part for part in view.filter.expressions if not fields_in(part) & private)
+    unsaid = ["chosen hands"] * (public != view.filter.expressions)
+    return view.narrowed(expressions=public).filter.in_words() + unsaid
+
+
+def choose(view: View, min_hands: int) -> Contents:
+    """Those asked for, you, and otherwise the most-seen opponents."""
+    chosen, survey = view.filter, study.survey(view)
+    # Asking for another player does not change what your own results are.
+    you = view if chosen.hero else view.narrowed(players=(), hero=True)
+    players = survey.players
+    is_asked_for = players["player"].isin(chosen.players)
+    is_yours = (players["hero"] > 0) & (is_asked_for | (not you.filter.players))
+    others = players[players["hands"] >= min_hands]
+    if chosen.hero:
+        others = others[:0]
+    elif chosen.players:
+        others = others[others["player"].isin(chosen.players)]
+    else:
+        others = others[others["hero"] == 0].head(_MOST_OPPONENTS)
+
+    yours, shown = players[is_yours], others.head(MOST_VIEWS)
+    featured = pd.concat([yours, shown])
+    inquiry = Inquiry(view, featured) if len(featured) else None
+    of_yours = study.as_one(you, yours, survey.everyone, inquiry)
+    of_yours = [profile for profile in of_yours if profile.own["hands"] >= min_hands]
+    of_others = study.each_alone(view, shown, survey.everyone, inquiry)
+    pages = [(None, p) for p in of_yours[: MOST_VIEWS if chosen.hero else _MOST_OF_YOURS]]
+    named = [(profile.names[0], profile) for profile in of_others]
+    in_order = ([*named, *pages] if chosen.players else [*pages, *named])[:MOST_VIEWS]
+
+    luck = inquiry.luck if inquiry else {}
+    people = [_person(you, None, luck)]
+    for name in list(dict.fromkeys(name for name, _ in named))[
+        : _MOST_RESULTS * bool(chosen.players)
+    ]:
+        people.append(
+            _person(view.narrowed(players=(name.player,), sites=(name.site,)), name, luck)
+        )
+    if chosen.chooses_players:
+        games = pd.MultiIndex.from_frame(featured[GROUP])
+        survey = Survey(*(t[pd.MultiIndex.from_frame(t[GROUP]).isin(games)] for t in survey))
+    listed = survey.players[survey.players["hands"] >= min_hands]
+    return Contents(
+        people,
+        [Page(name, profile, gallery.of_profile(profile)) for name, profile in in_order],
+        _groups(survey.everyone, listed),
+        max(len(survey.everyone) - _MOST_GROUPS, 0),
+        len(of_yours) + len(others) > len(in_order),
+        len(listed[WHO[:2]].drop_duplicates()),
+    )
+
+
+def _person(view: View, name: Name | None, luck: Luck) -> Person:
+    found, purses = results(view, luck), []
+    for cash in found.cash:
+        own = [is_one_of("tournament", False), is_one_of("currency", cash.currency)]
+        own += [is_one_of("site", cash.site)] * bool(cash.site)
+        recent = sessions(view.where(*own), gallery.MOST_SESSIONS)
+        winnings = gallery.winnings(cash.course.curve, cash.currency)
+        purses.append(Purse(cash, winnings, gallery.sessions(recent, cash.currency)))
+    return Person(name, found, purses, list(map(gallery.prizes, found.prizes)))
+
+
+def _groups(everyone: pd.DataFrame, sums: pd.DataFrame) -> list[Group]:
+    # The groups take turns, most-seen first, and you are listed whatever your hands.
+    turn = sums.groupby(GROUP).cumcount().where(sums["hero"] == 0, -1)
+    listed = catalogue.summarise(sums.loc[turn.nsmallest(_MOST_TABLE_ROWS).index].sort_index())
+    groups = []
+    for game, currency in everyone[GROUP].head(_MOST_GROUPS).itertuples(index=False):
+        rows, whole = (t[(t["game"] == game) & (t["currency"] == currency)] for t in (listed, sums))
+        styles = gallery.styles(rows)
+        groups.append(Group(game, currency, styles, rows.to_dict("records"), len(whole)))
+    return groups
