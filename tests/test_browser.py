@@ -132,7 +132,9 @@ def test_a_leak_opens_at_its_decision_with_the_odds(page, save, tmp_path):
     assert "Equity" in page.inner_text(".asides")
 
 
-@pytest.mark.parametrize("view", ["overview", "players", "player/you/razz/USD", "hands", "legality"])
+@pytest.mark.parametrize(
+    "view", ["overview", "players", "player/you/razz/USD", "hands", "legality"]
+)
 def test_no_view_is_wider_than_a_phone(view, page, report):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(f"{report}#{view}")
@@ -145,7 +147,9 @@ def test_print_keeps_every_row_and_column(page, report):
     page.emulate_media(media="print")
     page.goto(f"{report}#players")
     assert {"Razzler", MARKUP} <= set(listed(page))
-    is_cut = "all => all.some(s => s.scrollWidth > s.clientWidth || s.scrollHeight > s.clientHeight)"
+    is_cut = (
+        "all => all.some(s => s.scrollWidth > s.clientWidth || s.scrollHeight > s.clientHeight)"
+    )
     assert not page.locator(".scroll:visible").evaluate_all(is_cut)
 
 
@@ -182,7 +186,9 @@ def test_a_full_table_hides_nothing_and_next_stays_put(width, height, page, open
     calls = ", ".join(f"{name} call 3" for name in names[1:-1])
     folds = ", ".join(f"{name} fold" for name in names[:-1])
     page.set_viewport_size({"width": width, "height": height})
-    open_hand(write(cards, f"{names[0]} bring 3, {calls}, {names[-1]} to 15, {folds}", number=3), "3")
+    open_hand(
+        write(cards, f"{names[0]} bring 3, {calls}, {names[-1]} to 15, {folds}", number=3), "3"
+    )
     places, findings = set(), []
     for _ in each_step(page):
         parts = boxes(page, ".name, .stack, .seat .cards, .deed, .pot, .dead")

@@ -86,7 +86,12 @@ def table(*arguments):
 )
 def test_your_totals_are_the_command_lines(flags, mixed_store, tmp_path):
     page = report(tmp_path, "--store", mixed_store, *flags.split())
-    yours = ["--store", mixed_store, "--hero", *re.sub(r"--(player|min-hands) \w+", "", flags).split()]
+    yours = [
+        "--store",
+        mixed_store,
+        "--hero",
+        *re.sub(r"--(player|min-hands) \w+", "", flags).split(),
+    ]
     by_purse, by_page = Counter(), Counter()
     for row in table("stats", *yours):
         if row["currency"] != "chips":
@@ -136,6 +141,17 @@ def test_the_list_gives_your_result_and_says_whose_win_it_was(save, tmp_path):
     assert "you A A 2 5 −$11 your big loss; Bob's big win, +$11" in row
 
 
+def test_a_huge_store_is_studied_in_its_newest_hands_but_added_up_whole(
+    save, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(contents, "_MOST_SEATS", 2)
+    old = [write(TWO, ANN_WINS, hero="Ann", game=game) for game in ("stud", "stud8")]
+    page = report(
+        tmp_path, save(*old, write(TWO, ANN_WINS, hero="Ann", time="2025/06/02 12:00:00"))
+    )
+    assert "Cash games, USD +$12 3 hands" in words(page) and "only those since 2 Jun 2025" in page
+
+
 # Sharing
 
 
@@ -174,7 +190,7 @@ def payouts(text):
 
 
 def test_each_half_of_each_pot_is_paid_on_its_own_line():
-    cards = {**THREE, "Cy": "Ah 2d Jh 3c 4h 6s 8c"}
+    cards = {**THREE, "Ann": "As Ad 2c 5d 7h 9s 4d", "Cy": "Qh 2d Jh 3c 4h 6s 8c"}
     script = "Ann bring 3, Bob to 10, Cy call 10, Ann call 2 / / / / | Ann show, Bob show, Cy show"
     text = write(cards, script, {"Ann": 9, "Bob": 5}, game="stud8", stacks={"Ann": 6, "Cy": 11})
     text = edited(text, "Ann collected $9", "Cy collected $5 from side pot\nAnn collected $18")

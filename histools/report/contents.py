@@ -29,6 +29,8 @@ MOST_VIEWS = 24
 _MOST_OF_YOURS, _MOST_OPPONENTS, _MOST_RESULTS = 18, 6, 4
 _MOST_GROUPS = 15
 _MOST_TABLE_ROWS = 2_500
+# Leaks and analyses take a pass over each seat in each hand. This is about a quarter million hands.
+_MOST_SEATS = 1_500_000
 
 
 class Picture(NamedTuple):
@@ -94,7 +96,10 @@ class Contents:
             stem = f"{number:02}-{(name or profile.names[0]).player[:24]}-{profile.game}"
             yield from (Picture(f"{stem}-{n}", p, subtitle(profile)) for n, p in panels.items())
         for number, (name, found, purses, prizes) in enumerate(self.people, 1):
-            whose = shortened(name.player, 20) if name else "You"
+            names = (
+                {name} if name else {n for p in self.pages if not p.name for n in p.profile.names}
+            )
+            whose = shortened(names.pop().player, 20) if len(names) == 1 else "You"
             for cash, winnings, sittings in purses:
                 stem = f"results-{number}-{cash.currency[:12]}{cash.site}"
                 about = f"{whose}: {currency_name(cash.currency)}"
@@ -140,7 +145,8 @@ def choose(view: View, min_hands: int) -> Contents:
 
     yours, shown = players[is_yours], others.head(MOST_VIEWS)
     featured = pd.concat([yours, shown])
-    inquiry = Inquiry(view, featured) if len(featured) else None
+    since = study.start_of_newest(view, _MOST_SEATS / max(survey.everyone["hands"].sum(), 1))
+    inquiry = Inquiry(view, featured, since) if len(featured) else None
     of_yours = study.as_one(you, yours, survey.everyone, inquiry)
     of_yours = [profile for profile in of_yours if profile.own["hands"] >= min_hands]
     of_others = study.each_alone(view, shown, survey.everyone, inquiry)

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from histools.notes import Name
+from histools.query.fields import FIELDS
+from histools.query.periods import moment_at, parse_period
+from histools.query.predicate import Comparison
+from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats import analyses, catalogue
 from histools.stats.all_in import expected_nets
@@ -33,6 +38,8 @@ class Details:
     sample: Sample
     # The hands in which the site left out the player's own down cards.
     unrecorded: int
+    # The first day that all this covers, if older hands were left out.
+    since: date | None
 
 
 @dataclass
@@ -84,10 +91,30 @@ def profiles(view: View, *, in_detail: bool = False) -> list[Profile]:
     return as_one(view, rows, sums(whole_field(view), pooled=True), inquiry)
 
 
-class Inquiry:
-    """One pass over the hands, for all the names, games and currencies in ``rows``."""
+def start_of_newest(view: View, share: float) -> date | None:
+    """The day on which about this share of the field's hands begins. None for all of them."""
+    predicate = whole_field(view).filter.predicate(anonymous_too=True)
 
-    def __init__(self, view: View, rows: pd.DataFrame) -> None:
+    def question(sql: Sql) -> int | None:
+        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        found = sql.run(f"select quantile_disc(s.time, {1 - share:f}) as time from {rows}")
+        time: int | None = found["time"][0].as_py()
+        return time
+
+    time = view.ask(question, predicate) if share < 1 else None
+    return None if time is None else moment_at(time).date()
+
+
+class Inquiry:
+    """One pass over the hands, for all the names, games and currencies in ``rows``.
+
+    With ``since`` it covers only the hands from that day on, and so does not tell the luck.
+    """
+
+    def __init__(self, view: View, rows: pd.DataFrame, since: date | None = None) -> None:
+        if since:
+            view = view.where(Comparison(FIELDS["date"], ">=", (parse_period(since),)))
+        self._since = since
         wanted = pd.MultiIndex.from_frame(rows[WHO])
         totals = {name: RunningSum([*WHO, *ANALYSES[name].keys]) for name in ANALYSED}
         finder, unrecorded = LeakFinder(), RunningSum(WHO)
@@ -98,7 +125,7 @@ class Inquiry:
             unrecorded.add(labelled(facts, analyses.unrecorded(facts), WHO))
             for name, total in totals.items():
                 total.add(labelled(facts, ANALYSES[name].rows(facts), WHO))
-            self.luck |= _luck(facts)
+            self.luck |= {} if since else _luck(facts)
         self._sums = {name: total.sum() for name, total in totals.items()}
         self._unrecorded = unrecorded.sum()
         self._leaks: Leaks = finder.result()
@@ -121,8 +148,9 @@ class Inquiry:
             yield Details(
                 {name: table[table["profile"] == place] for name, table in tables.items()},
                 [leak for leak in self._leaks.found if leak[:4] in profile.keys],
-                self._leaks.samples[profile.keys[0]],
+                self._leaks.samples.get(profile.keys[0], Sample(0, 0)),
                 int(unrecorded.get(place, 0)),
+                self._since,
             )
 
 
