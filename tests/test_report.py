@@ -14,11 +14,14 @@ import pytest
 from matplotlib.figure import Figure
 
 import histools
+from histools.dataset import view_of
 from histools.present import charts
 from histools.present.frames import caption, frames
+from histools.present.gallery import of_profile
 from histools.present.replayer import hand_data
 from histools.referee.replay import replay
 from histools.report import contents, figures, gallery, replayer, style, writing
+from histools.study.profiles import profiles
 from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TWO, edited, holdem, write
 
@@ -250,6 +253,22 @@ def test_any_chart_comes_as_a_figure_without_touching_global_state(name, samples
     figure = histools.chart(samples.filter(game="stud8"), name)
     assert isinstance(figure, Figure) and figure.axes[0].get_xlabel()
     assert figure.canvas.manager is None and dict(mpl.rcParams) == before
+
+
+def test_a_mark_leads_to_the_hands_behind_it(samples):
+    hero = samples.filter(hero=True, game="stud8")
+    (profile,) = profiles(view_of(hero), in_detail=True)
+    drawn = {name: panel.chart for name, panel in of_profile(profile).items()}
+    start, *_ = drawn["starting-hands"].amounts
+    seen, outcome, steal = (drawn[name].rates[0] for name in ("funnel", "split-pots", "steals"))
+    marks = [
+        (start, start.hands),
+        (seen, seen.done),
+        (outcome, outcome.done),
+        (steal, steal.chances),
+    ]
+    for mark, hands in marks:
+        assert hero.where(mark.where).stats()["hands"].sum() == hands
 
 
 def test_a_chart_never_mixes_games(samples):

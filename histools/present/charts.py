@@ -193,8 +193,9 @@ class Curves:
     @property
     def labelled(self) -> list[Stop]:
         """The ends and the middle, with no day given twice."""
-        last = len(self.stops) - 1
-        stops = [self.stops[place] for place in sorted({0, last // 2, last})]
+        first, *_, last = self.stops
+        middle = min(self.stops, key=lambda stop: abs(2 * stop.hands - last.hands))
+        stops = list(dict.fromkeys((first, middle, last)))
         days = [stop.day for stop in stops]
         return [s._replace(day="") if s.day in days[:n] else s for n, s in enumerate(stops)]
 
@@ -285,4 +286,4 @@ class Panel(NamedTuple):
 
 
 def _around(rates: Sequence[float]) -> Scale:
-    return Scale.over([max(min(rates) - 0.08, -0.01), min(max(rates) + 0.08, 1.01)])
+    return Scale.over([max(min(rates) - 0.08, -0.01), min(max(rates) + 0.08, 1.01)], 6)

@@ -93,7 +93,7 @@ def sessions(table: pd.DataFrame, currency: str) -> Panel:
         f"A session ends at a gap of {SESSION_GAP_MINUTES} minutes, and includes a mixed table's "
         "other games."
     )
-    along = f"the last {counted(len(rows), 'session')}"
+    along = f"the last {len(rows)} sessions" if len(rows) > 1 else "the last session"
     return Panel("Sessions", explanation, charts.Columns(amounts, along, currency_name(currency)))
 
 
@@ -105,7 +105,7 @@ def styles(players: pd.DataFrame) -> Panel:
         why = "No named player has had a decision both on third street and later."
         return Panel("Playing styles", why, None)
     columns = (rows[name].tolist() for name in ("player", "vpip", "aggression", "hands", "hero"))
-    dots = [Dot(*dot, where=f"player = {_quoted(dot[0])}") for dot in zip(*columns, strict=True)]
+    dots = [Dot._make((*dot, f"player = {_quoted(dot[0])}")) for dot in zip(*columns, strict=True)]
     return Panel(
         "Playing styles",
         "Further right is looser, and higher is more aggressive. Larger dots have more hands.",

@@ -78,7 +78,9 @@ def _frames(
     actions = count()
     for frame in pictures:
         is_last, action = frame is pictures[-1], next(actions) if frame.kind == "action" else None
+        decision = None if action is None else decisions.get(action)
         pot = frame.pot + sum(seat.wager for seat in frame.seats)
+        pot -= replay.rake * (frame.kind == "pot")
         data = {
             "kind": frame.kind,
             "line": frame.line,
@@ -93,7 +95,7 @@ def _frames(
                 f._asdict() | {"message": shortened(f.message, _MOST_WORDS), "rule": f.rule}
                 for f in frame.findings
             ],
-            **(_odds(replay, decisions[action]) if action in decisions else {}),
+            **(_odds(replay, decision) if decision else {}),
         }
         seats = [
             _seat(replay, seat, is_last=is_last) if is_last or seat != old else 0

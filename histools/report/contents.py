@@ -13,7 +13,7 @@ from histools.present import gallery
 from histools.present.charts import Panel
 from histools.present.wording import currency_name, group_name
 from histools.query.fields import FIELDS
-from histools.query.filters import is_one_of
+from histools.query.filters import Filter, is_one_of
 from histools.query.predicate import fields_in
 from histools.query.view import View
 from histools.stats import catalogue
@@ -27,10 +27,10 @@ from histools.text import shortened
 # With the bound on embedded hands, these keep any report under 15 MB.
 MOST_VIEWS = 24
 _MOST_OF_YOURS, _MOST_OPPONENTS, _MOST_RESULTS = 18, 6, 4
-_MOST_GROUPS = 15
+_MOST_GROUPS = 30
 _MOST_TABLE_ROWS = 2_500
-# Leaks and analyses take a pass over each seat in each hand. This is about a quarter million hands.
-_MOST_SEATS = 1_500_000
+# Leaks and analyses take a pass over each seat in each hand. This is about 150,000 hands.
+_MOST_SEATS = 1_000_000
 
 
 class Picture(NamedTuple):
@@ -132,36 +132,25 @@ def choose(view: View, min_hands: int) -> Contents:
     chosen, survey = view.filter, study.survey(view)
     # Asking for another player does not change what your own results are.
     you = view if chosen.hero else view.narrowed(players=(), hero=True)
-    players = survey.players
-    is_asked_for = players["player"].isin(chosen.players)
-    is_yours = (players["hero"] > 0) & (is_asked_for | (not you.filter.players))
-    others = players[players["hands"] >= min_hands]
-    if chosen.hero:
-        others = others[:0]
-    elif chosen.players:
-        others = others[others["player"].isin(chosen.players)]
-    else:
-        others = others[others["hero"] == 0].head(_MOST_OPPONENTS)
-
-    yours, shown = players[is_yours], others.head(MOST_VIEWS)
+    yours, others = _featured(survey.players, chosen, min_hands)
+    shown = others.head(MOST_VIEWS)
     featured = pd.concat([yours, shown])
     since = study.start_of_newest(view, _MOST_SEATS / max(survey.everyone["hands"].sum(), 1))
     inquiry = Inquiry(view, featured, since) if len(featured) else None
+
     of_yours = study.as_one(you, yours, survey.everyone, inquiry)
     of_yours = [profile for profile in of_yours if profile.own["hands"] >= min_hands]
-    of_others = study.each_alone(view, shown, survey.everyone, inquiry)
     pages = [(None, p) for p in of_yours[: MOST_VIEWS if chosen.hero else _MOST_OF_YOURS]]
-    named = [(profile.names[0], profile) for profile in of_others]
+    named = [(p.names[0], p) for p in study.each_alone(view, shown, survey.everyone, inquiry)]
     in_order = ([*named, *pages] if chosen.players else [*pages, *named])[:MOST_VIEWS]
 
     luck = inquiry.luck if inquiry else {}
-    people = [_person(you, None, luck)]
-    for name in list(dict.fromkeys(name for name, _ in named))[
-        : _MOST_RESULTS * bool(chosen.players)
-    ]:
-        people.append(
-            _person(view.narrowed(players=(name.player,), sites=(name.site,)), name, luck)
-        )
+    asked_for = list(dict.fromkeys(name for name, _ in named if chosen.players))[:_MOST_RESULTS]
+    people = [
+        _person(view.narrowed(players=(name.player,), sites=(name.site,)), name, luck)
+        for name in asked_for
+    ]
+    people.append(_person(you, None, luck))
     if chosen.chooses_players:
         games = pd.MultiIndex.from_frame(featured[GROUP])
         survey = Survey(*(t[pd.MultiIndex.from_frame(t[GROUP]).isin(games)] for t in survey))
@@ -174,6 +163,19 @@ def choose(view: View, min_hands: int) -> Contents:
         len(of_yours) + len(others) > len(in_order),
         len(listed[WHO[:2]].drop_duplicates()),
     )
+
+
+def _featured(
+    players: pd.DataFrame, chosen: Filter, min_hands: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Your rows of a survey, and those of the others who get a view."""
+    is_yours, is_regular = players["hero"] > 0, players["hands"] >= min_hands
+    is_asked_for = players["player"].isin(chosen.players) | (not chosen.players)
+    if chosen.hero:
+        return players[is_yours & is_asked_for], players[:0]
+    if chosen.players:
+        return players[is_yours], players[is_asked_for & is_regular]
+    return players[is_yours], players[~is_yours & is_regular].head(_MOST_OPPONENTS)
 
 
 def _person(view: View, name: Name | None, luck: Luck) -> Person:

@@ -104,9 +104,7 @@ def _embed(
     names = {label(wanted.key) for wanted in first + rest}
     replays = dict(find_stored(view.store, names.union(*(leak.hand_ids for leak in leaks))))
     cited = list(citations(leaks, replays))
-    for leak, key, seat, _ in cited:
-        reason = f"{shortened(leak.player, 20)}'s leak: {HABITS[leak.statistic].label.lower()}"
-        first.append(_Wanted(key, reason, seat))
+    first += [_Wanted(c.key, _leak_in_words(c.leak), c.seat) for c in cited]
 
     players = {seat.name for replay in replays.values() for seat in replay.hand.seats}
     embedded = EmbeddedHands(view.your_names(), Background(view, players))
@@ -115,6 +113,10 @@ def _embed(
         if key in replays:
             embedded.add(key, replays[key], reason, seat)
     return embedded, cited
+
+
+def _leak_in_words(leak: Leak) -> str:
+    return f"{shortened(leak.player, 20)} differs: {HABITS[leak.statistic].label.lower()}"
 
 
 def _notable(chosen: Contents, *, yours: bool) -> Iterator[_Wanted]:

@@ -71,7 +71,9 @@ class Replayer {
     this.#parts.streets.replaceChildren(...hand.stops.map(([label, number]) => leadsTo(element("button", "", label), number)));
     this.#parts.log.replaceChildren(...hand.frames.map((frame, number) => {
       const flagged = frame.mistake || frame.findings?.some(({ severity }) => severity !== "note");
-      return leadsTo(element("li", `${frame.kind}${flagged ? " flagged" : ""}`, frame.words), number);
+      const item = leadsTo(element("li", flagged ? "flagged" : "", frame.words), number);
+      item.dataset.kind = frame.kind;
+      return item;
     }));
     this.#parts.history.replaceChildren(...hand.text.map((line, n) => Object.assign(element("li", "", line), { value: hand.firstLine + n })));
     this.#show(step, false);
@@ -136,7 +138,8 @@ class Replayer {
     parts.pot.textContent = frame.pot ? `Pot ${frame.pot}` : "";
     parts.community.replaceChildren(...Replayer.cards(frame.community ?? ""));
     parts.dead.replaceChildren(...Replayer.cards(frame.dead ?? ""));
-    parts.words.textContent = frame.words;
+    parts.words.textContent = parts.echo.textContent = frame.words;
+    parts.echo.classList.toggle("flagged", parts.log.children[step].matches(".flagged"));
     parts.remarks.replaceChildren(...this.#remarks(frame));
     parts.count.textContent = `${step + 1} of ${last + 1}`;
     const current = hand.stops.findLastIndex(([, first]) => first <= step);
@@ -156,7 +159,6 @@ class Replayer {
       const isDown = shuffled ? place < 3 : faceDown[place];
       card.classList.toggle("down", isDown && card.dataset.card !== "??");
       card.classList.toggle("shuffled", Boolean(shuffled && isDown));
-      if (shuffled && isDown) card.title = "The history does not tell which down card came last";
       card.classList.toggle("idle", Boolean(playing) && !playing.includes(card.dataset.card));
       card.classList.toggle("fresh", isNext && frame.kind === "street" && !out && place === cards.length - 1);
     });
@@ -184,6 +186,9 @@ class Replayer {
     if (mistake) yield element("p", "mistake notice warning", mistake);
     if (odds) yield element("dl", "odds", ...odds.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))));
     if (asides.length) yield element("dl", "asides", ...asides.flatMap(([label, text]) => [element("dt", "", label), element("dd", "", text)]));
+    if (this.#seats[this.step].some(([, , , , , shuffled]) => shuffled)) {
+      yield element("p", "small", "The site shuffles down cards before it shows them, so any of the three dashed ones may have come last.");
+    }
     if (this.step === 0) for (const note of this.hand.notes) yield element("p", "small", note);
   }
 
