@@ -1,5 +1,6 @@
 """The hands that an address chooses. Its words are those of the command line's filters."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -15,12 +16,15 @@ from histools.query.view import View
 _LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")
 _WHOSE = ("player", "everyone", "aliases", "illegal")
 _WORDS = (*_LASTING, *_WHOSE, "where")
+# Typed alone, it finds that hand.
+_HAND_NUMBER = re.compile(r"^\s*#?(\d[\d-]*)\s*$")
 
 
 class Choice:
     def __init__(self, arguments: "Mapping[str, Any] | MultiDict[str, str]") -> None:
         given = MultiDict(arguments)
         values = {word: list(dict.fromkeys(filter(None, given.getlist(word)))) for word in _WORDS}
+        values["where"] = [_HAND_NUMBER.sub(r"hand_id = \1", text) for text in values["where"]]
         self.values: dict[str, list[str]] = {word: own for word, own in values.items() if own}
 
     def all(self, word: str) -> list[str]:

@@ -20,7 +20,7 @@ from histools.store.store import Store
 
 # How long a request waits for its answer, before it shows the progress instead.
 PATIENCE_SECONDS = 2.0
-_SAMPLE_HANDS, _SAMPLE_SEED = 1_500, 7
+_SAMPLE_HANDS, _SAMPLE_SEED = 1_500, 6
 
 
 class Room:

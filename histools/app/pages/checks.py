@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.context import Page, chosen, long_answer, patient, render
 from histools.app.wording import records
+from histools.present import luck_chart
 from histools.store.kept import label
 from histools.study import legality as refereeing
 from histools.study.audit import Audit
@@ -70,6 +71,7 @@ def audit_findings() -> ResponseReturnValue:
         rows=found.findings[page.rows],
         page=page,
         luck_hands=_LUCK_HANDS,
+        luck_chart=luck_chart,
     )
 
 

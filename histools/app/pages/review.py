@@ -5,7 +5,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
-from histools.app.context import Page, chosen, long_answer, patient, render
+from histools.app.conditions import condition
+from histools.app.context import Page, choice, chosen, long_answer, patient, render
 from histools.app.wording import records, remarks
 from histools.odds.mistakes import KINDS
 from histools.query.view import View
@@ -13,11 +14,12 @@ from histools.stats.catalogue import STATISTICS
 from histools.stats.leaks import Leak, no_leaks_because
 from histools.study import statistics
 from histools.study.hand_odds import CLOSE_THE_CLIENT
+from histools.study.hands import list_hands
 from histools.study.review import Review, review
 
 pages = Blueprint("review", __name__)
 
-_IN_BRIEF = 4
+_IN_BRIEF, _RECENT_HANDS = 3, 300
 _CHASED = "5th(trails and action = call)", "5th(trails and action != call)"
 
 
@@ -55,9 +57,18 @@ def decisions() -> ResponseReturnValue:
 
 
 @pages.get("/review/brief")
+@patient
 def brief() -> ResponseReturnValue:
-    found = _reviewed(chosen())
-    return render("review_brief.html", found=found, rows=records(found.decisions[:_IN_BRIEF]))
+    """Of the session, or if nothing stands out in that, of the newest hands."""
+    wanted = choice().but(*(condition("session", each) for each in request.args.getlist("session")))
+    found, is_wider = _reviewed(chosen(wanted)), False
+    if found.decisions.empty and "session" in request.args:
+        times = list_hands(chosen(), top=_RECENT_HANDS)["time"].dropna()
+        if len(times) > found.hands:
+            wanted = choice().but(condition("date", f"{times.min():%Y-%m-%dT%H:%M}", ">="))
+            found, is_wider = _reviewed(chosen(wanted)), True
+    rows = records(found.decisions[:_IN_BRIEF])
+    return render("review_brief.html", found=found, rows=rows, wanted=wanted, is_wider=is_wider)
 
 
 @pages.get("/review/leaks")

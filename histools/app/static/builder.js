@@ -36,6 +36,7 @@ function row(name) {
   const value = field.values.length
     ? element("select", {}, ...field.values.map(option))
     : element("input", { placeholder: field.example, spellcheck: false, autocomplete: "off" });
+  if (field.name === "action") value.value = "call";
   const node = element("div", { className: "row" },
     menu,
     element("select", { name: "operator", ariaLabel: "How it compares" }, ...signs.map(option)),
