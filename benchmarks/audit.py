@@ -121,7 +121,7 @@ PLANTED = {
     "dump": Planted(
         lambda giver, taker: faults.Dump(giver, taker, 0.3),
         lambda f, *pair: f.code == "audit/chip-dumping" and f.players == pair,
-        (1_500, 3_000, 4_500, 6_000),
+        (500, 1_000, 1_500, 2_000, 3_000, 4_500),
     ),
 }
 

@@ -63,7 +63,7 @@ def audit(view: View) -> Audit:
         evidence = _test_the_deal(gather(view, timeline), timeline, chosen, parts)
         parts += [
             check_soft_play(evidence.chances, timeline, len(evidence.deals.hand)),
-            check_dumping(evidence.losses, timeline, len(evidence.deals.hand)),
+            check_dumping(evidence.losses, evidence.deals, timeline),
         ]
         luck += _luck(view, evidence, timeline)
         if len(evidence.deals.hand) and not luck:

@@ -1,4 +1,7 @@
-"""Whether one player loses more to another than their play against the rest explains."""
+"""Whether one player loses more to another than their play against the rest explains.
+
+There are two ways to: to lose nearly every pot between them, or to lose most of far more pots.
+"""
 
 from typing import NamedTuple
 
@@ -8,7 +11,7 @@ import pandas as pd
 from histools.stats.facts import Facts, Ints, Mask
 from histools.stats.intervals import Floats
 from histools.study.audit.chance import Family, Reach, no_proof, surprise, tail, typical
-from histools.study.audit.deals import NOBODY
+from histools.study.audit.deals import NOBODY, Deals
 from histools.study.audit.records import only
 from histools.study.audit.results import CHIP_DUMPING, AuditFinding, Part, Untested
 from histools.study.audit.timeline import Timeline
@@ -19,6 +22,8 @@ from histools.text import counted
 # ratio of losses to winnings is still no finding, and up to its square if the record is against
 # a single other opponent.
 ALLOWANCE = 2.0
+# Nor is it one to lose this many times as much to one opponent as both players' records suggest.
+VOLUME_ALLOWANCE = 2.0
 _LEAST_POTS = 5
 # How far the records against the rest may be off, in standard errors.
 _ERRORS = np.linspace(0, 8, 33)
@@ -85,7 +90,12 @@ class Matchups(NamedTuple):
 
     player: Ints
     opponent: Ints
+    # The row with the two the other way round.
+    reverse: Ints
     record: Record
+    # The player's against the others: in all, and in the stretches with pots against this one.
+    rest: Record
+    rest_meanwhile: Record
     # As ``record.pots``, less an allowance for sittings that differ more than their pots explain.
     pots: Floats
     # What the two players' records against the rest lead one to expect, and its standard error.
@@ -123,7 +133,10 @@ def compare_matchups(losses: Losses, timeline: Timeline) -> Matchups:
     return Matchups(
         player,
         opponent,
+        reverse,
         record,
+        rest,
+        rest_meanwhile,
         record.pots / np.maximum(between / within, 1),
         weak + strong,
         np.sqrt(rest.variance + rest.variance[reverse]),
@@ -136,21 +149,95 @@ def _share(log_odds: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
-def check_dumping(losses: Losses, timeline: Timeline, hands: int) -> Part:
+def _one_sidedness(matchups: Matchups) -> Floats:
+    """How surely the share that is lost exceeds what the records and the styles explain."""
+    share, pots = matchups.record.share, matchups.pots
+    fair, z = matchups.log_odds + matchups.allowance, np.full(len(pots), np.inf)
+    for errors in _ERRORS:
+        # The likeliest innocent account: so much is the records' error, and the rest is luck.
+        luck = surprise(share * pots, _share(fair + errors * matchups.error) * pots, pots)
+        z = np.minimum(z, np.hypot(errors, np.maximum(luck, 0)))
+    return z
+
+
+class _Exposure(NamedTuple):
+    """Hands, each shared out evenly among the ways that chips can go between two of its players."""
+
+    together: Floats
+    # The player's against the others: in those hands, and in all. And all on the player's site.
+    meanwhile: Floats
+    rest: Floats
+    site: Floats
+
+
+def _exposure(matchups: Matchups, deals: Deals, site_of: Ints) -> _Exposure:
+    count, size = len(site_of), len(matchups.player)
+    keys = pd.Index(matchups.player * count + matchups.opponent)
+    together, meanwhile, own = np.zeros(size), np.zeros(size), np.zeros(count)
+    for _, part in deals.in_parts():
+        is_named, dealt_in = part.player != NOBODY, part.is_dealt_in.sum(axis=1)
+        weight, named = 1 / (dealt_in * (dealt_in - 1)), is_named.sum(axis=1)
+        deal, one, other = np.nonzero(np.triu(is_named[:, :, None] & is_named[:, None, :], 1))
+        pairs = part.player[deal, one].astype(np.int64), part.player[deal, other]
+        for players in pairs:
+            own += np.bincount(players, weight[deal], count)
+        row = keys.get_indexer(pd.Index(pairs[0] * count + pairs[1]))
+        row, deal = row[row >= 0], deal[row >= 0]
+        together += np.bincount(row, weight[deal], size)
+        meanwhile += np.bincount(row, (weight * (named - 2))[deal], size)
+    together, meanwhile = (part + part[matchups.reverse] for part in (together, meanwhile))
+    site = np.bincount(site_of, own)[site_of[matchups.player]].astype(float)
+    return _Exposure(together, meanwhile, own[matchups.player] - together, site)
+
+
+def _volume(matchups: Matchups, deals: Deals, timeline: Timeline) -> tuple[Floats, Floats]:
+    """How surely the amount that is lost exceeds what the records explain, and that amount.
+
+    Two loose players among tight ones meet far more often than either meets the rest. So it must
+    exceed both the sum of their rates, and their product over the rate among the others.
+    """
+    site_of = np.unique([name.site for name in timeline.players.names], return_inverse=True)[1]
+    hands, reverse = _exposure(matchups, deals, site_of), matchups.reverse
+    record, rest, meanwhile = matchups.record, matchups.rest, matchups.rest_meanwhile
+    size = np.maximum(rest.squares / np.maximum(rest.lost + rest.won, 1), 1)
+
+    def rate(overall: Floats, lately: Floats) -> Floats:
+        in_all = (overall + size) / np.maximum(hands.rest, 1e-9)
+        return np.maximum(in_all, lately / np.where(hands.meanwhile > 0, hands.meanwhile, np.inf))
+
+    gives, takes = rate(rest.lost, meanwhile.lost), rate(rest.won, meanwhile.won)[reverse]
+    given, taken = rest.lost / size + 1, (rest.won / size + 1)[reverse]
+    site, theirs = site_of[matchups.player], rest.lost + rest.won
+    among_others = np.bincount(site, record.lost)[site] - record.lost - record.won
+    among_others = np.maximum(among_others - theirs - theirs[reverse], 1e-9)
+    their_hands = hands.site - 2 * (hands.together + hands.rest + hands.rest[reverse])
+    product = gives * takes * np.maximum(their_hands, 1) / among_others
+
+    z, lost_pots = np.full(len(size), np.inf), np.maximum(record.share * matchups.pots, 1e-9)
+    for expected, variance in (
+        (gives + takes, 1 / (given + taken)),
+        (product, 1 / given + 1 / taken + size / among_others),
+    ):
+        excess = np.maximum(record.lost / (VOLUME_ALLOWANCE * expected * hands.together), 1)
+        z = np.minimum(z, np.log(excess) / np.sqrt(1 / lost_pots + variance))
+    # A rivalry that goes both ways is no dump.
+    pots = matchups.pots
+    one_way = surprise(record.share * pots, ALLOWANCE / (1 + ALLOWANCE) * pots, pots)
+    z = np.minimum(z, one_way) * (record.log_odds > matchups.log_odds)
+    return z, np.maximum(gives + takes, product) * hands.together
+
+
+def check_dumping(losses: Losses, deals: Deals, timeline: Timeline) -> Part:
     nothing = Untested(CHIP_DUMPING, f"Chip dumping was not tested: {_NEEDS}.")
     if not len(losses.hand):
         return Part(untested=[nothing])
     matchups = compare_matchups(losses, timeline)
     record, pots, is_testable = matchups.record, matchups.pots, matchups.is_testable
-    family = Family("chip dumping", int(is_testable.sum()))
+    family = Family("chip dumping", 2 * int(is_testable.sum()))
     if not family.tests:
         return Part(untested=[nothing])
-    fair, z = matchups.log_odds + matchups.allowance, np.full(len(pots), np.inf)
-    for errors in _ERRORS:
-        # The likeliest innocent account: so much is the records' error, and the rest is luck.
-        luck = surprise(record.share * pots, _share(fair + errors * matchups.error) * pots, pots)
-        z = np.minimum(z, np.hypot(errors, np.maximum(luck, 0)))
-    expected = _share(matchups.log_odds)
+    one_sided, (heavy, usual_loss) = _one_sidedness(matchups), _volume(matchups, deals, timeline)
+    z, expected = np.maximum(one_sided, heavy), _share(matchups.log_odds)
 
     def finding(one: int) -> AuditFinding:
         players = [int(matchups.player[one]), int(matchups.opponent[one])]
@@ -158,21 +245,31 @@ def check_dumping(losses: Losses, timeline: Timeline, hands: int) -> Part:
         rows = np.flatnonzero((losses.loser == players[0]) & (losses.winner == players[1]))
         largest = losses.hand[rows[np.argsort(-losses.big_bets[rows])[:MOST_EXAMPLES]]]
         p_value, share = family.corrected(tail(z[one])), record.share[one]
+        if heavy[one] > one_sided[one]:
+            effect, usual = record.lost[one] / usual_loss[one], f"a loss of {usual_loss[one]:,.0f}"
+        else:
+            effect, usual = share / expected[one], f"{expected[one]:.0%}"
         message = (
             f"{loser} lost {record.lost[one]:,.0f} big bets to {winner} in {len(rows):,} pots, and "
-            f"won back {record.won[one]:,.0f}. That is {share:.0%} of what passed between them, "
-            f"where their play against the others explains {expected[one]:.0%}. {no_proof(p_value)}"
+            f"won back {record.won[one]:,.0f}. That is {share:.0%} of what passed between them. "
+            f"Their play against the others explains {usual}. {no_proof(p_value)}"
         )
-        effect = float(share / expected[one])
         return timeline.finding(
-            CHIP_DUMPING, "warning", largest, players, message, _OTHER_CAUSES, effect, p_value
+            CHIP_DUMPING,
+            "warning",
+            largest,
+            players,
+            message,
+            _OTHER_CAUSES,
+            float(effect),
+            p_value,
         )
 
     dumps = np.flatnonzero(is_testable & (z >= family.threshold))
     one = typical(pots * is_testable)
     wins = 1 - expected[one]
-    allowed = float(1 - _share(fair + matchups.error)[one]) / wins
-    reach = Reach(CHIP_DUMPING, family, hands, wins * pots[one], pots[one], allowed)
+    allowed = float(1 - _share(matchups.log_odds + matchups.allowance + matchups.error)[one]) / wins
+    reach = Reach(CHIP_DUMPING, family, len(deals.hand), wins * pots[one], pots[one], allowed)
     words = "A typical player who beats one opponent", 0, "a player who loses every pot to another"
     untested = []
     if lacking := int((~is_testable).sum()) // 2:
