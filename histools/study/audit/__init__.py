@@ -46,8 +46,8 @@ _LEFT_OUT = {
     "holes": "Down cards were not counted in {}, being on record only after some outcomes.",
     "boards": "Up-cards were not counted in {} at tables that leave some out, but for the owner's.",
     "repeats": "The other statistical tests leave out {} that repeated an earlier deal.",
-    "hidden": "Down cards stayed hidden in {}. Nobody can test those, or the last card, or whether "
-    "somebody could see them: cards shown down are a biased sample.",
+    "hidden": "Some down cards stayed hidden in {}. Those and the last card cannot be tested, as "
+    "the ones shown down are a biased sample; nor can whether somebody saw them.",
 }
 
 

@@ -9,8 +9,8 @@ from histools.query.predicate import all_of, fields_in, has_clause
 from histools.query.view import View
 from histools.stats.facts import Facts, Ints, Mask
 from histools.study.audit.deals import NOBODY, Deals, read_deals
-from histools.study.audit.dumping import Losses, read_losses
 from histools.study.audit.luck import AllIns, read_all_ins
+from histools.study.audit.matchups import Losses, read_losses
 from histools.study.audit.records import joined, only
 from histools.study.audit.soft_play import Chances, read_chances
 from histools.study.audit.timeline import Timeline

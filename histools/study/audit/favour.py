@@ -37,24 +37,24 @@ class _Kind(NamedTuple):
 
 _CARDS = _Kind(
     *("first cards", "was dealt {}", "first cards"),
-    *("A typical player who is dealt aces", 3, "a player who gets three times the aces"),
+    *("A typical player who is dealt aces", 3, "a typical player who gets three times the aces"),
 )
 _DRAWS: dict[_Kind, Callable[[Deals], draws.Draws]] = {
     _Kind(
         *("strong starts", "had a strong start", "hands"),
         *("One whose down cards are on record and who starts strong", 2),
-        "a player who starts strong twice as often",
+        "a typical player who starts strong twice as often",
     ): draws.strong_starts,
     _Kind(
         *("bring-ins", "had to bring in", "hands"),
-        *("A typical player who brings in", 0, "a player who never brings in"),
+        *("A typical player who brings in", 0, "a typical player who never brings in"),
     ): draws.bring_ins,
     _Kind(
         *("catches", "caught a card that helped", "streets on which it mattered who got which"),
         *(
             "A typical player who catches well",
             1.5,
-            "a player who catches well half as often again",
+            "a typical player who catches well 1.5 times as often",
         ),
     ): draws.catches,
 }

@@ -178,7 +178,7 @@ def check_soft_play(chances: Chances, timeline: Timeline, hands: int) -> Part:
     words = (
         "A typical pair who bet against each other",
         0,
-        "a pair who never bet against each other",
+        "a typical pair who never bet against each other",
     )
     untested = []
     if lacking := int((~has_both).sum()):
