@@ -27,8 +27,8 @@ _FINDINGS_SHOWN, _HANDS_SHOWN = 20, 10
 
 
 def _check_picture(_context: click.Context, _option: click.Parameter, path: Path | None) -> Any:
-    if path and path.suffix.lower() != ".png":
-        raise click.BadParameter("the name must end in .png.")
+    if path and path.suffix.lower() not in (".png", ".svg"):
+        raise click.BadParameter("the name must end in .png or .svg.")
     return path
 
 
@@ -49,10 +49,10 @@ def _check_picture(_context: click.Context, _option: click.Parameter, path: Path
 )
 @click.option(
     "--chart",
-    metavar="FILE.png",
+    metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
     callback=_check_picture,
-    help="Also draw the luck in this file.",
+    help="Also draw the luck in this .png or .svg file.",
 )
 def audit(form: str, whole: bool, chart: Path | None, **source: Any) -> None:
     """Check a whole game: the stacks, the deal, pairs of players, and your luck.
@@ -156,10 +156,12 @@ def _print_list(heading: str, items: Iterable[str]) -> None:
 
 def _write_chart(lucks: Sequence["Luck"], path: Path) -> None:
     from histools.report.luck import luck_figure
-    from histools.report.style import to_png
+    from histools.report.style import to_png, to_svg
 
     if not lucks:
         raise HistoolsError("There is no luck to draw. Say whose is wanted with --player.")
+    figure = luck_figure(lucks)
+    picture = to_svg(figure) if path.suffix.lower() == ".svg" else to_png(figure, remark)
     with replacing(path.parent) as folder:
-        (folder / path.name).write_bytes(to_png(luck_figure(lucks), remark))
+        (folder / path.name).write_bytes(picture)
     remark(f"Wrote {path}")

@@ -48,10 +48,10 @@ def test_luck_is_drawn_on_the_terminal_and_in_a_file(tmp_path):
 
 
 def test_a_chart_needs_somebody_and_takes_any_name(same_deck, tmp_path):
-    picture = tmp_path / "luck.png"
+    picture = tmp_path / "luck.svg"
     assert "--player" in run("audit", same_deck, "--chart", picture, exit_code=2).stderr
     run("audit", same_deck, "--chart", picture, "--player", "$Bob^_$", exit_code=1)
-    assert picture.exists()
+    assert "Is $Bob^_$ running bad?" in picture.read_text(encoding="utf-8")
 
 
 def test_the_whole_as_json_and_a_filter_that_leaves_nothing():
