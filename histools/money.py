@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 Money = int
 
@@ -45,6 +46,7 @@ _AMOUNT = re.compile(
 _SCALES = {None: 1, "k": 1000, "K": 1000, "M": 10**6, "B": 10**9}
 
 
+@lru_cache(maxsize=1 << 14)
 def parse_money(text: str) -> Money:
     """Read ``$1,234.50``, ``1 234,5€``, ``-Rs. 5``, ``1.5K`` and the like."""
     whole, point, part = text.removeprefix("$").partition(".")

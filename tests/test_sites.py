@@ -10,6 +10,7 @@ import pytest
 
 import histools
 from histools.formats.sites import FORMATS
+from histools.formats.text_reader import TextReader
 from histools.referee.replay import replay
 from tests.conftest import site_text
 from tests.handwriting import STEAL, edited, faults, judge, nets
@@ -283,3 +284,11 @@ def test_every_real_hand_is_read_and_judged_right(corpus):
 def test_no_line_of_a_real_hand_is_unknown(corpus):
     codes = {f.code for result in histools.validate(corpus) for f in result.findings}
     assert "syntax/unknown-line" not in codes
+
+
+def test_a_reader_that_lacks_a_method_of_its_grammar_fails_as_it_loads():
+    class Unfinished(TextReader):
+        grammar_name = "everleaf"
+
+    with pytest.raises(TypeError, match="has no method for header, second_number"):
+        _ = Unfinished().grammar

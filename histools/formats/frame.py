@@ -7,7 +7,7 @@ from operator import attrgetter
 from histools.findings import UnreadableError
 from histools.formats import endings, headers, limits
 from histools.formats.checks import bad_line, check_seats, check_size, cut_short, disagree, restate
-from histools.formats.grammar import Grammar, load_grammar
+from histools.formats.grammar import Grammar, load_grammar, require_methods
 from histools.formats.statements import Asides, HeadFact
 from histools.formats.tags import untagged
 from histools.model import Ante, Hand, Seat
@@ -30,7 +30,9 @@ class Frame:
 
     @cached_property
     def grammar(self) -> Grammar:
-        return load_grammar(self.grammar_name)
+        grammar = load_grammar(self.grammar_name)
+        require_methods(type(self), grammar.lark)
+        return grammar
 
     # Head lines that many sites share
 

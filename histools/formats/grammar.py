@@ -41,10 +41,10 @@ def _blank(cards: re.Match[str]) -> str:
 
 class Grammar:
     def __init__(self, name: str) -> None:
-        self._lark = Lark.open_from_package(
+        self.lark = Lark.open_from_package(
             "histools_grammars", f"{name}.lark", parser="lalr", start=[*SECTIONS, "seat"]
         )
-        self.seat_line = re.compile(" *" + self._lark.get_terminal("SEAT_LINE").pattern.to_regexp())
+        self.seat_line = re.compile(" *" + self.lark.get_terminal("SEAT_LINE").pattern.to_regexp())
         self.plans: dict[str, dict[Hashable, _Plan | None]] = {section: {} for section in SECTIONS}
 
     def parse(self, section: str, line: str) -> Parse | None:
@@ -86,7 +86,7 @@ class Grammar:
         if _WIDE_GAP in line:
             return None
         try:
-            tree = self._lark.parse(line, start=section)
+            tree = self.lark.parse(line, start=section)
         except UnexpectedInput:
             return None
         return str(tree.data), [t if isinstance(t, Token) else None for t in tree.children]
@@ -117,3 +117,10 @@ def _keep(plans: dict[Hashable, _Plan | None], shape: Hashable, plan: _Plan | No
 @cache
 def load_grammar(name: str) -> Grammar:
     return Grammar(name)
+
+
+def require_methods(reader: type, lark: Lark) -> None:
+    """A reader has a method for each alias of its grammar. One that lacks any fails at once."""
+    aliases = {str(rule.alias) for rule in lark.rules if rule.alias}
+    if missing := sorted(alias for alias in aliases if not hasattr(reader, alias)):
+        raise TypeError(f"{reader.__name__} has no method for {', '.join(missing)}")

@@ -52,7 +52,7 @@ _HIGH_LABEL = re.compile(r"^hi | for high$")
 _LOW_LABEL = re.compile(r"(?:; *)?\blow?\b(?![ .)]*$)|;|(?<=for high) and ")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def read_claim(phrase: str) -> Claim | None:
     """What a phrase such as ``HI: a pair of Aces; LO: 8,7,6,3,2`` says, or None if it is unknown.
 
@@ -71,6 +71,7 @@ def read_claim(phrase: str) -> Claim | None:
     return claim if claim and any(claim) else None
 
 
+@lru_cache(maxsize=4096)
 def _read_half(text: str) -> Claim | None:
     five: Cards = ()
     if listed := _CARD_LIST.search(text):

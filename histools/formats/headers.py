@@ -24,12 +24,12 @@ OTHER_GAME = re.compile(r"hold.?em|omaha|draw|badugi|courchevel|chinese|irish", 
 # Rotations that are known to include stud. One spelt in initials has an R, S or E for it.
 _STUD_MIX = re.compile(
     r"\b(?:horse|hose|heros|hoe|oe|se|shoe|rose|torse|horsea|stud|razz"
-    r"|(?:[7-9]|1\d|2\d|seven|eight|nine|ten) ?game)\b"
+    r"|(?:[7-9]|1\d|2\d|seven|eight|nine|ten) ?games?)\b"
 )
 
 # A table or a tournament may be called anything, so only the plainest names count.
 _STUD_MIX_IN_TITLE = re.compile(
-    r"\b(?:HORSE|H\.O\.R\.S\.E|HOSE|HEROS|(?i:(?:[7-9]|1\d)[ -]?Game|Triple Stud))\b"
+    r"\b(?:HORSE|H\.O\.R\.S\.E|HOSE|HEROS|(?i:(?:[7-9]|1\d)[ -]?Games?|Triple Stud))\b"
 )
 _MIX_IN_TITLE = re.compile(r"\bMix(?:ed)?\b")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}

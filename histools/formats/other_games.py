@@ -1,6 +1,7 @@
 """What each player won or lost in a game that is not stud. Only the chips are followed."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -8,7 +9,18 @@ from histools.cards import HIDDEN
 from histools.formats.ledger import Drafts, Net, Put
 from histools.formats.names import PLAYER_OF
 from histools.formats.wagers import Wagers
-from histools.model import Act, Ante, Award, Deal, Hand, Return, StatedPot, Street, unmatched
+from histools.model import (
+    PLAUSIBLE_RAKE_PERCENT,
+    Act,
+    Ante,
+    Award,
+    Deal,
+    Hand,
+    Return,
+    StatedPot,
+    Street,
+    unmatched,
+)
 from histools.money import Money, parse_money
 
 
@@ -74,30 +86,47 @@ def hero(drafts: Drafts) -> int | None:
 
 
 def counted_nets(hand: Hand, drafts: Drafts) -> dict[int, Money]:
-    """Each dealt player's result, or nothing unless the bets, pot, payouts and rake agree."""
+    """Each dealt player's result, or nothing unless the stacks, bets and payouts all agree."""
     statements: list[object] = [draft for _, draft in drafts]
+    put_in = _put_in(hand, statements)
+    is_covered = all(0 <= put <= seat.stack for put, seat in zip(put_in, hand.seats, strict=True))
+    return _balanced_nets(hand, statements, put_in) if is_covered else {}
+
+
+def _balanced_nets(hand: Hand, statements: list[object], put_in: list[Money]) -> dict[int, Money]:
     totals = [s for s in statements if type(s) is StatedPot]
     house = [s for s in statements if isinstance(s, HouseMoney)]
     if len(totals) != 1:
         return {}
-    stated, rake = totals[0].pot, totals[0].rake or 0
-    put_in, won = _put_in(hand, statements), [0] * len(hand.seats)
-    is_covered = all(0 <= put <= seat.stack for put, seat in zip(put_in, hand.seats, strict=True))
+    won = [0] * len(hand.seats)
     for statement in statements:
         if type(statement) is Return:
             put_in[statement.player] -= statement.amount
         elif type(statement) is Award:
             won[statement.player] += statement.amount
-    paid_out = sum(won) + rake + sum(money.kept for money in house)
-    excess = sum(put_in) + sum(money.added for money in house) - paid_out
+    pot = sum(put_in) + sum(money.added for money in house)
+    paid_out = sum(won) + sum(money.kept for money in house)
+    stated, rake = totals[0].pot, totals[0].rake
+    if rake is None:
+        # It is what the payouts leave, if that is a usual part of the pot.
+        usual = 0 if hand.tournament else pot * PLAUSIBLE_RAKE_PERCENT // 100 + 1
+        rake = min(pot - paid_out, usual)
     owner, uncalled = unmatched(put_in)
     # Old histories leave an uncalled bet out of the pot without a word.
-    if excess not in (0, uncalled) or stated not in (None, paid_out) or not is_covered or rake < 0:
+    excess = pot - paid_out - rake
+    if excess not in (0, uncalled) or stated not in (None, paid_out + rake) or min(rake, *won) < 0:
         return {}
     put_in[owner] -= excess
     for money in house:
         won[money.player] += money.paid
     return {p: won[p] - put_in[p] for p in _dealt(statements, put_in, won)}
+
+
+def settle_by_events(hand: Hand, seated: Iterable[int], rake: Money | None = None) -> None:
+    """Put the nets in the place of the hand's events. ``seated`` are dealt in, if idle or not."""
+    statements: list[object] = [e for _, e in hand.events if type(e) is not StatedPot]
+    statements += [StatedPot(None, rake), *(Deal(player, ()) for player in seated)]
+    hand.events, hand.other_nets = [], _balanced_nets(hand, statements, _put_in(hand, statements))
 
 
 def stated_nets(hand: Hand, drafts: Drafts) -> dict[int, Money]:

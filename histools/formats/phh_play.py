@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import TypeGuard
 
 from histools.cards import HIDDEN, parse_typed_cards
-from histools.formats.balances import keep_other_nets
 from histools.formats.ledger import Draft, Drafts, Ledger, Net
+from histools.formats.other_games import settle_by_events
 from histools.formats.street_numbering import streets_from_deals
 from histools.formats.toml_table import Table
 from histools.formats.wagers import Wagers
@@ -93,7 +93,7 @@ def read_other_nets(hand: Hand, table: Table) -> None:
     payout = _Payout(hand, table, antes, drafts)
     if payout.is_stated:
         payout.settle()
-        keep_other_nets(hand, range(len(hand.seats)), payout.rake)
+        settle_by_events(hand, range(len(hand.seats)), payout.rake)
 
 
 def _read_antes(hand: Hand, table: Table) -> list[tuple[int, Ante]]:

@@ -23,6 +23,7 @@ _PRIVATE_OR_BOARD = re.compile(r"[PB]:")
 _OUTCOMES: dict[Outcome, re.Pattern[str]] = {
     "lost": re.compile(r"\blos[et]\b"),
     "won": re.compile(r"\bwon\b"),
+    "showed": re.compile(r"\b[Ss]howed\b"),
     "mucked": re.compile(r"Mucked|Does not show"),
 }
 _HALVES: dict[Half, re.Pattern[str]] = {

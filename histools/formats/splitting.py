@@ -16,8 +16,10 @@ _XML_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if FORMATS[name
 # XML files describe their table once, above the games.
 _XML_CONTEXT = r"<root>(?=\s*<general>)|<session\b|<description\b"
 
+# Half of all lines begin so, and are spared the trial of every opener.
+_COMMON_LINE = r"Seat |Dealt |\*\*\* "
 # An e-mail may have indented or quoted the line.
-_AT_LINE_START = re.compile(rf"\n[> ]*+({_TEXT_OPENER})")
+_AT_LINE_START = re.compile(rf"\n(?!{_COMMON_LINE})[> ]*+({_TEXT_OPENER})")
 _ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
 # Not in chat, nor in TOML's comments, where each bracket would be followed to their end.
 _AFTER_OTHER_TEXT = re.compile(

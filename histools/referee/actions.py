@@ -98,6 +98,9 @@ def _wager(state: HandState, line: int, act: Act, forced: bool, can_raise: bool)
     """Apply a bring-in, bet or raise, and say which it was."""
     round_, replay, player, total = state.round, state.replay, act.player, act.amount or 0
     stakes = state.hand.stakes
+    if len(state.live) < 2 and not state.doubted:
+        message = f"{replay.name(player)} bets, but everyone else has folded"
+        state.order_fault("turn-order/round-over", line, message)
     if act.verb == "bring-in" and forced:
         state.amount_fault(sizing.check_bring_in(replay, line, player, state.stacks[player], total))
         # A bring-in of the whole small bet is a choice, unless the table allows no less.

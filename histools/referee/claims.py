@@ -52,8 +52,16 @@ def _contradiction_in_part(replay: Replay, cards: list[Card], claim: Claim) -> s
     )
     if max(needed) > hidden:
         return "lacks the cards for it"
-    is_high = replay.game.rankings[0] is ranking.high
-    if is_high and seen and claim.kind in _KINDS[: ranking.category(ranking.high(seen))]:
+    first = replay.game.rankings[0]
+    if len(set(claim.five) - {HIDDEN}) == _WHOLE_HAND and not _is_named(
+        first(claim.five), first, claim
+    ):
+        return f"is said to play [{spell(claim.five)}], which is another hand"
+    if (
+        first is ranking.high
+        and seen
+        and claim.kind in _KINDS[: ranking.category(ranking.high(seen))]
+    ):
         return "makes more than that already"
     return None
 

@@ -22,6 +22,7 @@ class Dealing:
         # For each street, the line on which each player was dealt to.
         self.dealt: list[dict[int, int]] = []
         self.antes: list[tuple[int, Ante]] = []
+        self.recaps: list[tuple[int, Recap]] = []
         self.actors: set[int] = set()
         # This street: its number, how many cards each player should hold, and who has had a turn.
         self._number = self._due = 0
@@ -45,8 +46,11 @@ class Dealing:
                 self.antes.append((line, event))
                 continue
             elif type(event) is Recap:
+                self.recaps.append((line, event))
                 if event.cards:
                     self._recap(line, event.player, event.cards)
+                if event.claim is None:
+                    continue
             elif type(event) is Street:
                 self._street(line, event)
             elif (type(event) is Show or type(event) is Muck) and event.cards:

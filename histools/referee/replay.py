@@ -69,7 +69,7 @@ def _run(result: Replay) -> None:
     check_antes(result, dealing.antes, events[0][0])
     state = HandState(result, dealing.dealt)
     result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
-    ending = Ending(line=hand.events[-1][0])
+    ending = Ending(recaps=dealing.recaps, line=hand.events[-1][0])
     asides: list[restated.Aside] = []
     turns, transfers = ending.turns, ending.transfers
     for line, event in events:
@@ -82,10 +82,8 @@ def _run(result: Replay) -> None:
                 restated.check_not_over(state, ending, line, dealing=True)
             begin_street(state, line, event)
             turns.clear()
-        elif type(event) is Recap:
-            ending.recaps.append((line, event))
-            if event.claim:
-                ending.claims.append((line, event.player, state.street, event.claim))
+        elif type(event) is Recap and event.claim:
+            ending.claims.append((line, event.player, state.street, event.claim))
         elif type(event) is Award:
             result.won[event.player] += event.amount
             ending.paid.setdefault(event.player, line)
@@ -117,7 +115,7 @@ def _run(result: Replay) -> None:
     # After an error, what the history repeats would differ for that error's sake.
     if not (result.findings and has_error(result.findings)):
         restated.check_recaps(result, ending)
-        restated.check_mucks(result, ending)
+        restated.check_shows_and_mucks(result, ending)
         restated.check_awards(result, ending)
         restated.check_asides(result, ending, asides)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from histools.cards import HIDDEN, NAMES, spell
 from histools.findings import has_error
-from histools.model import Award, Half, Opens, Outcome, Recap, TableRecap, unmatched
+from histools.model import Award, Half, Opens, Outcome, Recap, Show, TableRecap, unmatched
 from histools.money import Money
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
@@ -38,7 +38,10 @@ def check_not_over(state: HandState, ending: Ending, line: int, *, dealing: bool
         state.replay.report_once("record/out-of-order", line, message, "warning")
 
 
-def check_mucks(replay: Replay, ending: Ending) -> None:
+def check_shows_and_mucks(replay: Replay, ending: Ending) -> None:
+    for player in ending.shown:
+        if player not in replay.live:
+            _check_folded_show(replay, ending, player)
     for player, line in ending.mucked.items():
         # Who has shown for one pot, or before the last card, may still give up the rest.
         shown_for_good = len(replay.pots) == 1 and replay.all_in_street is None
@@ -48,6 +51,15 @@ def check_mucks(replay: Replay, ending: Ending) -> None:
         ):
             message = f"{replay.name(player)} mucks, but {_fate(replay, ending, player)}"
             replay.report("record/summary-differs", line, message, "warning")
+
+
+def _check_folded_show(replay: Replay, ending: Ending, player: int) -> None:
+    held = replay.game.cards_by(replay.last_street[player])
+    for line, event in replay.hand.events:
+        if type(event) is Show and event.player == player and len(event.cards) > held:
+            name, fate = replay.name(player), _fate(replay, ending, player)
+            message = f"{name} shows {len(event.cards)} cards, but {fate}"
+            replay.report("cards/wrong-count", line, message)
 
 
 def check_recaps(replay: Replay, ending: Ending) -> None:
@@ -63,20 +75,26 @@ def check_recaps(replay: Replay, ending: Ending) -> None:
             street = dict(enumerate(replay.game.streets)).get(recap.folded_on, "another")
             said = f"folding on {street} street"
             _differs(replay, "record", line, player, said, _fate(replay, ending, player))
-        for outcome in recap.outcomes:
-            if not _came_to(replay, ending, player, outcome):
-                said = f"as one who {outcome}"
-                _differs(replay, "record", line, player, said, _fate(replay, ending, player))
-                break
+        if recap.outcomes or recap.halves:
+            _check_outcomes(replay, ending, line, recap)
         if recap.wagered is not None:
             wagers = replay.put_in[player] + replay.returned[player] - replay.antes[player]
             if recap.wagered != (wagers > 0):
                 said = "betting" if recap.wagered else "not betting"
                 _differs(replay, "record", line, player, said, f"they bet {replay.money(wagers)}")
-        for half in recap.halves:
-            _check_part(replay, ending, line, player, half)
         if not (recap.won is recap.put_in is recap.net is recap.stack is None):
             _check_amounts(replay, line, recap)
+
+
+def _check_outcomes(replay: Replay, ending: Ending, line: int, recap: Recap) -> None:
+    player = recap.player
+    for outcome in recap.outcomes:
+        if not _came_to(replay, ending, player, outcome):
+            said = f"as one who {outcome}"
+            _differs(replay, "record", line, player, said, _fate(replay, ending, player))
+            return
+    for half in recap.halves:
+        _check_part(replay, ending, line, player, half)
 
 
 def _check_amounts(replay: Replay, line: int, recap: Recap) -> None:
@@ -127,14 +145,12 @@ def _differs(replay: Replay, family: str, line: int, player: int, said: str, tru
 
 def check_awards(replay: Replay, ending: Ending) -> None:
     """A payout that names its pot or its half must name one that the player wins."""
-    named = [
-        (line, award)
-        for line, award in ending.transfers
-        if type(award) is Award and (award.half or award.side_pot is not None) and award.amount
-    ]
-    for line, award in named:
-        if not _check_part(replay, ending, line, award.player, award.half, award.side_pot):
-            return
+    named = []
+    for line, award in ending.transfers:
+        if type(award) is Award and (award.half or award.side_pot is not None) and award.amount:
+            if not _check_part(replay, ending, line, award.player, award.half, award.side_pot):
+                return
+            named.append((line, award))
     if len(named) > 1:
         _check_named_amounts(replay, named)
 

@@ -1,8 +1,8 @@
 """Replayed hands and tournament records to rows."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -55,8 +55,9 @@ class _Rows:
 
     def add_stud_hand(self, key: int, replay: Replay) -> None:
         of = self.of
-        of["hands"].append(_hand_row(key, replay))
-        of["players"] += _player_rows(key, replay)
+        boards = [*starmap(_spelt, replay.boards)]
+        of["hands"].append(_hand_row(key, replay, boards))
+        of["players"] += _player_rows(key, replay, boards)
         of["actions"] += replay.step_rows
         self._step_keys += repeat(key, len(replay.step_rows))
         self._step_numbers += range(1, len(replay.step_rows) + 1)
@@ -78,11 +79,11 @@ class _Rows:
         self._add_frame(key, hand, dealt_in)
 
     def _add_frame(
-        self, key: int, hand: Hand, dealt_in: Container[int], dead_antes: bool = False
+        self, key: int, hand: Hand, dealt_in: Collection[int], dead_antes: bool = False
     ) -> None:
         """What a history tells whatever the game."""
         self.of["details"].append(_details_row(key, hand, dead_antes))
-        for player, seat in enumerate(hand.seats):
+        for player, seat in enumerate(hand.seats) if len(dealt_in) < len(hand.seats) else ():
             if player not in dealt_in:
                 self.of["idle_seats"].append((key, seat.number, seat.name, seat.stack))
         for announcement in hand.announcements:
@@ -134,14 +135,14 @@ def _other_hand_row(key: int, hand: Hand) -> Row:
     )
 
 
-def _digest(replay: Replay) -> int:
+def _digest(replay: Replay, boards: list[str]) -> int:
     """Of the names, boards and amounts, so that it is the same however the hand was saved."""
-    seats, boards = replay.hand.seats, replay.boards
-    players = "".join([seats[p].name + _spelt(*boards[p]) for p in replay.dealt_in])
+    seats = replay.hand.seats
+    players = "".join([seats[p].name + boards[p] for p in replay.dealt_in])
     return crc32(f"{players}{replay.put_in + replay.won}".encode())
 
 
-def _hand_row(key: int, replay: Replay) -> Row:
+def _hand_row(key: int, replay: Replay, boards: list[str]) -> Row:
     hand, stakes = replay.hand, replay.hand.stakes
     read = replay.verdict != "unreadable"
     return (
@@ -168,7 +169,7 @@ def _hand_row(key: int, replay: Replay) -> Row:
         replay.house.name,
         hand.file,
         hand.line,
-        _digest(replay),
+        _digest(replay, boards),
         hand.form,
         replay.house.toml,
         hand.context,
@@ -176,8 +177,8 @@ def _hand_row(key: int, replay: Replay) -> Row:
     )
 
 
-def _player_rows(key: int, replay: Replay) -> list[Row]:
-    hand, live = replay.hand, replay.live
+def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
+    hand, at_showdown = replay.hand, replay.live if len(replay.live) > 1 else ()
     heroes = {hand.hero, *hand.other_heroes}
     all_open = len(replay.holes_dealt) == len(replay.dealt_in)
     # Hole cards that only some players have on record were seen because of how the hand went.
@@ -186,15 +187,15 @@ def _player_rows(key: int, replay: Replay) -> list[Row]:
     for player in replay.dealt_in:
         seat = hand.seats[player]
         put_in, won = replay.put_in[player], replay.won[player]
-        showdown = len(live) > 1 and player in live
+        showdown, is_hero = player in at_showdown, player in heroes
         high, low = _shares(replay, player) if showdown else (None, None)
         rows.append(
             (
                 key,
                 seat.number,
                 seat.name,
-                player in heroes,
-                hand.anonymous and player not in heroes,
+                is_hero,
+                hand.anonymous and not is_hero,
                 player in own,
                 seat.stack,
                 replay.antes[player],
@@ -205,7 +206,7 @@ def _player_rows(key: int, replay: Replay) -> list[Row]:
                 showdown,
                 high,
                 low,
-                _spelt(*replay.boards[player]),
+                boards[player],
                 _spelt(*replay.cards[player]),
                 player not in replay.shuffled,
             )

@@ -168,3 +168,21 @@ def test_a_stud_hand_that_is_glued_to_another_game_is_not_lost():
     glued = STARS.rstrip() + site_text("pokerstars")
     other, stud = histools.validate(text=glued)
     assert (len(other.other_game.players), stud.verdict) == (3, "legal")
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (TILT, "Table Fixture", "$5 + $0.50 HORSE (77), Table 1"),
+        (TILT, "Table Fixture", "Table 8-Game Alley"),
+        (WINAMAX, "CashGame", 'Tournament "8 Games" buyIn: 9€ + 1€ level: 2'),
+    ],
+)
+def test_a_title_may_name_the_rotation(text, old, new):
+    (plain_hand,), (hand,) = (histools.parse(text=t) for t in (text, edited(text, old, new)))
+    assert (plain_hand.mixed, hand.mixed, hand.stud_in_mix) == (False, True, True)
+
+
+def test_winamax_names_a_cash_tables_rotation_in_the_files_name(save):
+    (hand,) = histools.parse(save(WINAMAX, name="20240701_Fixture_real_8games_limit.txt"))
+    assert (hand.mixed, hand.stud_in_mix) == (True, True)

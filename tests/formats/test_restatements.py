@@ -126,3 +126,60 @@ def test_partys_later_form_shows_and_pays_in_its_summary():
         assert faults(edited(LATER_PARTY, old, new)) == [AMOUNT]
     assert faults(edited(LATER_PARTY, "pair of kings", "pair of tens")) == [WORDS]
     assert judge(LATER_PARTY.partition("Bob balance")[0]).verdict == "unreadable"
+
+
+ORDER, MISSING = "record/out-of-order?", "cards/wrong-count?"
+BOB_SHOWS = "Bob: shows [Kh Kd 2c 7h Qs 4d Tc] (a pair of Kings)"
+FOURTH_BET = 'type="BET" timestamp="1719862205000" player="0" amount="1.00"'
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new", "fault"),
+    [
+        ("pokerstars", "21:30:05 CET", "21:41:05 CET", RECORD),
+        ("pokerstars", "21:30:05 CET", "23:00:09 CET", None),
+        ("pokerstars", "(a pair of Kings)", "(a flush, Ten to Ace)", WORDS),
+        ("pokerstars", "Dealt to Ann [Ah Ad 9c 5d 8s Jh] [3c]\n", "", MISSING),
+        ("pokerstars", BOB_SHOWS, f"{BOB_SHOWS}\nCy: mucks hand", RECORD),
+        ("pokerstars", BOB_SHOWS, f"Bob: mucks hand\n{BOB_SHOWS}", RECORD),
+        ("pokerstars", BOB_SHOWS, f"{BOB_SHOWS}\nAnn: doesn't show hand", RECORD),
+        ("pokerstars", BOB_SHOWS, f"{BOB_SHOWS}\nCy: shows [2d 2h Jd 3d 3h]", "cards/wrong-count"),
+        (
+            "pokerstars",
+            "Dealt to Bob [2c] [7h]\nAnn: bets $1",
+            "Ann: bets $1\nDealt to Bob [2c] [7h]",
+            ORDER,
+        ),
+        ("fulltilt", "2 Players", "3 Players", RECORD),
+        ("fulltilt", "2 Players", "2 Players, 1 All-In", RECORD),
+        ("fulltilt", "is low with", "is high with", RECORD),
+        ("partypoker", "players : 3/8", "players : 4/8", RECORD),
+        ("partypoker", "Ann bets [$1 USD]", "Ann raises [$1 USD]", RECORD),
+        ("partypoker", "Dealt to Ann [  5d ]\n", "", MISSING),
+        ("partypoker", "Ann wins $0.50", "Cy does not show cards.\nAnn wins $0.50", None),
+        ("ongame", "in round: 3", "in round: 2", RECORD),
+        ("ongame", "User: Ann", "User: Bob", RECORD),
+        ("kingsclub", "*** 5TH STREET", "*** 6TH STREET", RECORD),
+        ("kingsclub", "Bob calls 1\n*** 4TH STREET ***", "*** 4TH STREET ***\nBob calls 1", RECORD),
+        ("winning_2016", "Fourth street", "Fifth street", RECORD),
+        ("winamax", "Total pot 13.50€", "Total pot 0.03k", AMOUNT),
+        ("absolute", "Pot($13.30)", "Pot($13.30:$10,$3.30)", None),
+        ("absolute", "Pot($13.30)", "Pot($13.30:$10,$3.40)", RECORD),
+        ("absolute", "7h]\nCy - Pocket [H H Jd]", "7h]\nCy - Pocket [H H Jc]", CARDS),
+        ("absolute", "Bob HI:lost", "Bob HI:won", RECORD),
+        ("ipoker", '"Fifth Street" player="Bob"', '"Sixth Street" player="Bob"', RECORD),
+        ("ipoker", 'type="0" sum="$0"', 'type="0" sum="$1"', RECORD),
+        ("merge", 'Cy" balance="$20.00" dealtin="true', 'Cy" balance="$20" dealtin="false', RECORD),
+        ("merge", 'type="MUCKED"', 'type="SHOWN"', RECORD),
+        ("merge", FOURTH_BET, FOURTH_BET.replace("BET", "RAISE"), RECORD),
+        ("merge", 'id="FIFTH_STREET"', 'id="SIXTH_STREET"', RECORD),
+    ],
+)
+def test_order_counts_and_headings_must_agree_with_the_play(form, old, new, fault):
+    assert faults(edited(site_text(form), old, new)) == ([fault] if fault else [])
+
+
+def test_winamaxs_older_raise_still_tells_what_it_raises():
+    older = edited(edited(site_text("winamax"), "2024/", "2016/"), "1€ to 2€", "0.50€ to 1.50€")
+    assert faults(older) == []
+    assert faults(edited(older, "0.50€ to 1.50€", "0.60€ to 1.50€")) == ["bet-size/wrong-bet"]

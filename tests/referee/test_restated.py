@@ -183,3 +183,26 @@ def test_an_unknown_line_with_money_takes_the_blame_for_any_error(text, verdict)
     result = replay(hand)
     code = "syntax/unknown-line" if verdict == "legal" else "syntax/bad-line"
     assert (result.verdict, [(f.code, f.line) for f in result.findings]) == (verdict, [(code, 3)])
+
+
+@pytest.mark.parametrize(
+    ("phrase", "is_true"),
+    [("two pair, Aces and Kings", True), ("high card King", False), ("[2h 3h 4h 5h 6h]", False)],
+)
+def test_words_for_a_partly_hidden_hand_must_be_possible(phrase, is_true):
+    hand = with_event(PAIRED, Recap(B, claim=read_claim(phrase)))
+    assert flags(hand) == ([] if is_true else ["cards/wrong-words"])
+
+
+def test_a_player_who_wins_both_pots_is_paid_each_by_its_name():
+    script = "Ann bring 3, Bob to 10, Cy call 4, Ann call 7" + f" / {CHECKED}" * 4
+    text = write(THREE, f"{script} | Ann show, Bob show, Cy show", "Ann", stacks={"Cy": 5})
+    paid = "$12 from {} pot\nAnn collected $15 from main pot"
+    assert flags(read(edited(text, "$27 from pot", paid.format("side")))) == []
+    misnamed = edited(text, "$27 from pot", paid.format("main"))
+    assert flags(read(misnamed)) == ["payout/summary-differs"]
+
+
+def test_nobody_bets_once_all_others_have_folded():
+    text = write(TWO, "Ann bring 3, Bob call 3 / Bob fold, Ann to 10")
+    assert flags(read(text)) == ["turn-order/round-over"]

@@ -69,7 +69,8 @@ class Bovada(TextReader):
 
     def muck(self, player: str, cards: str = "", words: str = "") -> Muck:
         # Fewer than five cards are called "High Card" whatever they make.
-        return super().muck(player, cards, words if len(cards.split()) >= _WHOLE_HAND else "")
+        is_empty = len(cards.split()) < _WHOLE_HAND and "high card" in words.lower()
+        return super().muck(player, cards, "" if is_empty else words)
 
     def result(self, player: str, pot: str, amount: str) -> Award:
         return self.award(player, amount, pot)

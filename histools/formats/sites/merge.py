@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from histools.cards import Cards, card
 from histools.findings import UnreadableError
-from histools.formats.balances import keep_other_nets
 from histools.formats.checks import check_seats, disagree
 from histools.formats.hand_words import read_claim
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
+from histools.formats.other_games import settle_by_events
 from histools.formats.sites.merge_heading import STREETS, is_2010_format, read_heading
 from histools.formats.splitting import Piece
 from histools.formats.street_numbering import count_streets, repeats_as_recaps
@@ -219,7 +219,7 @@ def _read_other_nets(hand: Hand, game: Element, rounds: list[Element]) -> None:
                 return
         drafts += [(winner.line, _award(hand, winner)) for winner in round_.all("winner")]
     Ledger(hand, drafts).return_uncalled(paid_with_winnings=True)
-    keep_other_nets(hand, [p for p, seat in enumerate(hand.seats) if seat.number in dealt])
+    settle_by_events(hand, [p for p, seat in enumerate(hand.seats) if seat.number in dealt])
 
 
 def _restore_antes(hand: Hand, ledger: Ledger) -> None:

@@ -11,6 +11,8 @@ from histools.model import Act, Deal, Hand, Recap
 from histools.money import PLAY, Money, parse_money
 
 _EVENT_NUMBER = re.compile(r"\((\d+)\)#\d+.$")
+# Only the file's name tells that a cash table rotates games.
+_MIX_IN_FILE_NAME = re.compile(r"_(\d+games)_[^/\\]*$")
 # In 2016 a raise's second amount was what it added; by 2022 it was the total.
 _LAST_YEAR_ADDED, _FIRST_YEAR_TOTAL = 2016, 2022
 
@@ -41,6 +43,10 @@ class Winamax(TextReader):
                 hand.currency = "EUR"
             if hand.buy_in and (hand.buy_in.currency == PLAY or not hand.buy_in.amount):
                 hand.buy_in = hand.buy_in._replace(currency="EUR")
+
+    def finish_frame(self, hand: Hand) -> None:
+        if mix := _MIX_IN_FILE_NAME.search(hand.file):
+            headers.set_mix(hand, mix[1])
 
     def rounded_total(self, pot: str, scale: str, rake: str = "0") -> Several:
         """A pot written as ``6.02k`` is right only to its last digit."""

@@ -12,6 +12,7 @@ from lark import Lark, UnexpectedInput
 from histools.findings import UnreadableError
 from histools.formats import headers, limits
 from histools.formats.checks import bad_line, cut_short
+from histools.formats.grammar import require_methods
 from histools.formats.splitting import Summary
 from histools.formats.summaries.amounts import Amount, Prize, price_of, prize_in
 from histools.model import Hand
@@ -35,11 +36,12 @@ class Standing(NamedTuple):
 
 
 class _Grammar:
-    def __init__(self, site: str) -> None:
+    def __init__(self, site: str, reader: type) -> None:
         name = f"{site}_summary.lark"
         self.lark = Lark.open_from_package(
             "histools_grammars", name, parser="lalr", start=["line", "patterns"]
         )
+        require_methods(reader, self.lark)
         patterns = {each.name: each.pattern.to_regexp() for each in self.lark.terminals}
         self.matters = re.compile(patterns["MATTERS"])
         self.standing = re.compile(patterns["STANDING"]) if "STANDING" in patterns else None
@@ -178,7 +180,8 @@ class SummaryReader:
 
     def _read_lines(self) -> None:
         summary = self._summary
-        grammar, seen = _grammar(summary.site), set()
+        reader: type = type(self)
+        grammar, seen = _grammar(summary.site, reader), set()
         if len(summary.text) > limits.SUMMARY_CHARACTERS:
             message = f"this summary is past the limit of {limits.SUMMARY_CHARACTERS:,} characters"
             raise UnreadableError("syntax/too-large", summary.line, message)
