@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import histools
-from benchmarks import fuzz, mutations
+from benchmarks import fuzz
+from benchmarks.mutations import targeted
 from histools import model
 from histools.formats import grammar, names
 from histools.formats.sites import FORMATS
@@ -21,14 +22,14 @@ from tests.conftest import ROOT, SITES, site_text
 
 
 def test_every_illegal_edit_is_caught_in_its_family():
-    scores = mutations.mutate(hands=200, seed=1)
+    scores = targeted.mutate(hands=200, seed=1)
     assert len(scores) >= 20
     for name, score in scores.items():
         assert 0 < score.tried == score.caught, f"{name}: {score.example_missed}"
 
 
 def test_legal_hands_draw_no_error_or_warning():
-    assert mutations.false_alarms(hands=1500, seed=2) == {}
+    assert targeted.false_alarms(hands=1500, seed=2) == {}
 
 
 @pytest.mark.parametrize("game", GAMES)

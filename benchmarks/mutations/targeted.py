@@ -12,8 +12,6 @@ from decimal import Decimal
 from itertools import pairwise
 from random import Random
 
-import click
-
 from histools.api import validate
 from histools.simulate.players import HERO, Player, Style, make_players
 from histools.simulate.sessions import simulate
@@ -345,27 +343,3 @@ def mutate(hands: int, seed: int) -> dict[str, Score]:
 def false_alarms(hands: int, seed: int) -> Counter[str]:
     results = (result for text in legal_hands(hands, seed) for result in validate(text=text))
     return Counter(f.code for result in results for f in result.findings if f.severity != "note")
-
-
-@click.command()
-@click.option("--hands", default=5_000, show_default=True, help="How many hands get every edit.")
-@click.option("--legal", default=100_000, show_default=True, help="How many are checked unedited.")
-@click.option("--seed", default=1, show_default=True)
-def main(hands: int, legal: int, seed: int) -> None:
-    """Exits with 1 if an edit is missed, or a legal hand draws an error or a warning."""
-    scores = mutate(hands, seed)
-    click.echo(f"{'edit':<26}{'family':<16}{'tried':>7}{'caught':>8}{'one error':>11}")
-    for name, s in scores.items():
-        click.echo(f"{name:<26}{EDITS[name][0]:<16}{s.tried:>7}{s.caught:>8}{s.with_one_error:>11}")
-    tried, caught = (sum(getattr(s, part) for s in scores.values()) for part in ("tried", "caught"))
-    single = sum(score.with_one_error for score in scores.values())
-    click.echo(
-        f"{len(scores)} kinds, {tried:,} edits, {caught:,} caught, {single:,} with one error"
-    )
-    alarms = false_alarms(legal, seed + 1)
-    click.echo(f"{alarms.total()} errors or warnings on {legal:,} legal hands {dict(alarms) or ''}")
-    raise SystemExit(caught < tried or bool(alarms))
-
-
-if __name__ == "__main__":
-    main()
