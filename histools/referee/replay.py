@@ -22,6 +22,7 @@ from histools.referee.actions import take_action
 from histools.referee.antes import check_antes
 from histools.referee.claims import check_claims
 from histools.referee.dealing import Dealing
+from histools.referee.named_pots import check_awards
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
 from histools.referee.showdown import check_show_order
@@ -116,7 +117,7 @@ def _run(result: Replay) -> None:
     if not (result.findings and has_error(result.findings)):
         restated.check_recaps(result, ending)
         restated.check_shows_and_mucks(result, ending)
-        restated.check_awards(result, ending)
+        check_awards(result, ending)
         restated.check_asides(result, ending, asides)
 
 
