@@ -87,7 +87,8 @@ def table(*arguments):
         "--tournament",
     ],
 )
-def test_your_totals_are_the_command_lines(flags, mixed_store, tmp_path):
+def test_your_totals_are_the_command_lines(flags, mixed_store, tmp_path, monkeypatch):
+    monkeypatch.setattr(replayer, "_MOST_BYTES", 0)
     page = report(tmp_path, "--store", mixed_store, *flags.split())
     yours = [
         "--store",

@@ -18,9 +18,9 @@ from histools.study.background import Background
 from histools.study.hand_odds import HandOdds, hand_odds
 
 _MOST_BYTES = 2_500_000
-# Equities are most of what a hand costs to embed.
-_MOST_WITH_EQUITY, _SAMPLES = 18, 1_000
-_ONLY_PRICES = f"A report has equities only for you, in up to {_MOST_WITH_EQUITY} hands."
+# Equities are most of what a hand costs to embed, so only so many decisions get them.
+_MOST_EQUITIES, _SAMPLES = 45, 800
+_ONLY_PRICES = "There are only prices: a report has equities only for your first few hands."
 
 
 class Holding(NamedTuple):
@@ -62,7 +62,7 @@ class EmbeddedHands:
     def __init__(self, yours: Collection[Name] = (), background: Background | None = None) -> None:
         self.by_key: dict[int, Embedded] = {}
         self._yours, self._background = set(yours), background
-        self._size = self._with_equity = 0
+        self._size = self._equities = 0
 
     def add(self, key: int, replay: Replay, reason: str, seat: int | None = None) -> None:
         """``seat`` is the number of the one that the reason is about."""
@@ -80,9 +80,10 @@ class EmbeddedHands:
             self.by_key[key].reasons.append(reason)
 
     def _odds(self, replay: Replay, you: list[int]) -> HandOdds:
-        if you and self._with_equity < _MOST_WITH_EQUITY:
-            self._with_equity += 1
-            return hand_odds(replay, self._background, players=you, samples=_SAMPLES)
+        if you and self._equities < _MOST_EQUITIES:
+            odds = hand_odds(replay, self._background, players=you, samples=_SAMPLES)
+            self._equities += sum(bool(decision.odds) for decision in odds.decisions.values())
+            return odds
         odds = hand_odds(replay, self._background, players=())
         # The last note blames the history for there being only prices.
         return odds._replace(notes=[*odds.notes[:-1], _ONLY_PRICES]) if odds.decisions else odds

@@ -1,5 +1,6 @@
 """Putting a report together, and writing it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -98,20 +99,24 @@ def _embed(
     faults = [
         w for w, is_note in zip(found, examples["severity"] == "note", strict=True) if not is_note
     ]
-    first = [*_notable(chosen, yours=True), *faults[:_FAULTS_FIRST]]
-    rest = [*_notable(chosen, yours=False), *(_Wanted(k, "big pot") for k in census.biggest_pots)]
-    rest += found
-    names = {label(wanted.key) for wanted in first + rest}
+    yours = list(_notable(chosen, yours=True))
+    rest = [*faults[:_FAULTS_FIRST], *_notable(chosen, yours=False)]
+    rest += [*(_Wanted(key, "big pot") for key in census.biggest_pots), *found]
+    names = {label(wanted.key) for wanted in yours + rest}
     replays = dict(find_stored(view.store, names.union(*(leak.hand_ids for leak in leaks))))
     cited = list(citations(leaks, replays))
-    first += [_Wanted(c.key, _leak_in_words(c.leak), c.seat) for c in cited]
+    you, in_leaks = view.your_names(), defaultdict(list)
+    for leak, key, seat, _ in cited:
+        in_leaks[leak[:2] in you].append(_Wanted(key, _leak_in_words(leak), seat))
+    # The first few get equities.
+    in_order = [*yours[:3], *in_leaks[True], *yours[3:], *rest, *in_leaks[False]]
 
     players = {seat.name for replay in replays.values() for seat in replay.hand.seats}
-    embedded = EmbeddedHands(view.your_names(), Background(view, players))
-    for key, reason, seat in first + rest:
+    embedded = EmbeddedHands(you, Background(view, players))
+    for wanted in in_order:
         # An import that runs meanwhile may have taken a hand away.
-        if key in replays:
-            embedded.add(key, replays[key], reason, seat)
+        if replay := replays.get(wanted.key):
+            embedded.add(wanted.key, replay, wanted.reason, wanted.seat)
     return embedded, cited
 
 
