@@ -1,5 +1,7 @@
 """Sessions, tournaments, and the table that the user sits at."""
 
+import sys
+
 import pandas as pd
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -12,17 +14,23 @@ from histools.study.contents import hands_by_tournament
 
 pages = Blueprint("results", __name__)
 
+# A session has a row for each, and hardly more than these.
+_KINDS_OF_MONEY = 6
+
 
 @pages.get("/sessions")
 @patient
 def list_sessions() -> ResponseReturnValue:
     view = chosen()
-    table = sessions.sessions(view)
+    # Only as far as this page, since all-in luck takes a pass over the hands.
+    wanted = Page.of(sys.maxsize).rows.stop + 1
+    table = sessions.sessions(view, wanted)
     page, undated = Page.of(len(table)), sessions.undated(view)
     return render(
         "sessions.html",
         rows=records(table.iloc[page.rows]),
         page=page,
+        has_more=len(table) == wanted,
         undated=undated,
         remarks=remarks(view, is_empty=table.empty and not undated),
     )
@@ -59,11 +67,11 @@ def _grouped(table: pd.DataFrame) -> pd.DataFrame:
 def table() -> ResponseReturnValue:
     """Plain figures and the user's notes, which is all that sites allow during play."""
     view = room().view()
-    session = sessions.last_session(view.narrowed(hero=True))
+    newest = records(sessions.sessions(view.narrowed(hero=True), _KINDS_OF_MONEY))
     return render(
         "table.html",
         seating=seating.last_seating(view),
-        totals=records(session.totals) if session else [],
+        totals=[row for row in newest if row["session"] == newest[0]["session"]],
         unfiltered=Choice({}),
         notes=room().notes.players(),
     )
