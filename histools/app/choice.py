@@ -56,6 +56,11 @@ class Choice:
         """The address of the hands behind a figure."""
         return self.but(*conditions, **changes).link("hands.listing")
 
+    def others(self) -> "Choice":
+        """The same hands of everyone else."""
+        not_them = [condition("player", name, "!=") for name in self.all("player")] or ["not you"]
+        return self.but(*not_them, everyone="yes", player=None)
+
     def rate_hands(self, row: Mapping[str, Any], name: str) -> str:
         """Those in which a statistic was done or, if it never was, those with the chance."""
         return self.hands(name if row[f"{name}_n"] else f"{name}_chance")

@@ -39,6 +39,8 @@ _PAGES = (
 )
 _FILTERS = (without_commands, moment, game_names, site_names, file_name, label)
 _OWN_FILES = Path(__file__).parent / "static"
+# Windows may have others registered, under which a browser would not use the files.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _NEED_NO_HANDS = (None, "sources", "equity")
 _SAMPLES = "samples"
 # Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
@@ -93,9 +95,8 @@ def _make_app() -> Flask:
 
 
 def _static(name: str) -> Response:
-    return send_from_directory(
-        STATIC if name.startswith(("histools", "replayer")) else _OWN_FILES, name
-    )
+    folder = STATIC if name.startswith(("histools", "replayer")) else _OWN_FILES
+    return send_from_directory(folder, name, mimetype=_TYPES.get(Path(name).suffix))
 
 
 def _without_hands() -> ResponseReturnValue | None:

@@ -1,5 +1,6 @@
 """``histools serve``."""
 
+import signal
 import threading
 from pathlib import Path
 
@@ -59,6 +60,8 @@ def serve(
     if not no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    # So that a temporary store is removed then too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         server.run()
     except KeyboardInterrupt:

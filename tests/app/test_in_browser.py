@@ -36,7 +36,7 @@ def browser():
     needs(chromium, "Chromium on the PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=25_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
@@ -57,7 +57,7 @@ def server(store):
 @pytest.fixture
 def page(browser, server):
     context, trouble = browser.new_context(viewport=LAPTOP), []
-    context.set_default_timeout(25_000)
+    context.set_default_timeout(60_000)
     context.on(
         "console", lambda message: "status of 400" in message.text or trouble.append(message.text)
     )

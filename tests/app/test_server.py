@@ -1,5 +1,6 @@
 """The real server: who gets in, and how it starts and stops."""
 
+import mimetypes
 import signal
 import subprocess
 import sys
@@ -78,8 +79,12 @@ def test_its_own_forms_are_taken(store):
     assert Notes(store).players()["phh", "Ann"].me is False
 
 
-def test_only_its_own_files_are_served(server):
-    assert send(server.address, "static/histools.css").status == 200
+def test_only_its_own_files_are_served(server, monkeypatch):
+    mimetypes.init()
+    # As some Windows programs register it.
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    script = send(server.address, "static/replayer.js")
+    assert script.getheader("Content-Type").startswith("text/javascript")
     assert send(server.address, "static/..%2Fsite.py").status == 404
 
 

@@ -11,6 +11,7 @@ import pytest
 from histools.app.choice import Choice
 from histools.app.conditions import can_be_grouped, clause, in_group
 from histools.query.fields import FIELDS, RATE_FIELDS
+from histools.query.language import parse_expression
 from histools.study.hands import count_rows
 from tests.app.conftest import links_in, rows_in, text_of
 from tests.conftest import run
@@ -20,11 +21,10 @@ FILTERS = [
     ({"game": ["razz", "stud8"]}, ["--game", "razz", "--game", "stud8"]),
     ({"site": ["winamax", "merge"]}, ["--site", "winamax", "--site", "merge"]),
     ({"currency": "EUR"}, ["--where", "currency = EUR"]),
-    ({"stakes": "1/2"}, ["--stakes", "1/2"]),
     ({"since": "2025-01-08", "until": "2025-03"}, ["--since", "2025-01-08", "--until", "2025-03"]),
     ({"kind": "cash", "illegal": "yes"}, ["--cash", "--include-illegal"]),
     ({"kind": "tournament"}, ["--tournament"]),
-    ({"dealt_in": "2-5"}, ["--players", "2-5"]),
+    ({"stakes": "1/2", "dealt_in": "2-6"}, ["--stakes", "1/2", "--players", "2-6"]),
     ({"player": "Bob", "aliases": "yes"}, ["--player", "Bob", "--aliases"]),
     ({"where": ["vpip", "door > 9 or showdown"]}, ["--where", "vpip and (door > 9 or showdown)"]),
 ]
@@ -134,9 +134,15 @@ def test_what_was_shown_down_leads_to_its_hands(mixed):
         assert f"<td>{listed(mixed, links_in(row)[0])[0]}</td>" in row
 
 
-def test_every_breakdown_has_a_condition_for_its_groups():
-    from histools.query.language import parse_expression
+def test_every_mark_on_a_players_charts_leads_to_hands(mixed):
+    page = mixed.page("/player/details", game="stud8", currency="USD")
+    assert "Live cards" in page
+    assert not re.search(r'<(div|span|g) class="(bar|cell|spot)[ "]', page)
+    for address in [link for link in links_in(page) if "start+~" in link]:
+        assert listed(mixed, address)[0]
 
+
+def test_every_breakdown_has_a_condition_for_its_groups():
     fields = [f for name, f in FIELDS.items() if can_be_grouped(f) and name not in RATE_FIELDS]
     for field in fields:
         steps = getattr(field.kind, "steps", ())

@@ -1,5 +1,7 @@
 """Everyone in the store, and one player in detail."""
 
+from dataclasses import replace
+
 import pandas as pd
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -12,6 +14,7 @@ from histools.errors import HistoolsError
 from histools.notes import Name
 from histools.odds.starts import CLASSES_OF
 from histools.present import gallery
+from histools.present.charts import Panel, RateBars
 from histools.study import profiles, statistics
 from histools.study.contents import other_names
 from histools.study.profiles import Profile
@@ -20,6 +23,7 @@ from histools.study.scouting import ORDER_UNKNOWN, scout
 pages = Blueprint("players", __name__)
 
 _RATES = ("vpip", "raise_3rd", "steal", "fold_to_steal", "aggression", "wtsd")
+_DRAWS = {"pair": "(RR)O,(RO)R", "three-flush": "xxx", "low draw": "{8-8-8-}"}
 _ORDERS = ("player", "game", "hands", "net", "bb_per_100", *_RATES)
 
 
@@ -125,9 +129,20 @@ def details() -> ResponseReturnValue:
     view = chosen()
     found = long_answer("Reading the hands", view, lambda: profiles.profiles(view, in_detail=True))
     panels = [
-        panel
+        _leading_to_draws(panel) if name == "live-cards" else panel
         for each in found[:1]
         for name, panel in gallery.of_profile(each).items()
         if name in gallery.STUDIES and gallery.STUDIES[name].needs_details and panel.chart
     ]
     return render("player_details.html", panels=panels)
+
+
+def _leading_to_draws(panel: Panel) -> Panel:
+    """No field counts a pair's dead cards, so a bar leads to all the hands with its draw."""
+    if not isinstance(panel.chart, RateBars):
+        return panel
+    rates = [
+        rate._replace(where=rate.where or condition("start", _DRAWS[rate.label.split(",")[0]], "~"))
+        for rate in panel.chart.rates
+    ]
+    return panel._replace(chart=replace(panel.chart, rates=rates))

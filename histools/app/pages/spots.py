@@ -77,5 +77,5 @@ def _linked(table: pd.DataFrame, text: str, by: list[Field]) -> list[dict[Any, A
         acts = clause(situation.street, [*inside, condition("action", row["action"])])
         row["all_hands"] = wanted.hands(clause(situation.street, inside))
         row["hands"] = wanted.hands(acts)
-        row["others_hands"] = wanted.hands(acts, "not you", everyone="yes", player=None)
+        row["others_hands"] = wanted.others().hands(acts)
     return rows

@@ -11,7 +11,7 @@ const tab = memory("sessionStorage");
 async function fill(box, address) {
   try {
     const response = await ask(address, { meanwhile: (html) => { box.innerHTML = html; } });
-    if ("wait" in box.dataset) return location.reload();
+    if ("wait" in box.dataset && response.ok) return location.reload();
     box.innerHTML = await response.text();
     for (const part of $$("[data-load]", box)) fill(part, part.dataset.load);
   } catch {
