@@ -30,14 +30,13 @@ from histools.app.room import Room
 from histools.app.wording import game_names, moment, site_names, without_commands
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
-from histools.present.replayer import file_name
 from histools.store.kept import label
 
 _PAGES = (
     *(home, results, hands, hand, review, spots, players),
     *(equity, checks, sources, filtering, writing),
 )
-_FILTERS = (without_commands, moment, game_names, site_names, file_name, label)
+_FILTERS = (without_commands, moment, game_names, site_names, label)
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
