@@ -88,6 +88,13 @@ def _changes(tally: Tally) -> Iterator[str]:
         yield f"'histools store conflicts' lists {counted(len(tally.conflicts), 'such conflict')}."
     if tally.merged:
         yield f"Merged another player's view into {counted(tally.merged, 'hand')}."
+    for main, error in tally.contradicted[:_MOST_HANDS_NAMED]:
+        yield (
+            f"{main.file}:{main.line}: hand {main.hand_id} is illegal once its views are put "
+            f"together: {error.code}: {error.message}"
+        )
+    if more_views := tally.contradicted[_MOST_HANDS_NAMED:]:
+        yield f"The views of {counted(len(more_views), 'more hand')} disagree likewise."
     if tally.judged_anew:
         yield f"Judged {counted(tally.judged_anew, 'stored hand')} anew by these rules."
     if tally.still_removed:

@@ -240,9 +240,11 @@ class Importer:
 
         if not self._knows_stored_tables:
             self._knows_stored_tables = True
-            columns = ["site", "table_name", "file"]
+            columns = ["site", "tournament_id", "table_name", "file"]
             for batch in self.store.log():
-                places = batch.read("hands", ["hand_key", *columns]).group_by(columns).aggregate([])
+                hands = batch.read("hands", ["hand_key", "site", "table_name", "file"])
+                details = batch.read("details", ["hand_key", "tournament_id"])
+                places = hands.join(details, "hand_key").group_by(columns).aggregate([])
                 rows = zip(*(places[name].to_pylist() for name in columns), strict=True)
                 self._stud_tables.update(table_identity(*row) for row in rows)
 

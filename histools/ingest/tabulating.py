@@ -26,9 +26,9 @@ class Tabulated(NamedTuple):
     doubtful: dict[int, str]
 
 
-def table_identity(site: str, table: str | None, file: str) -> str:
-    """Hands that name no table share one if they share a file."""
-    return f"{site}:{table or file}"
+def table_identity(site: str, tournament_id: str | None, table: str | None, file: str) -> str:
+    """A tournament's tables count as one. Hands that name none share one if they share a file."""
+    return f"{site}:#{tournament_id}" if tournament_id else f"{site}:{table or file}"
 
 
 def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None) -> Tabulated:
@@ -36,16 +36,14 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
     faults, unread, stud_tables, doubtful = [], [], set(), {}
 
     def place(hand: Hand) -> str:
-        return table_identity(hand.site, hand.table, hand.file)
+        return table_identity(hand.site, hand.tournament_id, hand.table, hand.file)
 
     def entries(pieces: list[Piece], summaries: list[Summary]) -> Iterator[Entry]:
         for replay in replay_pieces(pieces, house):
             hand, entry = replay.hand, hand_entry(replay)
             counts[hand.file, replay.verdict] += 1
             if replay.verdict in ("illegal", "unreadable"):
-                faults.append(
-                    (hand.file, next(f for f in replay.findings if f.severity == "error"))
-                )
+                faults.append((hand.file, replay.first_error))
             if replay.dealt_in:
                 stud_tables.add(place(hand))
             elif hand.other_game and not hand.stud_in_mix:

@@ -88,6 +88,11 @@ class Replay:
         return Step._make(self.step_rows[index]) if index < len(self.step_rows) else None
 
     @property
+    def first_error(self) -> Finding:
+        """Every illegal or unreadable hand has one."""
+        return next(finding for finding in self.findings if finding.severity == "error")
+
+    @property
     def pot(self) -> Money:
         return sum(self.put_in)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from histools.findings import Finding
+
 if TYPE_CHECKING:
     from histools.tables.readings import Reading
 
@@ -20,4 +22,6 @@ class Outcome:
     corrected: list["Reading"] = field(default_factory=list)
     # Each reading that cannot be squared with the main one, and that one.
     conflicts: list[tuple["Reading", "Reading"]] = field(default_factory=list)
+    # Each legal reading that another view of its hand makes illegal, and the first error.
+    contradicted: list[tuple["Reading", Finding]] = field(default_factory=list)
     new_summaries: int = 0

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from histools.referee.result import Replay
 from histools.store import kept
 from histools.store.batch import Batch, Manifest, SourceRecord, Span
 from histools.store.outcome import Outcome
 from histools.store.rereading import best_first, resolve
 from histools.store.store import Store
 from histools.store.succession import mended, supersedes
-from histools.tables.readings import Reading
+from histools.tables.readings import Entry, Reading
 from histools.tables.rows import Part, tabulate
 from histools.tables.schema import SCHEMAS, Tables, concatenate, is_among, without
 
@@ -272,9 +273,17 @@ class Revision:
     def _settle(self, tables: Tables, groups: dict[int, _Group]) -> Tables:
         """The tables, with new rows for the keys whose readings no longer come to the old ones."""
         stale = {key: group for key, group in groups.items() if group.needs_new_rows}
-        entries = (resolve(group.readings) for group in stale.values())
-        renewed = tabulate(entry for entry in entries if entry).tables
+        renewed = tabulate(self._resolved(stale.values())).tables
         return concatenate([{name: without(t, stale) for name, t in tables.items()}, renewed])
+
+    def _resolved(self, groups: Iterable[_Group]) -> Iterator[Entry]:
+        for group in groups:
+            if entry := resolve(group.readings):
+                reading, content = entry
+                was_legal = reading.verdict == "legal"
+                if was_legal and isinstance(content, Replay) and content.verdict == "illegal":
+                    self.outcome.contradicted.append((reading, content.first_error))
+                yield entry
 
     def _note_corrections(self) -> None:
         """A hand that was only saved again, or written to its end, was not corrected."""

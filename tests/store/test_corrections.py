@@ -129,7 +129,8 @@ def test_a_view_adds_the_last_down_card_that_the_other_never_mentions(save):
 
 
 def test_views_that_give_two_players_one_card_are_a_finding(save):
-    run("import", save(ANN, name="ann.txt"), save(edited(BOB, "[Ks 3d", "[As 3d"), name="bob.txt"))
+    views = save(ANN, name="ann.txt"), save(edited(BOB, "[Ks 3d", "[As 3d"), name="bob.txt")
+    assert "is illegal once its views are put together" in run("import", *views).stderr
     assert codes() == ["cards/duplicate"]
 
 

@@ -151,6 +151,19 @@ def test_it_makes_no_difference_when_a_table_is_found_to_deal_stud(order, save, 
     assert other_hands(store) == [("9003",)]
 
 
+@pytest.mark.parametrize("imports", [1, 2])
+def test_a_table_of_the_same_name_in_another_tournament_is_another_table(imports, save, store):
+    def in_tournament(number, tournament):
+        title = f"Tournament #{tournament}, $1+$0 USD Hold'em Limit - Level I (10/20)"
+        return edited(holdem(number).replace("$", ""), "Hold'em Limit (10/20 USD)", title)
+
+    stud = save(write(TWO, "Ann bring 3, Bob to 10, Ann fold", tournament=True), name="a.txt")
+    if imports == 2:
+        run("import", stud)
+    run("import", stud, save(in_tournament(9001, 1) + in_tournament(9002, 2), name="b.txt"))
+    assert other_hands(store) == [("9001",)]
+
+
 @pytest.fixture(params=["simulated", "real"])
 def many(request, monkeypatch):
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 200_000)
