@@ -17,7 +17,7 @@ from histools.formats.reading import READER_FAULT, read_summary, split_source
 from histools.formats.sources import find_sources
 from histools.formats.splitting import Piece, Summary
 from histools.ingest.chunks import replay_pieces
-from histools.report.replayer import describe
+from histools.present.replayer import hand_data
 from histools.tables.readings import hand_entry, statement_entries
 from histools.tables.rows import tabulate
 from histools.tournament import combine, stated_in
@@ -94,7 +94,7 @@ def exercise(path: Path) -> Counter[str]:
         assert not finding.message.startswith(READER_FAULT), finding.message
     tabulate(entry for r in replays for entry in (hand_entry(r), *statement_entries(r)))
     for replay in replays:
-        describe(replay)
+        hand_data(replay)
         for finding in replay.findings:
             diagnostic(replay, finding)
         if replay.dealt_in and not obstacle(replay):

@@ -6,7 +6,7 @@ which stands beside them in ``Hand.events``, so that equal lines can share one e
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple, TypeVar, dataclass_transform
 
 from histools.cards import Card, Cards
@@ -328,6 +328,8 @@ class Hand:
     # In UTC. A time printed without a zone is kept as printed, and marked.
     time: datetime | None = None
     zone_known: bool = False
+    # Set if the history gives no time of day. ``time`` is then the start of this day.
+    bare_date: date | None = None
     # All that are listed, dealt in or not.
     seats: list[Seat] = field(default_factory=list)
     # Who anted, but left before the deal and so gave the ante up.

@@ -15,7 +15,9 @@ from matplotlib.figure import Figure
 
 import histools
 from histools.dataset import view_of
+from histools.export.phh import to_phh
 from histools.present import charts
+from histools.present.forum import forum_text
 from histools.present.frames import caption, frames
 from histools.present.gallery import of_profile
 from histools.present.replayer import hand_data
@@ -233,6 +235,7 @@ def test_a_date_without_a_time_has_no_time():
     text = re.sub(r"(?m)^(time\w*|year|month|day) = .*\n", "", site_text("phh"))
     dated = 'year = 2024\nmonth = 5\nday = 6\ntime_zone = "Asia/Tokyo"\n'
     assert caption(replayed(dated + text)).endswith(", 2024-05-06")
+    assert caption(replayed(to_phh(replayed(dated + text)))).endswith("2024-05-06")
     assert caption(replayed(f"{dated}time = 09:00:00\n{text}")).endswith("2024-05-06 00:00 UTC")
 
 
@@ -243,6 +246,7 @@ def test_a_stack_that_is_not_given_is_not_shown():
     result = replayed(re.sub(r"(?m)^(starting|finishing)_stacks = .*", unknown, site_text("phh")))
     seats = [seat for frame in hand_data(result)["frames"] for seat in frame["seats"] if seat]
     assert seats and {seat[0] for seat in seats} == {""}
+    assert "Stacks" not in forum_text(result)
 
 
 # Charts

@@ -71,21 +71,25 @@ def show(
     """
     if (ranges or player) and (no_odds or forum):
         raise click.UsageError("--range and --player are for the odds, which are left out.")
-    if (ranges or player or no_odds) and (html or output):
-        raise click.UsageError("--range, --player and --no-odds do not apply to --html.")
     hand_id, source = hand_id.removeprefix("#"), one_hand.HandSource(paths, store, house, encoding)
     replays = source.find(hand_id)
     if len(replays) > 1:
         remark(f"{len(replays)} hands have this number.")
+
+    def odds_of(replay: Replay) -> "HandOdds | None":
+        return None if no_odds else _odds(replay, source, ranges, player)
+
     if html or output:
-        _write_page(replays, hand_id, output)
+        from histools.report.pages import hand_page
+
+        _write_page(hand_page(replays, odds_of), hand_id, output)
         return
     notes = {} if paths else Notes(Store(store).folder).hands()
     for replay in replays:
         if forum:
             _print_for_forum(replay)
             continue
-        print_hand(replay, None if no_odds else _odds(replay, source, ranges, player))
+        print_hand(replay, odds_of(replay))
         if notes and (note := notes.get(hand_key(replay.hand))):
             say()
             print_hand_note(note)
@@ -112,10 +116,7 @@ def _print_for_forum(replay: Replay) -> None:
         say(line)
 
 
-def _write_page(replays: list[Replay], hand_id: str, output: Path | None) -> None:
-    from histools.report.pages import hand_page
-
-    page = hand_page(replays)
+def _write_page(page: str, hand_id: str, output: Path | None) -> None:
     if output is None and not sys.stdout.isatty():
         click.echo(page)
         return

@@ -69,8 +69,9 @@ def to_phh(replay: Replay, label: str, rename: Callable[[str, str], str] | None 
         if hand.hand_id and hand.hand_id.isdecimal() and len(hand.hand_id) < 19:
             fields["hand"] = int(hand.hand_id)
     if hand.time:
-        fields |= {"year": hand.time.year, "month": hand.time.month, "day": hand.time.day}
-        if not rename:
+        day = hand.bare_date or hand.time
+        fields |= {"year": day.year, "month": day.month, "day": day.day}
+        if not (rename or hand.bare_date):
             fields |= {"time": hand.time.time(), "time_zone": "UTC" if hand.zone_known else None}
     fields |= {
         "level": hand.level,

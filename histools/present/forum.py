@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from histools.cards import Cards, spell
-from histools.model import Seat
+from histools.model import UNKNOWN_STACK, Seat
 from histools.present.frames import Frame, caption, frames
 from histools.referee.replay import replay as replay_hand
 from histools.referee.result import Replay
@@ -38,7 +38,8 @@ def in_brackets(cards: Cards, game: Game) -> str:
 def _lines(replay: Replay) -> Iterator[str]:
     yield caption(replay)
     seats = [replay.hand.seats[player] for player in replay.dealt_in]
-    yield "Stacks: " + ", ".join(f"{seat.name} {replay.money(seat.stack)}" for seat in seats)
+    if stacks := [f"{s.name} {replay.money(s.stack)}" for s in seats if s.stack != UNKNOWN_STACK]:
+        yield f"Stacks: {', '.join(stacks)}"
     previous = ""
     for frame in frames(replay):
         if frame.kind == "street":

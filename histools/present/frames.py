@@ -1,7 +1,6 @@
 """A replayed hand as a series of pictures of the table, for ``show`` and the browser replayer."""
 
-import re
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from histools.cards import HIDDEN, Card, Cards, spell
@@ -64,8 +63,8 @@ def caption(replay: Replay) -> str:
         limits = f"{replay.money(stakes.small)}/{replay.money(stakes.big)}"
         parts[0] += f" {limits}{' (inferred)' if stakes.inferred else ''}"
     parts += [SITE_NAMES.get(hand.site, hand.site), shortened(hand.table or "", 60)]
-    if hand.time and not _has_clock(hand):
-        parts.append(str(played_on(hand)))
+    if hand.bare_date:
+        parts.append(str(hand.bare_date))
     elif hand.time:
         parts.append(f"{hand.time:%Y-%m-%d %H:%M} {'UTC' if hand.zone_known else '(zone unknown)'}")
     return ", ".join(filter(None, parts))
@@ -83,15 +82,7 @@ def down_cards_first(cards: Cards) -> Cards:
 
 
 def played_on(hand: Hand) -> date | None:
-    if hand.time and not _has_clock(hand):
-        # It is kept as the midnight that began that day in its zone.
-        return (hand.time + timedelta(hours=13)).date()
-    return hand.time.date() if hand.time else None
-
-
-def _has_clock(hand: Hand) -> bool:
-    """Only PHH can give a date without a time of day."""
-    return hand.form != "phh" or bool(re.search(r"(?m)^\s*time\s*=", hand.text))
+    return hand.bare_date or (hand.time.date() if hand.time else None)
 
 
 class _FrameMaker:

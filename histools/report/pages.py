@@ -1,5 +1,6 @@
 """Pages that open from disk, with their styles, scripts and hands inside."""
 
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
@@ -8,7 +9,7 @@ from histools.present.pages import environment
 from histools.present.replayer import hand_data
 from histools.referee.result import Replay
 from histools.store.kept import label
-from histools.study.hand_odds import hand_odds
+from histools.study.hand_odds import HandOdds
 from histools.tables.readings import hand_key
 
 # Tells a page that histools wrote, and may replace, from a user's own.
@@ -20,12 +21,11 @@ def render(template: str, **values: Any) -> str:
     return page.render(generator=Markup(GENERATOR), **values)
 
 
-def hand_page(replays: list[Replay]) -> str:
+def hand_page(replays: list[Replay], odds_of: Callable[[Replay], HandOdds | None]) -> str:
     hands: dict[str, Any] = {}
     for replay in replays:
         # Two histories of one hand share its label.
         name = label(hand_key(replay.hand))
-        hands[f"{name}-{len(hands)}" if name in hands else name] = hand_data(
-            replay, hand_odds(replay)
-        )
+        name += f"-{len(hands)}" if name in hands else ""
+        hands[name] = hand_data(replay, odds_of(replay))
     return render("hand.html", hands=hands)

@@ -69,7 +69,7 @@ class EmbeddedHands:
         if key not in self.by_key and self._size < _MOST_BYTES:
             site = replay.hand.site
             you = [p for p in replay.dealt_in if Name(site, replay.name(p)) in self._yours]
-            data = describe(replay, self._odds(replay, you))
+            data = hand_data(replay, self._odds(replay, you))
             # As the page holds it: these characters are escaped there.
             text = json.dumps(data, separators=(",", ":"))
             self._size += len(text) + 5 * sum(map(text.count, "<>&'"))
@@ -87,10 +87,6 @@ class EmbeddedHands:
         odds = hand_odds(replay, self._background, players=())
         # The last note blames the history for there being only prices.
         return odds._replace(notes=[*odds.notes[:-1], _ONLY_PRICES]) if odds.decisions else odds
-
-
-def describe(replay: Replay, odds: HandOdds | None = None) -> HandData:
-    return hand_data(replay, odds)
 
 
 def _player_in(replay: Replay, seat: int | None) -> int | None:

@@ -100,6 +100,7 @@ def test_show_gives_prices_outs_equities_and_ranges(save):
     assert equity == pytest.approx(100 * against, abs=2)
     assert max(len(line) for line in output.splitlines()[2:]) <= 100
     assert "needs" not in run("show", "5", path, "--no-odds").stdout
+    assert "Bob holds (K*)" in run("show", "5", path, "--html", "--range", "Bob=(K*)").stdout
     assert "Did you mean Bob?" in run("show", "5", path, "--range", "bob=KK", exit_code=2).stderr
     assert "NAME=PATTERN" in run("show", "5", path, "--range", "KK", exit_code=2).stderr
     assert "Ann is not used" in flowing(run("show", "5", path, "--range", "Ann=KK").stdout)

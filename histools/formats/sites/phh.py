@@ -97,7 +97,9 @@ def _read_time(hand: Hand, table: Table) -> None:
     if not (year := table.get("year", int)):
         return
     day = datetime(year, table.get("month", int) or 1, table.get("day", int) or 1)
-    moment = datetime.combine(day, table.get("time", time) or time())
+    if (clock := table.get("time", time)) is None:
+        hand.bare_date = day.date()
+    moment = datetime.combine(day, clock or time())
     label = table.data.get("time_zone_abbreviation")
     label = label if isinstance(label, str) else None
     zone = headers.zone_named(table.get("time_zone", str)) or headers.zone_named(label)
