@@ -235,7 +235,7 @@ def test_a_date_without_a_time_has_no_time():
     text = re.sub(r"(?m)^(time\w*|year|month|day) = .*\n", "", site_text("phh"))
     dated = 'year = 2024\nmonth = 5\nday = 6\ntime_zone = "Asia/Tokyo"\n'
     assert caption(replayed(dated + text)).endswith(", 2024-05-06")
-    assert caption(replayed(to_phh(replayed(dated + text)))).endswith("2024-05-06")
+    assert caption(replayed(to_phh(replayed(dated + text), "1"))).endswith("2024-05-06")
     assert caption(replayed(f"{dated}time = 09:00:00\n{text}")).endswith("2024-05-06 00:00 UTC")
 
 
