@@ -125,6 +125,7 @@ LEVELS = {
         [typed(1, level=1), typed(3, level=1, **HIGHER), typed(5, level=1)], WARNING),
     "the ante alone": ([typed(1, level=1), typed(3, level=1, antes=[2, 2, 2])], WARNING),
     "the limits fall": ([typed(1, **HIGHER), typed(3)], WARNING),
+    "converted from a site": ([typed(70000001, **HIGHER), typed(70000009)], NOTHING),
     "the level goes back": ([typed(1, level=2), typed(3, level=1)], WARNING),
     "another table's level": (
         [typed(1, level=1, _tournament_id="9"),

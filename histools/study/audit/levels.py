@@ -21,7 +21,9 @@ def check_levels(timeline: Timeline, chosen: Mask) -> Part:
     hands = timeline.hands
     hands = hands[hands["tournament"] & (hands["verdict"] == "legal") & ~hands["is_ambiguous"]]
     stakes = hands[list(_STAKES)].copy()
-    stakes.loc[hands["stakes_inferred"], ["bring_in_cents", *_LIMITS]] = NOT_STATED
+    # PHH must state limits, so a converted hand may have ones that were only inferred.
+    is_converted = (hands["site"] == "phh") & ~hands["counts"] & (hands["level"] == NOT_STATED)
+    stakes.loc[hands["stakes_inferred"] | is_converted, ["bring_in_cents", *_LIMITS]] = NOT_STATED
     amounts, level = stakes.to_numpy(), hands["level"].to_numpy()
 
     findings = []
