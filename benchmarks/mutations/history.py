@@ -141,7 +141,8 @@ class History:
         return any(statement.says(pattern) for statement in statements)
 
     def is_all_in(self, player: str) -> bool:
-        return self.says(r'(?i)all.?in|type="7"', player, "ante", "action")
+        bets_all = self.says(r'chips="([^"]+)".* bet="\1"', player, "seat")
+        return bets_all or self.says(r'(?i)all.?in|type="7"', player, "ante", "action")
 
     def has_all_in(self) -> bool:
         return any(map(self.is_all_in, self.players))

@@ -28,7 +28,7 @@ _LISTS_WHOLE_HANDS = ("absolute", "merge")
 _POT_WORDS = ("main", "side", "hi", "lo")
 _BETS = ("ante", "action")
 _ENDING = ("return", "show", "muck", "payout")
-_BET_WORDS = r"(?i)bets?|raises?|completes?|brings in for|bring_in|all_in|5|16|23"
+_BET_WORDS = r"(?i)bets?|raises?|completes?|brings in for|bring_in|all_in|5|7|16|23"
 _HAND_WORDS = r"(?i)pair|high|of a? ?kind|trips|straight|flush|full|\w,\w,\w"
 
 
@@ -164,7 +164,8 @@ def place_of_an_element(edit: Edit) -> object:
     roles = {statement.role for statement in _both(edit)}
     is_cards = any(statement.says("<cards") for statement in _both(edit))
     is_empty_round = edit.history.form == "ipoker" and roles <= {"street", "ante"}
-    return edit.name == "swap" and (numbered or is_cards or is_empty_round)
+    is_last_round = edit.second and edit.second.says('<round id="END')
+    return edit.name == "swap" and (numbered or is_cards or is_empty_round or is_last_round)
 
 
 # Seats and money
@@ -366,7 +367,40 @@ def play_that_unlisted_boards_allow(edit: Edit) -> object:
     )
 
 
+@kind()
+def opener_between_equal_boards(edit: Edit) -> object:
+    if not _is(edit, "drop,swap", "action") or not edit.statement.says('check|CHECK|"4"|cc'):
+        return False
+    history = edit.history
+    street = history.street_of(edit.statement)
+    actions = [s for s in history.having("action") if history.street_of(s) == street]
+    tied = Outcomes(history).openers()[min(street, 3)]
+    return edit.statement == actions[0] and {action.player for action in actions[:2]} <= tied
+
+
 # Words
+
+
+@kind("ipoker")
+def call_of_a_short_bring_in(edit: Edit) -> object:
+    history = edit.history
+    is_short = any(
+        history.is_all_in(s.player or "") for s in history.statements if s.says('type="16"')
+    )
+    is_first_street = history.street_of(edit.statement) == 0
+    return (
+        _is(edit, "verb", "action")
+        and (edit.old, edit.new) == ("5", "3")
+        and is_first_street
+        and is_short
+    )
+
+
+@kind("bovada")
+def true_words_for_a_short_hand(edit: Edit) -> object:
+    ranks = [card[0] for card in edit.statement.cards]
+    is_pair = len(ranks) < 5 and len(set(ranks)) == len(ranks) - 1
+    return _is(edit, "hand word", "muck") and edit.new == "Pair Of" and is_pair
 
 
 @kind("bovada everleaf fulltilt ipoker merge partypoker pokerstars winning_2016")
@@ -410,4 +444,4 @@ def words_that_name_no_hand(edit: Edit) -> object:
 
 @kind()
 def line_that_is_named_in_a_note(edit: Edit) -> object:
-    return edit.name in ("verb", "hand word") and "syntax/unknown-line" in edit.notes
+    return edit.name in ("verb", "street", "hand word") and "syntax/unknown-line" in edit.notes

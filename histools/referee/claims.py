@@ -53,9 +53,8 @@ def _contradiction_in_part(replay: Replay, cards: list[Card], claim: Claim) -> s
     if max(needed) > hidden:
         return "lacks the cards for it"
     first = replay.game.rankings[0]
-    if len(set(claim.five) - {HIDDEN}) == _WHOLE_HAND and not _is_named(
-        first(claim.five), first, claim
-    ):
+    is_listed = len(claim.five) == len(set(claim.five) - {HIDDEN}) == _WHOLE_HAND
+    if is_listed and not _is_named(first(claim.five), first, claim):
         return f"is said to play [{spell(claim.five)}], which is another hand"
     if (
         first is ranking.high

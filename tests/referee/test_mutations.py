@@ -1,0 +1,34 @@
+"""Every small edit of every site's text is either caught, or of a kind that the docs name."""
+
+import re
+
+import pytest
+
+from benchmarks.mutations.history import History
+from benchmarks.mutations.kinds import ALL, KINDS
+from benchmarks.mutations.silence import histories, survey
+from histools.referee import restated
+from tests.conftest import ROOT, SITES, site_text
+
+
+@pytest.mark.parametrize("form", sorted(ALL))
+def test_no_edit_passes_in_silence_unless_the_text_cannot_reveal_it(form):
+    tally = survey(histories(SITES.glob(f"{form}.*")))
+    assert tally.edits[form] > 3 * tally.silent.total() > 0
+    assert list(map(str, tally.holes)) == []
+
+
+def test_the_survey_finds_a_hole(monkeypatch):
+    monkeypatch.setattr(restated, "check_recaps", lambda *_: None)
+    holes = survey([History("pokerstars", site_text("pokerstars"))]).holes
+    assert {"amount", "number", "street", "verb"} <= {edit.name for edit in holes}
+
+
+def test_the_docs_name_each_kind_with_its_formats():
+    page = (ROOT / "docs" / "measurements.md").read_text(encoding="utf-8")
+    section = page.partition("### What a text cannot reveal")[2].partition("\n## ")[0]
+    named = {}
+    for kind, forms in re.findall(r"(?m)^\| (.+?) \| .+ \| (.+) \| [\d,]+ \|$", section):
+        listed = set(re.findall(r"`(\w+)`", forms))
+        named[kind.lower()] = ALL - listed if forms.startswith("All") else listed
+    assert named == {name: kind.forms for name, kind in KINDS.items()}
