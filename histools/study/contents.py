@@ -11,6 +11,7 @@ from histools.query.filters import is_one_of
 from histools.query.predicate import ALWAYS, all_of
 from histools.query.sql import Sql
 from histools.query.view import View
+from histools.study.results import SITE_IF_UNKNOWN
 
 _MOST_CANDIDATES = 8
 
@@ -27,6 +28,8 @@ class Candidate(NamedTuple):
 
 class Sum(NamedTuple):
     currency: str
+    # Empty unless the currency is unknown.
+    site: str
     # A hand counts once for each chosen player in it.
     hands: int
     net: Decimal | None
@@ -77,12 +80,13 @@ def sums_of_list(view: View, verdicts: Sequence[str] = ()) -> list[Sum]:
 
     def question(sql: Sql) -> list[Sum]:
         rows = sql.run(f"""
-            select s.currency, count(*) as hands, sum(s.net_cents)::bigint as net
+            select s.currency, {SITE_IF_UNKNOWN} as own_site, count(*) as hands,
+                sum(s.net_cents)::bigint as net
             from {sql.table("seats")} s where {sql.where(predicate)}
-            group by all order by hands desc, s.currency""").to_pylist()
+            group by all order by hands desc, s.currency, own_site""").to_pylist()
         return [
-            Sum(row["currency"], row["hands"], None if row["net"] is None else decimal(row["net"]))
-            for row in rows
+            Sum(currency, site, hands, None if net is None else decimal(net))
+            for currency, site, hands, net in map(dict.values, rows)
         ]
 
     return view.ask(question, predicate)

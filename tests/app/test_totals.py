@@ -41,7 +41,8 @@ def listed(app, address):
     page = app.page(address)
     count = re.search(r'id="count">([\d,]+)', page)[1]
     sums = re.findall(r'data-currency="(\w+)"(.*)', page.replace("<span data-c", "\n<span data-c"))
-    return int(count.replace(",", "")), {currency: amounts(text)[0] for currency, text in sums}
+    rows = ({"currency": currency, "net": amounts(text)[0]} for currency, text in sums)
+    return int(count.replace(",", "")), summed(rows)
 
 
 def summed(rows):

@@ -51,6 +51,7 @@ ranges.addEventListener("submit", async (event) => {
   scrollTo({ top: 0 });
 });
 loadOdds();
+$(".unplayable [data-record=history]")?.click();
 
 async function changeTags(body) {
   const response = await ask(tags.action, { method: "POST", body }).catch(() => null);
