@@ -14,6 +14,11 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 DESKTOP, LAPTOP, PHONE = (
     {"width": w, "height": h} for w, h in ((1600, 950), (1366, 657), (390, 800))
 )
+DROP = """(text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "dropped.txt"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
 VIEWS = {
     "Home": "Last session",
     "Sessions": "All-in luck",
@@ -198,8 +203,10 @@ def test_equity_by_clicking_cards(page, server, expect, check):
 def test_notes_in_two_tabs_and_the_table_during_play(page, server, store, save, expect):
     file = save(steal(1))
     page.goto(server.address)
-    page.get_by_label("Choose files").set_input_files(file)
+    page.evaluate(DROP, file.read_text(encoding="utf-8"))
     expect(page.locator("#you")).to_contain_text("Ann")
+    page.get_by_label("Choose files").set_input_files(file)
+    expect(page.locator("#intake")).to_contain_text("Had already1")
     page.get_by_label("The path of a folder").fill(str(file.parent))
     page.keyboard.press("Enter")
     expect(page.locator("main")).to_contain_text("Following")

@@ -201,6 +201,14 @@ def test_the_next_hand_is_that_of_the_list_across_its_pages(mixed):
     assert "The first hand" in mixed.page(top.replace("?", "/previous?"))
 
 
+def test_an_audits_finding_leads_through_its_hands(app, save):
+    app.post("/import/follow", path=save(steal(1), steal(2, stacks={"Ann": 50, "Bob": 204})))
+    page = app.page("/audit/findings")
+    assert "Stack break" in page
+    first, second = links_in(page, "/hand/")
+    assert app.get(first.replace("?", "/next?")).request.path == second.partition("?")[0]
+
+
 def test_a_finding_opens_at_its_step(mixed):
     page = mixed.page(links_in(mixed.page("/legality", code="bet-size/wrong-bet"), "/hand/")[0])
     data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
