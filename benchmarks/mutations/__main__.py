@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -5,6 +6,8 @@ import click
 from benchmarks.mutations.kinds import KINDS
 from benchmarks.mutations.silence import FIXTURES, Tally, histories, survey
 from benchmarks.mutations.targeted import EDITS, false_alarms, legal_hands, mutate
+
+_count = partial(click.option, type=click.IntRange(min=1), show_default=True)
 
 
 def _report_targeted(hands: int, seed: int) -> bool:
@@ -40,9 +43,9 @@ def _report_survey(tally: Tally) -> None:
 
 @click.command()
 @click.argument("folder", required=False, type=click.Path(exists=True, path_type=Path))
-@click.option("--hands", default=5_000, show_default=True, help="How many get the targeted edits.")
-@click.option("--surveyed", default=30, show_default=True, help="How many get every small edit.")
-@click.option("--legal", default=100_000, show_default=True, help="How many are checked unedited.")
+@_count("--hands", default=5_000, help="How many get the targeted edits.")
+@_count("--surveyed", default=30, help="How many get every small edit.")
+@_count("--legal", default=100_000, help="How many are checked unedited.")
 @click.option("--seed", default=1, show_default=True)
 def main(folder: Path | None, hands: int, surveyed: int, legal: int, seed: int) -> None:
     """The options count simulated hands. The fixtures, and any in FOLDER, get every small edit.
