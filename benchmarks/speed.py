@@ -29,6 +29,7 @@ POKERKIT_HANDS = 1_500
 
 class Run(NamedTuple):
     seconds: float
+    processor_seconds: float
     # Of the largest single process.
     megabytes: float
 
@@ -43,7 +44,8 @@ def histools(*arguments: object) -> Run:
     if process.returncode:
         raise click.ClickException(f"{' '.join(command)} exited with {process.returncode}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Run(time.perf_counter() - start, usage.ru_maxrss * unit / 1e6)
+    worked = usage.ru_utime + usage.ru_stime
+    return Run(time.perf_counter() - start, worked, usage.ru_maxrss * unit / 1e6)
 
 
 def deal(folder: Path, hands: int, seed: int) -> None:
@@ -150,15 +152,19 @@ def main(hands: int, repeat: int, work: Path) -> None:
         row(f"`{command}` on two cores", result)
     row("Importing an unchanged folder again", f"{took['again'] / once:.1%} of the first time")
     whole = fresh_import(everything, 1)
-    result = f"{whole.seconds / once:.1f} times the time, {whole.megabytes:,.0f} MB"
+    result = f"{whole.processor_seconds / once:.1f} times the time, {whole.megabytes:,.0f} MB"
     row(f"{hands:,} hands against {tenth:,}", result)
-    for command, *more in (["stats"], ["report", "-o", str(work / "report")]):
+    for command, *more in (["stats"], ["spot", "3rd()"]):
         run = histools(command, "--store", store, *more)
-        result = f"{run.seconds:.0f} s, PokerKit's time for {run.seconds / each:,.0f} hands"
-        row(f"`{command}` on {hands:,} hands", f"{result}; {run.megabytes:,.0f} MB")
+        result = f"{run.processor_seconds:.0f} s; {run.megabytes:,.0f} MB"
+        row(f"The first `{command}`, which builds an index", result)
+    run = histools("report", "--store", store, "-o", work / "report")
+    seconds = run.processor_seconds
+    result = f"{seconds:.0f} s, PokerKit's time for {seconds / each:,.0f} hands"
+    row(f"`report` on {hands:,} hands", f"{result}; {run.megabytes:,.0f} MB")
     row("Size of that report", f"{(work / 'report/index.html').stat().st_size / 1e6:.1f} MB")
     size = sum(file.stat().st_size for file in store.rglob("*.parquet"))
-    row("Size of that store", f"{size / 1e6:,.0f} MB")
+    row("Size of that store, with its index", f"{size / 1e6:,.0f} MB")
     one = work / "one.txt"
     one.write_text(next(parse(files[0])).text + "\n\n", encoding="utf-8")
     loaded = heavy_modules("--help") | heavy_modules("validate", one)
