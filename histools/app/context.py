@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from datetime import date
-from functools import wraps
+from functools import partial, wraps
 from typing import NamedTuple, ParamSpec, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -69,7 +69,8 @@ def long_answer(doing: str, view: View, work: Callable[[], Answer]) -> Answer:
         identities = tuple(each for each in people if each[1:] != (None, None))
         state = own.hands_state(), identities, *own.notes.searches().items(), date.today()
     question = tuple(view.filter.in_words()), view.filter.verdicts, view.filter.aliases
-    return own.jobs.answer(doing, question, state, work, PATIENCE_SECONDS / 4)
+    in_turn = partial(own.jobs.in_turn, doing, work)
+    return own.jobs.answer(doing, question, state, in_turn, PATIENCE_SECONDS / 4)
 
 
 class Page(NamedTuple):

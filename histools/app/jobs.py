@@ -90,6 +90,13 @@ class Jobs:
     def __init__(self) -> None:
         self._jobs: OrderedDict[tuple[str, Hashable], _Job] = OrderedDict()
         self._lock = threading.Lock()
+        self._turns: dict[str, threading.Lock] = {}
+
+    def in_turn(self, doing: str, work: Callable[[], Answer]) -> Answer:
+        """Heavy work of one kind is done one at a time, and not at all if abandoned by then."""
+        with self._turns.setdefault(doing, threading.Lock()), display(doing, None) as progress:
+            progress(0)
+            return work()
 
     def answer(
         self,

@@ -63,3 +63,24 @@ def test_abandoned_work_gives_way_to_its_successor(monkeypatch):
         board.answer("Reviewing hands", "all games", 1, endless, 0)
     board.answer("Reviewing hands", "razz", 1, list, 60)
     assert ended.wait(60)
+
+
+def test_heavy_work_that_is_abandoned_while_it_waits_is_never_done(monkeypatch):
+    monkeypatch.setattr(jobs, "_ABANDONED_SECONDS", -1)
+    board, began, go_on, done = Jobs(), Event(), Event(), []
+
+    def ask(name, patience):
+        def work():
+            began.set()
+            go_on.wait(60)
+            done.append(name)
+
+        board.answer("Reading", name, 1, lambda: board.in_turn("Reading", work), patience)
+
+    for name in ("Ann", "Bob", "Cy"):
+        with pytest.raises(NotYetError):
+            ask(name, 0)
+        assert began.wait(60)
+    go_on.set()
+    ask("Cy", 60)
+    assert done == ["Ann", "Cy"]

@@ -201,6 +201,14 @@ def test_the_next_hand_is_that_of_the_list_across_its_pages(mixed):
     assert "The first hand" in mixed.page(top.replace("?", "/previous?"))
 
 
+def test_the_next_hand_follows_one_that_a_tag_took_off_the_list(app, save):
+    app.post("/import/follow", path=save(steal(1), steal(2), steal(3)))
+    first, second, third = links_in(app.page("/hands", where="not noted"), "/hand/")
+    app.post(second.replace("?", "/tags?"), 200, tag="seen")
+    for way, other in (("next", third), ("previous", first)):
+        assert app.get(second.replace("?", f"/{way}?")).request.path == other.partition("?")[0]
+
+
 def test_an_audits_finding_leads_through_its_hands(app, save):
     app.post("/import/follow", path=save(steal(1), steal(2, stacks={"Ann": 50, "Bob": 204})))
     page = app.page("/audit/findings")

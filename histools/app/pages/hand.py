@@ -68,7 +68,7 @@ def odds(label: str) -> ResponseReturnValue:
     found = hand_odds(replay, room().view(), {name: text for name, text in given if text.strip()})
     data = hand_data(replay, odds=found)
     verdicts = [
-        (decision, line, step_at(data, action=action))
+        (line, step_at(data, action=action))
         for action, decision in found.decisions.items()
         for line in decision.lines
         if line.kind in ("mistake", "doubt")
@@ -88,13 +88,12 @@ def neighbour(label: str, way: str) -> ResponseReturnValue:
         return stop["label"] == label and all(str(stop[w]) == request.args.get(w) for w in exact)
 
     place = next((place for place, stop in enumerate(stops) if is_here(stop)), None)
-    if place is None:
-        # An edit has taken it off the list, so that its neighbour has moved into its place.
-        at = request.args.get("at", type=int)
-        place = next((n for n, stop in enumerate(stops) if stop.get("at") == at), 0) - (
-            way == "next"
-        )
-    place += 1 if way == "next" else -1
+    if place is not None:
+        place += 1 if way == "next" else -1
+    else:
+        # An edit has taken it off the list, so that the next hand has moved into its place.
+        at = request.args.get("at", 0, int)
+        place = sum(int(str(stop.get("at", at))) < at for stop in stops) - (way == "previous")
     if not 0 <= place < len(stops):
         return redirect(here(url_for(".replayer", label=label), end=way))
     stop = dict(stops[place])

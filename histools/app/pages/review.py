@@ -20,11 +20,13 @@ from histools.study.review import Review, review
 pages = Blueprint("review", __name__)
 
 _IN_BRIEF, _RECENT_HANDS = 3, 300
+# Work of its own kind, which neither waits for a long review nor ends one.
+_RECENT = "Reviewing recent hands"
 _CHASED = "5th(trails and action = call)", "5th(trails and action != call)"
 
 
-def _reviewed(view: View) -> Review:
-    return long_answer("Reviewing hands", view, lambda: review(view, display=jobs.display))
+def _reviewed(view: View, doing: str = "Reviewing hands") -> Review:
+    return long_answer(doing, view, lambda: review(view, display=jobs.display))
 
 
 def _of_the_kind(found: Review) -> pd.DataFrame:
@@ -61,14 +63,21 @@ def decisions() -> ResponseReturnValue:
 def brief() -> ResponseReturnValue:
     """Of the session, or if nothing stands out in that, of the newest hands."""
     wanted = choice().but(*(condition("session", each) for each in request.args.getlist("session")))
-    found, is_wider = _reviewed(chosen(wanted)), False
+    found, is_wider = _reviewed(chosen(wanted), _RECENT), False
     if found.decisions.empty and "session" in request.args:
         times = list_hands(chosen(), top=_RECENT_HANDS)["time"].dropna()
         if len(times) > found.hands:
             wanted = choice().but(condition("date", f"{times.min():%Y-%m-%dT%H:%M}", ">="))
-            found, is_wider = _reviewed(chosen(wanted)), True
+            found, is_wider = _reviewed(chosen(wanted), _RECENT), True
     rows = records(found.decisions[:_IN_BRIEF])
-    return render("review_brief.html", found=found, rows=rows, wanted=wanted, is_wider=is_wider)
+    return render(
+        "review_brief.html",
+        found=found,
+        rows=rows,
+        wanted=wanted,
+        is_wider=is_wider,
+        warning=CLOSE_THE_CLIENT,
+    )
 
 
 @pages.get("/review/leaks")
