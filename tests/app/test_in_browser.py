@@ -189,6 +189,14 @@ def test_a_filter_by_clicking_and_a_hand_by_keys(page, server, histories, expect
     expect(expression).to_have_value("calls")
 
 
+def test_a_long_table_name_leaves_the_controls_in_the_window(page, server, save, expect):
+    run("import", save(re.sub(r"Table '.*?'", f"Table '{'Wide Willow ' * 5}'", steal(1))))
+    page.goto(f"{server.address}hands")
+    page.locator("a.row").click()
+    expect(page.locator(".top")).to_contain_text("Wide Willow")
+    expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
+
+
 def test_equity_by_clicking_cards(page, server, expect, check):
     page.goto(f"{server.address}equity")
     for hand, cards in (("Hand 1", "As Ad Ah Ac Ks Kd"), ("Hand 2", "2c 3d 7h 8s Jc Qd")):

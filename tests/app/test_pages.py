@@ -217,6 +217,12 @@ def test_an_audits_finding_leads_through_its_hands(app, save):
     assert app.get(first.replace("?", "/next?")).request.path == second.partition("?")[0]
 
 
+def test_spots_begin_with_the_game_played_most(mixed):
+    counts = [int(n) for n in re.findall(r">(\d+) decisions?<", mixed.page("/spots"))]
+    assert len(set(counts)) > 2
+    assert counts == sorted(counts, reverse=True)
+
+
 def test_a_finding_opens_at_its_step(mixed):
     page = mixed.page(links_in(mixed.page("/legality", code="bet-size/wrong-bet"), "/hand/")[0])
     data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
