@@ -31,8 +31,12 @@ TOTALS_BY = (
     *("hero", "anonymous", "own", "site", "player", "game"),
     *("currency", "verdict", "tournament", "small_bet", "big_bet", "dealt_in"),
 )
+# Most questions about an action name the door card, which would otherwise take a join.
+WITH_DECISIONS = (*TOTALS_BY, "door")
 # The catalogue's counts that are too varied to share.
 AMOUNTS = ("net_cents", "showdown_net_cents", "non_showdown_net_cents", "net_bb", "bb_squared")
+# Counts of 16 bits lie four to a column, as reading a column costs the same whatever its width.
+_COUNTS_PER_WORD = 4
 _DEFINED_IN = {
     "query": ("columns", "deriving", "fields", "kinds"),
     "stats": ("cards_seen", "catalogue", "facts", "rates", "situations", "starting_hands"),
@@ -61,6 +65,15 @@ def count_names() -> list[str]:
     return list(catalogue.counts(Facts(*tables)))
 
 
+def packing() -> dict[str, tuple[str, int]]:
+    """For each count in ``tallies``, its column and its lowest bit there."""
+    names = [name for name in count_names() if name not in AMOUNTS]
+    return {
+        name: (f"word_{place // _COUNTS_PER_WORD}", 16 * (place % _COUNTS_PER_WORD))
+        for place, name in enumerate(names)
+    }
+
+
 def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
     """The table of this name, and any other that comes with it."""
     hands = to_pandas(batch.read("hands", HAND_COLUMNS))
@@ -69,10 +82,11 @@ def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
         hands[is_read], to_pandas(batch.read("players")), to_pandas(batch.read("actions"))
     )
     details, findings = batch.read("details"), to_pandas(batch.read("findings"))
-    columns = Columns(facts, details, findings, of_action=name == "decisions")
+    columns = Columns(facts, details, findings, of_action=False)
     order, first_row = _order(facts), batch.span.first << ROW_BITS
     if name == "decisions":
-        return {name: _decisions(columns, order, first_row)}
+        of_actions = Columns(facts, details, findings, of_action=True)
+        return {name: _decisions(of_actions, columns, order, first_row)}
     counts = catalogue.counts(facts)
     amounts = {name: counts.pop(name) for name in AMOUNTS}
     tally, tallies = _tallies(counts)
@@ -82,7 +96,7 @@ def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
     seats = pa.concat_tables([seats, *(_conform(part, seats.schema) for part in rest)])
     return {
         "seats": seats.append_column("row", pa.array(first_row + np.arange(len(seats)))),
-        "tallies": tallies.append_column("tally", pa.array(first_row + np.arange(len(tallies)))),
+        "tallies": pa.table({**_packed(tallies), "tally": first_row + np.arange(len(tallies))}),
         "totals": _totals(seats, tallies, first_row),
     }
 
@@ -96,6 +110,13 @@ def _tallies(counts: dict[str, Any]) -> tuple[Ints, pa.Table]:
     places = rows.dictionary_encode().indices.to_numpy().astype(np.int64)
     distinct = matrix[np.unique(places, return_index=True)[1]]
     return places, pa.table(dict(zip(counts, distinct.T.astype(np.int32), strict=True)))
+
+
+def _packed(tallies: pa.Table) -> dict[str, Ints]:
+    words: dict[str, Ints] = {}
+    for name, (word, shift) in packing().items():
+        words[word] = words.get(word, 0) | tallies[name].to_numpy().astype(np.int64) << shift
+    return words
 
 
 def _totals(seats: pa.Table, tallies: pa.Table, first_row: int) -> pa.Table:
@@ -117,13 +138,13 @@ def _order(facts: Facts) -> Ints:
     return np.lexsort([np.asarray(key) for key in keys])
 
 
-def _decisions(columns: Columns, order: Ints, first_row: int) -> pa.Table:
+def _decisions(columns: Columns, of_seats: Columns, order: Ints, first_row: int) -> pa.Table:
     facts = columns.facts
     row_of_seat = np.empty(len(order), np.int64)
     row_of_seat[order] = first_row + np.arange(len(order))
     rows = row_of_seat[facts.actor]
     arrays = _computed(columns, ACTION_FIELDS.values())
-    shared = _computed(columns, map(STORED_OF_THE_HAND.__getitem__, TOTALS_BY))
+    shared = _computed(of_seats, map(STORED_OF_THE_HAND.__getitem__, WITH_DECISIONS))
     arrays |= {name: values.take(facts.actor) for name, values in shared.items()}
     arrays |= {
         "row": rows,

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from histools.notes import Notes
 from histools.query import kinds
-from histools.query.deriving import TOTALS_BY
+from histools.query.deriving import TOTALS_BY, WITH_DECISIONS, packing
 from histools.query.fields import Field
 from histools.query.identity import Identities
 from histools.query.predicate import (
@@ -31,6 +31,7 @@ SESSION_GAP_MINUTES = 30
 # Up to so many values stand in a query one by one, which lets it pass over parts of a file.
 _FEW_VALUES = 30
 _IN_EVERY_TABLE = {*TOTALS_BY, "you", "stakes", "table_size"}
+_IN_DECISIONS = {*_IN_EVERY_TABLE, *WITH_DECISIONS}
 _OF_THE_PERSON = {"anonymous", "player", "you"}
 
 
@@ -82,6 +83,11 @@ class Sql:
     def table(self, name: str) -> str:
         return f"read_parquet({self.bind(self._files(name))}, hive_partitioning = false)"
 
+    def tallies(self, condition: str = "true") -> str:
+        """With a column for each count."""
+        counts = (f'({word} >> {bit}) & 65535 as "{n}"' for n, (word, bit) in packing().items())
+        return f"(select tally, {', '.join(counts)} from {self.table('tallies')} where {condition})"
+
     @cached_property
     def identities(self) -> Identities:
         return Identities(self._notes.players().values())
@@ -106,7 +112,7 @@ class Sql:
         fields = (*fields_in(clause), *fields_in(of_hand), *by)
         source, seats = f"{self.table('decisions')} d", "d"
         tests = [self.where(self._whose, "d")]
-        if not _names(field for field in fields if not field.of_action) <= _IN_EVERY_TABLE:
+        if not _names(field for field in fields if not field.of_action) <= _IN_DECISIONS:
             source, seats = f"{source} join {self.table('seats')} s on d.row = s.row", "s"
             tests.append(self.where(self._whose))
         if clause.street is not None:
@@ -170,7 +176,7 @@ class Sql:
             "noted": self._noted,
             "person": self._person,
             "session": self._session,
-            "tallies": lambda _: self.table("tallies"),
+            "tallies": lambda _: self.tallies(),
         }
         slots = {name for _, name, _, _ in Formatter().parse(field.template) if name in special}
         return field.template.format(t=table, **{name: special[name](table) for name in slots})

@@ -40,11 +40,14 @@ def sums(view: View, groups: Groups | None = None, *, pooled: bool = False) -> p
             return sql.run(f"select {keys}, {_sums('{}')} from ({rows}) group by all")
         # Seats with one tally are counted first, so that it is multiplied out only once.
         rows = by.of_hands(sql, f"{labels}, s.tally, {_each('s.{}', AMOUNTS)}", "seats", predicate)
+        # Left to itself, the engine would hold every tally in memory, however few are wanted.
+        wanted = sql.tallies("tally in (select tally from counted)")
         return sql.run(f"""
-            select {keys}, {_sums("{} * times")} from (
+            with counted as materialized (
                 select {keys}, hero, tally, count(*) as times, {_each("sum({0}) as {0}", AMOUNTS)}
-                from ({rows}) group by all
-            ) join {sql.table("tallies")} using (tally) group by all""")
+                from ({rows}) group by all)
+            select {keys}, {_sums("{} * times")}
+            from counted join {wanted} using (tally) group by all""")
 
     return to_frame(view.ask(question, predicate)).astype(dict.fromkeys(who, object))
 
