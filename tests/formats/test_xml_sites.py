@@ -239,6 +239,15 @@ def test_another_merge_game_has_its_nets():
     assert (hand.time, len(hand.seats)) == (datetime(2025, 3, 1, 15, tzinfo=UTC), 4)
 
 
+def test_a_merge_tournament_gives_stacks_less_the_blinds():
+    facts = 'stakes="Limit Level 3, Blinds 0.50/1" buyIn="20.00"'
+    in_tournament = read(
+        edited(HOLDEM, " gametype", f" {facts} gametype").replace("|false", "|true")
+    )
+    seats = zip(in_tournament.seats, read(HOLDEM).seats, strict=True)
+    assert [one.stack - other.stack for one, other in seats] == [50, 100, 0, 0]
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

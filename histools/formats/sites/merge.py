@@ -206,6 +206,8 @@ def _read_other_nets(hand: Hand, game: Element, rounds: list[Element]) -> None:
                 folded.add(player)
             elif kind in _BLINDS:
                 big_blind = max(big_blind, amount)
+                # A tournament's balances are from after the blinds.
+                hand.seats[player].stack += amount if hand.tournament else 0
                 drafts.append((event.line, Put(player, "bet", amount, "added")))
             elif kind == "RETURN_BLIND":
                 # Of the blinds that a player makes up for, only the big one counts as a bet.

@@ -156,7 +156,7 @@ class Timeline:
         hand = pc.index_in(seats["hand_key"], hands["hand_key"].combine_chunks()).to_numpy()
         is_idle = np.arange(len(seats)) >= len(seats) - len(idle)
         stack = seats["stack_cents"].to_numpy().copy()
-        is_stated = (stack != UNKNOWN_STACK) & hands["states_stacks"].to_numpy()[hand]
+        is_stated = stack != UNKNOWN_STACK
         has_net = seats["net_cents"].is_valid().to_numpy() | is_idle
         cap = hands["cap_unit"].to_numpy()[hand]
         may_be_capped = (cap > 0) & (stack % np.maximum(cap, 1) == 0)
@@ -208,8 +208,6 @@ def _hands_of(batch: Batch, players: pa.Table) -> pa.Table:
         "time": hands["time"].cast(pa.int64()),
         "computed": is_among(keys, computed["hand_key"]),
         "settled": is_other | (is_legal & ~is_among(keys, guessed["hand_key"]).to_numpy()),
-        # Merge's tournaments give the other games' stacks less the blinds.
-        "states_stacks": ~(is_other & tournament & is_among(hands["site"], ["merge"]).to_numpy()),
         # A mix's no-limit games may show a stack only up to a cap, in tens of big blinds.
         "cap_unit": 10 * big_blind * (is_other & ~tournament),
     }
