@@ -1,5 +1,6 @@
 """``histools import``."""
 
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -42,6 +43,8 @@ def import_(
     """
     if watch and STANDARD_INPUT in paths:
         raise HistoolsError("--watch follows files and folders, not standard input.")
+    # A batch's readings outlive many collections, each of which would search them in vain.
+    gc.set_threshold(100_000)
     importer = Importer(Store(store), house, encoding)
     sources = find_sources(paths)
     run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
@@ -52,7 +53,7 @@ class Follower:
         encoding: str | None = None,
         display: ProgressDisplay = no_display,
     ) -> None:
-        self._new_importer = lambda: Importer(store, house, encoding)
+        self._new_importer = partial(Importer, store, house, encoding)
         self._display = display
         self.paths: tuple[str, ...] = ()
         self.intake: Intake | None = None

@@ -1,7 +1,6 @@
 """Tournaments, whose result is their money and never their chips."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from histools.formats.headers import set_game
-from histools.model import Hand
+from histools.formats.headers import stud_game_named
 from histools.money import decimal
 from histools.notes import Name
 from histools.query.filters import Filter, is_one_of
@@ -102,10 +100,7 @@ def _with_a_hand(view: View, chosen: Filter) -> set[tuple[str, str]]:
 
 def _game(result: TournamentResult) -> str | None:
     """The store's name for a stud game, and otherwise the site's own."""
-    hand = Hand(result.site, "", 0, "")
-    with suppress(ValueError):
-        set_game(hand, result.game or "")
-    return hand.game or result.game
+    return stud_game_named(result.game or "") or result.game
 
 
 def as_table(found: list[TournamentResult]) -> pd.DataFrame:
