@@ -28,6 +28,8 @@ from histools.query.predicate import (
 from histools.store.batch import Span
 
 SESSION_GAP_MINUTES = 30
+GAP_MS = SESSION_GAP_MINUTES * 60_000
+BEGINNING = -(2**62)
 # Up to so many values stand in a query one by one, which lets it pass over parts of a file.
 _FEW_VALUES = 30
 _IN_EVERY_TABLE = {*TOTALS_BY, "you", "stakes", "table_size"}
@@ -125,6 +127,13 @@ class Sql:
         if isinstance(field.kind, kinds.Members):
             tests = " or ".join(self._has_member(field, value, table) for value in values)
             return f"({tests})" if operator == "=" else f"not coalesce({tests}, false)"
+        if field.name == "session":
+            began = " or ".join(
+                field.kind.compare("o.start", operator, v, self.bind) for v in values
+            )
+            since = min(v.start for v in values) - GAP_MS if operator == "=" else BEGINNING
+            slots = f"select o.slot from ({self.sessions(since)}) o where {began}"
+            return f"({table}.time >= {self.bind(since)} and {self.slot(table)} in ({slots}))"
         column = self.column(field, table)
         if isinstance(field.kind, kinds.Cards):
             return self.is_among(column, self._fitting(field, field.kind, values[0]))
@@ -240,18 +249,26 @@ class Sql:
         return f"if({self._you(table)}, '', {site} || ':' || {player})"
 
     def _session(self, table: str) -> str:
-        return f"(select start from ({self.sessions()}) o where o.row = {table}.row)"
+        return f"(select o.start from ({self.sessions()}) o where o.slot = {self.slot(table)})"
 
-    def sessions(self) -> str:
-        """For each row, when its sitting began. All your names sit together, in whatever game."""
+    def slot(self, table: str) -> str:
+        """One person's half-hour. No gap fits within it, so all its hands share a sitting."""
+        number = f"if({table}.anonymous, null, floor({table}.time / {GAP_MS})::bigint)"
+        return f"{{'person': {self._person(table)}, 'zoned': {table}.zone_known, 'n': {number}}}"
+
+    def sessions(self, since: int = BEGINNING) -> str:
+        """For each slot, when its sitting began. All your names sit together, in whatever game.
+
+        Only hands from ``since`` on are read, so a start within a gap of that may be too late.
+        """
         people = all_of(p for p in self._whose.parts if _names(fields_in(p)) <= _OF_THE_PERSON)
         in_order = (
-            "over (partition by person, zone_known order by time, row rows unbounded preceding)"
+            "over (partition by slot.person, slot.zoned order by slot.n rows unbounded preceding)"
         )
-        gap = SESSION_GAP_MINUTES * 60_000
         return f"""
-            select row, person, max(begins) {in_order} as start from (
-                select *, if(time - lag(time) {in_order} < {gap}, null, time) as begins from (
-                    select s.row, s.time, s.zone_known, {self._person("s")} as person
+            select slot, slot.person as person, max(begins) {in_order} as start from (
+                select *, if(since - lag(until) {in_order} < {GAP_MS}, null, since) as begins from (
+                    select {self.slot("s")} as slot, min(s.time) as since, max(s.time) as until
                     from {self.table("seats")} s
-                    where s.time is not null and not s.anonymous and {self.where(people)}))"""
+                    where s.time >= {self.bind(since)} and not s.anonymous and {self.where(people)}
+                    group by all))"""

@@ -13,7 +13,7 @@ from histools.query.filters import is_one_of
 from histools.query.groups import Groups
 from histools.query.periods import Period, local_time, moment_at
 from histools.query.predicate import Comparison, Not, Predicate, all_of
-from histools.query.sql import Sql
+from histools.query.sql import BEGINNING, GAP_MS, Sql
 from histools.query.view import View
 from histools.stats.all_in import expected_nets
 from histools.study import tournaments
@@ -24,7 +24,9 @@ from histools.tournament import TournamentResult
 _LEAST_MINUTES = 10
 _SITTING = ["person", "session", "zone_known"]
 _ROW = [*_SITTING, "tournament", "currency"]
-_MINUTE = 60_000
+_MINUTE, _DAY = 60_000, 86_400_000
+# Whoever plays less often than this has so few hands that all can be read.
+_DAYS_A_SITTING = 3
 
 
 class Session(NamedTuple):
@@ -39,11 +41,11 @@ class Session(NamedTuple):
 
 def sessions(view: View, top: int | None = None) -> pd.DataFrame:
     """The newest first. A sitting has a row for each currency, and its tournaments stand apart."""
-    return _totals(view, _parts(view), top)
+    return _totals(view, _newest_parts(view, top), top)
 
 
 def last_session(view: View, losses: int = 3) -> Session | None:
-    parts = _parts(view)
+    parts = _newest_parts(view, 1)
     if parts.empty:
         return None
     newest = parts.nlargest(1, "end")[_SITTING].iloc[0]
@@ -63,7 +65,7 @@ def last_session(view: View, losses: int = 3) -> Session | None:
 
 def undated(view: View) -> int:
     """How many of the chosen hands are in no session, for want of a time."""
-    has_time = Comparison(FIELDS["date"], ">=", (Period(-(2**62), 0),))
+    has_time = Comparison(FIELDS["date"], ">=", (Period(BEGINNING, 0),))
     return view.count(all_of([_predicate(view), Not(has_time)]))
 
 
@@ -75,7 +77,26 @@ def _predicate(view: View) -> Predicate:
     return view.filter.predicate(verdicts=_verdicts(view))
 
 
-def _parts(view: View) -> pd.DataFrame:
+def _newest_parts(view: View, top: int | None) -> pd.DataFrame:
+    """Those of the ``top`` newest sittings at least, read from the last days if they suffice."""
+    if top:
+        predicate = _predicate(view)
+
+        def newest(sql: Sql) -> int | None:
+            rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+            time: int | None = sql.run(f"select max(s.time) from {rows}")[0][0].as_py()
+            return time
+
+        since = max((view.ask(newest, predicate) or 0) - top * _DAYS_A_SITTING * _DAY, BEGINNING)
+        parts = _parts(view, since)
+        is_cut = parts["session"] < since + GAP_MS
+        ends = parts[~is_cut].groupby(_SITTING)["end"].max()
+        if ends[ends > max([since, *parts.loc[is_cut, "end"]])].nunique() >= top:
+            return parts
+    return _parts(view)
+
+
+def _parts(view: View, since: int = BEGINNING) -> pd.DataFrame:
     """A row for each game at each table in each sitting."""
     predicate = _predicate(view)
 
@@ -87,8 +108,9 @@ def _parts(view: View) -> pd.DataFrame:
                 max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
                 count(*) - count(s.net_cents) as unread,
                 coalesce(sum(s.net_cents), 0)::bigint as net
-            from {sql.table("seats")} s join ({sql.sessions()}) o on o.row = s.row
-            where {sql.where(predicate)} group by all order by start, game""")
+            from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
+            where s.time >= {sql.bind(since)} and {sql.where(predicate)}
+            group by all order by start, game""")
 
     parts: pd.DataFrame = view.ask(question, predicate).to_pandas()
     return parts
