@@ -39,9 +39,9 @@ class Session(NamedTuple):
     view: View
 
 
-def sessions(view: View, top: int | None = None) -> pd.DataFrame:
+def sessions(view: View, top: int | None = None, *, with_luck: bool = True) -> pd.DataFrame:
     """The newest first. A sitting has a row for each currency, and its tournaments stand apart."""
-    return _totals(view, _newest_parts(view, top), top)
+    return _totals(view, _newest_parts(view, top), top, with_luck)
 
 
 def last_session(view: View, losses: int = 3) -> Session | None:
@@ -116,7 +116,9 @@ def _parts(view: View, since: int = BEGINNING) -> pd.DataFrame:
     return parts
 
 
-def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
+def _totals(
+    view: View, parts: pd.DataFrame, top: int | None, with_luck: bool = True
+) -> pd.DataFrame:
     parts = _with_prizes(view, parts)
     if top:
         newest = parts.groupby(_ROW)["end"].transform("max").rank(method="dense", ascending=False)
@@ -134,7 +136,7 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
         rows["unread"] < rows["hands"]
     )
     per_hour = (rows["net"] * 60 / minutes.clip(lower=1)).round()
-    luck = _luck(view, rows)
+    luck = _luck(view, rows) if with_luck else pd.Series(np.nan, rows.index, float)
     return pd.DataFrame(
         {
             **{name: _times(rows[name]) for name in ("start", "end")},

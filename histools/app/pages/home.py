@@ -64,5 +64,7 @@ def last_session() -> ResponseReturnValue:
 @pages.get("/home/sessions")
 @patient
 def recent_sessions() -> ResponseReturnValue:
-    table = sessions.sessions(chosen().of_you_unless_chosen(), gallery.MOST_SESSIONS)
+    table = sessions.sessions(
+        chosen().of_you_unless_chosen(), gallery.MOST_SESSIONS, with_luck=False
+    )
     return render("recent_sessions.html", panel=gallery.sessions(table, request.args["currency"]))

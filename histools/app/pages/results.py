@@ -67,7 +67,7 @@ def _grouped(table: pd.DataFrame) -> pd.DataFrame:
 def table() -> ResponseReturnValue:
     """Plain figures and the user's notes, which is all that sites allow during play."""
     view = room().view()
-    newest = records(sessions.sessions(view.narrowed(hero=True), _KINDS_OF_MONEY))
+    newest = records(sessions.sessions(view.narrowed(hero=True), _KINDS_OF_MONEY, with_luck=False))
     return render(
         "table.html",
         seating=seating.last_seating(view),
