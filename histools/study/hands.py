@@ -66,10 +66,8 @@ def page_of_hands(
                     from {seats} where {chosen})
                 select (select count(*) from matches) as total, (
                     select list(row) from (select row from matches order by {order}
-                    limit {sql.bind(top)} offset {sql.bind(skip)})) as rows""").to_pylist()
-            # DuckDB 1.2 gives no row at all where it can tell beforehand that nothing matches.
-            total, rows = found[0].values() if found else (0, None)
-            chosen = sql.is_among("s.row", rows or [])
+                    limit {sql.bind(top)} offset {sql.bind(skip)})) as rows""").to_pylist()[0]
+            chosen, total = sql.is_among("s.row", found["rows"] or []), found["total"]
         site, player = sql.who()
         lines = ", ".join(f"s.line_{name}" for name in STREETS.values())
         page = f"""
