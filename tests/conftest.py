@@ -12,6 +12,14 @@ ROOT = Path(__file__).parent.parent
 SITES = ROOT / "tests" / "fixtures" / "sites"
 SAMPLES = ROOT / "sample_histories"
 CORPUS = ROOT.parent / "shared" / "corpus"
+# The command line as a script. A test run in the background would hand down an ignored Ctrl-C.
+INTERRUPTIBLE = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+{}
+from histools.cli import main
+main()
+"""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -11,7 +11,7 @@ import pytest
 
 from histools.notes import Notes
 from tests.app.conftest import serving
-from tests.conftest import run
+from tests.conftest import INTERRUPTIBLE, run
 
 
 @pytest.fixture(scope="module")
@@ -89,15 +89,8 @@ def test_only_its_own_files_are_served(server, monkeypatch):
 
 
 def test_the_command_prints_its_address_first_and_passes_a_busy_port(server, store):
-    command = [
-        sys.executable,
-        "-m",
-        "histools",
-        "serve",
-        "--no-browser",
-        "--port",
-        str(server.port),
-    ]
+    command = [sys.executable, "-c", INTERRUPTIBLE.format(""), "serve", "--no-browser"]
+    command += ["--port", str(server.port)]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as own:

@@ -240,10 +240,7 @@ def test_another_merge_game_has_its_nets():
 
 
 def test_a_merge_tournament_gives_stacks_less_the_blinds():
-    facts = 'stakes="Limit Level 3, Blinds 0.50/1" buyIn="20.00"'
-    in_tournament = read(
-        edited(HOLDEM, " gametype", f" {facts} gametype").replace("|false", "|true")
-    )
+    in_tournament = read(edited(HOLDEM, "Elm|70|", "Elm|70-1|"))
     seats = zip(in_tournament.seats, read(HOLDEM).seats, strict=True)
     assert [one.stack - other.stack for one, other in seats] == [50, 100, 0, 0]
 

@@ -21,7 +21,7 @@ from histools.ingest.importing import Importer
 from histools.store import batch
 from histools.store.store import Store
 from histools.workers.executors import Workers
-from tests.conftest import ROOT, SAMPLES, SITES, run, site_text
+from tests.conftest import INTERRUPTIBLE, ROOT, SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, write
 from tests.store.inspecting import batches, contents
 
@@ -29,16 +29,11 @@ SIMULATED = SAMPLES / "simulated"
 ILLEGAL = write(TWO, "Bob bring 3, Ann fold")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 # The command line with small chunks and batches, so that a short import commits many times.
-SMALL_STEPS = """
-import signal
-# A test run started in the background would hand down an ignored Ctrl-C.
-signal.signal(signal.SIGINT, signal.default_int_handler)
+SMALL_STEPS = INTERRUPTIBLE.format("""
 from histools.ingest import chunks, importing
 chunks.CHUNK_CHARACTERS, importing.BATCH_HANDS = 40_000, 50
 {}
-from histools.cli import main
-main()
-"""
+""")
 
 
 @pytest.fixture(scope="module")
