@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -21,7 +22,6 @@ from histools.tournament import TournamentResult
 
 _MOST_POINTS = 240
 _NOTABLE_HANDS = 3
-_TOTALS = ["hands", "net_cents", "showdown_cents", "luck_cents", "net_bb", "showdown_bb", "luck_bb"]
 # Two sites' unnamed currencies need not be the same.
 SITE_IF_UNKNOWN = f"if(s.currency = '{UNKNOWN_CURRENCY}', s.site, '')"
 
@@ -107,46 +107,54 @@ def courses(
 ) -> dict[tuple[str, ...], Course]:
     """For each value of ``by``, which are expressions in SQL over a row ``s`` of seats."""
     predicate, keys = view.filter.predicate(), [f"k{place}" for place in range(len(by))]
-    named, group = ", ".join(map(" as ".join, zip(by, keys, strict=True))), ", ".join(keys)
+    named = ", ".join(map(" as ".join, zip(by, keys, strict=True)))
 
-    def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
+    def question(sql: Sql) -> pa.Table:
         lucky = sql.relation(
             hand_key=pa.array([key for key, _ in luck or ()], pa.int64()),
             seat=pa.array([seat for _, seat in luck or ()], pa.int64()),
             cents=pa.array((luck or {}).values(), pa.float64()),
         )
-        seats, chosen = f"{sql.table('seats')} s", f"where {sql.where(predicate)}"
-        parts = f"""
-            select {group}, count(*) as hands, max(time) as time,
-                sum(net_cents)::bigint as net_cents, sum(net_bb) as net_bb,
-                sum(net_cents * showdown::int)::bigint as showdown_cents,
-                sum(net_bb * showdown::int) as showdown_bb,
-                sum(luck) as luck_cents, sum(luck / big_bet) as luck_bb
-            from (
-                select {named}, s.time, s.net_cents, s.net_bb, s.showdown, s.big_bet,
-                    coalesce(l.cents, 0) as luck, ntile({_MOST_POINTS}) over (
-                        partition by {group} order by s.time nulls last, s.row) as part
-                from {seats} left join {lucky} l using (hand_key, seat) {chosen})
-            group by {group}, part order by part"""
-        hand = "{'net': s.net_cents, 'key': s.hand_key, 'seat': s.seat}"
-        extremes = f"""
-            select {named}, max({hand}, {_NOTABLE_HANDS}) filter (s.net_cents > 0) as wins,
-                min({hand}, {_NOTABLE_HANDS}) filter (s.net_cents < 0) as losses
-            from {seats} {chosen} group by all"""
-        return sql.run(parts), sql.run(extremes)
+        return sql.run(f"""
+            select {named}, s.row, s.time, s.hand_key, s.seat, s.net_cents, s.showdown, s.big_bet,
+                coalesce(l.cents, 0) as luck_cents
+            from {sql.table("seats")} s left join {lucky} l using (hand_key, seat)
+            where {sql.where(predicate)}""")
 
-    parts, extremes = view.ask(question, predicate)
-    parts_of = dict(list(parts.to_pandas().groupby(keys)))
-    found = {}
-    for row in extremes.to_pylist():
-        own = parts_of[key := tuple(row[name] for name in keys)].reset_index(drop=True)
-        curve = own[_TOTALS].cumsum().assign(time=pd.to_datetime(own["time"], unit="ms", utc=True))
-        found[key] = Course(curve, _notable(row["wins"]), _notable(row["losses"]))
-    return found
+    # The engine's own sort would take twice as long as all of this.
+    hands = view.ask(question, predicate).to_pandas(strings_to_categorical=True)
+    return {
+        tuple(map(str, key)): Course(_curve(own), _notable(own, 1), _notable(own, -1))
+        for key, own in hands.groupby(keys, observed=True)
+    }
 
 
-def _notable(hands: list[dict[str, int]] | None) -> list[Notable]:
-    return [Notable(hand["key"], hand["seat"], decimal(hand["net"])) for hand in hands or ()]
+def _curve(hands: pd.DataFrame) -> pd.DataFrame:
+    times = hands["time"].to_numpy(float)
+    order = np.lexsort([hands["row"].to_numpy(), times])
+    parts = np.array_split(order, min(_MOST_POINTS, len(order)))
+    sizes = np.array([len(part) for part in parts])
+    starts, net = sizes.cumsum() - sizes, hands["net_cents"].to_numpy()
+    amounts = {
+        "net": net,
+        "showdown": net * hands["showdown"].to_numpy(bool),
+        "luck": hands["luck_cents"].to_numpy(),
+    }
+    totals = {"hands": sizes.cumsum()}
+    for name, cents in amounts.items():
+        in_big_bets = np.nan_to_num(cents / hands["big_bet"].to_numpy(float))
+        totals[f"{name}_cents"] = np.add.reduceat(cents[order], starts).cumsum()
+        totals[f"{name}_bb"] = np.add.reduceat(in_big_bets[order], starts).cumsum()
+    latest = np.fmax.reduceat(times[order], starts)
+    return pd.DataFrame(totals).assign(time=pd.to_datetime(latest, unit="ms", utc=True))
+
+
+def _notable(hands: pd.DataFrame, sign: int) -> list[Notable]:
+    """The biggest wins, or with a negative sign the biggest losses."""
+    biggest = hands.loc[(sign * hands["net_cents"]).nlargest(_NOTABLE_HANDS, keep="all").index]
+    rows = biggest[["net_cents", "hand_key", "seat"]].itertuples(False, None)
+    ranked = sorted((row for row in rows if sign * row[0] > 0), reverse=sign > 0)
+    return [Notable(key, seat, decimal(net)) for net, key, seat in ranked[:_NOTABLE_HANDS]]
 
 
 def _cash(view: View, rows: pd.DataFrame, luck: Luck | None) -> list[Cash]:
