@@ -33,8 +33,16 @@ TOTALS_BY = (
 )
 # Most questions about an action name the door card, which would otherwise take a join.
 WITH_DECISIONS = (*TOTALS_BY, "door")
-# The catalogue's counts that are too varied to share.
-AMOUNTS = ("net_cents", "showdown_net_cents", "non_showdown_net_cents", "net_bb", "bb_squared")
+# The catalogue's counts that are too varied to share, as a row ``s`` of seats gives them. Working
+# three of them out again is quicker than reading them.
+AMOUNTS = {
+    "net_cents": "s.net_cents",
+    "showdown_net_cents": "if(s.showdown, s.net_cents, 0)",
+    "non_showdown_net_cents": "if(s.showdown, 0, s.net_cents)",
+    "net_bb": "s.net_bb",
+    "bb_squared": "s.net_bb * s.net_bb",
+}
+_ONLY_IN_TOTALS = [name for name, value in AMOUNTS.items() if value != f"s.{name}"]
 # Counts of 16 bits lie four to a column, as reading a column costs the same whatever its width.
 _COUNTS_PER_WORD = 4
 _DEFINED_IN = {
@@ -94,8 +102,9 @@ def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
     seats = _plain(stud).take(order)
     rest = [_unreadable(hands[~is_read], findings), _other_games(batch, details)]
     seats = pa.concat_tables([seats, *(_conform(part, seats.schema) for part in rest)])
+    rows = pa.array(first_row + np.arange(len(seats)))
     return {
-        "seats": seats.append_column("row", pa.array(first_row + np.arange(len(seats)))),
+        "seats": seats.drop_columns(_ONLY_IN_TOTALS).append_column("row", rows),
         "tallies": pa.table({**_packed(tallies), "tally": first_row + np.arange(len(tallies))}),
         "totals": _totals(seats, tallies, first_row),
     }

@@ -34,6 +34,7 @@ BEGINNING = -(2**62)
 _FEW_VALUES = 30
 _IN_EVERY_TABLE = {*TOTALS_BY, "you", "stakes", "table_size"}
 _IN_DECISIONS = {*_IN_EVERY_TABLE, *WITH_DECISIONS}
+_SELDOM_NARROWS = {"anonymous", "verdict"}
 _OF_THE_PERSON = {"anonymous", "player", "you"}
 
 
@@ -113,10 +114,11 @@ class Sql:
         """The FROM and WHERE of a clause's actions, and the table there with the hand's fields."""
         fields = (*fields_in(clause), *fields_in(of_hand), *by)
         source, seats = f"{self.table('decisions')} d", "d"
-        tests = [self.where(self._whose, "d")]
+        narrowing = all_of(p for p in self._whose.parts if _names(fields_in(p)) - _SELDOM_NARROWS)
+        tests = [self.where(narrowing, "d")]
         if not _names(field for field in fields if not field.of_action) <= _IN_DECISIONS:
             source, seats = f"{source} join {self.table('seats')} s on d.row = s.row", "s"
-            tests.append(self.where(self._whose))
+            tests.append(self.where(narrowing))
         if clause.street is not None:
             tests.append(f"d.street = {self.bind(clause.street)}")
         tests += [self.where(clause.inner, seats), self.where(of_hand, seats)]

@@ -202,11 +202,11 @@ class View:
     def left_out(self) -> Counter[str]:
         """How many of the chosen hands do not count, by verdict."""
         counts: Counter[str] = Counter()
-        for verdict in STUD_VERDICTS:
-            if verdict not in self.filter.verdicts and self.has(is_one_of("verdict", verdict)):
-                counts[verdict] = self.count(
-                    self.filter.predicate(verdicts=[verdict], anonymous_too=True)
-                )
+        others = [verdict for verdict in STUD_VERDICTS if verdict not in self.filter.verdicts]
+        if others and self.has(is_one_of("verdict", *others)):
+            for verdict in others:
+                predicate = self.filter.predicate(verdicts=[verdict], anonymous_too=True)
+                counts[verdict] = self.count(predicate)
         return +counts
 
     def names(self, predicate: Predicate = ALWAYS) -> list[Name]:

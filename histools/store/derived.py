@@ -9,7 +9,6 @@ import secrets
 import shutil
 import tempfile
 import weakref
-import zlib
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -17,6 +16,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from xxhash import xxh3_64_hexdigest
 
 from histools.errors import HistoolsError
 from histools.output import rename
@@ -25,8 +25,8 @@ from histools.store.store import Store
 
 # The engine passes over a group of rows unread if these columns tell that it has nothing to give.
 _TELLING = ("hero", "game", "verdict", "player", "time", "row", "tally")
-_ROWS_PER_GROUP = 32_768
-_MOST_PARTINGS = 10
+_ROWS_PER_GROUP = 65_536
+_LEAST_ROWS_TO_PART, _MOST_PARTINGS = 32_768, 10
 
 
 class DerivedTables:
@@ -50,7 +50,7 @@ class DerivedTables:
     def put(self, batch: Batch, name: str, table: pa.Table) -> Path:
         """In a temporary folder if the store is read-only, full, or of a format without them."""
         data = _to_parquet(table)
-        file_name = f"{name}-{zlib.crc32(data):08x}.parquet"
+        file_name = f"{name}-{xxh3_64_hexdigest(data)}.parquet"
         if batch.path.exists() and not batch.is_format_1:
             with suppress(OSError):
                 return _write(self._home(self._folder, batch) / file_name, data)
@@ -70,7 +70,7 @@ class DerivedTables:
         manifest = batch.manifest
         times = [_status(batch.path / f"{name}.parquet") for name in manifest.rows]
         stamp = repr((self._version, manifest.checksums, times, sorted(batch.hidden)))
-        return root / f"{batch.span}-{zlib.crc32(stamp.encode()):08x}"
+        return root / f"{batch.span}-{xxh3_64_hexdigest(stamp.encode())}"
 
     def _spare_folder(self) -> Path:
         if self._spare is None:
@@ -88,7 +88,7 @@ class DerivedTables:
                     path.open("rb") as file,
                     mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
                 ):
-                    if not path.stem.endswith(f"{zlib.crc32(data):08x}"):
+                    if not path.stem.endswith(xxh3_64_hexdigest(data)):
                         return False
             except (OSError, ValueError):
                 return False
@@ -123,7 +123,7 @@ def _to_parquet(table: pa.Table) -> pa.Buffer:
 
 def _partings(table: pa.Table) -> list[int]:
     """Where the owners' rows or a game's end, if the table is sorted so that that is seldom."""
-    if "row" not in table.column_names or len(table) < _ROWS_PER_GROUP:
+    if "row" not in table.column_names or len(table) < _LEAST_ROWS_TO_PART:
         return []
     runs = (pc.run_end_encode(table[name].combine_chunks()) for name in ("hero", "game"))
     ends = sorted({end for run in runs for end in run.run_ends.to_pylist()[:-1]})

@@ -39,7 +39,8 @@ def sums(view: View, groups: Groups | None = None, *, pooled: bool = False) -> p
             )
             return sql.run(f"select {keys}, {_sums('{}')} from ({rows}) group by all")
         # Seats with one tally are counted first, so that it is multiplied out only once.
-        rows = by.of_hands(sql, f"{labels}, s.tally, {_each('s.{}', AMOUNTS)}", "seats", predicate)
+        amounts = ", ".join(f"{value} as {name}" for name, value in AMOUNTS.items())
+        rows = by.of_hands(sql, f"{labels}, s.tally, {amounts}", "seats", predicate)
         # Left to itself, the engine would hold every tally in memory, however few are wanted.
         wanted = sql.tallies("tally in (select tally from counted)")
         return sql.run(f"""
