@@ -18,8 +18,8 @@ from histools.formats import limits, reading, sharing, sources
 from histools.formats.reading import READER_FAULT, PassedOver
 from tests.conftest import needs, run
 from tests.formats.summaries import STARS, items, results
+from tests.formats.test_files import zipped
 from tests.handwriting import SHOWDOWN, STEAL
-from tests.test_files import zipped
 
 LONG_NAME = "Zoë/" + "long " * 40 + ".txt"
 

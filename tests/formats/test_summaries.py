@@ -24,8 +24,8 @@ from tests.formats.summaries import (
     items,
     results,
 )
+from tests.formats.test_files import ANY_FILE, TEXT_FILE
 from tests.handwriting import STEAL, edited
-from tests.test_files import ANY_FILE, TEXT_FILE
 
 ALL = [FULL_TILT, STARS, WINAMAX]
 CLOSING = "You finished in 2nd place (eliminated at hand #77)."

@@ -4,8 +4,8 @@ import pytest
 
 import histools
 from histools.study.audit.results import RULES
-from tests.audit.games import checked_down, phhs, shuffled
 from tests.conftest import ROOT, SAMPLES, needs, run
+from tests.study.audit.games import checked_down, phhs, shuffled
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from histools.simulate import faults
 from histools.simulate.players import HERO, STYLES, Player, Style
-from tests.audit.games import said, simulated, statistical
+from tests.study.audit.games import said, simulated, statistical
 
 
 def test_a_soft_pair_and_nobody_else(tmp_path):

@@ -7,8 +7,8 @@ import pytest
 
 import histools
 from histools.store.kept import label
-from tests.audit.games import CARRIED, START, STEAL, phhs, said, stars, typed
 from tests.conftest import SAMPLES, site_text
+from tests.study.audit.games import CARRIED, START, STEAL, phhs, said, stars, typed
 
 CASH = {"_tournament": False, "currency": "USD"}
 AFTER = (96, 105, 99)

@@ -6,7 +6,8 @@ from histools.cards import HIDDEN, ace_low_rank, parse_cards
 from histools.simulate import faults
 from histools.study.audit import deck, draws
 from histools.study.audit.deals import GAME_NUMBERS, NOT_DEALT, Deals
-from tests.audit.games import (
+from tests.conftest import site_text
+from tests.study.audit.games import (
     STEAL,
     checked_down,
     phhs,
@@ -16,7 +17,6 @@ from tests.audit.games import (
     statistical,
     typed,
 )
-from tests.conftest import site_text
 
 
 def deals_of(game, *hands):
