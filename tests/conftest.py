@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -29,6 +30,10 @@ def site_text(form):
     return next(SITES.glob(f"{form}.*")).read_text(encoding="utf-8")
 
 
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
 def needs(present, what):
     """Skip a test that cannot run here. Full CI has everything, and must not skip."""
     if not present:
@@ -46,6 +51,10 @@ def run(*arguments, exit_code=0, stdin=None):
     result = CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
     assert result.exit_code == exit_code, result.output
     return result
+
+
+def rows(*arguments):
+    return json.loads(run(*arguments, "--format", "json").stdout)
 
 
 @pytest.fixture

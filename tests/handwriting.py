@@ -95,6 +95,11 @@ def write(
     return "\n".join(lines) + "\n\n"
 
 
+def at(clock, script="Ann bring 3, Bob to 10, Ann fold", **more):
+    """One of Ann's own hands, at a time of day."""
+    return write(TWO, script, hero="Ann", time=f"2025/03/01 {clock}", **more)
+
+
 def holdem(number, *, table="T", mix=None, time="2025/03/01 12:00:00"):
     """A hand of another game, in which Ann, whose history it is, loses $5 to Bob."""
     game = f"{mix} (Hold'em Limit, $10/$20 USD)" if mix else "Hold'em Limit ($10/$20 USD)"
@@ -139,3 +144,5 @@ def nets(result):
 STEAL = write(TWO, "Ann bring 3, Bob to 10, Ann fold")
 TO_THE_RIVER = f"Ann bring 3, Bob call 3 / {CHECKED} / {CHECKED} / {CHECKED}"
 SHOWDOWN = write(TWO, f"{TO_THE_RIVER} / Bob to 20, Ann call 20 | Bob show, Ann show", "Ann")
+ILLEGAL = write(TWO, "Bob bring 3, Ann fold", number=1001)
+WALK = "Ann bring 3, Bob fold"

@@ -20,13 +20,9 @@ from histools.stats.analyses import ANALYSES
 from histools.stats.leaks import HABITS
 from histools.tables.schema import ALL_SCHEMAS
 from tests import doc_tables
-from tests.conftest import ROOT, SAMPLES, run
+from tests.conftest import ROOT, SAMPLES, page, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
 
 
 def blocks(text, language):

@@ -17,8 +17,8 @@ from benchmarks import fuzz
 from histools.formats import limits, reading, sharing, sources
 from histools.formats.reading import READER_FAULT, PassedOver
 from tests.conftest import needs, run
+from tests.formats.saving import zipped
 from tests.formats.summaries import STARS, items, results
-from tests.formats.test_files import zipped
 from tests.handwriting import SHOWDOWN, STEAL
 
 LONG_NAME = "Zoë/" + "long " * 40 + ".txt"

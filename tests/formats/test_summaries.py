@@ -15,6 +15,7 @@ from histools.formats.reading import read_summary
 from histools.formats.splitting import Piece, Splitter, Summary
 from histools.money import parse_money
 from tests.conftest import CORPUS, needs, site_text
+from tests.formats.saving import ANY_FILE, TEXT_FILE
 from tests.formats.summaries import (
     FOLDER,
     FULL_TILT,
@@ -24,7 +25,6 @@ from tests.formats.summaries import (
     items,
     results,
 )
-from tests.formats.test_files import ANY_FILE, TEXT_FILE
 from tests.handwriting import STEAL, edited
 
 ALL = [FULL_TILT, STARS, WINAMAX]

@@ -20,18 +20,10 @@ from histools.odds.situations import situations
 from histools.referee.replay import replay
 from histools.simulate.players import HERO, Player, Style
 from histools.simulate.sessions import simulate
-from tests.handwriting import CHECKED, SHOWDOWN, THREE, TO_THE_RIVER, TWO, write
+from tests.conftest import page
+from tests.handwriting import CHECKED, SHOWDOWN, THREE, TWO
 from tests.odds import oracle
-from tests.test_docs import page
-
-ANN, BOB, CY = range(3)
-
-
-def played(*arguments, **options):
-    (hand,) = histools.parse(text=write(*arguments, **{"hero": "Ann"} | options))
-    result = replay(hand)
-    assert result.verdict == "legal", result.findings
-    return result
+from tests.odds.playing import ANN, BOB, CALLED, FIFTH, FOLDED, played
 
 
 def anns_last(hand, assumptions=None):
@@ -40,11 +32,6 @@ def anns_last(hand, assumptions=None):
 
 def given(**ranges):
     return Assumptions(ranges={name: parse_pattern(text) for name, text in ranges.items()})
-
-
-FIFTH = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"
-CALLED = f"{TO_THE_RIVER} / Bob to 20, Ann call 20 | Bob show, Ann show"
-FOLDED = f"{TO_THE_RIVER} / Bob to 20, Ann fold"
 
 
 def test_the_price_now_and_to_the_showdown():

@@ -19,6 +19,7 @@ from histools.odds.values import card_set, hand_values
 from histools.rules.games import GAMES
 from tests.conftest import run
 from tests.odds import oracle
+from tests.odds.every_deal import brute_force
 
 THREE_GAMES = ["stud", "stud8", "razz"]
 
@@ -217,3 +218,23 @@ def test_the_command_writes_one_object():
 def test_the_command_says_how_it_read_a_list_and_points_at_a_mistake():
     assert "plain list" in run("equity", "AsAd,KsKd", "QQ").stderr
     assert "  A1\n   ^" in run("equity", "A1", "QQ", exit_code=2).stderr
+
+
+@pytest.mark.parametrize("game", ["stud", "stud8", "razz"])
+def test_exact_equity_equals_a_count_of_every_deal(game):
+    hands, dead = ["Ah 2h 3h 4h Kc Kd", "As 2s 3d 5d 5c 9s"], "5h 4d"
+    result = histools.equity(hands, game, dead=dead)
+    assert (result.exact, result.deals) == (True, 38 * 37)
+    assert result.shares == pytest.approx(brute_force(game, hands, dead))
+
+
+def test_sampled_equity_is_seeded_and_fair():
+    result = histools.equity(["AsKs2d", "AhKh2c"], "stud8")
+    assert result == histools.equity(["As Ks 2d", "ah,kh,2c"], "stud8") and not result.exact
+    assert result.shares == pytest.approx((0.5, 0.5), abs=0.005)
+
+
+@pytest.mark.parametrize("hands", [["AsKs"], ["AsKs", "As2d"], ["As1x", "2d3d"], [""] * 9])
+def test_equity_refuses_impossible_hands(hands):
+    with pytest.raises(histools.HistoolsError):
+        histools.equity(hands)

@@ -9,7 +9,7 @@ from histools.odds.likely import MODEL, likely_range
 from histools.odds.plays import RATES, Tendencies, third_street_play
 from histools.odds.situations import situations
 from tests.handwriting import THREE
-from tests.odds.test_decisions import ANN, BOB, CY, played
+from tests.odds.playing import ANN, BOB, CY, played
 
 UNKNOWN = Tendencies({}, {})
 FOUR = {**THREE, "Di": "Ts Tc 9h", "Ed": "8s 8h 7c"}

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.conftest import site_text
 from tests.handwriting import (
     SHOWDOWN,
     STEAL,
@@ -76,3 +77,21 @@ def test_in_a_pokerstars_mix_any_seat_shows_first_without_a_bet(
     if mixed:
         text = re.sub(r"(7 Card Stud Limit) \((.*?)\)", r"HORSE (\1, \2)", text)
     assert faults(text) == expected
+
+
+def test_an_inference_never_makes_a_hand_illegal():
+    text = (
+        site_text("bovada")
+        .replace("Bets $1\n", "Bets $0.90\n")
+        .replace("2 : Calls $1\n", "2 : Calls $0.90\n")
+    )
+    text = text.replace("All-in $1.50", "All-in $1.60").replace("bet $0.50", "bet $0.40")
+    assert faults(text) == ["bet-size/wrong-bet?"]
+
+
+@pytest.mark.parametrize(
+    ("won", "expected"),
+    [("$13", []), ("$9", ["payout/inferred-rake?"]), ("$14", ["payout/unbalanced"])],
+)
+def test_unstated_rake_is_the_shortfall_but_never_negative(won, expected):
+    assert faults(edited(site_text("partypoker"), "wins $13 ", f"wins {won} ")) == expected

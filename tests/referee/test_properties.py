@@ -1,24 +1,18 @@
-"""What holds whatever the input. These are quick, seeded slices of the long benchmarks."""
-
-from random import Random
+"""What holds whatever the hand. These are quick, seeded slices of the long benchmarks."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import histools
-from benchmarks import fuzz
 from benchmarks.mutations import targeted
 from histools import model
-from histools.formats import grammar, names
-from histools.formats.sites import FORMATS
 from histools.present.frames import frames
 from histools.referee.replay import replay
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES
-from histools.rules.pots import build_pots, divide
 from histools.simulate.sessions import simulate
-from tests.conftest import ROOT, SITES, site_text
+from tests.conftest import site_text
 
 
 def test_every_illegal_edit_is_caught_in_its_family():
@@ -41,18 +35,6 @@ def test_chips_are_conserved_in_every_frame(game):
         chips = sum(seat.stack for seat in result.hand.seats)
         *during, last = (f.pot + sum(s.stack + s.wager for s in f.seats) for f in frames(result))
         assert set(during) == {chips} and last == chips - result.rake
-
-
-@given(st.lists(st.integers(1, 500), min_size=2, max_size=8), st.data())
-def test_pots_hold_exactly_what_went_in(put_in, data):
-    live = sorted(data.draw(st.sets(st.sampled_from(range(len(put_in))), min_size=1)))
-    assert sum(pot.amount for pot in build_pots(put_in, live)) == sum(put_in)
-
-
-@given(st.integers(0, 10**6), st.integers(1, 8), st.sampled_from([1, 100, 2500]))
-def test_a_division_loses_nothing_and_is_even_to_a_chip(amount, winners, chip):
-    parts = divide(amount, range(winners), chip).values()
-    assert sum(parts) == amount and max(parts) - min(parts) <= chip
 
 
 player, money = st.integers(0, 2), st.sampled_from([0, 10, 50, 100, 150, 200, 400, 660, -5, 10**9])
@@ -95,43 +77,3 @@ def test_the_replay_never_raises(changes, game, house, records_payouts):
     frames(result)
     if result.verdict == "legal":
         assert sum(map(result.net, result.dealt_in)) + result.rake == 0
-
-
-@pytest.mark.parametrize("fixture", sorted(SITES.iterdir()), ids=lambda path: path.stem)
-def test_damaged_files_raise_nothing(fixture, tmp_path):
-    verdicts = fuzz.fuzz([fixture], 200, Random(5), tmp_path / "damaged")
-    assert verdicts["unreadable"] > 20
-
-
-@pytest.mark.parametrize("form", [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists()])
-def test_the_cache_of_shapes_gives_what_lark_gives(form):
-    random, parser = Random(6), grammar.Grammar(form)
-    marks = names.longest_first("Ann", "Bob", "Cy", "Seat+1", "Seat+2", "Seat+3")
-    lines = names.mark_all(site_text(form), marks).splitlines()
-    letters = "0123456789AKTcdhsX[] .,$:" + "".join(names.MARKS)
-    understood = 0
-    for line in lines * 25:
-        for _ in range(random.randrange(3)):
-            at = random.randrange(len(line) + 1)
-            line = line[:at] + random.choice(letters) + line[at + random.randrange(2) :]
-        for section in grammar.SECTIONS:
-            expected = parser.parse_uncached(section, line)
-            if expected:
-                expected = expected[0], tuple(token or "" for token in expected[1])
-            assert parser.parse(section, line) == expected, line
-            understood += expected is not None
-    assert understood > 300
-
-
-def test_the_caches_are_bounded(monkeypatch):
-    from histools.formats import text_reader
-    from histools.formats.sites.pokerstars import read
-
-    monkeypatch.setattr(grammar, "MAX_SHAPES", 20)
-    monkeypatch.setattr(text_reader, "MAX_LINES", 20)
-    reader = read.__self__
-    for cache in (*reader.lines.values(), *reader.grammar.plans.values()):
-        cache.clear()
-    text = "".join(sitting.text for sitting in simulate(40))
-    assert {result.verdict for result in histools.validate(text=text)} == {"legal"}
-    assert max(map(len, (*reader.lines.values(), *reader.grammar.plans.values()))) <= 20

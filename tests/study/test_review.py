@@ -14,7 +14,7 @@ from histools.study.review import review
 from histools.workers.executors import Workers
 from tests.conftest import run, site_text
 from tests.handwriting import CHECKED, STEAL, THREE, TWO, edited, write
-from tests.odds.test_decisions import CALLED, FIFTH, FOLDED
+from tests.odds.playing import CALLED, FIFTH, FOLDED
 
 TRIPS = {**TWO, "Bob": "Ks 3d Kh Kd Kc Td 4s"}
 QUADS = {"Ann": "As Ad 2c 5d 7h Ac Ah", "Bob": "Ks 3d Kh Kd 8c 3s 4s"}

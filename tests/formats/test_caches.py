@@ -1,0 +1,45 @@
+"""The parser's caches change no result, and stay small."""
+
+from random import Random
+
+import pytest
+
+import histools
+from histools.formats import grammar, names
+from histools.formats.sites import FORMATS
+from histools.simulate.sessions import simulate
+from tests.conftest import ROOT, site_text
+
+
+@pytest.mark.parametrize("form", [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists()])
+def test_the_cache_of_shapes_gives_what_lark_gives(form):
+    random, parser = Random(6), grammar.Grammar(form)
+    marks = names.longest_first("Ann", "Bob", "Cy", "Seat+1", "Seat+2", "Seat+3")
+    lines = names.mark_all(site_text(form), marks).splitlines()
+    letters = "0123456789AKTcdhsX[] .,$:" + "".join(names.MARKS)
+    understood = 0
+    for line in lines * 25:
+        for _ in range(random.randrange(3)):
+            at = random.randrange(len(line) + 1)
+            line = line[:at] + random.choice(letters) + line[at + random.randrange(2) :]
+        for section in grammar.SECTIONS:
+            expected = parser.parse_uncached(section, line)
+            if expected:
+                expected = expected[0], tuple(token or "" for token in expected[1])
+            assert parser.parse(section, line) == expected, line
+            understood += expected is not None
+    assert understood > 300
+
+
+def test_the_caches_are_bounded(monkeypatch):
+    from histools.formats import text_reader
+    from histools.formats.sites.pokerstars import read
+
+    monkeypatch.setattr(grammar, "MAX_SHAPES", 20)
+    monkeypatch.setattr(text_reader, "MAX_LINES", 20)
+    reader = read.__self__
+    for cache in (*reader.lines.values(), *reader.grammar.plans.values()):
+        cache.clear()
+    text = "".join(sitting.text for sitting in simulate(40))
+    assert {result.verdict for result in histools.validate(text=text)} == {"legal"}
+    assert max(map(len, (*reader.lines.values(), *reader.grammar.plans.values()))) <= 20

@@ -1,0 +1,19 @@
+"""Small replayed hands, in which Ann is the hero."""
+
+import histools
+from histools.referee.replay import replay
+from tests.handwriting import CHECKED, TO_THE_RIVER, write
+
+ANN, BOB, CY = range(3)
+
+
+def played(*arguments, **options):
+    (hand,) = histools.parse(text=write(*arguments, **{"hero": "Ann"} | options))
+    result = replay(hand)
+    assert result.verdict == "legal", result.findings
+    return result
+
+
+FIFTH = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"
+CALLED = f"{TO_THE_RIVER} / Bob to 20, Ann call 20 | Bob show, Ann show"
+FOLDED = f"{TO_THE_RIVER} / Bob to 20, Ann fold"
