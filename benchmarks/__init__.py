@@ -1,1 +1,1 @@
-"""Measurements of histools. Each module is a command: ``python -m benchmarks.NAME``."""
+"""Measurements of histools. Most modules are commands: ``python -m benchmarks.NAME``."""

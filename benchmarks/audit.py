@@ -14,7 +14,7 @@ from typing import NamedTuple
 import click
 
 import histools
-from histools.simulate import faults
+from benchmarks import faults
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, STYLES, Choice, Player, Style, make_players
 from histools.simulate.sessions import simulate

@@ -17,7 +17,7 @@ from histools.query.filters import Names
 from histools.query.language import parse_expression
 from histools.query.searches import all_searches
 from histools.query.view import View
-from histools.stats.decisions import decisions
+from histools.stats.decision_table import decision_table
 from histools.stats.leaks import Leak
 from histools.study import annotating, hands, scouting, sessions, spots, statistics, tournaments
 from histools.study import review as reviews
@@ -109,7 +109,7 @@ class Dataset:
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """A row for each action, with the cards that its player could see, and no outcome."""
-        parts = [decisions(facts) for facts in self._view.facts(every_column=True)]
+        parts = [decision_table(facts) for facts in self._view.facts(every_column=True)]
         table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
         return table.astype(dict.fromkeys(categories_among(list(table.columns)), "category"))
 

@@ -123,9 +123,9 @@ def _of_street(
     seed: int,
     form: str,
 ) -> None:
-    from histools.odds.hand_equity import street_equity
     from histools.odds.patterns import parse_ranges
     from histools.odds.situations import THIRD, player_named
+    from histools.odds.street_equity import street_equity
 
     viewer = replay.hand.hero if player is None else player_named(replay, player)
     found = street_equity(replay, street, parse_ranges(ranges), viewer=viewer, seed=seed)

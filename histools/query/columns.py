@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 
 from histools.cards import ACE, HIDDEN
 from histools.query.kinds import ACE_LOW, ACE_LOW_GAMES, game_number, pack
-from histools.stats import situations
 from histools.stats.cards_seen import CardRows, CardsSeen
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask
+from histools.stats.lines import Lines
+from histools.stats.standing import rivals
 
 
 class Columns:
@@ -30,12 +31,12 @@ class Columns:
         return CardsSeen(self.facts)
 
     @cached_property
-    def lines(self) -> situations.Lines:
-        return situations.Lines(self.facts)
+    def lines(self) -> Lines:
+        return Lines(self.facts)
 
     @cached_property
     def rival(self) -> Ints:
-        return situations.rivals(self.facts)
+        return rivals(self.facts)
 
     @cached_property
     def has_bettor(self) -> Mask:

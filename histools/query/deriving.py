@@ -47,7 +47,7 @@ _ONLY_IN_TOTALS = [name for name, value in AMOUNTS.items() if value != f"s.{name
 _COUNTS_PER_WORD = 4
 _DEFINED_IN = {
     "query": ("columns", "deriving", "fields", "kinds"),
-    "stats": ("cards_seen", "catalogue", "facts", "rates", "situations", "starting_hands"),
+    "stats": ("cards_seen", "catalogue", "facts", "lines", "rates", "standing", "starting_hands"),
     "odds": ("starts",),
     "rules": ("games", "ranking"),
 }

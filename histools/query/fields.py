@@ -14,10 +14,11 @@ from histools.odds.starts import CLASSES
 from histools.query import kinds
 from histools.query.columns import Columns
 from histools.query.kinds import Kind
-from histools.stats import situations, starting_hands
+from histools.stats import standing, starting_hands
 from histools.stats.catalogue import STATISTICS
 from histools.stats.facts import UNKNOWN
-from histools.stats.situations import ACTIONS, OUTCOMES
+from histools.stats.lines import ACTIONS
+from histools.stats.standing import OUTCOMES
 from histools.tables.schema import TIME
 
 STREETS = {3: "3rd", 4: "4th", 5: "5th", 6: "6th", 7: "7th"}
@@ -121,7 +122,7 @@ _OF_THE_HAND = [
           lambda c: c.big_bets(c.facts.seat("stack_cents"))),
     Field("door", _RANK, "Their first up-card", lambda c: c.rank(c.facts.board[0][:, 0])),
     Field("threats", _COUNT, "Better door cards yet to act at their first turn, the bring-in aside",
-          lambda c: c.count(situations.threats(c.facts))),
+          lambda c: c.count(standing.threats(c.facts))),
     Field("brought_in", _FLAG, "They had to open third street",
           lambda c: c.facts.by_seat(c.facts.action("forced") & ~c.facts.did("fold")) > 0),
     Field("start", _CARDS, "Their first three cards", _start, private=True),
@@ -142,7 +143,7 @@ _OF_THE_HAND = [
           lambda c: c.facts.seat("put_in_cents") >= c.facts.seat("stack_cents")),
     Field("showdown", _FLAG, "They were in a showdown", lambda c: c.seat("showdown")),
     Field("outcome", kinds.Word(OUTCOMES), "What they got at a Hi/Lo showdown",
-          lambda c: c.word(situations.split_outcomes(c.facts), OUTCOMES)),
+          lambda c: c.word(standing.split_outcomes(c.facts), OUTCOMES)),
     Field("final_pot_bb", _SIZE, "The whole pot, in big bets",
           lambda c: c.big_bets(c.hand("pot_cents").to_numpy())),
     Field("net", kinds.Amount((-10_000, -1_000, 0, 1_000, 10_000)), "What they won or lost",

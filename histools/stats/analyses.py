@@ -11,14 +11,14 @@ import pandas as pd
 
 from histools.cards import LOW_RANKS, RANKS
 from histools.odds.equity import EQUITY_GAMES
+from histools.odds.starts import CLASSES, Starts
 from histools.stats import starting_hands
 from histools.stats.all_in import expected_nets
 from histools.stats.cards_seen import is_brick
 from histools.stats.catalogue import CHASE, STATISTICS
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low
-from histools.stats.rates import Rate, each_time, once, rate_columns
-from histools.stats.situations import OUTCOMES, result_from, split_outcomes, threats
-from histools.stats.starting_hands import Starts
+from histools.stats.rates import Rate, each_time, once, rate_columns, result_from
+from histools.stats.standing import OUTCOMES, split_outcomes, threats
 from histools.stats.tally import finish, ratio
 
 _DOORS = np.array(list(RANKS), object)
@@ -228,9 +228,7 @@ ANALYSES = {
     "door": Analysis(_door, {"door": _HIGH_TO_LOW}),
     "steals": Analysis(_steals, {"threats": ["0", "1", "2+"]}),
     "defence": Analysis(_defence, {"completer_door": _HIGH_TO_LOW}),
-    "starting-hands": Analysis(
-        _starting_hands, {"starting_hand": starting_hands.CLASSES}, True, True
-    ),
+    "starting-hands": Analysis(_starting_hands, {"starting_hand": CLASSES}, True, True),
     "live-cards": Analysis(
         _live_cards,
         {"draw": ["pair", "three-flush", "low draw"], "dead": ["0", "1", "2", "3+"]},

@@ -66,7 +66,7 @@ def is_brick(caught: Ints, earlier: Ints) -> Mask:
     return np.asarray((caught != UNKNOWN) & ((ace_low(caught) >= LOW_RANKS) | pairs))
 
 
-class Holdings:
+class HeldCards:
     """What whole sets of cards amount to. Rows that are not ``known`` tell nothing."""
 
     def __init__(self, cards: CardRows, known: Mask) -> None:
@@ -164,13 +164,13 @@ class CardsSeen:
         return cards, known & (self._facts.seat("cards_in_order")[rows] | is_all)
 
     @cached_property
-    def at_the_end(self) -> Holdings:
-        return Holdings(*self.in_order(slice(None), self._facts.seat("last_street")))
+    def at_the_end(self) -> HeldCards:
+        return HeldCards(*self.in_order(slice(None), self._facts.seat("last_street")))
 
     @cached_property
-    def held(self) -> Holdings:
+    def held(self) -> HeldCards:
         """For each action, its player's cards."""
-        return Holdings(*self.in_order(self._facts.actor, self._facts.street))
+        return HeldCards(*self.in_order(self._facts.actor, self._facts.street))
 
     @cached_property
     def own_board(self) -> Boards:

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from histools.model import GAME_NAMES
 from histools.stats.catalogue import CHASE, STATISTICS
 from histools.stats.facts import WHO, Facts
-from histools.stats.rates import Rate
-from histools.stats.situations import result_from
+from histools.stats.rates import Rate, result_from
 from histools.stats.tally import THIN_SAMPLE, RunningSum, tally
 from histools.text import counted
 

@@ -1,8 +1,9 @@
 """Counting how often a player did something, of the chances that they had."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from histools.stats.facts import Facts, Ints, Mask
 from histools.stats.intervals import Clusters
@@ -36,3 +37,14 @@ def rate_columns(named: dict[str, Rate]) -> dict[str, Ints | Mask]:
             moments = Clusters(chances > 0, done * done, done * chances, chances * chances)
             columns |= {f"{name}#{part}": values for part, values in moments._asdict().items()}
     return columns
+
+
+def result_from(facts: Facts, actions: Mask | None) -> NDArray[np.float64]:
+    """For each row of ``seats``, in big bets: its result from the first of these actions on.
+
+    One without such an action has nothing left to put in, and so gains all that it wins.
+    """
+    cents: NDArray[Any] = facts.seat("won_cents").copy()
+    rows = np.flatnonzero([] if actions is None else actions)[::-1]
+    cents[facts.actor[rows]] = facts.onward_cents[rows]
+    return np.asarray(cents / facts.seat("big_bet_cents"))

@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.odds.starts import CLASSES, CLASSES_OF, Starts, class_numbers
+from histools.odds.starts import CLASSES_OF, class_numbers
 from histools.stats.facts import UNKNOWN, Facts, Mask
-
-__all__ = ["CLASSES", "Starts", "classify", "has_own_cards"]
 
 
 def has_own_cards(facts: Facts) -> Mask:

@@ -25,7 +25,7 @@ _ENOUGH_FOR_RAKE = 300
 _MOST_INDEXED_AT_ONCE = 25_000
 
 
-class Table(NamedTuple):
+class RakeGroup(NamedTuple):
     """Hands that are raked alike. The fields are columns of the hands table."""
 
     site: str
@@ -35,7 +35,7 @@ class Table(NamedTuple):
     big_bet_cents: Money
 
     @classmethod
-    def of(cls, hand: Hand) -> "Table":
+    def of(cls, hand: Hand) -> "RakeGroup":
         return cls(hand.site, hand.currency, hand.tournament, hand.stakes.small, hand.stakes.big)
 
 
@@ -56,7 +56,7 @@ class Background:
 
     def __init__(self, view: View, players: Collection[str] | None = None) -> None:
         self._store = view.store
-        self._rakes: dict[Table, Rake] = {}
+        self._rakes: dict[RakeGroup, Rake] = {}
         rows = view.ask(lambda sql: _counts(sql, players), ALWAYS)
         self._own = {(row["game"], row["site"], row["name"]): _added([row]) for row in rows}
         self._field = {
@@ -65,17 +65,17 @@ class Background:
         }
 
     def assumptions(
-        self, table: Table, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
+        self, group: RakeGroup, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
     ) -> Assumptions:
-        counts = {name: self._own.get((game, table.site, name), {}) for name in names}
-        return Assumptions(self.rake(table), self._field.get(game, {}), counts, ranges)
+        counts = {name: self._own.get((game, group.site, name), {}) for name in names}
+        return Assumptions(self.rake(group), self._field.get(game, {}), counts, ranges)
 
-    def rake(self, table: Table) -> Rake:
-        if table.tournament:
+    def rake(self, group: RakeGroup) -> Rake:
+        if group.tournament:
             return Rake()
-        if table not in self._rakes:
-            self._rakes[table] = self._store.steadily(lambda log: _newest_rake(log, table))
-        return self._rakes[table]
+        if group not in self._rakes:
+            self._rakes[group] = self._store.steadily(lambda log: _newest_rake(log, group))
+        return self._rakes[group]
 
 
 def _counts(sql: Sql, players: Collection[str] | None) -> list[dict[str, Any]]:
@@ -96,11 +96,11 @@ def _added(rows: list[dict[str, Any]]) -> Counts:
     }
 
 
-def _newest_rake(log: list[Batch], table: Table) -> Rake:
+def _newest_rake(log: list[Batch], group: RakeGroup) -> Rake:
     hands: list[tuple[Money, Money]] = []
     for batch in reversed(log):
-        rows = batch.read("hands", [*Table._fields, "verdict", "pot_cents", "rake_cents"])
-        for name, value in {**table._asdict(), "verdict": "legal"}.items():
+        rows = batch.read("hands", [*RakeGroup._fields, "verdict", "pot_cents", "rake_cents"])
+        for name, value in {**group._asdict(), "verdict": "legal"}.items():
             rows = rows.filter(pc.equal(rows[name], pa.scalar(value)))
         hands += zip(rows["pot_cents"].to_pylist(), rows["rake_cents"].to_pylist(), strict=True)
         if len(hands) >= _ENOUGH_FOR_RAKE:

@@ -13,7 +13,7 @@ from histools.odds.patterns import parse_ranges
 from histools.odds.prices import Price, Rake
 from histools.odds.situations import THIRD, can_be_priced, player_named
 from histools.referee.result import Replay
-from histools.study.background import Background, Table
+from histools.study.background import Background, RakeGroup
 from histools.text import listed, shortened
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def hand_odds(
     assumptions = Assumptions(ranges=patterns)
     if known is not None:
         background = known if isinstance(known, Background) else Background(known, names)
-        assumptions = background.assumptions(Table.of(hand), hand.game or "", names, patterns)
+        assumptions = background.assumptions(RakeGroup.of(hand), hand.game or "", names, patterns)
     found = decisions(replay, assumptions, players=players, samples=samples)
     wording = _Wording(replay, assumptions)
     return HandOdds(

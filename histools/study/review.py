@@ -23,7 +23,7 @@ from histools.query.sql import Sql
 from histools.query.view import View
 from histools.store import kept
 from histools.store.batch import Batch
-from histools.study.background import Background, Table
+from histools.study.background import Background, RakeGroup
 from histools.study.sessions import sessions
 from histools.tables.readings import Reading
 from histools.tables.schema import only
@@ -182,9 +182,9 @@ def _tasks(view: View, chosen: pa.Table, ranges: Mapping[str, Pattern]) -> Itera
             names[row["hand_key"]].append(row["player"])
         seats = {row["hand_key"]: row["seats"] for row in only(chosen, keys).to_pylist()}
         hands = []
-        for row in batch.read("hands", ["hand_key", "game", *Table._fields], keys).to_pylist():
+        for row in batch.read("hands", ["hand_key", "game", *RakeGroup._fields], keys).to_pylist():
             key, game = row.pop("hand_key"), row.pop("game")
-            assumptions = background.assumptions(Table(**row), game, names[key], ranges)
+            assumptions = background.assumptions(RakeGroup(**row), game, names[key], ranges)
             hands.append(_Hand(readings_of[key], seats.get(key, []), assumptions))
         return hands
 

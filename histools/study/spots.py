@@ -15,7 +15,7 @@ from histools.query.searches import all_searches
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Clusters, clustered_mean, wilson
-from histools.stats.situations import ACTIONS
+from histools.stats.lines import ACTIONS
 
 _ALWAYS_BY = ["game", "currency"]
 

@@ -84,6 +84,20 @@ def why_none(view: View, *, all_games: bool) -> str:
     )
 
 
+def hands_by_tournament(view: View) -> dict[tuple[str, str], int]:
+    """How many hands of the chosen players are kept, in any game, by site and tournament."""
+    played = is_one_of("verdict", *view.filter.verdicts, "skipped")
+    predicate = all_of([view.filter.subject, is_one_of("tournament", True), played])
+
+    def question(sql: Sql) -> dict[tuple[str, str], int]:
+        rows = sql.run(f"""
+            select s.site, s.tournament_id, count(distinct s.hand_key) as hands
+            from {sql.table("seats")} s where {sql.where(predicate)} group by all""").to_pylist()
+        return {(row["site"], row["tournament_id"]): row["hands"] for row in rows}
+
+    return view.ask(question, predicate)
+
+
 def _with_a_hand(view: View, chosen: Filter) -> set[tuple[str, str]]:
     predicate = all_of([is_one_of("tournament", True), chosen.predicate(verdicts=STUD_VERDICTS)])
 

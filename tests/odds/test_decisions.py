@@ -11,12 +11,12 @@ import histools
 from histools.cards import DECK, HIDDEN, NAMES, spell
 from histools.odds import proofs
 from histools.odds.decisions import decisions
-from histools.odds.hand_equity import street_equity
 from histools.odds.mistakes import KINDS, review
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_pattern
 from histools.odds.prices import Rake
 from histools.odds.situations import situations
+from histools.odds.street_equity import street_equity
 from histools.referee.replay import replay
 from histools.simulate.players import HERO, Player, Style
 from histools.simulate.sessions import simulate

@@ -17,7 +17,7 @@ from histools.query import kinds
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS, RATE_FIELDS, STREETS, Field
 from histools.query.searches import READY_MADE
 from histools.stats.catalogue import STATISTICS
-from histools.study.contents import choices
+from histools.study.choices import choices
 from histools.study.hands import count_rows
 from histools.text import counted
 

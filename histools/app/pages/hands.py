@@ -7,8 +7,8 @@ from histools.app.context import Page, chosen, patient, render, room
 from histools.app.wording import records, remarks
 from histools.query.searches import READY_MADE
 from histools.query.view import View
-from histools.study.contents import sums_of_list
 from histools.study.hands import list_hands
+from histools.study.list_sums import sums_of_list
 
 pages = Blueprint("hands", __name__)
 

@@ -16,7 +16,7 @@ from histools.odds.starts import CLASSES_OF
 from histools.present import gallery
 from histools.present.charts import Panel, RateBars
 from histools.study import profiles, statistics
-from histools.study.contents import other_names
+from histools.study.people import other_names
 from histools.study.profiles import Profile
 from histools.study.scouting import ORDER_UNKNOWN, scout
 

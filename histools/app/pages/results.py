@@ -10,7 +10,6 @@ from histools.app.choice import Choice
 from histools.app.context import Page, chosen, patient, render, room
 from histools.app.wording import records, remarks, without_commands
 from histools.study import seating, sessions, tournaments
-from histools.study.contents import hands_by_tournament
 
 pages = Blueprint("results", __name__)
 
@@ -49,7 +48,7 @@ def list_tournaments() -> ResponseReturnValue:
         rows=records(table.iloc[page.rows]),
         returns=records(_grouped(tournaments.returns(found))),
         group=group,
-        hands=hands_by_tournament(view),
+        hands=tournaments.hands_by_tournament(view),
         page=page,
         all_games=all_games,
         why_none="" if found else without_commands(tournaments.why_none(view, all_games=all_games)),

@@ -13,7 +13,7 @@ from histools.errors import HistoolsError
 from histools.formats.sources import find_sources
 from histools.ingest.clients import usual_folders
 from histools.notes import Name
-from histools.study.contents import candidates
+from histools.study.people import candidates
 
 pages = Blueprint("sources", __name__)
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import histools
+from benchmarks import faults
 from histools.cards import HIDDEN, ace_low_rank, parse_cards
-from histools.simulate import faults
 from histools.study.audit import deck, draws
 from histools.study.audit.deals import GAME_NUMBERS, NOT_DEALT, Deals
 from tests.conftest import site_text

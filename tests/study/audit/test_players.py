@@ -1,6 +1,6 @@
 """Pairs of players, and luck."""
 
-from histools.simulate import faults
+from benchmarks import faults
 from histools.simulate.players import HERO, STYLES, Player, Style
 from tests.study.audit.games import said, simulated, statistical
 

@@ -40,7 +40,7 @@ def _down_cards(facts: Facts) -> Any:
     ]
 
 
-def decisions(facts: Facts) -> pd.DataFrame:
+def decision_table(facts: Facts) -> pd.DataFrame:
     actor, number = facts.actor, facts.action("number")
     boards = _leading(facts.seats["board"], up_cards_by(LAST_BOARD_STREET))
     seen: Ints = np.vectorize(up_cards_by, [int])(facts.street - FIRST_STREET)

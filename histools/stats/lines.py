@@ -1,0 +1,49 @@
+"""What each player did on each street, as in ``check-raise``."""
+
+import numpy as np
+import pandas as pd
+
+from histools.stats.facts import UNKNOWN, Facts, Ints
+
+ACTIONS = ("bring-in", "fold", "check", "call", "complete", "bet", "raise")
+# No street of limit stud gives a player more turns than this, unless the raises are uncapped.
+_LONGEST_LINE = 6
+_TURNS = len(ACTIONS) + 1
+
+
+class Lines:
+    def __init__(self, facts: Facts) -> None:
+        turn = facts.actor * 8 + facts.street
+        action = np.select([facts.did(name) for name in ACTIONS], range(len(ACTIONS)))
+        order = np.argsort(turn, kind="stable")
+        again = np.zeros(len(turn), bool)
+        again[1:] = turn[order][1:] == turn[order][:-1]
+        # For each action, the player's one before it on that street.
+        self.previous = np.full(len(turn), UNKNOWN)
+        self.previous[order[again]] = action[order][np.flatnonzero(again) - 1]
+        starts = np.flatnonzero(~again)
+        place = np.arange(len(turn)) - np.repeat(starts, np.diff(starts, append=len(turn)))
+        digits = (
+            (action[order] + 1)
+            * _TURNS ** np.minimum(place, _LONGEST_LINE)
+            * (place < _LONGEST_LINE)
+        )
+        self._codes = np.bincount(turn[order], digits, len(facts.seats) * 8).astype(np.int64)
+        self._turn = turn
+
+    def of_seats(self, street: int) -> pd.Categorical:
+        return _in_words(self._codes[street::8])
+
+    def of_actions(self) -> pd.Categorical:
+        return _in_words(self._codes[self._turn])
+
+
+def _in_words(codes: Ints) -> pd.Categorical:
+    def words(code: int) -> str:
+        digits = (code // _TURNS**place % _TURNS for place in range(_LONGEST_LINE))
+        return "-".join(ACTIONS[digit - 1] for digit in digits if digit)
+
+    places, distinct = pd.factorize(np.where(codes > 0, codes, np.nan))
+    return pd.Categorical.from_codes(
+        places, pd.Index([words(int(c)) for c in distinct], dtype=object)
+    )
