@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from histools.model import Hand
     from histools.odds.equity import Equity, equity
     from histools.stats.leaks import Leak
+    from histools.study.audit import Audit
     from histools.study.review import Review
 
 __all__ = [
+    "Audit",
     "Dataset",
     "Equity",
     "Finding",
@@ -35,6 +37,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Audit": "study.audit",
     "Dataset": "dataset",
     "Equity": "odds.equity",
     "Finding": "findings",
@@ -47,6 +50,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("histools")
     if name not in __all__:
         raise AttributeError(f"module 'histools' has no attribute '{name}'")
     return getattr(import_module(f"histools.{_HOMES.get(name, 'api')}"), name)

@@ -6,22 +6,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from histools.errors import check_count
 from histools.findings import Finding, Verdict
 from histools.formats.decoding import check_encoding
 from histools.formats.reading import PassedOver, read_piece, split_source, split_text
-from histools.formats.sources import find_sources
+from histools.formats.sources import Source, find_sources
 from histools.formats.splitting import Piece
-from histools.ingest.chunks import nothing_found
+from histools.ingest.chunks import nothing_found, replay_pieces
 from histools.ingest.importing import Importer
 from histools.ingest.loading import run_import, temporary_store
 from histools.model import Hand
 from histools.money import Money, decimal
 from histools.progress import ProgressDisplay, no_display
-from histools.referee.replay import replay
 from histools.referee.result import Replay
 from histools.rules.house_file import find_house
+from histools.rules.houses import House
 from histools.store.store import Store
 
 if TYPE_CHECKING:
@@ -104,28 +106,7 @@ def parse(
     paths: Paths = (), *, text: str | None = None, encoding: str | None = None
 ) -> Iterator[Hand]:
     """Every hand in the files, folders or archives, and then in ``text``, one at a time."""
-    sources = find_sources(_listed(paths))
-    encoding = encoding and check_encoding(encoding)
-
-    def items() -> Iterator[Piece | PassedOver]:
-        for source in sources:
-            yield from split_source(source, encoding)
-        if text is not None:
-            yield from split_text(text)
-
-    def hands() -> Iterator[Hand]:
-        passed_over, found = [], False
-        for item in items():
-            if isinstance(item, PassedOver):
-                passed_over.append(item)
-            else:
-                found = True
-                yield from read_piece(item)
-        if not found:
-            raise nothing_found(passed_over)
-        _warn(passed_over)
-
-    return hands()
+    return (hand for piece in _pieces(paths, text, encoding) for hand in read_piece(piece))
 
 
 def validate(
@@ -136,17 +117,21 @@ def validate(
     encoding: str | None = None,
 ) -> Iterator[Result]:
     """Judge every hand, by its own site's rules or by ``rules``: a house's name or a TOML file."""
-    house = None if rules is None else find_house(rules)
-    return (result_of(replay(hand, house)) for hand in parse(paths, text=text, encoding=encoding))
+    house = _house(rules)
+    return (result_of(each) for each in replay_pieces(_pieces(paths, text, encoding), house))
 
 
 def load(
-    paths: Paths, *, rules: PathName | None = None, encoding: str | None = None, jobs: int = 1
+    paths: Paths,
+    *,
+    rules: PathName | None = None,
+    encoding: str | None = None,
+    jobs: int | None = 1,
 ) -> "Dataset":
     """Read hand histories for study, and leave the store alone."""
-    house = None if rules is None else find_house(rules)
-    importer = Importer(temporary_store(), house, encoding and check_encoding(encoding))
-    run_import(importer, find_sources(_listed(paths)), jobs)
+    check_count("jobs", jobs, least=1)
+    importer = Importer(temporary_store(), _house(rules), encoding and check_encoding(encoding))
+    run_import(importer, _sources(paths), jobs)
     importer.require_hands()
     _warn(importer.tally.passed_over)
     return dataset_of(importer.store)
@@ -154,7 +139,7 @@ def load(
 
 def open_store(folder: PathName | None = None) -> "Dataset":
     """The store in ``folder``, else in ``HISTOOLS_STORE``, else in the user's data folder."""
-    store = Store(folder).require()
+    store = Store(folder and _expanded(folder)).require()
     store.log()
     return dataset_of(store)
 
@@ -175,8 +160,39 @@ def chart(dataset: "Dataset", name: str) -> "Figure":
     return single_chart(view_of(dataset), name)
 
 
-def _listed(paths: Paths) -> list[PathName]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+def _pieces(paths: Paths, text: str | None, encoding: str | None) -> Iterator[Piece]:
+    """A wrong path or encoding is raised at once, and not when the first hand is asked for."""
+    sources = _sources(paths)
+    encoding = encoding and check_encoding(encoding)
+
+    def pieces() -> Iterator[Piece]:
+        in_files = (item for source in sources for item in split_source(source, encoding))
+        passed_over, found = [], False
+        for item in chain(in_files, () if text is None else split_text(text)):
+            if isinstance(item, PassedOver):
+                passed_over.append(item)
+            else:
+                found = True
+                yield item
+        if not found:
+            raise nothing_found(passed_over)
+        _warn(passed_over)
+
+    return pieces()
+
+
+def _sources(paths: Paths) -> list[Source]:
+    return find_sources(map(_expanded, [paths] if isinstance(paths, str | os.PathLike) else paths))
+
+
+def _house(rules: PathName | None) -> House | None:
+    return None if rules is None else find_house(_expanded(rules))
+
+
+def _expanded(path: PathName) -> PathName:
+    """No shell has done this for a script. A file whose name begins with ``~`` is that file."""
+    is_at_home = os.fspath(path).startswith("~") and not os.path.lexists(path)
+    return os.path.expanduser(path) if is_at_home else path  # noqa: PTH111 - Path would respell it
 
 
 def _warn(passed_over: list[PassedOver]) -> None:

@@ -1,30 +1,35 @@
 """Hands to study from Python: the tables as DataFrames, and every question about them."""
 
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+import dataclasses
+from collections.abc import Mapping
 from datetime import date
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
+from typing import Any, cast
 
 import pandas as pd
 import pyarrow as pa
 
-from histools.errors import HistoolsError
+from histools.errors import HistoolsError, check_count
 from histools.model import GAME_NAMES, SITE_NAMES
-from histools.progress import no_display
 from histools.query import filters
-from histools.query.filters import Names
+from histools.query.engine import Engine
+from histools.query.filters import Filter, Names
 from histools.query.language import parse_expression
+from histools.query.periods import Period
 from histools.query.searches import all_searches
 from histools.query.view import View
 from histools.stats.decision_table import decision_table
 from histools.stats.leaks import Leak
+from histools.store.store import Store
 from histools.study import annotating, hands, scouting, sessions, spots, statistics, tournaments
 from histools.study import review as reviews
 from histools.study.audit import Audit, audit
+from histools.study.caveats import caveats, why_empty
 from histools.study.odds_table import odds_table
+from histools.study.people import check_players
 from histools.study.review import Review
 from histools.tables.dataframes import categories_among, to_pandas
+from histools.text import counted, listed, printable
 
 
 class Dataset:
@@ -36,6 +41,24 @@ class Dataset:
     def __init__(self, view: View) -> None:
         self._view = view
 
+    def __repr__(self) -> str:
+        """Asks no question, as the first of a large store may take a while."""
+        store, conditions = self._view.store, self._view.filter.in_words()
+        size = sum(batch.manifest.rows["hands"] for batch in store.log())
+        place = "read from files" if store.is_temporary else f"kept in {store.folder}"
+        fitting = f", narrowed to {listed(f'[{c}]' for c in conditions)}" if conditions else ""
+        return printable(f"<Dataset of {counted(size, 'hand')} {place}{fitting}>")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For another process. Neither the engine nor a parsed expression can be pickled."""
+        chosen = self._view.filter
+        expressions = [expression.text for expression in chosen.expressions]
+        return _reopened, (
+            self._view.store,
+            dataclasses.replace(chosen, expressions=()),
+            expressions,
+        )
+
     # Narrowing
 
     def filter(
@@ -46,8 +69,8 @@ class Dataset:
         game: Names = None,
         site: Names = None,
         stakes: Names = None,
-        since: str | date | None = None,
-        until: str | date | None = None,
+        since: str | int | date | None = None,
+        until: str | int | date | None = None,
         tournament: bool | None = None,
         players: str | int | tuple[int, int] | None = None,
         include_illegal: bool | None = None,
@@ -59,23 +82,29 @@ class Dataset:
             "hero": hero,
             "games": filters.known(game, GAME_NAMES, "a game") or None,
             "sites": filters.known(site, SITE_NAMES, "a site") or None,
-            "stakes": tuple(filters.parse_value("stakes", s) for s in filters.names(stakes))
+            "stakes": tuple(filters.parse_value("stakes", str(s)) for s in filters.names(stakes))
             or None,
-            "since": None if since is None else filters.parse_value("date", since),
-            "until": None if until is None else filters.parse_value("date", until),
+            "since": _period(since),
+            "until": _period(until),
             "tournament": tournament,
             "dealt_in": None if players is None else filters.parse_range(players),
             "include_illegal": include_illegal,
             "aliases": aliases,
         }
         if changes["players"]:
-            self._view.check_players(changes["players"])
+            check_players(self._view, changes["players"])
         return Dataset(self._view.narrowed(**{k: v for k, v in changes.items() if v is not None}))
 
     def where(self, expression: str) -> "Dataset":
         """Only where this is true as well, as in ``door = K and 3rd(action = complete)``."""
         searches = all_searches(self._view.engine.notes)
         return Dataset(self._view.where(parse_expression(expression, searches)))
+
+    def caveats(self) -> list[str]:
+        """What a command says beside an answer: what is left out or biased, or why none match."""
+        view = self._view
+        has_any = view.has(view.filter.predicate(anonymous_too=True))
+        return caveats(view) + ([] if has_any else [why_empty(view)])
 
     # Tables
 
@@ -135,13 +164,14 @@ class Dataset:
 
     # Questions about you, unless the filter chooses players or ``everyone`` is asked for
 
-    def _about(self, everyone: bool = False) -> View:
+    def _about(self, everyone: bool) -> View:
         return self._view if everyone else self._view.of_you_unless_chosen()
 
     def list_hands(
         self, sort: str | None = None, top: int | None = None, *, everyone: bool = False
     ) -> pd.DataFrame:
         """A row for each player in each hand: the newest first, or the largest by a field."""
+        check_count("top", top, least=0)
         return hands.list_hands(self._about(everyone), sort, top)
 
     def spot(self, clause: str, by: Names = None, *, everyone: bool = False) -> pd.DataFrame:
@@ -156,9 +186,11 @@ class Dataset:
         """A row for each tournament, or with ``all_games`` those without stud too."""
         return tournaments.as_table(tournaments.results(self._about(everyone), all_games=all_games))
 
-    def tournament_returns(self, *, all_games: bool = False) -> pd.DataFrame:
+    def tournament_returns(
+        self, *, all_games: bool = False, everyone: bool = False
+    ) -> pd.DataFrame:
         """The return and the in-the-money rate, by game and buy-in."""
-        return tournaments.returns(tournaments.results(self._about(), all_games=all_games))
+        return tournaments.returns(tournaments.results(self._about(everyone), all_games=all_games))
 
     def leaks(self) -> list[Leak]:
         """Where the chosen players, or else you, differ from the rest; the surest first."""
@@ -171,18 +203,15 @@ class Dataset:
         everyone: bool = False,
         last: bool = False,
         jobs: int | None = 1,
-        scheduler: str | None = None,
-        progress: Callable[[int], None] | None = None,
     ) -> Review:
         """The calls and folds worth a second look, in all these hands or in the ``last`` session.
 
-        ``ranges`` are patterns, by name, that replace likely ranges. ``progress`` is told of each
-        further number of hands that is done.
+        ``ranges`` are patterns, by name, that replace likely ranges.
         """
+        check_count("jobs", jobs, least=1)
         view = reviews.last_session(self._about(everyone)) if last else self._about(everyone)
-        display = no_display if progress is None else lambda *_: nullcontext(progress)
-        with reviews.workers_for(view, jobs, scheduler) as workers:
-            return reviews.review(view, ranges, workers=workers, display=display)
+        with reviews.workers_for(view, jobs) as workers:
+            return reviews.review(view, ranges, workers=workers)
 
     def odds(
         self, hand_id: str | int, ranges: Mapping[str, str] | None = None, *, player: Names = None
@@ -234,6 +263,16 @@ class Dataset:
     def player_notes(self) -> pd.DataFrame:
         """All that is written on players, whatever the filter."""
         return annotating.player_notes(self._view)
+
+
+def _reopened(store: Store, chosen: Filter, expressions: list[str]) -> Dataset:
+    return reduce(Dataset.where, expressions, Dataset(View(Engine(store), chosen)))
+
+
+def _period(value: str | int | date | None) -> Period | None:
+    """A number is a year."""
+    text = str(value) if isinstance(value, int) else value
+    return None if text is None else cast(Period, filters.parse_value("date", text))
 
 
 def _at_least(table: pd.DataFrame, hands: int) -> pd.DataFrame:

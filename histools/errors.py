@@ -25,5 +25,11 @@ class MistypedError(HistoolsError):
         return f"{printable(self.message)}\n  {before}{after}\n  {indent}^"
 
 
+def check_count(name: str, value: int | None, *, least: int) -> None:
+    """For an argument that the command line has click check."""
+    if value is not None and value < least:
+        raise HistoolsError(f"{name} must be {least} or more, not {value}.")
+
+
 def _on_one_line(text: str) -> str:
     return printable("".join(" " if letter.isspace() else letter for letter in text))

@@ -46,6 +46,8 @@ def equity(hands: Sequence[str], game: str = "stud", *, dead: str = "", seed: in
 
     A hand is a list of up to seven cards, or a card pattern. The rest is dealt at random.
     """
+    if isinstance(hands, str):
+        raise HistoolsError('Give the hands as a list, as in equity(["AsAdKc", "7h8h9h"]).')
     try:
         out = [card for card in parse_typed_cards(dead) if card != HIDDEN]
     except ValueError as error:

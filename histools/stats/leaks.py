@@ -45,12 +45,15 @@ class Leak(NamedTuple):
     net_bb: float
     hand_ids: tuple[str, ...]
 
+    @property
+    def rate(self) -> float:
+        return self.done / self.chances
+
     def __str__(self) -> str:
-        rate = self.done / self.chances
-        more = rate > self.field_rate
+        more = self.rate > self.field_rate
         return (
             f"In {GAME_NAMES[self.game]}, {self.player} {HABITS[self.statistic].habit} "
-            f"{'more' if more else 'less'} often than the others: {rate:.0%} "
+            f"{'more' if more else 'less'} often than the others: {self.rate:.0%} "
             f"({self.done:,} of {self.chances:,}) against {self.field_rate:.0%}. "
             f"From that decision on, the {counted(self.hands, 'hand')} "
             f"{'with' if more else 'without'} that play {self._result()}."

@@ -40,7 +40,7 @@ def citations(leaks: Iterable[Leak], replays: Mapping[int, Replay]) -> Iterator[
 
     for leak in leaks:
         rate = rate_of(leak.statistic)
-        is_done_more = leak.done / leak.chances > leak.field_rate
+        is_done_more = leak.rate > leak.field_rate
         spots = (rate.taken if is_done_more else rate.offered) & (site == leak.site)
         for wanted in leak.hand_ids:
             for row in np.flatnonzero(spots & (player == leak.player) & (number == wanted))[:1]:

@@ -13,6 +13,19 @@ from histools.store import kept
 from histools.study.annotating import find_hand
 from histools.study.hand_odds import DecisionOdds, hand_odds
 
+_EQUITIES = ("against_any", "against_ranges", "hindsight")
+# So that a hand without odds gives the same columns.
+_TYPES = {
+    **dict.fromkeys(("step", "street"), "int64"),
+    **dict.fromkeys(("player", "action", "call", "pot"), "object"),
+    "needed": "float64",
+    "to_showdown": "object",
+    "needed_to_showdown": "float64",
+    "outs": "Int64",
+    **{name + part: "float64" for name in _EQUITIES for part in ("", "_margin")},
+    **dict.fromkeys(("kind", "words"), "object"),
+}
+
 
 def odds_table(
     view: View, name: str, ranges: Mapping[str, str] | None, players: Sequence[str]
@@ -23,7 +36,9 @@ def odds_table(
         raise HistoolsError(f"Hand {name} is {replay.verdict}, so it has no odds.")
     chosen = [player_named(replay, player) for player in players]
     odds = hand_odds(replay, view, ranges, players=chosen or None)
-    table = pd.DataFrame([_row(replay, *item) for item in odds.decisions.items()])
+    table = pd.DataFrame(
+        [_row(replay, *item) for item in odds.decisions.items()], columns=list(_TYPES)
+    ).astype(_TYPES)
     table.attrs["notes"] = odds.notes
     return table
 
@@ -43,9 +58,7 @@ def _row(replay: Replay, step: int, decision: DecisionOdds) -> dict[str, object]
         "outs": len({card for outs in odds.outs for card in outs.live}) if odds else None,
     }
     equities = (odds.against_any, odds.against_ranges, odds.hindsight) if odds else (None,) * 3
-    for name, estimate in zip(
-        ("against_any", "against_ranges", "hindsight"), equities, strict=True
-    ):
+    for name, estimate in zip(_EQUITIES, equities, strict=True):
         row[name], row[f"{name}_margin"] = estimate or (None, None)
     row["kind"] = odds.mistake.kind if odds and odds.mistake else None
     return row | {"words": "\n".join(f"{line.label}: {line.text}" for line in decision.lines)}

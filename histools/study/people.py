@@ -1,5 +1,6 @@
-"""Which names may be the user's, and which are one person's."""
+"""Which names there are, which may be the user's, and which are one person's."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from histools.notes import Name
@@ -7,6 +8,7 @@ from histools.query.fields import FIELDS
 from histools.query.predicate import ALWAYS
 from histools.query.sql import Sql
 from histools.query.view import View
+from histools.study.tournaments import all_results
 
 _MOST_CANDIDATES = 8
 
@@ -19,6 +21,14 @@ class Candidate(NamedTuple):
     hands: int
     owns_histories: bool
     is_you: bool
+
+
+def check_players(view: View, wanted: Sequence[str]) -> None:
+    """Raise for a name that is neither in a hand nor in a tournament's summary."""
+    in_hands = {name.player for name in view.names()}
+    if others := [name for name in wanted if name not in in_hands]:
+        in_summaries = {result.player for result in all_results(view)[0]}
+        view.check_players([name for name in others if name not in in_summaries])
 
 
 def candidates(view: View) -> list[Candidate]:

@@ -22,7 +22,12 @@ from histools.text import counted
 from histools.tournament import TournamentRecord, TournamentResult, combine
 
 _MONEY = ("buy_in", "fee", "prize", "bounties", "cost", "net")
-_COUNTS = ("entrants", "place", "entries", "rebuys", "add_ons")
+_TYPES = {
+    "time": "datetime64[ms, UTC]",
+    "in_the_money": "boolean",
+    **dict.fromkeys(("has_stud", "zone_known", "finished", "has_summary"), "bool"),
+    **dict.fromkeys(("entrants", "place", "entries", "rebuys", "add_ons"), "Int64"),
+}
 # By the size of the field, the most of all the buy-ins that first place is taken to pay.
 _FIRST_PRIZE_SHARES = ((4, 1.0), (10, 0.7), (45, 0.5), (np.inf, 0.35))
 
@@ -30,9 +35,9 @@ _FIRST_PRIZE_SHARES = ((4, 1.0), (10, 0.7), (45, 0.5), (np.inf, 0.35))
 def all_results(view: View) -> tuple[list[TournamentResult], set[Name]]:
     """Every result in the store, and those of the names in them that are the user's."""
     records = [
-        TournamentRecord(*list(row.values())[1:])
+        TournamentRecord(**{name.removesuffix("_cents"): value for name, value in row.items()})
         for batch in view.store.read({"tournaments": None})
-        for row in batch["tournaments"].to_pylist()
+        for row in batch["tournaments"].drop_columns("hand_key").to_pylist()
     ]
     owners = {(r.site, r.player) for r in records if r.player and r.kind != "standing"}
     yours = view.identities().mine(owners) + view.your_names()
@@ -55,7 +60,8 @@ def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
     with_game = _with_a_hand(view, Filter(games=chosen.games)) if chosen.games else set()
 
     def tests(result: TournamentResult) -> Iterator[bool]:
-        event, time = result[:2], milliseconds(result.time) if result.time else None
+        event = result.site, result.tournament_id
+        time = milliseconds(result.time) if result.time else None
         yield chosen.tournament is not False
         yield all_games or result.has_stud or event in with_stud
         yield not players or result.player in players
@@ -122,9 +128,7 @@ def as_table(found: list[TournamentResult]) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=[*TournamentResult._fields, "in_the_money"], dtype=object)
     for name in _MONEY:
         table[name] = pd.Series([v if v is None else decimal(v) for v in table[name]], dtype=object)
-    return table.astype(
-        {"time": "datetime64[ms, UTC]", "zone_known": bool, **dict.fromkeys(_COUNTS, "Int64")}
-    )
+    return table.astype(_TYPES)
 
 
 def returns(found: list[TournamentResult]) -> pd.DataFrame:
@@ -137,7 +141,7 @@ def returns(found: list[TournamentResult]) -> pd.DataFrame:
         {
             "game": game,
             "currency": currency,
-            "buy_in": buy_in and decimal(buy_in),
+            "buy_in": None if buy_in is None else decimal(buy_in),
             **_return_of(own),
         }
         for (game, currency, buy_in), own in sorted(groups.items(), key=lambda item: -len(item[1]))

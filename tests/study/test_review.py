@@ -3,6 +3,7 @@
 import csv
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from decimal import Decimal
 
 import pytest
@@ -81,11 +82,12 @@ def test_hidden_cards_are_counted_and_shown_ones_called_biased(save):
 
 def test_workers_give_the_same_review_and_progress_counts_every_hand(save):
     hands, done = histools.load(save(DEAD_CALL, LOCK, TIGHT)), []
-    alone = hands.review(progress=done.append)
-    assert sum(done) == alone.hands == 3 and alone.judged == 3
+    alone = hands.review()
     assert alone.decisions.equals(hands.review(jobs=2).decisions)
     with ThreadPoolExecutor(1) as pool:
-        pooled = review(view_of(hands.filter(hero=True)), workers=Workers(pool))
+        yours = view_of(hands.filter(hero=True))
+        pooled = review(yours, workers=Workers(pool), display=lambda *_: nullcontext(done.append))
+    assert sum(done) == alone.hands == 3 and alone.judged == 3
     assert alone.habits.equals(pooled.habits) and len(alone.habits) >= 2
 
 
