@@ -17,17 +17,17 @@ from histools.rules.pots import Pot
 from histools.text import listed, shortened
 
 
-class Kind(NamedTuple):
+class _Kind(NamedTuple):
     certain: bool
     meaning: str
 
 
 KINDS = {
-    "dead-call": Kind(True, "A call with no share of the pot, whatever is hidden or to come"),
-    "folded-lock": Kind(True, "A fold of a hand that wins a share, whatever is hidden or to come"),
-    "loose-call": Kind(False, "A last call with far less equity than its price needs"),
-    "long-chase": Kind(False, "An earlier call far short of its price, were later cards free"),
-    "tight-fold": Kind(False, "A fold to a last bet that even the worse half of the deals repays"),
+    "dead-call": _Kind(True, "A call with no share of the pot, whatever is hidden or to come"),
+    "folded-lock": _Kind(True, "A fold of a hand that wins a share, whatever is hidden or to come"),
+    "loose-call": _Kind(False, "A last call with far less equity than its price needs"),
+    "long-chase": _Kind(False, "An earlier call far short of its price, were later cards free"),
+    "tight-fold": _Kind(False, "A fold to a last bet that even the worse half of the deals repays"),
 }
 # A doubtful call gets back less than this share of itself, and a doubtful fold gives up more.
 FAR_BELOW, FAR_ABOVE = 2 / 3, 3 / 2
@@ -68,12 +68,6 @@ class Judged(NamedTuple):
     unjudged: str | None
     mistake: Mistake | None = None
     cards: Cards = ()
-
-
-def review(replay: Replay, player: int, assumptions: Assumptions | None = None) -> list[Mistake]:
-    """The mistakes of the player at this place in ``hand.seats``, in the order of play."""
-    judged = verdicts(replay, [player], assumptions or Assumptions())
-    return [verdict.mistake for verdict in judged if verdict.mistake]
 
 
 def verdicts(
@@ -135,10 +129,18 @@ def judge(
     if fault is None:
         return None
     return Mistake(
-        hand.site, hand.hand_id, THIRD + step.street, step.line, step.action, fault.kind,
-        KINDS[fault.kind].certain, fault.cost / hand.stakes.big, fault.why,
-        replay.name(situation.player), index,
-    )  # fmt: skip
+        site=hand.site,
+        hand_id=hand.hand_id,
+        street=THIRD + step.street,
+        line=step.line,
+        action=step.action,
+        kind=fault.kind,
+        certain=KINDS[fault.kind].certain,
+        cost_bb=fault.cost / hand.stakes.big,
+        why=fault.why,
+        player=replay.name(situation.player),
+        step=index,
+    )
 
 
 class _Judging:

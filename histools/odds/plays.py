@@ -19,6 +19,8 @@ RATES = {
     "steal": 0.35,
     "fold_to_steal": 0.60,
 }
+# Three are left to act. ``behind`` leaves out the bring-in, who acts only if somebody completes.
+MOST_BEHIND_A_STEAL = 2
 # With so many chances, a player's own rate and the field's count equally.
 _LEANING = 20
 _LEAST_RATE = 0.02
@@ -91,8 +93,8 @@ def third_street_play(
 
 
 def _is_steal(first_in: Step) -> bool:
-    """As the ``steal`` rate has it."""
-    return first_in.action == "complete" and not first_in.forced and first_in.behind < 3
+    is_late = first_in.behind <= MOST_BEHIND_A_STEAL
+    return first_in.action == "complete" and not first_in.forced and is_late
 
 
 def later_actions(player: int, history: Sequence[tuple[int, Step]]) -> dict[int, str]:

@@ -79,11 +79,22 @@ def situations(
         if is_wanted and player in live and len(live) > 1:
             rivals = {p: replay.held(p, street, face_up=False) for p in live if p != player}
             community, may_run_short = last_card(replay, street, mucked, len(live))
-            yield index, Situation(
-                hand.game or "", hand.stakes, player, step, history[:index],
-                known_cards(replay, player, street), rivals, dead, community, may_run_short,
-                at_stake[:], dead_money, stacks[:],
-            )  # fmt: skip
+            situation = Situation(
+                game=hand.game or "",
+                stakes=hand.stakes,
+                player=player,
+                step=step,
+                history=history[:index],
+                own=known_cards(replay, player, street),
+                rivals=rivals,
+                dead=dead,
+                community=community,
+                may_run_short=may_run_short,
+                at_stake=at_stake[:],
+                dead_money=dead_money,
+                stacks=stacks[:],
+            )
+            yield index, situation
         at_stake[player] += step.added
         stacks[player] -= step.added
         if step.action == "fold" and player in live:

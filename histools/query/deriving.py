@@ -48,7 +48,7 @@ _COUNTS_PER_WORD = 4
 _DEFINED_IN = {
     "query": ("columns", "deriving", "fields", "kinds"),
     "stats": ("cards_seen", "catalogue", "facts", "lines", "rates", "standing", "starting_hands"),
-    "odds": ("starts",),
+    "odds": ("plays", "starts"),
     "rules": ("games", "ranking"),
 }
 

@@ -155,7 +155,7 @@ class Dealer:
         total = sum(self.put_in)
         saw_fourth = any(len(cards) > self.game.cards_by(0) for cards in self.cards)
         rake = min(total * _RAKE_PERCENT // 100, self.stakes.big // 4, 300) * saw_fourth
-        pots = [self._decide(pot) for pot in build_pots(self.put_in, self.live)]
+        pots = [self._with_winners(pot) for pot in build_pots(self.put_in, self.live)]
         amounts = spread_rake(pots, rake)
         if len(self.live) > 1:
             self._show(pots, self.live[0] if bettor is None else bettor)
@@ -184,7 +184,7 @@ class Dealer:
             outcome = self.outcomes.get(player) or self._showdown_outcome(player)
             self.lines.append(f"Seat {number}: {self.names[player]} {outcome}")
 
-    def _decide(self, pot: Pot) -> Pot:
+    def _with_winners(self, pot: Pot) -> Pot:
         if len(pot.eligible) == 1:
             return pot._replace(winners=(pot.eligible,))
         hands = {player: self.cards[player] + self.community for player in pot.eligible}

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import Literal, NamedTuple
 
-from histools.cards import Card, ace_low_rank
+from histools.cards import LOW_RANKS, Card, ace_low_rank
 from histools.rules import ranking
 from histools.rules.games import Game
 
@@ -118,4 +118,4 @@ def _low_strength(cards: Sequence[Card]) -> float:
 
 
 def _low_board(board: Sequence[Card]) -> float:
-    return len({rank for rank in map(ace_low_rank, board) if rank < 8}) / len(board)
+    return len({rank for rank in map(ace_low_rank, board) if rank < LOW_RANKS}) / len(board)

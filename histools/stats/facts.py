@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from histools.cards import RANKS, SUITS
 from histools.money import CHIPS
+from histools.odds.plays import MOST_BEHIND_A_STEAL
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
@@ -25,7 +26,8 @@ _FROM_HANDS = [
     *("site", "hand_id", "game", "currency", "time", "dealt_in", "tournament"),
     *("small_bet_cents", "big_bet_cents", "table_name"),
 ]
-_SEATS = 100
+# Room for every seat number and street, where two numbers are made one.
+_SEATS, STREET_SLOTS = 100, 8
 
 
 def _lookup(letters: str) -> Ints:
@@ -128,7 +130,17 @@ class Facts:
     @cached_property
     def round(self) -> Ints:
         """A number for each action's betting round. The previous street's is one less."""
-        return self.hand_of_action * 8 + self.street
+        return self.hand_of_action * STREET_SLOTS + self.street
+
+    @cached_property
+    def turn(self) -> Ints:
+        """A number for each action, which its player's others on that street share."""
+        return self.actor * STREET_SLOTS + self.street
+
+    @cached_property
+    def had_to_open(self) -> Mask:
+        """For each row of ``seats``, whether it fell to them to bring in or bet."""
+        return self.by_seat(self.action("forced") & ~self.did("fold")) > 0
 
     @cached_property
     def bettor(self) -> Ints:
@@ -199,8 +211,7 @@ class ThirdStreet:
         self.choice = third & ~self.brings_in
         self.faces_bring_in = third & ~facts.action("forced") & (facts.bettor == NO_SEAT)
         self.first_in = self.faces_bring_in & (entered == 0) & facts.action("can_raise")
-        # ``behind`` leaves out the bring-in, who acts only if somebody completes.
-        self.steal_spot = self.first_in & (facts.action("behind") + 1 <= 3)
+        self.steal_spot = self.first_in & (facts.action("behind") <= MOST_BEHIND_A_STEAL)
         self.steals = self.steal_spot & facts.aggressive
         # The hand's only voluntary chips, and nobody was left to show down against.
         alone = facts.by_hand(facts.voluntary)[facts.hand_of_action] == 1
@@ -214,7 +225,7 @@ class LaterStreets:
 
     def __init__(self, facts: Facts) -> None:
         seat, raises = facts.action("seat"), facts.aggressive
-        last_aggressor = np.full(len(facts.hands) * 8, NO_SEAT, np.int8)
+        last_aggressor = np.full(len(facts.hands) * STREET_SLOTS, NO_SEAT, np.int8)
         bettors = pd.Series(seat[raises], facts.round[raises])
         bettors = bettors[~bettors.index.duplicated(keep="last")]
         last_aggressor[bettors.index] = bettors
@@ -223,8 +234,8 @@ class LaterStreets:
         self.faces_continuation = (facts.bettor == lead) & (facts.earlier_in_round(raises) == 1)
 
         # A check can only be a player's first action of a street, so their second answers a bet.
-        turn = pd.Series(facts.actor * 8 + facts.street)
-        checks = np.zeros(len(facts.seats) * 8, bool)
+        turn = pd.Series(facts.turn)
+        checks = np.zeros(len(facts.seats) * STREET_SLOTS, bool)
         checks[turn[facts.did("check")]] = True
         answers = np.flatnonzero(checks[turn] & ~facts.did("check"))
         self.has_checked = np.zeros(len(turn), bool)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from histools.stats.facts import UNKNOWN, Facts, Ints
+from histools.stats.facts import STREET_SLOTS, UNKNOWN, Facts, Ints
 
 ACTIONS = ("bring-in", "fold", "check", "call", "complete", "bet", "raise")
 # No street of limit stud gives a player more turns than this, unless the raises are uncapped.
@@ -13,7 +13,7 @@ _TURNS = len(ACTIONS) + 1
 
 class Lines:
     def __init__(self, facts: Facts) -> None:
-        turn = facts.actor * 8 + facts.street
+        turn = facts.turn
         action = np.select([facts.did(name) for name in ACTIONS], range(len(ACTIONS)))
         order = np.argsort(turn, kind="stable")
         again = np.zeros(len(turn), bool)
@@ -28,11 +28,12 @@ class Lines:
             * _TURNS ** np.minimum(place, _LONGEST_LINE)
             * (place < _LONGEST_LINE)
         )
-        self._codes = np.bincount(turn[order], digits, len(facts.seats) * 8).astype(np.int64)
+        codes = np.bincount(turn[order], digits, len(facts.seats) * STREET_SLOTS)
+        self._codes = codes.astype(np.int64)
         self._turn = turn
 
     def of_seats(self, street: int) -> pd.Categorical:
-        return _in_words(self._codes[street::8])
+        return _in_words(self._codes[street::STREET_SLOTS])
 
     def of_actions(self) -> pd.Categorical:
         return _in_words(self._codes[self._turn])

@@ -19,7 +19,7 @@ OUTCOMES = (
 def threats(facts: Facts) -> Ints:
     """For each row of ``seats``: the better doors yet to act at its first turn, if known."""
     doors, acts = facts.board[0][:, 0], facts.street == 3
-    opens = facts.by_seat(acts & facts.action("forced") & ~facts.did("fold")) > 0
+    opens = facts.had_to_open
     rows = np.flatnonzero((facts.by_seat(acts) > 0) & ~opens)
     others, exists = facts.neighbours(rows)
     # Everyone from the player up to the bring-in has yet to act, unless all-in from the ante.

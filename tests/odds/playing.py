@@ -1,6 +1,8 @@
 """Small replayed hands, in which Ann is the hero."""
 
 import histools
+from histools.odds.mistakes import verdicts
+from histools.odds.outlook import Assumptions
 from histools.referee.replay import replay
 from tests.handwriting import CHECKED, TO_THE_RIVER, write
 
@@ -12,6 +14,11 @@ def played(*arguments, **options):
     result = replay(hand)
     assert result.verdict == "legal", result.findings
     return result
+
+
+def mistakes_of(hand, player, assumptions=None):
+    judged = verdicts(hand, [player], assumptions or Assumptions())
+    return [verdict.mistake for verdict in judged if verdict.mistake]
 
 
 FIFTH = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"

@@ -11,7 +11,7 @@ import histools
 from histools.cards import DECK, HIDDEN, NAMES, spell
 from histools.odds import proofs
 from histools.odds.decisions import decisions
-from histools.odds.mistakes import KINDS, review
+from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_pattern
 from histools.odds.prices import Rake
@@ -23,7 +23,7 @@ from histools.simulate.sessions import simulate
 from tests.conftest import page
 from tests.handwriting import CHECKED, SHOWDOWN, THREE, TWO
 from tests.odds import oracle
-from tests.odds.playing import ANN, BOB, CALLED, FIFTH, FOLDED, played
+from tests.odds.playing import ANN, BOB, CALLED, FIFTH, FOLDED, mistakes_of, played
 
 
 def anns_last(hand, assumptions=None):
@@ -97,16 +97,16 @@ def test_a_given_range_that_the_cards_rule_out_is_explained():
 
 def test_a_player_whose_cards_stayed_hidden_has_only_a_price():
     assert {d.player for d in decisions(played(TWO, FOLDED)) if d.odds} == {ANN}
-    assert review(played(TWO, FOLDED, hero=None), ANN) == []
+    assert mistakes_of(played(TWO, FOLDED, hero=None), ANN) == []
 
 
 def kinds(hand, assumptions=None):
-    return [(m.kind, m.certain, round(m.cost_bb, 2)) for m in review(hand, ANN, assumptions)]
+    return [(m.kind, m.certain, round(m.cost_bb, 2)) for m in mistakes_of(hand, ANN, assumptions)]
 
 
 def test_a_dead_call():
     hand = played({**TWO, "Bob": "Ks 3d Kh Kd Kc Td 4s"}, CALLED, "Bob")
-    (mistake,) = review(hand, ANN)
+    (mistake,) = mistakes_of(hand, ANN)
     assert mistake[2:8] == (7, hand.steps[-1].line, "call", "dead-call", True, 1)
     assert mistake.why == (
         "Called $20 with a pair of Aces, which wins nothing at a showdown against Bob showing "
@@ -121,7 +121,7 @@ def test_a_folded_lock_costs_the_pot():
 
 def test_a_wheel_on_fifth_is_a_lock_for_a_share():
     hand = played({**TWO, "Ann": "As 3s 2c 5d 4h"}, FIFTH, game="stud8")
-    assert [(m.street, m.kind) for m in review(hand, ANN)] == [(5, "folded-lock")]
+    assert [(m.street, m.kind) for m in mistakes_of(hand, ANN)] == [(5, "folded-lock")]
 
 
 def test_a_side_pot_keeps_a_call_alive_and_weighs_in_its_equity():
@@ -131,7 +131,7 @@ def test_a_side_pot_keeps_a_call_alive_and_weighs_in_its_equity():
     hand = played(cards, script, {"Ann": 40, "Cy": 12}, stacks={"Cy": 4})
     odds = anns_last(hand).odds
     assert odds.hindsight.equity == pytest.approx(40 / 52)
-    assert not any(mistake.certain for mistake in review(hand, ANN))
+    assert not any(mistake.certain for mistake in mistakes_of(hand, ANN))
 
 
 def test_doubtful_kinds_depend_on_the_range():
@@ -222,7 +222,10 @@ def test_certain_mistakes_equal_brute_force_on_seventh_street():
         if situation.step.street == 4 and situation.step.action == "call" and situation.own:
             truth = brute_force(situation)
             found[truth] += 1
-            mistakes = [*review(hand, situation.player), *review(folded, situation.player)]
+            mistakes = [
+                *mistakes_of(hand, situation.player),
+                *mistakes_of(folded, situation.player),
+            ]
             expected = {True: ["folded-lock"], False: ["dead-call"], None: []}[truth]
             assert [m.kind for m in mistakes if m.certain and m.step == index] == expected
     assert min(found[truth] for truth in (True, False, None)) >= 3, found

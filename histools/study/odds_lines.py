@@ -1,0 +1,112 @@
+"""One decision's odds in words, a line for each kind of figure."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from histools.cards import NAMES, RANKS, Cards, spell
+from histools.odds.decisions import Decision, Odds
+from histools.odds.mistakes import Mistake
+from histools.odds.outlook import Estimate
+from histools.odds.outs import Outs
+from histools.odds.prices import Price
+from histools.referee.result import Replay
+from histools.text import listed, shortened
+
+
+class Line(NamedTuple):
+    """``kind`` is cards, price, outs, equity, range, hindsight, mistake (certain) or doubt."""
+
+    kind: str
+    label: str
+    text: str
+
+
+class Narrator:
+    def __init__(self, replay: Replay, given: Collection[str]) -> None:
+        """``given`` are the names whose ranges the user gave."""
+        self.replay, self.steps, self.given = replay, replay.steps, given
+
+    def brief(self, price: Price) -> str:
+        money = self.replay.money
+        if not price.call:
+            return ""
+        return f"{money(price.call)} for {money(price.pot)}, needs {price.needed:.0%}"
+
+    def lines(self, decision: Decision) -> Iterator[Line]:
+        if decision.odds and decision.player not in self.replay.holes_dealt:
+            cards = spell(self.replay.held(decision.player, self.steps[decision.step].street))
+            yield Line("cards", "Holds", f"{cards}, as came to light later")
+        if decision.price.call:
+            yield Line("price", "Price", self._price(decision.price))
+        if decision.odds:
+            yield from self._odds(decision.odds)
+
+    def _name(self, player: int) -> str:
+        return shortened(self.replay.name(player), 20)
+
+    def _price(self, price: Price) -> str:
+        money = self.replay.money
+        now = f"{money(price.call)} for a pot of {money(price.pot)} needs {price.needed:.0%}"
+        if price.to_showdown is None or price.to_showdown == price.call:
+            return now
+        return (
+            f"{now} now; {money(price.to_showdown)} to the showdown needs "
+            f"{price.needed_to_showdown:.0%}"
+        )
+
+    def _odds(self, odds: Odds) -> Iterator[Line]:
+        if odds.outs:
+            yield Line("outs", "Outs", "; ".join(map(_outs, odds.outs)))
+        yield Line("equity", "Equity", self._equity(odds))
+        for rival, words in odds.ranges.items():
+            if self.replay.name(rival) in self.given:
+                yield Line("range", "Range", f"{self._name(rival)} holds {words}, as given")
+            elif words != "any cards":
+                yield Line("range", "Range", f"{self._name(rival)} {words}")
+        if odds.hindsight:
+            whose = listed(f"{self._name(rival)}'s" for rival in odds.shown)
+            rest = ", and any for the rest" * (len(odds.shown) < len(odds.ranges))
+            text = f"{_percent(odds.hindsight)} against {whose} real cards{rest}"
+            yield Line("hindsight", "Hindsight", text)
+        if odds.mistake:
+            yield _verdict(odds.mistake)
+
+    def _equity(self, odds: Odds) -> str:
+        against_any = f"{_percent(odds.against_any)} against any cards"
+        if odds.against_ranges is None:
+            return f"{against_any}. {odds.ruled_out}"
+        if set(odds.ranges.values()) == {"any cards"}:
+            return against_any
+        is_given = any(self.replay.name(rival) in self.given for rival in odds.ranges)
+        ranges = f"{'given' if is_given else 'likely'} range{'s' * (len(odds.ranges) > 1)}"
+        return f"{_percent(odds.against_ranges)} against the {ranges}; {against_any}"
+
+
+def _verdict(mistake: Mistake) -> Line:
+    if mistake.certain:
+        return Line("mistake", "Mistake", f"{mistake.why} It cost {mistake.cost_bb:.2f} big bets.")
+    return Line("doubt", "Doubtful", f"{mistake.why} It cost about {mistake.cost_bb:.2f} big bets.")
+
+
+def _percent(estimate: Estimate) -> str:
+    """Only what is certain is 0% or 100%."""
+    equity, margin = estimate
+    if equity < 0.005 or equity >= 0.995:
+        is_certain = not margin and equity in (0, 1)
+        return f"{equity:.0%}" if is_certain else "under 1%" if equity < 0.5 else "over 99%"
+    return f"{100 * equity:.0f}{f'±{max(100 * margin, 1):.0f}' if margin else ''}%"
+
+
+def _outs(outs: Outs) -> str:
+    cards = f" ({_by_rank(outs.live)})" if outs.live else ""
+    dead = f", {len(outs.dead)} dead" if outs.dead else ""
+    return f"{len(outs.live)} to {outs.makes}{cards}{dead}"
+
+
+def _by_rank(cards: Cards) -> str:
+    """A few cards by name, a flush draw by its suit, and more by their ranks."""
+    if len(cards) <= 2:
+        return " ".join(NAMES[card] for card in cards)
+    if len({card & 3 for card in cards}) == 1:
+        return {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}[NAMES[cards[0]][1]]
+    return " ".join(dict.fromkeys(RANKS[card >> 2] for card in cards))
