@@ -122,11 +122,12 @@ def fuzz(files: list[Path], rounds: int, random: Random, scratch: Path) -> Count
 @click.option("--seed", default=1, show_default=True)
 @click.option("--only", default="*", help="A pattern for the sites, such as [a-m]*.")
 def main(folders: tuple[Path, ...], seconds: int, seed: int, only: str) -> None:
-    """Fuzz the tests' hand and summary for each site, and any files under FOLDERS/SITE."""
+    """Fuzz each site's test hand and summary, a typed evening, and the files under FOLDERS/SITE."""
     scratch, random = Path(tempfile.mkdtemp()) / "damaged", Random(seed)
     click.echo(f"After a failure, its input is {scratch}")
     fixtures = (Path("tests/fixtures", kind).glob(f"{only}.*") for kind in ("sites", "summaries"))
-    for fixture in chain.from_iterable(map(sorted, fixtures)):
+    typed = Path("sample_histories/club").glob(f"{only}.txt")
+    for fixture in chain(*map(sorted, fixtures), typed):
         files = [
             fixture,
             *(f for folder in folders for f in sorted(folder.glob(f"{fixture.stem}/*"))),

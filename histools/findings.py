@@ -43,6 +43,7 @@ RULES: dict[str, str] = {
     "raise-cap/not-reopened": "An all-in of under half a bet does not reopen the betting.",
     "stack/exceeded": "Nobody can put in more than their stack.",
     "stack/false-all-in": "A player who is all-in has no chips left.",
+    "stack/unverified": "A stack that nobody counted cannot be held against the bets.",
     "showdown-order/out-of-order": "The last bettor shows first, or else the house's choice.",
     "showdown-order/not-shown": "A winner shows every card, unless all rivals muck.",
     "payout/uncalled-bet": "What nobody matched goes back to its owner.",

@@ -13,7 +13,7 @@ from benchmarks.mutations.history import DEALS_TELL_STREETS, History, Statement
 from benchmarks.mutations.outcomes import Outcomes
 from histools.formats.sites import FORMATS
 
-ALL = frozenset(FORMATS.keys() - {"translated"})
+ALL = frozenset(FORMATS.keys() - {"translated", "live"})
 Test = Callable[[Edit], object]
 
 

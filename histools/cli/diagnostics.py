@@ -3,6 +3,8 @@
 import click
 
 from histools.findings import Finding
+from histools.formats.sites import LIVE
+from histools.model import Hand
 from histools.referee.result import Replay
 from histools.text import printable
 
@@ -35,15 +37,32 @@ def _excerpt(replay: Replay, finding: Finding) -> tuple[str, str]:
     """The line, cut to fit, and marks under the action if the line holds several."""
     hand = replay.hand
     line = hand.quote(finding.line)
+    if hand.form == LIVE and finding.code.startswith("syntax"):
+        return _mistyped(hand, finding)
     if hand.action_spans and (step := replay.step_of(finding)) is not None:
         start, end = hand.action_spans[step]
         before = hand.text[:start].rpartition("\n")[2].lstrip()
         if end > start and len(line) > end - start + 2:
-            skip = max(len(before) - _LEAD_IN, 0)
-            lead = "... " if skip else ""
-            pointer = " " * (len(lead) + len(before) - skip) + "^" * (end - start)
-            return _fit(lead + line[skip:]), pointer
+            return _marked(line, len(before), end - start)
     return _fit(line), ""
+
+
+def _mistyped(hand: Hand, finding: Finding) -> tuple[str, str]:
+    """The line may be in the heading, far above the hand."""
+    from histools.formats.live.clauses import place_of
+    from histools.formats.live.script import quoted_line
+
+    own = dict(enumerate(hand.text.split("\n"), hand.line))
+    line = own.get(finding.line) or quoted_line(hand.context, finding.line)
+    if (place := place_of(finding, line)) is None:
+        return _fit(line.strip()), ""
+    return _marked(line, place[0], place[1] - place[0])
+
+
+def _marked(line: str, start: int, length: int) -> tuple[str, str]:
+    skip = max(start - _LEAD_IN, 0)
+    lead = "... " if skip else ""
+    return _fit(lead + line[skip:]), " " * (len(lead) + start - skip) + "^" * min(length, _WIDTH)
 
 
 def _fit(line: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from typing import IO
 
+from histools.formats.sites import LIVE
 from histools.model import Hand
 
 _SUFFIXES = {"ipoker": "xml", "merge": "xml", "phh": "phhs"}
@@ -27,11 +28,21 @@ class OriginalWriter:
         text = hand.text
         if self._form == "phh":
             text = f"[{self._count}]\n{_PHH_HEADING.sub('', text)}"
+        elif self._form == LIVE:
+            self._write_heading(hand)
         elif hand.context != self._context:
             self.close()
             self._context = hand.context
             self._file.write(f"{hand.context}\n")
         self._file.write(f"{text}\n\n\n")
+
+    def _write_heading(self, hand: Hand) -> None:
+        """Unless the text so far has left the heading just as this hand needs it."""
+        from histools.formats.live.script import read_again, stated
+
+        if (heading := "\n".join(stated(hand.context))) != self._context:
+            self._file.write(f"{heading}\n\n")
+        self._context = "\n".join(read_again(hand.line, hand.text, hand.context).heading.lines())
 
     def close(self) -> None:
         if element := _OPEN_ELEMENT.match(self._context):

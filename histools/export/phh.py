@@ -80,6 +80,7 @@ def to_phh(replay: Replay, label: str, rename: Callable[[str, str], str] | None 
         "_hero": players.index(hand.hero) + 1 if hand.hero in players else None,
         "_tournament": hand.tournament,
         "_anonymous": hand.anonymous or None,
+        "_stakes_inferred": hand.stakes.inferred or None,
     }
     return tomli_w.dumps({label: {key: v for key, v in fields.items() if v is not None}})
 

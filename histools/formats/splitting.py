@@ -4,11 +4,14 @@ import re
 from typing import NamedTuple
 
 from histools.formats import limits
-from histools.formats.sites import FORMATS
+from histools.formats.live.signs import PLAYERS_LINE, is_evening
+from histools.formats.sites import FORMATS, LIVE
 from histools.formats.summaries import SUMMARY_SITES, find_summaries
 
 _OPENERS = {
-    name: re.compile(re.sub(" (?![?*+])", " ++", form.opener)) for name, form in FORMATS.items()
+    name: re.compile(re.sub(" (?![?*+])", " ++", form.opener))
+    for name, form in FORMATS.items()
+    if form.opener
 }
 _SUMMARY_FORMS = {f"{site} summary": site for site in SUMMARY_SITES}
 _TEXT_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if not FORMATS[name].xml)
@@ -27,6 +30,7 @@ _AFTER_OTHER_TEXT = re.compile(
 )
 _XML_HEADING = re.compile(r"<description[^>]*>|<(?:session|root).*?</general>", re.DOTALL)
 _SEAT_OR_ROUND = re.compile(r"^ *Seat[ +]\d\d?\b.*\d|<round\b", re.MULTILINE)
+_DATED_LINE = re.compile(r".{0,300}\d{4}/\d")
 _BLANK_LINE = re.compile(r"\n[> ]*+\n\s*+")
 _PHH_VARIANT = re.compile(r"""^[ "']*variant["']? *=""", re.MULTILINE)
 _TOML_KEY = re.compile(r"""^[ "']*\w+["']? *=""", re.MULTILINE)
@@ -55,7 +59,7 @@ class Summary(NamedTuple):
 
 
 class Splitter:
-    """Is fed a file's text in blocks of any size, and holds no more than one hand or summary."""
+    """Is fed a file's text in blocks of any size, and holds one hand, summary or typed evening."""
 
     def __init__(self, file: str) -> None:
         self._file = file
@@ -86,6 +90,10 @@ class Splitter:
                 if self._form == "phh" and not _PHH_VARIANT.search(before):
                     continue
                 position -= _length_of_keys(before, follows_phh=self._form == "phh")
+            if self._form in (None, LIVE) and self._is_typed(form, buffer, start, position):
+                continue
+            if self._form is None and is_evening(buffer[start:position], is_whole_file=False):
+                self._form = LIVE
             if self._form is None and (like := _SUMMARY_FORMS.get(form, form)) in FORMATS:
                 pieces += orphan(Piece(like, self._file, self._line, buffer[start:position]))
             self._close(buffer[start:position], pieces)
@@ -94,7 +102,9 @@ class Splitter:
         if len(self._buffer) > limits.HAND_CHARACTERS + _OVERLAP:
             settled, self._buffer = self._buffer[1:-_OVERLAP], self._buffer[-_OVERLAP - 1 :]
             has_room = sum(map(len, self._held)) + len(settled) <= limits.SUMMARY_CHARACTERS
-            if self._form in _SUMMARY_FORMS and has_room:
+            if self._form is None and is_evening(settled, is_whole_file=False):
+                self._form = LIVE
+            if (self._form in _SUMMARY_FORMS or self._form == LIVE) and has_room:
                 self._held.append(settled)
             else:
                 self._close(settled, pieces)
@@ -104,6 +114,12 @@ class Splitter:
     def last_with_summaries(self) -> list[Piece | Summary]:
         """What the text so far ends in, if it is a hand or a summary. Feeding may go on."""
         return self._pieces("".join([*self._held, self._buffer[1:]]), ends_file=True)
+
+    def _is_typed(self, form: str, buffer: str, start: int, position: int) -> bool:
+        """A typed 'Hand #3 - Razz' begins as Winning's hands do, but those go on to a date."""
+        if form != "winning" or _DATED_LINE.match(buffer, position):
+            return False
+        return self._form == LIVE or bool(PLAYERS_LINE.search(buffer, start, position))
 
     def _close(self, text: str, pieces: list[Piece | Summary]) -> None:
         if self._held:
@@ -116,8 +132,15 @@ class Splitter:
 
     def _pieces(self, text: str, *, ends_file: bool) -> list[Piece | Summary]:
         form = self._form
+        if form is None and ends_file and is_evening(text, is_whole_file=self._line == 1):
+            form = LIVE
         if form is None:
             return []
+        if form == LIVE:
+            # Its grammar is loaded only when it is needed.
+            from histools.formats.live.evening import cut
+
+            return [Piece(form, self._file, *hand) for hand in cut(text, self._line)]
         if form in _SUMMARY_FORMS:
             summary = Summary(_SUMMARY_FORMS[form], self._file, self._line, text)
             return _with_hidden_hand(summary, ends_file=ends_file)
@@ -198,8 +221,8 @@ def orphan(outside: Piece) -> list[Piece]:
 
     It keeps its neighbour's format, whose reader will then say what it cannot read.
     """
-    text = outside.text.lstrip()
-    if len(_SEAT_OR_ROUND.findall(text)) < 2 or text.count("\n") < 8 or outside.form == "phh":
+    text, is_typed = outside.text.lstrip(), outside.form in ("phh", LIVE)
+    if len(_SEAT_OR_ROUND.findall(text)) < 2 or text.count("\n") < 8 or is_typed:
         return []
     line = outside.line + outside.text.count("\n", 0, -len(text))
     return [outside._replace(line=line, text=text[: limits.HAND_CHARACTERS + 1])]
@@ -207,6 +230,8 @@ def orphan(outside: Piece) -> list[Piece]:
 
 def unglue(piece: Piece) -> list[Piece]:
     """Part hands that share a line, as when files without a last line end are joined."""
+    if piece.form == LIVE:
+        return [piece]
     text, pieces, start = piece.text, [], 0
     while match := _AFTER_OTHER_TEXT.search(text, text.find("\n", start) + 1 or len(text)):
         first, start = text[start : match.start(1)], match.start(1)

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from histools.formats.sites import LIVE
 from histools.referee.result import Replay
 from histools.store import kept
 from histools.store.batch import Batch, Manifest, SourceRecord, Span
 from histools.store.outcome import Outcome
 from histools.store.rereading import best_first, resolve
 from histools.store.store import Store
-from histools.store.succession import mended, supersedes
+from histools.store.succession import is_same_but_longer, mended, supersedes
 from histools.tables.readings import Entry, Reading
 from histools.tables.rows import Part, tabulate
 from histools.tables.schema import SCHEMAS, Tables, concatenate, is_among, without
@@ -289,7 +290,9 @@ class Revision:
         """A hand that was only saved again, or written to its end, was not corrected."""
         pairs = [(old, new) for old, new in self.corrections if _is_whole_stud_hand(old)]
         self._fill_text([reading for pair in pairs for reading in pair])
-        self.outcome.corrected += {new: None for old, new in pairs if not _continues(new, old)}
+        self.outcome.corrected += {
+            new: None for old, new in pairs if not is_same_but_longer(new, old)
+        }
 
     def _account(self) -> None:
         """Only once the readings have been weighed is it known which agree."""
@@ -313,16 +316,11 @@ def _is_whole_stud_hand(reading: Reading) -> bool:
 
 
 def _has_no_number_for_key(reading: Reading) -> bool:
-    return reading.site == "phh" or reading.verdict == "unreadable" or not reading.is_hand
+    return reading.format in ("phh", LIVE) or reading.verdict == "unreadable" or not reading.is_hand
 
 
 def _same_place(one: Reading, other: Reading) -> bool:
     return one.digest == other.digest and one.origin == other.origin
-
-
-def _continues(new: Reading, old: Reading) -> bool:
-    longer, shorter = ("".join((reading.text or "").split()) for reading in (new, old))
-    return longer.startswith(shorter)
 
 
 def _rules(reading: Reading) -> tuple[str, str | None]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from histools.formats.sites import LIVE
 from histools.tables.readings import Reading
 
 _COMMENT = re.compile(r"(?m)(?:^|(?<=[\s,]))#(?!\d).*")
@@ -17,6 +18,8 @@ _CARD = re.compile(r"(?<![A-Za-z]{2})(?:(?:10|[2-9TJQKA])[cdhs])+(?![a-z])")
 _STATED_NUMBER = re.compile(r"""(?m)^\s*hand\s*=\s*["']?([\w-]+)""")
 _MOST_WORDS = 2_000
 _LEAST_LIKENESS = 0.7
+# What a typed hand's heading holds that nobody typed there.
+_WORKED_OUT = re.compile(r"(?m)\n(?:#|Reckoned:).*")
 
 
 def supersedes(new: Reading, old: Reading) -> bool:
@@ -26,6 +29,14 @@ def supersedes(new: Reading, old: Reading) -> bool:
     # Another player's view of the hand adds to the first, and is no correction of it.
     same_view = old.hero_seat in (None, new.hero_seat) or old.hand_key != new.hand_key
     return new.verdict != "unreadable" and same_view
+
+
+def is_same_but_longer(new: Reading, old: Reading) -> bool:
+    """Whether a hand was only saved again, or written to its end."""
+    if new.format == LIVE and _WORKED_OUT.sub("", new.context) != _WORKED_OUT.sub("", old.context):
+        return False
+    longer, shorter = ("".join((reading.text or "").split()) for reading in (new, old))
+    return longer.startswith(shorter)
 
 
 class _Text(NamedTuple):
@@ -38,7 +49,7 @@ class _Text(NamedTuple):
 def _text(reading: Reading) -> _Text:
     text = _COMMENT.sub("", reading.text or "")
     number = reading.hand_id
-    if reading.site == "phh":
+    if reading.format == "phh":
         number = stated[1] if (stated := _STATED_NUMBER.search(text)) else None
     elif reading.verdict == "unreadable":
         number = None  # It may be cut short too.
@@ -48,6 +59,12 @@ def _text(reading: Reading) -> _Text:
 
 def mended(gone: list[Reading], fresh: list[Reading]) -> Iterator[tuple[Reading, Reading]]:
     """Each reading that has left its file, with the new one there that is most like it, if any."""
+    if typed := [reading for reading in gone if reading.format == LIVE]:
+        from histools.store.retyping import retyped
+
+        pairs = retyped(typed, [reading for reading in fresh if reading.format == LIVE])
+        yield from ((old, new) for old, new in pairs if supersedes(new, old))
+    gone, fresh = ([r for r in readings if r.format != LIVE] for readings in (gone, fresh))
     by_number: defaultdict[str | None, list[_Text]] = defaultdict(list)
     everything = list(map(_text, fresh))
     for text in everything:

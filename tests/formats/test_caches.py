@@ -11,7 +11,9 @@ from histools.simulate.sessions import simulate
 from tests.conftest import ROOT, site_text
 
 
-@pytest.mark.parametrize("form", [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists()])
+@pytest.mark.parametrize(
+    "form", [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists() and f != "live"]
+)
 def test_the_cache_of_shapes_gives_what_lark_gives(form):
     random, parser = Random(6), grammar.Grammar(form)
     marks = names.longest_first("Ann", "Bob", "Cy", "Seat+1", "Seat+2", "Seat+3")

@@ -15,7 +15,7 @@ from histools.referee.replay import replay
 from tests.conftest import site_text
 from tests.handwriting import STEAL, edited, faults, judge, nets
 
-FORMS = [form for form in FORMATS if form != "translated"]
+FORMS = [form for form in FORMATS if form not in ("translated", "live")]
 ZONELESS = {"winning_2016", "kingsclub", "bovada", "everleaf", "ipoker"}
 CURRENCIES = {"winamax": "EUR", "everleaf": "EUR", "kingsclub": "chips"}
 

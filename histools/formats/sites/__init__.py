@@ -10,6 +10,9 @@ class Format(NamedTuple):
     xml: bool = False
 
 
+# Typed in plain words. Its hands have no opener of their own: they are cut from their evening.
+LIVE = "live"
+
 # Each key names a module here with a ``read`` function.
 FORMATS = {
     "pokerstars": Format(
@@ -34,6 +37,7 @@ FORMATS = {
         "phh",
         r"""variant\s*=\s*["']|["']variant["']\s*=|\[[^\[\],\n]{1,200}\](?=(?:\s|#.*\n)*\w+\s*=)""",
     ),
+    LIVE: Format("phh", ""),
     "translated": Format(
         "pokerstars",
         r"(?:PokerStars[-\s](?!Tourn|Turn)|Partie|Main|Mano|Mão|Jogo|Partita|Раздача|Игра|Rozdanie)"

@@ -66,7 +66,8 @@ def _read_stakes(hand: Hand, table: Table) -> None:
     small, big = amount(table, "small_bet"), amount(table, "big_bet")
     if not small or not big:
         raise ValueError("the small and the big bet must be above nothing")
-    hand.stakes = Stakes(small, big, bring_in=amount(table, "bring_in"))
+    inferred = bool(table.get("_stakes_inferred", bool))
+    hand.stakes = Stakes(small, big, bring_in=amount(table, "bring_in"), inferred=inferred)
 
 
 def _read_setting(hand: Hand, table: Table) -> None:
@@ -98,8 +99,11 @@ def _read_time(hand: Hand, table: Table) -> None:
         return
     day = datetime(year, table.get("month", int) or 1, table.get("day", int) or 1)
     if (clock := table.get("time", time)) is None:
+        # A zone would turn the start of the day into a time of day, even of the day before.
         hand.bare_date = day.date()
-    moment = datetime.combine(day, clock or time())
+        headers.set_moment(hand, day, None)
+        return
+    moment = datetime.combine(day, clock)
     label = table.data.get("time_zone_abbreviation")
     label = label if isinstance(label, str) else None
     zone = headers.zone_named(table.get("time_zone", str)) or headers.zone_named(label)

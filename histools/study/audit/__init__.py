@@ -9,6 +9,7 @@ from histools.cards import HIDDEN
 from histools.query.fields import VERDICTS
 from histools.query.view import View
 from histools.stats.facts import Mask
+from histools.study.audit.counts import check_counts
 from histools.study.audit.deals import HOLES, hide_chosen_boards, hide_chosen_holes
 from histools.study.audit.deck import check_deck
 from histools.study.audit.dumping import check_dumping
@@ -55,7 +56,12 @@ def audit(view: View) -> Audit:
     """Audit the chosen hands. The luck is that of the chosen players, or else yours."""
     timeline = Timeline(view.store)
     chosen, links = _chosen(view, timeline), find_links(timeline)
-    parts = [check_stacks(timeline, links, chosen), check_levels(timeline, chosen)]
+    counts, is_typed = check_counts(view.store, timeline, chosen)
+    parts = [
+        counts,
+        check_stacks(timeline, links, chosen & ~is_typed),
+        check_levels(timeline, chosen),
+    ]
     luck: list[Luck] = []
     if chooses_by_outcome(view):
         parts.append(Part(untested=[Untested(UNEVEN_DEAL, _BIASED_CHOICE)]))

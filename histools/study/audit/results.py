@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from histools.findings import Severity
+from histools.money import Money, pretty
 from histools.text import counted
 
 STACK_BREAK, LEVEL_BREAK = "audit/stack-break", "audit/level-break"
@@ -21,6 +22,10 @@ RULES = {
 }
 
 LuckVerdict = Literal["bad", "normal", "good", "unknown"]
+
+
+def signed(change: Money, currency: str) -> str:
+    return pretty(change, currency, signed=True).replace("-", "−")
 
 
 class AuditFinding(NamedTuple):

@@ -11,7 +11,7 @@ from histools.money import pretty
 from histools.stats.facts import Ints, Mask
 from histools.study.audit.carries import Carries, Carry
 from histools.study.audit.links import LONGEST_PAUSE, Links
-from histools.study.audit.results import STACK_BREAK, AuditFinding, Part, Untested
+from histools.study.audit.results import STACK_BREAK, AuditFinding, Part, Untested, signed
 from histools.study.audit.timeline import NOT_STATED, SESSION_GAP, Timeline, groups_of
 from histools.text import counted
 
@@ -213,7 +213,7 @@ class _Stacks:
         currency = timeline.value("currency", rows[0])
         stacks = "; ".join(
             f"{timeline.players.names[c.player].player} ended with {pretty(c.left, currency)} and "
-            f"starts with {pretty(c.starts, currency)} ({pretty(c.change, currency, signed=True)})"
+            f"starts with {pretty(c.starts, currency)} ({signed(c.change, currency)})"
             for c in carries
         )
         message = f"from hand {earlier} to hand {later}, {stacks}. {kind.evidence}"

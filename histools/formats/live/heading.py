@@ -1,0 +1,300 @@
+"""What an evening says once and carries on: the club, the game, the stakes and who sits where."""
+
+import re
+from datetime import date
+from typing import Literal, NamedTuple
+
+from histools.formats import headers, limits
+from histools.formats.live import values
+from histools.formats.live.clauses import (
+    Clause,
+    MistakeError,
+    Word,
+    folded,
+    nearest,
+    not_seated,
+    parse,
+    uncommented,
+)
+from histools.model import GAME_NAMES
+from histools.money import Money, plain
+from histools.text import shortened
+
+# Later hands cannot be judged while one of these has a mistake in it.
+_NEEDED = {
+    "game": "game",
+    "limits": "limits|stakes",
+    "ante": "ante",
+    "bring_in": "bring",
+    "players": "players|seat",
+    "date": "date",
+    "currency": "currency",
+}
+_LONGEST_NAME = 60
+
+
+class Chips(NamedTuple):
+    """A player's chips are counted, or added to, or go with the player. None is not stated."""
+
+    kind: Literal["count", "rebuy", "leave"]
+    name: str
+    amount: Money | None
+
+
+class Heading:
+    def __init__(self) -> None:
+        # Whatever has been said of chips, since this list was last emptied.
+        self.chips: list[Chips] = []
+        self._begin()
+
+    def _begin(self) -> None:
+        self.club = self.table = self.game = self.dealer = self.currency = ""
+        self.date: date | None = None
+        self.limits: tuple[Money, Money] | None = None
+        self.ante: Money | None = None
+        self.bring_in: Money | None = None
+        self.rake: Money | None = None
+        self.players: list[str] = []
+        self.away: set[str] = set()
+        # The stacks that were counted since the last hand, and those that were only worked out.
+        self.counted: dict[str, Money] = {}
+        self.reckoned: dict[str, Money] = {}
+        # For each setting whose last line had a mistake: that line's number and text.
+        self.spoilt: dict[str, tuple[int, str]] = {}
+        self._listing = ""
+        self._for_each: Money | None = None
+
+    @property
+    def evening(self) -> tuple[str, str, str]:
+        return folded(self.club), folded(self.table), str(self.date or "")
+
+    @property
+    def lacks(self) -> list[str]:
+        examples = {
+            "Game: Stud": self.game,
+            "Limits: 5/10": self.limits,
+            "Ante: 1": self.ante is not None,
+            "Players: Ann, Bob, Cy": self.players,
+        }
+        return [example for example, is_stated in examples.items() if not is_stated]
+
+    def clauses(self, line: str) -> tuple[Clause, ...]:
+        """Under a bare 'Players:' or 'Stacks:', a line that is nothing else is one of the list."""
+        listing, self._listing = self._listing, ""
+        try:
+            clauses = parse(line, tuple(self.players))
+        except MistakeError:
+            if not listing or (":" in line and listing == "players"):
+                return self._bare_date(line)
+            self._listing = listing
+            (entry,) = parse(line, (), "entries")
+            return (entry._replace(kind="seat" if listing == "players" else "stacks"),)
+        if not clauses or clauses[0].kind == "seat":
+            is_blank = not line.strip()
+            self._listing = "" if is_blank and (self.counted or self.players) else listing
+        return clauses
+
+    def _bare_date(self, line: str) -> tuple[Clause, ...]:
+        word = Word("TEXT", uncommented(line), 0)
+        try:
+            values.day(word)
+        except MistakeError:
+            return parse(line, tuple(self.players))
+        return (Clause("date", (word,), 0, len(line)),)
+
+    def spoil(self, number: int, line: str, mistake: MistakeError) -> bool:
+        """Remember a faulty line if hands depend on it, and say whether they do."""
+        before = re.split("[,;]", line[: mistake.place])[-1] + " " + mistake.meant
+        for text in (line.lstrip(" >*•-")[:10], before.strip()):
+            for setting, words in _NEEDED.items():
+                is_named = re.match(f"(?i)(?:{words})", text)
+                if is_named or (setting == self._listing == "players"):
+                    self.spoilt[setting] = (number, line)
+                    return True
+        return False
+
+    def apply(self, clause: Clause) -> None:
+        """Raises MistakeError."""
+        kind, word = clause.kind, clause.one("TEXT", "GAME_TEXT", "GAME_NAME", "LIMITS")
+        if word is not None:
+            self._set(kind, word._replace(text=word.text.rstrip(" .")))
+        elif kind == "evening":
+            self._begin()
+        elif kind == "ante":
+            self.ante = values.amount_in(clause) or 0
+        elif kind == "bring_in":
+            self.bring_in = values.amount_in(clause)
+        elif kind == "rake":
+            self.rake = values.amount_in(clause) or 0
+        elif kind == "dealer":
+            self.dealer = clause.words[0].text
+        elif kind in ("players", "seat"):
+            self._seat_all(clause)
+        elif kind in ("stacks", "reckoned"):
+            self._count_all(clause)
+        elif kind == "join":
+            self._join(clause)
+        else:
+            for player in clause.all("PLAYER"):
+                self._change(kind, self.name(player), values.amount_in(clause))
+        self.spoilt.pop(kind, None)
+        for word in clause.all("LIMITS", "AMOUNT"):
+            self.currency = self.currency or values.currency(word.text.lower()[:40] + "   ") or ""
+
+    def name(self, word: Word) -> str:
+        for name in self.players:
+            if folded(name) == folded(word.text):
+                return name
+        raise not_seated(shortened(word.text), word.place, self.players)
+
+    def _set(self, kind: str, word: Word) -> None:
+        text = " ".join(word.text.split())[:200]
+        if kind == "club":
+            self.club = text
+        elif kind == "table":
+            self.table = text
+        elif kind == "date":
+            self.date = values.day(word)
+        elif kind == "game":
+            self.game = _game(word)
+        elif kind == "currency":
+            if (code := values.currency(text)) is None:
+                cause = f"'{shortened(text)}' is not a currency, such as $, EUR or chips"
+                raise MistakeError(word.place, cause)
+            self.currency = code
+        else:
+            small, big = (
+                values.amount(word._replace(text=part.strip())) for part in re.split("[-/–]", text)
+            )
+            if not 0 < small <= big:
+                raise MistakeError(word.place, "the limits are the small bet and then the big one")
+            self.limits = small, big
+
+    def _seat_all(self, clause: Clause) -> None:
+        starts_over = (seat := clause.one("SEAT")) and re.findall(r"\d+", seat.text) == ["1"]
+        if clause.kind == "players" or starts_over:
+            self.players, self.away = [], set()
+        if not clause.words:
+            self._listing = "players"
+        for word, stack in _entries(clause):
+            name = self._seat(word, len(self.players))
+            if (stack := self._for_each if stack is None else stack) is not None:
+                self._change("count", name, stack)
+
+    def _seat(self, word: Word, place: int) -> str:
+        name = " ".join(re.sub('["“”]', "", word.text).split()).rstrip(".")
+        if not folded(name) or len(name) > _LONGEST_NAME:
+            raise MistakeError(word.place, f"a name has 1 to {_LONGEST_NAME} letters")
+        if folded(name) in map(folded, self.players):
+            raise MistakeError(word.place, f"{name} is at the table already")
+        if len(self.players) == limits.SEATS:
+            raise MistakeError(word.place, f"a table has at most {limits.SEATS} seats")
+        self.players.insert(place, name)
+        return name
+
+    def _count_all(self, clause: Clause) -> None:
+        entries = _entries(clause)
+        if not clause.words:
+            self._listing = "stacks"
+        elif not entries:
+            self._for_each = values.amount_in(clause)
+            for name in self.players:
+                self._change("count", name, self._for_each)
+        for word, stack in entries:
+            name = self.name(word)
+            if stack is None:
+                raise MistakeError(word.place, f"the amount that {name} has is missing")
+            if clause.kind == "reckoned":
+                self.reckoned[name] = stack
+            else:
+                self._change("count", name, stack)
+
+    def _join(self, clause: Clause) -> None:
+        newcomers, place = clause.all("PLAYER"), len(self.players)
+        if side := clause.one("SIDE"):
+            is_after = bool(re.search("(?i)after|left", side.text))
+            place = self.players.index(self.name(newcomers.pop())) + is_after
+        for word in reversed(newcomers):
+            is_away = folded(word.text) in map(folded, self.away)
+            name = self.name(word) if is_away else self._seat(word, place)
+            self.away.discard(name)
+            if (stack := values.amount_in(clause)) is not None:
+                self._change("count", name, stack)
+
+    def _change(self, kind: str, name: str, amount: Money | None) -> None:
+        if kind == "sit_out":
+            self.away.add(name)
+        elif kind == "come_back":
+            self.away.discard(name)
+        elif kind == "leave":
+            self.players.remove(name)
+            self.away.discard(name)
+            self.counted.pop(name, None)
+            self.chips += [Chips("count", name, amount)] * (amount is not None)
+            self.chips.append(Chips("leave", name, None))
+        elif kind == "rebuy":
+            self.chips.append(Chips("rebuy", name, amount))
+            before = self.counted.pop(name, None)
+            if before is not None and amount is not None:
+                self.counted[name] = before + amount
+        elif amount is not None:
+            self.chips.append(Chips("count", name, amount))
+            self.counted[name] = amount
+
+    def begin_play(self) -> None:
+        """A count holds only until chips move."""
+        self.counted, self.reckoned = {}, {}
+        self._for_each, self._listing = None, ""
+
+    def lines(self) -> list[str]:
+        """The heading in its own format, from which it can be read again."""
+
+        def stated(amount: Money | None) -> str:
+            return "" if amount is None else plain(amount)
+
+        def stacks(of: dict[str, Money]) -> str:
+            return ", ".join(f"{_quoted(n)} {plain(of[n])}" for n in self.players if n in of)
+
+        settings = {
+            "Club": self.club,
+            "Table": self.table,
+            "Date": str(self.date or ""),
+            "Game": self.game,
+            "Currency": self.currency,
+            "Limits": "/".join(map(plain, self.limits or ())),
+            "Ante": stated(self.ante),
+            "Bring-in": stated(self.bring_in),
+            "Rake": stated(self.rake),
+            "Players": ", ".join(map(_quoted, self.players)),
+            "Dealer": self.dealer,
+            "Stacks": stacks(self.counted),
+            "Reckoned": stacks(self.reckoned),
+        }
+        lines = [f"{key}: {value}" for key, value in settings.items() if value]
+        return ["New evening", *lines, *(f"{n} sits out" for n in self.players if n in self.away)]
+
+
+def _quoted(name: str) -> str:
+    is_plain = all(word.isalpha() and word.lower() not in ("and", "with") for word in name.split())
+    return name if is_plain else f'"{name}"'
+
+
+def _entries(clause: Clause) -> list[tuple[Word, Money | None]]:
+    entries: list[tuple[Word, Money | None]] = []
+    for word in clause.all("NAME", "QUOTED", "AMOUNT"):
+        if word.kind != "AMOUNT":
+            entries.append((word, None))
+        elif entries:
+            entries[-1] = (entries[-1][0], values.amount(word))
+    return entries
+
+
+def _game(word: Word) -> str:
+    is_other = headers.OTHER_GAME.search(word.text) and not re.search(
+        "(?i)stud|razz|7card", word.text
+    )
+    if headers.stud_game_named(word.text) or is_other:
+        return word.text
+    near = nearest(word.text, GAME_NAMES.values())
+    advice = f"Did you mean {near}?" if near else f"The games are {', '.join(GAME_NAMES.values())}."
+    raise MistakeError(word.place, f"'{shortened(word.text)}' is not a game. {advice}")

@@ -1,0 +1,259 @@
+"""One typed hand: its heading, its own lines, and what is said after it before the next."""
+
+import re
+from contextlib import suppress
+from datetime import datetime, time, timedelta
+from hashlib import blake2b
+
+from histools.findings import Finding, UnreadableError, has_error
+from histools.formats import headers
+from histools.formats.checks import check_seats, check_size
+from histools.formats.live.clauses import (
+    Clause,
+    HandLine,
+    MistakeError,
+    folded,
+    hand_line,
+    uncommented,
+)
+from histools.formats.live.heading import Chips, Heading
+from histools.formats.live.play import Play
+from histools.model import UNKNOWN_STACK, Announcement, Hand, Seat, Stakes
+from histools.money import CHIPS, Money
+from histools.text import listed, shortened
+
+# A context is a heading. It ends with any of the file's lines that are to be reported with the
+# hand, each after its number, and with the line on which the hand's number was used before.
+_QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Same number as) line (\d+): ?(.*)")
+# An evening that runs past midnight ends before this hour.
+_MORNING = 6
+
+
+def quotation(kind: str, number: int, line: str) -> str:
+    return f"# {kind} line {number}: {line[:500]}"
+
+
+def quoted_line(context: str, number: int) -> str:
+    return next((text for _, n, text in _QUOTED.findall(context) if int(n) == number), "")
+
+
+def stated(context: str) -> list[str]:
+    """A context's lines, less the quotations."""
+    return [line for line in context.split("\n") if not line.startswith("#")]
+
+
+def heading_of(context: str) -> Heading:
+    heading = Heading()
+    for line in context.split("\n"):
+        try:
+            for clause in heading.clauses(line):
+                heading.apply(clause)
+        except MistakeError:
+            continue  # What the heading then lacks is reported.
+    heading.chips = []
+    return heading
+
+
+def read_again(line: int, text: str, context: str, heading: Heading | None = None) -> "Script":
+    """For what a hand says beyond its play, as far as it can be read."""
+    if heading is None:
+        heading = heading_of(context)
+    script = Script(Hand("", "", line, text, context=context), heading)
+    with suppress(UnreadableError):
+        script.read()
+    return script
+
+
+def words_of(text: str) -> list[str]:
+    """What a hand says, however it is spaced, numbered and commented."""
+    first, *lines = text.split("\n")
+    opening = hand_line(first)
+    lines.insert(0, opening.rest if opening else first)
+    return re.findall(r"\w+|[♣♦♥♠]", " ".join(map(uncommented, lines)).casefold())
+
+
+class Script:
+    """Fills in ``hand``, and leaves ``heading`` as the next hand will find it."""
+
+    def __init__(self, hand: Hand, heading: Heading) -> None:
+        self.hand, self.heading = hand, heading
+        # What is said of chips before the play, and after it.
+        self.before: list[Chips] = []
+        self.after: list[Chips] = []
+        # The counts in the heading, which the hand before may have ended with.
+        self.standing = dict(heading.counted)
+        self.nets: dict[str, Money] = {}
+        self._play: Play | None = None
+        self._has_begun = self._is_paid = False
+        self._said: list[str] = []
+        self.evening = heading.evening
+        self._clock: tuple[int, int] | None = None
+        self._uncounted: list[str] = []
+        # Mistakes after the last line of play, which cost the hand nothing if it is paid.
+        self._late: list[tuple[int, MistakeError, bool]] = []
+
+    def read(self) -> None:
+        hand, lines = self.hand, self.hand.text.split("\n")
+        opening = hand_line(lines[0])
+        if opening is None and re.fullmatch(r"(?i) *a?h\w+ ?#?\d+\W*", lines[0]):
+            mistake = MistakeError(
+                0, f"'{lines[0].strip()}' is not understood. Did you mean 'Hand'?"
+            )
+            hand.findings.append(mistake.finding(hand.line))
+            opening = HandLine(re.sub(r"\D", "", lines[0])[-6:], None, "")
+        if opening is None:
+            message = (
+                "this looks like a typed game, but no hand begins. Put 'Hand 1' above the play"
+            )
+            if lacks := self.heading.lacks:
+                message += f", and above that lines such as {listed(map(repr, lacks))}"
+            raise UnreadableError("syntax/bad-structure", hand.line, message)
+        hand.hand_id, self._clock = opening.number, opening.clock
+        self._report_heading()
+        offset = 0
+        for number, line in enumerate(lines, hand.line):
+            self._read_line(number, line if offset else opening.rest, offset)
+            offset += len(line) + 1
+        if not self._has_begun:
+            self._begin()
+        self.after, self.heading.chips = self.heading.chips, []
+        self._identify()
+        check_size(hand, lines)
+        self._finish()
+
+    def _report_heading(self) -> None:
+        for kind, number, line in _QUOTED.findall(self.hand.context):
+            if kind == "Same number as":
+                message = f"hand {self.hand.hand_id} is on line {number} too"
+                finding = Finding("record/summary-differs", "warning", self.hand.line, message)
+            elif mistake := _mistake_in(line, self.heading):
+                finding = mistake.finding(int(number), "error" if kind == "Faulty" else "warning")
+                if kind == "Unread" and not (mistake.meant or "stack" in line.lower()):
+                    message = f"'{shortened(line.strip())}' is passed over"
+                    finding = Finding("syntax/unknown-line", "note", int(number), message)
+            else:
+                message = "this line of the heading is not understood"
+                finding = Finding("syntax/bad-line", "error", int(number), message)
+            self.hand.findings.append(finding)
+
+    def _read_line(self, number: int, line: str, offset: int) -> None:
+        is_setting = False
+        try:
+            for clause in self.heading.clauses(line):
+                if is_setting := clause.is_setting:
+                    self.heading.apply(clause)
+                else:
+                    self._take(number, clause, offset)
+                    self._said += [clause.kind, *(folded(word.text) for word in clause.words)]
+        except MistakeError as mistake:
+            is_setting |= self.heading.spoil(number, line, mistake)
+            if self._has_begun:
+                is_setting |= bool(re.match(r"(?i)\W*(?:final )?stacks", line))
+                self._late.append((number, mistake, is_setting))
+            elif not self.hand.skipped:
+                self.hand.findings.append(mistake.finding(number))
+
+    def _take(self, number: int, clause: Clause, offset: int) -> None:
+        if not self._has_begun:
+            self._begin()
+        self.hand.findings += [mistake.finding(line) for line, mistake, _ in self._late]
+        self._late = []
+        self.hand.cancelled |= clause.kind == "misdeal"
+        # After a mistake, the lines that follow are checked for their words alone.
+        if self._play and self.hand.readable:
+            try:
+                self._play.take(number, clause, offset)
+            except MistakeError as mistake:
+                self.hand.findings.append(mistake.finding(number))
+        self._is_paid |= clause.kind in ("wins", "splits")
+
+    def _begin(self) -> None:
+        hand, heading = self.hand, self.heading
+        self._has_begun, self.evening = True, heading.evening
+        self.before, heading.chips = heading.chips, []
+        hand.table = ", ".join(filter(None, (heading.club, heading.table))) or None
+        hand.currency = heading.currency or CHIPS
+        hand.records_show_order = hand.shows_in_order = False
+        if heading.date:
+            moment = datetime.combine(heading.date, time(*self._clock or (0, 0)))
+            is_next_day = self._clock is not None and moment.hour < _MORNING
+            headers.set_moment(
+                hand, moment + timedelta(days=is_next_day and moment.year < 2199), None
+            )
+            hand.bare_date = None if self._clock else heading.date
+        small, big = heading.limits or (0, 0)
+        hand.stakes = Stakes(small, big, heading.ante, heading.bring_in)
+        if heading.game:
+            headers.set_game(hand, heading.game)
+        names = [name for name in heading.players if name not in heading.away]
+        after = [n + 1 for n, name in enumerate(names) if folded(name) == folded(heading.dealer)]
+        names = names[sum(after) :] + names[: sum(after)]
+        counted = heading.counted
+        hand.seats = [
+            Seat(n, name, counted.get(name, UNKNOWN_STACK)) for n, name in enumerate(names, 1)
+        ]
+        self._uncounted = [name for name in names if name not in counted]
+        if (lacks := heading.lacks) and not (heading.spoilt or hand.skipped):
+            kind = "a line" if len(lacks) == 1 else "lines"
+            message = f"the heading lacks {kind} such as {listed(map(repr, lacks))}"
+            hand.findings.append(Finding("syntax/bad-structure", "error", hand.line, message))
+        if hand.readable and len(names) > 1:
+            self._play = Play(hand, heading.reckoned, heading.rake)
+        heading.begin_play()
+
+    @property
+    def is_named(self) -> bool:
+        """A club and a date tell the evening. Without both, only a hand's own words can."""
+        club, table, day = self.evening
+        return bool((club or table) and day)
+
+    def _identify(self) -> None:
+        hand = self.hand
+        parts = [*self.evening, hand.hand_id or ""]
+        if not self.is_named or "\n# Same number as" in hand.context:
+            parts += self._said
+        hand.content_id = blake2b("\n".join(parts).encode(), digest_size=8).hexdigest()
+
+    def _finish(self) -> None:
+        hand = self.hand
+        if hand.skipped:
+            hand.findings = []
+            self.nets = {seat.name: 0 for seat in hand.seats if hand.cancelled}
+            return
+        for line, mistake, is_setting in self._late:
+            spares_hand = is_setting or (self._is_paid and not hand.quote(line - 1))
+            hand.findings.append(mistake.finding(line, "warning" if spares_hand else "error"))
+        if has_error(hand.findings):
+            # Where the heading is at fault, so is every line that rests on it.
+            early = [f for f in hand.findings if f.severity == "error" and f.line <= hand.line]
+            hand.findings = early or sorted(hand.findings, key=lambda finding: finding.line)
+            return
+        check_seats(hand)
+        if not (self._play and self._said):
+            raise UnreadableError("syntax/cut-short", hand.line, "this hand has no play")
+        self._play.finish()
+        self.nets = self._play.nets()
+        hand.announcements = [
+            Announcement("top-up", told.name, chips=told.amount)
+            for told in self.before + self.after
+            if told.kind == "rebuy"
+        ]
+        if self._uncounted:
+            who = "the stacks" if len(self._uncounted) == len(hand.seats) else "some stacks"
+            message = f"{who} were not counted before this hand, so bets are not held against them"
+            if names := self._play.reckoned_for:
+                message += f"; the all-in of {listed(names)} is what the earlier hands leave"
+            hand.findings.append(Finding("stack/unverified", "note", hand.line, message))
+
+
+def _mistake_in(line: str, heading: Heading) -> MistakeError | None:
+    trial = Heading()
+    trial.players = heading.players[:]
+    try:
+        for clause in trial.clauses(line):
+            if not clause.is_setting:
+                return MistakeError(clause.start, "this is outside any hand", "Hand")
+            trial.apply(clause)
+    except MistakeError as mistake:
+        return mistake
+    return None

@@ -1,0 +1,24 @@
+"""Telling a typed evening from other text, without loading its grammar."""
+
+import re
+
+HAND_LINE = re.compile(
+    r"(?im)^[ >*=_•-]*+(?:hand|deal) *+(?:#|no\b\.?|number)? *+(\d{1,6})(?!\w|[.,]\d)"
+)
+PLAYERS_LINE = re.compile(r"(?im)^[ >*•-]*+players *+(?::|$)")
+_SETTING = re.compile(
+    r"(?im)^[ >*•-]*+(?:(?:club|game|limits?|stakes) *+:|(?:ante|bring[- ]?in):? *+\W?\d)"
+)
+_ACTION = re.compile(r"(?i)\w (?:folds|calls|checks|bets|raises|completes|brings? in)\b")
+_BRINGS_IN = re.compile(r"(?i)\w brings in *+(?:[,.;]|$)", re.MULTILINE)
+_OF_A_SITE = re.compile(r"(?m)^[> ]*+(?:Seat[ +]\d.*\d|Dealt to |\*\*\* )")
+
+
+def is_evening(text: str, *, is_whole_file: bool) -> bool:
+    """A file that has nothing else need only come near, so that it can be told what it lacks."""
+    has_hand, has_players = HAND_LINE.search(text), PLAYERS_LINE.search(text)
+    if has_hand and (has_players or _SETTING.search(text)):
+        return bool(has_players or is_whole_file or _ACTION.search(text))
+    if not is_whole_file or _OF_A_SITE.search(text) or not _ACTION.search(text):
+        return False
+    return bool(has_hand or has_players or _SETTING.search(text) or _BRINGS_IN.search(text))
