@@ -87,6 +87,9 @@ def open_streams(source: Source) -> Iterator[Stream]:
         else:
             yield from unpack(path, budget.earn(blocks_of(sys.stdin.buffer.read)), budget)
         return
+    if source.named and path.lower().endswith((".docx", ".odt")):
+        yield refused(path, "is a word processor's document; save it as plain text (.txt) first")
+        return
     try:
         # A device may never end, or never answer.
         if stat.S_IFMT(Path(path).stat().st_mode) in (stat.S_IFCHR, stat.S_IFBLK):

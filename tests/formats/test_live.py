@@ -138,6 +138,25 @@ def test_a_showdown(river):
     assert (faults(replay), nets(replay)) == ([], {"Ann": -13, "Bob": 13, "Cy": -1})
 
 
+def test_a_split_is_held_against_the_cards():
+    shows = "Ann shows Ah Qc Jc. Bob shows 2d 2h Jh. Rake 1. Ann and Bob split the pot"
+    assert (
+        one(f"{TO_SIXTH}Ann checks, Bob checks. {shows}").first_error.code == "payout/wrong-winner"
+    )
+
+
+@pytest.mark.parametrize(("line", "meant"), [("Dee jions", "joins"), ("Bob rebys 50", "rebuys")])
+def test_a_mistake_between_hands_costs_no_hand(line, meant):
+    first, second = replays(f"{HEADING}Hand 1\n{STEAL}{line}\nHand 2\n{STEAL}")
+    assert (first.verdict, second.verdict) == ("legal", "legal")
+    assert f"Did you mean '{meant}'?" in faults(first)[0][1]
+
+
+def test_other_text_is_no_evening(save):
+    assert "not a hand history" in str(*split_text("Ann calls me daily.\nHand 3 was odd."))
+    assert "plain text" in run("validate", save("PK", name="night.docx"), exit_code=2).output
+
+
 def test_a_split_pot_is_worked_out_and_says_so():
     play = f"{TO_SIXTH}Ann checks, Bob checks. Ann shows Qc Qd Jh. Bob shows Ac 3c Js\n"
     replay = one(f"{play}Ann wins high, Bob wins low", HEADING.replace("Stud", "Stud Hi/Lo"))
@@ -191,7 +210,11 @@ def test_after_a_bad_hand_an_all_in_needs_its_amount():
         ("Cy Jd", "Cy 1d", 10, "column 20: '1d' is not a card"),
         ("Cy Jd", "Cy Jx", 10, "'Jx' is not a card"),
         ("wins 7", "wins 7o", 12, "'7o' is not an amount"),
-        ("Hand 1", "Hnad 1", 9, "Did you mean 'Hand'?"),
+        ("Hand 1", "Hnad 1", 9, "Write 'Hand 1'"),
+        ("Cy folds", "Cy", 11, "what Cy does or has is missing"),
+        ("Cy folds", "Cy folds (tired)", 11, "A remark goes after a #"),
+        ("wins 7", f"wins 7\n{STEAL}", 13, "Is a line 'Hand ...' missing?"),
+        ("Ann wins 7", "Ann and Bob split", 12, "say how much Ann wins"),
         ("Game: Stud", "Game: Raz", 3, "'Raz' is not a game. Did you mean Razz?"),
         ("Limits", "Limts", 4, "Did you mean 'limits'?"),
         ("5/10", "5/1o", 4, "is not two limits"),

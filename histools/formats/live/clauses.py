@@ -16,6 +16,7 @@ from histools.text import shortened
 _MARK = "\x0e"
 _COMMENT = re.compile(r"(?i)(?:(?<!\S)#(?!\d)|^ *#|//|(?:^|(?<=[ (]))(?:notes?|comment) *:).*")
 _WORD = re.compile(r"[^\s,;:()\[\]]+")
+_WORD_OR_MARK = re.compile(r"[(\[]?[^\s,;:()\[\]]+[)\]]?|\S")
 _LIKE_A_CARD = re.compile(r"(?i)(?:\d\d?|[tjqka])[^\W\d]?|\w[cdhs♣♦♥♠]")
 _CLOCK = re.compile(r"(?i)(?:at )?\b(\d\d?):(\d\d)(?: ?([ap])\.?m\b)?")
 _NEWCOMER = re.compile(
@@ -210,7 +211,8 @@ def _vocabulary(terminals: Iterable[str]) -> list[str]:
     patterns = (
         t.pattern.value for t in _lark().terminals if t.name in wanted - {"CARDS", "AMOUNT"}
     )
-    words = re.findall("[a-z]{3,}", re.sub(r"\\.|\[[^\]]*\]", " ", " ".join(sorted(patterns))))
+    spelt = " ".join(sorted(patterns)).replace("-?", "")
+    words = re.findall("[a-z]{3,}", re.sub(r"\\.|\[[^\]]*\]", " ", spelt))
     return [{"brings": "brings in", "bring": "bring-in"}.get(word, word) for word in words]
 
 
@@ -218,7 +220,7 @@ def _explain(
     line: str, marked: str, place: int, expected: Iterable[str], names: tuple[str, ...]
 ) -> MistakeError:
     expected = set(expected)
-    found = _WORD.match(line, place)
+    found = _WORD_OR_MARK.match(line, place)
     if found is None or marked[place] == _MARK:
         wants = {"AMOUNT": "an amount", "CARDS": "a card", "TEXT": "a name or a date"}
         wants = {"_FOLDS": "what the player does", "LIMITS": "two limits, as in 5/10,"} | wants
@@ -236,15 +238,24 @@ def _explain(
         return MistakeError(place, f"'{word}' {cause}.")
     if "AMOUNT" in expected and re.search(r"\d", word):
         return MistakeError(place, f"'{word}' is not an amount")
-    meant = nearest(word, _vocabulary(expected))
+    if is_first and (verb := _WORD.search(line, found.end())):
+        joins = nearest(verb[0], ["joins"])
+        if joins and folded(verb[0]) != joins:
+            return _misspelt(verb[0], verb.start(), joins)
+    meant = "" if word[0] in "([" else nearest(word, _vocabulary(expected))
     if meant and folded(meant) != folded(word) and not _is_subject(line[found.end() :]):
-        return MistakeError(place, f"'{word}' is not understood. Did you mean '{meant}'?", meant)
+        return _misspelt(word, place, meant)
     if "PLAYER" in expected and _is_subject(line[found.end() :]):
         return not_seated(word, place, names)
     if "_FOLDS" in expected:
         verbs = "brings in, folds, checks, calls, bets, raises, shows, mucks or wins"
         return MistakeError(place, f"'{word}' is not understood. A player {verbs}.")
     return MistakeError(place, f"'{word}' is not understood here. A remark goes after a #.")
+
+
+def _misspelt(word: str, place: int, meant: str) -> MistakeError:
+    cause = f"'{shortened(word)}' is not understood. Did you mean '{meant}'?"
+    return MistakeError(place, cause, meant)
 
 
 def _is_subject(after: str) -> bool:

@@ -10,14 +10,13 @@ from histools.formats import limits
 from histools.formats.live.clauses import MistakeError, hand_line, parse, uncommented
 from histools.formats.live.heading import Chips, Heading
 from histools.formats.live.script import quotation, read_again, words_of
+from histools.formats.live.signs import NEARLY_A_HAND
 from histools.money import Money
 
 _OPENS_EVENING = re.compile(
     r"(?i)[ >*•-]*+(?:new (?:evening|session)|club|venue|place|table|date)\b"
 )
 _ALL_IN = re.compile(r"(?i)all[- ]?in")
-# 'Hnad 3' still ends the hand before it.
-_NEARLY_A_HAND = re.compile(r"(?i) *+(?:h[and]{2,4}|ahnd|h\wnd|ha\wd) ?#?\d{1,6}[.:]? *$")
 _MOST_UNREAD = 10
 
 
@@ -40,7 +39,7 @@ def follow(stacks: dict[str, Money], changes: Iterable[Chips]) -> None:
 def cut(text: str, first_line: int) -> Iterator[Cut]:
     lines = text.split("\n")
     evening = _Evening()
-    starts = [n for n, line in enumerate(lines) if hand_line(line) or _NEARLY_A_HAND.match(line)]
+    starts = [n for n, line in enumerate(lines) if hand_line(line) or NEARLY_A_HAND.match(line)]
     start = starts[0] if starts else len(lines)
     first_play = evening.read_heading(lines[:start], first_line)
     if first_play is not None or not starts:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from histools.cards import HIDDEN, Card, Cards
-from histools.findings import Finding
+from histools.findings import Finding, UnreadableError
 from histools.formats.hand_words import read_claim
 from histools.formats.ledger import Drafts, Ledger
 from histools.formats.live import values
@@ -27,9 +27,10 @@ from histools.model import (
     TableRecap,
     unmatched,
 )
-from histools.money import Money, pretty
+from histools.money import CHIPS, WHOLE, Money, pretty
 
 _ORDINALS = ("2nd se", "3rd th", "4th fo", "5th fi", "6th si", "7th sev")
+_BY_ONE = ("brings_in", "completes", "bets", "raises")
 _ACTS = ("brings_in", "folds", "checks", "calls", "completes", "bets", "raises", "all_in")
 
 
@@ -49,6 +50,7 @@ class _Win:
     amount: Money | None
     half: Half | None
     claim: Claim | None
+    place: int
 
 
 class Play:
@@ -89,10 +91,19 @@ class Play:
         elif kind in ("wins", "splits"):
             self._win(clause)
         elif kind != "showdown":
+            self._check_fits(clause)
             for player in self._players(clause):
                 self._do(player, clause)
                 if kind in _ACTS:
                     self.hand.action_spans.append((offset + clause.start, offset + clause.end))
+
+    def _check_fits(self, clause: Clause) -> None:
+        if self._wins and clause.kind in (*_ACTS, "deal"):
+            cause = f"the pot was won on line {self._wins[0].line}. Is a line 'Hand ...' missing?"
+            raise MistakeError(clause.start, cause)
+        players = clause.all("PLAYER")
+        if len(players) > 1 and (clause.kind in _BY_ONE or clause.one("CARDS", "bracket")):
+            raise MistakeError(clause.start, f"what {players[0].text} does or has is missing")
 
     def _do(self, player: int, clause: Clause) -> None:
         kind, cards = clause.kind, values.cards_in(clause)
@@ -311,7 +322,9 @@ class Play:
             if clause.kind == "wins" or won % len(players):
                 raise MistakeError(amounts[0].place, "say what each gets, as in 'win 20 each'")
             won //= len(players)
-        self._wins += [_Win(self._line, p, won, half, self._claim(clause)) for p in players]
+        self._wins += [
+            _Win(self._line, p, won, half, self._claim(clause), clause.start) for p in players
+        ]
 
     def finish(self) -> None:
         hand = self.hand
@@ -342,11 +355,15 @@ class Play:
     def _pay(self, drafts: Drafts) -> None:
         hand, wins, put_in = self.hand, self._wins, self._wagers.put_in
         rake, uncalled = self._rake or 0, unmatched(put_in)[1]
-        has_side_pot = len({put_in[player] for player in self._live}) > 1 and len(self._live) > 2
-        if len(wins) == 1 and wins[0].amount is None and not (has_side_pot or wins[0].half):
-            wins[0].amount = sum(put_in) - uncalled - rake
-            message = "no amount is stated, so the winner is taken to get the whole pot"
-            hand.findings.append(Finding("payout/computed", "note", wins[0].line, message))
+        if wins and not any(win.amount is not None for win in wins):
+            self._share_out(sum(put_in) - uncalled - rake)
+        for win in wins:
+            # The referee can hold a half against the cards, but no bare name.
+            if win.amount is None and not win.half:
+                name = hand.seats[win.player].name
+                cause = f"the pot does not split evenly: say how much {name} wins"
+                finding = MistakeError(win.place, cause).finding(win.line)
+                raise UnreadableError(finding.code, finding.line, finding.message)
         hand.records_payouts = bool(wins) and all(win.amount is not None for win in wins)
         for win in wins:
             if hand.records_payouts:
@@ -360,6 +377,22 @@ class Play:
             # At a table, a bet that nobody calls is often pushed back with the pot.
             paid = sum(win.amount or 0 for win in wins)
             ledger.return_uncalled(paid_with_winnings=paid + rake == sum(put_in))
+
+    def _share_out(self, pot: Money) -> None:
+        """One pot goes to those who are named, if it divides evenly among them."""
+        wins, put_in = self._wins, self._wagers.put_in
+        has_side_pot = len({put_in[player] for player in self._live}) > 1 and len(self._live) > 2
+        is_even = [win.half for win in wins] in (
+            [None] * len(wins),
+            ["high", "low"],
+            ["low", "high"],
+        )
+        chip = WHOLE if self.hand.currency == CHIPS and len(wins) > 1 else 1
+        if is_even and not has_side_pot and not pot % (len(wins) * chip):
+            for win in wins:
+                win.amount = pot // len(wins)
+            message = "no amount is stated, so the pot is taken to go to whoever is said to win"
+            self.hand.findings.append(Finding("payout/computed", "note", wins[0].line, message))
 
     def nets(self) -> dict[str, Money]:
         """Those results that the text settles without a comparison of hands."""

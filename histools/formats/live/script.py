@@ -18,6 +18,7 @@ from histools.formats.live.clauses import (
 )
 from histools.formats.live.heading import Chips, Heading
 from histools.formats.live.play import Play
+from histools.formats.live.signs import NEARLY_A_HAND
 from histools.model import UNKNOWN_STACK, Announcement, Hand, Seat, Stakes
 from histools.money import CHIPS, Money
 from histools.text import listed, shortened
@@ -27,6 +28,7 @@ from histools.text import listed, shortened
 _QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Same number as) line (\d+): ?(.*)")
 # An evening that runs past midnight ends before this hour.
 _MORNING = 6
+_BETWEEN_HANDS = ("joins", "leaves", "rebuys", "sits", "returns", "stacks")
 
 
 def quotation(kind: str, number: int, line: str) -> str:
@@ -95,12 +97,13 @@ class Script:
     def read(self) -> None:
         hand, lines = self.hand, self.hand.text.split("\n")
         opening = hand_line(lines[0])
-        if opening is None and re.fullmatch(r"(?i) *a?h\w+ ?#?\d+\W*", lines[0]):
-            mistake = MistakeError(
-                0, f"'{lines[0].strip()}' is not understood. Did you mean 'Hand'?"
+        if opening is None and NEARLY_A_HAND.match(lines[0]):
+            digits = re.sub(r"\D", "", lines[0])[-6:]
+            cause = (
+                f"'{shortened(lines[0].strip())}' is not understood. Write 'Hand {digits or 2}'."
             )
-            hand.findings.append(mistake.finding(hand.line))
-            opening = HandLine(re.sub(r"\D", "", lines[0])[-6:], None, "")
+            hand.findings.append(MistakeError(0, cause).finding(hand.line))
+            opening = HandLine(digits, None, "")
         if opening is None:
             message = (
                 "this looks like a typed game, but no hand begins. Put 'Hand 1' above the play"
@@ -108,7 +111,7 @@ class Script:
             if lacks := self.heading.lacks:
                 message += f", and above that lines such as {listed(map(repr, lacks))}"
             raise UnreadableError("syntax/bad-structure", hand.line, message)
-        hand.hand_id, self._clock = opening.number, opening.clock
+        hand.hand_id, self._clock = opening.number or None, opening.clock
         self._report_heading()
         offset = 0
         for number, line in enumerate(lines, hand.line):
@@ -148,6 +151,7 @@ class Script:
         except MistakeError as mistake:
             is_setting |= self.heading.spoil(number, line, mistake)
             if self._has_begun:
+                is_setting |= mistake.meant in _BETWEEN_HANDS
                 is_setting |= bool(re.match(r"(?i)\W*(?:final )?stacks", line))
                 self._late.append((number, mistake, is_setting))
             elif not self.hand.skipped:
@@ -193,7 +197,8 @@ class Script:
             Seat(n, name, counted.get(name, UNKNOWN_STACK)) for n, name in enumerate(names, 1)
         ]
         self._uncounted = [name for name in names if name not in counted]
-        if (lacks := heading.lacks) and not (heading.spoilt or hand.skipped):
+        is_at_fault = has_error([finding for finding in hand.findings if finding.line < hand.line])
+        if (lacks := heading.lacks) and not (is_at_fault or hand.skipped):
             kind = "a line" if len(lacks) == 1 else "lines"
             message = f"the heading lacks {kind} such as {listed(map(repr, lacks))}"
             hand.findings.append(Finding("syntax/bad-structure", "error", hand.line, message))

@@ -5,6 +5,10 @@ import re
 HAND_LINE = re.compile(
     r"(?im)^[ >*=_•-]*+(?:hand|deal) *+(?:#|no\b\.?|number)? *+(\d{1,6})(?!\w|[.,]\d)"
 )
+# 'Hnad 3' or 'Next hand' still ends the hand before it.
+NEARLY_A_HAND = re.compile(
+    r"(?i) *+(?:(?:h[and]{2,4}|ahnd|h\wnd|ha\wd) ?#?\d{1,6}|hand(?: [\w-]+)?|(?:next|new) hand)\W*$"
+)
 PLAYERS_LINE = re.compile(r"(?im)^[ >*•-]*+players *+(?::|$)")
 _SETTING = re.compile(
     r"(?im)^[ >*•-]*+(?:(?:club|game|limits?|stakes) *+:|(?:ante|bring[- ]?in):? *+\W?\d)"
@@ -19,6 +23,8 @@ def is_evening(text: str, *, is_whole_file: bool) -> bool:
     has_hand, has_players = HAND_LINE.search(text), PLAYERS_LINE.search(text)
     if has_hand and (has_players or _SETTING.search(text)):
         return bool(has_players or is_whole_file or _ACTION.search(text))
-    if not is_whole_file or _OF_A_SITE.search(text) or not _ACTION.search(text):
+    if not is_whole_file or _OF_A_SITE.search(text):
         return False
-    return bool(has_hand or has_players or _SETTING.search(text) or _BRINGS_IN.search(text))
+    has_bare_hand = has_hand and not text[has_hand.end() :].partition("\n")[0].strip(" .:")
+    signs = has_bare_hand, has_players, _SETTING.search(text), _ACTION.search(text)
+    return sum(map(bool, signs)) > 1 or bool(_BRINGS_IN.search(text))

@@ -170,7 +170,7 @@ def test_levels(found, case):
 def test_a_break_names_its_hands_players_and_amounts(found):
     (finding,) = found["cash taken off", "audit/stack-break"]
     assert (finding.site, finding.hand_ids, finding.players) == ("phh", ("1", "2"), ("Bob",))
-    assert "Bob ended with $97 and starts with $50 (-$47)" in finding.message
+    assert "Bob ended with $97 and starts with $50 (−$47)" in finding.message
     (finding,) = found["the ante alone", "audit/level-break"]
     assert "(level 1), the ante goes from 1 to 2." in finding.message
 
