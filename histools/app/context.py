@@ -18,7 +18,7 @@ from histools.query.view import View
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-ROOM = "histools.room"
+ROOM, OWN_ROOM = "histools.room", "histools.own_room"
 PAGE_ROWS = 50
 
 

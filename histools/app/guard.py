@@ -57,7 +57,7 @@ class Guard:
         given = shift_path_info(environ) or ""
         if not secrets.compare_digest(given.encode("latin-1", "replace"), self._key):
             return (
-                "It lacks the key, which is new at each start. Use the whole address that histools "
-                "printed when it started, or the tab that it opened. Your hands and notes are safe."
+                "It lacks the key, which is new at each start. Open your histools shortcut, or use "
+                "the whole address that histools printed. Your hands and notes are safe."
             )
         return None

@@ -15,6 +15,7 @@ Answer = TypeVar("Answer")
 _MOST_KEPT = 64
 # A job gives way to another of its kind once nobody has asked after it for so long.
 _ABANDONED_SECONDS = 5
+_LEAST_SHARE = 0.1
 
 
 class Meter:
@@ -23,6 +24,7 @@ class Meter:
     def __init__(self, doing: str = "Working") -> None:
         self.doing, self._done = doing, 0
         self._size: int | None = None
+        self._began = time.monotonic()
         self.is_cancelled = False
 
     @property
@@ -30,14 +32,22 @@ class Meter:
         size = self._size
         return min(self._done / size, 1) if size else None
 
+    @property
+    def minutes_left(self) -> float | None:
+        """At the pace so far, once there is enough of it to go by."""
+        share = self.share
+        if share is None or not _LEAST_SHARE <= share < 1:
+            return None
+        return (time.monotonic() - self._began) * (1 - share) / share / 60
+
     @contextmanager
     def display(self, description: str, size: int | None) -> Iterator[Progress]:
-        before = self.doing, self._done, self._size
-        self.doing, self._done, self._size = description, 0, size
+        before = self.doing, self._done, self._size, self._began
+        self.doing, self._done, self._size, self._began = description, 0, size, time.monotonic()
         try:
             yield self._advance
         finally:
-            self.doing, self._done, self._size = before
+            self.doing, self._done, self._size, self._began = before
 
     def _advance(self, amount: int) -> None:
         if self.is_cancelled:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 
 from histools.app import jobs
 from histools.app.jobs import Jobs, Meter, NotYetError
@@ -40,6 +40,8 @@ class Room:
         self.is_samples = False
         # How often the app has written to the notes, which their file's time is too coarse to tell.
         self.writes = 0
+        # Set when the user quits.
+        self.leaving = Event()
         self._samples: Room | None = None
         self._lock = Lock()
         if followed := paths or self.notes.folders():

@@ -4,6 +4,8 @@ import logging
 import secrets
 import socket
 import sys
+import threading
+import webbrowser
 from contextlib import suppress
 
 from waitress import wasyncore
@@ -13,6 +15,7 @@ from histools.app.guard import HOST, Guard
 from histools.app.room import Room
 from histools.app.site import make_site
 
+USUAL_PORT = 7707
 _THREADS = 12
 
 
@@ -24,17 +27,20 @@ class Server:
         self.address = f"http://{HOST}:{self.port}/{key}/"
         self._room = room
         self._channels: dict[int, socket.socket] = {}
-        self._is_running = True
         # That requests wait their turn is nothing for a player to read about.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._waitress = create_server(
             Guard(make_site(room), key), self._channels, sockets=[listener], threads=_THREADS
         )
 
+    def open_browser(self) -> None:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[self.address], daemon=True).start()
+
     def run(self) -> None:
-        """Until Ctrl-C, or ``stop``."""
+        """Until Ctrl-C, Quit or ``stop``."""
         try:
-            while self._is_running:
+            while not self._room.leaving.is_set():
                 wasyncore.loop(timeout=0.25, map=self._channels, count=1)
         finally:
             self._waitress.task_dispatcher.shutdown()
@@ -42,7 +48,7 @@ class Server:
             self._room.close()
 
     def stop(self) -> None:
-        self._is_running = False
+        self._room.leaving.set()
 
 
 def _listen(port: int) -> socket.socket:

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from histools.app.conditions import condition
-from histools.app.context import ROOM, choice, here, render, room
+from histools.app.context import OWN_ROOM, ROOM, choice, here, render, room
 from histools.app.jobs import NotYetError
 from histools.app.pages import (
     checks,
@@ -19,35 +19,37 @@ from histools.app.pages import (
     hand,
     hands,
     home,
+    notes,
     players,
     results,
     review,
+    running,
     sources,
     spots,
     writing,
 )
 from histools.app.room import Room
-from histools.app.wording import game_names, moment, site_names, without_commands
+from histools.app.wording import excerpt, game_names, moment, site_names, without_commands
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
 from histools.store.kept import label
 
 _PAGES = (
-    *(home, results, hands, hand, review, spots, players),
-    *(equity, checks, sources, filtering, writing),
+    *(home, results, hands, hand, review, notes, spots, players),
+    *(equity, checks, sources, running, filtering, writing),
 )
-_FILTERS = (without_commands, moment, game_names, site_names, label)
+_FILTERS = (without_commands, moment, excerpt, game_names, site_names, label)
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_NEED_NO_HANDS = (None, "sources", "equity")
+_NEED_NO_HANDS = (None, "sources", "equity", "running")
 _SAMPLES = "samples"
 # Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
 _LIMITS = {"MAX_FORM_MEMORY_SIZE": 4_000_000, "MAX_FORM_PARTS": 100_000}
 _HTTP_ERRORS = {
     404: "There is no page at this address.",
     413: "That is too much to send at once. Follow the folder instead.",
-    500: "This page failed, through a fault of histools' own. Its window tells more.",
+    500: "This page failed, through a fault of histools' own. Its window or log tells more.",
 }
 
 
@@ -56,7 +58,8 @@ def make_site(own: Room) -> WSGIApplication:
     app = _make_app()
 
     def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        environ["histools.root"], environ[ROOM] = environ["SCRIPT_NAME"], own
+        environ["histools.root"] = environ["SCRIPT_NAME"]
+        environ[ROOM] = environ[OWN_ROOM] = own
         if f"{environ['PATH_INFO']}/".startswith(f"/{_SAMPLES}/"):
             shift_path_info(environ)
             environ[ROOM] = own.samples()
@@ -88,6 +91,7 @@ def _make_app() -> Flask:
         condition=condition,
         here=here,
         menus=filtering.menus,
+        shortcut=running.shortcut,
     )
     templates.filters.update({show.__name__: show for show in _FILTERS})
     return app

@@ -8,21 +8,35 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from histools.model import GAME_NAMES, SITE_NAMES
+from histools.present.wording import on_own_clock
 from histools.query.fields import Field
-from histools.query.periods import local_time, milliseconds
 from histools.query.view import View
 from histools.study.caveats import caveats, why_empty
+from histools.text import printable
 
-_SAY_WHO = "with 'histools note player NAME --me'"
-# What the answers advise on the command line, and the same in the app.
+_SAY_WHO = "'histools note player"
+# A clause that names one of these is advice for the command line, however it is worded, and
+# gives way to the same advice for the app.
 _ADVICE = {
-    " Use --include-illegal to count the illegal.": " Legality lists them.",
-    _SAY_WHO: "under Import",
-    "Choose one with --player, or tell the store": "Say who you are",
-    "; see --all-games.": "; choose “All games” to see them.",
-    " Put the rest in --where.": " Put the rest in the filter.",
-    " 'histools fields' lists them.": " “Add a condition” lists them.",
-    "run the command again": "try again",
+    _SAY_WHO: "Say which names are yours under Import.",
+    "--include-illegal": "Legality lists them.",
+    "--all-games": "choose “All games” to see them.",
+    "--where": "Put the rest in the filter.",
+    "'histools fields'": "“Add a condition” lists them.",
+    "'histools tournaments'": "see Tournaments.",
+    "'histools import": "Bring in your hands under Import.",
+    "the command": "try again once that is mended.",
+}
+_BETWEEN_CLAUSES = re.compile(r"((?<=[.;]) |\n)")
+
+# What to do about each kind of mistake.
+REMEDIES = {
+    "dead-call": "Before the last call, check that your hand beats what the other board shows.",
+    "folded-lock": "Before you fold, check whether the other boards can beat you at all.",
+    "loose-call": "On the last street, ask which hands that would bet this way you still beat.",
+    "long-chase": "When you are behind on fifth or sixth street, count your live outs against "
+    "the price, and fold more often.",
+    "tight-fold": "A big pot makes the last bet cheap: call when you could win a part of it.",
 }
 
 
@@ -43,17 +57,22 @@ def remarks(view: View, *, is_empty: bool, by: Sequence[Field] = ()) -> Remarks:
 
 
 def without_commands(sentence: object) -> str:
-    text = str(sentence)
-    for advice, instead in _ADVICE.items():
-        text = text.replace(advice, instead)
-    return text
+    return "".join(map(_for_the_app, _BETWEEN_CLAUSES.split(str(sentence))))
+
+
+def _for_the_app(clause: str) -> str:
+    return next((advice for name, advice in _ADVICE.items() if f" {name}" in f" {clause}"), clause)
 
 
 def moment(row: Any, name: str = "time") -> datetime | None:
     """On the user's own clock, or as the site printed it if the zone is not known."""
-    if pd.isna(row[name]):
-        return None
-    return datetime.fromisoformat(local_time(milliseconds(row[name]), row["zone_known"]))
+    return None if pd.isna(row[name]) else on_own_clock(row[name], row["zone_known"])
+
+
+def excerpt(note: str, most: int) -> str:
+    """Unlike a name, a note may have lines and tabs."""
+    text = "\n".join(printable(line.replace("\t", " ")) for line in note.splitlines())
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def game_names(games: str | None) -> str:

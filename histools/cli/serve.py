@@ -1,7 +1,7 @@
 """``histools serve``."""
 
 import signal
-import threading
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import click
@@ -47,22 +47,22 @@ def serve(
         refuse_reading_options(house, encoding)
     find_sources(paths)
 
-    import webbrowser
-
+    from histools.app.presence import Presence
     from histools.app.room import Room
     from histools.app.server import Server
 
-    server = Server(Room(Store(store), paths, house, encoding), port)
-    click.echo(server.address)
-    if port not in (0, server.port):
-        remark(f"Port {port} is busy, so this is port {server.port}.")
-    remark("histools runs for as long as this window is open. Ctrl-C stops it.")
-    if not no_browser:
-        # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    room = Room(Store(store), paths, house, encoding)
+    server, presence = Server(room, port), Presence(room.home.folder)
     # So that a temporary store is removed then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    # A shortcut leads to the store's own hands, and so not to a run with PATHs.
+    with suppress(KeyboardInterrupt), nullcontext() if paths else presence.claimed():
+        presence.announce(server.address)
+        click.echo(server.address)
+        if port not in (0, server.port):
+            remark(f"Port {port} is busy, so this is port {server.port}.")
+        remark("histools runs for as long as this window is open. Ctrl-C or its Quit stops it.")
+        if not no_browser:
+            server.open_browser()
         server.run()
-    except KeyboardInterrupt:
-        remark("Stopped.")
+    remark("Stopped.")

@@ -8,6 +8,7 @@ from histools.findings import Finding
 from histools.model import GAME_NAMES, SITE_NAMES, UNKNOWN_STACK, Act, Hand, Muck, Show, Street
 from histools.money import Money
 from histools.present.payouts import HALVES, Payout, awards, payouts_due, payouts_made
+from histools.present.wording import on_own_clock, zone
 from histools.referee.result import Replay, Step
 from histools.rules import ranking
 from histools.rules.games import LAST_BOARD_STREET
@@ -51,8 +52,8 @@ def frames(replay: Replay) -> list[Frame]:
     return _FrameMaker(replay).run() if replay.dealt_in else []
 
 
-def caption(replay: Replay) -> str:
-    """The game, stakes, site, table and time."""
+def caption(replay: Replay, *, local: bool = False) -> str:
+    """The game, stakes, site, table and time: in UTC, or on the user's own clock."""
     hand, stakes = replay.hand, replay.hand.stakes
     parts = [
         GAME_NAMES.get(hand.game or "", "Not a stud hand" if hand.other_game else "Unknown game")
@@ -66,7 +67,8 @@ def caption(replay: Replay) -> str:
     if hand.bare_date:
         parts.append(str(hand.bare_date))
     elif hand.time:
-        parts.append(f"{hand.time:%Y-%m-%d %H:%M} {'UTC' if hand.zone_known else '(zone unknown)'}")
+        time = on_own_clock(hand.time, hand.zone_known and local)
+        parts.append(f"{time:%Y-%m-%d %H:%M} {zone(time) if hand.zone_known else '(zone unknown)'}")
     return ", ".join(filter(None, parts))
 
 
@@ -82,7 +84,9 @@ def down_cards_first(cards: Cards) -> Cards:
 
 
 def played_on(hand: Hand) -> date | None:
-    return hand.bare_date or (hand.time.date() if hand.time else None)
+    return hand.bare_date or (
+        on_own_clock(hand.time, hand.zone_known).date() if hand.time else None
+    )
 
 
 class _FrameMaker:

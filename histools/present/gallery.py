@@ -12,7 +12,7 @@ from histools.money import CHIPS, WHOLE
 from histools.odds.equity import EQUITY_GAMES
 from histools.present import charts
 from histools.present.charts import Amount, Chart, Dot, Line, Panel, Rate, Stop
-from histools.present.wording import currency_name, day, money, signed
+from histools.present.wording import currency_name, day, money, on_own_clock, signed
 from histools.query.sql import SESSION_GAP_MINUTES
 from histools.stats.catalogue import LATER_STREETS, STATISTICS
 from histools.study.profiles import Details, Profile
@@ -52,7 +52,8 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
         lines.append(line("all-in EV", "expected", net - luck))
         explanation += " The dashed line takes the luck of all-ins out."
     times = [curve["time"].iloc[0], *curve["time"]]
-    stops = list(map(Stop, [0, *curve["hands"]], map(day, times), map(in_words, [0, *net])))
+    days = [day(on_own_clock(time)) for time in times]
+    stops = list(map(Stop, [0, *curve["hands"]], days, map(in_words, [0, *net])))
     moments = ["" if pd.isna(time) else f"{time:%Y-%m-%dT%H:%M:%S}" for time in times]
     unit = currency_name(currency) if in_money else "big bets"
     along = counted(stops[-1].hands, "hand")
@@ -63,7 +64,8 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
 
 def prizes(found: Prizes) -> Panel:
     totals = [0, *accumulate(result.net or 0 for result in found.settled)]
-    days = [day(result.time) for result in (found.settled[0], *found.settled)]
+    results = (found.settled[0], *found.settled)
+    days = [day(each.time and on_own_clock(each.time, each.zone_known)) for each in results]
     notes = [money(total, found.currency) for total in totals]
     chart = charts.Curves(
         [Line("net", "net", [total / WHOLE for total in totals], notes[-1])],
@@ -81,7 +83,7 @@ def sessions(table: pd.DataFrame, currency: str) -> Panel:
         return Panel("Sessions", "No recent session has a time and a known result in money.", None)
     amounts = [
         Amount(
-            day(row["start"]),
+            day(on_own_clock(row["start"], row["zone_known"])),
             float(row["net"]),
             f"{money(row['net'], currency)} in {counted(row['hands'], 'hand')}",
             row["hands"],

@@ -36,6 +36,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "signed": wording.signed,
     "day": wording.day,
     "duration": wording.duration,
+    "stakes": wording.stakes,
+    "own_clock": wording.on_own_clock,
     "currency_name": wording.currency_name,
     "file_name": wording.file_name,
     "clock": _clock,

@@ -1,11 +1,14 @@
 """How pages and charts write amounts, rates and dates. What is not known is a dash."""
 
-from datetime import date
+import re
+from contextlib import suppress
+from datetime import date, datetime
 from decimal import Decimal
 from pathlib import PureWindowsPath
 
 from histools.model import GAME_NAMES
 from histools.money import CHIPS, PLAY, SYMBOLS, WHOLE, pretty
+from histools.query import periods
 from histools.text import shortened
 
 _UNKNOWN = "–"
@@ -34,7 +37,29 @@ def day(time: date | None) -> str:
     return "undated" if time is None or time != time else f"{time.day} {time:%b %Y}"
 
 
+def on_own_clock(time: datetime, zone_known: bool = True) -> datetime:
+    """As the site printed it, if its zone is not known."""
+    if zone_known and time is not None and time == time:
+        with suppress(OSError, OverflowError):  # Windows has no local time before 1970.
+            return periods.moment_at(periods.milliseconds(time)).astimezone(periods.LOCAL_ZONE)
+    return time
+
+
+def zone(time: datetime) -> str:
+    """By its offset, since a zone's name is long on Windows, and ambiguous when short."""
+    sign, hours, minutes = (f"{time:%z}"[part] for part in (0, slice(1, 3), slice(3, 5)))
+    offset = f"{sign}{int(hours)}:{minutes}".removesuffix(":00").replace("-", "−")
+    return f"UTC{offset if time.utcoffset() else ''}"
+
+
+def stakes(label: str | None) -> str:
+    """With commas for the thousands, which the label lacks so that a filter can take it."""
+    return re.sub(r"(?<![\d.])\d{4,}", lambda whole: f"{int(whole[0]):,}", label or "")
+
+
 def duration(minutes: int) -> str:
+    if minutes < 1:
+        return "under a minute"
     hours, rest = divmod(int(minutes), 60)
     return f"{hours:,} h {rest:02} min" if hours else f"{rest} min"
 

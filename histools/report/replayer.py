@@ -89,6 +89,13 @@ class EmbeddedHands:
         return odds._replace(notes=[*odds.notes[:-1], _ONLY_PRICES]) if odds.decisions else odds
 
 
+def holding_in(replay: Replay) -> Holding | None:
+    """The owner's, or else the biggest winner's."""
+    if replay.hand.hero in replay.dealt_in:
+        return _holding(replay, replay.hand.hero, is_you=True)
+    return _holding(replay, _player_in(replay, None), is_you=False)
+
+
 def _player_in(replay: Replay, seat: int | None) -> int | None:
     """Without a seat, the biggest winner."""
     seated = (p for p in replay.dealt_in if replay.hand.seats[p].number == seat)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 from werkzeug.test import Client
 
+from histools.app import shortcut
 from histools.app.room import Room
 from histools.app.server import Server
 from histools.app.site import make_site
@@ -75,6 +76,18 @@ def serving(folder, port=0):
     finally:
         server.stop()
         thread.join()
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """For what is written outside the store: shortcuts, and where the app is running."""
+    folder = tmp_path / "home"
+    (folder / "Desktop").mkdir(parents=True)
+    monkeypatch.setenv("HOME", str(folder))
+    for kind in ("DATA", "CACHE", "CONFIG"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(folder / kind.lower()))
+    monkeypatch.setattr(shortcut, "user_desktop_path", lambda: folder / "Desktop")
+    return folder
 
 
 @pytest.fixture

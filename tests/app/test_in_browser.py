@@ -25,6 +25,7 @@ VIEWS = {
     "Tournaments": "Return by game",
     "Hands": "Big bets",
     "Review": "worth a second look. A doubtful",
+    "Notes": "No notes yet",
     "Spots": "How often",
     "Players": "To showdown",
     "Equity": "Writing a range",
@@ -187,6 +188,58 @@ def test_a_filter_by_clicking_and_a_hand_by_keys(page, server, histories, expect
     expect(page.locator(".commentary")).to_have_text(shown, use_inner_text=True)
     page.keyboard.press("u")
     expect(expression).to_have_value("calls")
+
+
+def test_noted_hands_go_to_a_coach_and_the_app_is_quit(
+    browser, page, server, save, home, tmp_path, expect, check
+):
+    run("import", save(steal(1), steal(2), steal(3)))
+    page.goto(server.address)
+    page.get_by_role("button", name="No thanks").click()
+    page.reload()
+    expect(page.locator(".offer")).to_be_hidden()
+    for number in (1, 2, 3):
+        page.goto(f"{server.address}hand/{number}")
+        page.get_by_role("button", name="Note", exact=True).click()
+        page.keyboard.type(f"Question {number}")
+        page.get_by_role("button", name="Add the tag coach").click()
+        expect(page.get_by_role("button", name="Add the tag coach")).to_be_hidden()
+        expect(page.locator(".note").get_by_role("status")).to_have_text("Saved")
+    go_to(page, "Notes")
+    check(page)
+    page.get_by_role("button", name="Untick all").click()
+    page.get_by_role("button", name="Copy as text").click()
+    expect(page.get_by_role("alert")).to_contain_text("Tick the hands")
+    for number in (1, 3):
+        page.get_by_label(f"Send hand {number}").check()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as a file").click()
+    file = tmp_path / download.value.suggested_filename
+    download.value.save_as(file)
+    assert file.name == "2 stud hands.html"
+
+    page.get_by_role("link", name="Quit", exact=True).click()
+    check(page)
+    assert not list((home / "Desktop").iterdir())
+    page.get_by_role("button", name="Make a shortcut").click()
+    expect(page.locator("main")).to_contain_text("You have a shortcut")
+    page.get_by_role("button", name="Quit histools").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("histools has stopped")
+
+    coach = browser.new_page(viewport=LAPTOP)
+    coach.goto(file.as_uri())
+    check(coach)
+    coach.get_by_role("link", name="Replay").first.click()
+    expect(coach.locator(".written:visible")).to_have_text("Question 3")
+    expect(coach.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
+    coach.get_by_role("link", name="Next hand").click()
+    expect(coach.locator(".written:visible")).to_have_text("Question 1")
+    coach.set_viewport_size(PHONE)
+    check(coach)
+    # On a phone, the step is told once, by the controls.
+    assert coach.locator(".words").bounding_box()["height"] <= 1
+    expect(coach.locator(".echo")).to_be_visible()
+    coach.close()
 
 
 def test_a_long_table_name_leaves_the_controls_in_the_window(page, server, save, expect):

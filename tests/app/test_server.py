@@ -88,7 +88,7 @@ def test_only_its_own_files_are_served(server, monkeypatch):
     assert send(server.address, "static/..%2Fsite.py").status == 404
 
 
-def test_the_command_prints_its_address_first_and_passes_a_busy_port(server, store):
+def test_the_command_prints_its_address_first_and_passes_a_busy_port(server, store, home):
     command = [sys.executable, "-c", INTERRUPTIBLE.format(""), "serve", "--no-browser"]
     command += ["--port", str(server.port)]
     with subprocess.Popen(

@@ -5,6 +5,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import Page, chosen, long_answer, patient, render
+from histools.app.metering import Metered
 from histools.app.wording import records
 from histools.present import luck_chart
 from histools.store.kept import label
@@ -51,7 +52,7 @@ def flagged_stops() -> list[dict[str, object]]:
 
 
 def _audited() -> Audit:
-    view = chosen(yours=False)
+    view = Metered(chosen(yours=False), "Auditing")
     return long_answer("Auditing", view, lambda: audit_hands(view))
 
 

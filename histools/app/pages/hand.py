@@ -1,12 +1,13 @@
 """One hand: its replay and odds, the user's note, and the way to its neighbours in a list."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import here, patient, render, room
-from histools.app.pages import checks, hands, review
+from histools.app.pages import checks, hands, notes, review
 from histools.errors import HistoolsError
 from histools.present.replayer import hand_data, step_at
 from histools.query.view import View
@@ -21,11 +22,13 @@ pages = Blueprint("hand", __name__)
 _LISTS: dict[str, tuple[str, Callable[[], list[dict[str, object]]]]] = {
     "hands": ("hands.listing", hands.stops),
     "review": ("review.overview", review.stops),
+    "notes": ("notes.listing", notes.stops),
     "legality": ("checks.legality", checks.flagged_stops),
     "audit": ("checks.audit", checks.audit_stops),
 }
 # What an address says of one hand, and not of its list.
 _OF_ONE_HAND = dict.fromkeys(("at", "action", "finding", "step", "versus", "range", "end"))
+_FIRST_TAGS = ["coach", "later"]
 
 
 def _replay(label: str) -> tuple[int, Replay]:
@@ -39,13 +42,14 @@ def _replay(label: str) -> tuple[int, Replay]:
 @pages.get("/hand/<label>")
 @patient
 def replayer(label: str) -> ResponseReturnValue:
-    (key, replay), given, notes = _replay(label), request.args, room().notes
+    (key, replay), given = _replay(label), request.args
     data = hand_data(replay)
     first = step_at(data, action=given.get("action", type=int), code=given.get("finding", ""))
     is_aimed = "action" in given or "finding" in given
     # The antes show no cards yet.
     data["step"] = given.get("step", first if is_aimed else 1, int)
-    written, origin = notes.hands(), _LISTS.get(given.get("list", ""))
+    written, origin = room().notes.hands(), _LISTS.get(given.get("list", ""))
+    tags = Counter(tag for note in written.values() for tag in note.tags)
     return render(
         "hand.html",
         label=kept.label(key),
@@ -53,8 +57,9 @@ def replayer(label: str) -> ResponseReturnValue:
         data=data,
         findings=[(f, step_at(data, code=f.code, line=f.line)) for f in replay.findings],
         note=written.get(key),
-        all_tags=sorted({tag for note in written.values() for tag in note.tags}),
-        player_notes=notes.players(),
+        all_tags=[tag for tag, _ in tags.most_common()] or _FIRST_TAGS,
+        player_notes=room().notes.players(),
+        origin=(origin or _LISTS["hands"])[0],
         back=origin and here(url_for(origin[0]), **_OF_ONE_HAND, list=None),
     )
 

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from histools.app.choice import Choice
 from histools.app.conditions import condition
 from histools.app.context import Page, choice, chosen, long_answer, patient, render, room
+from histools.app.metering import Metered
 from histools.app.wording import records, remarks
 from histools.errors import HistoolsError
 from histools.notes import Name
@@ -126,7 +127,7 @@ def _began_with(game: str, name: str | None) -> str:
 @pages.get("/player/details")
 def details() -> ResponseReturnValue:
     """The address chooses one game and currency."""
-    view = chosen()
+    view = Metered(chosen(), "Reading the hands")
     found = long_answer("Reading the hands", view, lambda: profiles.profiles(view, in_detail=True))
     panels = [
         _leading_to_draws(panel) if name == "live-cards" else panel

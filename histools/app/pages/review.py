@@ -6,27 +6,33 @@ from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
 from histools.app.conditions import condition
-from histools.app.context import Page, choice, chosen, long_answer, patient, render
-from histools.app.wording import records, remarks
-from histools.odds.mistakes import KINDS
+from histools.app.context import Page, choice, chosen, long_answer, patient, render, room
+from histools.app.metering import Metered
+from histools.app.wording import REMEDIES, records, remarks
 from histools.query.view import View
 from histools.stats.catalogue import STATISTICS
 from histools.stats.leaks import Leak, no_leaks_because
+from histools.store.kept import label
 from histools.study import statistics
 from histools.study.hand_odds import CLOSE_THE_CLIENT
 from histools.study.hands import list_hands
-from histools.study.review import Review, review
+from histools.study.review import Review, review, workers_for
 
 pages = Blueprint("review", __name__)
 
 _IN_BRIEF, _RECENT_HANDS = 3, 300
 # Work of its own kind, which neither waits for a long review nor ends one.
 _RECENT = "Reviewing recent hands"
+_COMPARING = "Comparing habits"
 _CHASED = "5th(trails and action = call)", "5th(trails and action != call)"
 
 
 def _reviewed(view: View, doing: str = "Reviewing hands") -> Review:
-    return long_answer(doing, view, lambda: review(view, display=jobs.display))
+    def work() -> Review:
+        with workers_for(view) as workers:
+            return review(view, workers=workers, display=jobs.display)
+
+    return long_answer(doing, view, work)
 
 
 def _of_the_kind(found: Review) -> pd.DataFrame:
@@ -49,10 +55,11 @@ def decisions() -> ResponseReturnValue:
     return render(
         "review_decisions.html",
         found=found,
-        habits=records(found.habits),
+        habits=records(found.habits.sort_values("cost_bb", ascending=False, kind="stable")),
+        notes={label(key): note for key, note in room().notes.hands().items()},
         rows=records(table.iloc[page.rows]),
         page=page,
-        kinds=KINDS,
+        remedies=REMEDIES,
         warning=CLOSE_THE_CLIENT,
         remarks=remarks(view, is_empty=not found.hands),
     )
@@ -80,10 +87,16 @@ def brief() -> ResponseReturnValue:
     )
 
 
-@pages.get("/review/leaks")
+@pages.get("/leaks")
+@patient
 def leaks() -> ResponseReturnValue:
-    view = chosen()
-    found = long_answer("Comparing habits", view, lambda: statistics.leaks(view))
+    return render("review.html")
+
+
+@pages.get("/leaks/differences")
+def differences() -> ResponseReturnValue:
+    view = Metered(chosen(), _COMPARING)
+    found = long_answer(_COMPARING, view, lambda: statistics.leaks(view))
     largest = max(found.samples.values(), default=None)
     return render(
         "leaks.html",

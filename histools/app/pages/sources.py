@@ -2,11 +2,14 @@
 
 import os
 import re
+import sys
 import tempfile
 from pathlib import Path
+from string import ascii_uppercase
 
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from platformdirs import user_desktop_path, user_documents_path, user_downloads_path
 
 from histools.app.context import render, room
 from histools.errors import HistoolsError
@@ -41,9 +44,11 @@ def browse() -> ResponseReturnValue:
     """A browser does not tell a page where a folder is, so the server lists them."""
     folder = Path(request.args.get("path") or Path.home()).absolute()
     inside: list[Path] = []
+    files: list[Path] = []
     problem = None
     try:
-        inside = [path for path in folder.iterdir() if os.path.isdir(path)]  # noqa: PTH112 - never raises
+        for path in folder.iterdir():
+            (inside if os.path.isdir(path) else files).append(path)  # noqa: PTH112 - never raises
     except (OSError, ValueError) as error:
         problem = f"This folder cannot be opened: {getattr(error, 'strerror', error)}."
     inside.sort(key=lambda path: (path.name.startswith("."), path.name.casefold()))
@@ -52,9 +57,18 @@ def browse() -> ResponseReturnValue:
         folder=folder,
         inside=inside[:_MOST_FOLDERS],
         more=len(inside[_MOST_FOLDERS:]),
-        drives=getattr(os, "listdrives", list)(),
+        files=sorted((path.name for path in files), key=str.casefold),
+        places=_places(),
         problem=problem,
     )
+
+
+def _places() -> list[Path]:
+    """Where people keep things. On Windows these may have moved into OneDrive."""
+    usual = [Path.home(), user_desktop_path(), user_documents_path(), user_downloads_path()]
+    if sys.platform == "win32":
+        usual += [Path(f"{letter}:/") for letter in ascii_uppercase]
+    return [path for path in dict.fromkeys(usual) if os.path.isdir(path)]  # noqa: PTH112
 
 
 @pages.post("/import/follow")

@@ -54,7 +54,7 @@ def spot() -> ResponseReturnValue:
     except HistoolsError as error:
         return render("spots.html", problem=error, **about), 400
     rows = _linked(table, text, fields)
-    groups = [list(own) for _, own in groupby(rows, itemgetter("game", "currency", "group"))]
+    groups = _most_played_first(rows)
     return render(
         "spots.html",
         groups=groups[:_MOST_GROUPS],
@@ -62,6 +62,13 @@ def spot() -> ResponseReturnValue:
         remarks=remarks(spots.in_spot(view, text), is_empty=table.empty, by=fields),
         **about,
     )
+
+
+def _most_played_first(rows: list[dict[Any, Any]]) -> list[list[dict[Any, Any]]]:
+    """Each group's rows. Within a game and currency, a breakdown keeps its own order."""
+    games = [list(own) for _, own in groupby(rows, itemgetter("game", "currency"))]
+    games.sort(key=lambda own: -sum(row["n"] for row in own))
+    return [list(own) for game in games for _, own in groupby(game, itemgetter("group"))]
 
 
 def _linked(table: pd.DataFrame, text: str, by: list[Field]) -> list[dict[Any, Any]]:

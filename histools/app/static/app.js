@@ -2,6 +2,7 @@
 import { $, $$, STOPPED, ask, element, memory, notice, pause, report, root } from "./common.js";
 import { openBuilder } from "./builder.js";
 import { keepNote } from "./notes.js";
+import { offerToShare } from "./share.js";
 
 const page = document.documentElement;
 const tab = memory("sessionStorage");
@@ -28,7 +29,7 @@ async function post(form, body) {
   form.ariaBusy = "true";
   const response = await ask(form.action, { method: "POST", body }).catch(() => null);
   if (response?.redirected) location.assign(response.url);
-  else await report(form, response);
+  else if (await report(form, response) && "last" in form.dataset) $("main").innerHTML = await response.text();
   form.ariaBusy = "false";
 }
 
@@ -79,6 +80,17 @@ if (drop) {
 }
 
 $$("[data-note]").forEach(keepNote);
+$$("#share").forEach(offerToShare);
+
+// An offer that was declined is not made again in this browser.
+for (const offer of $$("[data-offer]")) {
+  const [kept, key] = [memory("localStorage"), `declined ${offer.dataset.offer}`];
+  offer.hidden = Boolean(kept.get(key));
+  $("[type=button]", offer).addEventListener("click", () => {
+    kept.set(key, "yes");
+    offer.hidden = true;
+  });
+}
 
 // Clicks and keys
 
@@ -93,6 +105,9 @@ document.addEventListener("click", ({ target }) => {
   if (open === "builder") openBuilder(word ?? "where");
   else if (open) document.getElementById(open).showModal();
   if (open === "searches") $("#searches .inline input")?.focus();
+  const { focus, tick } = target.closest("[data-focus], [data-tick]")?.dataset ?? {};
+  if (focus) document.getElementById(focus).focus();
+  if (tick) for (const box of $$(`[type=checkbox][name=${tick}]`)) box.checked = Boolean(target.value);
   if (target.closest("#theme")) switchTheme();
   if (target.matches("dialog")) closeFromOutside(target);
   if (!target.closest("a, button") && !getSelection().toString()) target.closest("tr")?.querySelector("a.row")?.click();
@@ -147,6 +162,7 @@ async function listen() {
   const isLive = $("main.live");
   let notes = null;
   for (;; await pause(isLive ? 300 : 2000)) {
+    if ($(".stopped")) return;
     if (document.hidden && !isLive) continue;
     try {
       const pulse = await (await ask(`${root}/pulse`)).json();

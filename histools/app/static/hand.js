@@ -1,5 +1,5 @@
 // One hand: its step and ranges in the address, its odds, and its tags.
-import { $, ask, report } from "./common.js";
+import { $, $$, ask, report } from "./common.js";
 
 const stage = $(".replayer");
 const replayer = Replayer.of(stage);
@@ -58,12 +58,20 @@ async function changeTags(body) {
   if (!await report(tags, response)) return;
   $("[data-tags]", tags).innerHTML = await response.text();
   tags.reset();
+  offerOtherTags();
 }
 
+function offerOtherTags() {
+  const own = $$("[data-untag]", tags).map((button) => button.dataset.untag);
+  for (const button of $$("[data-tag]", tags)) button.hidden = own.includes(button.dataset.tag);
+}
+
+offerOtherTags();
 tags.addEventListener("submit", (event) => {
   event.preventDefault();
   changeTags(new FormData(tags));
 });
 tags.addEventListener("click", ({ target }) => {
-  if (target.dataset.untag) changeTags(new URLSearchParams({ untag: target.dataset.untag }));
+  const change = target.closest("[data-tag], [data-untag]")?.dataset;
+  if (change) changeTags(new URLSearchParams({ ...change }));
 });

@@ -1,10 +1,17 @@
 // Saves a note as it is typed. Until the server has it, the browser keeps a draft.
-import { $, ask, memory } from "./common.js";
+import { $, ask, memory, pause } from "./common.js";
 
 const drafts = memory("localStorage");
 const PAUSE = 400;
 const RETRY = 3000;
 const MOST_WHILE_LEAVING = 15_000;
+
+const unsaved = new Set();
+
+// Gives up after a while, since the server may be gone.
+export async function notesSaved() {
+  for (let waited = 0; unsaved.size && waited < RETRY; waited += 50) await pause(50);
+}
 
 export function keepNote(box) {
   const [field, status] = [$("textarea", box), $("[role=status]", box)];
@@ -16,6 +23,7 @@ export function keepNote(box) {
   let timer;
 
   function remember() {
+    unsaved[field.value === sent ? "delete" : "add"](key);
     drafts.set(key, field.value === sent ? null : JSON.stringify({ seen, text: field.value }));
   }
 

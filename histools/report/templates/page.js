@@ -22,7 +22,7 @@
     const view = (label || name !== "hand") && views.get(path) || views.get("missing");
     for (const other of views.values()) other.hidden = other !== view;
     for (const link of all("nav a")) link.ariaCurrent = link.hash.split("?")[0] === `#${view.dataset.nav ?? path}` ? "page" : null;
-    if (label) openHand(Number(step));
+    if (label) openHand(step && Number(step));
     else arrange(view);
   }
 
@@ -31,6 +31,7 @@
     byId("hand-id").textContent = hand.id;
     byId("hand-caption").textContent = hand.caption;
     byId("hand-verdict").replaceChildren(Replayer.element("span", `badge ${hand.verdict}`, hand.verdict));
+    for (const note of all("[data-about]")) note.hidden = note.dataset.about !== label;
     replayer.open(hand, step);
     // The neighbours are those in the list as it was last sorted and searched.
     const listed = all("[data-hand]:not([hidden])").map((row) => row.dataset.hand);

@@ -1,0 +1,44 @@
+"""Quitting, and the shortcut that opens the app again."""
+
+from flask import Blueprint, make_response, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from histools.app.context import OWN_ROOM, render
+from histools.app.room import Room
+from histools.app.shortcut import Shortcut
+
+pages = Blueprint("running", __name__)
+
+
+def _own_room() -> Room:
+    """The user's, even among the samples."""
+    found: Room = request.environ[OWN_ROOM]
+    return found
+
+
+def shortcut() -> Shortcut:
+    return Shortcut(_own_room().home.folder)
+
+
+@pages.get("/start-and-stop")
+def overview() -> ResponseReturnValue:
+    return render("running.html", is_importing=_own_room().follower.is_importing())
+
+
+@pages.post("/shortcut")
+def make_shortcut() -> ResponseReturnValue:
+    shortcut().make()
+    return redirect(url_for(".overview"), 303)
+
+
+@pages.post("/shortcut/remove")
+def remove_shortcut() -> ResponseReturnValue:
+    shortcut().remove()
+    return redirect(url_for(".overview"), 303)
+
+
+@pages.post("/quit")
+def stop() -> ResponseReturnValue:
+    response = make_response(render("stopped.html"))
+    response.call_on_close(_own_room().leaving.set)
+    return response

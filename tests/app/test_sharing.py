@@ -1,0 +1,114 @@
+"""From the costliest habit to hands in a coach's inbox."""
+
+import json
+import re
+
+import pytest
+
+from histools.app.wording import REMEDIES
+from histools.odds.mistakes import KINDS
+from tests.app.conftest import links_in, rows_in, text_of, visiting
+from tests.app.test_pages import MARKUP, steal
+from tests.conftest import SAMPLES, run
+
+
+@pytest.fixture(scope="module")
+def player(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("player")
+    run("import", *sorted((SAMPLES / "simulated").iterdir())[:6], "--store", folder)
+    with visiting(folder) as visitor:
+        yield visitor
+
+
+def labels_in(markup):
+    return [link.partition("?")[0].removeprefix("/hand/") for link in links_in(markup, "/hand/")]
+
+
+def hands_in(file):
+    return list(json.loads(re.search(r'id="hand-data">(.*?)</script>', file)[1]).values())
+
+
+def test_the_costliest_habit_is_named_and_leads_to_its_hands(player):
+    whose = {"everyone": "yes", "where": "saw_5th and net < 0"}
+    page = player.page("/review/decisions", **whose)
+    costs = [float(cost) for cost in re.findall(r"([\d.]+) big bets</b>", page)]
+    assert len(costs) > 1
+    assert costs == sorted(costs, reverse=True)
+    name, times, cost = re.search(
+        r"costliest habit: the (.*?) It came up (\d+) .*?([\d.]+) big bets", text_of(page)
+    ).groups()
+    assert float(cost) == costs[0]
+    own = player.page("/review/decisions", mistake=name.replace(" ", "-"), **whose)
+    assert len(rows_in(own)) == int(times)
+    assert "None of that kind" in player.page("/review/decisions", mistake="x", **whose)
+
+
+def test_every_kind_of_mistake_has_a_remedy():
+    assert REMEDIES.keys() == KINDS.keys()
+
+
+def test_notes_are_listed_by_tag_and_lead_from_one_to_the_next(app, save):
+    app.post("/import/follow", path=save(steal(1), steal(2), steal(3)))
+    app.post("/hand/1/note", 200, seen="", text="One\n\tTwo")
+    for number in (1, 3):
+        app.post(f"/hand/{number}/tags", 200, tag="coach")
+    app.post("/hand/2/tags", 200, tag="later")
+    assert len(labels_in(app.page("/notes"))) == 3
+    third, first = links_in(app.page("/notes", tag="coach"), "/hand/")
+    assert "Hand 3" in app.page(third)
+    assert app.get(third.replace("?", "/next?")).request.path == first.partition("?")[0]
+    for view in ("/notes", "/hands"):
+        assert "One\n Two" in app.page(view)
+
+
+def test_a_note_on_a_hand_that_is_not_here_is_counted(store, save):
+    with visiting(store, save(steal(1))) as app:
+        app.post("/hand/1/tags", 200, tag="coach")
+    with visiting(store, save(steal(2))) as app:
+        assert "Not listed: 1 noted hand" in app.page("/notes")
+
+
+def test_the_file_has_the_hands_notes_as_text_and_nothing_private(app, save):
+    app.post("/import/follow", path=save(steal(1), steal(2), name="secret.txt"))
+    app.post("/hand/1/note", 200, seen="", text=f"</script>{MARKUP}")
+    app.post("/hand/2/note", 200, seen="", text="Not for sending")
+    app.post("/player/note?at=pokerstars&name=Bob", 200, seen="", text="Drinks")
+    label = labels_in(app.page("/notes"))[1]
+    response = app.get("/share/page", hand=label)
+    assert response.headers["Content-Disposition"].startswith("attachment")
+    assert [hand["names"] for hand in hands_in(response.text)] == [["Ann", "Bob"]]
+    assert MARKUP in text_of(response.text)
+    for private in ("<b>x", "secret", "Drinks", "Not for sending"):
+        assert private not in response.text
+    text = app.page("/share/text", hand=label)
+    assert text.endswith(f"My note: </script>{MARKUP}")
+    assert "Hero brings in" in text
+
+
+def test_hiding_the_names_leaves_none_and_keeps_the_verdicts(player):
+    labels = labels_in(player.page("/hands", where="showdown"))[:2]
+    labels += labels_in(player.page("/review/decisions"))[:1]
+    named = hands_in(player.page("/share/page", hand=labels))
+    file = player.page("/share/page", hand=labels, hide_names="yes")
+    for hand, hidden in zip(named, hands_in(file), strict=True):
+        for word in {hand["id"], *hand["names"]} - {"Hero"}:
+            assert word not in file
+        assert [f.get("odds") for f in hidden["frames"]] == [f.get("odds") for f in hand["frames"]]
+    assert "mistake" in hidden["frames"][hidden["step"]]
+
+
+def test_every_sites_hands_can_be_sent_without_names(mixed):
+    for site in re.findall(
+        r'value="(\w+)"', re.search(r'(?s)id="menu-site".*?</select>', mixed.page("/hands"))[0]
+    ):
+        label = labels_in(mixed.page("/hands", site=site, everyone="yes", illegal="yes"))[0]
+        (hand,) = hands_in(mixed.page("/share/page", hand=label, hide_names="yes"))
+        assert all(re.fullmatch(r"Hero|Seat \d+", name) for name in hand["names"])
+
+
+@pytest.mark.parametrize(
+    ("labels", "words"),
+    [([], "at least one"), ([f"k{n}" for n in range(51)], "at most 50"), (["k1"], "cannot be")],
+)
+def test_what_cannot_be_sent_is_refused(player, labels, words):
+    assert words in player.page("/share/page", 400, hand=labels)

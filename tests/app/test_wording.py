@@ -1,0 +1,86 @@
+"""Times, amounts, advice and addresses as the player meets them."""
+
+import ast
+import re
+from datetime import timedelta, timezone
+
+import pytest
+
+from histools.app import jobs
+from histools.app.metering import Metered
+from histools.app.site import _make_app
+from histools.app.wording import without_commands
+from histools.present.wording import duration, stakes
+from histools.query import periods
+from tests.app.conftest import text_of
+from tests.app.test_pages import steal
+from tests.conftest import ROOT, page
+
+OF_THE_TERMINAL = re.compile(r"'histools (?!store rebuild)|\s--\w|the command\b")
+
+
+def test_no_answer_sends_the_player_to_the_terminal_but_to_repair_the_store():
+    advice = [
+        node.value
+        for package in ("study", "query", "store", "ingest")
+        for file in (ROOT / "histools" / package).rglob("*.py")
+        if file.name != "rebuilding.py"
+        for parent in ast.walk(ast.parse(file.read_text("utf-8")))
+        if not isinstance(parent, ast.Expr)
+        for node in ast.iter_child_nodes(parent)
+        if isinstance(node, ast.Constant) and OF_THE_TERMINAL.search(str(node.value))
+    ]
+    assert len(advice) > 5
+    assert not [text for text in advice if OF_THE_TERMINAL.search(without_commands(text))]
+
+
+def test_advice_is_known_by_what_it_names_however_it_is_worded():
+    reworded = "Left out: 2 hands. To count them, add --include-illegal."
+    assert without_commands(reworded) == "Left out: 2 hands. Legality lists them."
+    assert without_commands("No player is called '--where'.") == "No player is called '--where'."
+
+
+def test_lists_charts_and_captions_keep_the_users_clock(app, save, monkeypatch):
+    monkeypatch.setattr(periods, "LOCAL_ZONE", timezone(timedelta(hours=13, minutes=45)))
+    app.post("/import/follow", path=save(steal(1)))
+    for address in ("/", "/hands", "/sessions", "/home/sessions?currency=USD"):
+        assert set(re.findall(r"\d+ Mar 2025", app.page(address))) == {"2 Mar 2025"}, address
+    time = re.search(r"2 Mar 2025 (\d\d:\d\d)", text_of(app.page("/hands")))[1]
+    assert f"2025-03-02 {time} UTC+13:45" in text_of(app.page("/hand/1"))
+
+
+@pytest.mark.parametrize(
+    ("label", "shown"), [("0.50/1", "0.50/1"), ("1000.50/20000", "1,000.50/20,000"), (None, "")]
+)
+def test_stakes_have_commas(label, shown):
+    assert stakes(label) == shown
+
+
+def test_no_session_lasts_no_time():
+    assert [duration(n) for n in (0, 1, 61)] == ["under a minute", "1 min", "1 h 01 min"]
+
+
+def test_a_breakdown_begins_with_the_game_played_most(mixed):
+    def games(**query):
+        names = re.findall(r'"heading"><h2>([^<]*, [^<]*)', mixed.page("/spots", **query))
+        return list(dict.fromkeys(name.strip() for name in names))
+
+    assert len(games()) > 3
+    assert games(by="site") == games()
+
+
+def test_a_pass_over_the_hands_shows_how_far_it_is(mixed, monkeypatch):
+    meter, shares = jobs.Meter(), []
+    monkeypatch.setattr(jobs, "display", meter.display)
+    monkeypatch.setattr(meter, "_advance", lambda hands: shares.append(hands / meter._size))
+    view = Metered(mixed.room.view(), "Auditing").narrowed(hero=True)
+    for whole_field in (False, True):
+        assert {meter.doing for _ in view.facts(whole_field=whole_field)} == {"Auditing"}
+    assert sum(shares) == pytest.approx(2)
+
+
+def test_the_promised_addresses_exist():
+    rules = {rule.rule.replace("<label>", "HAND") for rule in _make_app().url_map.iter_rules()}
+    promised = re.findall(r"(?m)^\| `(/[^`]*)`", page("app"))
+    assert len(promised) > 15
+    assert set(promised) <= rules
