@@ -2,13 +2,15 @@
 
 ``seats`` has a row for each player in each hand, and ``decisions`` one for each action. Most seats
 share their hundred small counts with many others, so each names its row of ``tallies`` instead.
-``totals`` has the sums of both, for the questions that need nothing finer.
+``totals`` has the sums of both, for the questions that need nothing finer. ``luck`` has the cash
+games' all-ins. Rows lie in sections, so that the engine can pass over those it does not need.
 """
 
 import zlib
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,16 +18,27 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from histools.odds.situations import THIRD
 from histools.query.columns import Columns
 from histools.query.fields import ACTION_FIELDS, STORED_OF_THE_HAND, Field
+from histools.rules.games import GAMES
 from histools.stats import catalogue
+from histools.stats.all_in import expected_nets
 from histools.stats.facts import Facts, Ints, with_cash_apart
 from histools.store.batch import Batch, empty_batch
+from histools.store.derived import Sections
 from histools.tables.dataframes import HAND_COLUMNS, to_pandas
 from histools.tables.schema import TIME, only
 
 # A row of ``seats`` is known by its batch's first commit and its place there.
-ROW_BITS = 24
+_PLACE_BITS = 24
+# Most players just fold on third street. Their rows are numbered apart from all others, so that a
+# question about any other action never reads them.
+_GAVE_UP = 1 << 60
+# Fewer rows are quicker to read than to pass over.
+_LEAST_TO_PART = 32_768
+# The last section of seats, for the hands that statistics leave out.
+_UNCOUNTED = 3 * len(GAMES)
 # In all three tables, so that a question about a few players reads little of any.
 TOTALS_BY = (
     *("hero", "anonymous", "own", "site", "player", "game"),
@@ -45,23 +58,17 @@ AMOUNTS = {
 _ONLY_IN_TOTALS = [name for name, value in AMOUNTS.items() if value != f"s.{name}"]
 # Counts of 16 bits lie four to a column, as reading a column costs the same whatever its width.
 _COUNTS_PER_WORD = 4
-_DEFINED_IN = {
-    "query": ("columns", "deriving", "fields", "kinds"),
-    "stats": ("cards_seen", "catalogue", "facts", "lines", "rates", "standing", "starting_hands"),
-    "odds": ("plays", "starts"),
-    "rules": ("games", "ranking"),
-}
+_DEFINED_IN = ("query", "stats", "odds", "rules")
 
 
 @cache
 def version() -> int:
     """A checksum of the code that defines them, which nobody can forget to raise."""
     checksum = 0
-    for package, modules in _DEFINED_IN.items():
-        for module in modules:
-            checksum = zlib.crc32(
-                (files(f"histools.{package}") / f"{module}.py").read_bytes(), checksum
-            )
+    for package in _DEFINED_IN:
+        for file in sorted(files(f"histools.{package}").iterdir(), key=lambda file: file.name):
+            if file.name.endswith(".py"):
+                checksum = zlib.crc32(file.read_bytes(), checksum)
     return checksum
 
 
@@ -82,7 +89,12 @@ def packing() -> dict[str, tuple[str, int]]:
     }
 
 
-def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
+def first_commits(rows: Ints) -> Ints:
+    """Of the batches that these rows of ``seats`` are in."""
+    return (rows & (_GAVE_UP - 1)) >> _PLACE_BITS
+
+
+def derive(batch: Batch, name: str) -> dict[str, Sections]:
     """The table of this name, and any other that comes with it."""
     hands = to_pandas(batch.read("hands", HAND_COLUMNS))
     is_read = hands["verdict"] != "unreadable"
@@ -90,23 +102,28 @@ def derive(batch: Batch, name: str) -> dict[str, pa.Table]:
         hands[is_read], to_pandas(batch.read("players")), to_pandas(batch.read("actions"))
     )
     details, findings = batch.read("details"), to_pandas(batch.read("findings"))
+    first_row = batch.span.first << _PLACE_BITS
+    section, rows = _arrange(facts, first_row)
+    if name == "luck":
+        return {name: [_luck(facts, details, rows)]}
     columns = Columns(facts, details, findings, of_action=False)
-    order, first_row = _order(facts), batch.span.first << ROW_BITS
     if name == "decisions":
-        of_actions = Columns(facts, details, findings, of_action=True)
-        return {name: _decisions(of_actions, columns, order, first_row)}
+        return {name: _decisions(Columns(facts, details, findings, of_action=True), columns, rows)}
     counts = catalogue.counts(facts)
     amounts = {name: counts.pop(name) for name in AMOUNTS}
     tally, tallies = _tallies(counts)
     stud = _computed(columns, STORED_OF_THE_HAND.values()) | amounts | {"tally": first_row + tally}
-    seats = _plain(stud).take(order)
+    seats = _plain(stud)
     rest = [_unreadable(hands[~is_read], findings), _other_games(batch, details)]
     seats = pa.concat_tables([seats, *(_conform(part, seats.schema) for part in rest)])
-    rows = pa.array(first_row + np.arange(len(seats)))
+    unplayed = np.arange(len(rows), len(seats))
+    rows = np.r_[rows, first_row + unplayed]
+    section = np.r_[section, np.full(len(unplayed), _UNCOUNTED)]
+    numbered = seats.drop_columns(_ONLY_IN_TOTALS).append_column("row", pa.array(rows))
     return {
-        "seats": seats.drop_columns(_ONLY_IN_TOTALS).append_column("row", rows),
-        "tallies": pa.table({**_packed(tallies), "tally": first_row + np.arange(len(tallies))}),
-        "totals": _totals(seats, tallies, first_row),
+        "seats": _in_sections(numbered, section, rows),
+        "tallies": [pa.table({**_packed(tallies), "tally": first_row + np.arange(len(tallies))})],
+        "totals": [_totals(seats, tallies, first_row)],
     }
 
 
@@ -138,29 +155,50 @@ def _totals(seats: pa.Table, tallies: pa.Table, first_row: int) -> pa.Table:
     return totals.rename_columns([name.removesuffix("_sum") for name in totals.column_names])
 
 
-def _order(facts: Facts) -> Ints:
-    """The owners' rows come first, by game, and the few illegal hands last."""
+def _arrange(facts: Facts, first_row: int) -> tuple[Ints, Ints]:
+    """Each seat's section and row. The owners come first, and the few illegal hands last."""
     seats = facts.seats
+    gave_up = ~seats["hero"].to_numpy(bool) & (facts.seat("last_street") == THIRD)
+    gave_up[facts.actor[~facts.did("fold", "bring-in")]] = False
+    games = seats["game"].cat.codes.to_numpy(np.int64)
+    section = (~seats["hero"].to_numpy(bool) + gave_up.astype(np.int64)) * len(GAMES) + games
+    section[(facts.hands["verdict"] != "legal").to_numpy()[facts.hand_of_seat]] = _UNCOUNTED
     names = seats["player"].cat.reorder_categories(seats["player"].cat.categories.sort_values())
-    is_illegal = (facts.hands["verdict"] != "legal").to_numpy()[facts.hand_of_seat]
-    keys = (names.cat.codes, seats["game"].cat.codes, ~seats["hero"], is_illegal)
-    return np.lexsort([np.asarray(key) for key in keys])
+    places = np.argsort(np.lexsort([names.cat.codes.to_numpy(), section]))
+    return section, first_row + places + gave_up * _GAVE_UP
 
 
-def _decisions(columns: Columns, of_seats: Columns, order: Ints, first_row: int) -> pa.Table:
+def _in_sections(table: pa.Table, section: Ints, *within: Ints) -> Sections:
+    order = np.lexsort([*within[::-1], section])
+    table, starts = table.take(order), np.flatnonzero(np.diff(section[order])) + 1
+    if len(table) < _LEAST_TO_PART:
+        return [table]
+    return [table.slice(start, end - start) for start, end in pairwise([0, *starts, len(table)])]
+
+
+def _decisions(columns: Columns, of_seats: Columns, rows: Ints) -> Sections:
+    """The owners' come first. Then third street's folds, its other actions, fourth's, the rest."""
     facts = columns.facts
-    row_of_seat = np.empty(len(order), np.int64)
-    row_of_seat[order] = first_row + np.arange(len(order))
-    rows = row_of_seat[facts.actor]
     arrays = _computed(columns, ACTION_FIELDS.values())
     shared = _computed(of_seats, map(STORED_OF_THE_HAND.__getitem__, WITH_DECISIONS))
     arrays |= {name: values.take(facts.actor) for name, values in shared.items()}
     arrays |= {
-        "row": rows,
+        "row": rows[facts.actor],
         "number": columns.action("number"),
         "result_bb": columns.big_bets(facts.onward_cents),
     }
-    return _plain(arrays).take(np.argsort(rows, kind="stable"))
+    is_later = facts.street > THIRD
+    stage = np.where(is_later, 2 + (facts.street > THIRD + 1), ~facts.did("fold"))
+    section = np.where(facts.is_owner[facts.actor], is_later, 2 + stage)
+    return _in_sections(_plain(arrays), section, rows[facts.actor])
+
+
+def _luck(facts: Facts, details: pa.Table, rows: Ints) -> pa.Table:
+    """How many cents more each all-in brought than it was worth."""
+    facts.note_dead_antes(details)
+    facts.selected = facts.selected & ~facts.seat("tournament")
+    cents = facts.seat("net_cents") - expected_nets(facts)
+    return pa.table({"row": rows, "cents": cents}).filter(~np.isnan(cents))
 
 
 def _computed(columns: Columns, fields: Iterable[Field]) -> dict[str, Any]:

@@ -65,11 +65,9 @@ class Engine:
         if lacking := [place for place, path in enumerate(paths) if path is None]:
             with self._display("Indexing hands", len(lacking)) as progress:
                 for place in lacking:
-                    batch = log[place]
-                    tables = deriving.derive(batch, name)
-                    paths[place] = {n: self._derived.put(batch, n, t) for n, t in tables.items()}[
-                        name
-                    ]
+                    for each, sections in deriving.derive(log[place], name).items():
+                        path = self._derived.put(log[place], each, sections)
+                        paths[place] = path if each == name else paths[place]
                     progress(1)
             self._derived.clear_stale()
         # DuckDB would take a bracket in a folder's name for a wildcard.

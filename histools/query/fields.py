@@ -240,14 +240,6 @@ ANONYMOUS = Field("anonymous", _FLAG, "The seat has no real name", lambda c: c.s
 OWNER = Field("hero", _FLAG, "The history is theirs", lambda c: c.seat("hero"))
 OWN = Field("own", _FLAG, "Their down cards are always on record", lambda c: c.seat("own"))
 CARDS_KNOWN = Field("cards_known", _FLAG, "Their start is known", sql="({t}.start is not null)")
-ALL_IN_EARLY = Field(
-    "all_in_early",
-    _FLAG,
-    "They were in the hand when all-ins ended the betting with cards to come",
-    lambda c: c.hand("all_in_street").is_valid().to_numpy(False) & c.facts.seat("showdown"),
-)
-PERSON = Field("person", _TEXT, "Whose sitting it is part of, or nothing for yours", sql="{person}")
-SITTING = Field("sitting", _COUNT, "When that began, exactly", sql="{session}")
 
 _BEHIND_THE_FIELDS: dict[str, Callable[[Columns], Any]] = {
     "hand_key": lambda c: c.seat("hand_key"),
@@ -257,6 +249,6 @@ _BEHIND_THE_FIELDS: dict[str, Callable[[Columns], Any]] = {
     "zone_known": lambda c: c.hand("zone_known"),
     "other_game": lambda c: pa.nulls(len(c.facts.seats)),
 }
-STORED_OF_THE_HAND = {
-    field.name: field for field in (*_OF_THE_HAND, ANONYMOUS, OWNER, OWN, ALL_IN_EARLY)
-} | {name: Field(name, _TEXT, "", compute) for name, compute in _BEHIND_THE_FIELDS.items()}
+STORED_OF_THE_HAND = {field.name: field for field in (*_OF_THE_HAND, ANONYMOUS, OWNER, OWN)} | {
+    name: Field(name, _TEXT, "", compute) for name, compute in _BEHIND_THE_FIELDS.items()
+}

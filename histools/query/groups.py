@@ -25,12 +25,6 @@ class Groups:
         fields = dict.fromkeys(map(field_named, names(by)))
         self.fields = [field for field in fields if field.name not in given]
 
-    @classmethod
-    def of(cls, fields: Sequence[Field]) -> "Groups":
-        groups = cls()
-        groups.fields = list(fields)
-        return groups
-
     @property
     def columns(self) -> list[str]:
         return [f"g{place}" for place in range(len(self.fields))]

@@ -185,7 +185,6 @@ class Sql:
         special: dict[str, Callable[[str], str]] = {
             "you": self._you,
             "noted": self._noted,
-            "person": self._person,
             "session": self._session,
             "tallies": lambda _: self.tallies(),
         }

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from histools.errors import HistoolsError
 from histools.notes import Name
-from histools.query.deriving import ROW_BITS
+from histools.query.deriving import first_commits
 from histools.query.engine import Engine
 from histools.query.filters import Filter, is_one_of
 from histools.query.groups import Groups, to_frame
@@ -101,9 +101,7 @@ class View:
             hands = to_pandas(only(batch.read("hands", HAND_COLUMNS), rows["hand_key"]))
             actions = batch.read("actions", None if every_column else _ACTION_FACTS)
             facts = Facts(hands, to_pandas(batch.read("players")), to_pandas(actions))
-            details = batch.read("details", ["hand_key", "dead_antes"])
-            with_dead_antes = details["hand_key"].filter(details["dead_antes"]).to_numpy()
-            facts.has_dead_antes = np.isin(facts.hands["hand_key"], with_dead_antes)
+            facts.note_dead_antes(batch.read("details", ["hand_key", "dead_antes"]))
             _identify(facts, you, people)
             return _select(facts, to_frame(rows), groups)
 
@@ -155,7 +153,7 @@ class View:
 
         def choose(sql: Sql) -> pa.Table:
             rows = sql.run(statement(sql))
-            commits = rows["row"].to_numpy() >> ROW_BITS
+            commits = first_commits(rows["row"].to_numpy())
             order = np.argsort(commits, kind="stable")
             rows, commits = rows.take(order), commits[order]
             for span in sql.spans:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from histools.cards import RANKS, SUITS
@@ -78,6 +79,10 @@ class Facts:
         # Who is in the situation asked about, and whom of those results are wanted for.
         self.matching: Mask = np.ones(len(self.seats), bool)
         self.selected: Mask = ~self.seats["anonymous"].to_numpy(bool)
+
+    def note_dead_antes(self, details: pa.Table) -> None:
+        keys = details["hand_key"].filter(details["dead_antes"]).to_numpy()
+        self.has_dead_antes = np.isin(self.hands["hand_key"], keys)
 
     def seat(self, column: str) -> NDArray[Any]:
         return self.seats[column].to_numpy()

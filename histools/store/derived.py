@@ -10,11 +10,9 @@ import shutil
 import tempfile
 import weakref
 from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from xxhash import xxh3_64_hexdigest
 
@@ -24,9 +22,11 @@ from histools.store.batch import Batch
 from histools.store.store import Store
 
 # The engine passes over a group of rows unread if these columns tell that it has nothing to give.
-_TELLING = ("hero", "game", "verdict", "player", "time", "row", "tally")
+_TELLING = ("hero", "game", "verdict", "player", "time", "row", "tally", "street", "action")
 _ROWS_PER_GROUP = 65_536
-_LEAST_ROWS_TO_PART, _MOST_PARTINGS = 32_768, 10
+
+# The parts of one table, which share no group of rows. There is at least one.
+Sections = list[pa.Table]
 
 
 class DerivedTables:
@@ -47,9 +47,9 @@ class DerivedTables:
                     path.unlink()
         return None
 
-    def put(self, batch: Batch, name: str, table: pa.Table) -> Path:
+    def put(self, batch: Batch, name: str, sections: Sections) -> Path:
         """In a temporary folder if the store is read-only, full, or of a format without them."""
-        data = _to_parquet(table)
+        data = _to_parquet(sections)
         file_name = f"{name}-{xxh3_64_hexdigest(data)}.parquet"
         if batch.path.exists() and not batch.is_format_1:
             with suppress(OSError):
@@ -104,11 +104,11 @@ def _status(path: Path) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-def _to_parquet(table: pa.Table) -> pa.Buffer:
-    names, sink = table.column_names, pa.BufferOutputStream()
+def _to_parquet(sections: Sections) -> pa.Buffer:
+    names, sink = sections[0].column_names, pa.BufferOutputStream()
     with pq.ParquetWriter(
         sink,
-        table.schema,
+        sections[0].schema,
         compression="zstd",
         compression_level=1,
         use_dictionary=[name for name in names if name not in ("row", "hand_key")],
@@ -116,18 +116,9 @@ def _to_parquet(table: pa.Table) -> pa.Buffer:
         write_statistics=[name for name in names if name in _TELLING],
         store_schema=False,
     ) as writer:
-        for start, end in pairwise([0, *_partings(table), len(table)]):
-            writer.write_table(table.slice(start, end - start), _ROWS_PER_GROUP)
+        for section in sections:
+            writer.write_table(section, _ROWS_PER_GROUP)
     return sink.getvalue()
-
-
-def _partings(table: pa.Table) -> list[int]:
-    """Where the owners' rows or a game's end, if the table is sorted so that that is seldom."""
-    if "row" not in table.column_names or len(table) < _LEAST_ROWS_TO_PART:
-        return []
-    runs = (pc.run_end_encode(table[name].combine_chunks()) for name in ("hero", "game"))
-    ends = sorted({end for run in runs for end in run.run_ends.to_pylist()[:-1]})
-    return ends[:_MOST_PARTINGS]
 
 
 def _write(path: Path, data: pa.Buffer) -> Path:

@@ -8,14 +8,12 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.money import CHIPS, decimal
-from histools.query.fields import ALL_IN_EARLY, FIELDS, PERSON, SITTING
+from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of
-from histools.query.groups import Groups
 from histools.query.periods import Period, local_time, moment_at
 from histools.query.predicate import Comparison, Not, Predicate, all_of
 from histools.query.sql import BEGINNING, GAP_MS, Sql
 from histools.query.view import View
-from histools.stats.all_in import expected_nets
 from histools.study import tournaments
 from histools.study.hands import list_hands
 from histools.tournament import TournamentResult
@@ -41,11 +39,11 @@ class Session(NamedTuple):
 
 def sessions(view: View, top: int | None = None, *, with_luck: bool = True) -> pd.DataFrame:
     """The newest first. A sitting has a row for each currency, and its tournaments stand apart."""
-    return _totals(view, _newest_parts(view, top), top, with_luck)
+    return _totals(view, _newest_parts(view, top, with_luck), top)
 
 
 def last_session(view: View, losses: int = 3) -> Session | None:
-    parts = _newest_parts(view, 1)
+    parts = _newest_parts(view, 1, with_luck=True)
     if parts.empty:
         return None
     newest = parts.nlargest(1, "end")[_SITTING].iloc[0]
@@ -77,7 +75,7 @@ def _predicate(view: View) -> Predicate:
     return view.filter.predicate(verdicts=_verdicts(view))
 
 
-def _newest_parts(view: View, top: int | None) -> pd.DataFrame:
+def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
     """Those of the ``top`` newest sittings at least, read from the last days if they suffice."""
     if top:
         predicate = _predicate(view)
@@ -88,27 +86,29 @@ def _newest_parts(view: View, top: int | None) -> pd.DataFrame:
             return time
 
         since = max((view.ask(newest, predicate) or 0) - top * _DAYS_A_SITTING * _DAY, BEGINNING)
-        parts = _parts(view, since)
+        parts = _parts(view, since, with_luck)
         is_cut = parts["session"] < since + GAP_MS
         ends = parts[~is_cut].groupby(_SITTING)["end"].max()
         if ends[ends > max([since, *parts.loc[is_cut, "end"]])].nunique() >= top:
             return parts
-    return _parts(view)
+    return _parts(view, BEGINNING, with_luck)
 
 
-def _parts(view: View, since: int = BEGINNING) -> pd.DataFrame:
+def _parts(view: View, since: int, with_luck: bool) -> pd.DataFrame:
     """A row for each game at each table in each sitting."""
     predicate = _predicate(view)
 
     def question(sql: Sql) -> pa.Table:
+        luck = sql.table("luck") if with_luck else "(select -1 as row, 0::double as cents)"
         return sql.run(f"""
             select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
                 s.player, coalesce(s.tournament_id, '') as tournament_id, s.table_name,
                 coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
                 max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
                 count(*) - count(s.net_cents) as unread,
-                coalesce(sum(s.net_cents), 0)::bigint as net
+                coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck
             from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
+                left join {luck} l on l.row = s.row
             where s.time >= {sql.bind(since)} and {sql.where(predicate)}
             group by all order by start, game""")
 
@@ -116,16 +116,15 @@ def _parts(view: View, since: int = BEGINNING) -> pd.DataFrame:
     return parts
 
 
-def _totals(
-    view: View, parts: pd.DataFrame, top: int | None, with_luck: bool = True
-) -> pd.DataFrame:
+def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
     parts = _with_prizes(view, parts)
     if top:
         newest = parts.groupby(_ROW)["end"].transform("max").rank(method="dense", ascending=False)
         parts = parts[newest <= top]
     rows = parts.groupby(_ROW, as_index=False).agg(
         **{name: (name, _joined) for name in ("site", "player", "game")},
-        **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net")},
+        **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net", "luck")},
+        all_ins=("luck", "count"),
         tables=("table_name", "nunique"),
         start=("start", "min"),
         end=("end", "max"),
@@ -136,7 +135,6 @@ def _totals(
         rows["unread"] < rows["hands"]
     )
     per_hour = (rows["net"] * 60 / minutes.clip(lower=1)).round()
-    luck = _luck(view, rows) if with_luck else pd.Series(np.nan, rows.index, float)
     return pd.DataFrame(
         {
             **{name: _times(rows[name]) for name in ("start", "end")},
@@ -149,7 +147,7 @@ def _totals(
             **{name: rows[name] for name in ("other_hands", "unread")},
             "net": _money(rows["net"], is_money),
             "per_hour": _money(per_hour, is_money & (minutes >= _LEAST_MINUTES)),
-            "luck": _money(luck.fillna(0).round(), luck.notna()),
+            "luck": _money(rows["luck"].round(), rows["all_ins"] > 0),
             "session": [f"{moment_at(int(start)):%Y-%m-%dT%H:%M}" for start in rows["session"]],
         }
     )
@@ -168,28 +166,6 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
             parts.loc[own.index, ["currency", "net", "unread"]] = [result.currency, 0, 0]
             parts.loc[own["end"].idxmax(), "net"] = result.net
     return parts
-
-
-def _luck(view: View, rows: pd.DataFrame) -> "pd.Series[float]":
-    """For each cash row with an all-in, its net less what those hands were worth."""
-    luck: dict[tuple[Any, ...], float] = {}
-    if len(rows):
-        since = Comparison(FIELDS["date"], ">=", (Period(int(rows["start"].min()), 0),))
-        all_ins = view.where(
-            Comparison(ALL_IN_EARLY, "=", (True,)), since, is_one_of("tournament", False)
-        )
-        for facts, groups in all_ins.labelled(Groups.of([PERSON, SITTING])):
-            gains = (facts.seat("net_cents") - expected_nets(facts))[groups.index]
-            currencies = facts.seat("currency")[groups.index]
-            for key, gain in zip(
-                groups.assign(c=currencies).itertuples(False, None), gains, strict=True
-            ):
-                if not np.isnan(gain):
-                    luck[key] = luck.get(key, 0) + gain
-    keys = rows[["person", "session", "currency"]].itertuples(False, None)
-    return pd.Series([luck.get(key, np.nan) for key in keys], rows.index, float).mask(
-        rows["tournament"]
-    )
 
 
 def _joined(names: "pd.Series[str]") -> str:
