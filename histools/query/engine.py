@@ -27,6 +27,8 @@ _SETTINGS: dict[str, Any] = {
     # More take twice the processor time on a busy machine, where a poker client may be running.
     "threads": 1,
     "preserve_insertion_order": False,
+    # Its guesses at sizes are poor for Parquet. Joins are written with the choosier side last.
+    "disabled_optimizers": "build_side_probe_side",
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }

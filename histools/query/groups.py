@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.query import kinds
-from histools.query.fields import FIELDS, Field
+from histools.query.fields import FIELDS
 from histools.query.filters import Names, names
 from histools.query.language import field_named
 from histools.query.predicate import Clause, Comparison, Predicate, conditions

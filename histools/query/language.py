@@ -29,7 +29,9 @@ MAX_CONDITIONS = 200
 
 _STREET_NUMBERS = {name: number for number, name in STREETS.items()}
 _WHERE_TO_LOOK = " 'histools fields' lists them."
-_RESERVED = ("and", "or", "not", "in", "any", *_STREET_NUMBERS)
+_CLAUSES = ("any", *_STREET_NUMBERS)
+_OPENING = ("not", *_CLAUSES)
+_RESERVED = ("and", "or", "in", *_OPENING)
 
 
 @cache
@@ -46,7 +48,7 @@ def parse_expression(text: str, searches: Mapping[str, str]) -> Predicate:
 
 def parse_clause(text: str, searches: Mapping[str, str]) -> tuple[Clause, Predicate]:
     """The one clause of an expression, and the conditions on the hand that stand beside it."""
-    predicate = parse_expression(text + "()" * (text.strip().lower() in _RESERVED[4:]), searches)
+    predicate = parse_expression(text + "()" * (text.strip().lower() in _CLAUSES), searches)
     parts = list(conditions(predicate))
     clauses = [part for part in parts if isinstance(part, Clause)]
     if len(clauses) != 1:
@@ -157,7 +159,7 @@ class _Reader:
     def _field(self, name: Token, in_clause: bool) -> Field:
         field = _field_named(name)
         if field is None:
-            hint = suggestion(name, [*FIELDS, *self._searches, *_RESERVED])
+            hint = suggestion(name, [*FIELDS, *self._searches, *_OPENING])
             message = f"'{name}' is not a field.{hint or _WHERE_TO_LOOK}"
             raise self._mistake(name.start_pos, message)
         if field.of_action and not in_clause:

@@ -117,7 +117,7 @@ class Sql:
         narrowing = all_of(p for p in self._whose.parts if _names(fields_in(p)) - _SELDOM_NARROWS)
         tests = [self.where(narrowing, "d")]
         if not _names(field for field in fields if not field.of_action) <= _IN_DECISIONS:
-            source, seats = f"{source} join {self.table('seats')} s on d.row = s.row", "s"
+            source, seats = f"{self.table('seats')} s join {source} on d.row = s.row", "s"
             tests.append(self.where(narrowing))
         if clause.street is not None:
             tests.append(f"d.street = {self.bind(clause.street)}")

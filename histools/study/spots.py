@@ -63,7 +63,7 @@ def _choices(view: View, clause: Clause, groups: Groups, predicate: Predicate) -
 
     def question(sql: Sql) -> pa.Table:
         return sql.run(f"""
-            with by_action as (
+            with by_action as materialized (
                 select {keys}, row, action, count(*) as n, sum(result_bb) as bb
                 from ({_actions(sql, clause, groups, predicate)}) group by all
             ), by_hand as (

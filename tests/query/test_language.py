@@ -11,7 +11,7 @@ import histools
 from benchmarks.fuzz_questions import fuzz_expressions, fuzz_store
 from histools.dataset import view_of
 from histools.errors import MistypedError
-from histools.query import language
+from histools.query import deriving, language
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS
 from histools.query.searches import READY_MADE
 from histools.store.kept import label
@@ -23,7 +23,9 @@ SEEDS = int(os.environ.get("HISTOOLS_SEEDS", 50))
 
 
 @pytest.fixture(params=["simulated", "real"])
-def some(request):
+def some(request, monkeypatch):
+    # As in a large store, where the engine passes over whole sections.
+    monkeypatch.setattr(deriving, "_LEAST_TO_PART", 0)
     if request.param == "real":
         return histools.load(request.getfixturevalue("corpus")).where("game != stud5")
     return histools.load(sorted((SAMPLES / "simulated").iterdir())[:3])
@@ -136,7 +138,7 @@ def test_values_are_never_taken_for_sql(name, who):
 @pytest.mark.parametrize(
     ("text", "at", "help"),
     [
-        ("dor = K", "dor", "Did you mean door"),
+        ("dor = K", "dor", "Did you mean door?"),
         ("game = raz", "raz", "Did you mean razz"),
         ("door = 11", "11", "not a rank"),
         ("4th(action = cal)", "cal)", "Did you mean call"),
