@@ -397,6 +397,7 @@ def test_audit_holds_counts_against_the_hands(save, old, new, severity, words):
 
 
 def test_audit_takes_no_stack_for_evidence_that_was_not_counted(save):
-    output = run("audit", save(EVENING.partition("Final stacks")[0])).stdout
+    output = run("audit", save(EVENING.partition("Final stacks")[0].replace("s 13", "s 31"))).stdout
+    assert "Illegal or unreadable: 1 typed hand." in output
     assert "0 stacks followed" in output
     assert "In 4 typed hands" in output

@@ -178,3 +178,15 @@ def test_values_past_the_limits_are_refused(line):
 
 def test_the_content_id_stays_what_stores_hold():
     assert read(HAND).content_id == "1d25347b4e55"
+
+
+def test_inferred_limits_stay_inferred_in_an_export():
+    assert read(to_phh(replay(read(site_text("bovada"))), "1")).stakes.inferred
+    assert not read(to_phh(replay(read(site_text("pokerstars"))), "1")).stakes.inferred
+
+
+def test_a_zone_gives_a_bare_date_no_time_of_day():
+    text = to_phh(replay(read(site_text("pokerstars"))), "1")
+    kept = [line for line in text.splitlines() if not line.startswith("time")]
+    hand = read("\n".join([*kept, 'time_zone = "Asia/Tokyo"']))
+    assert (hand.time.date(), hand.time.hour, hand.zone_known) == (hand.bare_date, 0, False)

@@ -72,6 +72,7 @@ class _Counts:
         # The hands with a result that no later count bears out, and those that ended the trail.
         self._unchecked: set[int] = set()
         self._gaps: list[int] = []
+        self._faulty = 0
 
     def follow(self, hands: list[_Typed]) -> None:
         self._stacks = {}
@@ -87,6 +88,7 @@ class _Counts:
 
     def _play(self, row: int) -> None:
         timeline, seats = self._timeline, self._timeline.seats
+        self._faulty += bool(self._chosen[row]) and timeline.value("verdict", row) != "legal"
         is_as_typed = timeline.value("verdict", row) == "illegal"
         if not (
             timeline.value("settled", row) or (is_as_typed and not timeline.value("computed", row))
@@ -170,6 +172,11 @@ class _Counts:
 
     def part(self) -> Part:
         messages = []
+        if self._faulty:
+            messages.append(
+                f"Illegal or unreadable: {counted(self._faulty, 'typed hand')}. The audit does not "
+                "count that as an error; 'histools validate' says what is wrong."
+            )
         if unchecked := sum(bool(self._chosen[row]) for row in self._unchecked):
             messages.append(
                 f"In {counted(unchecked, 'typed hand')}, somebody's chips were not followed from "
