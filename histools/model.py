@@ -27,6 +27,7 @@ SITE_NAMES = {
     "fulltilt": "Full Tilt",
     "ipoker": "iPoker",
     "kingsclub": "KingsClub",
+    "live": "Live",
     "merge": "Merge",
     "ongame": "OnGame",
     "partypoker": "PartyPoker",

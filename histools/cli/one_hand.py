@@ -61,7 +61,10 @@ class HandSource:
 
     def find(self, name: str) -> list[Replay]:
         """The hands with this number or label, or "last" for the newest. There is at least one."""
-        distinct = {"".join(replay.hand.text.split()): replay for replay in self._search(name)}
+        # A club numbers each evening's hands from 1, so 2026-03-06/7 names the day too.
+        day, _, number = name.rpartition("/")
+        found = (r for r in self._search(number) if not day or str(r.hand.time)[:10] == day)
+        distinct = {"".join(replay.hand.text.split()): replay for replay in found}
         if not distinct:
             where = "those files" if self._paths else "the store"
             raise HistoolsError(f"There is no hand {name} in {where}.")

@@ -83,8 +83,8 @@ class Tail:
         self.has_hands |= bool(pieces)
         taken = self._taken
         for piece in pieces:
-            # PHH has no last line, so that any more text may change the hand before it.
-            self.is_opaque |= piece.form == "phh"
+            # A typed hand has no last line, so that any more text may change the hand before it.
+            self.is_opaque |= piece.form in ("phh", "live")
             if taken and piece.line == taken.line and _read(piece) != _read(taken):
                 self.may_be_mended = True
         if self.is_opaque:

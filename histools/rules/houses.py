@@ -108,3 +108,5 @@ HOUSES = {
         ),
     )
 }
+# Nor does an evening that is typed in plain words.
+HOUSES["live"] = replace(HOUSES["phh"], name="live")

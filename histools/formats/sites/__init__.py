@@ -37,7 +37,7 @@ FORMATS = {
         "phh",
         r"""variant\s*=\s*["']|["']variant["']\s*=|\[[^\[\],\n]{1,200}\](?=(?:\s|#.*\n)*\w+\s*=)""",
     ),
-    LIVE: Format("phh", ""),
+    LIVE: Format("live", ""),
     "translated": Format(
         "pokerstars",
         r"(?:PokerStars[-\s](?!Tourn|Turn)|Partie|Main|Mano|Mão|Jogo|Partita|Раздача|Игра|Rozdanie)"
