@@ -13,6 +13,7 @@ LONGEST_NOTE = 100_000
 LONGEST_TAG = 60
 _VERSION = 1
 _PATIENCE_SECONDS = 30
+_CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 
 _SCHEMA = f"""
 create table if not exists hand_notes (
@@ -220,6 +221,11 @@ class Notes:
                     raise HistoolsError(f"{self._path} was written by a newer histools.")
                 yield db
         except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorname", "").startswith(_CANNOT_WRITE):
+                raise HistoolsError(
+                    f"The notes in {self._path} cannot be used: the file or its folder is "
+                    "read-only, or out of reach. Nothing was saved."
+                ) from None
             raise HistoolsError(f"The notes in {self._path} cannot be used: {error}.") from None
 
 

@@ -8,13 +8,12 @@ import click
 from histools.cli import options
 from histools.cli.loading import open_view, remark_on_answer
 from histools.cli.terminal import Column, fits, print_table, remark, say
-from histools.text import counted, shortened
+from histools.text import shortened
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _HANDS_SHOWN = 20
-_EXAMPLES_SHOWN = 3
 _LETTERS = {
     "bring-in": "i",
     "fold": "f",
@@ -30,13 +29,21 @@ _LETTERS = {
 @options.hands_to_study
 @options.whose
 @click.option(
+    "--against",
+    multiple=True,
+    metavar="NAME",
+    help="Only hands in which you and this player both saw fourth street.",
+)
+@click.option(
     "--sort",
     metavar="FIELD[:asc]",
     help="Sort by this field, largest first unless :asc. Default: the newest first.",
 )
 @options.top(_HANDS_SHOWN)
 @options.form
-def hands(sort: str | None, top: int | None, form: str, **source: Any) -> None:
+def hands(
+    against: tuple[str, ...], sort: str | None, top: int | None, form: str, **source: Any
+) -> None:
     """List your hands, with their cards, play and result.
 
     \b
@@ -44,11 +51,16 @@ def hands(sort: str | None, top: int | None, form: str, **source: Any) -> None:
       histools hands --since today --sort net:asc
       histools hands --where "start ~ '(J*)J' and 3rd(bettor_door = A)"
       histools hands --where paid-off
+      histools hands --against Bob --sort net:asc
     """
     from histools.cli.answers import write_data
+    from histools.study import meetings
     from histools.study.hands import page_of_hands
 
     view = open_view(**source)
+    if against:
+        view.check_players(against)
+        view = meetings.against(view, against)
     table, total = page_of_hands(
         view, sort, _HANDS_SHOWN if top is None and form == "table" else top
     )
@@ -70,7 +82,7 @@ def print_hands(table: "pd.DataFrame", title: str = "") -> None:
         "local time": list(map(time_cell, rows)),
         "game": [shortened(game_name(row["game"]), 20) for row in rows],
         "player": [shortened(row["player"], 16) for row in rows],
-        "cards": [_with_down_cards(row["cards"], row["game"]) for row in rows],
+        "cards": [with_down_cards(row["cards"], row["game"]) for row in rows],
         "against": [row["rival_board"] or "-" for row in rows],
         "play": [row["line"] or "-" for row in rows],
         "net": [money_cell(row["net"], row["currency"]) for row in rows],
@@ -99,7 +111,7 @@ def _in_letters(line: str) -> str:
     )
 
 
-def _with_down_cards(cards: str, game: str) -> str:
+def with_down_cards(cards: str, game: str) -> str:
     from histools.cards import parse_cards
     from histools.present.forum import in_brackets
     from histools.rules.games import GAMES
@@ -165,54 +177,31 @@ def _print_spot(table: "pd.DataFrame") -> None:
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", required=False)
 @options.hands_to_study
 @options.aliases
 @options.form
-def scout(name: str, form: str, **source: Any) -> None:
-    """What a player has shown down in a situation, and how many hands stayed hidden.
+def scout(name: str | None, form: str, **source: Any) -> None:
+    """How a player plays, the money between you, and what they have shown down.
+
+    With --where, and as CSV or JSON, only what they have shown down and how much stayed hidden.
 
     \b
-    Example:
+    Examples:
+      histools scout Bob --game razz
       histools scout Bob --where "3rd(door = K and action = complete)"
     """
     from histools.cli.answers import write_data
+    from histools.cli.scout_output import print_scouting
     from histools.study.scouting import scout as scout_player
 
-    source["player"] = (name, *source["player"])
+    names = source["player"] = source["player"] if name is None else (name, *source["player"])
+    if not names:
+        raise click.UsageError("Name a player. 'histools stats' lists those you have seen most.")
     view = open_view(**source)
     table = scout_player(view)
     remark_on_answer(view, is_empty=table.empty)
     if form != "table":
         write_data(table, form)
-        return
-    for (site, player), note in view.engine.notes.players().items():
-        if player == name and note.text:
-            say(f"Your note ({site}): {' / '.join(note.text.splitlines())}")
-    for game, section in table.groupby("game", sort=False):
-        _print_shown(name, str(game), section)
-    if table["biased"].any():
-        say("Hands that reach a showdown are a biased sample: the weaker ones fold.")
-
-
-def _print_shown(name: str, game: str, section: "pd.DataFrame") -> None:
-    from histools.cli.answers import game_name
-
-    rows = section.to_dict("records")
-    first = rows[0]
-    title = (
-        f"{name} in {game_name(game)}: {counted(first['hands'], 'hand')}, "
-        f"{first['shown']:,} seen and {first['hidden']:,} hidden"
-    )
-    if not first["shown"]:
-        say(title)
-        return
-    cells = []
-    for row in rows:
-        examples = [_with_down_cards(cards, game) for cards in row["cards"][:_EXAMPLES_SHOWN]]
-        figures = [row["starting_hand"], f"{row['n']:,}", f"{row['share']:.0%}"]
-        for place, (cards, hand_id) in enumerate(zip(examples, row["hand_ids"], strict=False)):
-            cells.append([*([""] * 3 if place else figures), cards, hand_id])
-    columns = [Column("began with", True), Column("hands"), Column("of seen")]
-    print_table([*columns, Column("the newest", True), Column("hand", True)], cells, title)
-    say()
+    else:
+        print_scouting(view, table, in_full=not source["where"])

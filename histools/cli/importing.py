@@ -9,12 +9,12 @@ import click
 from histools.cli import options
 from histools.cli.loading import remark_on_files
 from histools.cli.terminal import progress_bar, remark, say
+from histools.cli.upgrading import remark_on_upgrade, telling_of_upgrade
 from histools.errors import HistoolsError
 from histools.formats.sources import STANDARD_INPUT, Source, find_sources
 from histools.ingest.importing import Importer, Tally
 from histools.ingest.loading import run_import
 from histools.rules.houses import House
-from histools.store.batch import SCHEMA_VERSION
 from histools.store.store import Store
 from histools.text import counted
 
@@ -47,7 +47,8 @@ def import_(
     gc.set_threshold(100_000)
     importer = Importer(Store(store), house, encoding)
     sources = find_sources(paths)
-    run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
+    with telling_of_upgrade(importer.store):
+        run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
     if not watch:
         importer.require_hands()
     _remarks(importer.tally)
@@ -75,8 +76,6 @@ def _remarks(tally: Tally) -> None:
 
 def _changes(tally: Tally) -> Iterator[str]:
     """All that the line of counts leaves out."""
-    if tally.upgraded:
-        yield f"Upgraded the store's {counted(tally.upgraded, 'hand')} to format {SCHEMA_VERSION}."
     for new in tally.corrected[:_MOST_HANDS_NAMED]:
         place = f"{new.file}:{new.line}"
         yield f"{place}: hand {new.hand_id} was corrected, and replaces the earlier reading"
@@ -113,6 +112,8 @@ def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) ->
 
     def after_poll() -> None:
         tally, importer.tally = importer.tally, Tally()
+        if tally.upgraded:
+            remark_on_upgrade(tally.upgraded)
         if tally.new or tally.faults or any(_changes(tally)):
             _remarks(tally)
             say(_counts(tally))

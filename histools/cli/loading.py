@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from histools import api
+from histools.cli.mistakes import check_stray_words
 from histools.cli.terminal import progress_bar, remark
+from histools.cli.upgrading import remark_if_old
 from histools.errors import HistoolsError
 from histools.formats.reading import PassedOver
 from histools.formats.sources import find_sources
@@ -59,10 +61,13 @@ def open_view(
     A command that has ``everyone`` is about the user unless that is set, or players are chosen.
     """
     from histools.dataset import view_of
+    from histools.study.caveats import names_left_apart
     from histools.study.statistics import regulars
 
+    check_stray_words(paths)
     if not paths:
         refuse_reading_options(house, encoding)
+        remark_if_old(Store(store))
     dataset = api.dataset_of(temporary_store() if paths else Store(store).require(), progress_bar)
     # A mistyped filter is better caught before a long read than after it.
     dataset = dataset.filter(**filters | {"player": None})
@@ -74,6 +79,9 @@ def open_view(
         importer.require_hands(or_summaries=summaries_suffice)
         remark_on_files(importer.tally.passed_over, importer.tally.files_without_hands)
     view = view_of(dataset.filter(player=filters.get("player")))
+    # Only a command that has --aliases passes it.
+    for sentence in names_left_apart(view) if "aliases" in filters else ():
+        remark(sentence)
     if everyone is False:
         view = view.of_you_unless_chosen()
     return regulars(view, min_hands)

@@ -1,6 +1,7 @@
 """``histools note``, ``search`` and ``fields``."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,19 +19,35 @@ from histools.text import listed, suggestion
 if TYPE_CHECKING:
     from histools.query.fields import Field
 
+# Without quotes, a sentence arrives word by word.
+_text = click.argument(
+    "text",
+    nargs=-1,
+    metavar="[TEXT]",
+    callback=lambda _context, _argument, words: " ".join(words) if words else None,
+)
 _replace = click.option(
     "--replace", is_flag=True, help="Put TEXT in place of the note, not below it."
 )
 
 
-@click.group()
+class _Subjects(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands:
+            ctx.fail("Write 'note player NAME TEXT', 'note hand HAND_ID TEXT' or 'note list'.")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=_Subjects)
 def note() -> None:
     """Write on a hand or a player, and say which names are yours."""
 
 
 @note.command()
 @click.argument("hand_id")
-@click.argument("text", required=False)
+@_text
 @click.option("--tag", "tags", multiple=True, metavar="TAG", help="Add this tag. May be repeated.")
 @click.option("--untag", multiple=True, metavar="TAG", help="Take this tag off.")
 @_replace
@@ -58,7 +75,7 @@ def hand(
 
 @note.command()
 @click.argument("name")
-@click.argument("text", required=False)
+@_text
 @click.option("--same-as", metavar="NAME", help="Another name of the same person; see --aliases.")
 @click.option("--apart", is_flag=True, help="Undo --same-as for this name.")
 @click.option("--me/--not-me", default=None, help="Whether this name is your own.")
@@ -84,7 +101,9 @@ def player(
     view = open_store_view(store).narrowed(sites=site)
     text = text or "" if replace else text
     for each in note_player(view, name, text, same_as=same_as, apart=apart, me=me, replace=replace):
-        _print_player_note(each)
+        print_player_note(each, view.engine.notes.players().values())
+    if same_as is not None:
+        remark("Give a command --aliases to count their hands as one player's.")
     if me is not None:
         yours = [f"{name.player} at {SITE_NAMES[name.site]}" for name in view.your_names()]
         remark(f"You are now {listed(yours) or 'nobody'}.")
@@ -104,7 +123,7 @@ def list_notes(form: str, store: Path | None) -> None:
     for on_hand in hands:
         print_hand_note(on_hand)
     for on_player in players:
-        _print_player_note(on_player)
+        print_player_note(on_player, players)
     if not (hands or players):
         remark("Nothing is written yet. Try 'histools note hand last TEXT'.")
 
@@ -114,9 +133,11 @@ def print_hand_note(note: HandNote) -> None:
     _print_note(f"Hand {note.hand_id} at {SITE_NAMES[note.site]}{tags}", note.text, bool(tags))
 
 
-def _print_player_note(note: PlayerNote) -> None:
+def print_player_note(note: PlayerNote, everyone: Iterable[PlayerNote]) -> None:
     facts = "" if note.me is None else ", you" if note.me else ", not you"
-    facts += f", joined with other names as {note.person}" if note.person else ""
+    others = [o for o in everyone if note.person and o.person == note.person and o != note]
+    if others:
+        facts += f", who is also {listed(f'{o.player} at {SITE_NAMES[o.site]}' for o in others)}"
     _print_note(f"{note.player} at {SITE_NAMES[note.site]}{facts}", note.text, bool(facts))
 
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from histools.cli.mistakes import Named
 from histools.formats.decoding import check_encoding
 from histools.model import GAME_NAMES, SITE_NAMES
 from histools.rules.house_file import find_house
@@ -69,7 +70,7 @@ site = click.option(
     "--site",
     multiple=True,
     metavar="SITE",
-    type=click.Choice(list(SITE_NAMES), case_sensitive=False),
+    type=Named(SITE_NAMES),
     help=f"This site. May be repeated. One of: {', '.join(SITE_NAMES)}.",
 )
 
@@ -87,7 +88,7 @@ filters = _together(
     click.option(
         "--game",
         multiple=True,
-        type=click.Choice(list(GAME_NAMES), case_sensitive=False),
+        type=Named(GAME_NAMES),
         help="This game. May be repeated.",
     ),
     site,

@@ -7,6 +7,7 @@ import click
 
 from histools.cli import options
 from histools.cli.loading import open_view, remark_on_hands
+from histools.cli.mistakes import Named
 from histools.cli.terminal import progress_bar, remark, say
 from histools.model import GAME_NAMES
 from histools.output import replacing
@@ -86,7 +87,7 @@ def export(form: str, output: Path, anonymize: bool, **source: Any) -> None:
 @click.command()
 @click.option("--hands", type=click.IntRange(min=1), required=True, metavar="N", help="How many.")
 @click.option("--seed", default=0, show_default=True, help="The same seed deals the same hands.")
-@click.option("--game", type=click.Choice(list(GAME_NAMES)), help="Default: stud, stud8 and razz.")
+@click.option("--game", type=Named(GAME_NAMES), help="Default: stud, stud8 and razz.")
 @_into_folder
 def simulate(hands: int, seed: int, game: str | None, output: Path) -> None:
     """Deal legal sample hands, in PokerStars format, among players of distinct styles."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from histools.cli import wildcards
+from histools.cli import mistakes, wildcards
 from histools.cli.outlets import OutputError, guarded_output
 from histools.cli.terminal import remark
 from histools.errors import HistoolsError
@@ -29,12 +29,21 @@ class Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and (
+            meant := mistakes.command_meant(args[0], self.commands)
+        ):
+            ctx.fail(f"No such command '{args[0]}'. Try 'histools {meant}'.")
         name, command, rest = super().resolve_command(ctx, args)
         return name, command and wildcards.expanding_paths(command), rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            if meant := mistakes.option_meant(error.option_name, (error.ctx or ctx).command):
+                message = f"No such option '{error.option_name}'. Did you mean '{meant}'?"
+                raise click.UsageError(message, error.ctx) from None
+            raise
         except HistoolsError as error:
             remark(f"Error: {error}")
             ctx.exit(_EXIT_WRONG_CALL)

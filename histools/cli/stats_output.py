@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from histools.cli.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
+from histools.cli.mistakes import bare
 from histools.cli.terminal import Column, fits, print_table, remark, say
 from histools.model import GAME_NAMES
 from histools.query.filters import known
@@ -34,14 +35,23 @@ def _keys(table: pd.DataFrame) -> list[str]:
 
 
 def known_columns(table: pd.DataFrame, names: list[str]) -> list[str]:
-    return [name for name in known(names, table.columns, "a column") if name not in _keys(table)]
+    columns = (_column(table, name) for name in names)
+    return [name for name in columns if name not in _keys(table)]
+
+
+def _column(table: pd.DataFrame, typed: str) -> str:
+    """By its name or its heading, in any capitals."""
+    spellings = {
+        bare(word): name for name in table.columns for word in (_TITLES.get(name, name), name)
+    }
+    name = typed if typed in table else spellings.get(bare(typed), typed)
+    return known(name, table.columns, "a column")[0]
 
 
 def ordered(table: pd.DataFrame, sort: str | None) -> pd.DataFrame:
     if sort is None:
         return table
-    name = sort.removesuffix(":asc").removesuffix(":desc")
-    known(name, table.columns, "a column")
+    name = _column(table, sort.removesuffix(":asc").removesuffix(":desc"))
     is_label = name in _keys(table) and not sort.endswith(":desc")
     return table.sort_values(name, ascending=is_label or sort.endswith(":asc"), kind="stable")
 

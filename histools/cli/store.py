@@ -10,6 +10,7 @@ import click
 
 from histools.cli import options
 from histools.cli.terminal import Column, print_table, progress_bar, remark, say
+from histools.cli.upgrading import remark_if_old, telling_of_upgrade
 from histools.errors import HistoolsError
 from histools.ingest.loading import workers_for
 from histools.notes import Notes
@@ -48,10 +49,12 @@ def _writing(store: Store) -> Iterator[int]:
     from histools.ingest import rebuilding
 
     with store.locked():
-        with workers_for(store, remark=remark) as workers, progress_bar("Opening the store", None):
+        with (
+            telling_of_upgrade(store),
+            workers_for(store, remark=remark) as workers,
+            progress_bar("Opening the store", None),
+        ):
             upgraded = rebuilding.upgrade(store, workers)
-        if upgraded:
-            remark(f"Upgraded the store's {counted(upgraded, 'hand')} to format {SCHEMA_VERSION}.")
         yield upgraded
 
 
@@ -79,7 +82,7 @@ def describe(store: Path | None) -> None:
     if found.set_aside:
         say(f"{counted(found.set_aside, 'hand')} set aside: see 'histools store restore'.")
     if found.schema_version < SCHEMA_VERSION:
-        remark("Questions will be much faster after 'histools store upgrade', or the next import.")
+        remark_if_old(opened)
     elif found.judged_by_older_rules:
         remark(
             "Some hands were judged by an older histools; 'histools store rebuild' updates them."
@@ -129,6 +132,7 @@ def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: 
 
     opened = _open(store)
     with (
+        telling_of_upgrade(opened),
         workers_for(opened, jobs, remark) as workers,
         progress_bar("Rebuilding", len(opened.listing()[0])) as progress,
     ):
@@ -141,7 +145,10 @@ def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: 
 @store.command()
 @options.store
 def upgrade(store: Path | None) -> None:
-    """Bring a store from an older histools to today's format, as any other write would."""
+    """Bring a store from an older histools to today's format, as any other write would.
+
+    The older histools cannot open it afterwards. To keep one that it can, copy the folder first.
+    """
     with _writing(_open(store)) as upgraded:
         say(f"The store is {'now' if upgraded else 'already'} in format {SCHEMA_VERSION}.")
 

@@ -6,9 +6,10 @@ import click
 
 from histools.cli import options
 from histools.cli.loading import open_view, remark_on_answer, remark_on_hands
+from histools.cli.mistakes import Named
 from histools.cli.terminal import remark, say
 from histools.model import GAME_NAMES, SITE_NAMES
-from histools.text import counted
+from histools.text import counted, listed
 
 _ANALYSES = (
     *("door", "steals", "defence", "starting-hands", "live-cards"),
@@ -21,7 +22,7 @@ _ANALYSES = (
 @options.by
 @click.option(
     "--analysis",
-    type=click.Choice(_ANALYSES),
+    type=Named({name: name for name in _ANALYSES}),
     metavar="NAME",
     help=f"One of the stud analyses instead of the standard set: {', '.join(_ANALYSES)}.",
 )
@@ -79,6 +80,7 @@ def stats(
 
 @click.command()
 @options.hands_to_study
+@options.aliases
 def leaks(min_hands: int, **source: Any) -> None:
     """Where a player differs from the others in the same game and table size.
 
@@ -96,7 +98,8 @@ def leaks(min_hands: int, **source: Any) -> None:
         if sample.hands < min_hands:
             continue
         site, player, game, currency = who
-        about = f"{player} at {SITE_NAMES[site]}, {GAME_NAMES[game]} ({currency})"
+        sites = listed(SITE_NAMES[each] for each in site.split("+"))
+        about = f"{player} at {sites}, {GAME_NAMES[game]} ({currency})"
         say(f"{about}: {counted(sample.hands, 'hand')}")
         found = [leak for leak in result.found if leak[:4] == who]
         for leak in found:

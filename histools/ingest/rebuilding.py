@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import PurePath
 from typing import NamedTuple
@@ -21,10 +22,11 @@ from histools.store.revision import Index, Revision
 from histools.store.store import Store
 from histools.tables.readings import Entry, Reading, statement_entries
 from histools.tables.rows import Part, tabulate
-from histools.tables.schema import without
+from histools.tables.schema import is_among, without
 from histools.workers.executors import Workers
 
 _CHUNK_HANDS = 500
+_CUT_OFF = "syntax/cut-short"
 
 
 class Rebuilt(NamedTuple):
@@ -108,11 +110,21 @@ def _entries_anew(old: Reading, house: House | None) -> Iterator[Entry]:
     if not old.commit:
         # Format 1 kept nothing of tournaments but the text.
         replays = [entry.content for entry in entries if isinstance(entry.content, Replay)]
+        if old.kind == "stud":
+            entries = [entry for entry in entries if not _is_foreign(entry)]
         entries += [entry for replay in replays for entry in statement_entries(replay)]
     for entry in entries:
         new = entry.reading
         new.state, new.origin, new.commit = old.state, old.origin, old.commit
         yield entry
+
+
+def _is_foreign(entry: Entry) -> bool:
+    """Format 1 took some hands of other games for unreadable stud, which no import would keep."""
+    replay = entry.content
+    return isinstance(replay, Replay) and bool(
+        replay.hand.other_game and not replay.hand.stud_in_mix
+    )
 
 
 def _contents(batch: Batch, completed: Collection[int]) -> _Contents:
@@ -123,9 +135,22 @@ def _contents(batch: Batch, completed: Collection[int]) -> _Contents:
         kept.fill_from(hands, readings)
     else:
         readings = kept.from_hands(without(hands, completed))
+        _clear_of_being_cut_off(batch, readings)
     return _Contents(
         readings, _sources(batch), _has_manifest(batch) and batch.manifest.forgets_sources
     )
+
+
+def _clear_of_being_cut_off(batch: Batch, readings: list[Reading]) -> None:
+    """An unreadable hand is read again as if cut off, unless its findings tell of another cause."""
+    with suppress(DamagedStoreError):
+        findings = batch.read("findings", ["hand_key", "code"])
+        cut_off = set(
+            findings["hand_key"].filter(is_among(findings["code"], [_CUT_OFF])).to_pylist()
+        )
+        for reading in readings:
+            if reading.verdict == "unreadable" and reading.hand_key not in cut_off:
+                reading.verdict = "skipped"
 
 
 def _has_manifest(batch: Batch) -> bool:

@@ -134,17 +134,19 @@ class Batch:
         if not self.manifest.rows.get(name):
             return ALL_SCHEMAS[name].empty_table().select(wanted)
         data = self._checked(f"{name}.parquet")
+        is_sifted = (keys is not None or len(self.hidden) > 0) and "hand_key" not in wanted
+        needed = ["hand_key", *wanted] if is_sifted else wanted
         try:
             file = pq.ParquetFile(pa.BufferReader(data))
             if keys is None:
-                table = file.read(wanted, use_threads=False)
+                table = file.read(needed, use_threads=False)
             else:
                 groups = range(file.num_row_groups)
                 hits = [g for g in groups if len(only(file.read_row_group(g, ["hand_key"]), keys))]
-                table = only(file.read_row_groups(hits, wanted), keys)
+                table = only(file.read_row_groups(hits, needed), keys)
         except (pa.ArrowException, OSError):
             raise DamagedStoreError(self.path / f"{name}.parquet", "is not Parquet") from None
-        return without(table, self.hidden)
+        return without(table, self.hidden).select(wanted)
 
     def check_file(self, table: str) -> None:
         self._checked(f"{table}.parquet")

@@ -133,7 +133,7 @@ class Store:
                 return
 
     def read(self, columns: Mapping[str, Sequence[str] | None]) -> Iterator[dict[str, "pa.Table"]]:
-        """The named tables of each batch. Any columns that are named must include the key."""
+        """The named tables of each batch."""
         return self.walk(lambda batch: {name: batch.read(name, c) for name, c in columns.items()})
 
     def sources(self) -> dict[str, SourceRecord]:

@@ -78,6 +78,8 @@ def note_player(
 ) -> list[PlayerNote]:
     names, notes = find_player(view, player), view.engine.notes
     others = [] if same_as is None else find_player(view, same_as, any_site=True)
+    if others and len({*names, *others}) == 1:
+        raise HistoolsError(f"{player} is that name already. Give the person's other name.")
     for name in names:
         if text is not None:
             notes.write_on_player(name, text, replace=replace)

@@ -15,10 +15,11 @@ from histools.query.predicate import (
     fields_in,
     whatever_the_down_cards,
 )
-from histools.query.sql import is_in_totals
+from histools.query.sql import Sql, is_in_totals
 from histools.query.view import STUD_VERDICTS, View
 from histools.text import counted, listed, suggestion
 
+_MOST_NAMED = 3
 _NAMING_FIELDS = ("player", "opponent", "rival", "bettor")
 UNRECORDED_CARDS = (
     "The site left out the owner's down cards in {hands}. iPoker does that after a fold, so the "
@@ -41,16 +42,47 @@ def _who_you_are(view: View) -> Iterator[str]:
     """Several owners on one site may be one player, or a player and friends who sent files."""
     if not view.filter.hero:
         return
-    claimed = {
-        name.site for name, note in view.engine.notes.players().items() if note.me is not None
+    notes = view.engine.notes.players()
+    claimed = {name.site for name, note in notes.items() if note.me is not None}
+    owners = {
+        site: [name.player for name in names]
+        for site, names in groupby(view.your_names(), key=lambda name: name.site)
     }
-    for site, names in groupby(view.your_names(), key=lambda name: name.site):
-        players = [name.player for name in names]
-        if len(players) > 1 and site not in claimed and site in (view.filter.sites or [site]):
-            yield (
-                f"At {SITE_NAMES[site]}, {listed(players)} each own a history, and all count as "
-                "you. Say which are yours with 'histools note player NAME --me'."
-            )
+    doubtful = [site for site, names in owners.items() if len(names) > 1 and site not in claimed]
+    if sites := doubtful and _in_the_answer(view, doubtful):
+        who = (
+            f"At {SITE_NAMES[sites[0]]}, {_some(owners[sites[0]])}"
+            if len(sites) == 1
+            else f"At {_some([SITE_NAMES[site] for site in sites])}, several names"
+        )
+        yield (
+            f"{who} each own a history, and all count as you. Say which are yours with "
+            "'histools note player NAME --me'."
+        )
+
+
+def _in_the_answer(view: View, sites: list[str]) -> list[str]:
+    predicate = all_of([view.filter.predicate(), is_one_of("site", *sites)])
+
+    def question(sql: Sql) -> list[str]:
+        table = sql.table("totals" if is_in_totals(predicate) else "seats")
+        found = sql.run(f"select distinct s.site from {table} s where {sql.where(predicate)}")
+        return sorted(found["site"].to_pylist())
+
+    return view.ask(question, predicate)
+
+
+def _some(names: list[str]) -> str:
+    named = names if len(names) <= _MOST_NAMED + 1 else names[:_MOST_NAMED]
+    return listed([*named, *[f"{len(names) - len(named)} more"] * (named != names)])
+
+
+def names_left_apart(view: View) -> Iterator[str]:
+    """The chosen players' other names, whose hands the answer lacks."""
+    chosen = view.filter
+    others = [n for n in view.identities().with_aliases(chosen.players) if n not in chosen.players]
+    if others and not chosen.aliases:
+        yield f"This leaves out their hands as {listed(others)}; --aliases counts those too."
 
 
 def _showdown_bias(view: View, by: Sequence[Field]) -> Iterator[str]:

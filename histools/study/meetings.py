@@ -1,0 +1,82 @@
+"""The hands that the user and one opponent played together, and the money between them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from histools.money import Money
+from histools.query.fields import FIELDS, Field
+from histools.query.filters import is_one_of
+from histools.query.predicate import Comparison, Not, all_of
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.stats.facts import UNKNOWN_CURRENCY
+from histools.text import listed
+
+_HAND_KEY = Field("hand_key", FIELDS["hand_id"].kind, "What identifies the hand")
+
+
+class Meetings(NamedTuple):
+    game: str
+    currency: str
+    # Empty unless the currency is unknown, which two sites need not share.
+    site: str
+    # The hands that both were dealt into, and those in which both saw fourth street.
+    together: int
+    contested: int
+    # What the user won of the opponent's money, and lost to them, with the rake on it.
+    won: Money
+    lost: Money
+
+
+def meetings(view: View) -> list[Meetings]:
+    """Between the user and the chosen players, the most played game first.
+
+    Chips are not marked, so a loss is shared among the hand's winners by what each gained.
+    """
+    theirs = all_of([view.filter.predicate(), is_one_of("you", False)])
+
+    def question(sql: Sql) -> list[Meetings]:
+        seats, you = sql.table("seats"), sql.column(FIELDS["you"])
+        unknown = sql.bind(UNKNOWN_CURRENCY)
+        rows = sql.run(f"""
+            with theirs as materialized (
+                select s.hand_key, s.game, s.currency, s.last_street, s.net_cents::double as net,
+                    if(s.currency = {unknown}, s.site, '') as site
+                from {seats} s where {sql.where(theirs)}),
+            yours as (
+                select s.hand_key, sum(greatest(s.net_cents, 0)) as gains,
+                    sum(s.net_cents) filter ({you})::double as your_net,
+                    max(s.last_street) filter ({you}) as your_street
+                from {seats} s where s.hand_key in (select hand_key from theirs)
+                group by all having your_net is not null)
+            select game, currency, site, count(distinct hand_key) as together,
+                count(distinct hand_key) filter (least(last_street, your_street) >= 4),
+                {_paid("net", "your_net")}, {_paid("your_net", "net")}
+            from theirs join yours using (hand_key)
+            group by all order by together desc, game, currency, site""")
+        return list(map(Meetings, *(column.to_pylist() for column in rows.columns)))
+
+    return view.ask(question, theirs)
+
+
+def _paid(loser: str, winner: str) -> str:
+    """Whole cents in each hand, so that the sum is exact."""
+    share = f"round(-{loser} * {winner} / nullif(gains, 0))::bigint"
+    return f"coalesce(sum({share}) filter ({loser} < 0 and {winner} > 0), 0)::bigint"
+
+
+def against(view: View, opponents: Sequence[str]) -> View:
+    """The hands in which the player and one of these both saw fourth street."""
+    played_on = Comparison(FIELDS["last_street"], ">=", (4,))
+    named = is_one_of("player", *opponents)
+    theirs = all_of([named, played_on])
+
+    def question(sql: Sql) -> list[int]:
+        rows = f"{sql.table('seats')} s where not s.anonymous and {sql.where(theirs)}"
+        keys: list[int] = sql.run(f"select s.hand_key from {rows}")["hand_key"].to_pylist()
+        return keys
+
+    text = f"on fourth street against {listed(opponents, 'or')}"
+    there = Comparison(_HAND_KEY, "=", tuple(view.ask(question, theirs)), text=text)
+    return view.where(there, replace(played_on, text=text), Not(named, text=text))
