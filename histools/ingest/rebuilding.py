@@ -11,6 +11,7 @@ from typing import NamedTuple
 from histools.errors import HistoolsError
 from histools.formats.sources import STANDARD_INPUT
 from histools.ingest.chunks import without_cycle_collection
+from histools.notes import HandRef, Notes
 from histools.output import rename
 from histools.progress import Progress
 from histools.referee.result import Replay
@@ -94,10 +95,26 @@ def _renew(
     chunks = (readings[at : at + _CHUNK_HANDS] for at in range(0, len(readings), _CHUNK_HANDS))
     results = workers.run(partial(_tabulate_kept, house=house), chunks, list)
     revision = Revision(store, earlier, index)
-    revision.add([part for _, part in results])
+    parts = [part for _, part in results]
+    moves = _moves(readings, [new for part in parts for new in part.readings])
+    revision.add(parts)
     revision.stage(contents.sources, batch.span.renewed(), forgets=contents.forgets_sources)
+    if moves:
+        Notes(store.folder).follow(moves)
     store.publish()
     return len({r.hand_key for r in readings if r.kind == "stud" and r.in_use})
+
+
+def _moves(before: list[Reading], after: list[Reading]) -> list[tuple[int, HandRef]]:
+    """Each key that is gone, with the one new hand that was read at the same place."""
+    old_keys, new_keys = ({r.hand_key for r in readings} for readings in (before, after))
+    arrived = defaultdict(set)
+    for new in after:
+        if new.is_hand and new.hand_key not in old_keys:
+            arrived[new.origin, new.line].add(HandRef(new.hand_key, new.site, new.hand_id))
+    gone = (old for old in before if old.is_hand and old.hand_key not in new_keys)
+    heirs = ((old.hand_key, arrived[old.origin, old.line]) for old in gone)
+    return [(key, next(iter(hands))) for key, hands in heirs if len(hands) == 1]
 
 
 def _tabulate_kept(readings: list[Reading], house: House | None) -> Part:

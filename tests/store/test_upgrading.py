@@ -61,6 +61,13 @@ def test_a_hand_that_only_todays_readers_can_read_is_not_taken_to_be_cut_off(old
     assert as_other_programs_read(old, VERDICT) == [("legal",)]
 
 
+def test_a_note_follows_a_hand_that_gets_a_new_key(old):
+    left_unreadable(old, site_text("pokerstars").replace("#7001", "#7999"))
+    run("note", "hand", "7001", "Why unreadable?")
+    run("store", "upgrade")
+    assert run("note", "list").stdout == "Hand 7999 at PokerStars\n  Why unreadable?\n"
+
+
 @pytest.mark.parametrize(("mix", "kept"), [(None, 0), ("HORSE", 1)])
 def test_another_games_hand_is_kept_as_an_import_would_keep_it(mix, kept, old):
     left_unreadable(old, holdem(7001, mix=mix))
