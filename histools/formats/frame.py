@@ -1,7 +1,6 @@
 """The head and the seats, which a site writes alike around every game."""
 
 import re
-from functools import cached_property
 from operator import attrgetter
 
 from histools.findings import UnreadableError
@@ -28,11 +27,16 @@ class Frame:
 
     grammar_name: str
 
-    @cached_property
+    def __init__(self) -> None:
+        self._grammar: Grammar | None = None
+
+    @property
     def grammar(self) -> Grammar:
-        grammar = load_grammar(self.grammar_name)
-        require_methods(type(self), grammar.lark)
-        return grammar
+        if self._grammar is None:
+            grammar = load_grammar(self.grammar_name)
+            require_methods(type(self), grammar.lark)
+            self._grammar = grammar
+        return self._grammar
 
     # Head lines that many sites share
 
@@ -107,13 +111,13 @@ class Frame:
         line = " ".join(line.split())
         if not line:
             return True
-        refusal = None
+        refusal: str | None = None
         try:
             if self._apply(hand, number, line, facts):
                 return True
-        except headers.UnknownGameError as error:
+        except headers.UnknownGameError as unknown:
             # A tag that follows the game is at first taken for part of its name.
-            refusal = error
+            refusal = str(unknown)
         except ValueError as error:
             raise bad_line(number, str(error)) from None
         for rest, tag in untagged(line):
@@ -124,7 +128,7 @@ class Frame:
             except ValueError:
                 continue
         if refusal:
-            raise bad_line(number, str(refusal))
+            raise bad_line(number, refusal)
         return False
 
     def _apply(self, hand: Hand, number: int, line: str, facts: Asides) -> bool:
@@ -135,17 +139,17 @@ class Frame:
 
     def read_seats(self, hand: Hand, lines: list[str], index: int) -> int:
         """Returns the index of the line after the seats."""
-        is_seat, seats = self.grammar.seat_line.match, hand.seats
+        grammar, seats = self.grammar, hand.seats
         end = index
         for line in lines[index : index + 6 * limits.SEATS]:
             index += 1
-            match = is_seat(line) if len(line) <= limits.LINE_CHARACTERS else None
-            if not match and "Seat" in line:
-                match, tag = self._tagged_seat(line)
-                if match:
+            seat = grammar.seat(line) if len(line) <= limits.LINE_CHARACTERS else None
+            if seat is None and "Seat" in line:
+                seat, tag = self._tagged_seat(line)
+                if seat is not None:
                     endings.pass_over_tag(hand, hand.line + index - 1, tag)
-            if match:
-                number, name, stack = match.group("seat", "name", "stack")
+            if seat is not None:
+                number, name, stack = seat
                 try:
                     if stack:
                         seats.append(Seat(int(number), name.rstrip(), parse_money(stack)))
@@ -154,8 +158,8 @@ class Frame:
                 end = index
             elif line.strip():
                 # One stray line need not end the list.
-                following = "\n".join(lines[index : index + 2]).lstrip()
-                if not following.startswith("Seat") or not is_seat(following[:200].split("\n")[0]):
+                after = "\n".join(lines[index : index + 2]).lstrip()
+                if not (after.startswith("Seat") and grammar.seat(after[:200].split("\n")[0])):
                     break
                 if not self.grammar.parse("play", line[: limits.LINE_CHARACTERS]):
                     endings.pass_over(hand, hand.line + index - 1, line)
@@ -165,13 +169,13 @@ class Frame:
         return end
 
     def _is_seat(self, line: str) -> bool:
-        return bool(self.grammar.seat_line.match(line) or self._tagged_seat(line)[0])
+        return self.grammar.seat(line) is not None or self._tagged_seat(line)[0] is not None
 
-    def _tagged_seat(self, line: str) -> tuple[re.Match[str] | None, str]:
+    def _tagged_seat(self, line: str) -> tuple[tuple[str, str, str] | None, str]:
         if _LIKE_A_SEAT.match(line):
             for rest, tag in untagged(line):
-                if match := self.grammar.seat_line.match(rest):
-                    return match, tag
+                if seat := self.grammar.seat(rest):
+                    return seat, tag
         return None, ""
 
 

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 
+from histools.compiling import mypyc_attr
 from histools.formats.checks import disagree
 from histools.formats.zones import WINTER_LABELS
 from histools.formats.zones import zone_named as zone_named
@@ -40,6 +41,7 @@ _YEARS = range(1900, 2200)
 _QUARTER_HOUR, _DRIFT = 900, 30
 
 
+@mypyc_attr(native_class=False)
 class UnknownGameError(ValueError):
     """A name that is of a stud game, but of none that can be refereed."""
 
@@ -176,6 +178,7 @@ def _moments(site: str, date: str, clock: str, zone: str | None = None) -> list[
     return [start + _past_the_hour(rest) for start in starts if known]
 
 
+@lru_cache(maxsize=4096)
 def _past_the_hour(minutes: str) -> timedelta:
     minute, *second = minutes.split(":")
     return timedelta(0, _sixtieths(minute) * 60 + _sixtieths(*second))

@@ -1,8 +1,10 @@
 """Bounds on input, far above real use. ``docs/sites.md`` states them for users."""
 
-LINE_CHARACTERS = 10_000
+from typing import Final
+
+LINE_CHARACTERS: Final = 10_000
 HAND_CHARACTERS = 200_000
-SEATS = 10
+SEATS: Final = 10
 # Room for the standings of half a million players.
 SUMMARY_CHARACTERS = 20_000_000
 

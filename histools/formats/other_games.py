@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from histools.cards import HIDDEN
+from histools.compiling import trait
 from histools.formats.ledger import Drafts, Net, Put
 from histools.formats.names import PLAYER_OF
 from histools.formats.wagers import Wagers
@@ -47,6 +48,7 @@ class HouseMoney(NamedTuple):
     player: int = 0
 
 
+@trait
 class OtherGames:
     """The statements of the grammars' ``other`` rule."""
 

@@ -5,9 +5,10 @@ Results are cached by line, so a method depends on its tokens alone.
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from histools.cards import HIDDEN, Card, parse_cards
+from histools.compiling import mypyc_attr, trait
 from histools.formats.hand_words import read_claim
 from histools.formats.ledger import Draft, Label, Put
 from histools.formats.names import PLAYER_OF
@@ -33,12 +34,12 @@ _HALVES: dict[str, Half] = {"hi": "high", "lo": "low"}
 _HALF = re.compile(r"\b(hi|lo)(?:gh|w)?\b")
 
 
-class Signal(tuple[()]):
-    """A line that is no event. It is empty, and so false, which lets events be picked out fast."""
+class Signal:
+    """A line that is no event."""
 
 
-NOTICE = Signal()
-SUMMARY = Signal()
+NOTICE: Final = Signal()
+SUMMARY: Final = Signal()
 
 
 class HeadFact(NamedTuple):
@@ -52,6 +53,7 @@ Aside = Announcement | HeadFact
 Asides = list[tuple[int, Aside]]
 
 
+@mypyc_attr(native_class=False)
 class Several(list[Draft | Aside]):
     """A line that says more than one thing, or something that is no part of the play."""
 
@@ -82,6 +84,7 @@ def _community(cards: str) -> Card | None:
     return found[0]
 
 
+@trait
 class Statements:
     # Whether the stated main and side pots have the rake taken out already.
     pots_are_raked = True

@@ -2,9 +2,7 @@
 
 import re
 from contextlib import suppress
-from itertools import compress
-from operator import itemgetter
-from typing import cast
+from typing import ClassVar
 
 from histools.cards import HIDDEN
 from histools.findings import UnreadableError
@@ -38,19 +36,20 @@ _RULES = {
     "other play": ("other", "play"),
     "other summary": ("other", "summary"),
 }
-_BEFORE_THE_BETTING = (Ante, Street, Return, TableRecap)
+_BEFORE_THE_BETTING = (Street, Return, TableRecap)
 
 
 class TextReader(Frame, Recaps, Announcements, OtherGames):
     """A site's reader adds methods for its head lines, and ``finish`` for its quirks."""
 
     # The kinds of statement without one of which the history is cut short.
-    closing: tuple[type, ...] = (StatedPot,)
+    closing: ClassVar[tuple[type, ...]] = (StatedPot,)
     summary_lists_every_seat = True
     # The usual small bet, for hands that state no stakes.
     bring_ins_per_bet = 2
 
     def __init__(self) -> None:
+        super().__init__()
         self.lines: dict[str, dict[str, Statement]] = {part: {} for part in _RULES}
         self._deals = Deals()
 
@@ -162,49 +161,51 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         """``game`` is what the names of the hand's parts begin with: nothing for stud."""
         marks = names.longest_first(*[seat.name for seat in hand.seats])
         marked = names.mark_all("\n".join(lines[start:]), marks).split("\n")
-        first, part, unknown, idle = hand.line + start, game + "play", [], set()
-        extra: Drafts = []
+        first, part = hand.line + start, game + "play"
+        drafts: Drafts = []
         asides: Asides = []
-        # Most lines are known. Only the gaps between them need any work.
-        statements = [*map(self.lines[part].get, marked), None]
-        index, read_deal = statements.index(None), self._deals.read
-        while index < len(marked):
-            line = marked[index]
-            try:
-                statement = (part == "play" and read_deal(line)) or self._statement(part, line)
-            except ValueError:
-                statement = None
+        unknown: list[int] = []
+        known, last = self.lines[part], first - 1
+        for number, line in enumerate(marked, first):
+            # Most lines are known, and need no work.
+            statement = known.get(line)
             if statement is None:
-                if line.strip():
-                    statement = self._with_care(part, lines[start + index], marks, first + index)
-                    if statement is None:
-                        unknown.append(first + index)
+                statement = self._first_sight(part, line)
                 if statement is None:
-                    idle.add(first + index)
-            if statement is SUMMARY:
-                part = game + "summary"
-                statements[index + 1 : -1] = map(self.lines[part].get, marked[index + 1 :])
-            elif type(statement) is Several:
-                extra += [(first + index, s) for s in statement if not isinstance(s, Aside)]
-                asides += [(first + index, s) for s in statement if isinstance(s, Aside)]
-                statement = NOTICE
-            statements[index] = statement
-            index = statements.index(None, index + 1)
-        last = first + len(marked) - 1
-        while last in idle:
-            last -= 1
-        drafts = cast(Drafts, list(compress(enumerate(statements, first), statements)))
-        if extra:
-            drafts = sorted(drafts + extra, key=itemgetter(0))
-        closed = None
+                    if not line.strip():
+                        continue
+                    statement = self._with_care(part, lines[number - hand.line], marks, number)
+                    if statement is None:
+                        unknown.append(number)
+                        continue
+                if statement is SUMMARY:
+                    part = game + "summary"
+                    known, statement = self.lines[part], NOTICE
+                elif type(statement) is Several:
+                    drafts += [(number, s) for s in statement if not isinstance(s, Aside)]
+                    asides += [(number, s) for s in statement if isinstance(s, Aside)]
+                    statement = NOTICE
+            last = number
+            if statement is not NOTICE:
+                drafts.append((number, statement))  # type: ignore[arg-type]
+        closed, closing = None, self.closing
         for number, draft in reversed(drafts):
-            if type(draft) in self.closing:
+            if type(draft) in closing:
                 closed = number
                 break
         return endings.Body(lines, drafts, asides, unknown, closed, last)
 
+    def _first_sight(self, part: str, line: str) -> Statement | None:
+        """None leaves the line to be read with care."""
+        if part == "play" and (deal := self._deals.read(line)) is not None:
+            return deal
+        try:
+            return self._statement(part, line)
+        except ValueError:
+            return None
+
     def _statement(self, part: str, line: str) -> Statement | None:
-        if len(line) > limits.LINE_CHARACTERS:
+        if not line or len(line) > limits.LINE_CHARACTERS:
             return None
         first, second = _RULES[part]
         parsed = self.grammar.parse(first, line) or (second and self.grammar.parse(second, line))
@@ -242,6 +243,8 @@ def _hero(hand: Hand) -> int | None:
     """The one player whose hole cards are dealt in sight."""
     hero = None
     for _, event in hand.events:
+        if type(event) is Ante:
+            continue
         if type(event) is Deal:
             if len(event.cards) > 1 and event.cards[0] != HIDDEN:
                 if hero is not None:

@@ -58,12 +58,12 @@ def _table_ante(replay: Replay, posted: list[tuple[int, Ante]]) -> Money:
     stated = replay.hand.stakes.ante
     if stated is not None:
         return stated
-    amounts = {ante.amount for _, ante in posted}
-    if len(amounts) > 1:
-        seats = replay.hand.seats
-        if full := [a.amount for _, a in posted if a.amount < seats[a.player].stack]:
-            return max(multimode(full))
-    return max(amounts, default=0)
+    first = posted[0][1].amount if posted else 0
+    if all(ante.amount == first for _, ante in posted):
+        return first
+    seats = replay.hand.seats
+    full = [ante.amount for _, ante in posted if ante.amount < seats[ante.player].stack]
+    return max(multimode(full) or [ante.amount for _, ante in posted])
 
 
 def _fault(replay: Replay, code: str, line: int, message: str) -> None:

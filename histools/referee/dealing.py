@@ -1,12 +1,15 @@
 """The first pass over a hand: gather each player's cards, and check them against each other."""
 
+from typing import Any, Final
+
 from histools.cards import HIDDEN, NAMES, Card, Cards, spell
 from histools.findings import UnreadableError
 from histools.model import Act, Ante, Deal, Located, Muck, Recap, Show, Street
 from histools.referee.result import Replay
 from histools.rules.games import LAST_BOARD_STREET
 
-_FACE_DOWN = [HIDDEN] * 7
+_FACE_DOWN: Final = [HIDDEN] * 7
+_UNSEEN: Final[list[int | None]] = [None] * len(NAMES)
 # A longer list is meant to be the whole hand.
 _MOST_OF_A_PART = 4
 
@@ -28,25 +31,29 @@ class Dealing:
         self._number = self._due = 0
         self._street_dealt: dict[int, int] = {}
         self._street_actors: set[int] = set()
-        # Where each card first appeared, and in whose hand.
-        self._seen: dict[Card, tuple[int, int | None]] = {}
+        # By card, the line on which it first appeared, and in whose hand.
+        self._seen: list[int | None] = _UNSEEN.copy()
+        self._owners: list[int | None] = _UNSEEN.copy()
         self._faulted: set[int] = set()
 
     def run(self) -> list[Located]:
         """Returns the events that are left for the betting and the payout."""
-        rest = []
-        for located in self.replay.hand.events:
-            line, event = located
+        rest: list[Located] = []
+        # Typed loosely, since compiled code would take each pair apart and then make it anew.
+        pairs: list[Any] = self.replay.hand.events
+        for located in pairs:
+            line: int = located[0]
+            event: object = located[1]
             if type(event) is Act:
                 self._street_actors.add(event.player)
             elif type(event) is Deal:
                 self._deal(line, event.player, event.cards)
                 continue
             elif type(event) is Ante and not self.dealt:
-                self.antes.append((line, event))
+                self.antes.append(located)
                 continue
             elif type(event) is Recap:
-                self.recaps.append((line, event))
+                self.recaps.append(located)
                 if event.cards:
                     self._recap(line, event.player, event.cards)
                 if event.claim is None:
@@ -88,11 +95,12 @@ class Dealing:
             del held[due - 1 :]
         card = cards[-1]
         held.append(card)
-        if card in self._seen:
+        if self._seen[card] is not None:
             self._claim(line, player, card)
         elif card != HIDDEN:
-            self._seen[card] = (line, player)
-        if count > 1 and tuple(held[-count:]) != cards:
+            self._seen[card] = line
+            self._owners[card] = player
+        if count > 1 and tuple(held if count == due else held[-count:]) != cards:
             self._merge(line, player, cards[:-1], due - count)
             if not self._number and HIDDEN not in held[:-1]:
                 self.replay.holes_dealt.add(player)
@@ -164,10 +172,8 @@ class Dealing:
             return
         for place, card in enumerate(merged):
             if card != held[place]:
-                if card in self._seen:
-                    self._claim(line, player, card, repeated=merged.count(card) > 1)
-                else:
-                    self._seen[card] = (line, player)
+                repeated = self._seen[card] is not None and merged.count(card) > 1
+                self._claim(line, player, card, repeated=repeated)
         held[:] = merged
 
     def _merged(self, held: list[Card], cards: Cards, start: int) -> list[Card] | None:
@@ -223,10 +229,11 @@ class Dealing:
             )
 
     def _claim(self, line: int, player: int | None, card: Card, *, repeated: bool = True) -> None:
-        if card not in self._seen:
-            self._seen[card] = (line, player)
+        first_line, owner = self._seen[card], self._owners[card]
+        if first_line is None:
+            self._seen[card] = line
+            self._owners[card] = player
             return
-        first_line, owner = self._seen[card]
         if player is not None and (owner != player or repeated) and owner not in self._faulted:
             whose = "the community card" if owner is None else f"{self.replay.name(owner)}'s"
             happened = f"has {NAMES[card]}, which is already {whose} on line {first_line}"

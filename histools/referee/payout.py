@@ -1,29 +1,27 @@
 """Checks that the pot is what went in, and that all of it is accounted for."""
 
-from dataclasses import dataclass, field
-
 from histools.findings import UnreadableError
 from histools.model import PLAUSIBLE_RAKE_PERCENT, Award, Claim, Recap, Return, StatedPot, unmatched
 from histools.money import CHIPS, WHOLE
 from histools.referee.result import Replay
 
 
-@dataclass(slots=True)
 class Ending:
     """What the history states about how the hand ended. Dicts give a line for each player."""
 
-    turns: dict[int, int] = field(default_factory=dict)
-    shown: dict[int, int] = field(default_factory=dict)
-    mucked: dict[int, int] = field(default_factory=dict)
-    returned: dict[int, int] = field(default_factory=dict)
-    paid: dict[int, int] = field(default_factory=dict)
-    transfers: list[tuple[int, Award | Return]] = field(default_factory=list)
-    recaps: list[tuple[int, Recap]] = field(default_factory=list)
-    # The words for a hand: the line, the player, the street then dealt, and what is said.
-    claims: list[tuple[int, int, int, Claim]] = field(default_factory=list)
-    total: StatedPot | None = None
-    # The line of the stated pot, or else the last one.
-    line: int = 0
+    def __init__(self, recaps: list[tuple[int, Recap]], line: int) -> None:
+        self.turns: dict[int, int] = {}
+        self.shown: dict[int, int] = {}
+        self.mucked: dict[int, int] = {}
+        self.returned: dict[int, int] = {}
+        self.paid: dict[int, int] = {}
+        self.transfers: list[tuple[int, Award | Return]] = []
+        self.recaps = recaps
+        # The words for a hand: the line, the player, the street then dealt, and what is said.
+        self.claims: list[tuple[int, int, int, Claim]] = []
+        self.total: StatedPot | None = None
+        # The line of the stated pot, or else the last one.
+        self.line = line
 
 
 def return_uncalled(replay: Replay, ending: Ending) -> None:
@@ -40,8 +38,9 @@ def return_uncalled(replay: Replay, ending: Ending) -> None:
         message = f"{name} gets {replay.money(returned[wrong])} back, but {owed} went uncalled"
         line = ending.returned.get(wrong) or min(ending.paid.values(), default=ending.line)
         replay.report("payout/uncalled-bet", line, message)
-    for player in {owner, *ending.returned}:
-        replay.put_in[player] -= returned[player]
+    for player, amount in enumerate(returned):
+        if amount:
+            replay.put_in[player] -= amount
 
 
 def check_totals(replay: Replay, ending: Ending) -> bool:
@@ -83,7 +82,7 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
 def check_signs(replay: Replay, ending: Ending) -> None:
     """Negative amounts can cancel out, and so pass every sum. Wagers are checked as they come."""
     total = ending.total
-    if total and min((total.pot or 0, total.rake or 0, *total.pots)) < 0:
+    if total and ((total.pot or 0) < 0 or (total.rake or 0) < 0 or min(total.pots or (0,)) < 0):
         _report_negative(replay, ending.line, "the pot or the rake")
     for line, event in ending.transfers:
         if event.amount < 0:

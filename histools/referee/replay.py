@@ -1,7 +1,5 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from operator import sub
-
 from histools.findings import Finding, UnreadableError, Verdict, has_error
 from histools.model import (
     Act,
@@ -143,7 +141,7 @@ def _settle(result: Replay, state: HandState, ending: Ending) -> None:
             result.report("cards/wrong-streets", end, message)
         result.cards_sound = False
 
-    result.put_in = list(map(sub, state.starting_stacks, state.stacks))
+    result.put_in = [stack - state.stacks[p] for p, stack in enumerate(state.starting_stacks)]
     payout.return_uncalled(result, ending)
     in_turn = hand.records_show_order and result.all_in_street is None and len(result.live) > 1
     if in_turn and state.opener is not None and state.order_sound and result.money_sound:

@@ -117,9 +117,10 @@ class Replay:
     def value(self, cards: Sequence[Card], ranking: Ranking) -> int:
         """A hand's value, worked out once for all the pots and checks that need it."""
         key = (ranking, *cards)
-        if key not in self._values:
-            self._values[key] = ranking(cards)
-        return self._values[key]
+        value = self._values.get(key)
+        if value is None:
+            value = self._values[key] = ranking(cards)
+        return value
 
     def held(self, player: int, street: int, *, face_up: bool = True) -> Cards:
         """The player's own cards on a street. Unless ``face_up``, as their rivals see them."""

@@ -1,7 +1,5 @@
 """The state of a hand in play, and what an earlier fault has left in doubt."""
 
-from operator import sub
-
 from histools.cards import Card
 from histools.findings import Finding
 from histools.model import Act, Ante, Award, Muck, Show, Stakes
@@ -21,7 +19,7 @@ class HandState:
         self.hand = hand = replay.hand
         self.dealt = dealt
         self.starting_stacks = [seat.stack for seat in hand.seats]
-        self.stacks = list(map(sub, self.starting_stacks, replay.antes))
+        self.stacks = [stack - replay.antes[p] for p, stack in enumerate(self.starting_stacks)]
         self.pot = sum(replay.antes)
         self.live = replay.live = replay.dealt_in[:]
         if hand.sat_out:

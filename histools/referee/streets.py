@@ -77,7 +77,7 @@ def _rank_boards(state: HandState) -> None:
     dealt, game = replay.boards, replay.game
     boards = state.boards = {}
     values = state.values = {}
-    for player in state.live if replay.cards_sound else ():
+    for player in state.live if replay.cards_sound else []:
         board = dealt[player][:size]
         if len(board) == size and HIDDEN not in board:
             boards[player] = board

@@ -1,15 +1,17 @@
 """The stud games, as data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Final
 
 from histools.cards import DECK, HIDDEN, Card, ace_low_rank
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 
 # The last face-up card is dealt on this street in every game.
-LAST_BOARD_STREET = 3
+LAST_BOARD_STREET: Final = 3
 
+_ACE_HIGH_ORDER = tuple(DECK)
 _ACE_LOW_ORDER = tuple(ace_low_rank(card) * 4 + (card & 3) for card in DECK)
 
 
@@ -21,9 +23,11 @@ class Game:
     hole_cards: int = 2
     lowball: bool = False
     # Each card's place when single cards are compared, by rank and then suit.
-    card_order: Sequence[int] = DECK
+    card_order: tuple[int, ...] = _ACE_HIGH_ORDER
     # Whether a house may allow the big bet on the second street when a pair shows.
     open_pair: bool = False
+    # What ``opening.board_value`` remembers, by the ranks of a board.
+    board_values: dict[int, int] = field(default_factory=dict, compare=False, repr=False)
 
     def cards_by(self, street: int) -> int:
         """How many cards each player holds on this street."""

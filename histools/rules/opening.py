@@ -1,45 +1,52 @@
 """Who acts or shows first, and at what limit. Players are indexes in seat order."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from typing import Final
 
-from histools.cards import LOW_RANKS, RANK_COUNTER, Card, ace_low_rank
+from histools.cards import DECK, LOW_RANKS, RANK_COUNTER, Card, ace_low_rank
 from histools.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
 from histools.rules.houses import House
 
-_BOARD_VALUES: defaultdict[ranking.Ranking, dict[int, int]] = defaultdict(dict)
+_LOW_BIT: Final = [
+    1 << ace_low_rank(card) if ace_low_rank(card) < LOW_RANKS else 0 for card in DECK
+]
 
 
 def clockwise(players: list[int], start: int) -> list[int]:
     """The players, given in seat order, from ``start`` or else from the next one to its left."""
-    position = bisect_left(players, start)
-    return players[position:] + players[:position] if position else players[:]
+    position = 0
+    for player in players:
+        if player >= start:
+            break
+        position += 1
+    return players[position:] + players[:position] if position else players.copy()
 
 
-def board_value(game: Game, board: Sequence[Card]) -> int:
+def board_value(game: Game, board: list[Card]) -> int:
     """Suits count for nothing on a board, which leaves under 2,400 values to remember a game."""
     ranks = 0
     for card in board:
         ranks += RANK_COUNTER[card]
-    known = _BOARD_VALUES[game.rankings[0]]
-    try:
-        return known[ranks]
-    except KeyError:
-        return known.setdefault(ranks, game.rankings[0](board))
+    value = game.board_values.get(ranks)
+    if value is None:
+        value = game.board_values[ranks] = game.rankings[0](board)
+    return value
 
 
-def worst_door(game: Game, boards: Mapping[int, Sequence[Card]]) -> int:
+def worst_door(game: Game, boards: dict[int, list[Card]]) -> int:
     """Who must bring in."""
-    order = game.card_order
-    owners = {order[board[0]]: player for player, board in boards.items()}
-    return owners[max(owners) if game.lowball else min(owners)]
+    owner, worst, order, lowball = -1, -1, game.card_order, game.lowball
+    for player, board in boards.items():
+        place = order[board[0]]
+        if owner < 0 or (place >= worst if lowball else place <= worst):
+            owner, worst = player, place
+    return owner
 
 
 def best_boards(
-    game: Game, house: House, boards: Mapping[int, Sequence[Card]], values: Mapping[int, int]
+    game: Game, house: House, boards: dict[int, list[Card]], values: dict[int, int]
 ) -> list[int]:
     """Who may open, given each board's value: one player, unless the house breaks ties two ways."""
     best, tied = -1, []
@@ -50,6 +57,12 @@ def best_boards(
             tied.append(player)
     if len(tied) == 1:
         return tied
+    return _break_tie(game, house, boards, tied)
+
+
+def _break_tie(
+    game: Game, house: House, boards: dict[int, list[Card]], tied: list[int]
+) -> list[int]:
     by_suit = max(tied, key=lambda player: max(game.card_order[c] for c in boards[player]))
     by_rule = {
         "seat": tied[0],
@@ -59,18 +72,23 @@ def best_boards(
     return [by_rule[rule] for rule in house.tied_boards]
 
 
-def leads_for_low(game: Game, board: Sequence[Card], other: Sequence[Card]) -> bool:
+def leads_for_low(game: Game, board: list[Card], other: list[Card]) -> bool:
     """In a split game, whether a board shows a real low draw, and a better one than the other.
 
     More different low cards are better, and then lower ones.
     """
     if len(game.rankings) < 2:
         return False
-    own, theirs = (
-        sorted({rank for rank in map(ace_low_rank, cards) if rank < LOW_RANKS}, reverse=True)
-        for cards in (board, other)
-    )
-    return len(own) >= 2 and (-len(own), own) < (-len(theirs), theirs)
+    own, theirs = _low_ranks(board), _low_ranks(other)
+    count, their_count = own.bit_count(), theirs.bit_count()
+    return count >= 2 and (count > their_count or (count == their_count and own < theirs))
+
+
+def _low_ranks(board: list[Card]) -> int:
+    ranks = 0
+    for card in board:
+        ranks |= _LOW_BIT[card]
+    return ranks
 
 
 def has_open_pair(

@@ -1,20 +1,21 @@
 """Replayed hands and tournament records to rows."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
-from itertools import repeat, starmap
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import Any, Final, NamedTuple
 from zlib import crc32
 
 import pyarrow as pa
 
-from histools.cards import NAMES, Card, spell
+from histools.cards import DECK, HIDDEN, NAMES, Card, spell
 from histools.model import Hand
 from histools.referee.result import Replay
 from histools.tables.readings import Entry, Reading
 from histools.tables.schema import ACTIONS, FIRST_STREET, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]
+
+_DOOR_ONLY: Final = [spell((HIDDEN, HIDDEN, door)) for door in (*DECK, HIDDEN)]
 
 
 class Part(NamedTuple):
@@ -55,7 +56,7 @@ class _Rows:
 
     def add_stud_hand(self, key: int, replay: Replay) -> None:
         of = self.of
-        boards = [*starmap(_spelt, replay.boards)]
+        boards = [_spelt(board) for board in replay.boards]
         of["hands"].append(_hand_row(key, replay, boards))
         of["players"] += _player_rows(key, replay, boards)
         of["actions"] += replay.step_rows
@@ -83,9 +84,10 @@ class _Rows:
     ) -> None:
         """What a history tells whatever the game."""
         self.of["details"].append(_details_row(key, hand, dead_antes))
-        for player, seat in enumerate(hand.seats) if len(dealt_in) < len(hand.seats) else ():
-            if player not in dealt_in:
-                self.of["idle_seats"].append((key, seat.number, seat.name, seat.stack))
+        if len(dealt_in) < len(hand.seats):
+            for player, seat in enumerate(hand.seats):
+                if player not in dealt_in:
+                    self.of["idle_seats"].append((key, seat.number, seat.name, seat.stack))
         for announcement in hand.announcements:
             self.of["announcements"].append((key, *announcement))
 
@@ -139,7 +141,8 @@ def _digest(replay: Replay, boards: list[str]) -> int:
     """Of the names, boards and amounts, so that it is the same however the hand was saved."""
     seats = replay.hand.seats
     players = "".join([seats[p].name + boards[p] for p in replay.dealt_in])
-    return crc32(f"{players}{replay.put_in + replay.won}".encode())
+    amounts = ", ".join([f"{amount}" if amount else "0" for amount in replay.put_in + replay.won])
+    return crc32(f"{players}[{amounts}]".encode())
 
 
 def _hand_row(key: int, replay: Replay, boards: list[str]) -> Row:
@@ -179,13 +182,13 @@ def _hand_row(key: int, replay: Replay, boards: list[str]) -> Row:
 
 def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
     hand, at_showdown = replay.hand, replay.live if len(replay.live) > 1 else ()
-    heroes = {hand.hero, *hand.other_heroes}
+    seats, heroes, anonymous = hand.seats, {hand.hero, *hand.other_heroes}, hand.anonymous
     all_open = len(replay.holes_dealt) == len(replay.dealt_in)
     # Hole cards that only some players have on record were seen because of how the hand went.
     own = replay.holes_dealt if all_open else replay.holes_dealt & heroes
-    rows = []
+    rows: list[Row] = []
     for player in replay.dealt_in:
-        seat = hand.seats[player]
+        seat = seats[player]
         put_in, won = replay.put_in[player], replay.won[player]
         showdown, is_hero = player in at_showdown, player in heroes
         high, low = _shares(replay, player) if showdown else (None, None)
@@ -195,7 +198,7 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
                 seat.number,
                 seat.name,
                 is_hero,
-                hand.anonymous and not is_hero,
+                anonymous and not is_hero,
                 player in own,
                 seat.stack,
                 replay.antes[player],
@@ -207,23 +210,25 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
                 high,
                 low,
                 boards[player],
-                _spelt(*replay.cards[player]),
+                _spelt(replay.cards[player]),
                 player not in replay.shuffled,
             )
         )
     return rows
 
 
-@lru_cache(maxsize=4096)
-def _spelt(*cards: Card) -> str:
-    """Most players fold early, with one of a few hundred hands as far as anyone knows."""
-    return spell(cards)
+def _spelt(cards: list[Card]) -> str:
+    """Most players fold early, with one card in sight."""
+    if len(cards) == 1:
+        return NAMES[cards[0]]
+    if len(cards) == 3 and cards[0] == HIDDEN and cards[1] == HIDDEN:
+        return _DOOR_ONLY[cards[2]]
+    return " ".join([NAMES[card] for card in cards])
 
 
 def _shares(replay: Replay, player: int) -> tuple[float | None, float | None]:
     """The player's part of each half of the first pot that they win from, or else the main pot."""
     contested = [pot for pot in replay.pots if len(pot.eligible) > 1]
-    won = (pot for pot in contested if any(player in part for part in pot.winners))
-    winners = next(won, replay.pots[0]).winners
-    high, low, *_ = *((player in part) / len(part) for part in winners), None, None
-    return high, low
+    won = [pot for pot in contested if any(player in part for part in pot.winners)]
+    shares = [(player in part) / len(part) for part in (won or replay.pots)[0].winners]
+    return shares[0] if shares else None, shares[1] if len(shares) > 1 else None

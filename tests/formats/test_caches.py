@@ -10,10 +10,10 @@ from histools.formats.sites import FORMATS
 from histools.simulate.sessions import simulate
 from tests.conftest import ROOT, site_text
 
+TEXT_FORMS = [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists() and f != "live"]
 
-@pytest.mark.parametrize(
-    "form", [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists() and f != "live"]
-)
+
+@pytest.mark.parametrize("form", TEXT_FORMS)
 def test_the_cache_of_shapes_gives_what_lark_gives(form):
     random, parser = Random(6), grammar.Grammar(form)
     marks = names.longest_first("Ann", "Bob", "Cy", "Seat+1", "Seat+2", "Seat+3")
@@ -33,6 +33,19 @@ def test_the_cache_of_shapes_gives_what_lark_gives(form):
     assert understood > 300
 
 
+@pytest.mark.parametrize("form", TEXT_FORMS)
+def test_the_cache_of_seats_gives_what_the_grammar_gives(form):
+    random, parser = Random(7), grammar.load_grammar(form)
+    seats = [line for line in site_text(form).splitlines() if parser.seat_line.match(line)]
+    assert seats
+    for line in seats * 200:
+        at = random.randrange(len(line) + 1)
+        line = line[:at] + random.choice("0123456789 ,.é(") + line[at + random.randrange(2) :]
+        match = parser.seat_line.match(line)
+        expected = match and tuple(part or "" for part in match.group("seat", "name", "stack"))
+        assert parser.seat(line) == expected, line
+
+
 def test_the_caches_are_bounded(monkeypatch):
     from histools.formats import text_reader
     from histools.formats.sites.pokerstars import read
@@ -40,8 +53,9 @@ def test_the_caches_are_bounded(monkeypatch):
     monkeypatch.setattr(grammar, "MAX_SHAPES", 20)
     monkeypatch.setattr(text_reader, "MAX_LINES", 20)
     reader = read.__self__
-    for cache in (*reader.lines.values(), *reader.grammar.plans.values()):
+    caches = (*reader.lines.values(), *reader.grammar.plans.values(), reader.grammar.seat_spans)
+    for cache in caches:
         cache.clear()
     text = "".join(sitting.text for sitting in simulate(40))
     assert {result.verdict for result in histools.validate(text=text)} == {"legal"}
-    assert max(map(len, (*reader.lines.values(), *reader.grammar.plans.values()))) <= 20
+    assert max(map(len, caches)) <= 20

@@ -287,8 +287,7 @@ def test_no_line_of_a_real_hand_is_unknown(corpus):
 
 
 def test_a_reader_that_lacks_a_method_of_its_grammar_fails_as_it_loads():
-    class Unfinished(TextReader):
-        grammar_name = "everleaf"
-
+    unfinished = TextReader()
+    unfinished.grammar_name = "everleaf"
     with pytest.raises(TypeError, match="has no method for header, second_number"):
-        _ = Unfinished().grammar
+        _ = unfinished.grammar

@@ -1,13 +1,14 @@
 """Every small edit of every site's text is either caught, or of a kind that the docs name."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from benchmarks.mutations.history import History
 from benchmarks.mutations.kinds import ALL, KINDS
 from benchmarks.mutations.silence import histories, survey
-from histools.referee import restated
+from histools import validate
 from tests.conftest import ROOT, SITES, site_text
 
 
@@ -19,7 +20,12 @@ def test_no_edit_passes_in_silence_unless_the_text_cannot_reveal_it(form):
 
 
 def test_the_survey_finds_a_hole(monkeypatch):
-    monkeypatch.setattr(restated, "check_recaps", lambda *_: None)
+    def deaf_to_recaps(text):
+        for result in validate(text=text):
+            heard = [f for f in result.findings if not f.message.startswith("the summary has")]
+            yield replace(result, findings=heard)
+
+    monkeypatch.setattr("benchmarks.mutations.silence.validate", deaf_to_recaps)
     holes = survey([History("pokerstars", site_text("pokerstars"))]).holes
     assert {"amount", "number", "street", "verb"} <= {edit.name for edit in holes}
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import ClassVar
 
 from histools.formats import headers, other_games
 from histools.formats.checks import cut_short
@@ -17,7 +18,7 @@ _TOURNAMENT_TABLE = re.compile(r"T(\d+) \[\d+\]")
 
 class KingsClub(TextReader):
     grammar_name = "kingsclub"
-    closing = (Net,)
+    closing: ClassVar[tuple[type, ...]] = (Net,)
 
     def header(self, hand: Hand, hand_id: str, game: str, small: str, big: str) -> None:
         hand.hand_id = hand_id

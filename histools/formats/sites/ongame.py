@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple, cast
+from typing import ClassVar, NamedTuple, cast
 
 from histools.formats import announcements, endings, headers, names
 from histools.formats.checks import cut_short, disagree
@@ -24,7 +24,7 @@ class _Pot(NamedTuple):
 
 class OnGame(TextReader):
     grammar_name = "ongame"
-    closing = (Net,)
+    closing: ClassVar[tuple[type, ...]] = (Net,)
 
     def number_and_event(self, hand: Hand, hand_id: str, event: str) -> None:
         hand.hand_id = hand_id

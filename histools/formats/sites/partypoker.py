@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import ClassVar
 
 from histools.cards import parse_cards
 from histools.formats import announcements, headers
@@ -20,7 +21,7 @@ _FIRST_STACK = re.compile(r"eat ?\d+: .*\(([^()]*)\) *$", re.MULTILINE)
 
 class PartyPoker(TextReader):
     grammar_name = "partypoker"
-    closing = (Award, StatedPot)
+    closing: ClassVar[tuple[type, ...]] = (Award, StatedPot)
 
     # The head
 
