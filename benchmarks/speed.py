@@ -9,6 +9,7 @@ import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -34,9 +35,14 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def histools(*arguments: object) -> Run:
+def command_of(python: str, *arguments: object) -> list[str]:
+    """Without -P, every Python would run the source in the current folder, not its own install."""
+    return [python, "-P", "-m", "histools", *map(str, arguments)]
+
+
+def histools(*arguments: object, python: str = sys.executable) -> Run:
     """Time the whole process, from start to exit."""
-    command = [sys.executable, "-m", "histools", *map(str, arguments)]
+    command = command_of(python, *arguments)
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -94,6 +100,40 @@ def heavy_modules(*arguments: object) -> set[str]:
     return {line.rpartition("|")[2].strip() for line in lines} & {"pandas", "matplotlib"}
 
 
+def require_build(python: str, kind: str) -> None:
+    """A row must not be labelled with a build that it did not measure."""
+    said = subprocess.run(command_of(python, "--version"), capture_output=True, text=True)
+    if f"({kind})" not in said.stdout:
+        has = (said.stdout or said.stderr).strip()
+        raise click.ClickException(f"{python} should have a {kind} histools, but says: {has}")
+
+
+def fresh_import(path: Path, store: Path, jobs: int, python: str = sys.executable) -> Run:
+    shutil.rmtree(store, ignore_errors=True)
+    return histools("import", path, "--store", store, "--jobs", jobs, python=python)
+
+
+def row(work: str, result: str) -> None:
+    click.echo(f"| {work} | {result} |")
+
+
+def one_core_rows(took: dict[object, float], hands: int) -> None:
+    each = took["pokerkit"]
+    row("Work", "Result")
+    row("---", "---")
+    row("PokerKit, load and replay", f"{1 / each:,.0f} hands/s")
+    for build in ("plain", "compiled", "earlier release"):
+        if seconds := took.get(build):
+            result = f"{hands / seconds:,.0f} hands/s, {each * hands / seconds:.1f} times PokerKit"
+            row(f"`import --jobs 1`, {build}", result)
+    if "earlier release" in took:
+        ratio = took["plain"] / took["earlier release"]
+        row("Plain against that release", f"{ratio:.2f} times the time")
+
+
+_PYTHON = click.Path(exists=True, dir_okay=False)
+
+
 @click.command()
 @click.option("--hands", default=1_000_000, show_default=True, help="The small runs take a tenth.")
 @click.option(
@@ -106,52 +146,58 @@ def heavy_modules(*arguments: object) -> set[str]:
     show_default=True,
     help="Dealt hands are kept here.",
 )
-def main(hands: int, repeat: int, work: Path) -> None:
+@click.option("--compiled", type=_PYTHON, help="The Python of a compiled install, to time as well.")
+@click.option("--release", type=_PYTHON, help="The Python of an earlier release, to time as well.")
+@click.option("--one-core", is_flag=True, help="Only the imports on one core, which take minutes.")
+def main(
+    hands: int, repeat: int, work: Path, compiled: str | None, release: str | None, one_core: bool
+) -> None:
     """Print one row for each target. A million hands need 6 GB of disk and about an hour."""
+    require_build(sys.executable, "plain")
+    if compiled:
+        require_build(compiled, "compiled")
+    pythons = {"compiled": compiled, "earlier release": release, "plain": sys.executable}
     work, tenth = work / str(hands), hands // PARTS
     everything, store, huge = work / "hands", work / "store", work / "huge.txt"
     with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(deal, everything, tenth), range(PARTS)))
+        list(pool.map(partial(deal, everything, tenth), range(1 if one_core else PARTS)))
     many = everything / "part-0"
     files = sorted(many.iterdir())
-    with huge.open("wb") as joined:
-        joined.writelines(file.read_bytes() for file in files)
+    if not one_core:
+        with huge.open("wb") as joined:
+            joined.writelines(file.read_bytes() for file in files)
     phhs = for_pokerkit(files)
-
-    def fresh_import(path: Path, jobs: int) -> Run:
-        shutil.rmtree(store, ignore_errors=True)
-        return histools("import", path, "--store", store, "--jobs", jobs)
 
     # Interleaved, so that a slow spell of the machine falls on both sides of each ratio.
     rounds = []
     for _ in range(repeat):
-        times: dict[object, float] = {"pokerkit": pokerkit_seconds(phhs)}
-        for path in (huge, many):
-            for jobs in (2, 1):
+        times: dict[object, float] = {}
+        beside = [pokerkit_seconds(phhs)]
+        for build, python in pythons.items():
+            if python:
+                times[build] = fresh_import(many, store, 1, python).seconds
+                beside.append(pokerkit_seconds(phhs))
+        times["pokerkit"] = statistics.mean(beside)
+        if not one_core:
+            times["import", many, 1] = times["plain"]
+            times["again"] = histools("import", many, "--store", store).seconds
+            for path, jobs in ((many, 2), (huge, 2), (huge, 1)):
+                times["import", path, jobs] = fresh_import(path, store, jobs).seconds
+            for path, jobs in product((huge, many), (2, 1)):
                 times["validate", path, jobs] = histools("validate", path, "--jobs", jobs).seconds
-                times["import", path, jobs] = fresh_import(path, jobs).seconds
-        times["again"] = histools("import", many, "--store", store).seconds
-        times["pokerkit"] = (times["pokerkit"] + pokerkit_seconds(phhs)) / 2
         rounds.append(times)
     took = {key: statistics.median(times[key] for times in rounds) for key in rounds[0]}
-    each, once = took["pokerkit"], took["import", many, 1]
+    each, once = took["pokerkit"], took["plain"]
 
-    def row(work: str, result: str) -> None:
-        click.echo(f"| {work} | {result} |")
-
-    row("Work", "Result")
-    row("---", "---")
-    row("PokerKit, load and replay", f"{1 / each:,.0f} hands/s")
-    row(
-        "`import --jobs 1`",
-        f"{tenth / once:,.0f} hands/s, {each * tenth / once:.1f} times PokerKit",
-    )
+    one_core_rows(took, tenth)
+    if one_core:
+        return
     for command in ("import", "validate"):
         gains = [took[command, path, 1] / took[command, path, 2] for path in (many, huge)]
         result = f"{gains[0]:.2f} times one core on {len(files):,} files, {gains[1]:.2f} on one"
         row(f"`{command}` on two cores", result)
     row("Importing an unchanged folder again", f"{took['again'] / once:.1%} of the first time")
-    whole = fresh_import(everything, 1)
+    whole = fresh_import(everything, store, 1)
     result = f"{whole.processor_seconds / once:.1f} times the time, {whole.megabytes:,.0f} MB"
     row(f"{hands:,} hands against {tenth:,}", result)
     for command, *more in (["stats"], ["spot", "3rd()"]):
