@@ -21,9 +21,11 @@ _ADVICE = {
     _SAY_WHO: "Say which names are yours under Import.",
     "--include-illegal": "Legality lists them.",
     "--all-games": "choose “All games” to see them.",
+    "--aliases": "“Join each person’s names”, under “Add a condition”, counts those too.",
     "--where": "Put the rest in the filter.",
     "'histools fields'": "“Add a condition” lists them.",
     "'histools tournaments'": "see Tournaments.",
+    "'histools validate'": "Legality says what is wrong.",
     "'histools import": "Bring in your hands under Import.",
     "the command": "try again once that is mended.",
 }
