@@ -21,7 +21,16 @@ from histools.query.view import View
 from histools.stats.decision_table import decision_table
 from histools.stats.leaks import Leak
 from histools.store.store import Store
-from histools.study import annotating, hands, scouting, sessions, spots, statistics, tournaments
+from histools.study import (
+    annotating,
+    hands,
+    meetings,
+    scouting,
+    sessions,
+    spots,
+    statistics,
+    tournaments,
+)
 from histools.study import review as reviews
 from histools.study.audit import Audit, audit
 from histools.study.caveats import caveats, why_empty
@@ -103,8 +112,7 @@ class Dataset:
     def caveats(self) -> list[str]:
         """What a command says beside an answer: what is left out or biased, or why none match."""
         view = self._view
-        has_any = view.has(view.filter.predicate(anonymous_too=True))
-        return caveats(view) + ([] if has_any else [why_empty(view)])
+        return caveats(view) + ([why_empty(view)] if view.is_empty() else [])
 
     # Tables
 
@@ -158,6 +166,10 @@ class Dataset:
         """The hands that were shown down, by class and as cards, and how many stayed hidden."""
         return scouting.scout(self._view)
 
+    def meetings(self) -> pd.DataFrame:
+        """The hands that you and the chosen players shared, and the money between you."""
+        return meetings.as_table(meetings.meetings(self._view))
+
     def audit(self) -> Audit:
         """Test the stacks, the deal and the pairs of players, and weigh your luck or a player's."""
         return audit(self._view)
@@ -209,7 +221,8 @@ class Dataset:
         ``ranges`` are patterns, by name, that replace likely ranges.
         """
         check_count("jobs", jobs, least=1)
-        view = reviews.last_session(self._about(everyone)) if last else self._about(everyone)
+        view = self._about(everyone)
+        view = sessions.since_last_session(view) if last else view
         with reviews.workers_for(view, jobs) as workers:
             return reviews.review(view, ranges, workers=workers)
 

@@ -1,6 +1,5 @@
 """What programs may depend on. Add to these lists; never remove or rename."""
 
-import dataclasses
 import inspect
 
 import click
@@ -9,8 +8,15 @@ import histools
 from histools.cli import main, study
 from histools.query.fields import FIELDS
 from histools.stats.analyses import ANALYSES
+from histools.study import audit
 from histools.tables.schema import SCHEMAS
 from tests.conftest import ROOT, SITES
+
+RECORDS = [
+    *(histools.Result, histools.Finding, histools.Leak, histools.Equity, histools.Review),
+    *(audit.Audit, audit.AuditFinding, audit.Luck, audit.LuckMeasure),
+    *(audit.Untested, audit.Sensitivity),
+]
 
 
 def signature(function):
@@ -35,9 +41,10 @@ def surface(samples):
     for name, value in vars(histools.Dataset).items():
         if not name.startswith("_"):
             yield f"Dataset.{name}" + (signature(value) if inspect.isfunction(value) else "")
-    yield from (f"Result.{field.name}" for field in dataclasses.fields(histools.Result))
-    for record in (histools.Finding, histools.Leak, histools.Equity):
-        yield from (f"{record.__name__}.{field}" for field in record._fields)
+    for record in RECORDS:
+        fields = getattr(record, "_fields", None) or getattr(record, "__dataclass_fields__", ())
+        properties = (n for n, value in vars(record).items() if isinstance(value, property))
+        yield from (f"{record.__name__}.{name}" for name in (*fields, *properties))
     yield from flags(main, "histools")
     for name, schema in SCHEMAS.items():
         yield from (f"table {name}: {field.name} {field.type}" for field in schema)
@@ -49,6 +56,12 @@ def surface(samples):
         "sessions": samples.sessions(),
         "tournaments": samples.tournaments(),
         "tournament_returns": samples.tournament_returns(),
+        "meetings": samples.meetings(),
+        "odds": samples.odds("last"),
+        "review.decisions": samples.review(last=True).decisions,
+        "review.habits": samples.review(last=True).habits,
+        "hand_notes": samples.hand_notes(),
+        "player_notes": samples.player_notes(),
     }
     tables |= questions
     yield from (f"field {name}" for name in FIELDS)

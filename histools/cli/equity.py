@@ -13,11 +13,10 @@ from click.core import ParameterSource
 from histools.cards import HIDDEN, NAMES, spell
 from histools.cli import one_hand, options
 from histools.cli.terminal import Column, print_table, remark, say
-from histools.errors import HistoolsError
 from histools.present.forum import in_brackets
 from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.text import counted, listed, shortened
+from histools.text import counted, shortened
 
 if TYPE_CHECKING:
     from histools.odds.equity import Equity
@@ -101,18 +100,7 @@ def equity(
         if word != "-" and not os.path.lexists(word):
             raise click.UsageError(f"'{word}' is no PATH. With --hand, use --range NAME=PATTERN.")
     source = one_hand.HandSource(hands, store, house, encoding)
-    replay, *others = source.find(hand_id.removeprefix("#"))
-    if others:
-        from histools.store.kept import label
-        from histools.tables.readings import hand_key
-
-        raise HistoolsError(
-            f"{len(others) + 1} hands have this number. Name one by its label: "
-            + listed(
-                (f"{label(hand_key(r.hand))} ({r.hand.site})" for r in (replay, *others)), "or"
-            )
-        )
-    _of_street(replay, street, ranges, player, seed, form)
+    _of_street(source.find_one(hand_id.removeprefix("#")), street, ranges, player, seed, form)
 
 
 def _of_street(

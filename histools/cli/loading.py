@@ -98,6 +98,6 @@ def remark_on_answer(view: "View", *, is_empty: bool, by: Sequence["Field"] = ()
 
 def remark_on_hands(view: "View") -> bool:
     """For a command that has yet to work out its answer. Returns whether any hand counts."""
-    has_any = view.has(view.filter.predicate(anonymous_too=True))
-    remark_on_answer(view, is_empty=not has_any)
-    return has_any
+    is_empty = view.is_empty()
+    remark_on_answer(view, is_empty=is_empty)
+    return not is_empty

@@ -18,6 +18,7 @@ from histools.text import listed, suggestion
 
 if TYPE_CHECKING:
     from histools.query.fields import Field
+    from histools.query.view import View
 
 # Without quotes, a sentence arrives word by word.
 _text = click.argument(
@@ -69,7 +70,6 @@ def hand(
     from histools.study.annotating import note_hand
 
     view = open_store_view(store).narrowed(sites=site)
-    text = text or "" if replace else text
     print_hand_note(note_hand(view, hand_id, text, tags, untag, replace=replace))
 
 
@@ -99,7 +99,6 @@ def player(
     from histools.study.annotating import note_player
 
     view = open_store_view(store).narrowed(sites=site)
-    text = text or "" if replace else text
     for each in note_player(view, name, text, same_as=same_as, apart=apart, me=me, replace=replace):
         print_player_note(each, view.engine.notes.players().values())
     if same_as is not None:
@@ -114,18 +113,25 @@ def player(
 @options.store
 def list_notes(form: str, store: Path | None) -> None:
     """Show all that you have written."""
+    if form == "json":
+        click.echo(json.dumps(_as_json(open_store_view(store))))
+        return
     notes = Notes(Store(store).require().folder)
     hands, players = notes.hands().values(), notes.players().values()
-    if form == "json":
-        on_hands = [note._asdict() | {"hand_key": str(note.hand_key)} for note in hands]
-        click.echo(json.dumps({"hands": on_hands, "players": [note._asdict() for note in players]}))
-        return
     for on_hand in hands:
         print_hand_note(on_hand)
     for on_player in players:
         print_player_note(on_player, players)
     if not (hands or players):
         remark("Nothing is written yet. Try 'histools note hand last TEXT'.")
+
+
+def _as_json(view: "View") -> dict[str, object]:
+    from histools.study.annotating import hand_notes, player_notes
+
+    # A key has more digits than some readers of JSON keep.
+    on_hands = hand_notes(view).drop(columns="hand_key")
+    return {"hands": on_hands.to_dict("records"), "players": player_notes(view).to_dict("records")}
 
 
 def print_hand_note(note: HandNote) -> None:

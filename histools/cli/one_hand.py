@@ -61,14 +61,20 @@ class HandSource:
 
     def find(self, name: str) -> list[Replay]:
         """The hands with this number or label, or "last" for the newest. There is at least one."""
-        # A club numbers each evening's hands from 1, so 2026-03-06/7 names the day too.
-        day, _, number = name.rpartition("/")
-        found = (r for r in self._search(number) if not day or str(r.hand.time)[:10] == day)
-        distinct = {"".join(replay.hand.text.split()): replay for replay in found}
+        distinct = {"".join(replay.hand.text.split()): replay for replay in self._search(name)}
         if not distinct:
             where = "those files" if self._paths else "the store"
             raise HistoolsError(f"There is no hand {name} in {where}.")
         return [replay for replay in distinct.values() if replay.dealt_in] or [*distinct.values()]
+
+    def find_one(self, name: str) -> Replay:
+        from histools.study.hands import several_named
+        from histools.tables.readings import hand_key
+
+        replay, *others = self.find(name)
+        if others:
+            raise several_named(name, {hand_key(r.hand): r.hand for r in (replay, *others)})
+        return replay
 
     @cached_property
     def background(self) -> "View | None":
@@ -86,7 +92,7 @@ class HandSource:
         return self.view
 
     def _search(self, name: str) -> Iterable[Replay]:
-        from histools.store.kept import find_stored
+        from histools.store.kept import find_stored, is_number
 
         if name == "last":
             from histools.study.hands import newest_hand
@@ -95,7 +101,7 @@ class HandSource:
         elif not self._paths:
             refuse_reading_options(self._house, self._encoding)
             store = Store(self._store).require()
-        elif name.startswith("k") and name[1:].lstrip("-").isdecimal():
+        elif not is_number(name):
             store = self.view.store
         else:
             return self._in_files(name)

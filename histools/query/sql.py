@@ -35,6 +35,7 @@ _FEW_VALUES = 30
 _IN_EVERY_TABLE = {*TOTALS_BY, "you", "stakes", "table_size"}
 _IN_DECISIONS = {*_IN_EVERY_TABLE, *WITH_DECISIONS}
 _SELDOM_NARROWS = {"anonymous", "verdict"}
+_NAMES_A_PLAYER = {"player", "rival", "bettor"}
 _OF_THE_PERSON = {"anonymous", "player", "you"}
 
 
@@ -85,6 +86,10 @@ class Sql:
 
     def table(self, name: str) -> str:
         return f"read_parquet({self.bind(self._files(name))}, hive_partitioning = false)"
+
+    def seats(self, predicate: Predicate) -> str:
+        """The FROM and WHERE of the rows ``s`` of which this is true."""
+        return f"{self.table('seats')} s where {self.where(predicate)}"
 
     def tallies(self, condition: str = "true") -> str:
         """With a column for each count."""
@@ -141,7 +146,7 @@ class Sql:
             return self.is_among(column, self._fitting(field, field.kind, values[0]))
         if isinstance(field.kind, kinds.Flag) and len(values) == 1:
             return column if values[0] == (operator == "=") else f"(not {column})"
-        if field.name == "player" and self._aliases:
+        if field.name in _NAMES_A_PLAYER and self._aliases:
             values = self.identities.with_aliases(values)
             return f"{'not' * (operator == '!=')} {self.is_among(column, list(values))}"
         if operator == "=" and type(field.kind) in (kinds.Kind, kinds.Word):

@@ -135,7 +135,7 @@ class View:
         predicate = self.filter.predicate(verdicts=verdicts, anonymous_too=True)
 
         def statement(sql: Sql) -> str:
-            rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+            rows = sql.seats(predicate)
             return f"select min(s.row) as row, s.hand_key from {rows} group by s.hand_key"
 
         return self._walk(
@@ -183,10 +183,13 @@ class View:
         def question(sql: Sql) -> int:
             if is_in_totals(predicate) and not self._has(sql, "totals", predicate):
                 return 0
-            rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+            rows = sql.seats(predicate)
             return int(sql.run(f"select count(distinct s.hand_key) from {rows}")[0][0].as_py())
 
         return self.ask(question, predicate)
+
+    def is_empty(self) -> bool:
+        return not self.has(self.filter.predicate(anonymous_too=True))
 
     def has(self, predicate: Predicate) -> bool:
         table = "totals" if is_in_totals(predicate) else "seats"

@@ -14,6 +14,8 @@ from histools.store.store import Store
 from histools.tables.readings import Reading, as_row
 from histools.tables.schema import READINGS, from_rows, is_among
 
+# A club numbers each evening's hands from 1, so a name may give the day too: 2026-03-06/7.
+_DATED = re.compile(r"\d{4}-\d\d-\d\d/(.+)")
 _SHARED_WITH_HANDS = [
     *("hand_key", "site", "hand_id", "verdict", "file", "line"),
     *("format", "rules", "rules_toml", "context", "text"),
@@ -80,13 +82,28 @@ def label(key: int) -> str:
     return f"k{key}"
 
 
+def key_of(name: str) -> int | None:
+    """The key that a label stands for. None if the name is no label."""
+    is_label = re.fullmatch(r"k-?\d{1,19}", name) and abs(int(name[1:])) < 2**63
+    return int(name[1:]) if is_label else None
+
+
+def is_number(name: str) -> bool:
+    """Whether a hand's own text can tell that it has this name."""
+    return key_of(name) is None and not _DATED.fullmatch(name)
+
+
 def keys_named(batch: Batch, names: Collection[str]) -> set[int]:
-    """The keys in the batch of the hands with one of these numbers or labels."""
+    """The keys in the batch of the hands with one of these numbers, dated numbers or labels."""
     table = batch.read("hands" if batch.is_format_1 else "readings", ["hand_key", "hand_id"])
-    labelled = [int(name[1:]) for name in names if re.fullmatch(r"k-?\d{1,19}", name)]
     found = table["hand_key"].filter(is_among(table["hand_id"], names)).to_pylist()
-    if labelled := [key for key in labelled if abs(key) < 2**63]:
+    if labelled := [key for key in map(key_of, names) if key is not None]:
         found += table["hand_key"].filter(is_among(table["hand_key"], labelled)).to_pylist()
+    if numbers := [dated[1] for dated in map(_DATED.fullmatch, names) if dated]:
+        hands = batch.read("hands", ["hand_key", "hand_id", "time"])
+        for row in hands.filter(is_among(hands["hand_id"], numbers)).to_pylist():
+            if row["time"] and f"{row['time']:%Y-%m-%d}/{row['hand_id']}" in names:
+                found.append(row["hand_key"])
     return set(found)
 
 

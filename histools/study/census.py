@@ -31,7 +31,7 @@ def take_census(view: View) -> Census:
     predicate = view.filter.predicate(anonymous_too=True)
 
     def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
-        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        rows = sql.seats(predicate)
         kinds = f"""
             select s.site, s.game, s.currency, s.tournament, count(distinct s.hand_key) as hands,
                 epoch_ms(min(s.time)) as first, epoch_ms(max(s.time)) as last,

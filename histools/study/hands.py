@@ -1,6 +1,6 @@
 """Lists of hands, and finding one by its name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +9,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from histools.errors import HistoolsError
+from histools.model import Hand
 from histools.money import decimal, plain
+from histools.notes import HandRef
 from histools.query import kinds
 from histools.query.fields import STREETS
 from histools.query.language import field_named
 from histools.query.sql import Sql
 from histools.query.view import View
-from histools.store.kept import label
+from histools.store import kept
+from histools.tables.readings import Reading
 
+_MOST_CHOICES = 10
 _COLUMNS = """
     s.hand_key, s.hand_id, s.time, s.zone_known, coalesce(s.game, s.other_game) as game, s.currency,
     s.small_bet, s.big_bet, s.cards, s.board, s.rival, s.rival_board, s.showdown, s.net_cents,
@@ -113,7 +117,7 @@ def _for_users(view: View, found: pa.Table) -> pd.DataFrame:
         **{name: found[name] for name in ("line", "showdown", "net_bb", "verdict")},
         "tags": pa.array([", ".join(note.tags) if note else "" for note in written], pa.string()),
         "note": pa.array([note.text if note else "" for note in written], pa.string()),
-        "label": pa.array(map(label, keys), pa.string(), size=len(keys)),
+        "label": pa.array(map(kept.label, keys), pa.string(), size=len(keys)),
     }
     table: pd.DataFrame = pa.table(columns).to_pandas()
     nets = [None if cents is None else decimal(cents) for cents in found["net_cents"].to_pylist()]
@@ -134,7 +138,7 @@ def count_rows(view: View) -> int:
     predicate = view.filter.predicate()
 
     def question(sql: Sql) -> int:
-        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        rows = sql.seats(predicate)
         return int(sql.run(f"select count(*) from {rows}")[0][0].as_py())
 
     return view.ask(question, predicate)
@@ -147,3 +151,23 @@ def newest_hand(view: View) -> str:
         if len(found):
             return str(found["label"].iloc[0])
     raise HistoolsError("There is no stud hand with a named player yet.")
+
+
+def find_hand(view: View, name: str) -> HandRef:
+    """By its number, its unique label, or "last". The view's sites narrow the search."""
+    name = newest_hand(view) if name == "last" else name.removeprefix("#")
+    readings = kept.find_readings(view.store, [name])
+    sites = view.filter.sites
+    found = {r.hand_key: r for r in readings if r.in_use and r.site in (sites or [r.site])}
+    if not found:
+        raise HistoolsError(f"There is no hand {name} in the store.")
+    if len(found) > 1:
+        raise several_named(name, found)
+    (reading,) = found.values()
+    return HandRef(reading.hand_key, reading.site, reading.hand_id)
+
+
+def several_named(name: str, by_key: Mapping[int, Hand | Reading]) -> HistoolsError:
+    choices = [f"  {kept.label(key)}  {h.site}, {h.file}:{h.line}" for key, h in by_key.items()]
+    opening = f"{len(choices)} hands have the number {name}. Name one by its label:"
+    return HistoolsError("\n".join([opening, *choices[:_MOST_CHOICES]]))

@@ -26,7 +26,7 @@ def legality(view: View) -> Legality:
     predicate = view.filter.predicate(verdicts=STUD_VERDICTS, anonymous_too=True)
 
     def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
-        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        rows = sql.seats(predicate)
         about = "s.hand_key, s.hand_id, s.site, s.game, s.verdict, s.time, s.zone_known"
         return (
             sql.run(f"select s.verdict, count(distinct s.hand_key) from {rows} group by all"),

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from histools.money import decimal
 from histools.query.sql import Sql
 from histools.query.view import View
-from histools.study.results import SITE_IF_UNKNOWN
+from histools.stats.facts import UNKNOWN_CURRENCY
+
+# Two sites' unnamed currencies need not be the same.
+SITE_IF_UNKNOWN = f"if(s.currency = '{UNKNOWN_CURRENCY}', s.site, '')"
 
 
 class Sum(NamedTuple):
@@ -27,7 +30,7 @@ def sums_of_list(view: View, verdicts: Sequence[str] = ()) -> list[Sum]:
         rows = sql.run(f"""
             select s.currency, {SITE_IF_UNKNOWN} as own_site, count(*) as hands,
                 sum(s.net_cents)::bigint as net
-            from {sql.table("seats")} s where {sql.where(predicate)}
+            from {sql.seats(predicate)}
             group by all order by hands desc, s.currency, own_site""").to_pylist()
         return [
             Sum(currency, site, hands, None if net is None else decimal(net))

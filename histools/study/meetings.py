@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from histools.money import Money
+import pandas as pd
+
+from histools.money import Money, decimal
 from histools.query.fields import FIELDS, Field
 from histools.query.filters import is_one_of
 from histools.query.predicate import Comparison, Not, all_of
 from histools.query.sql import Sql
 from histools.query.view import View
-from histools.stats.facts import UNKNOWN_CURRENCY
+from histools.study.list_sums import SITE_IF_UNKNOWN
 from histools.text import listed
 
 _HAND_KEY = Field("hand_key", FIELDS["hand_id"].kind, "What identifies the hand")
@@ -38,11 +40,10 @@ def meetings(view: View) -> list[Meetings]:
 
     def question(sql: Sql) -> list[Meetings]:
         seats, you = sql.table("seats"), sql.column(FIELDS["you"])
-        unknown = sql.bind(UNKNOWN_CURRENCY)
         rows = sql.run(f"""
             with theirs as materialized (
                 select s.hand_key, s.game, s.currency, s.last_street, s.net_cents::double as net,
-                    if(s.currency = {unknown}, s.site, '') as site
+                    {SITE_IF_UNKNOWN} as site
                 from {seats} s where {sql.where(theirs)}),
             yours as (
                 select s.hand_key, sum(greatest(s.net_cents, 0)) as gains,
@@ -58,6 +59,11 @@ def meetings(view: View) -> list[Meetings]:
         return list(map(Meetings, *(column.to_pylist() for column in rows.columns)))
 
     return view.ask(question, theirs)
+
+
+def as_table(found: list[Meetings]) -> pd.DataFrame:
+    table = pd.DataFrame(found, columns=list(Meetings._fields))
+    return table.assign(**{name: table[name].map(decimal) for name in ("won", "lost")})
 
 
 def _paid(loser: str, winner: str) -> str:

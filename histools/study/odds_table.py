@@ -10,8 +10,8 @@ from histools.odds.situations import player_named
 from histools.query.view import View
 from histools.referee.result import Replay
 from histools.store import kept
-from histools.study.annotating import find_hand
 from histools.study.hand_odds import DecisionOdds, hand_odds
+from histools.study.hands import find_hand
 
 _EQUITIES = ("against_any", "against_ranges", "hindsight")
 # So that a hand without odds gives the same columns.

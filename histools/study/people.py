@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from histools.errors import HistoolsError
+from histools.model import SITE_NAMES
 from histools.notes import Name
 from histools.query.fields import FIELDS
 from histools.query.predicate import ALWAYS
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.study.tournaments import all_results
+from histools.text import listed
 
 _MOST_CANDIDATES = 8
 
@@ -27,8 +30,25 @@ def check_players(view: View, wanted: Sequence[str]) -> None:
     """Raise for a name that is neither in a hand nor in a tournament's summary."""
     in_hands = {name.player for name in view.names()}
     if others := [name for name in wanted if name not in in_hands]:
-        in_summaries = {result.player for result in all_results(view)[0]}
+        in_summaries = {name.player for name in _summary_owners(view)}
         view.check_players([name for name in others if name not in in_summaries])
+
+
+def find_player(view: View, player: str, *, any_site: bool = False) -> list[Name]:
+    """The name on each of the view's sites that has it."""
+    sites = () if any_site else view.filter.sites
+    known = {*view.names(), *view.engine.notes.players(), *_summary_owners(view)}
+    names = sorted(n for n in known if n.player == player and n.site in (sites or [n.site]))
+    if not names:
+        view.check_players([player])
+        raise HistoolsError(
+            f"{player} has not played at {listed(map(SITE_NAMES.__getitem__, sites), 'or')}."
+        )
+    return names
+
+
+def _summary_owners(view: View) -> set[Name]:
+    return {Name(result.site, result.player) for result in all_results(view)[0] if result.player}
 
 
 def candidates(view: View) -> list[Candidate]:

@@ -20,7 +20,8 @@ from histools.stats.analyses import ANALYSES
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
 from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample
 from histools.stats.tally import RunningSum, labelled, tally
-from histools.study.results import SITE_IF_UNKNOWN, Course, Luck, courses
+from histools.study.list_sums import SITE_IF_UNKNOWN
+from histools.study.results import Course, Luck, courses
 from histools.study.statistics import sums
 
 GROUP = ["game", "currency"]
@@ -96,7 +97,7 @@ def start_of_newest(view: View, share: float) -> date | None:
     predicate = whole_field(view).filter.predicate(anonymous_too=True)
 
     def question(sql: Sql) -> int | None:
-        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        rows = sql.seats(predicate)
         found = sql.run(f"select quantile_disc(s.time, {1 - share:f}) as time from {rows}")
         time: int | None = found["time"][0].as_py()
         return time

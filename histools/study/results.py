@@ -17,13 +17,12 @@ from histools.stats import catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.stats.tally import tally
 from histools.study import tournaments
+from histools.study.list_sums import SITE_IF_UNKNOWN, sums_of_list
 from histools.study.statistics import sums
 from histools.tournament import TournamentResult
 
 _MOST_POINTS = 240
 _NOTABLE_HANDS = 3
-# Two sites' unnamed currencies need not be the same.
-SITE_IF_UNKNOWN = f"if(s.currency = '{UNKNOWN_CURRENCY}', s.site, '')"
 
 # By hand key and seat, how many cents more an all-in brought than it was worth.
 Luck = Mapping[tuple[int, int], float]
@@ -163,7 +162,8 @@ def _cash(view: View, rows: pd.DataFrame, luck: Luck | None) -> list[Cash]:
     rows = rows.assign(site=rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, ""))
     games = catalogue.summarise(tally(rows.drop(columns="player"), ["currency", "site", "game"]))
     games = games.sort_values(["hands", "game"], ascending=[False, True])
-    course_of, others = courses(view, ["s.currency", SITE_IF_UNKNOWN], luck), _other_games(view)
+    course_of = courses(view, ["s.currency", SITE_IF_UNKNOWN], luck)
+    others = {(s.currency, s.site): (s.hands, s.net) for s in sums_of_list(view, ["skipped"])}
     found = []
     for (currency, site), course in sorted(course_of.items()):
         own = games[(games["currency"] == currency) & (games["site"] == site)]
@@ -171,22 +171,6 @@ def _cash(view: View, rows: pd.DataFrame, luck: Luck | None) -> list[Cash]:
         elsewhere = others.get((currency, site), (0, None))
         found.append(Cash(currency, site, *totals, own.reset_index(drop=True), course, *elsewhere))
     return sorted(found, key=lambda cash: -cash.hands)
-
-
-def _other_games(view: View) -> dict[tuple[str, str], tuple[int, Decimal | None]]:
-    predicate = view.filter.predicate(verdicts=["skipped"])
-
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(
-            f"select s.currency, {SITE_IF_UNKNOWN}, count(*), sum(s.net_cents)::bigint "
-            f"from {sql.table('seats')} s where {sql.where(predicate)} group by all"
-        )
-
-    rows = zip(*(column.to_pylist() for column in view.ask(question, predicate)), strict=True)
-    return {
-        (currency, site): (hands, None if net is None else decimal(net))
-        for currency, site, hands, net in rows
-    }
 
 
 def _prizes(settled: list[TournamentResult]) -> list[Prizes]:

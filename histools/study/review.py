@@ -3,28 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 
 from histools.cards import spell
-from histools.errors import HistoolsError
-from histools.model import GAME_NAMES
 from histools.odds import mistakes
 from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import Pattern, parse_ranges
 from histools.progress import ProgressDisplay, no_display
-from histools.query.fields import FIELDS
-from histools.query.filters import is_one_of, parse_value
-from histools.query.predicate import Comparison
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.store import kept
 from histools.store.batch import Batch
 from histools.study.background import Background, RakeGroup
-from histools.study.sessions import sessions
 from histools.tables.readings import Reading
 from histools.tables.schema import only
 from histools.text import counted, listed
@@ -45,7 +40,8 @@ _COLUMNS = {
 }
 
 
-class Review(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Review:
     """Only calls and folds are judged."""
 
     # A row for each decision: the certain mistakes first, and in each part the costliest first.
@@ -58,6 +54,9 @@ class Review(NamedTuple):
     unjudged: dict[str, int]
     # How many of those judged rest on cards that came to light only at a showdown.
     shown_later: int
+
+    def __repr__(self) -> str:
+        return f"<Review: {self.summary}>"
 
     @property
     def notes(self) -> list[str]:
@@ -131,17 +130,6 @@ def review(
     return Review(table, _habits(table), len(chosen), own + shown, unjudged, shown)
 
 
-def last_session(view: View) -> View:
-    """The chosen hands from the start of the newest sitting that has any."""
-    newest = sessions(view.where(is_one_of("game", *GAME_NAMES)), top=1)
-    if newest.empty:
-        if view.has(view.filter.predicate(anonymous_too=True)):
-            raise HistoolsError("These hands have no time or no named player, so no session.")
-        return view
-    start = parse_value("date", newest["session"].iloc[0])
-    return view.where(Comparison(FIELDS["date"], ">=", (start,), text="the last session"))
-
-
 def workers_for(
     view: View,
     jobs: int | None = None,
@@ -165,7 +153,7 @@ def _chosen_seats(view: View) -> pa.Table:
     predicate = view.filter.predicate(anonymous_too=True)
 
     def question(sql: Sql) -> pa.Table:
-        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        rows = sql.seats(predicate)
         return sql.run(f"select s.hand_key, list(s.seat) as seats from {rows} group by all")
 
     return view.ask(question, predicate)

@@ -23,7 +23,7 @@ def scout(view: View) -> pd.DataFrame:
     predicate = view.filter.predicate()
 
     def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
-        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        rows = sql.seats(predicate)
         is_seen = "(s.start is not null or s.made is not null)"
         totals = f"select s.game, count(*) as hands, count(*) filter (not {is_seen}) as hidden"
         seen = "select s.game, s.hand_id, s.start, s.cards, s.own, s.net_bb"

@@ -8,6 +8,7 @@ from histools.model import GAME_NAMES
 from histools.query.filters import is_one_of
 from histools.query.sql import Sql
 from histools.query.view import STUD_VERDICTS, View
+from histools.store.kept import key_of
 from histools.study.hands import list_hands
 from histools.study.statistics import standard_set
 
@@ -47,7 +48,7 @@ def last_seating(view: View) -> Seating | None:
         rows: list[dict[str, Any]] = sql.run(f"""
             select s.seat, s.player, {sql.where(is_one_of("you", True))} as you, s.anonymous,
                 s.table_name
-            from {sql.table("seats")} s where s.hand_key = {sql.bind(int(hand["label"][1:]))}
+            from {sql.table("seats")} s where s.hand_key = {sql.bind(key_of(hand["label"]))}
             order by s.seat""").to_pylist()
         return rows
 

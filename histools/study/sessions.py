@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from histools.errors import HistoolsError
+from histools.model import GAME_NAMES
 from histools.money import CHIPS, decimal
 from histools.query.fields import FIELDS
-from histools.query.filters import is_one_of
+from histools.query.filters import is_one_of, parse_value
 from histools.query.periods import Period, local_time, moment_at
 from histools.query.predicate import Comparison, Not, Predicate, all_of
 from histools.query.sql import BEGINNING, GAP_MS, Sql
@@ -61,6 +63,17 @@ def last_session(view: View, losses: int = 3) -> Session | None:
     return Session(_totals(view, parts, None), games, worst, sitting)
 
 
+def since_last_session(view: View) -> View:
+    """The chosen hands from the start of the newest sitting that has any."""
+    newest = sessions(view.where(is_one_of("game", *GAME_NAMES)), top=1, with_luck=False)
+    if newest.empty:
+        if not view.is_empty():
+            raise HistoolsError("These hands have no time or no named player, so no session.")
+        return view
+    start = parse_value("date", newest["session"].iloc[0])
+    return view.where(Comparison(FIELDS["date"], ">=", (start,), text="the last session"))
+
+
 def undated(view: View) -> int:
     """How many of the chosen hands are in no session, for want of a time."""
     has_time = Comparison(FIELDS["date"], ">=", (Period(BEGINNING, 0),))
@@ -81,7 +94,7 @@ def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
         predicate = _predicate(view)
 
         def newest(sql: Sql) -> int | None:
-            rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+            rows = sql.seats(predicate)
             time: int | None = sql.run(f"select max(s.time) from {rows}")[0][0].as_py()
             return time
 

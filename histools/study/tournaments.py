@@ -98,7 +98,7 @@ def hands_by_tournament(view: View) -> dict[tuple[str, str], int]:
     def question(sql: Sql) -> dict[tuple[str, str], int]:
         rows = sql.run(f"""
             select s.site, s.tournament_id, count(distinct s.hand_key) as hands
-            from {sql.table("seats")} s where {sql.where(predicate)} group by all""").to_pylist()
+            from {sql.seats(predicate)} group by all""").to_pylist()
         return {(row["site"], row["tournament_id"]): row["hands"] for row in rows}
 
     return view.ask(question, predicate)
@@ -108,7 +108,7 @@ def _with_a_hand(view: View, chosen: Filter) -> set[tuple[str, str]]:
     predicate = all_of([is_one_of("tournament", True), chosen.predicate(verdicts=STUD_VERDICTS)])
 
     def question(sql: Sql) -> pa.Table:
-        rows = f"{sql.table('seats')} s where {sql.where(predicate)}"
+        rows = sql.seats(predicate)
         return sql.run(f"select distinct s.site, s.tournament_id from {rows}")
 
     if not view.has(is_one_of("tournament", True)):

@@ -13,8 +13,8 @@ from histools.present.replayer import hand_data, step_at
 from histools.query.view import View
 from histools.referee.result import Replay
 from histools.store import kept
-from histools.study.annotating import find_hand
 from histools.study.hand_odds import hand_odds
+from histools.study.hands import find_hand
 
 pages = Blueprint("hand", __name__)
 

@@ -9,7 +9,8 @@ from histools.notes import HandRef, Name
 from histools.query.language import check_search_name, parse_expression
 from histools.query.searches import all_searches
 from histools.query.view import View
-from histools.study.annotating import find_hand, find_player
+from histools.study.hands import find_hand
+from histools.study.people import find_player
 
 pages = Blueprint("writing", __name__)
 
