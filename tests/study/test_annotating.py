@@ -1,11 +1,12 @@
 """Notes, tags, aliases and who you are."""
 
+import json
 import os
 
 import pytest
 
 import histools
-from tests.conftest import rows, run, site_text
+from tests.conftest import SAMPLES, rows, run, site_text
 from tests.handwriting import STEAL, TWO, WALK, at, write
 
 
@@ -27,6 +28,30 @@ def test_a_number_that_two_hands_have_needs_a_label(save):
     assert len(histools.open_store().hand_notes()) == 1
 
 
+def test_a_date_tells_one_evenings_hand_from_anothers(save):
+    evening = (SAMPLES / "club/evening.txt").read_text(encoding="utf-8")
+    files = save(evening), save(evening.replace("6 March", "13 March"), name="next.txt")
+    run("import", *files)
+    assert "2 hands have the number 2" in run("note", "hand", "2", "x", exit_code=2).stderr
+    run("note", "hand", "2026-03-13/2", "Ask Bob")
+    assert "Ask Bob" in run("show", "2026-03-13/2").stdout
+    assert "2026-03-13" not in run("show", "2026-03-06/2", *files).stdout
+    assert "no hand 2026-03-20/2" in run("show", "2026-03-20/2", exit_code=2).stderr
+
+
+def test_python_and_json_give_the_same_notes_and_replace_deletes_in_both(save):
+    run("import", save(at("12:00:00", number=1)))
+    store = histools.open_store()
+    store.note_hand(1, "Too tight?", tags="coach")
+    store.note_player("Bob", "Steals")
+    written = json.loads(run("note", "list", "--format", "json").stdout)
+    assert written["hands"] == store.hand_notes().drop(columns="hand_key").to_dict("records")
+    assert [note["note"] for part in written.values() for note in part] == ["Too tight?", "Steals"]
+    store.note_hand(1, replace=True)
+    store.note_player("Bob", replace=True)
+    assert store.hand_notes()["note"].tolist() == [""] and store.player_notes().empty
+
+
 def test_a_friends_files_do_not_make_them_you(save):
     run("import", save(at("12:00:00"), write(TWO, WALK, hero="Bob"), STEAL))
     assert "all count as you" in run("hands").stderr
@@ -46,6 +71,7 @@ def test_aliases_join_rows_only_when_asked(save):
         (row,) = rows("stats", "--player", "Rob", "--aliases", *more)
         assert (row["site"], row["player"], row["hands"]) == ("fulltilt+pokerstars", "Bob", 2)
     assert len(rows("hands", "--where", "opponent = Bob", "--aliases")) == 2
+    assert len(rows("hands", "--where", "rival = Bob", "--aliases")) == 2
     run("note", "player", "Rob", "--apart")
     assert histools.open_store().player_notes()["player"].tolist() == ["Rob"]
 
