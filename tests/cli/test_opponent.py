@@ -38,7 +38,7 @@ def test_only_the_money_that_passed_between_the_two_counts(evening):
     assert met("Cy") == [Meetings("stud", "USD", "", 3, 0, 100, 400)]
     assert met("Dee") == [Meetings("stud", "USD", "", 1, 0, 0, 0)] and met("Ann") == []
     (row,) = histools.open_store().filter(player="Bob").meetings().to_dict("records")
-    assert (row["together"], str(row["won"]), str(row["lost"])) == (3, "25.00", "4.00")
+    assert (row["together"], row["won"], row["lost"]) == (3, 25, 4)
     page = " ".join(run("scout", "--player", "Bob").stdout.split())
     assert "How Bob plays" in page and "Stud (USD) 3 1 $25 $4 +$21" in page
     assert "Between you" not in run("scout", "Bob", "--where", "showdown").stdout
