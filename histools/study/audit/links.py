@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from histools.stats.facts import Mask
-from histools.study.audit.timeline import MINUTE, NOT_STATED, SESSION_GAP, Timeline
+from histools.study.audit.timeline import MINUTE, NOT_STATED, TABLE_BREAKS_UP_AFTER, Timeline
 
 # After a longer pause, hands are taken to be missing unless their numbers say otherwise.
 LONGEST_PAUSE = 10 * MINUTE
@@ -43,6 +43,6 @@ def find_links(timeline: Timeline) -> Links:
         return np.asarray(follows & is_soon)
 
     # A tournament's chips wait for any time. At a cash table the players go home.
-    goes_on = (follows & timeline["tournament"]) | within(SESSION_GAP)
+    goes_on = (follows & timeline["tournament"]) | within(TABLE_BREAKS_UP_AFTER)
     is_next = goes_on & counts & (step == 1)
     return Links(within(LONGEST_PAUSE), is_next, follows & counts & (step > 1))

@@ -1,6 +1,7 @@
 """What an audit answers with. It is all plain data, with its sentences ready to show."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from histools.findings import Severity
@@ -92,7 +93,8 @@ class Luck(NamedTuple):
     measures: tuple[LuckMeasure, ...]
 
 
-class Audit(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Audit:
     # The chosen hands, with the illegal, the unreadable and a mixed game's others.
     hands: int
     # How many stacks were followed into another hand, and how many statistical tests were made.
@@ -103,6 +105,9 @@ class Audit(NamedTuple):
     untested: tuple[Untested, ...]
     sensitivity: tuple[Sensitivity, ...]
     luck: tuple[Luck, ...]
+
+    def __repr__(self) -> str:
+        return self.summary
 
     @property
     def has_error(self) -> bool:

@@ -12,7 +12,7 @@ from histools.stats.facts import Ints, Mask
 from histools.study.audit.carries import Carries, Carry
 from histools.study.audit.links import LONGEST_PAUSE, Links
 from histools.study.audit.results import STACK_BREAK, AuditFinding, Part, Untested, signed
-from histools.study.audit.timeline import NOT_STATED, SESSION_GAP, Timeline, groups_of
+from histools.study.audit.timeline import NOT_STATED, TABLE_BREAKS_UP_AFTER, Timeline, groups_of
 from histools.text import counted
 
 # A missing stud hand costs everyone an ante, but for the few who sat out or won it back.
@@ -170,7 +170,9 @@ class _Stacks:
     def _is_new_game(self, carries: list[Carry]) -> bool:
         """Next week's tournament may go on with last week's name and numbers."""
         earlier, later = self.timeline["time"][[carries[0].earlier, carries[0].later]]
-        return abs(later - earlier) > SESSION_GAP and len({c.starts for c in carries}) == 1
+        return (
+            abs(later - earlier) > TABLE_BREAKS_UP_AFTER and len({c.starts for c in carries}) == 1
+        )
 
     def _lacks_hand(self, carries: list[Carry], is_whole: bool) -> bool:
         """Whether the stacks have moved as they would in a hand that is not on record."""

@@ -21,8 +21,8 @@ from histools.tables.schema import is_among
 
 NOT_STATED = -1
 MINUTE = 60_000
-# A table that stands still for longer has broken up.
-SESSION_GAP = 60 * MINUTE
+# How long a table may stand still. This is longer than the gap that ends a player's sitting.
+TABLE_BREAKS_UP_AFTER = 60 * MINUTE
 # A session is cut into stretches, within which a player's mood is taken to hold.
 _STRETCH_HANDS = 100
 
@@ -255,7 +255,9 @@ def _in_order(hands: pd.DataFrame) -> pd.DataFrame:
     hands = hands.sort_values(["table", "number", "time", "file", "line"], ignore_index=True)
     hands["is_ambiguous"] = _shares_number(hands)
     is_new = np.diff(hands["table"], prepend=-1) != 0
-    hands["session"] = np.cumsum(is_new | (np.abs(np.diff(hands["time"], prepend=0)) > SESSION_GAP))
+    hands["session"] = np.cumsum(
+        is_new | (np.abs(np.diff(hands["time"], prepend=0)) > TABLE_BREAKS_UP_AFTER)
+    )
     within = hands.groupby("session").cumcount().to_numpy()
     hands["stretch"] = np.cumsum(within % _STRETCH_HANDS == 0)
     return hands
