@@ -71,6 +71,12 @@ def faults(replay):
         "• Bob brings it in for 2 with the 2c.\n• Cy folds…\n• Ann raises to 5, then Bob folded",
         "Bob 2c brings in - Cy Jd folds - Ann 9c raises - Bob folds  # slowly\nNote: tea, 5 min",
         f"{DEAL}“Bob” brings in 2; Cy folds; Ann completes to 5; everyone else folds. Pot 7",
+        "Door cards: Ann 9 clubs / Bob 2C / Cy J diamonds\nBob b/i 2\nCy - out\nAnn makes it 5\n"
+        "Bob passes\nWinner: Ann (7)",
+        f"{DEAL}Bob has the bring-in. Folds to Ann who completes. No callers. Pot to Ann",
+        f"{DEAL}Bob opens for 2. Folded round to Ann. Ann raises (a steal?). Bob drops out too",
+        f"{DEAL}Bob is the bring-in, Cy folds (tired), Ann opens, nobody calls. Ann takes it down",
+        STEAL.replace("wins 7", "wins the main pot of 7, no showdown"),
     ],
 )
 def test_one_hand_in_many_words(play):
@@ -89,6 +95,8 @@ def test_one_hand_in_many_words(play):
         "Seat 1: Ann\nSeat 2: Bob\nSeat 3: Cy\n",
         HEADING.replace("Ann, Bob, Cy", "\nAnn\nBob\nCy\n\nStacks:\nAnn: 1,000\nBob: 20"),
         HEADING.replace("Cy", "Cy, Dee\nDee sits out"),
+        "Date - 6 March 2026\nGame - Stud\nStakes - 5/10\nAntes - 1 each\nBring-in - 2\n\n"
+        "Starting chips:\n1. Ann - 100\n2. Bob - 50\n3. Cy - 50\n\n",
     ],
 )
 def test_one_heading_in_many_words(heading):
@@ -96,7 +104,22 @@ def test_one_heading_in_many_words(heading):
     assert (faults(replay), nets(replay), str(replay.hand.bare_date)) == ([], STOLEN, "2026-03-06")
 
 
-@pytest.mark.parametrize("line", ["hand #1", "HAND 01:", "Hand #1 - Stud", "Hand no. 1 (9:15 pm)"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "hand #1",
+        "HAND 01:",
+        "Hand #1 - Stud",
+        "Hand no. 1 (9:15 pm)",
+        "#1",
+        "Game 1",
+        "First hand",
+        "1st hand, 8pm",
+        "Hand one",
+        "Hand #1 - 8.15pm",
+        "Hand 1 (new deck)",
+    ],
+)
 def test_a_hands_first_line(line):
     (replay,) = replays(f"{HEADING}{line}\n{STEAL}")
     assert (replay.hand.hand_id, nets(replay)) == ("1", STOLEN)
@@ -104,7 +127,22 @@ def test_a_hands_first_line(line):
 
 @pytest.mark.parametrize(
     "name",
-    ["Mary Lou", "Борис", "李明", "O’Neil", "Bet", "Ad", "Chips", "Ann B", "Jo-Jo", '"No 1"'],
+    [
+        "Mary Lou",
+        "Борис",
+        "李明",
+        "O’Neil",
+        "Bet",
+        "Ad",
+        "Chips",
+        "Ann B",
+        "Jo-Jo",
+        "Winner",
+        "Out",
+        "Pass",
+        "More",
+        '"No 1"',
+    ],
 )
 def test_any_name(name):
     replay = one(STEAL.replace("Cy", name.replace("’", "'")), HEADING.replace("Cy", name))
@@ -136,6 +174,87 @@ def test_a_showdown(river):
         "Ann mucks. Rake 1. Bob wins 26"
     )
     assert (faults(replay), nets(replay)) == ([], {"Ann": -13, "Bob": 13, "Cy": -1})
+
+
+@pytest.mark.parametrize("words", ["Checked around", "all check", "Check, check", "both check"])
+def test_checks_all_round_begin_with_the_best_board(words):
+    play = f"{DEAL}Bob brings in, Cy folds, Ann limps\nAnn Kd, Bob 2h. {words}\n"
+    play += f"Ann Ks, Bob 8h. {words}\n"
+    replay = one(f"{play}Ann 3d, Bob 4s. {words}\n{words}\nAnn doesn't show. Bob wins it")
+    assert (faults(replay), nets(replay)) == ([], {"Ann": -3, "Bob": 4, "Cy": -1})
+    assert [e.player for _, e in replay.hand.events if isinstance(e, Act)][3:] == [
+        1,
+        0,
+        0,
+        1,
+        0,
+        1,
+        0,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "ante", "paid"),
+    [("for everyone", 1, 3), ("3 for all", 1, 3), ("4 for the table", 4, 4)],
+)
+@pytest.mark.parametrize("payer", ["Ann", "Cy"])
+def test_one_player_antes_for_all(words, ante, paid, payer):
+    play = f"{payer} antes {words}\n{STEAL.replace('7', str(4 + paid))}"
+    replay = one(play, HEADING.replace("Ante: 1", f"Ante: {ante}"))
+    expected = {"Ann": 2 + paid, "Bob": -2, "Cy": 0}
+    expected[payer] -= paid
+    assert (faults(replay), nets(replay)) == ([], expected)
+
+
+@pytest.mark.parametrize(
+    ("words", "is_true"),
+    [
+        ("shows 2d 2h Jc - three deuces", True),
+        ("shows 2d 2h Jc (trip twos)", True),
+        ("has 2d 2h Jc, a set of deuces", True),
+        ("shows 2d 7d Jc, sevens and twos", True),
+        ("shows 2d 7d Jc for sevens up", True),
+        ("shows 2d 2h 7d, twos full of sevens", True),
+        ("shows 2d 2h Jc, three jacks", False),
+        ("shows 2d 2h Jc (deuces)", False),
+        ("shows 2d 2h Jc, jack high", False),
+    ],
+)
+def test_a_hand_named_in_table_talk_is_held_against_the_cards(words, is_true):
+    replay = one(f"{TO_SIXTH}Last card down. All check. Bob {words}. Ann mucks. Bob wins")
+    assert (replay.verdict != "unreadable", not faults(replay)) == (True, is_true)
+
+
+def test_a_low_that_is_named_is_no_amount():
+    play = f"{TO_SIXTH}All check. Ann shows Qc Qd Jh, kings up\n"
+    play += "Bob shows Ac 3c Js, ace high, a 7-4 low\n"
+    replay = one(f"{play}Ann wins 3.5. Bob wins 3.5 (7 low)", HEADING.replace("Stud", "Hi/Lo"))
+    assert (faults(replay), nets(replay)) == ([], {"Ann": 0.5, "Bob": 0.5, "Cy": -1})
+
+
+def test_after_an_all_in_for_less_a_raise_is_filled_in_only_if_houses_agree():
+    play = f"{DEAL}Bob brings in, Cy calls, Ann calls\n4th: Ann bets, Bob is all in to 6, Cy raises"
+    assert one(f"{play}, Ann folds. Cy wins 8, Bob wins 18").steps[5].wager == 1000
+    disputed = one(f"{DEAL}Bob brings in, Cy is all in to 3, Ann raises")
+    assert "do not fix this amount" in disputed.first_error.message
+
+
+def test_a_stranger_is_named_once_a_hand():
+    assert len(faults(one(STEAL.replace("Ann", "Zoe")))) == 1
+
+
+def test_a_word_is_suggested_only_for_a_slip():
+    first, _ = replays(f"{HEADING}Hand 1\n{STEAL}\nBreak for tea\n\nHand 2\n{STEAL}")
+    assert (first.verdict, "A remark goes after a #" in faults(first)[0][1]) == ("legal", True)
+
+
+@pytest.mark.parametrize("count", ["Chips at the end: Dee 67", "End of night:\nDee 67"])
+def test_the_table_changes_in_other_words(save, count):
+    between = "Dee arrives and buys in for 50\nDee buys another 10\nSwitched to Razz, same stakes\n"
+    play = "Ann 9c, Bob Kc, Cy 2d, Dee 3d\nBob brings in, folds to Dee, Dee raises, all fold\n"
+    text = f"{HEADING}Hand 1\n{STEAL}{between}Hand 2\n{play}Dee wins\n{count}"
+    assert "the hands leave 65 (+2)" in run("audit", save(text)).stdout
 
 
 def test_a_split_is_held_against_the_cards():
@@ -212,7 +331,13 @@ def test_after_a_bad_hand_an_all_in_needs_its_amount():
         ("wins 7", "wins 7o", 12, "'7o' is not an amount"),
         ("Hand 1", "Hnad 1", 9, "Write 'Hand 1'"),
         ("Cy folds", "Cy", 11, "what Cy does or has is missing"),
-        ("Cy folds", "Cy folds (tired)", 11, "A remark goes after a #"),
+        ("Cy folds", "Cy folds wearily", 11, "A remark goes after a #"),
+        ("Cy folds", "Cy folds (tired) (Ann clals)", 11, "is not understood"),
+        ("Bob folds", "Bob calls (al in)", 11, "is not understood"),
+        ("Bob folds", "Bob calls. 4th: Cy passes", 11, "a pass has two meanings"),
+        ("Bob folds", "Bob calls, all check", 11, "nobody is left to act"),
+        ("Ann completes", "folds to Cy", 11, "Cy has no turn to come"),
+        ("Ann 9c", "Ann antes 1 for everyone. Ann 9c", 10, "that could be for each"),
         ("wins 7", f"wins 7\n{STEAL}", 13, "Is a line 'Hand ...' missing?"),
         ("Ann wins 7", "Ann and Bob split", 12, "say how much Ann wins"),
         ("Game: Stud", "Game: Raz", 3, "'Raz' is not a game. Did you mean Razz?"),

@@ -10,7 +10,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from histools.findings import Finding, Severity
 from histools.formats import limits
-from histools.formats.live.signs import HAND_LINE
+from histools.formats.live.signs import HAND_LINE, hand_number
 from histools.text import shortened
 
 _MARK = "\x0e"
@@ -18,11 +18,20 @@ _COMMENT = re.compile(r"(?i)(?:(?<!\S)#(?!\d)|^ *#|//|(?:^|(?<=[ (]))(?:notes?|c
 _WORD = re.compile(r"[^\s,;:()\[\]]+")
 _WORD_OR_MARK = re.compile(r"[(\[]?[^\s,;:()\[\]]+[)\]]?|\S")
 _LIKE_A_CARD = re.compile(r"(?i)(?:\d\d?|[tjqka])[^\W\d]?|\w[cdhs♣♦♥♠]")
-_CLOCK = re.compile(r"(?i)(?:at )?\b(\d\d?):(\d\d)(?: ?([ap])\.?m\b)?")
+_CLOCK = re.compile(
+    r"(?i)(?:at )?\b(\d\d?)(?:(?::|\.(?=\d\d ?[ap]\.?m\b))(\d\d)|(?= ?[ap]\.?m\b))"
+    r"(?: ?([ap])\.?m\b)?"
+)
+_BRACKETED = re.compile(r"\(([^()]*)\)")
 _NEWCOMER = re.compile(
-    r"(?i)(?:^|[,;.])[ >*•-]*+([^,;.:\x0e]{1,60}?) (?:joins|joined|sits down|arrives|buys in)\b"
+    r"(?i)(?:^|[,;.])[ >*•-]*+([^,;.:\x0e]{1,60}?) "
+    r"(?:joins|joined|s(?:its|at) down|arrive[sd]|turns up|(?:buys|bought) in)\b"
 )
 _COLUMN = re.compile(r"column (\d+): ")
+# How alike a word must be to be taken for a slip: 'flods' for 'folds', but no 'break' for 'rake'.
+_LIKE_A_NAME, _LIKE_A_WORD = 0.6, 0.75
+# What a remark in brackets cannot hold, lest a part of the play be passed over with it.
+_OF_THE_PLAY = "_FOLDS _CHECKS _CALLS _COMPLETES _BETS _RAISES _MUCKS _WINS _SPLITS _MISDEAL HALF"
 _QUOTES = "\"“”'‘’"
 _SETTINGS = frozenset(
     {"evening", "club", "table", "date", "game", "limits", "ante", "bring_in", "currency", "dealer"}
@@ -91,11 +100,11 @@ def hand_line(line: str) -> HandLine | None:
     if opening is None:
         return None
     rest, clock = " " * opening.end() + uncommented(line[opening.end() :]), None
-    if (time := _CLOCK.search(rest)) and int(time[1]) < 24 and int(time[2]) < 60:
+    if (time := _CLOCK.search(rest)) and int(time[1]) < 24 and int(time[2] or 0) < 60:
         hour = int(time[1]) % 12 + 12 * (time[3] in "pP") if time[3] else int(time[1])
-        clock = hour, int(time[2])
+        clock = hour, int(time[2] or 0)
         rest = rest.replace(time[0], " " * len(time[0]), 1)
-    return HandLine(str(int(opening[1])), clock, re.sub(r"[()]", " ", rest))
+    return HandLine(str(hand_number(opening)), clock, rest)
 
 
 def uncommented(line: str) -> str:
@@ -108,10 +117,10 @@ def folded(name: str) -> str:
     return " ".join(name.replace("’", "'").casefold().split()).strip(_QUOTES + ".")
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
+def nearest(word: str, known: Iterable[str], likeness: float = _LIKE_A_NAME) -> str:
     by_folded = {folded(name): name for name in known}
     wanted = folded(word)
-    near = get_close_matches(wanted, by_folded, n=1, cutoff=0.6)
+    near = get_close_matches(wanted, by_folded, n=1, cutoff=likeness)
     near = near or [name for name in by_folded if wanted in name.split()]
     return by_folded[near[0]] if near else ""
 
@@ -142,7 +151,48 @@ def parse(line: str, names: tuple[str, ...], start: str = "line") -> tuple[Claus
             0, f"this line is past the limit of {limits.LINE_CHARACTERS:,} characters"
         )
     line = uncommented(line)
-    marked = _marked(line, names) if start == "line" else line
+    if start != "line":
+        return _parse(line, line, names, start)
+    mistakes = []
+    for text, marked in _readings(line, names):
+        try:
+            return _parse(text, marked, names, start)
+        except MistakeError as mistake:
+            mistakes.append(mistake)
+    raise max(mistakes, key=lambda mistake: mistake.place)
+
+
+def _readings(line: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """The line as it is, then without its brackets, and then without the remarks in them."""
+    marked = _marked(line, _names(names))
+    yield line, marked
+    # So that a word which the grammar learns later never takes a name away from a player.
+    if (all_marked := _marked(line, _names(names, anywhere=True))) != marked:
+        yield line, all_marked
+    asides = [a for a in _BRACKETED.finditer(marked) if not _any_of("CARDS").match(a[1].strip())]
+    if asides:
+        places = [place for aside in asides for place in (aside.start(), aside.end() - 1)]
+        yield _blanked(line, places), _blanked(marked, places)
+        places += [
+            place for aside in asides if _is_remark(aside[1]) for place in range(*aside.span())
+        ]
+        yield _blanked(line, places), _blanked(marked, places)
+
+
+def _is_remark(text: str) -> bool:
+    words = text.split()
+    return not (
+        re.search(rf"(?i)[\d{_MARK}]|\bal+[- ]?in", text)
+        or any(_any_of(_OF_THE_PLAY).match(word) for word in words)
+    )
+
+
+def _blanked(text: str, places: list[int]) -> str:
+    blank = set(places)
+    return "".join(" " if place in blank else letter for place, letter in enumerate(text))
+
+
+def _parse(line: str, marked: str, names: tuple[str, ...], start: str) -> tuple[Clause, ...]:
     try:
         tree = _lark().parse(marked, start=start)
     except UnexpectedCharacters as error:
@@ -157,6 +207,12 @@ def parse(line: str, names: tuple[str, ...], start: str = "line") -> tuple[Claus
 def _clauses(tree: Tree[Token], line: str) -> Iterator[Clause]:
     """What a player does is a clause of its own, after any cards that come with it."""
     start, end, last = tree.meta.start_pos, tree.meta.end_pos, next(reversed(tree.children), None)
+    if tree.data == "round_to":
+        way, player, *deed = _words(tree.children, line)
+        yield Clause("folds" if "fold" in way.text.lower() else "checks", (way, player), start, end)
+        if isinstance(last, Tree):
+            yield Clause(str(last.data), (player, *deed), player.place, end)
+        return
     is_deed = isinstance(last, Tree) and tree.data in ("deal", "does") and last.data != "cards"
     if not (is_deed and isinstance(last, Tree)):
         yield Clause(str(tree.data), tuple(_words(tree.children, line)), start, end)
@@ -175,9 +231,9 @@ def _words(parts: Iterable[Token | Tree[Token]], line: str, kind: str = "") -> I
             yield Word(kind or part.type, line[part.start_pos : part.end_pos], part.start_pos or 0)
 
 
-def _marked(line: str, names: tuple[str, ...]) -> str:
+def _marked(line: str, names: re.Pattern[str]) -> str:
     """Names are left as they are from a word on that takes a list of them, or any text."""
-    marked = _names(names).sub(lambda name: _MARK * len(name[0]), line) if names else line
+    marked = names.sub(lambda name: _MARK * len(name[0]), line)
     free = _free_text().search(marked)
     end = free.end() if free else len(line)
     marked = marked[:end]
@@ -187,23 +243,29 @@ def _marked(line: str, names: tuple[str, ...]) -> str:
 
 
 @cache
+def _any_of(terminals: str) -> re.Pattern[str]:
+    patterns = (_lark().get_terminal(name).pattern.to_regexp() for name in terminals.split())
+    return re.compile("|".join(patterns))
+
+
+@cache
 def _free_text() -> re.Pattern[str]:
-    keys = ("_CLUB", "_TABLE", "_DATE", "_CURRENCY", "_PLAYERS", "_STACKS", "_RECKONED", "SEAT")
-    either = "|".join(_lark().get_terminal(key).pattern.to_regexp() for key in keys)
+    either = _any_of("_CLUB _TABLE _DATE _CURRENCY _PLAYERS _STACKS _RECKONED SEAT").pattern
     return re.compile(rf"(?:^|[,;.])[ >*•-]*+(?!\d)(?:{either})")
 
 
 @lru_cache(maxsize=64)
-def _names(names: tuple[str, ...]) -> re.Pattern[str]:
+def _names(names: tuple[str, ...], *, anywhere: bool = False) -> re.Pattern[str]:
     """A name that is also a word or a card, such as Bet or Ad, counts only as a clause begins."""
     terminals = [t for t in _lark().terminals if t.name not in ("TEXT", "GAME_TEXT", "NAME")]
     patterns = []
     for name in sorted(names, key=len, reverse=True):
         pattern = " +".join(re.sub("['’]", "['’]", re.escape(word)) for word in name.split())
-        if any(re.fullmatch(terminal.pattern.to_regexp(), name) for terminal in terminals):
+        if not anywhere and any(re.fullmatch(t.pattern.to_regexp(), name) for t in terminals):
             pattern = rf"(?:^|(?<=[,;.:])|(?<=[,;.:] )){pattern}(?= +\w)"
         patterns.append(pattern)
-    return re.compile(rf"(?i)(?<!\w)[{_QUOTES}]?(?:{'|'.join(patterns)})[{_QUOTES}]?(?!\w)")
+    either = "|".join(patterns) or "(?!)"
+    return re.compile(rf"(?i)(?<!\w)[{_QUOTES}]?(?:{either})[{_QUOTES}]?(?!\w)")
 
 
 def _vocabulary(terminals: Iterable[str]) -> list[str]:
@@ -239,10 +301,10 @@ def _explain(
     if "AMOUNT" in expected and re.search(r"\d", word):
         return MistakeError(place, f"'{word}' is not an amount")
     if is_first and (verb := _WORD.search(line, found.end())):
-        joins = nearest(verb[0], ["joins"])
+        joins = nearest(verb[0], ["joins"], _LIKE_A_WORD)
         if joins and folded(verb[0]) != joins:
             return _misspelt(verb[0], verb.start(), joins)
-    meant = "" if word[0] in "([" else nearest(word, _vocabulary(expected))
+    meant = "" if word[0] in "([" else nearest(word, _vocabulary(expected), _LIKE_A_WORD)
     if meant and folded(meant) != folded(word) and not _is_subject(line[found.end() :]):
         return _misspelt(word, place, meant)
     if "PLAYER" in expected and _is_subject(line[found.end() :]):

@@ -290,6 +290,8 @@ def _entries(clause: Clause) -> list[tuple[Word, Money | None]]:
 
 
 def _game(word: Word) -> str:
+    if re.fullmatch(r"(?i)hi(gh)?[-/ ]?low?( split)?|(8|eight)s? or better", word.text):
+        return GAME_NAMES["stud8"]
     is_other = headers.OTHER_GAME.search(word.text) and not re.search(
         "(?i)stud|razz|7card", word.text
     )

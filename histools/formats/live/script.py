@@ -231,13 +231,13 @@ class Script:
         if has_error(hand.findings):
             # Where the heading is at fault, so is every line that rests on it.
             early = [f for f in hand.findings if f.severity == "error" and f.line <= hand.line]
-            hand.findings = early or sorted(hand.findings, key=lambda finding: finding.line)
+            hand.findings = early or _each_stranger_once(hand.findings)
             return
         check_seats(hand)
         if not (self._play and self._said):
             raise UnreadableError("syntax/cut-short", hand.line, "this hand has no play")
         self._play.finish()
-        self.nets = self._play.nets()
+        self.nets = self._play.payouts.nets()
         hand.announcements = [
             Announcement("top-up", told.name, chips=told.amount)
             for told in self.before + self.after
@@ -246,9 +246,18 @@ class Script:
         if self._uncounted:
             who = "the stacks" if len(self._uncounted) == len(hand.seats) else "some stacks"
             message = f"{who} were not counted before this hand, so bets are not held against them"
-            if names := self._play.reckoned_for:
+            if names := self._play.betting.reckoned_for:
                 message += f"; the all-in of {listed(names)} is what the earlier hands leave"
             hand.findings.append(Finding("stack/unverified", "note", hand.line, message))
+
+
+def _each_stranger_once(findings: list[Finding]) -> list[Finding]:
+    """In the order of their lines. A name that is not at the table is in most of a hand's."""
+    kept: dict[object, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: finding.line):
+        cause = finding.message.partition(": ")[2]
+        kept.setdefault(cause if cause.endswith("joins' first.") else finding, finding)
+    return list(kept.values())
 
 
 def _mistake_in(line: str, heading: Heading) -> MistakeError | None:

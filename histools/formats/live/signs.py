@@ -2,20 +2,37 @@
 
 import re
 
+_NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+_NUMBER_OF = {
+    word: n for words in (_NUMBERS, _ORDINALS) for n, word in enumerate(words.split("|"), 1)
+}
+# 'Game 5' and '#5' begin a hand only on a line of their own.
 HAND_LINE = re.compile(
-    r"(?im)^[ >*=_•-]*+(?:hand|deal) *+(?:#|no\b\.?|number)? *+(\d{1,6})(?!\w|[.,]\d)"
+    r"(?im)^[ >*=_•-]*+(?:"
+    r"(?:hand|deal) *+(?:#|no\b\.?|number)? *+(\d{1,6})(?!\w|[.,]\d)"
+    r"|(?:game +|#)(\d{1,3})(?=[ .:]*$)"
+    rf"|hand +({_NUMBERS})\b"
+    rf"|(\d{{1,3}}(?:st|nd|rd|th)|{_ORDINALS}) +hand\b)"
 )
 # 'Hnad 3' or 'Next hand' still ends the hand before it.
 NEARLY_A_HAND = re.compile(
     r"(?i) *+(?:(?:h[and]{2,4}|ahnd|h\wnd|ha\wd) ?#?\d{1,6}|hand(?: [\w-]+)?|(?:next|new) hand)\W*$"
 )
-PLAYERS_LINE = re.compile(r"(?im)^[ >*•-]*+players *+(?::|$)")
+PLAYERS_LINE = re.compile(r"(?im)^[ >*•-]*+(?:players|starting (?:chips|stacks)) *+(?:[:–—-]|$)")
 _SETTING = re.compile(
-    r"(?im)^[ >*•-]*+(?:(?:club|game|limits?|stakes) *+:|(?:ante|bring[- ]?in):? *+\W?\d)"
+    r"(?im)^[ >*•-]*+(?:(?:club|game|limits?|stakes)(?: *+:| ++[–—-] )"
+    r"|(?:antes?|bring[- ]?in)[ :–—-]*+\W?\d)"
 )
 _ACTION = re.compile(r"(?i)\w (?:folds|calls|checks|bets|raises|completes|brings? in)\b")
 _BRINGS_IN = re.compile(r"(?i)\w brings in *+(?:[,.;]|$)", re.MULTILINE)
 _OF_A_SITE = re.compile(r"(?m)^[> ]*+(?:Seat[ +]\d.*\d|Dealt to |\*\*\* )")
+
+
+def hand_number(opening: re.Match[str]) -> int:
+    """Of a line that HAND_LINE matches."""
+    text = next(filter(None, opening.groups())).casefold()
+    return _NUMBER_OF.get(text) or int(re.sub(r"\D", "", text) or 0)
 
 
 def is_evening(text: str, *, is_whole_file: bool) -> bool:

@@ -4,8 +4,10 @@ import re
 from datetime import date
 
 from histools.cards import HIDDEN, Card, Cards, card
+from histools.formats.hand_words import read_claim
 from histools.formats.headers import month_number
 from histools.formats.live.clauses import Clause, MistakeError, Word
+from histools.model import Claim
 from histools.money import CHIPS, PLAY, WHOLE, Money, currency_in, parse_money
 from histools.text import shortened
 
@@ -14,6 +16,17 @@ _RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace 
 _RANKS = dict(zip(_RANK_WORDS.split(), "23456789TJQKA2", strict=True))
 _CURRENCIES = {"chip": CHIPS, "play": PLAY, "dollar": "USD", "euro": "EUR", "pound": "GBP"}
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
+# What is said of a hand at a table, and the sites' words for it.
+_TABLE_TALK = {
+    r"(?:three|trip) (\w+s)": r"three of a kind \1",
+    r"(?:four|quad) (\w+s)": r"four of a kind \1",
+    r"(\w+s) full (?:of|over) (\w+s)": r"full house \1 over \2",
+    r"\w+s full": "full house",
+    r"\w+s up": "two pair",
+    r"(\w+s) and (\w+s)": r"two pair \1 and \2",
+    r"(?!trips|quads)(\w+s)": r"pair of \1",
+    r"an? (.* low)": r"\1",
+}
 _YEARS = range(1900, 2200)
 
 
@@ -38,9 +51,8 @@ def currency(text: str) -> str | None:
 
 
 def _cards(word: Word) -> list[Card]:
-    rank, of, suit = word.text.lower().partition(" of ")
-    if of:
-        return [card(_RANKS.get(rank, rank) + suit[0])]
+    if spelt := re.fullmatch(r"(\w+) (?:of )?([cdhs])\w+", word.text.lower()):
+        return [card(_RANKS.get(spelt[1], spelt[1].upper()) + spelt[2])]
     names = re.findall(r"\?\??|10.|..", word.text.translate(_SUITS))
     try:
         return [HIDDEN if name[0] == "?" else card(name) for name in names]
@@ -56,6 +68,21 @@ def cards_in(clause: Clause) -> Cards:
     if kinds[:1] == ["CARDS"] and set(kinds[1:]) == {"bracket"} and len(_cards(words[0])) == 1:
         return (*cards[1:], cards[0])
     return tuple(cards)
+
+
+def claim_in(clause: Clause) -> Claim | None:
+    """Words that could mean several hands, such as 'a wheel', claim nothing."""
+    phrases = [_in_sites_words(word.text.strip().lower()) for word in clause.all("CLAIM")]
+    if not phrases:
+        return None
+    return read_claim("; ".join(phrases)) or read_claim(phrases[0])
+
+
+def _in_sites_words(phrase: str) -> str:
+    for pattern, words in _TABLE_TALK.items():
+        if found := re.fullmatch(pattern, phrase):
+            return found.expand(words)
+    return phrase
 
 
 def day(word: Word) -> date:
