@@ -526,3 +526,27 @@ def test_audit_takes_no_stack_for_evidence_that_was_not_counted(save):
     assert "Illegal or unreadable: 1 typed hand." in output
     assert "0 stacks followed" in output
     assert "In 4 typed hands" in output
+
+
+@pytest.mark.parametrize(
+    ("rake", "won", "counts", "severity", "words"),
+    [
+        ("", "", "Ann 14, Bob 6, Cy 7", "warning", "add 'Rake: none'"),
+        ("Rake: none\n", "", "Ann 14, Bob 6, Cy 7", "error", "in all, 3 is missing"),
+        ("", " 7", "Ann 15, Bob 6, Cy 9", "error", "these cancel out"),
+        ("", " 17", "Ann 14, Bob 7, Cy 9", "warning", "hand 1, which is illegal"),
+    ],
+)
+def test_audit_says_what_is_missing_and_how_sure_it_is(save, rake, won, counts, severity, words):
+    play = STEAL.replace(" 7", won)
+    path = save(f"{HEADING}{rake}Stacks: 10 each\nHand 1\n{play}Stacks: {counts}")
+    output = run("audit", path, "--format", "json", exit_code=severity == "error")
+    (finding,) = json.loads(output.stdout)
+    assert (finding["severity"], words in finding["message"]) == (severity, True)
+
+
+def test_audit_names_whose_chips_were_not_counted(save, store):
+    run("import", save(f"{HEADING}Stacks: 10 each\nHand 1\n{STEAL}Stacks: Ann 14, Bob 7"))
+    result = histools.open_store(store).audit()
+    assert "the chips of Cy were not followed" in result.untested[0].message
+    assert repr(result) == result.summary

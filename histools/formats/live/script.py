@@ -212,6 +212,10 @@ class Script:
         club, table, day = self.evening
         return bool((club or table) and day)
 
+    @property
+    def states_rake(self) -> bool:
+        return self._play is not None and self._play.payouts.rake is not None
+
     def _identify(self) -> None:
         hand = self.hand
         parts = [*self.evening, hand.hand_id or ""]

@@ -19,6 +19,7 @@ from histools.study.audit.timeline import Timeline
 from histools.tables.schema import is_among
 from histools.text import counted, listed
 
+_MOST_NAMED = 10
 _OTHER_CAUSES = (
     "A miscount, a mistyped amount or winner, or a hand, rebuy, tip or rake that was not typed."
 )
@@ -72,6 +73,9 @@ class _Counts:
         # The hands with a result that no later count bears out, and those that ended the trail.
         self._unchecked: set[int] = set()
         self._gaps: list[int] = []
+        self._uncounted: dict[str, None] = {}
+        # The hands whose pot was worked out with no word of whether there is a rake.
+        self._may_be_raked: set[int] = set()
         self._faulty = 0
 
     def follow(self, hands: list[_Typed]) -> None:
@@ -82,6 +86,8 @@ class _Counts:
             standing = [Chips("count", name, stack) for name, stack in hand.script.standing.items()]
             self._take([*standing, *hand.script.before], hand.row)
             self._play(hand.row)
+            if self._timeline.value("computed", hand.row) and not hand.script.states_rake:
+                self._may_be_raked.add(hand.row)
             self._take(hand.script.after, hand.row)
         for name in list(self._stacks):
             self._forget(name)
@@ -100,11 +106,12 @@ class _Counts:
         for player, net in zip(
             seats.player[places].tolist(), seats.net[places].tolist(), strict=True
         ):
-            if stack := self._stacks.get(timeline.players.names[player].player):
+            name = timeline.players.names[player].player
+            if stack := self._stacks.get(name):
                 stack.amount += net
                 stack.rows.append(row)
             else:
-                self._unchecked.add(row)
+                self._leave_unchecked(name, [row])
         short = [name for name, stack in self._stacks.items() if stack.amount < 0]
         for name in short:
             currency, stack = timeline.value("currency", row), self._stacks.pop(name)
@@ -118,10 +125,16 @@ class _Counts:
 
     def _forget(self, name: str) -> None:
         if stack := self._stacks.pop(name, None):
-            self._unchecked.update(stack.rows)
+            self._leave_unchecked(name, stack.rows)
+
+    def _leave_unchecked(self, name: str, rows: list[int]) -> None:
+        self._unchecked.update(rows)
+        if any(self._chosen[row] for row in rows):
+            self._uncounted[name] = None
 
     def _take(self, changes: list[Chips], row: int) -> None:
         currency, wrong, words, falls = self._timeline.value("currency", row), {}, [], False
+        in_all = 0
         for kind, name, amount in changes:
             stack = self._stacks.get(name)
             if amount is None:
@@ -134,11 +147,14 @@ class _Counts:
                 self._compared += bool(stack and stack.rows and self._chosen[row])
                 if stack and stack.rows and amount != stack.amount:
                     wrong[name], falls = stack, falls or amount < stack.amount
+                    in_all += amount - stack.amount
                     change = signed(amount - stack.amount, currency)
                     words.append(
                         f"{name} is counted at {pretty(amount, currency)}, but the hands leave "
                         f"{pretty(stack.amount, currency)} ({change})"
                     )
+        if len(wrong) > 1:
+            words.append(_in_all(in_all, currency))
         if wrong:
             self._report(row, wrong, words, is_sure=falls)
 
@@ -154,9 +170,15 @@ class _Counts:
         first, last = timeline.hand_id(rows[0]), timeline.hand_id(rows[-1])
         span = f"hand {last}" if len(rows) == 1 else f"hands {first} to {last}"
         message = f"over {span}{_place(timeline, row)}, {'; '.join(words)}."
-        if any(timeline.value("computed", r) or not timeline.value("settled", r) for r in rows):
+        if illegal := [timeline.hand_id(r) for r in rows if not timeline.value("settled", r)]:
             is_sure = False
-            message += " A hand among these is illegal, or its payout was not typed."
+            message += f" That may come of hand {listed(illegal[:10])}, which is illegal as typed."
+        elif self._may_be_raked.intersection(rows):
+            is_sure = False
+            message += (
+                " Some pots were worked out, and may have been raked: if not, add 'Rake: none' to "
+                "the heading."
+            )
         site = timeline.value("site", row)
         players = [timeline.players.number(Name(site, name)) for name in stacks]
         self._findings.append(
@@ -178,10 +200,12 @@ class _Counts:
                 "count that as an error; 'histools validate' says what is wrong."
             )
         if unchecked := sum(bool(self._chosen[row]) for row in self._unchecked):
+            names = list(self._uncounted)
+            who = listed(names) if 0 < len(names) <= _MOST_NAMED else "some players"
             messages.append(
-                f"In {counted(unchecked, 'typed hand')}, somebody's chips were not followed from "
-                "one count to another. Type the stacks at the start and at the end, as in "
-                "'Stacks: Ann 120, Bob 80'."
+                f"In {counted(unchecked, 'typed hand')}, the chips of {who} were not followed from "
+                "one count to another. Count them at the start and at the end, as in "
+                "'Stacks: Ann 120, Bob 80' or 'Cy leaves with 40'."
             )
         if gaps := [self._timeline.hand_id(row) for row in self._gaps if self._chosen[row]]:
             messages.append(
@@ -190,6 +214,12 @@ class _Counts:
             )
         untested = [Untested(STACK_BREAK, message) for message in messages]
         return Part(self._findings, untested, stacks_compared=self._compared)
+
+
+def _in_all(change: Money, currency: str) -> str:
+    if not change:
+        return "these cancel out, as if chips had only changed hands"
+    return f"in all, {pretty(abs(change), currency)} {'too much' if change > 0 else 'is missing'}"
 
 
 def _place(timeline: Timeline, row: int) -> str:
