@@ -14,7 +14,7 @@ from histools.cli import options
 from histools.cli.diagnostics import COLOURS, diagnostic
 from histools.cli.loading import remark_on_files
 from histools.cli.terminal import progress_bar, remark
-from histools.findings import RULES, Finding
+from histools.findings import RULES
 from histools.formats.reading import PassedOver
 from histools.formats.sources import find_sources, text_bytes
 from histools.formats.splitting import Piece
@@ -94,11 +94,12 @@ def validate(
 
 
 def _judge(pieces: list[Piece], house: House | None, form: str, notes: bool) -> _Judged:
-    output = []
+    output: list[str] = []
     verdicts: Counter[str] = Counter()
     codes: Counter[tuple[str, str]] = Counter()
     # A mistake in a typed evening's heading is found with each of its hands, and told once.
-    told: set[tuple[str, Finding]] = set()
+    # The hand above it only warns of it, and gives way to the error.
+    told: dict[tuple[str, int, str], tuple[str, int]] = {}
     for replay in replay_pieces(pieces, house):
         verdicts[replay.verdict] += 1
         if form == "json":
@@ -106,9 +107,13 @@ def _judge(pieces: list[Piece], house: House | None, form: str, notes: bool) -> 
         for finding in replay.findings:
             codes[finding.severity, finding.code] += 1
             if finding.line < replay.hand.line or finding.code == "syntax/bad-line":
-                if (replay.hand.file, finding) in told:
+                mistake = replay.hand.file, finding.line, finding.message
+                severity, place = told.get(mistake, ("", 0))
+                if severity in (finding.severity, "error"):
                     continue
-                told.add((replay.hand.file, finding))
+                if severity == "warning" and form == "text":
+                    output[place] = ""
+                told[mistake] = finding.severity, len(output)
             if form == "text" and (notes or finding.severity != "note"):
                 output.append(diagnostic(replay, finding) + "\n\n")
     return _Judged("".join(output), verdicts, codes)

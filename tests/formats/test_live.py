@@ -116,6 +116,7 @@ def test_one_heading_in_many_words(heading):
         "First hand",
         "1st hand, 8pm",
         "Hand one",
+        "Hand 1)",
         "Hand #1 - 8.15pm",
         "Hand 1 (new deck)",
     ],
@@ -372,6 +373,11 @@ def test_validate_points_at_each_mistake_and_goes_on(save):
 def test_a_mistake_in_the_heading_is_told_once(save):
     output = run("validate", save(EVENING.replace("Ante: 1", "Ante: l")), exit_code=1).stdout
     assert output.count(" 6 | Ante: l") == 1
+
+
+def test_a_mistake_between_hands_is_told_once_as_an_error(save):
+    output = run("validate", save(EVENING.replace("Game: Razz", "Game: Raz")), exit_code=1).stdout
+    assert (output.count("| Game: Raz\n"), "error[syntax/bad-line]" in output) == (1, True)
 
 
 def test_mistyped_limits_do_not_make_later_hands_illegal():

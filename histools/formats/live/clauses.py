@@ -104,6 +104,8 @@ def hand_line(line: str) -> HandLine | None:
         hour = int(time[1]) % 12 + 12 * (time[3] in "pP") if time[3] else int(time[1])
         clock = hour, int(time[2] or 0)
         rest = rest.replace(time[0], " " * len(time[0]), 1)
+    if rest.count("(") != rest.count(")"):
+        rest = re.sub("[()]", " ", rest)
     return HandLine(str(hand_number(opening)), clock, rest)
 
 
