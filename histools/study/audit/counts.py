@@ -96,17 +96,16 @@ class _Counts:
         timeline, seats = self._timeline, self._timeline.seats
         self._faulty += bool(self._chosen[row]) and timeline.value("verdict", row) != "legal"
         is_as_typed = timeline.value("verdict", row) == "illegal"
+        places = timeline.seats_of(row)
+        names = [timeline.players.names[player].player for player in seats.player[places].tolist()]
         if not (
             timeline.value("settled", row) or (is_as_typed and not timeline.value("computed", row))
         ):
-            self._unchecked.add(row)
+            for name in names:
+                self._leave_unchecked(name, [row])
             self._lose_track(row)
             return
-        places = timeline.seats_of(row)
-        for player, net in zip(
-            seats.player[places].tolist(), seats.net[places].tolist(), strict=True
-        ):
-            name = timeline.players.names[player].player
+        for name, net in zip(names, seats.net[places].tolist(), strict=True):
             if stack := self._stacks.get(name):
                 stack.amount += net
                 stack.rows.append(row)
