@@ -93,7 +93,7 @@ def _play(
     for number in numbers:
         for index, stack in enumerate(stacks):
             if not stack or (stack < 3 * stakes.big and random.random() < 0.2):
-                stacks[index] = random.randint(2 * stakes.big, 30 * stakes.big)
+                stacks[index] = max(stack, random.randint(2 * stakes.big, 30 * stakes.big))
         time += timedelta(seconds=random.randint(35, 100))
         header = [
             f"PokerStars Hand #{number}:  {_TITLES[game]} Limit ({limits}) - "

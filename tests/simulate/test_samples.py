@@ -27,3 +27,9 @@ def test_each_illegal_sample_breaks_the_rule_that_its_name_gives():
         (error,) = (finding for finding in result.findings if finding.severity == "error")
         assert error.code.replace("/", "-") == path.stem
     assert len(paths) >= 5
+
+
+def test_a_rebuy_never_lowers_a_stack(tmp_path):
+    run("simulate", "--hands", 500, "--seed", 3, "-o", tmp_path / "out")
+    codes = [finding.code for finding in histools.load(tmp_path / "out").audit().findings]
+    assert "audit/stack-break" not in codes
