@@ -51,8 +51,8 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
     if luck.any():
         lines.append(line("all-in EV", "expected", net - luck))
         explanation += " The dashed line takes the luck of all-ins out."
-    times = [curve["time"].iloc[0], *curve["time"]]
-    days = [day(on_own_clock(time)) for time in times]
+    times, zones_known = ([curve[name].iloc[0], *curve[name]] for name in ("time", "zone_known"))
+    days = list(map(day, map(on_own_clock, times, zones_known)))
     stops = list(map(Stop, [0, *curve["hands"]], days, map(in_words, [0, *net])))
     moments = ["" if pd.isna(time) else f"{time:%Y-%m-%dT%H:%M:%S}" for time in times]
     unit = currency_name(currency) if in_money else "big bets"

@@ -37,8 +37,8 @@ class Notable(NamedTuple):
 class Course(NamedTuple):
     """How some hands went."""
 
-    # Running totals at up to 240 points, with the ``time`` there: ``hands``, and ``net``,
-    # ``showdown`` and ``luck``, each in ``_cents`` and in ``_bb``. Undated hands come last.
+    # Running totals at up to 240 points, with the ``time`` and ``zone_known`` there: ``hands``,
+    # and ``net``, ``showdown`` and ``luck``, each in ``_cents`` and ``_bb``. Undated hands go last.
     curve: pd.DataFrame
     # The biggest first.
     wins: list[Notable]
@@ -115,8 +115,8 @@ def courses(
             cents=pa.array((luck or {}).values(), pa.float64()),
         )
         return sql.run(f"""
-            select {named}, s.row, s.time, s.hand_key, s.seat, s.net_cents, s.showdown, s.big_bet,
-                coalesce(l.cents, 0) as luck_cents
+            select {named}, s.row, s.time, s.zone_known, s.hand_key, s.seat, s.net_cents,
+                s.showdown, s.big_bet, coalesce(l.cents, 0) as luck_cents
             from {sql.table("seats")} s left join {lucky} l using (hand_key, seat)
             where {sql.where(predicate)}""")
 
@@ -145,6 +145,8 @@ def _curve(hands: pd.DataFrame) -> pd.DataFrame:
         totals[f"{name}_cents"] = np.add.reduceat(cents[order], starts).cumsum()
         totals[f"{name}_bb"] = np.add.reduceat(in_big_bets[order], starts).cumsum()
     latest = np.fmax.reduceat(times[order], starts)
+    last_dated = order[np.minimum(starts + sizes, np.count_nonzero(~np.isnan(times))) - 1]
+    totals["zone_known"] = hands["zone_known"].to_numpy(bool)[last_dated]
     return pd.DataFrame(totals).assign(time=pd.to_datetime(latest, unit="ms", utc=True))
 
 

@@ -49,6 +49,13 @@ def test_lists_charts_and_captions_keep_the_users_clock(app, save, monkeypatch):
     assert f"2025-03-02 {time} UTC+13:45" in text_of(app.page("/hand/1"))
 
 
+@pytest.mark.parametrize("hours", [-23, 23])
+def test_the_curve_keeps_the_printed_day_where_the_zone_is_unknown(app, save, monkeypatch, hours):
+    monkeypatch.setattr(periods, "LOCAL_ZONE", timezone(timedelta(hours=hours)))
+    app.post("/import/follow", path=save(steal(1).replace(" ET", "")))
+    assert set(re.findall(r"\d+ \w+ 2025", app.page("/"))) == {"1 Mar 2025"}
+
+
 @pytest.mark.parametrize(
     ("label", "shown"), [("0.50/1", "0.50/1"), ("1000.50/20000", "1,000.50/20,000"), (None, "")]
 )
