@@ -69,7 +69,7 @@ def _print_meetings(view: View) -> None:
             f"{met.contested:,}",
             pretty(met.won, met.currency),
             pretty(met.lost, met.currency),
-            pretty(met.won - met.lost, met.currency, signed=True),
+            pretty(met.balance, met.currency, signed=True),
         ]
         for met in meetings(view)
     ]

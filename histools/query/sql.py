@@ -37,6 +37,13 @@ _IN_DECISIONS = {*_IN_EVERY_TABLE, *WITH_DECISIONS}
 _SELDOM_NARROWS = {"anonymous", "verdict"}
 _NAMES_A_PLAYER = {"player", "rival", "bettor"}
 _OF_THE_PERSON = {"anonymous", "player", "you"}
+# The fields that name others in the hand: what must hold of the player, and what of the other.
+_OTHER_PLAYERS = {
+    "opponent": ("true", "true"),
+    "against": ("{t}.last_street >= 4", "o.last_street >= 4"),
+    "won_from": ("{t}.net_cents > 0", "o.net_cents < 0"),
+    "lost_to": ("{t}.net_cents < 0", "o.net_cents > 0"),
+}
 
 
 def is_in_totals(predicate: Predicate, by: Sequence[Field] = ()) -> bool:
@@ -179,10 +186,11 @@ class Sql:
             wanted = f" {value} " if "/" in value else f" {value}/"
             return f"contains({table}.code, {self.bind(wanted)})"
         names = self.identities.with_aliases([value]) if self._aliases else (value,)
-        theirs = f"{self.is_among('o.player', list(names))} and not o.anonymous"
+        own, other = _OTHER_PLAYERS[field.name]
+        theirs = f"{self.is_among('o.player', list(names))} and not o.anonymous and {other}"
         hands = f"select o.hand_key from {self.table('seats')} o where {theirs}"
         is_them = self.is_among(f"{table}.player", list(names))
-        return f"({table}.hand_key in ({hands}) and not {is_them})"
+        return f"({table}.hand_key in ({hands}) and not {is_them} and {own.format(t=table)})"
 
     # Values
 
@@ -212,10 +220,11 @@ class Sql:
             )
             members = f"(select o.tags from {tags} o where o.hand_key = {table}.hand_key)"
         else:
+            own, other = _OTHER_PLAYERS[field.name]
             members = (
                 f"(select list({self.who('o')[1]}) from {self.table('seats')} o "
                 f"where o.hand_key = {table}.hand_key and o.seat != {table}.seat "
-                "and not o.anonymous)"
+                f"and not o.anonymous and {other} and {own.format(t=table)})"
             )
         return f"coalesce({members}, [null])"
 

@@ -1,21 +1,18 @@
 """The hands that the user and one opponent played together, and the money between them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
 
 from histools.money import Money, decimal
-from histools.query.fields import FIELDS, Field
+from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of
-from histools.query.predicate import Comparison, Not, all_of
+from histools.query.predicate import all_of
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.study.list_sums import SITE_IF_UNKNOWN
 from histools.text import listed
-
-_HAND_KEY = Field("hand_key", FIELDS["hand_id"].kind, "What identifies the hand")
 
 
 class Meetings(NamedTuple):
@@ -29,6 +26,10 @@ class Meetings(NamedTuple):
     # What the user won of the opponent's money, and lost to them, with the rake on it.
     won: Money
     lost: Money
+
+    @property
+    def balance(self) -> Money:
+        return self.won - self.lost
 
 
 def meetings(view: View) -> list[Meetings]:
@@ -74,15 +75,5 @@ def _paid(loser: str, winner: str) -> str:
 
 def against(view: View, opponents: Sequence[str]) -> View:
     """The hands in which the player and one of these both saw fourth street."""
-    played_on = Comparison(FIELDS["last_street"], ">=", (4,))
-    named = is_one_of("player", *opponents)
-    theirs = all_of([named, played_on])
-
-    def question(sql: Sql) -> list[int]:
-        rows = f"{sql.table('seats')} s where not s.anonymous and {sql.where(theirs)}"
-        keys: list[int] = sql.run(f"select s.hand_key from {rows}")["hand_key"].to_pylist()
-        return keys
-
     text = f"on fourth street against {listed(opponents, 'or')}"
-    there = Comparison(_HAND_KEY, "=", tuple(view.ask(question, theirs)), text=text)
-    return view.where(there, replace(played_on, text=text), Not(named, text=text))
+    return view.where(is_one_of("against", *opponents, text=text))

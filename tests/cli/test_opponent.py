@@ -58,6 +58,16 @@ def test_hands_against_a_player_are_those_that_both_played_on(evening):
     assert "Did you mean Bob?" in run("hands", "--against", "bob", exit_code=2).stderr
 
 
+def test_fields_name_the_others_by_what_passed_between_you(evening):
+    def hands(where):
+        return sorted(row["hand_id"] for row in rows("hands", "--where", where))
+
+    assert hands("won_from = Bob") == ["1", "4"] and hands("lost_to = Bob") == ["2"]
+    assert hands("against != Bob") == ["2", "3", "4"]
+    table = rows("stats", "--player", "Ann", "--by", "lost_to")
+    assert {row["lost_to"]: row["hands"] for row in table} == {"Bob": 1, "Cy": 1, None: 2}
+
+
 def test_joined_names_are_told_of_and_counted_as_one(evening):
     run("note", "player", "Bob", "steals", "a", "lot")
     assert "who is also Bob" in run("note", "player", "Dee", "--same-as", "Bob").stdout

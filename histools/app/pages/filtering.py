@@ -26,7 +26,7 @@ pages = Blueprint("filtering", __name__)
 _CARDS = ("door", "start", "starting_hand", "cards", "board", "rival_board", "made", "made_low")
 _RESULT = ("net_bb", "net", "showdown", "last_street", "all_in", "outcome", "final_pot_bb")
 _PLAY = ("brought_in", "threats", "stack_bb", *(f"line_{name}" for name in STREETS.values()))
-_PEOPLE = ("opponent", "rival", "player", "you", "tag", "noted")
+_PEOPLE = ("opponent", "against", "won_from", "lost_to", "rival", "player", "you", "tag", "noted")
 _GROUPS = {
     "The action": [name for name, field in ACTION_FIELDS.items() if not field.private],
     "The cards held then": [name for name, field in ACTION_FIELDS.items() if field.private],

@@ -17,6 +17,7 @@ from histools.odds.starts import CLASSES_OF
 from histools.present import gallery
 from histools.present.charts import Panel, RateBars
 from histools.study import profiles, statistics
+from histools.study.meetings import meetings
 from histools.study.people import other_names
 from histools.study.profiles import Profile
 from histools.study.scouting import ORDER_UNKNOWN, scout
@@ -105,6 +106,14 @@ def profile() -> ResponseReturnValue:
         rates=_RATES,
         remarks=remarks(view, is_empty=not found),
     )
+
+
+@pages.get("/player/between")
+@patient
+def between() -> ResponseReturnValue:
+    """The address chooses one opponent, game and currency."""
+    found, name = meetings(chosen()), request.args["player"]
+    return render("between.html", found=found, name=name, yours=choice().but(player=None))
 
 
 @pages.get("/player/showdowns")
