@@ -6,14 +6,8 @@ from contextlib import contextmanager
 from histools.cli.terminal import remark
 from histools.store.batch import SCHEMA_VERSION, DamagedStoreError
 from histools.store.store import Store
+from histools.study.older_stores import is_old
 from histools.text import counted
-
-
-def is_old(store: Store) -> bool:
-    try:
-        return any(batch.is_format_1 for batch in store.log())
-    except DamagedStoreError:
-        return False  # Whatever needs the store says so, and a rebuild mends it.
 
 
 def remark_if_old(store: Store) -> None:
