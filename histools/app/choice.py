@@ -7,10 +7,10 @@ from typing import Any
 from flask import url_for
 from werkzeug.datastructures import MultiDict
 
-from histools.app.conditions import condition, joined
 from histools.dataset import Dataset, view_of
 from histools.query import filters
 from histools.query.view import View
+from histools.query.writing import condition, joined
 
 # These stay as the user goes from one view to another.
 _LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")

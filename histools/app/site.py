@@ -9,7 +9,6 @@ from flask import Flask, Response, redirect, request, send_from_directory, url_f
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from histools.app.conditions import condition
 from histools.app.context import OWN_ROOM, ROOM, choice, here, render, room
 from histools.app.jobs import NotYetError
 from histools.app.pages import (
@@ -29,9 +28,11 @@ from histools.app.pages import (
     writing,
 )
 from histools.app.room import Room
-from histools.app.wording import excerpt, game_names, moment, site_names, without_commands
+from histools.app.wording import excerpt, moment, site_names, without_commands
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
+from histools.present.wording import game_names
+from histools.query.writing import condition
 from histools.store.kept import label
 
 _PAGES = (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from histools.model import GAME_NAMES, SITE_NAMES
+from histools.model import SITE_NAMES
 from histools.present.wording import on_own_clock
 from histools.query.fields import Field
 from histools.query.view import View
@@ -77,15 +77,5 @@ def excerpt(note: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def game_names(games: str | None) -> str:
-    names = (games or "–").split(", ")
-    return ", ".join(GAME_NAMES.get(name, name) for name in names)
-
-
 def site_names(sites: str) -> str:
     return ", ".join(SITE_NAMES.get(name, name) for name in re.split(r", |\+", sites))
-
-
-def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    """With None for whatever is missing, which pandas has four ways to say."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")

@@ -9,8 +9,8 @@ import click
 import pandas as pd
 
 from histools.export.spreadsheet import write_csv
-from histools.model import GAME_NAMES
 from histools.money import WHOLE, pretty
+from histools.present.wording import game_names, records
 from histools.query.periods import local_time, milliseconds
 from histools.stats.tally import THIN_SAMPLE
 
@@ -36,12 +36,11 @@ def with_iso_times(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def to_json(table: pd.DataFrame) -> str:
-    rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    return "[" + ",\n ".join(json.dumps(row, default=str) for row in rows) + "]"
+    return "[" + ",\n ".join(json.dumps(row, default=str) for row in records(table)) + "]"
 
 
 def game_name(game: object) -> str:
-    return "-" if pd.isna([game])[0] else GAME_NAMES.get(str(game), str(game))
+    return "-" if pd.isna([game])[0] else game_names(str(game))
 
 
 def text_cell(value: Any) -> str:

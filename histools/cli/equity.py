@@ -13,8 +13,8 @@ from click.core import ParameterSource
 from histools.cards import HIDDEN, NAMES, spell
 from histools.cli import one_hand, options
 from histools.cli.terminal import Column, print_table, remark, say
-from histools.present.forum import in_brackets
 from histools.referee.result import Replay
+from histools.rules.games import in_brackets
 from histools.rules.houses import House
 from histools.text import counted, shortened
 

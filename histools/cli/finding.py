@@ -113,8 +113,7 @@ def _in_letters(line: str) -> str:
 
 def with_down_cards(cards: str, game: str) -> str:
     from histools.cards import parse_cards
-    from histools.present.forum import in_brackets
-    from histools.rules.games import GAMES
+    from histools.rules.games import GAMES, in_brackets
 
     return in_brackets(parse_cards(cards), GAMES[game]) if cards else "-"
 

@@ -89,8 +89,7 @@ def _print_decisions(table: "pd.DataFrame") -> None:
     from histools.cards import parse_cards
     from histools.cli.answers import game_name
     from histools.odds.situations import THIRD
-    from histools.present.forum import in_brackets
-    from histools.rules.games import GAMES
+    from histools.rules.games import GAMES, in_brackets
 
     for row in table.fillna({"hand_id": table["label"]}).to_dict("records"):
         game = GAMES[row["game"]]

@@ -87,7 +87,7 @@ def leaks(min_hands: int, **source: Any) -> None:
     Without --player, this is about you. A difference is not always a fault: weigh it with what
     those hands won or lost.
     """
-    from histools.stats.leaks import no_leaks_because
+    from histools.stats.leaks import no_leaks_because, whose
     from histools.study import statistics
 
     view = open_view(**source, everyone=False)
@@ -101,7 +101,7 @@ def leaks(min_hands: int, **source: Any) -> None:
         sites = listed(SITE_NAMES[each] for each in site.split("+"))
         about = f"{player} at {sites}, {GAME_NAMES[game]} ({currency})"
         say(f"{about}: {counted(sample.hands, 'hand')}")
-        found = [leak for leak in result.found if leak[:4] == who]
+        found = [leak for leak in result.found if whose(leak) == who]
         for leak in found:
             _paragraph(f"{leak} Costliest: {', '.join(leak.hand_ids)}.")
         if not found:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
-from histools.cards import Cards, spell
+from histools.cards import spell
 from histools.model import UNKNOWN_STACK, Seat
 from histools.present.frames import Frame, caption, frames
 from histools.referee.replay import replay as replay_hand
 from histools.referee.result import Replay
-from histools.rules.games import Game
+from histools.rules.games import in_brackets
 
 
 def anonymized(replay: Replay) -> Replay:
@@ -26,13 +25,6 @@ def anonymized(replay: Replay) -> Replay:
 def forum_text(replay: Replay) -> str:
     """Empty for a hand that could not be replayed."""
     return "\n".join(_lines(anonymized(replay))) if replay.dealt_in else ""
-
-
-def in_brackets(cards: Cards, game: Game) -> str:
-    """As players write a hand: ``(As Kd) 7c 2h (x)``."""
-    runs = groupby(enumerate(cards), key=lambda item: game.is_face_down(item[0]))
-    parts = ((is_down, spell(card for _, card in run).replace("??", "x")) for is_down, run in runs)
-    return " ".join(f"({text})" if is_down else text for is_down, text in parts)
 
 
 def _lines(replay: Replay) -> Iterator[str]:

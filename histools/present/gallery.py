@@ -13,7 +13,9 @@ from histools.odds.equity import EQUITY_GAMES
 from histools.present import charts
 from histools.present.charts import Amount, Chart, Dot, Line, Panel, Rate, Stop
 from histools.present.wording import currency_name, day, money, on_own_clock, signed
+from histools.query.language import quoted
 from histools.query.sql import SESSION_GAP_MINUTES
+from histools.stats.analyses import DRAWS
 from histools.stats.catalogue import LATER_STREETS, STATISTICS
 from histools.study.profiles import Details, Profile
 from histools.study.results import Prizes
@@ -107,16 +109,12 @@ def styles(players: pd.DataFrame) -> Panel:
         why = "No named player has had a decision both on third street and later."
         return Panel("Playing styles", why, None)
     columns = (rows[name].tolist() for name in ("player", "vpip", "aggression", "hands", "hero"))
-    dots = [Dot._make((*dot, f"player = {_quoted(dot[0])}")) for dot in zip(*columns, strict=True)]
+    dots = [Dot._make((*dot, f"player = {quoted(dot[0])}")) for dot in zip(*columns, strict=True)]
     return Panel(
         "Playing styles",
         "Further right is looser, and higher is more aggressive. Larger dots have more hands.",
         charts.Scatter(dots, STATISTICS["vpip"].label, STATISTICS["aggression"].label),
     )
-
-
-def _quoted(text: str) -> str:
-    return '"{}"'.format(text.replace('"', '""'))
 
 
 def _bars(rates: Iterable[Rate], unit: str, why_none: str) -> Chart:
@@ -144,8 +142,7 @@ def _rows(profile: Profile, analysis: str) -> list[dict[Any, Any]]:
 
 
 def _funnel(profile: Profile) -> Chart:
-    own, others = profile.own, profile.others
-    of_others = others["wsd_of"] / others["hands"] if others["hands"] else float("nan")
+    own, of_others = profile.own, profile.others_showdown_rate
     streets = _against_others(profile, (f"saw_{name}" for name in LATER_STREETS.values()))
     showdowns = Rate("Showdown", int(own["wsd_of"]), int(own["hands"]), of_others, where="showdown")
     return _bars([*streets, showdowns], "share of hands dealt", "")
@@ -197,7 +194,7 @@ def _starting_hands(profile: Profile) -> Chart:
             row["over_folding_per_hand"],
             f"{row['vpip_n']:,} of {row['hands']:,}",
             row["hands"],
-            f"starting_hand = {_quoted(row['starting_hand'])}",
+            f"starting_hand = {quoted(row['starting_hand'])}",
         )
         for row in _rows(profile, "starting-hands")
     ]
@@ -221,8 +218,14 @@ def _steals(profile: Profile) -> Chart:
 
 
 def _live_cards(profile: Profile) -> Chart:
+    """No field counts a pair's dead cards, so a bar leads to all the hands with its draw."""
     rates = (
-        Rate(f"{row['draw']}, {row['dead']} dead", row["vpip_n"], row["vpip_of"])
+        Rate(
+            f"{row['draw']}, {row['dead']} dead",
+            row["vpip_n"],
+            row["vpip_of"],
+            where=f"start ~ {quoted(DRAWS[row['draw']])}",
+        )
         for row in _rows(profile, "live-cards")
     )
     return _bars(
@@ -234,9 +237,7 @@ def _live_cards(profile: Profile) -> Chart:
 
 def _split_pots(profile: Profile) -> Chart:
     rates = (
-        Rate(
-            r["outcome"], r["hands"], r["frequency_of"], where=f"outcome = {_quoted(r['outcome'])}"
-        )
+        Rate(r["outcome"], r["hands"], r["frequency_of"], where=f"outcome = {quoted(r['outcome'])}")
         for r in _rows(profile, "split-pots")
     )
     return _bars(rates, "share of showdowns", "The player reached no showdown with known cards.")

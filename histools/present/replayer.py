@@ -134,7 +134,7 @@ def _odds(replay: Replay, decision: DecisionOdds) -> dict[str, Any]:
         figures += [("To call", replay.money(price.call)), ("Needs", f"{price.needed:.0%}")]
     if odds := decision.odds:
         figures.append(("Equity, about", f"{(odds.against_ranges or odds.against_any).equity:.0%}"))
-    verdicts = [line for line in decision.lines if line.kind in ("mistake", "doubt")]
+    verdicts = [line for line in decision.lines if line.is_verdict]
     return {
         "odds": figures,
         "mistake": " ".join(f"{line.label}: {line.text}" for line in verdicts),

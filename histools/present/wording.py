@@ -5,11 +5,15 @@ from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING, Any
 
 from histools.model import GAME_NAMES
 from histools.money import CHIPS, PLAY, SYMBOLS, WHOLE, pretty
 from histools.query import periods
 from histools.text import shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _UNKNOWN = "–"
 
@@ -76,3 +80,13 @@ def file_name(path: str) -> str:
 
 def group_name(game: str, currency: str) -> str:
     return f"{GAME_NAMES.get(game, game)}, {currency_name(currency)}"
+
+
+def game_names(games: str | None) -> str:
+    names = (games or _UNKNOWN).split(", ")
+    return ", ".join(GAME_NAMES.get(name, name) for name in names)
+
+
+def records(table: "pd.DataFrame") -> list[dict[Any, Any]]:
+    """With None for whatever is missing, which pandas has four ways to say."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")

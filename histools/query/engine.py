@@ -39,7 +39,7 @@ class Engine:
     """May be shared between threads."""
 
     def __init__(self, store: Store, display: ProgressDisplay = no_display) -> None:
-        self.store, self.notes, self._display = store, Notes(store.folder), display
+        self.store, self.notes, self.display = store, Notes(store.folder), display
         self._derived = DerivedTables(store, deriving.version())
 
     def ask(
@@ -65,7 +65,7 @@ class Engine:
     def _files(self, log: list[Batch], name: str) -> list[str]:
         paths = [self._derived.find(batch, name) for batch in log]
         if lacking := [place for place, path in enumerate(paths) if path is None]:
-            with self._display("Indexing hands", len(lacking)) as progress:
+            with self.display("Indexing hands", len(lacking)) as progress:
                 for place in lacking:
                     for each, sections in deriving.derive(log[place], name).items():
                         path = self._derived.put(log[place], each, sections)

@@ -231,3 +231,8 @@ class _Reader:
 
     def _mistake(self, position: int | None, message: str) -> MistypedError:
         return MistypedError(self._text, position or 0, message)
+
+
+def quoted(text: str) -> str:
+    """As a value in an expression, whatever it holds."""
+    return '"{}"'.format(text.replace('"', '""'))

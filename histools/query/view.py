@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow as pa
 
 from histools.errors import HistoolsError
 from histools.notes import Name
+from histools.progress import no_display
 from histools.query.deriving import first_commits
 from histools.query.engine import Engine
 from histools.query.filters import Filter, is_one_of
@@ -43,12 +45,16 @@ class Labelled(NamedTuple):
 
 
 class View:
-    def __init__(self, engine: Engine, chosen: Filter | None = None) -> None:
-        self.engine, self.store = engine, engine.store
+    def __init__(self, engine: Engine, chosen: Filter | None = None, doing: str = "") -> None:
+        self.engine, self.store, self._doing = engine, engine.store, doing
         self.filter = chosen or Filter()
 
     def narrowed(self, **changes: Any) -> "View":
-        return View(self.engine, replace(self.filter, **changes))
+        return View(self.engine, replace(self.filter, **changes), self._doing)
+
+    def metered(self, doing: str) -> "View":
+        """Each pass over its hands shows how far it is, on the engine's display."""
+        return View(self.engine, self.filter, doing)
 
     def where(self, *predicates: Predicate) -> "View":
         return self.narrowed(expressions=(*self.filter.expressions, *predicates))
@@ -161,17 +167,21 @@ class View:
                 chosen[span] = rows.slice(start, end - start)
             return rows.slice(0, 0)
 
-        def visit(batch: Batch) -> list[Answer]:
+        def visit(batch: Batch) -> list[tuple[Answer, int]]:
             if batch.span not in chosen:
                 self.ask(choose, about)
             if batch.span not in chosen:
                 raise DamagedStoreError(batch.path, "has been replaced")
-            return [load(batch, chosen[batch.span])] if len(chosen[batch.span]) else []
+            rows = chosen[batch.span]
+            return [(load(batch, rows), len(rows))] if len(rows) else []
 
         nothing, is_empty = self.ask(choose, about), True
-        for answers in self.store.walk(visit):
-            is_empty = is_empty and not answers
-            yield from answers
+        display = self.engine.display if self._doing else no_display
+        with display(self._doing, sum(map(len, chosen.values()))) as progress:
+            for answer, size in chain.from_iterable(self.store.walk(visit)):
+                is_empty = False
+                yield answer
+                progress(size)
         if is_empty:
             yield load(empty_batch(), nothing)
 

@@ -20,7 +20,7 @@ from histools.study.hand_odds import HandOdds, hand_odds
 _MOST_BYTES = 2_500_000
 # Equities are most of what a hand costs to embed, so only so many decisions get them.
 _MOST_EQUITIES, _SAMPLES = 45, 800
-_ONLY_PRICES = "There are only prices: a report has equities only for your first few hands."
+_ONLY_PRICES = "a report has equities only for your first few hands"
 
 
 class Holding(NamedTuple):
@@ -84,9 +84,7 @@ class EmbeddedHands:
             odds = hand_odds(replay, self._background, players=you, samples=_SAMPLES)
             self._equities += sum(bool(decision.odds) for decision in odds.decisions.values())
             return odds
-        odds = hand_odds(replay, self._background, players=())
-        # The last note blames the history for there being only prices.
-        return odds._replace(notes=[*odds.notes[:-1], _ONLY_PRICES]) if odds.decisions else odds
+        return hand_odds(replay, self._background, players=(), why_only_prices=_ONLY_PRICES)
 
 
 def holding_in(replay: Replay) -> Holding | None:

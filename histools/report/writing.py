@@ -107,7 +107,7 @@ def _embed(
     cited = list(citations(leaks, replays))
     you, in_leaks = view.your_names(), defaultdict(list)
     for leak, key, seat, _ in cited:
-        in_leaks[leak[:2] in you].append(_Wanted(key, _leak_in_words(leak), seat))
+        in_leaks[(leak.site, leak.player) in you].append(_Wanted(key, _leak_in_words(leak), seat))
     # The first few get equities.
     in_order = [*yours[:3], *in_leaks[True], *yours[3:], *rest, *in_leaks[False]]
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Final
 
-from histools.cards import DECK, HIDDEN, Card, ace_low_rank
+from histools.cards import DECK, HIDDEN, Card, Cards, ace_low_rank, spell
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 
@@ -58,3 +59,10 @@ GAMES = {
     "razz27": Game((ranking.deuce_to_seven,), lowball=True),
     "stud5": Game((ranking.high,), streets=("2nd", "3rd", "4th", "5th"), hole_cards=1),
 }
+
+
+def in_brackets(cards: Cards, game: Game) -> str:
+    """As players write a hand: ``(As Kd) 7c 2h (x)``."""
+    runs = groupby(enumerate(cards), key=lambda item: game.is_face_down(item[0]))
+    parts = ((is_down, spell(card for _, card in run).replace("??", "x")) for is_down, run in runs)
+    return " ".join(f"({text})" if is_down else text for is_down, text in parts)

@@ -222,6 +222,8 @@ class Analysis(NamedTuple):
     needs_own_cards: bool = False
 
 
+# Each draw of live-cards, as a pattern of starting cards.
+DRAWS = {"pair": "(RR)O,(RO)R", "three-flush": "xxx", "low draw": "{8-8-8-}"}
 _HIGH_TO_LOW = list(RANKS[::-1])
 
 ANALYSES = {
@@ -231,7 +233,7 @@ ANALYSES = {
     "starting-hands": Analysis(_starting_hands, {"starting_hand": CLASSES}, True, True),
     "live-cards": Analysis(
         _live_cards,
-        {"draw": ["pair", "three-flush", "low draw"], "dead": ["0", "1", "2", "3+"]},
+        {"draw": list(DRAWS), "dead": ["0", "1", "2", "3+"]},
         needs_own_cards=True,
     ),
     "split-pots": Analysis(_split_pots, {"outcome": list(OUTCOMES)}, True),

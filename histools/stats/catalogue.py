@@ -28,6 +28,8 @@ class Statistic(NamedTuple):
     measure: Callable[[Facts], Rate]
     # How it reads after a name, if it is a choice and not an outcome. Leaks look only at these.
     habit: str | None = None
+    # Expressions for the hands in which it was done and left undone, if no field has its name.
+    where: tuple[str, str] | None = None
 
 
 def _raises_third(facts: Facts, bets: int) -> Rate:
@@ -215,6 +217,7 @@ CHASE = Statistic(
     "Faced a bet on fifth street with a worse board than the bettor's",
     lambda f: each_time(f, f.did("call"), f.trails & (f.street == 5)),
     "calls on fifth street with the worse board",
+    ("5th(trails and action = call)", "5th(trails and action != call)"),
 )
 
 

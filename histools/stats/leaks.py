@@ -65,6 +65,18 @@ class Leak(NamedTuple):
         return f"{'won' if self.net_bb > 0 else 'lost'} {abs(self.net_bb):,.1f} big bets"
 
 
+def whose(leak: Leak) -> tuple[str, str, str, str]:
+    """Its key in ``Leaks.samples``."""
+    return leak.site, leak.player, leak.game, leak.currency
+
+
+def hands_behind(leak: Leak) -> str:
+    """An expression for those with the choice that the player makes more often than the others."""
+    name = leak.statistic
+    done, undone = HABITS[name].where or (name, f"{name}_chance and not {name}")
+    return done if leak.rate > leak.field_rate else undone
+
+
 class Sample(NamedTuple):
     hands: int
     # How many habits had chances enough to be compared.

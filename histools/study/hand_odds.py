@@ -45,6 +45,7 @@ def hand_odds(
     *,
     players: Collection[int] | None = None,
     samples: int = SAMPLES,
+    why_only_prices: str = "equity needs all the cards that the player saw",
 ) -> HandOdds:
     """Every decision has its price, and those of ``players`` have their odds too.
 
@@ -67,7 +68,7 @@ def hand_odds(
     narrator = Narrator(replay, patterns)
     return HandOdds(
         {decision.step: _told(decision, narrator) for decision in found},
-        [*_unused(replay, found, given), *_notes(replay, found, assumptions.rake)],
+        [*_unused(replay, found, given), *_notes(replay, found, assumptions.rake, why_only_prices)],
     )
 
 
@@ -88,7 +89,9 @@ def _unused(replay: Replay, found: list[Decision], given: list[int]) -> Iterator
         yield f"The range for {name} is not used: no decision with odds is against {name}."
 
 
-def _notes(replay: Replay, found: list[Decision], rake: Rake) -> Iterator[str]:
+def _notes(
+    replay: Replay, found: list[Decision], rake: Rake, why_only_prices: str
+) -> Iterator[str]:
     if not found:
         if replay.step_rows and not can_be_priced(replay):
             yield "There are no odds, as the hand's money is at fault or it is not over."
@@ -107,6 +110,6 @@ def _notes(replay: Replay, found: list[Decision], rake: Rake) -> Iterator[str]:
         )
         yield CLOSE_THE_CLIENT
     elif replay.hand.game in EQUITY_GAMES:
-        yield "There are only prices: equity needs all the cards that the player saw."
+        yield f"There are only prices: {why_only_prices}."
     else:
         yield "There are only prices: equity is for Stud, Stud Hi/Lo and Razz."

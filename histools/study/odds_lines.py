@@ -20,6 +20,10 @@ class Line(NamedTuple):
     label: str
     text: str
 
+    @property
+    def is_verdict(self) -> bool:
+        return self.kind in ("mistake", "doubt")
+
 
 class Narrator:
     def __init__(self, replay: Replay, given: Collection[str]) -> None:

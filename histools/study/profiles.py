@@ -18,7 +18,7 @@ from histools.stats import analyses, catalogue
 from histools.stats.all_in import expected_nets
 from histools.stats.analyses import ANALYSES
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
-from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample
+from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample, whose
 from histools.stats.tally import RunningSum, labelled, tally
 from histools.study.list_sums import SITE_IF_UNKNOWN
 from histools.study.results import Course, Luck, courses
@@ -60,6 +60,12 @@ class Profile:
     @property
     def keys(self) -> list[tuple[str, ...]]:
         return [(*name, self.game, self.currency) for name in self.names]
+
+    @property
+    def others_showdown_rate(self) -> float:
+        """Of the hands that they were dealt."""
+        hands = self.others["hands"]
+        return float(self.others["wsd_of"] / hands) if hands else np.nan
 
 
 class Survey(NamedTuple):
@@ -148,7 +154,7 @@ class Inquiry:
         for place, profile in enumerate(profiles):
             yield Details(
                 {name: table[table["profile"] == place] for name, table in tables.items()},
-                [leak for leak in self._leaks.found if leak[:4] in profile.keys],
+                [leak for leak in self._leaks.found if whose(leak) in profile.keys],
                 self._leaks.samples.get(profile.keys[0], Sample(0, 0)),
                 int(unrecorded.get(place, 0)),
                 self._since,

@@ -8,6 +8,7 @@ from histools.odds.starts import CLASSES, CLASSES_OF, class_numbers
 from histools.query import kinds
 from histools.query.sql import Sql
 from histools.query.view import View
+from histools.query.writing import condition
 from histools.study.hands import spelt
 
 # Where a site sorts the down cards that it shows, nothing tells which two came first.
@@ -54,6 +55,14 @@ def scout(view: View) -> pd.DataFrame:
             )
     columns = ["game", "starting_hand", "n", "shown", "share", "hands", "hidden", "biased"]
     return pd.DataFrame(rows, columns=[*columns, "net_bb", "cards", "hand_ids"])
+
+
+def began_with(game: str, name: str | None) -> str:
+    """Chooses a row's hands by pattern: starting_hand leaves out what only a showdown revealed."""
+    is_known = condition("start", "*", "~")
+    if name in (None, ORDER_UNKNOWN):
+        return f'not {is_known} and made >= "high card"'
+    return condition("start", name, "~") if game in CLASSES_OF else is_known
 
 
 def _classes(seen: pa.Table) -> list[str]:

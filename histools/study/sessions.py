@@ -172,7 +172,9 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
         return parts
     parts = parts.copy()
     settled: dict[Any, TournamentResult] = {
-        r[:3]: r for r in tournaments.all_results(view)[0] if r.net is not None
+        (r.site, r.tournament_id, r.player): r
+        for r in tournaments.all_results(view)[0]
+        if r.net is not None
     }
     for event, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "player"]):
         if result := settled.get(event):

@@ -22,7 +22,7 @@ def old(store):
 
 
 def test_nothing_is_imported_until_the_user_agrees(old, save):
-    path = save(steal(777))
+    path = save(steal(7))
     Notes(old.folder).keep_folder(str(path), True)
     batches = old.listing()
     with visiting(old.folder) as app:
@@ -30,16 +30,16 @@ def test_nothing_is_imported_until_the_user_agrees(old, save):
         assert BANNER in text_of(hands) and rows_in(hands)
         assert "no way back" in text_of(app.page("/import"))
         assert "Upgrade it" in app.post("/import/follow", 400, path=path).text
-        app.post("/import/files", 400, files=(io.BytesIO(steal(778).encode()), "a.txt"))
+        app.post("/import/files", 400, files=(io.BytesIO(steal(8).encode()), "a.txt"))
         assert is_old(old) and old.listing() == batches
 
         app.post("/import/upgrade")
         assert "Following" in text_of(app.page("/import")) and not is_old(old)
-        hands = app.page("/hands", everyone="yes", where="777")
+        hands = app.page("/hands", everyone="yes", where="7")
         assert BANNER not in text_of(hands) and rows_in(hands)
 
 
 def test_files_that_the_app_is_started_with_leave_the_store_alone(old, save):
-    with visiting(old.folder, save(steal(777))) as app:
+    with visiting(old.folder, save(steal(7))) as app:
         assert len(rows_in(app.page("/hands"))) == 1
     assert is_old(old)

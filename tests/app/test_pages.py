@@ -7,10 +7,10 @@ from io import BytesIO
 
 import pytest
 
-from histools.app.conditions import condition
 from histools.ingest.clients import usual_folders
 from histools.notes import Notes
 from histools.query.language import parse_expression
+from histools.query.writing import condition
 from tests.app.conftest import links_in, rows_in, text_of, visiting
 from tests.conftest import SAMPLES, run
 from tests.handwriting import THREE, TWO, write

@@ -7,7 +7,6 @@ from datetime import timedelta, timezone
 import pytest
 
 from histools.app import jobs
-from histools.app.metering import Metered
 from histools.app.site import _make_app
 from histools.app.wording import without_commands
 from histools.present.wording import duration, stakes
@@ -78,9 +77,9 @@ def test_a_breakdown_begins_with_the_game_played_most(mixed):
 
 def test_a_pass_over_the_hands_shows_how_far_it_is(mixed, monkeypatch):
     meter, shares = jobs.Meter(), []
-    monkeypatch.setattr(jobs, "display", meter.display)
+    view = mixed.room.view().metered("Auditing").narrowed(hero=True)
+    monkeypatch.setattr(view.engine, "display", meter.display)
     monkeypatch.setattr(meter, "_advance", lambda hands: shares.append(hands / meter._size))
-    view = Metered(mixed.room.view(), "Auditing").narrowed(hero=True)
     for whole_field in (False, True):
         assert {meter.doing for _ in view.facts(whole_field=whole_field)} == {"Auditing"}
     assert sum(shares) == pytest.approx(2)

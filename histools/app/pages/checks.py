@@ -5,9 +5,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import Page, chosen, long_answer, patient, render
-from histools.app.metering import Metered
-from histools.app.wording import records
 from histools.present import luck_chart
+from histools.present.wording import records
 from histools.store.kept import label
 from histools.study import legality as refereeing
 from histools.study.audit import Audit
@@ -52,7 +51,7 @@ def flagged_stops() -> list[dict[str, object]]:
 
 
 def _audited() -> Audit:
-    view = Metered(chosen(yours=False), "Auditing")
+    view = chosen(yours=False).metered("Auditing")
     return long_answer("Auditing", view, lambda: audit_hands(view))
 
 

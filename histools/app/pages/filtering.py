@@ -5,7 +5,6 @@ from typing import Any
 from flask import Blueprint, jsonify, request
 from flask.typing import ResponseReturnValue
 
-from histools.app.conditions import clause, condition, joined
 from histools.app.context import choice, chosen, patient, room
 from histools.app.jobs import NotYetError
 from histools.app.wording import without_commands
@@ -16,6 +15,7 @@ from histools.model import GAME_NAMES, SITE_NAMES
 from histools.query import kinds
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS, RATE_FIELDS, STREETS, Field
 from histools.query.searches import READY_MADE
+from histools.query.writing import clause, condition, joined
 from histools.stats.catalogue import STATISTICS
 from histools.study.choices import choices
 from histools.study.hands import count_rows

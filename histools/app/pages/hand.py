@@ -76,7 +76,7 @@ def odds(label: str) -> ResponseReturnValue:
         (line, step_at(data, action=action))
         for action, decision in found.decisions.items()
         for line in decision.lines
-        if line.kind in ("mistake", "doubt")
+        if line.is_verdict
     ]
     is_judged = any(decision.odds for decision in found.decisions.values())
     words = render("hand_review.html", verdicts=verdicts, notes=found.notes, is_judged=is_judged)

@@ -4,7 +4,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import Page, chosen, patient, render, room
-from histools.app.wording import records, remarks
+from histools.app.wording import remarks
+from histools.present.wording import records
 from histools.query.searches import READY_MADE
 from histools.query.view import View
 from histools.study.hands import list_hands

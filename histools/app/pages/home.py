@@ -5,9 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
 from histools.app.context import choice, chosen, patient, render
-from histools.app.wording import records, remarks
+from histools.app.wording import remarks
 from histools.present import gallery
 from histools.present.charts import Panel
+from histools.present.wording import records
 from histools.study import sessions
 from histools.study.results import Cash, Prizes, results
 
@@ -57,7 +58,8 @@ def _curve(money: Cash | Prizes) -> Panel:
 @patient
 def last_session() -> ResponseReturnValue:
     found = sessions.last_session(chosen().of_you_unless_chosen())
-    totals, by_game, losses = map(records, found[:3]) if found else ([], [], [])
+    tables = (found.totals, found.games, found.losses) if found else None
+    totals, by_game, losses = map(records, tables) if tables else ([], [], [])
     return render("last_session.html", totals=totals, by_game=by_game, losses=losses)
 
 

@@ -1,31 +1,25 @@
 """Everyone in the store, and one player in detail."""
 
-from dataclasses import replace
-
 import pandas as pd
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
-from histools.app.conditions import condition
 from histools.app.context import Page, choice, chosen, long_answer, patient, render, room
-from histools.app.metering import Metered
-from histools.app.wording import records, remarks
+from histools.app.wording import remarks
 from histools.errors import HistoolsError
 from histools.notes import Name
-from histools.odds.starts import CLASSES_OF
 from histools.present import gallery
-from histools.present.charts import Panel, RateBars
+from histools.present.wording import records
 from histools.study import profiles, statistics
 from histools.study.meetings import meetings
 from histools.study.people import other_names
 from histools.study.profiles import Profile
-from histools.study.scouting import ORDER_UNKNOWN, scout
+from histools.study.scouting import began_with, scout
 
 pages = Blueprint("players", __name__)
 
 _RATES = ("vpip", "raise_3rd", "steal", "fold_to_steal", "aggression", "wtsd")
-_DRAWS = {"pair": "(RR)O,(RO)R", "three-flush": "xxx", "low draw": "{8-8-8-}"}
 _ORDERS = ("player", "game", "hands", "net", "bb_per_100", *_RATES)
 
 
@@ -121,38 +115,19 @@ def between() -> ResponseReturnValue:
 def showdowns() -> ResponseReturnValue:
     rows = records(scout(chosen()))
     for row in rows:
-        row["where"] = _began_with(row["game"], row["starting_hand"])
+        row["where"] = began_with(row["game"], row["starting_hand"])
     return render("showdowns.html", rows=rows)
-
-
-def _began_with(game: str, name: str | None) -> str:
-    """A pattern, since the field starting_hand leaves out what only a showdown revealed."""
-    is_known = condition("start", "*", "~")
-    if name in (None, ORDER_UNKNOWN):
-        return f'not {is_known} and made >= "high card"'
-    return condition("start", name, "~") if game in CLASSES_OF else is_known
 
 
 @pages.get("/player/details")
 def details() -> ResponseReturnValue:
     """The address chooses one game and currency."""
-    view = Metered(chosen(), "Reading the hands")
+    view = chosen().metered("Reading the hands")
     found = long_answer("Reading the hands", view, lambda: profiles.profiles(view, in_detail=True))
     panels = [
-        _leading_to_draws(panel) if name == "live-cards" else panel
+        panel
         for each in found[:1]
         for name, panel in gallery.of_profile(each).items()
         if name in gallery.STUDIES and gallery.STUDIES[name].needs_details and panel.chart
     ]
     return render("player_details.html", panels=panels)
-
-
-def _leading_to_draws(panel: Panel) -> Panel:
-    """No field counts a pair's dead cards, so a bar leads to all the hands with its draw."""
-    if not isinstance(panel.chart, RateBars):
-        return panel
-    rates = [
-        rate._replace(where=rate.where or condition("start", _DRAWS[rate.label.split(",")[0]], "~"))
-        for rate in panel.chart.rates
-    ]
-    return panel._replace(chart=replace(panel.chart, rates=rates))

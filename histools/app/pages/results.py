@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
 from histools.app.context import Page, chosen, patient, render, room
-from histools.app.wording import records, remarks, without_commands
+from histools.app.wording import remarks, without_commands
+from histools.present.wording import records
 from histools.study import seating, sessions, tournaments
 
 pages = Blueprint("results", __name__)

@@ -5,13 +5,12 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
-from histools.app.conditions import condition
 from histools.app.context import Page, choice, chosen, long_answer, patient, render, room
-from histools.app.metering import Metered
-from histools.app.wording import REMEDIES, records, remarks
+from histools.app.wording import REMEDIES, remarks
+from histools.present.wording import records
 from histools.query.view import View
-from histools.stats.catalogue import STATISTICS
-from histools.stats.leaks import Leak, no_leaks_because
+from histools.query.writing import condition
+from histools.stats.leaks import hands_behind, no_leaks_because
 from histools.store.kept import label
 from histools.study import statistics
 from histools.study.hand_odds import CLOSE_THE_CLIENT
@@ -24,7 +23,6 @@ _IN_BRIEF, _RECENT_HANDS = 3, 300
 # Work of its own kind, which neither waits for a long review nor ends one.
 _RECENT = "Reviewing recent hands"
 _COMPARING = "Comparing habits"
-_CHASED = "5th(trails and action = call)", "5th(trails and action != call)"
 
 
 def _reviewed(view: View, doing: str = "Reviewing hands") -> Review:
@@ -95,21 +93,14 @@ def leaks() -> ResponseReturnValue:
 
 @pages.get("/leaks/differences")
 def differences() -> ResponseReturnValue:
-    view = Metered(chosen(), _COMPARING)
+    view = chosen().metered(_COMPARING)
     found = long_answer(_COMPARING, view, lambda: statistics.leaks(view))
     largest = max(found.samples.values(), default=None)
     return render(
         "leaks.html",
-        leaks=[(leak, _hands_behind(leak)) for leak in found.found],
+        leaks=[(leak, hands_behind(leak)) for leak in found.found],
         why_none=no_leaks_because(largest) if largest else "There are no hands to compare.",
     )
-
-
-def _hands_behind(leak: Leak) -> str:
-    """Those with the choice that the player makes more often than the others."""
-    name = leak.statistic
-    done, undone = (name, f"{name}_chance and not {name}") if name in STATISTICS else _CHASED
-    return done if leak.done > leak.chances * leak.field_rate else undone
 
 
 def stops() -> list[dict[str, object]]:

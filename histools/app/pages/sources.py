@@ -28,8 +28,9 @@ _MOST_FOLDERS = 300
 @pages.get("/import")
 def overview() -> ResponseReturnValue:
     here = room()
-    if is_just_upgraded := here.is_upgrading:
+    if here.is_upgrading:
         here.finish_upgrade()
+        return redirect(url_for(".overview", upgraded="yes"), 303)
     if here.awaits_upgrade():
         return render("upgrade.html", folders=here.notes.folders())
     if here.follower.is_importing(0.5):
@@ -37,7 +38,7 @@ def overview() -> ResponseReturnValue:
     return render(
         "sources.html",
         follower=here.follower,
-        is_just_upgraded=is_just_upgraded,
+        is_just_upgraded="upgraded" in request.args,
         found=[folder for folder in usual_folders() if folder.path not in here.follower.paths],
         candidates=candidates(here.view()) if here.hands_state() else [],
         is_settled=any(note.me is not None for note in here.notes.players().values()),

@@ -8,15 +8,16 @@ import pandas as pd
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from histools.app.conditions import can_be_grouped, clause, condition, in_group
 from histools.app.context import choice, chosen, patient, render, room
-from histools.app.wording import records, remarks
+from histools.app.wording import remarks
 from histools.errors import HistoolsError
+from histools.present.wording import records
 from histools.query.fields import FIELDS, RATE_FIELDS, Field
 from histools.query.groups import Groups
 from histools.query.language import parse_clause
 from histools.query.predicate import conditions
 from histools.query.searches import all_searches
+from histools.query.writing import can_be_grouped, clause, condition, in_group
 from histools.study import spots
 
 pages = Blueprint("spots", __name__)

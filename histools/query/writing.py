@@ -7,7 +7,7 @@ from typing import Any
 from histools.cards import RANKS
 from histools.query import kinds
 from histools.query.fields import STREETS, Field
-from histools.query.language import field_named
+from histools.query.language import field_named, quoted
 
 _PLAIN_WORD = re.compile(r"[\w.:/%+-]+", re.ASCII)
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
@@ -22,7 +22,7 @@ def condition(name: str, value: object, operator: str = "=") -> str:
         return field.name if is_true == (operator == "=") else f"not {field.name}"
     text = str(value)
     if not _PLAIN_WORD.fullmatch(text) or isinstance(field.kind, kinds.Cards):
-        text = '"' + text.replace('"', '""') + '"'
+        text = quoted(text)
     return f"{field.name} {operator} {text}"
 
 
