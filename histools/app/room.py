@@ -49,6 +49,7 @@ class Room:
         self._lock = Lock()
         # Set when the user agrees to an upgrade, until they have seen how it ended.
         self.is_upgrading = False
+        self.has_upgraded = False
         self._was_old = is_old(self.store)
         if not self._was_old and (followed := paths or self.notes.folders()):
             self.follower.follow(followed)
@@ -76,7 +77,7 @@ class Room:
         except Exception as error:
             self.is_upgrading = isinstance(error, NotYetError)
             raise
-        self.is_upgrading = False
+        self.is_upgrading, self.has_upgraded = False, True
 
     def _upgrade(self) -> None:
         with self.store.locked(), workers_for(self.store) as workers:

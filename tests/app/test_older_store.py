@@ -43,3 +43,10 @@ def test_files_that_the_app_is_started_with_leave_the_store_alone(old, save):
     with visiting(old.folder, save(steal(7))) as app:
         assert len(rows_in(app.page("/hands"))) == 1
     assert is_old(old)
+
+
+def test_an_upgrade_says_what_importing_again_adds(old):
+    with visiting(old.folder) as app:
+        assert "once more" not in app.page("/import")
+        app.post("/import/upgrade")
+        assert "Import your files once more" in app.page("/import")

@@ -161,7 +161,8 @@ def test_names_notes_and_tags_stay_text(app, save):
     app.post(f"{hand}/note", 200, seen="", text=f"</textarea>{MARKUP}")
     app.post(f"{hand}/tags", 200, tag=MARKUP)
     app.post(player.replace("?", "/note?"), 200, seen="", text=MARKUP)
-    against = next(link for link in links_in(app.page(player)) if "opponent" in link)
+    (between,) = links_in(app.page(player), "/player/between")
+    against = next(link for link in links_in(app.page(between)) if "opponent" in link)
     assert len(rows_in(app.page(against))) == 1
     for address in (hand, player, against, "/players", "/table"):
         page = app.page(address)

@@ -30,7 +30,7 @@ def overview() -> ResponseReturnValue:
     here = room()
     if here.is_upgrading:
         here.finish_upgrade()
-        return redirect(url_for(".overview", upgraded="yes"), 303)
+        return redirect(url_for(".overview"), 303)
     if here.awaits_upgrade():
         return render("upgrade.html", folders=here.notes.folders())
     if here.follower.is_importing(0.5):
@@ -38,7 +38,6 @@ def overview() -> ResponseReturnValue:
     return render(
         "sources.html",
         follower=here.follower,
-        is_just_upgraded="upgraded" in request.args,
         found=[folder for folder in usual_folders() if folder.path not in here.follower.paths],
         candidates=candidates(here.view()) if here.hands_state() else [],
         is_settled=any(note.me is not None for note in here.notes.players().values()),
