@@ -2,6 +2,7 @@
 
 import re
 from operator import attrgetter
+from typing import Final
 
 from histools.findings import UnreadableError
 from histools.formats import endings, headers, limits
@@ -12,9 +13,9 @@ from histools.formats.tags import untagged
 from histools.model import Ante, Hand, Seat
 from histools.money import PLAY, parse_money
 
-_MAX_HEAD_LINES = 40
-_LONGEST_HEAD_LINE = 1000
-_BY_NUMBER = attrgetter("number")
+_MAX_HEAD_LINES: Final = 40
+_LONGEST_HEAD_LINE: Final = 1000
+_BY_NUMBER: Final = attrgetter("number")
 _STUD = re.compile(r"(?i)stud\b|razz|7card")
 _LIKE_A_SEAT = re.compile(r" *Seat[ +]+\d+ ?[:\[-]")
 

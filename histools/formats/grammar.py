@@ -33,7 +33,7 @@ _ALIKE: Final = bytes.maketrans(
 )
 _DIGITS_ALIKE: Final = bytes.maketrans(b"123456789", b"0" * 9)
 # A player's cards, and then the words for them, which come in too many shapes to keep apart.
-_BEFORE_WORDS = re.compile(
+_BEFORE_WORDS: Final = re.compile(
     r"([^\[\x0e-\x17]*[\x0e-\x17][^\[]*)(\[(?:[2-9TJQKA][cdhs] ?)+)"
     r"(\] (?:\(|(?:and lost|and won \S+) with ))[^ \x0e-\x17][^\x0e-\x17]*"
 )

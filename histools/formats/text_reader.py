@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from histools.cards import HIDDEN
 from histools.findings import UnreadableError
@@ -22,7 +22,7 @@ from histools.model import Announcement, Ante, Deal, Hand, Return, StatedPot, St
 from histools.money import Money
 
 MAX_LINES = 50_000
-_ONE_CARD_LINE = 17
+_ONE_CARD_LINE: Final = 17
 
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
 _CANCELLED = re.compile(
@@ -30,13 +30,13 @@ _CANCELLED = re.compile(
     re.MULTILINE,
 )
 # The grammar's rules for each part of a hand, in the order in which they are tried.
-_RULES = {
+_RULES: Final = {
     "play": ("play", ""),
     "summary": ("summary", ""),
     "other play": ("other", "play"),
     "other summary": ("other", "summary"),
 }
-_BEFORE_THE_BETTING = (Street, Return, TableRecap)
+_BEFORE_THE_BETTING: Final = (Street, Return, TableRecap)
 
 
 class TextReader(Frame, Recaps, Announcements, OtherGames):
@@ -166,7 +166,8 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         asides: Asides = []
         unknown: list[int] = []
         known, last = self.lines[part], first - 1
-        for number, line in enumerate(marked, first):
+        for index, line in enumerate(marked):
+            number = first + index
             # Most lines are known, and need no work.
             statement = known.get(line)
             if statement is None:
@@ -174,7 +175,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
                 if statement is None:
                     if not line.strip():
                         continue
-                    statement = self._with_care(part, lines[number - hand.line], marks, number)
+                    statement = self._with_care(part, lines[start + index], marks, number)
                     if statement is None:
                         unknown.append(number)
                         continue

@@ -16,9 +16,9 @@ from histools.referee.result import Replay
 from histools.rules.houses import House
 from histools.text import counted
 
-CHUNK_CHARACTERS = 600_000
+CHUNK_CHARACTERS = 1_200_000
 # Reading a few hands and then replaying them is a little faster than taking turns.
-_HANDS_AT_A_TIME = 32
+_HANDS_AT_A_TIME = 64
 
 
 @dataclass

@@ -40,7 +40,7 @@ class Dealing:
         """Returns the events that are left for the betting and the payout."""
         rest: list[Located] = []
         # Typed loosely, since compiled code would take each pair apart and then make it anew.
-        pairs: list[Any] = self.replay.hand.events
+        pairs: list[tuple[Any, ...]] = self.replay.hand.events
         for located in pairs:
             line: int = located[0]
             event: object = located[1]

@@ -1,10 +1,10 @@
 """Replayed hands and tournament records to rows."""
 
 from collections.abc import Collection, Iterable
-from itertools import repeat
 from typing import Any, Final, NamedTuple
 from zlib import crc32
 
+import numpy as np
 import pyarrow as pa
 
 from histools.cards import DECK, HIDDEN, NAMES, Card, spell
@@ -15,6 +15,8 @@ from histools.tables.schema import ACTIONS, FIRST_STREET, SCHEMAS, Tables, from_
 
 Row = tuple[Any, ...]
 
+# Compiled code reaches its own module's constants fastest.
+_NAMES: Final = NAMES
 _DOOR_ONLY: Final = [spell((HIDDEN, HIDDEN, door)) for door in (*DECK, HIDDEN)]
 
 
@@ -51,8 +53,9 @@ def tabulate(entries: Iterable[Entry]) -> Part:
 class _Rows:
     def __init__(self) -> None:
         self.of: dict[str, list[Row]] = {name: [] for name in SCHEMAS}
-        self._step_keys: list[int] = []
-        self._step_numbers: list[int] = []
+        # Of each stud hand.
+        self._keys: list[int] = []
+        self._step_counts: list[int] = []
 
     def add_stud_hand(self, key: int, replay: Replay) -> None:
         of = self.of
@@ -60,8 +63,8 @@ class _Rows:
         of["hands"].append(_hand_row(key, replay, boards))
         of["players"] += _player_rows(key, replay, boards)
         of["actions"] += replay.step_rows
-        self._step_keys += repeat(key, len(replay.step_rows))
-        self._step_numbers += range(1, len(replay.step_rows) + 1)
+        self._keys.append(key)
+        self._step_counts.append(len(replay.step_rows))
         for finding in replay.findings:
             of["findings"].append((key, *finding))
         if replay.dealt_in:
@@ -98,7 +101,9 @@ class _Rows:
         steps = tables["actions"]
         columns = dict(zip(steps.column_names, steps.columns, strict=True))
         columns["street"] = steps["street"].to_numpy() + FIRST_STREET
-        columns |= {"hand_key": self._step_keys, "number": self._step_numbers}
+        counts = np.array(self._step_counts, np.int64)
+        columns["hand_key"] = np.array(self._keys, np.int64).repeat(counts)
+        columns["number"] = np.arange(len(steps)) + 1 - (counts.cumsum() - counts).repeat(counts)
         return tables | {"actions": pa.table(columns, schema=ACTIONS)}
 
 
@@ -141,8 +146,7 @@ def _digest(replay: Replay, boards: list[str]) -> int:
     """Of the names, boards and amounts, so that it is the same however the hand was saved."""
     seats = replay.hand.seats
     players = "".join([seats[p].name + boards[p] for p in replay.dealt_in])
-    amounts = ", ".join([f"{amount}" if amount else "0" for amount in replay.put_in + replay.won])
-    return crc32(f"{players}[{amounts}]".encode())
+    return crc32(f"{players}{replay.put_in + replay.won}".encode())
 
 
 def _hand_row(key: int, replay: Replay, boards: list[str]) -> Row:
@@ -220,10 +224,10 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
 def _spelt(cards: list[Card]) -> str:
     """Most players fold early, with one card in sight."""
     if len(cards) == 1:
-        return NAMES[cards[0]]
+        return _NAMES[cards[0]]
     if len(cards) == 3 and cards[0] == HIDDEN and cards[1] == HIDDEN:
         return _DOOR_ONLY[cards[2]]
-    return " ".join([NAMES[card] for card in cards])
+    return " ".join([_NAMES[card] for card in cards])
 
 
 def _shares(replay: Replay, player: int) -> tuple[float | None, float | None]:
