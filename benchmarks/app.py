@@ -18,7 +18,7 @@ from benchmarks.speed import for_pokerkit, pokerkit_seconds
 from histools.app.jobs import Jobs
 from histools.app.room import Room
 from histools.app.server import Server
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from histools.store.store import Store
 
 # A name, an address or the start of a link on an earlier page, and that page.

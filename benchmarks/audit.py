@@ -17,7 +17,7 @@ import histools
 from benchmarks import faults
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, STYLES, Choice, Player, Style, make_players
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from histools.study.audit import Audit, AuditFinding
 
 # How many honest games there are of each length, in every 200.

@@ -13,7 +13,7 @@ from pokerkit import Card, Deck, StandardHighHand, calculate_equities
 
 import histools
 from benchmarks.speed import for_pokerkit, pokerkit_seconds
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 
 HANDS = ["AsAdKc", "7h8h9h"]
 QUESTIONS = [

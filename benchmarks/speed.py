@@ -21,7 +21,7 @@ from histools.api import parse
 from histools.export.phh import to_phh
 from histools.referee.replay import replay
 from histools.simulate.players import HERO, make_players
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 
 PARTS = 10
 NAMES = 5_000

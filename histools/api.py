@@ -155,7 +155,7 @@ def dataset_of(store: Store, display: ProgressDisplay = no_display) -> "Dataset"
 def chart(dataset: "Dataset", name: str) -> "Figure":
     """One of the report's charts, for one game and currency, and for one player or the hero."""
     from histools.dataset import view_of
-    from histools.report.gallery import single_chart
+    from histools.report.standalone import single_chart
 
     return single_chart(view_of(dataset), name)
 

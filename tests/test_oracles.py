@@ -15,7 +15,7 @@ from histools.cards import DECK, NAMES
 from histools.export.phh import obstacle, to_phh
 from histools.referee.replay import replay
 from histools.rules import ranking
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from tests.conftest import SITES
 from tests.handwriting import judge
 

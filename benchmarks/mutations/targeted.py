@@ -14,7 +14,7 @@ from random import Random
 
 from histools.api import validate
 from histools.simulate.players import HERO, Player, Style, make_players
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 
 Edit = Callable[[str, Random], str | None]
 EDITS: dict[str, tuple[str, Edit]] = {}

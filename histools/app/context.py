@@ -73,7 +73,7 @@ def long_answer(doing: str, view: View, work: Callable[[], Answer]) -> Answer:
     return own.jobs.answer(doing, question, state, in_turn, PATIENCE_SECONDS / 4)
 
 
-class Page(NamedTuple):
+class Paging(NamedTuple):
     """One part of a long list. ``number`` counts from 1."""
 
     number: int
@@ -81,7 +81,7 @@ class Page(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, total: int, size: int = PAGE_ROWS) -> "Page":
+    def of(cls, total: int, size: int = PAGE_ROWS) -> "Paging":
         wanted = cls(request.args.get("page", 1, int), total, size)
         return wanted._replace(number=max(1, min(wanted.number, wanted.last)))
 

@@ -17,7 +17,7 @@ from histools.notes import Notes
 from histools.query.engine import Engine
 from histools.query.view import View
 from histools.rules.houses import House
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from histools.store.store import Store
 from histools.study.older_stores import is_old
 

@@ -19,16 +19,16 @@ from histools.app.pages import (
     hands,
     home,
     notes,
+    noting,
     players,
     results,
     review,
     running,
     sources,
     spots,
-    writing,
 )
+from histools.app.remarks import excerpt, moment, site_names, without_commands
 from histools.app.room import Room
-from histools.app.wording import excerpt, moment, site_names, without_commands
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
 from histools.present.wording import game_names
@@ -37,7 +37,7 @@ from histools.store.kept import label
 
 _PAGES = (
     *(home, results, hands, hand, review, notes, spots, players),
-    *(equity, checks, sources, running, filtering, writing),
+    *(equity, checks, sources, running, filtering, noting),
 )
 _FILTERS = (without_commands, moment, excerpt, game_names, site_names, label)
 _OWN_FILES = Path(__file__).parent / "static"

@@ -91,7 +91,7 @@ def export(form: str, output: Path, anonymize: bool, **source: Any) -> None:
 @_into_folder
 def simulate(hands: int, seed: int, game: str | None, output: Path) -> None:
     """Deal legal sample hands, in PokerStars format, among players of distinct styles."""
-    from histools.simulate.sessions import simulate as deal
+    from histools.simulate.sittings import simulate as deal
 
     files = 0
     with replacing(output) as stage, progress_bar("Dealing", hands) as progress:

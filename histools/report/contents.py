@@ -19,8 +19,8 @@ from histools.query.view import View
 from histools.stats import catalogue
 from histools.stats.facts import WHO
 from histools.study import profiles as study
-from histools.study.profiles import GROUP, Inquiry, Profile, Survey
-from histools.study.results import Cash, Luck, Results, results
+from histools.study.profiles import GROUP, DetailPass, Profile, Survey
+from histools.study.results import AllInLuck, Cash, Results, results
 from histools.study.sessions import sessions
 from histools.text import shortened
 
@@ -39,7 +39,7 @@ class Picture(NamedTuple):
     subtitle: str
 
 
-class Purse(NamedTuple):
+class CashPanels(NamedTuple):
     cash: Cash
     winnings: Panel
     sessions: Panel
@@ -50,11 +50,11 @@ class Person(NamedTuple):
 
     name: Name | None
     results: Results
-    purses: list[Purse]
+    purses: list[CashPanels]
     prizes: list[Panel]
 
 
-class Page(NamedTuple):
+class ProfilePage(NamedTuple):
     """A profile's view. Your names share theirs."""
 
     name: Name | None
@@ -80,13 +80,13 @@ class Group(NamedTuple):
 @dataclass
 class Contents:
     people: list[Person]
-    pages: list[Page]
+    pages: list[ProfilePage]
     groups: list[Group]
     more_groups: int
     more_pages: bool
     named_players: int
 
-    def page_of(self, name: Name | None, game: str, currency: str, site: str) -> Page | None:
+    def page_of(self, name: Name | None, game: str, currency: str, site: str) -> ProfilePage | None:
         wanted = (name, game, currency)
         pages = (p for p in self.pages if (p.name, p.profile.game, p.profile.currency) == wanted)
         return next((page for page in pages if page.profile.site in ("", site)), None)
@@ -136,15 +136,15 @@ def choose(view: View, min_hands: int) -> Contents:
     shown = others.head(MOST_VIEWS)
     featured = pd.concat([yours, shown])
     since = study.start_of_newest(view, _MOST_SEATS / max(survey.everyone["hands"].sum(), 1))
-    inquiry = Inquiry(view, featured, since) if len(featured) else None
+    detail_pass = DetailPass(view, featured, since) if len(featured) else None
 
-    of_yours = study.as_one(you, yours, survey.everyone, inquiry)
+    of_yours = study.as_one(you, yours, survey.everyone, detail_pass)
     of_yours = [profile for profile in of_yours if profile.own["hands"] >= min_hands]
     pages = [(None, p) for p in of_yours[: MOST_VIEWS if chosen.hero else _MOST_OF_YOURS]]
-    named = [(p.names[0], p) for p in study.each_alone(view, shown, survey.everyone, inquiry)]
+    named = [(p.names[0], p) for p in study.each_alone(view, shown, survey.everyone, detail_pass)]
     in_order = ([*named, *pages] if chosen.players else [*pages, *named])[:MOST_VIEWS]
 
-    luck = inquiry.luck if inquiry else {}
+    luck = detail_pass.luck if detail_pass else {}
     asked_for = list(dict.fromkeys(name for name, _ in named if chosen.players))[:_MOST_RESULTS]
     people = [
         _person(view.narrowed(players=(name.player,), sites=(name.site,)), name, luck)
@@ -157,7 +157,7 @@ def choose(view: View, min_hands: int) -> Contents:
     listed = survey.players[survey.players["hands"] >= min_hands]
     return Contents(
         people,
-        [Page(name, profile, gallery.of_profile(profile)) for name, profile in in_order],
+        [ProfilePage(name, profile, gallery.of_profile(profile)) for name, profile in in_order],
         _groups(survey.everyone, listed),
         max(len(survey.everyone) - _MOST_GROUPS, 0),
         len(of_yours) + len(others) > len(in_order),
@@ -178,14 +178,14 @@ def _featured(
     return players[is_yours], players[~is_yours & is_regular].head(_MOST_OPPONENTS)
 
 
-def _person(view: View, name: Name | None, luck: Luck) -> Person:
+def _person(view: View, name: Name | None, luck: AllInLuck) -> Person:
     found, purses = results(view, luck), []
     for cash in found.cash:
         own = [is_one_of("tournament", False), is_one_of("currency", cash.currency)]
         own += [is_one_of("site", cash.site)] * bool(cash.site)
         recent = sessions(view.where(*own), gallery.MOST_SESSIONS)
         winnings = gallery.winnings(cash.course.curve, cash.currency)
-        purses.append(Purse(cash, winnings, gallery.sessions(recent, cash.currency)))
+        purses.append(CashPanels(cash, winnings, gallery.sessions(recent, cash.currency)))
     return Person(name, found, purses, list(map(gallery.prizes, found.prizes)))
 
 

@@ -11,8 +11,8 @@ from histools.present.replayer import HandData, hand_data
 from histools.progress import ProgressDisplay, no_display
 from histools.query.view import View
 from histools.referee.result import Replay
+from histools.report.embedding import Holding, holding_in
 from histools.report.pages import render
-from histools.report.replayer import Holding, holding_in
 from histools.study.background import Background, RakeGroup
 from histools.study.hand_odds import hand_odds
 

@@ -13,8 +13,8 @@ from histools.present.wording import money
 from histools.query.view import View
 from histools.report import contents
 from histools.report.contents import MOST_VIEWS, Contents
+from histools.report.embedding import EmbeddedHands
 from histools.report.pages import GENERATOR, render
-from histools.report.replayer import EmbeddedHands
 from histools.stats.leaks import HABITS, Leak, no_leaks_because
 from histools.store.kept import find_stored, label
 from histools.study.background import Background
@@ -61,7 +61,7 @@ def write_report(
     with replacing(folder) as stage:
         if charts:
             # Only files need Matplotlib, which is slow to load.
-            from histools.report.gallery import save
+            from histools.report.standalone import save
 
             save(chosen.pictures(), stage / "charts", charts, remark)
         page = render(

@@ -21,7 +21,7 @@ from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
 from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample, whose
 from histools.stats.tally import RunningSum, labelled, tally
 from histools.study.list_sums import SITE_IF_UNKNOWN
-from histools.study.results import Course, Luck, courses
+from histools.study.results import AllInLuck, Course, courses
 from histools.study.statistics import sums
 
 GROUP = ["game", "currency"]
@@ -94,8 +94,8 @@ def profiles(view: View, *, in_detail: bool = False) -> list[Profile]:
         view = view.narrowed(players=view.identities().with_aliases(view.filter.players))
     view = view.narrowed(aliases=False)
     rows = _most_seen(sums(view), WHO)
-    inquiry = Inquiry(view, rows) if in_detail else None
-    return as_one(view, rows, sums(whole_field(view), pooled=True), inquiry)
+    detail_pass = DetailPass(view, rows) if in_detail else None
+    return as_one(view, rows, sums(whole_field(view), pooled=True), detail_pass)
 
 
 def start_of_newest(view: View, share: float) -> date | None:
@@ -112,7 +112,7 @@ def start_of_newest(view: View, share: float) -> date | None:
     return None if time is None else moment_at(time).date()
 
 
-class Inquiry:
+class DetailPass:
     """One pass over the hands, for all the names, games and currencies in ``rows``.
 
     With ``since`` it covers only the hands from that day on, and so does not tell the luck.
@@ -162,21 +162,21 @@ class Inquiry:
 
 
 def as_one(
-    view: View, rows: pd.DataFrame, everyone: pd.DataFrame, inquiry: Inquiry | None
+    view: View, rows: pd.DataFrame, everyone: pd.DataFrame, detail_pass: DetailPass | None
 ) -> list[Profile]:
     """The profiles of one person, from the ``rows`` of sums of all whom the view chooses."""
     sites = rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, "")
     by = ["s.game", "s.currency", SITE_IF_UNKNOWN]
-    return _profiles(view, rows, [rows["game"], rows["currency"], sites], by, everyone, inquiry)
+    return _profiles(view, rows, [rows["game"], rows["currency"], sites], by, everyone, detail_pass)
 
 
 def each_alone(
-    view: View, rows: pd.DataFrame, everyone: pd.DataFrame, inquiry: Inquiry | None
+    view: View, rows: pd.DataFrame, everyone: pd.DataFrame, detail_pass: DetailPass | None
 ) -> list[Profile]:
     """A profile for each of these rows of sums."""
     view = whole_field(view).narrowed(players=tuple(rows["player"].unique()))
     keys, by = [rows[name] for name in WHO], [f"s.{name}" for name in WHO]
-    return _profiles(view, rows, keys, by, everyone, inquiry)
+    return _profiles(view, rows, keys, by, everyone, detail_pass)
 
 
 def _profiles(
@@ -185,11 +185,11 @@ def _profiles(
     keys: list["pd.Series[Any]"],
     by: list[str],
     everyone: pd.DataFrame,
-    inquiry: Inquiry | None,
+    detail_pass: DetailPass | None,
 ) -> list[Profile]:
     if rows.empty:
         return []
-    course_of = courses(view, by, inquiry.luck if inquiry else None)
+    course_of = courses(view, by, detail_pass.luck if detail_pass else None)
     groups = sorted(rows.groupby(keys, sort=False), key=lambda item: -item[1]["hands"].sum())
     numbered = pd.concat([own for _, own in groups], keys=range(len(groups)), names=["place", None])
     owns = tally(numbered.reset_index("place").drop(columns=WHO[:2]), ["place", *GROUP])
@@ -205,7 +205,9 @@ def _profiles(
         found.append(
             Profile(game, currency, site, names, *figures, course_of[tuple(map(str, key))])
         )
-    for profile, details in zip(found, inquiry.details(found) if inquiry else (), strict=False):
+    for profile, details in zip(
+        found, detail_pass.details(found) if detail_pass else (), strict=False
+    ):
         profile.details = details
     return found
 
@@ -221,7 +223,7 @@ def _select_only(facts: Facts, wanted: pd.MultiIndex) -> None:
     facts.selected = facts.selected & found
 
 
-def _luck(facts: Facts) -> Luck:
+def _luck(facts: Facts) -> AllInLuck:
     luck = facts.seat("net_cents") - expected_nets(facts)
     rows = np.flatnonzero(~np.isnan(luck))
     seats = zip(*(facts.seat(name)[rows].tolist() for name in ("hand_key", "seat")), strict=True)

@@ -25,7 +25,7 @@ _MOST_POINTS = 240
 _NOTABLE_HANDS = 3
 
 # By hand key and seat, how many cents more an all-in brought than it was worth.
-Luck = Mapping[tuple[int, int], float]
+AllInLuck = Mapping[tuple[int, int], float]
 
 
 class Notable(NamedTuple):
@@ -86,7 +86,7 @@ class Results(NamedTuple):
     tournament_hands: int
 
 
-def results(view: View, luck: Luck | None = None) -> Results:
+def results(view: View, luck: AllInLuck | None = None) -> Results:
     """Of the chosen players taken as one, or else of you. Without ``luck``, curves have none."""
     view = view.of_you_unless_chosen()
     rows = sums(view.narrowed(aliases=False), Groups("tournament"))
@@ -102,7 +102,7 @@ def results(view: View, luck: Luck | None = None) -> Results:
 
 
 def courses(
-    view: View, by: Sequence[str], luck: Luck | None = None
+    view: View, by: Sequence[str], luck: AllInLuck | None = None
 ) -> dict[tuple[str, ...], Course]:
     """For each value of ``by``, which are expressions in SQL over a row ``s`` of seats."""
     predicate, keys = view.filter.predicate(), [f"k{place}" for place in range(len(by))]
@@ -158,7 +158,7 @@ def _notable(hands: pd.DataFrame, sign: int) -> list[Notable]:
     return [Notable(key, seat, decimal(net)) for net, key, seat in ranked[:_NOTABLE_HANDS]]
 
 
-def _cash(view: View, rows: pd.DataFrame, luck: Luck | None) -> list[Cash]:
+def _cash(view: View, rows: pd.DataFrame, luck: AllInLuck | None) -> list[Cash]:
     if rows.empty:
         return []
     rows = rows.assign(site=rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, ""))

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from histools.app.wording import REMEDIES
+from histools.app.remarks import REMEDIES
 from histools.odds.mistakes import KINDS
 from tests.app.conftest import links_in, rows_in, text_of, visiting
 from tests.app.test_pages import MARKUP, steal

@@ -7,8 +7,8 @@ from datetime import timedelta, timezone
 import pytest
 
 from histools.app import jobs
+from histools.app.remarks import without_commands
 from histools.app.site import _make_app
-from histools.app.wording import without_commands
 from histools.present.wording import duration, stakes
 from histools.query import periods
 from tests.app.conftest import text_of

@@ -7,7 +7,7 @@ import pytest
 import histools
 from histools.formats import grammar, names
 from histools.formats.sites import FORMATS
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from tests.conftest import ROOT, site_text
 
 TEXT_FORMS = [f for f in FORMATS if (ROOT / f"grammars/{f}.lark").exists() and f != "live"]

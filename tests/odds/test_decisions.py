@@ -19,7 +19,7 @@ from histools.odds.situations import situations
 from histools.odds.street_equity import street_equity
 from histools.referee.replay import replay
 from histools.simulate.players import HERO, Player, Style
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from tests.conftest import page
 from tests.handwriting import CHECKED, SHOWDOWN, THREE, TWO
 from tests.odds import oracle

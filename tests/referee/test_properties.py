@@ -11,7 +11,7 @@ from histools.present.frames import frames
 from histools.referee.replay import replay
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from tests.conftest import site_text
 
 

@@ -22,7 +22,7 @@ from histools.present.frames import caption, frames
 from histools.present.gallery import of_profile
 from histools.present.replayer import hand_data
 from histools.referee.replay import replay
-from histools.report import contents, figures, gallery, replayer, style, writing
+from histools.report import contents, embedding, figures, standalone, style, writing
 from histools.study.profiles import profiles
 from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TWO, edited, holdem, write
@@ -90,7 +90,7 @@ def table(*arguments):
     ],
 )
 def test_your_totals_are_the_command_lines(flags, mixed_store, tmp_path, monkeypatch):
-    monkeypatch.setattr(replayer, "_MOST_BYTES", 0)
+    monkeypatch.setattr(embedding, "_MOST_BYTES", 0)
     page = report(tmp_path, "--store", mixed_store, *flags.split())
     yours = [
         "--store",
@@ -252,7 +252,7 @@ def test_a_stack_that_is_not_given_is_not_shown():
 # Charts
 
 
-@pytest.mark.parametrize("name", [*gallery.CHARTS, "styles"])
+@pytest.mark.parametrize("name", [*standalone.CHARTS, "styles"])
 def test_any_chart_comes_as_a_figure_without_touching_global_state(name, samples):
     before = dict(mpl.rcParams)
     figure = histools.chart(samples.filter(game="stud8"), name)
@@ -372,8 +372,8 @@ def test_the_tables_of_players_are_bounded_and_say_so(monkeypatch, tmp_path):
 
 
 def test_embedded_hands_are_bounded(monkeypatch):
-    monkeypatch.setattr(replayer, "_MOST_BYTES", 50_000)
-    embedded, result = replayer.EmbeddedHands(), replayed(SHOWDOWN)
+    monkeypatch.setattr(embedding, "_MOST_BYTES", 50_000)
+    embedded, result = embedding.EmbeddedHands(), replayed(SHOWDOWN)
     for key in range(100):
         embedded.add(key, result, "")
     assert 1 < len(embedded.by_key) < 20 and 0 in embedded.by_key

@@ -2,7 +2,7 @@
 
 import histools
 from histools.simulate.players import Player, Style
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from tests.conftest import run
 from tests.handwriting import STEAL
 

@@ -4,7 +4,7 @@ import pandas as pd
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from histools.app.context import Page, chosen, long_answer, patient, render
+from histools.app.context import Paging, chosen, long_answer, patient, render
 from histools.present import luck_chart
 from histools.present.wording import records
 from histools.store.kept import label
@@ -34,7 +34,7 @@ def _listed(findings: pd.DataFrame) -> pd.DataFrame:
 def legality() -> ResponseReturnValue:
     found = refereeing.legality(chosen(yours=False))
     listed = _listed(found.findings)
-    page = Page.of(len(listed))
+    page = Paging.of(len(listed))
     return render(
         "legality.html",
         verdicts=found.verdicts,
@@ -64,7 +64,7 @@ def audit() -> ResponseReturnValue:
 @pages.get("/audit/findings")
 def audit_findings() -> ResponseReturnValue:
     found = _audited()
-    page = Page.of(len(found.findings), _FINDINGS_A_PAGE)
+    page = Paging.of(len(found.findings), _FINDINGS_A_PAGE)
     return render(
         "audit_findings.html",
         found=found,

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.context import choice, chosen, patient, room
 from histools.app.jobs import NotYetError
-from histools.app.wording import without_commands
+from histools.app.remarks import without_commands
 from histools.cards import RANKS
 from histools.errors import HistoolsError, MistypedError
 from histools.findings import RULES

@@ -3,8 +3,8 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from histools.app.context import Page, chosen, patient, render, room
-from histools.app.wording import remarks
+from histools.app.context import Paging, chosen, patient, render, room
+from histools.app.remarks import remarks
 from histools.present.wording import records
 from histools.query.searches import READY_MADE
 from histools.query.view import View
@@ -27,7 +27,7 @@ def _verdicts(view: View) -> list[str]:
 def listing() -> ResponseReturnValue:
     view, sort = chosen(), request.args.get("sort") or "date"
     sums = sums_of_list(view, _verdicts(view))
-    page = Page.of(sum(each.hands for each in sums))
+    page = Paging.of(sum(each.hands for each in sums))
     table = list_hands(view, sort, page.size, skip=page.skip, verdicts=_verdicts(view))
     return render(
         "hands.html",

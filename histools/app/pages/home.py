@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
 from histools.app.context import choice, chosen, patient, render
-from histools.app.wording import remarks
+from histools.app.remarks import remarks
 from histools.present import gallery
 from histools.present.charts import Panel
 from histools.present.wording import records

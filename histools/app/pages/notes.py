@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
-from histools.app.context import PAGE_ROWS, Page, patient, render, room
+from histools.app.context import PAGE_ROWS, Paging, patient, render, room
 from histools.errors import HistoolsError
 from histools.present.frames import caption
 from histools.report.sharing import Noted, shared_page, shared_text
@@ -38,7 +38,7 @@ def _tagged() -> list[str]:
 def listing() -> ResponseReturnValue:
     labels = _tagged()
     found = _found(labels)
-    page = Page.of(len(found))
+    page = Paging.of(len(found))
     tags = Counter(tag for note in room().notes.hands().values() for tag in note.tags)
     return render(
         "notes.html",

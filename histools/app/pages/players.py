@@ -5,8 +5,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
-from histools.app.context import Page, choice, chosen, long_answer, patient, render, room
-from histools.app.wording import remarks
+from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
+from histools.app.remarks import remarks
 from histools.errors import HistoolsError
 from histools.notes import Name
 from histools.present import gallery
@@ -33,7 +33,7 @@ def listing() -> ResponseReturnValue:
         in_notes = {name for name, note in notes.items() if sought in note.text.casefold()}
         names = zip(table["site"], table["player"], strict=True)
         table = table.loc[[sought in name[1].casefold() or name in in_notes for name in names]]
-    page = Page.of(len(table))
+    page = Paging.of(len(table))
     return render(
         "players.html",
         rows=records(_sorted(table, sort).iloc[page.rows]),

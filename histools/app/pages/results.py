@@ -7,8 +7,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
-from histools.app.context import Page, chosen, patient, render, room
-from histools.app.wording import remarks, without_commands
+from histools.app.context import Paging, chosen, patient, render, room
+from histools.app.remarks import remarks, without_commands
 from histools.present.wording import records
 from histools.study import seating, sessions, tournaments
 
@@ -23,9 +23,9 @@ _KINDS_OF_MONEY = 6
 def list_sessions() -> ResponseReturnValue:
     view = chosen()
     # Only as far as this page, since all-in luck takes a pass over the hands.
-    wanted = Page.of(sys.maxsize).rows.stop + 1
+    wanted = Paging.of(sys.maxsize).rows.stop + 1
     table = sessions.sessions(view, wanted)
-    page, undated = Page.of(len(table)), sessions.undated(view)
+    page, undated = Paging.of(len(table)), sessions.undated(view)
     return render(
         "sessions.html",
         rows=records(table.iloc[page.rows]),
@@ -43,7 +43,7 @@ def list_tournaments() -> ResponseReturnValue:
     found = tournaments.results(view, all_games=all_games)
     group, table = request.args.get("group"), _grouped(tournaments.as_table(found))
     table = table[table["group"] == group] if group else table
-    page = Page.of(len(table))
+    page = Paging.of(len(table))
     return render(
         "tournaments.html",
         rows=records(table.iloc[page.rows]),

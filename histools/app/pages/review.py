@@ -5,8 +5,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
-from histools.app.context import Page, choice, chosen, long_answer, patient, render, room
-from histools.app.wording import REMEDIES, remarks
+from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
+from histools.app.remarks import REMEDIES, remarks
 from histools.present.wording import records
 from histools.query.view import View
 from histools.query.writing import condition
@@ -49,7 +49,7 @@ def decisions() -> ResponseReturnValue:
     view = chosen()
     found = _reviewed(view)
     table = _of_the_kind(found)
-    page = Page.of(len(table))
+    page = Paging.of(len(table))
     return render(
         "review_decisions.html",
         found=found,

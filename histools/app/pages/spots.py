@@ -9,7 +9,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import choice, chosen, patient, render, room
-from histools.app.wording import remarks
+from histools.app.remarks import remarks
 from histools.errors import HistoolsError
 from histools.present.wording import records
 from histools.query.fields import FIELDS, RATE_FIELDS, Field

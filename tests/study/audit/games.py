@@ -10,7 +10,7 @@ from histools.rules.games import GAMES
 from histools.rules.opening import board_value, worst_door
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, STYLES, Player
-from histools.simulate.sessions import simulate
+from histools.simulate.sittings import simulate
 from tests.handwriting import THREE, write
 
 # Bob brings in and folds to Ann: she wins 4, he loses 3, and Cy his ante.

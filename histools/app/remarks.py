@@ -1,4 +1,4 @@
-"""Figures and sentences as the pages show them."""
+"""What the pages say beside an answer, in the app's terms, and the small texts in their cells."""
 
 import re
 from collections.abc import Sequence

@@ -12,7 +12,7 @@ from histools.query.view import View
 from histools.study.hands import find_hand
 from histools.study.people import find_player
 
-pages = Blueprint("writing", __name__)
+pages = Blueprint("noting", __name__)
 
 
 def _hand(label: str) -> HandRef:
