@@ -26,14 +26,8 @@ KINDS = {
     "dead-call": _Kind(True, "A call with no share of the pot, whatever is hidden or to come"),
     "folded-lock": _Kind(True, "A fold of a hand that wins a share, whatever is hidden or to come"),
     "loose-call": _Kind(False, "A last call with far less equity than its price needs"),
-    "long-chase": _Kind(
-        False, "An earlier call with far too little equity, even if nobody bets again"
-    ),
-    "tight-fold": _Kind(
-        False,
-        "A fold to a last bet, where a call pays well even against the stronger half of what "
-        "the others may hold",
-    ),
+    "long-chase": _Kind(False, "An early call with far too little equity, even if no bets follow"),
+    "tight-fold": _Kind(False, "A fold to a last bet worth a call even against their better hands"),
 }
 # A doubtful call gets back less than this share of itself, and a doubtful fold gives up more.
 FAR_BELOW, FAR_ABOVE = 2 / 3, 3 / 2

@@ -232,12 +232,13 @@ def test_by_takes_every_field_and_loses_no_hand(samples):
         (id(f.kind), f.sql, f.of_action): f
         for f in [*HAND_FIELDS.values(), *ACTION_FIELDS.values()]
     }
+    of_others = ("opponent", "against", "won_from", "lost_to")
     for name in ["steal", *(field.name for field in ways.values())]:
         times = (
             own.stats(by=name)["hands"].sum() / hands,
             own.spot("any", name)["n"].sum() / actions,
         )
-        assert times == (1, 1) or (name == "opponent" and min(times) > 1), name
+        assert times == (1, 1) or (name in of_others and min(times) > 1), name
 
 
 def test_fields_are_listed_from_their_declarations():
