@@ -11,11 +11,11 @@ from histools.store.kept import label
 from histools.study import legality as refereeing
 from histools.study.audit import Audit
 from histools.study.audit import audit as audit_hands
+from histools.study.audit.luck import HANDS_MEASURED
 
 pages = Blueprint("checks", __name__)
 
 _FINDINGS_A_PAGE = 20
-_LUCK_HANDS = {"catches": ["saw_4th"], "all-ins": ["all_in or showdown"]}
 
 
 def _listed(findings: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +70,7 @@ def audit_findings() -> ResponseReturnValue:
         found=found,
         rows=found.findings[page.rows],
         page=page,
-        luck_hands=_LUCK_HANDS,
+        luck_hands=HANDS_MEASURED,
         luck_chart=luck_chart,
     )
 

@@ -16,6 +16,8 @@ from histools.study.audit.records import only
 from histools.study.audit.results import Luck, LuckMeasure, LuckVerdict
 from histools.text import counted, listed
 
+# An expression for the hands behind each measure that is not about them all.
+HANDS_MEASURED = {"catches": "saw_4th", "all-ins": "all_in or showdown"}
 _MEASURES = 3
 _VERDICT_WORDS = {
     "bad": "That is unlucky.",
