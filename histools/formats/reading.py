@@ -167,6 +167,9 @@ def _read(piece: Piece) -> Hand:
         # Nothing that the reader left behind can be trusted, but the number helps to find the hand.
         hand_id, hand = hand.hand_id, _unread(piece)
         hand.hand_id, hand.findings = hand_id, [own_fault(piece.line, error).finding]
+    if hand.skipped and not all(0 <= seat.number < 100 for seat in hand.seats):
+        # Nothing is a fault in a hand that is not refereed, but such seats could not be stored.
+        hand.seats, hand.other_nets, hand.hero = [], {}, None
     return hand
 
 
