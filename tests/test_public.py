@@ -5,7 +5,7 @@ import inspect
 import click
 
 import histools
-from histools.cli import main, study
+from histools.cli import main, stats
 from histools.query.fields import FIELDS
 from histools.stats.analyses import ANALYSES
 from histools.study import audit
@@ -92,4 +92,4 @@ def test_the_public_attributes_of_a_hand():
 
 
 def test_the_command_line_offers_every_analysis():
-    assert list(study._ANALYSES) == list(ANALYSES)
+    assert list(stats._ANALYSES) == list(ANALYSES)

@@ -158,7 +158,7 @@ def _print_list(heading: str, items: Iterable[str]) -> None:
 
 
 def _write_chart(lucks: Sequence["Luck"], path: Path) -> None:
-    from histools.report.luck import luck_figure
+    from histools.report.luck_figure import luck_figure
     from histools.report.style import to_png, to_svg
 
     if not lucks:

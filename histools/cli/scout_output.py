@@ -3,8 +3,8 @@
 import pandas as pd
 
 from histools.cli.answers import RATE_LEGEND, game_name, rate_cell
-from histools.cli.finding import with_down_cards
 from histools.cli.noting import print_player_note
+from histools.cli.searching import with_down_cards
 from histools.cli.terminal import Column, print_table, say
 from histools.model import SITE_NAMES
 from histools.money import pretty

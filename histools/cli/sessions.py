@@ -1,0 +1,102 @@
+"""``histools sessions``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from histools.cli import options
+from histools.cli.loading import open_view, remark_on_answer
+from histools.cli.searching import print_hands
+from histools.cli.terminal import Column, print_table, remark, say
+from histools.text import counted, shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from histools.study.sessions import Session
+
+_ROWS_SHOWN = 20
+
+
+@click.command()
+@options.hands_to_study
+@options.whose
+@click.option("--last", is_flag=True, help="Only the newest, with its games and biggest losses.")
+@options.top(_ROWS_SHOWN)
+@options.form
+def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
+    """Your sittings, across tables and games, the newest first.
+
+    A sitting ends at a gap of 30 minutes. The other games of a mixed table count too.
+    """
+    from histools.cli.answers import write_data
+    from histools.study import sessions as study
+
+    view = open_view(**source)
+    newest = study.last_session(view) if last else None
+    top = _ROWS_SHOWN if top is None and form == "table" else top
+    table = newest.totals if newest else study.sessions(view, top)
+    undated = 0 if newest else study.undated(view)
+    remark_on_answer(newest.view if newest else view, is_empty=table.empty and not undated)
+    if undated:
+        remark(f"Left out: {counted(undated, 'hand')} without a time.")
+    if unread := table["unread"].sum():
+        remark(
+            f"The results lack {counted(unread, 'hand')} of other games that could not be counted."
+        )
+    if form != "table":
+        write_data(table, form)
+    elif len(table):
+        _print_sessions(table)
+        if newest:
+            _print_session(newest)
+        elif len(table) == top:
+            remark(f"These are the newest {top:,}; see --top.")
+
+
+def _print_sessions(table: "pd.DataFrame") -> None:
+    from histools.cli.answers import game_name, money_cell
+
+    def money(name: str) -> list[str]:
+        return [money_cell(row[name], row["currency"]) for row in rows]
+
+    rows = table.to_dict("records")
+    games = [", ".join(map(game_name, row["games"].split(", "))) for row in rows]
+    cells = {
+        "local start": [row["local_start"] for row in rows],
+        "player": [shortened(row["player"], 20) for row in rows],
+        "games": [
+            shortened(names, 30) if names.count(",") < 2 else f"{names.count(',') + 1} games"
+            for names in games
+        ],
+        "money": [row["currency"] + ", tournament" * row["tournament"] for row in rows],
+        "length": [f"{row['minutes'] // 60}:{row['minutes'] % 60:02}" for row in rows],
+        "hands": [f"{row['hands']:,}" for row in rows],
+        "net": money("net"),
+        "an hour": money("per_hour"),
+        "all-in luck": money("luck"),
+    }
+    if table["player"].nunique() == 1:
+        del cells["player"]
+    columns = [Column(name, name in ("local start", "player", "games", "money")) for name in cells]
+    print_table(columns, list(zip(*cells.values(), strict=True)))
+    if not table["zone_known"].all():
+        remark("Where a site names no time zone, the start is as it prints it.")
+
+
+def _print_session(session: "Session") -> None:
+    from histools.cli.answers import game_name, money_cell
+
+    rows = [
+        (
+            game_name(row["game"]),
+            f"{row['hands']:,}",
+            money_cell(row["net"], row["currency"]) + " chips" * row["tournament"],
+        )
+        for row in session.games.to_dict("records")
+    ]
+    say()
+    print_table([Column("game", is_text=True), Column("hands"), Column("net")], rows)
+    if len(session.losses):
+        say()
+        print_hands(session.losses, "Biggest losses")
