@@ -32,6 +32,7 @@ from histools.app.room import Room
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
 from histools.present.wording import game_names
+from histools.query.periods import is_bare_date
 from histools.query.writing import condition
 from histools.store.kept import label
 
@@ -39,7 +40,7 @@ _PAGES = (
     *(home, results, hands, hand, review, notes, spots, players),
     *(equity, checks, sources, running, filtering, noting),
 )
-_FILTERS = (without_commands, moment, excerpt, game_names, site_names, label)
+_FILTERS = (without_commands, moment, is_bare_date, excerpt, game_names, site_names, label)
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

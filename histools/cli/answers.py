@@ -11,7 +11,7 @@ import pandas as pd
 from histools.export.spreadsheet import write_csv
 from histools.money import WHOLE, pretty
 from histools.present.wording import game_names, records
-from histools.query.periods import local_time, milliseconds
+from histools.query.periods import is_bare_date, local_time, milliseconds
 from histools.stats.tally import THIN_SAMPLE
 
 Row = dict[Any, Any]
@@ -50,7 +50,10 @@ def text_cell(value: Any) -> str:
 
 
 def time_cell(row: Row, name: str = "time") -> str:
-    return "-" if pd.isna(row[name]) else local_time(milliseconds(row[name]), row["zone_known"])
+    if pd.isna(row[name]):
+        return "-"
+    text = local_time(milliseconds(row[name]), row["zone_known"])
+    return text.split()[0] if is_bare_date(row[name], row["zone_known"]) else text
 
 
 def money_cell(amount: Decimal | None, currency: object, *, signed: bool = True) -> str:

@@ -65,7 +65,7 @@ def _counts(tally: Tally) -> str:
 
 
 def _remarks(tally: Tally) -> None:
-    for file, finding in tally.faults:
+    for file, finding in dict.fromkeys(tally.faults):
         remark(f"{file}:{finding.line}: {finding.code}: {finding.message}")
     if tally.verdicts["illegal"] + tally.verdicts["unreadable"] > len(tally.faults):
         remark("'histools validate PATH' explains every illegal and unreadable hand.")

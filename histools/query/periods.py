@@ -61,6 +61,11 @@ def _bounds(text: str) -> tuple[datetime, datetime]:
     return start, start + timedelta(seconds=1 if has_seconds else 60)
 
 
+def is_bare_date(moment: datetime, zone_known: bool) -> bool:
+    """Exactly midnight, in no zone, stands for a date without a time."""
+    return not zone_known and moment.time() == datetime.min.time()
+
+
 def local_time(milliseconds: int, zone_known: bool) -> str:
     """On the user's own clock, or as printed if the zone is not known."""
     moment = moment_at(int(milliseconds))

@@ -12,7 +12,7 @@ def choices(view: View) -> dict[str, list[str]]:
 
     def question(sql: Sql) -> dict[str, list[str]]:
         columns = ", ".join(f"{sql.column(field)} as {field.name}" for field in fields)
-        rows = f"{sql.table('totals')} s where s.game is not null and s.big_bet is not null"
+        rows = f"{sql.table('totals')} s where s.game is not null and s.big_bet > 0"
         found = sql.run(f"select distinct {columns} from {rows}")
         return {
             field.name: list(

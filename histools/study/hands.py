@@ -60,7 +60,8 @@ def page_of_hands(
 
     def question(sql: Sql) -> tuple[pa.Table, int | None]:
         value, direction = _order(sql, sort)
-        order = f"sorted_by {direction} nulls last, time desc nulls last, hand_id desc, row"
+        order = f"sorted_by {direction} nulls last, time desc nulls last, "
+        order += "length(hand_id) desc, hand_id desc, row"
         seats, chosen, total = f"{sql.table('seats')} s", sql.where(predicate), None
         if top:
             # Having sorted only what it must, the engine reads the other columns for one page.

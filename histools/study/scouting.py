@@ -28,9 +28,10 @@ def scout(view: View) -> pd.DataFrame:
         is_seen = "(s.start is not null or s.made is not null)"
         totals = f"select s.game, count(*) as hands, count(*) filter (not {is_seen}) as hidden"
         seen = "select s.game, s.hand_id, s.start, s.cards, s.own, s.net_bb"
+        newest = "s.time desc, length(s.hand_id) desc, s.hand_id desc"
         return (
             sql.run(f"{totals} from {rows} group by all order by hands desc, s.game"),
-            sql.run(f"{seen} from {rows} and {is_seen} order by s.time desc, s.hand_id desc"),
+            sql.run(f"{seen} from {rows} and {is_seen} order by {newest}"),
         )
 
     totals, seen = view.ask(question, predicate)

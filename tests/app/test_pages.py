@@ -1,5 +1,6 @@
 """The first run, notes, lists and errors, without a browser."""
 
+import html
 import json
 import re
 import time
@@ -254,3 +255,15 @@ def test_a_mistake_is_explained_without_a_word_of_the_terminal(mixed, address, s
     said = text_of(mixed.page(address, status))
     assert words in said
     assert not re.search(r"'histools |\s--\w", said)
+
+
+def test_the_evening_that_import_shows_can_be_imported_and_found(app, save):
+    evening = html.unescape(re.search(r"(?s)<pre>(.*?)</pre>", app.page("/import"))[1])
+    run(
+        "import",
+        save(evening),
+        save(evening.replace("5/10", "5/l0").replace("6 M", "7 M"), name="b"),
+    )
+    assert "/hands?everyone=yes" in links_in(app.page("/hands"))
+    assert len(rows_in(app.page("/hands", everyone="yes"))) == 3
+    assert "line 4" in text_of(app.page("/legality")) and "0/0" not in app.page("/hands")

@@ -1,6 +1,7 @@
 """Live games that are typed in plain words."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -556,3 +557,15 @@ def test_audit_names_whose_chips_were_not_counted(save, store):
     result = histools.open_store(store).audit()
     assert "the chips of Cy were not followed" in result.untested[0].message
     assert repr(result) == result.summary
+
+
+def test_an_evenings_hands_are_listed_in_their_order_and_without_a_clock(save, store):
+    run("import", save(HEADING + "".join(f"Hand {n}\n{STEAL}\n" for n in (9, 10, 11))))
+    listed = run("hands", "--player", "Ann").stdout
+    assert re.findall(r"(?m)^ *(\d+) +2026-03-06  ", listed) == ["11", "10", "9"]
+
+
+def test_import_tells_a_mistake_in_the_heading_once(save, store):
+    hands = "".join(f"Hand {n}\n{STEAL}\n" for n in (1, 2, 3))
+    said = run("import", save(HEADING.replace("5/10", "5/l0") + hands)).stderr
+    assert said.count("syntax/bad-line") == 1

@@ -37,6 +37,11 @@ def changed(text, old, new):
     return edited(text, old, new), text
 
 
+TYPED = """Stud 5/10, ante 1, bring-in 2
+Players: Ann 50, Bob 50
+Hand 1
+Ann 9c, Bob 2c. Bob brings in. Ann folds. Bob wins 4
+"""
 CASES = {
     "syntax/bad-line": changed(STEAL, "raises $7 to $10", "razes $7 to $10"),
     "syntax/cut-short": (STEAL[: STEAL.index("Ann: folds")], STEAL),
@@ -103,6 +108,7 @@ CASES = {
         stacks={"Cy": 15},
     ),
     "stack/exceeded": changed(SHOWDOWN, "Ann ($200", "Ann ($23"),
+    "stack/unverified": changed(TYPED, "Ann 50, Bob 50", "Ann, Bob"),
     "stack/false-all-in": changed(SHOWDOWN, "calls $20", "calls $20 and is all-in"),
     "showdown-order/out-of-order": both(
         TWO,

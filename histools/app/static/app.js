@@ -162,7 +162,7 @@ async function listen() {
   const isLive = $("main.live");
   let notes = null;
   for (;; await pause(isLive ? 300 : 2000)) {
-    if ($(".stopped")) return;
+    if ($(".stopped, [action$='/quit'][aria-busy=true]")) return;
     if (document.hidden && !isLive) continue;
     try {
       const pulse = await (await ask(`${root}/pulse`)).json();

@@ -187,7 +187,7 @@ class Replayer {
     if (odds) yield element("dl", "odds", ...odds.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))));
     if (asides.length) yield element("dl", "asides", ...asides.flatMap(([label, text]) => [element("dt", "", label), element("dd", "", text)]));
     if (this.#seats[this.step].some(([, , , , , shuffled]) => shuffled)) {
-      yield element("p", "small", "The site shuffles down cards before it shows them, so any of the three dashed ones may have come last.");
+      yield element("p", "small", "The history does not give the down cards in the order of the deal, so any of the three dashed ones may have come last.");
     }
     if (this.step === 0) for (const note of this.hand.notes) yield element("p", "small", note);
   }
@@ -197,10 +197,11 @@ class Replayer {
     const frame = this.hand.frames[this.step];
     const line = frame.findings?.[0].line ?? frame.line;
     const { log, history } = this.#parts;
+    // A mistake in a typed heading lies above the hand, and then no line is held back.
     for (const [list, now] of [[log, this.step], [history, line - this.hand.firstLine]]) {
       [...list.children].forEach((item, place) => {
         item.classList.toggle("now", place === now);
-        item.classList.toggle("later", place > now);
+        item.classList.toggle("later", 0 <= now && now < place);
       });
       list.scrollTop = (list.children[now]?.offsetTop ?? 0) - list.clientHeight / 2 + 12;
     }
