@@ -26,6 +26,7 @@ from histools.simulate.sittings import simulate
 PARTS = 10
 NAMES = 5_000
 POKERKIT_HANDS = 1_500
+SAMPLES = Path(__file__).parents[1] / "sample_histories"
 
 
 class Run(NamedTuple):
@@ -180,6 +181,7 @@ def main(
         times["pokerkit"] = statistics.mean(beside)
         if not one_core:
             times["import", many, 1] = times["plain"]
+            times["report"] = histools("report", SAMPLES, "-o", work / "report").processor_seconds
             times["again"] = histools("import", many, "--store", store).seconds
             for path, jobs in ((many, 2), (huge, 2), (huge, 1)):
                 times["import", path, jobs] = fresh_import(path, store, jobs).seconds
@@ -197,6 +199,8 @@ def main(
         result = f"{gains[0]:.2f} times one core on {len(files):,} files, {gains[1]:.2f} on one"
         row(f"`{command}` on two cores", result)
     row("Importing an unchanged folder again", f"{took['again'] / once:.1%} of the first time")
+    result = f"{took['report']:.1f} s, PokerKit's time for {took['report'] / each:,.0f} hands"
+    row("`report` on the samples, from their files", result)
     whole = fresh_import(everything, store, 1)
     result = f"{whole.processor_seconds / once:.1f} times the time, {whole.megabytes:,.0f} MB"
     row(f"{hands:,} hands against {tenth:,}", result)

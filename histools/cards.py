@@ -10,6 +10,7 @@ Cards = tuple[Card, ...]
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
+SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 ACE = RANKS.index("A")
 # With aces low, the ranks of eight and under are 0 to 7.
 LOW_RANKS = 8

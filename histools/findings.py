@@ -1,9 +1,11 @@
 """What the readers and the replay have to say about a hand."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["legal", "illegal", "unreadable", "skipped"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+WEIGHTY_LINE = "this line carries cards or money, but is not understood"
 
 # Every code, with the rule behind it. Codes are stable: scripts depend on them.
 RULES: dict[str, str] = {
@@ -85,3 +87,11 @@ class UnreadableError(Exception):
     def __init__(self, code: str, line: int, message: str) -> None:
         super().__init__(code, line, message)
         self.finding = Finding(code, "error", line, message)
+
+
+def weighty_unknown_line(findings: list[Finding]) -> Finding | None:
+    """The error for the first unknown line that carries cards or money: readers warn of those."""
+    for finding in findings:
+        if finding.code == "syntax/unknown-line" and finding.severity == "warning":
+            return Finding("syntax/bad-line", "error", finding.line, WEIGHTY_LINE)
+    return None

@@ -30,6 +30,7 @@ from histools.events import TableRecap as TableRecap
 from histools.events import Verb as Verb
 from histools.findings import Finding, has_error
 from histools.money import CHIPS, LARGEST, Money
+from histools.text import printable
 
 GAME_NAMES = {
     "stud": "Stud",
@@ -111,7 +112,7 @@ class Announcement(NamedTuple):
 _NO_STAKES = Stakes()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Hand:
     """One hand's history. A reader fills it in; nothing changes it afterwards."""
 
@@ -173,6 +174,10 @@ class Hand:
     shows_in_order: bool = True
     # Whether the file stops where more of the payout could have followed.
     may_continue: bool = False
+
+    def __repr__(self) -> str:
+        game = self.game or "no stud"
+        return printable(f"<Hand {self.hand_id} at {self.site}, {game}, {self.file}:{self.line}>")
 
     @property
     def skipped(self) -> bool:

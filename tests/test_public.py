@@ -89,6 +89,7 @@ def test_the_public_attributes_of_a_hand():
         and hand.time.year == 2024
     )
     assert (hand.seats[1].number, hand.seats[1].name, hand.seats[1].stack) == (2, "Bob", 660)
+    assert repr(hand) == f"<Hand 7001 at pokerstars, stud, {hand.file}:1>"
 
 
 def test_the_command_line_offers_every_analysis():

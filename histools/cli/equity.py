@@ -14,7 +14,7 @@ from histools.cards import HIDDEN, NAMES, spell
 from histools.cli import one_hand, options
 from histools.cli.terminal import Column, print_table, remark, say
 from histools.referee.result import Replay
-from histools.rules.games import in_brackets
+from histools.rules.games import FIRST_STREET, in_brackets
 from histools.rules.houses import House
 from histools.text import counted, shortened
 
@@ -112,7 +112,7 @@ def _of_street(
     form: str,
 ) -> None:
     from histools.odds.patterns import parse_ranges
-    from histools.odds.situations import THIRD, player_named
+    from histools.odds.situations import player_named
     from histools.odds.street_equity import street_equity
 
     viewer = replay.hand.hero if player is None else player_named(replay, player)
@@ -125,7 +125,7 @@ def _of_street(
     if form == "table":
         dead = f"; dead: {spell(found.dead)}" if found.dead else ""
         shared = "" if found.community is None else f"; community card: {NAMES[found.community]}"
-        dealt = replay.game.streets[found.street - THIRD]
+        dealt = replay.game.streets[found.street - FIRST_STREET]
         say(f"Hand {replay.hand.hand_id}, {dealt} street{dead}{shared}")
     print_equity(names, replay.hand.game or "", found.equity, form)
     if any(HIDDEN in held.seen and held.name not in ranges for held in found.hands):

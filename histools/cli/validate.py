@@ -14,7 +14,7 @@ from histools.cli import options
 from histools.cli.diagnostics import COLOURS, diagnostic
 from histools.cli.loading import remark_on_files
 from histools.cli.terminal import progress_bar, remark
-from histools.findings import RULES
+from histools.findings import RULES, VERDICTS
 from histools.formats.reading import PassedOver
 from histools.formats.sources import find_sources, text_bytes
 from histools.formats.splitting import Piece
@@ -138,5 +138,5 @@ def _summarise(verdicts: Counter[str], codes: Counter[tuple[str, str]]) -> None:
         label = click.style(f"{severity:<7}", COLOURS[severity])
         why = f"  {RULES[code]}" if severity == "note" else ""
         click.echo(f"{codes[severity, code]:>7,}  {label}  {code:<{width}}{why}".rstrip())
-    counts = (f"{verdicts[v]:,} {v}" for v in ("legal", "illegal", "unreadable", "skipped"))
+    counts = (f"{verdicts[v]:,} {v}" for v in VERDICTS)
     click.echo(f"{counted(verdicts.total(), 'hand')}: {', '.join(counts)}")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from histools.findings import Finding, UnreadableError
+from histools.findings import WEIGHTY_LINE, Finding, UnreadableError, weighty_unknown_line
 from histools.formats import limits
 from histools.formats.checks import bad_line, cut_short
 from histools.formats.ledger import Drafts
@@ -19,7 +19,6 @@ _ENDS_IN_AMOUNT = re.compile(r"\d[.,]?$")
 _SUMMARY_SEAT = re.compile(r" *Seat[ +]+(\d\d?)")
 _MID_LINE = "the file ends in the middle of this line"
 _NAMES_A_POT = re.compile(r"\bpot\b")
-_WEIGHTY = "this line carries cards or money, but is not understood"
 
 
 class Body(NamedTuple):
@@ -60,10 +59,8 @@ def _name_unknown(hand: Hand, number: int, subject: str, text: str) -> None:
 
 def blame_unknown_line(hand: Hand, error: UnreadableError) -> UnreadableError:
     """What a hand lacks may well be in a line with cards or money that was passed over."""
-    for finding in hand.findings:
-        if finding.code == "syntax/unknown-line" and finding.severity == "warning":
-            return bad_line(finding.line, _WEIGHTY)
-    return error
+    cause = weighty_unknown_line(hand.findings)
+    return bad_line(cause.line, cause.message) if cause else error
 
 
 def may_move_chips(hand: Hand, body: Body) -> bool:
@@ -97,7 +94,7 @@ def check_ending(
         if not closed or number < end or (number == end + 1 and is_own and _matters(line)):
             # With no rake stated, a payout that was passed over would be taken for rake.
             if ends_in_awards and is_own and _NAMES_A_POT.search(line) and _matters(line):
-                raise bad_line(number, _WEIGHTY)
+                raise bad_line(number, WEIGHTY_LINE)
             pass_over(hand, number, line)
     if closed is None:
         error = cut_short(end, "the hand stops here, before its payout is complete")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from histools.errors import HistoolsError
-from histools.findings import Finding
+from histools.findings import VERDICTS, Finding
 from histools.formats.reading import PassedOver
 from histools.formats.sources import STANDARD_INPUT, Source, find_sources
 from histools.ingest.chunks import (
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from histools.tables.rows import Part
 
 _MOST_EXAMPLES = 20
-_VERDICTS = ("legal", "illegal", "unreadable", "skipped")
 
 
 @dataclass
@@ -162,7 +161,7 @@ class Importer:
             texts.extend((reading.hand_key, reading.digest))
         for (file, what), count in result.counts.items():
             self._pass(chunk.source_of[file]).counts[what] += count
-            if what in _VERDICTS:
+            if what in VERDICTS:
                 tally.verdicts[what] += count
             tally.summaries += count * (what == "summary")
         unread = [(chunk.source_of[passed.file], passed) for passed in result.unread_summaries]
@@ -274,7 +273,7 @@ class Importer:
             )
             record = SourceRecord(
                 "" if again else self._fingerprint(source),
-                {verdict: counts[verdict] for verdict in _VERDICTS if counts[verdict]},
+                {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
                 len(whole.passed_over),
                 self._rules(),
                 revision.number,

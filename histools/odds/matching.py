@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from histools.cards import HIDDEN
 from histools.odds.start_order import share_of_better_starts
 from histools.odds.starts import CLASSES_OF, Ints, Mask, class_numbers
+from histools.rules.games import ACE_LOW_GAMES
 
 RANK_VARIABLES = "RON"
 START = (0, 1, 2)
@@ -181,7 +182,7 @@ class Matcher:
             place = order.get(start, start)
             if isinstance(item, OneCard) and place in self.cards:
                 if item.fits:
-                    fits &= item.fits[self.game in ("razz", "stud8")].take(self.cards[place])
+                    fits &= item.fits[self.game in ACE_LOW_GAMES].take(self.cards[place])
                 for variable in item.variables:
                     fits &= self._bind(variable, place, values)
         for first, end in run.unpaired:

@@ -9,10 +9,9 @@ from histools.odds import proofs
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
 from histools.odds.prices import Rake, pots_in_reach, price, yet_to_match
-from histools.odds.situations import LAST_STREET, THIRD, Situation, can_be_priced, situations
+from histools.odds.situations import LAST_STREET, Situation, can_be_priced, situations
 from histools.referee.result import Replay
-from histools.rules import ranking
-from histools.rules.games import GAMES
+from histools.rules.games import FIRST_STREET, GAMES
 from histools.rules.pots import Pot
 from histools.text import listed, shortened
 
@@ -99,7 +98,7 @@ def _obstacle(situation: Situation) -> str | None:
 
 
 def _too_early(situation: Situation) -> str | None:
-    if THIRD + situation.step.street < 5 and not _is_doubtable(situation):
+    if FIRST_STREET + situation.step.street < 5 and not _is_doubtable(situation):
         return "before fifth street (folds and limps, where a price is no verdict)"
     return None
 
@@ -131,7 +130,7 @@ def judge(
     return Mistake(
         site=hand.site,
         hand_id=hand.hand_id,
-        street=THIRD + step.street,
+        street=FIRST_STREET + step.street,
         line=step.line,
         action=step.action,
         kind=fault.kind,
@@ -189,8 +188,7 @@ class _Judging:
             cards.append(situation.community)
         if len(cards) < 5:
             return spell(cards)
-        made = (rank for rank in GAMES[situation.game].rankings if rank(cards) != ranking.NO_LOW)
-        return " and ".join(ranking.describe(cards, rank) for rank in made)
+        return " and ".join(GAMES[situation.game].describe(cards))
 
     def _boards(self, rivals: list[int]) -> str:
         return listed(

@@ -13,7 +13,6 @@ from histools.text import listed, shortened, suggestion
 
 LAST_STREET = LAST_BOARD_STREET + 1
 # What the first street of a seven-card game is called.
-THIRD = 3
 
 
 class Situation(NamedTuple):
@@ -117,7 +116,7 @@ def player_named(replay: Replay, name: str) -> int:
 def known_cards(replay: Replay, player: int, street: int) -> Cards | None:
     """All that a player held on a street, if the history tells that beyond doubt."""
     cards = replay.held(player, street)
-    in_order = player not in replay.shuffled or player in replay.holes_dealt
+    in_order = replay.knows_order(player)
     is_known = replay.cards_sound and HIDDEN not in cards and (in_order or street == LAST_STREET)
     return cards if is_known else None
 

@@ -8,8 +8,9 @@ from histools.errors import HistoolsError
 from histools.odds.equity import Equity, range_equity
 from histools.odds.patterns import Pattern
 from histools.odds.ranges import Range
-from histools.odds.situations import LAST_STREET, THIRD, known_cards, last_card
+from histools.odds.situations import LAST_STREET, known_cards, last_card
 from histools.referee.result import Replay
+from histools.rules.games import FIRST_STREET
 from histools.text import listed, suggestion
 
 
@@ -37,8 +38,8 @@ def street_equity(
     """
     if not any(replay.won):
         raise HistoolsError("This hand is not over, or cannot be replayed, so it has no equity.")
-    street = street or THIRD + sorted(replay.last_street[p] for p in replay.dealt_in)[-2]
-    number = street - THIRD
+    street = street or FIRST_STREET + sorted(replay.last_street[p] for p in replay.dealt_in)[-2]
+    number = street - FIRST_STREET
     live = [player for player in replay.dealt_in if replay.last_street[player] >= number]
     if not 0 <= number <= LAST_STREET or len(live) < 2:
         raise HistoolsError(f"This hand has no street {street}.")

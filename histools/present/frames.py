@@ -210,8 +210,7 @@ class _FrameMaker:
             words = f"{replay.name(player)} {verb} {spell(down_cards_first(held))}"
             words += " (the three down cards in no known order)"
         if cards and self.street == len(replay.game.streets) - 1 and replay.cards_sound:
-            made = (r for r in replay.game.rankings if r(cards) != ranking.NO_LOW)
-            words += ": " + "; ".join(ranking.describe(cards, rank) for rank in made)
+            words += ": " + "; ".join(replay.game.describe(cards))
         self._add("show", line, words, player)
 
     def _pay(self, last_line: int) -> None:
@@ -276,8 +275,7 @@ class _FrameMaker:
         return self.replay.held(player, street, face_up=player in self.open) if street >= 0 else ()
 
     def _is_shuffled(self, player: int) -> bool:
-        replay = self.replay
-        is_in_doubt = player in replay.shuffled and player not in replay.holes_dealt
+        is_in_doubt = not self.replay.knows_order(player)
         return is_in_doubt and player in self.open and len(self._cards(player)) == 7
 
     def _add(

@@ -5,10 +5,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from histools.model import Award, StatedPot
-from histools.money import CHIPS, PLAY, WHOLE, Money
+from histools.money import Money
 from histools.referee.result import Replay
+from histools.referee.shares import possible_chips, shares_due
 from histools.rules import ranking
-from histools.rules.pots import Pot, divide, halve, spread_rake
+from histools.rules.pots import Pot, spread_rake
 
 HALVES = ("high", "low")
 
@@ -32,17 +33,16 @@ def awards(replay: Replay) -> list[tuple[int, Award]]:
 
 def payouts_due(replay: Replay, line: int) -> list[Payout]:
     """By the cards, the last side pot first. A pot whose winners are not known has none."""
-    in_chips = replay.hand.currency in (CHIPS, PLAY) and not any(w % WHOLE for w in replay.won)
-    chip = replay.house.chip or (WHOLE if in_chips else 1)
+    chip = next(possible_chips(replay))
     pots = [_with_both_halves(replay, pot) for pot in replay.pots]
     stated = _stated_pots(replay)
     amounts = stated or spread_rake(pots, replay.rake, chip)
     is_exact = bool(stated) or len(pots) == 1 or not replay.rake
-    shares = sorted(halve(pots, amounts, chip, replay.house.odd_chip[0]), key=lambda s: -s.pot)
+    shares = sorted(shares_due(replay, pots, amounts, chip), key=lambda due: -due[0].pot)
     return [
         Payout(share.pot, share.part, player, amount, len(share.winners) > 1, line, is_exact)
-        for share in shares
-        for player, amount in divide(share.amount, share.winners, chip).items()
+        for share, parts in shares
+        for player, amount in parts.items()
     ]
 
 

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from histools.cards import ACE, HIDDEN
-from histools.query.kinds import ACE_LOW, ACE_LOW_GAMES, game_number, pack
+from histools.query.kinds import ACE_LOW, game_number, pack
+from histools.rules.games import ACE_LOW_GAMES
 from histools.stats.cards_seen import CardRows, CardsSeen
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask
 from histools.stats.lines import Lines

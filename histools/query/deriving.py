@@ -18,10 +18,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from histools.odds.situations import THIRD
 from histools.query.columns import Columns
 from histools.query.fields import ACTION_FIELDS, STORED_OF_THE_HAND, Field
-from histools.rules.games import GAMES
+from histools.rules.games import FIRST_STREET, GAMES
 from histools.stats import catalogue
 from histools.stats.all_in import expected_nets
 from histools.stats.facts import Facts, Ints, with_cash_apart
@@ -158,7 +157,7 @@ def _totals(seats: pa.Table, tallies: pa.Table, first_row: int) -> pa.Table:
 def _arrange(facts: Facts, first_row: int) -> tuple[Ints, Ints]:
     """Each seat's section and row. The owners come first, and the few illegal hands last."""
     seats = facts.seats
-    gave_up = ~seats["hero"].to_numpy(bool) & (facts.seat("last_street") == THIRD)
+    gave_up = ~seats["hero"].to_numpy(bool) & (facts.seat("last_street") == FIRST_STREET)
     gave_up[facts.actor[~facts.did("fold", "bring-in")]] = False
     games = seats["game"].cat.codes.to_numpy(np.int64)
     section = (~seats["hero"].to_numpy(bool) + gave_up.astype(np.int64)) * len(GAMES) + games
@@ -187,8 +186,8 @@ def _decisions(columns: Columns, of_seats: Columns, rows: Ints) -> Sections:
         "number": columns.action("number"),
         "result_bb": columns.big_bets(facts.onward_cents),
     }
-    is_later = facts.street > THIRD
-    stage = np.where(is_later, 2 + (facts.street > THIRD + 1), ~facts.did("fold"))
+    is_later = facts.street > FIRST_STREET
+    stage = np.where(is_later, 2 + (facts.street > FIRST_STREET + 1), ~facts.did("fold"))
     section = np.where(facts.is_owner[facts.actor], is_later, 2 + stage)
     return _in_sections(_plain(arrays), section, rows[facts.actor])
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from histools.findings import RULES
+from histools.findings import RULES, VERDICTS
 from histools.model import GAME_NAMES, SITE_NAMES
 from histools.odds.starts import CLASSES
 from histools.query import kinds
@@ -22,7 +22,6 @@ from histools.stats.standing import OUTCOMES
 from histools.tables.schema import TIME
 
 STREETS = {3: "3rd", 4: "4th", 5: "5th", 6: "6th", 7: "7th"}
-VERDICTS = ("legal", "illegal", "unreadable", "skipped")
 HOLDINGS = (
     *("high card", "pair", "two pair", "trips", "straight"),
     *("flush", "full house", "quads", "straight flush"),

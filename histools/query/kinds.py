@@ -13,7 +13,7 @@ from histools.cards import HIDDEN, NAMES, RANKS
 from histools.money import parse_money, plain
 from histools.odds.patterns import parse_pattern
 from histools.query.periods import moment_at, parse_period
-from histools.rules.games import GAMES
+from histools.rules.games import ACE_LOW_GAMES, GAMES
 from histools.stats.cards_seen import CardRows
 from histools.stats.facts import Ints
 from histools.text import listed, suggestion
@@ -22,7 +22,6 @@ from histools.text import listed, suggestion
 Bind = Callable[[Any], str]
 
 _EQUALITY, _ORDER = ("=", "!="), ("=", "!=", "<", "<=", ">", ">=")
-ACE_LOW_GAMES = ("razz", "stud8")
 ACE_LOW, ACE_HIGH = 1, 14
 
 

@@ -51,6 +51,14 @@ def is_in_totals(predicate: Predicate, by: Sequence[Field] = ()) -> bool:
     return _names(fields_in(predicate), by) <= _IN_EVERY_TABLE and not has_clause(predicate)
 
 
+def _is_plain(predicate: Predicate) -> bool:
+    """Whether one column of seats decides it, with no further statement."""
+    if not isinstance(predicate, Comparison):
+        return False
+    field = predicate.field
+    return bool(field.compute) and not isinstance(field.kind, kinds.Cards | kinds.Members)
+
+
 def _names(*fields: Iterable[Field]) -> set[str]:
     return {field.name for field in chain(*fields)}
 
@@ -74,6 +82,7 @@ class Sql:
         self.spans = spans
         self._files, self._run, self._notes, self._aliases = files, run, notes, aliases
         self._whose = all_of(filter(is_in_totals, conditions(about)))
+        self._plain = all_of([self._whose, *filter(_is_plain, conditions(about))])
         self.values: dict[str, Any] = {}
         self.arrays: dict[str, pa.Table] = {}
 
@@ -171,10 +180,10 @@ class Sql:
     def _fitting(self, field: Field, kind: kinds.Cards, pattern: Any) -> Any:
         """The pattern is tried on each holding that occurs, and those that fit are bound."""
         table = self.table("decisions" if field.of_action else "seats")
-        column = self.column(field, "s")
+        column, wanted = self.column(field, "s"), self._whose if field.of_action else self._plain
         found = self.run(
             f"select distinct {column} as code from {table} s "
-            f"where {column} is not null and {self.where(self._whose)}"
+            f"where {column} is not null and {self.where(wanted)}"
         )
         return kind.fitting(pattern, found["code"].to_numpy())
 

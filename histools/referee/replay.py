@@ -1,6 +1,6 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from histools.findings import Finding, UnreadableError, Verdict, has_error
+from histools.findings import Finding, UnreadableError, Verdict, has_error, weighty_unknown_line
 from histools.model import (
     Act,
     Ante,
@@ -46,7 +46,7 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
         _run(result)
     except UnreadableError as error:
         return Replay(
-            hand, house, game, [_weighty_unknown_line(hand) or error.finding], "unreadable"
+            hand, house, game, [weighty_unknown_line(hand.findings) or error.finding], "unreadable"
         )
     if hand.findings and (damage := _blame_unknown_lines(result)):
         return Replay(hand, house, game, [damage], "unreadable")
@@ -159,7 +159,7 @@ def _blame_unknown_lines(result: Replay) -> Finding | None:
     hand = result.hand
     if not has_error(result.findings):
         return None
-    if weighty := _weighty_unknown_line(hand):
+    if weighty := weighty_unknown_line(hand.findings):
         return weighty
     names = tuple(seat.name for seat in hand.seats)
     gaps = [
@@ -173,13 +173,4 @@ def _blame_unknown_lines(result: Replay) -> Finding | None:
             if not between or hand.quote(note.line).startswith(names):
                 message = "this line is not understood, and an action is missing after it"
                 return Finding("syntax/bad-line", "error", note.line, message)
-    return None
-
-
-def _weighty_unknown_line(hand: Hand) -> Finding | None:
-    """The error for the first unknown line that carries cards or money: readers warn of those."""
-    for finding in hand.findings:
-        if finding.code == "syntax/unknown-line" and finding.severity == "warning":
-            message = "this line carries cards or money, but is not understood"
-            return Finding("syntax/bad-line", "error", finding.line, message)
     return None

@@ -106,6 +106,10 @@ class Replay:
     def net(self, player: int) -> Money:
         return self.won[player] - self.put_in[player]
 
+    def knows_order(self, player: int) -> bool:
+        """False where the site shuffled the down cards before it showed them."""
+        return player not in self.shuffled or player in self.holes_dealt
+
     def full_hand(self, player: int) -> list[Card] | None:
         """All the cards that the player can use at a showdown, or None if some are hidden."""
         cards = self.cards[player]

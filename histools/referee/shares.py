@@ -63,11 +63,18 @@ def check_shares(replay: Replay, ending: Ending) -> None:
         replay.report("payout/wrong-winner" if unpaid else "payout/wrong-share", line, message)
 
 
-def _due(replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money) -> list[Money]:
-    """What each player gets of these amounts, by the house's first rule for the odd chip."""
-    due = [0] * len(replay.won)
+def shares_due(
+    replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money
+) -> Iterator[tuple[Share, dict[int, Money]]]:
+    """Each pot or half with what its winners get, by the house's first rule for the odd chip."""
     for share in halve(pots, amounts, chip, replay.house.odd_chip[0]):
-        for player, amount in divide(share.amount, _odd_chip_order(replay, share), chip).items():
+        yield share, divide(share.amount, _odd_chip_order(replay, share), chip)
+
+
+def _due(replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money) -> list[Money]:
+    due = [0] * len(replay.won)
+    for _, parts in shares_due(replay, pots, amounts, chip):
+        for player, amount in parts.items():
             due[player] += amount
     return due
 

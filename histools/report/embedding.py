@@ -104,6 +104,6 @@ def _holding(replay: Replay, player: int | None, *, is_you: bool) -> Holding | N
     if player is None:
         return None
     cards = tuple(replay.cards[player])
-    shuffled = player in replay.shuffled - replay.holes_dealt and len(cards) == 7
+    shuffled = not replay.knows_order(player) and len(cards) == 7
     cards = down_cards_first(cards) if shuffled else cards
     return Holding(replay.name(player), is_you, spell(cards), shuffled, decimal(replay.net(player)))

@@ -9,6 +9,8 @@ from histools.cards import DECK, HIDDEN, Card, Cards, ace_low_rank, spell
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 
+# Tables and users number the betting rounds from third street on; the replay, from 0.
+FIRST_STREET: Final = 3
 # The last face-up card is dealt on this street in every game.
 LAST_BOARD_STREET: Final = 3
 
@@ -37,6 +39,11 @@ class Game:
     def is_face_down(self, position: int) -> bool:
         return not self.hole_cards <= position < self.cards_by(LAST_BOARD_STREET)
 
+    def describe(self, cards: Sequence[Card]) -> list[str]:
+        """What five or more cards make, in words, for each part of the pot that they play for."""
+        made = [rank for rank in self.rankings if rank(cards) != ranking.NO_LOW]
+        return [ranking.describe(cards, rank) for rank in made]
+
     def as_rivals_see(self, board: Sequence[Card]) -> list[Card]:
         """A hand with these up-cards, in dealing order."""
         return [*[HIDDEN] * self.hole_cards, *board]
@@ -59,6 +66,8 @@ GAMES = {
     "razz27": Game((ranking.deuce_to_seven,), lowball=True),
     "stud5": Game((ranking.high,), streets=("2nd", "3rd", "4th", "5th"), hole_cards=1),
 }
+# Where a player thinks of the ace as the lowest card.
+ACE_LOW_GAMES = ("razz", "stud8")
 
 
 def in_brackets(cards: Cards, game: Game) -> str:

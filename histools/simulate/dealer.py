@@ -6,7 +6,6 @@ from random import Random
 from histools.cards import DECK, Card, spell
 from histools.model import Stakes, unmatched
 from histools.money import Money, plain
-from histools.rules import ranking
 from histools.rules.betting import Round
 from histools.rules.games import LAST_BOARD_STREET, Game, community_card
 from histools.rules.houses import HOUSES
@@ -208,6 +207,4 @@ class Dealer:
         return f"showed [{spell(self.cards[player])}] and {result} with {self._named(player)}"
 
     def _named(self, player: int) -> str:
-        cards = self.cards[player] + self.community
-        rankings = [rank for rank in self.game.rankings if rank(cards) != ranking.NO_LOW]
-        return "; ".join(ranking.describe(cards, rank) for rank in rankings)
+        return "; ".join(self.game.describe(self.cards[player] + self.community))

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from histools.cards import ACE, HIDDEN, LOW_RANKS, RANK_COUNTER, RANKS
 from histools.rules import ranking
-from histools.rules.games import GAMES, LAST_BOARD_STREET, up_cards_by
+from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low, card_matrix
-from histools.tables.schema import FIRST_STREET
 
 # A row for each holding, in dealing order. A card that is unknown or not dealt is HIDDEN.
 CardRows = NDArray[np.int8]

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from histools.rules.games import GAMES, LAST_BOARD_STREET, up_cards_by
+from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
 from histools.stats.facts import Facts, Ints
-from histools.tables.schema import FIRST_STREET
 
 _OF_THE_SEAT = ["site", "hand_id", "game", "currency", "big_bet_cents", "player", "hero"]
 

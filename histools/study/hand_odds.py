@@ -8,9 +8,10 @@ from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_ranges
 from histools.odds.prices import Price, Rake
-from histools.odds.situations import THIRD, can_be_priced, player_named
+from histools.odds.situations import can_be_priced, player_named
 from histools.query.view import View
 from histools.referee.result import Replay
+from histools.rules.games import FIRST_STREET
 from histools.study.background import Background, RakeGroup
 from histools.study.odds_lines import Line, Narrator
 from histools.text import shortened
@@ -75,7 +76,7 @@ def hand_odds(
 def _told(decision: Decision, narrator: Narrator) -> DecisionOdds:
     return DecisionOdds(
         player=decision.player,
-        street=THIRD + narrator.steps[decision.step].street,
+        street=FIRST_STREET + narrator.steps[decision.step].street,
         price=decision.price,
         odds=decision.odds,
         brief=narrator.brief(decision.price),

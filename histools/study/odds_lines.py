@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from histools.cards import NAMES, RANKS, Cards, spell
+from histools.cards import NAMES, RANKS, SUIT_NAMES, Cards, spell
 from histools.odds.decisions import Decision, Odds
 from histools.odds.mistakes import Mistake
 from histools.odds.outlook import Estimate
@@ -112,5 +112,5 @@ def _by_rank(cards: Cards) -> str:
     if len(cards) <= 2:
         return " ".join(NAMES[card] for card in cards)
     if len({card & 3 for card in cards}) == 1:
-        return {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}[NAMES[cards[0]][1]]
+        return SUIT_NAMES[cards[0] & 3]
     return " ".join(dict.fromkeys(RANKS[card >> 2] for card in cards))

@@ -4,15 +4,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from histools.findings import VERDICTS
 from histools.model import GAME_NAMES
 from histools.query.filters import is_one_of
 from histools.query.sql import Sql
-from histools.query.view import STUD_VERDICTS, View
+from histools.query.view import View
 from histools.store.kept import key_of
 from histools.study.hands import list_hands
 from histools.study.statistics import standard_set
-
-_FINISHED = (*STUD_VERDICTS, "skipped")
 
 
 class Seat(NamedTuple):
@@ -36,7 +35,7 @@ class Seating(NamedTuple):
 def last_seating(view: View) -> Seating | None:
     """The figures are of all their hands in that game and currency."""
     yours = view.narrowed(hero=True)
-    newest = list_hands(yours, top=1, verdicts=_FINISHED)
+    newest = list_hands(yours, top=1, verdicts=VERDICTS)
     if newest.empty:
         return None
     hand = newest.iloc[0]

@@ -10,8 +10,9 @@ import pyarrow as pa
 from histools.cards import DECK, HIDDEN, NAMES, Card, spell
 from histools.model import Hand
 from histools.referee.result import Replay
+from histools.rules.games import FIRST_STREET
 from histools.tables.readings import Entry, Reading
-from histools.tables.schema import ACTIONS, FIRST_STREET, SCHEMAS, Tables, from_rows
+from histools.tables.schema import ACTIONS, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]
 

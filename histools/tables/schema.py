@@ -1,12 +1,9 @@
 """The tables of a batch. ``docs/store.md`` defines every column."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Final
+from typing import Any
 
 import pyarrow as pa
-
-# Tables number the betting rounds from third street on.
-FIRST_STREET: Final = 3
 
 _KEY = ("hand_key", pa.int64())
 _TEXT, _FLAG, _SMALL, _MONEY, _LINE = pa.string(), pa.bool_(), pa.int8(), pa.int64(), pa.int64()

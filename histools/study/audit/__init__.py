@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from histools.cards import HIDDEN
-from histools.query.fields import VERDICTS
+from histools.findings import VERDICTS
 from histools.query.view import View
 from histools.stats.facts import Mask
 from histools.study.audit.counts import check_counts

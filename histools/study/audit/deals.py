@@ -7,11 +7,10 @@ import numpy as np
 
 from histools.cards import DECK, HIDDEN
 from histools.formats.limits import SEATS
-from histools.rules.games import GAMES, LAST_BOARD_STREET
+from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET
 from histools.stats.facts import UNKNOWN, Facts, Ints, Mask
 from histools.study.audit.records import only
 from histools.study.audit.timeline import Timeline
-from histools.tables.schema import FIRST_STREET
 
 NOBODY = -1
 GAME_NUMBERS = {name: number for number, name in enumerate(GAMES)}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from histools.rules.games import GAMES
+from histools.rules.games import FIRST_STREET, GAMES
 from histools.stats.facts import NO_SEAT, Facts, Ints, Mask
 from histools.stats.intervals import Floats
 from histools.study.audit.chance import Family, Reach, no_proof, surprise, tail, typical
@@ -17,7 +17,6 @@ from histools.study.audit.deals import GAME_NUMBERS, NOBODY
 from histools.study.audit.results import SOFT_PLAY, AuditFinding, Part, Untested
 from histools.study.audit.timeline import Timeline
 from histools.study.audit.traits import MOST_EXAMPLES
-from histools.tables.schema import FIRST_STREET
 from histools.text import counted
 
 # Honest players adjust to each other. To bet this share as often as expected is still no finding.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.cards import DECK, LOW_RANKS, NAMES, RANKS, ace_low_rank
+from histools.cards import DECK, LOW_RANKS, NAMES, RANKS, SUIT_NAMES, ace_low_rank
 from histools.stats.facts import Ints, Mask
 from histools.stats.intervals import Floats
 
@@ -13,7 +13,6 @@ _RANK_WORDS = (
     *("deuces", "threes", "fours", "fives", "sixes", "sevens", "eights"),
     *("nines", "tens", "jacks", "queens", "kings", "aces"),
 )
-_SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
 MOST_EXAMPLES = 10
 
 
@@ -34,7 +33,7 @@ class Traits(NamedTuple):
 
 _KINDS: dict[str, Sequence[int]] = {
     **{word: DECK[4 * rank : 4 * rank + 4] for rank, word in enumerate(_RANK_WORDS)},
-    **{word: DECK[suit::4] for suit, word in enumerate(_SUIT_WORDS)},
+    **{word: DECK[suit::4] for suit, word in enumerate(SUIT_NAMES)},
     "tens or higher": DECK[4 * RANKS.index("T") :],
     "low cards (ace to eight)": [card for card in DECK if ace_low_rank(card) < LOW_RANKS],
 }
