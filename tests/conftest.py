@@ -41,6 +41,12 @@ def needs(present, what):
 
 
 @pytest.fixture(autouse=True)
+def terminal_width(monkeypatch):
+    """Tables drop columns to fit, so no test may see the terminal that it is run in."""
+    monkeypatch.setenv("COLUMNS", "100")
+
+
+@pytest.fixture(autouse=True)
 def store(tmp_path, monkeypatch):
     """No test may touch the user's own store."""
     monkeypatch.setenv("HISTOOLS_STORE", str(tmp_path / "store"))

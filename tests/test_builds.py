@@ -20,7 +20,8 @@ def contents(hand):
 def test_the_version_names_the_build_that_runs():
     kind = "plain" if inspect.isfunction(replay.replay) else "compiled"
     said = run("--version").stdout
-    assert said.startswith("histools, version ") and said.endswith(f" ({kind})\n")
+    # Before the comma stands the name that it was started by.
+    assert said.endswith(f", version {histools.__version__} ({kind})\n")
 
 
 @pytest.mark.parametrize(

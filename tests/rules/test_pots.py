@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import histools
 from histools.present.payouts import payouts_due
+from histools.referee.replay import replay
+from histools.rules.house_file import find_house
 from histools.rules.pots import build_pots, divide
-from tests.handwriting import CHECKED, THREE, TO_THE_RIVER, TWO, faults, judge, write
+from tests.handwriting import CHECKED, THREE, TO_THE_RIVER, TWO, faults, write
 
 
 @given(st.lists(st.integers(1, 500), min_size=2, max_size=8), st.data())
@@ -70,5 +73,6 @@ def test_the_odd_chip_between_tied_hands(rules, allowed, save):
     for lucky, other in (("Ann", "Bob"), ("Bob", "Ann")):
         text = write(cards, showdown, {lucky: 5, other: 4}, tournament=True)
         assert faults(text, rules) == ([] if lucky in allowed else ["payout/odd-chip"])
-        due = max(payouts_due(judge(text, rules), 0), key=lambda payout: payout.amount)
+        judged = replay(next(histools.parse(text=text)), find_house(rules) if rules else None)
+        due = max(payouts_due(judged, 0), key=lambda payout: payout.amount)
         assert list(cards)[due.player] in allowed
