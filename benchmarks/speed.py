@@ -208,7 +208,9 @@ def main(
         run = histools(command, "--store", store, *more)
         result = f"{run.processor_seconds:.0f} s; {run.megabytes:,.0f} MB"
         row(f"The first `{command}`, which builds an index", result)
+    before = pokerkit_seconds(phhs)
     run = histools("report", "--store", store, "-o", work / "report")
+    each = (before + pokerkit_seconds(phhs)) / 2
     seconds = run.processor_seconds
     result = f"{seconds:.0f} s, PokerKit's time for {seconds / each:,.0f} hands"
     row(f"`report` on {hands:,} hands", f"{result}; {run.megabytes:,.0f} MB")

@@ -44,7 +44,7 @@ def import_(
     if watch and STANDARD_INPUT in paths:
         raise HistoolsError("--watch follows files and folders, not standard input.")
     # A batch's readings outlive many collections, each of which would search them in vain.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     importer = Importer(Store(store), house, encoding)
     sources = find_sources(paths)
     with telling_of_upgrade(importer.store):

@@ -1,5 +1,8 @@
 """What surrounds every command: its arguments, its output streams and how it ends."""
 
+import atexit
+import gc
+import os
 import sys
 from typing import Any
 
@@ -16,10 +19,18 @@ _EXIT_INTERRUPTED = 130
 _EXIT_PIPE_CLOSED = 141
 
 
+def _spare_the_processor() -> None:
+    # A last search for cycles, among all of pandas, would only delay the exit.
+    atexit.register(gc.freeze)
+    # NumPy's threads would spin while they wait for linear algebra that never comes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 class Commands(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         # On Windows, click would expand $, %, ~ and * in every argument, a player's name too.
         options["windows_expand_args"] = False
+        _spare_the_processor()
         try:
             with guarded_output():
                 return super().main(*arguments, **options)
