@@ -183,7 +183,7 @@ def _person(view: View, name: Name | None, luck: AllInLuck) -> Person:
     for cash in found.cash:
         own = [is_one_of("tournament", False), is_one_of("currency", cash.currency)]
         own += [is_one_of("site", cash.site)] * bool(cash.site)
-        recent = sessions(view.where(*own), gallery.MOST_SESSIONS)
+        recent = sessions(view.where(*own), gallery.MOST_SESSIONS, with_luck=False)
         winnings = gallery.winnings(cash.course.curve, cash.currency)
         purses.append(CashPanels(cash, winnings, gallery.sessions(recent, cash.currency)))
     return Person(name, found, purses, list(map(gallery.prizes, found.prizes)))

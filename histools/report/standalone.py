@@ -59,7 +59,7 @@ def _of_one_player(view: View, name: str) -> tuple[Panel, str]:
         return study.panel(profile), subtitle(profile)
     if name == "winnings":
         return gallery.winnings(profile.course.curve, profile.currency), subtitle(profile)
-    table = sessions(view.where(is_one_of("currency", profile.currency)))
+    table = sessions(view.where(is_one_of("currency", profile.currency)), with_luck=False)
     # A tournament's session has its result in the currency of the buy-in.
     currency = next(iter(table.loc[table["net"].notna(), "currency"].mode()), profile.currency)
     return gallery.sessions(table[table["currency"] == currency], currency), subtitle(profile)

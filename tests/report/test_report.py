@@ -161,6 +161,13 @@ def test_a_huge_store_is_studied_in_its_newest_hands_but_added_up_whole(
 # Sharing
 
 
+def test_a_report_builds_no_index_that_it_does_not_show(save, store, tmp_path):
+    run("import", save(write(TWO, "Ann bring 3, Bob fold", hero="Ann")))
+    run("report", "-o", tmp_path / "page", "--charts", "svg")
+    built = {file.name.partition("-")[0] for file in store.glob("derived/*/*")}
+    assert built == {"seats", "tallies", "totals"}
+
+
 def test_a_page_tells_no_folder_note_or_tag(save, tmp_path):
     path = save(write(TWO, "Bob bring 3, Ann fold", hero="Ann", number=5))
     run("import", path)
