@@ -1,7 +1,6 @@
 """How pages and charts write amounts, rates and dates. What is not known is a dash."""
 
 import re
-from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import PureWindowsPath
@@ -44,8 +43,7 @@ def day(time: date | None) -> str:
 def on_own_clock(time: datetime, zone_known: bool = True) -> datetime:
     """As the site printed it, if its zone is not known."""
     if zone_known and time is not None and time == time:
-        with suppress(OSError, OverflowError):  # Windows has no local time before 1970.
-            return periods.moment_at(periods.milliseconds(time)).astimezone(periods.LOCAL_ZONE)
+        return periods.local_moment(periods.milliseconds(time))
     return time
 
 

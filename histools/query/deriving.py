@@ -167,8 +167,8 @@ def _arrange(facts: Facts, first_row: int) -> tuple[Ints, Ints]:
     return section, first_row + places + gave_up * _GAVE_UP
 
 
-def _in_sections(table: pa.Table, section: Ints, *within: Ints) -> Sections:
-    order = np.lexsort([*within[::-1], section])
+def _in_sections(table: pa.Table, section: Ints, rows: Ints) -> Sections:
+    order = np.lexsort([rows, section])
     table, starts = table.take(order), np.flatnonzero(np.diff(section[order])) + 1
     if len(table) < _LEAST_TO_PART:
         return [table]

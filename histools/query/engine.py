@@ -67,9 +67,10 @@ class Engine:
         if lacking := [place for place, path in enumerate(paths) if path is None]:
             with self.display("Indexing hands", len(lacking)) as progress:
                 for place in lacking:
-                    for each, sections in deriving.derive(log[place], name).items():
-                        path = self._derived.put(log[place], each, sections)
-                        paths[place] = path if each == name else paths[place]
+                    batch = log[place]
+                    tables = deriving.derive(batch, name)
+                    written = {n: self._derived.put(batch, n, t) for n, t in tables.items()}
+                    paths[place] = written[name]
                     progress(1)
             self._derived.clear_stale()
         # DuckDB would take a bracket in a folder's name for a wildcard.

@@ -66,9 +66,13 @@ def is_bare_date(moment: datetime, zone_known: bool) -> bool:
     return not zone_known and moment.time() == datetime.min.time()
 
 
-def local_time(milliseconds: int, zone_known: bool) -> str:
+def local_moment(milliseconds: int, zone_known: bool = True) -> datetime:
     """On the user's own clock, or as printed if the zone is not known."""
     moment = moment_at(int(milliseconds))
     with suppress(OSError, OverflowError):  # Windows has no local time before 1970.
         moment = moment.astimezone(LOCAL_ZONE) if zone_known else moment
-    return f"{moment:%Y-%m-%d %H:%M}"
+    return moment
+
+
+def local_time(milliseconds: int, zone_known: bool) -> str:
+    return f"{local_moment(milliseconds, zone_known):%Y-%m-%d %H:%M}"

@@ -23,7 +23,7 @@ def note_hand(
 ) -> HandNote:
     hand, notes = find_hand(view, name), view.engine.notes
     if text is not None or replace or tags or untag:
-        notes.write_on_hand(hand, text or "" if replace else text, tags, untag, replace=replace)
+        notes.write_on_hand(hand, (text or "") if replace else text, tags, untag, replace=replace)
     return notes.hands().get(hand.hand_key, HandNote(*hand, "", ()))
 
 
