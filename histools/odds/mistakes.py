@@ -8,11 +8,11 @@ from histools.errors import HistoolsError
 from histools.odds import proofs
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
-from histools.odds.prices import Rake, pots_in_reach, price, yet_to_match
+from histools.odds.prices import pots_in_reach, price, yet_to_match
 from histools.odds.situations import LAST_STREET, Situation, can_be_priced, situations
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET, GAMES
-from histools.rules.pots import Pot
+from histools.rules.pots import Pot, Rake
 from histools.text import listed, shortened
 
 

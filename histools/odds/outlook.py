@@ -11,12 +11,11 @@ from histools.odds.likely import LikelyRange, likely_range
 from histools.odds.means import Means
 from histools.odds.patterns import Pattern
 from histools.odds.plays import Counts, Tendencies
-from histools.odds.prices import Rake
 from histools.odds.ranges import Range
 from histools.odds.run_outs import RunOuts
 from histools.odds.situations import Situation
 from histools.odds.values import Shares, pot_shares
-from histools.rules.pots import Pot
+from histools.rules.pots import Pot, Rake
 
 
 @dataclass(frozen=True)

@@ -1,37 +1,12 @@
 """What it costs to go on, and what there is to win."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from histools.money import Money
 from histools.odds.situations import Situation
 from histools.rules.games import GAMES
-from histools.rules.pots import Pot, build_pots, spread_rake
-
-_BASIS = 10_000
-
-
-class Rake(NamedTuple):
-    """A table's terms. What one hand paid in the end would give away how it went on."""
-
-    basis_points: int = 0
-    cap: Money = 0
-
-    @classmethod
-    def seen_in(cls, hands: Iterable[tuple[Money, Money]]) -> "Rake":
-        """The terms that explain the pots and rakes of hands at one site and stakes.
-
-        The cap is the most that was taken, and the rate is the mean of the raked pots below it.
-        """
-        raked = [(pot, rake) for pot, rake in hands if 0 < rake <= pot]
-        if not raked:
-            return cls()
-        cap = max(rake for _, rake in raked)
-        pots, rakes = zip(*([hand for hand in raked if hand[1] < cap] or [min(raked)]), strict=True)
-        return cls(round(_BASIS * sum(rakes) / sum(pots)), cap)
-
-    def of(self, pot: Money) -> Money:
-        return min((pot * self.basis_points + _BASIS // 2) // _BASIS, self.cap)
+from histools.rules.pots import Pot, Rake, build_pots, spread_rake
 
 
 class Price(NamedTuple):

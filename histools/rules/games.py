@@ -11,6 +11,7 @@ from histools.rules.ranking import Ranking
 
 # Tables and users number the betting rounds from third street on; the replay, from 0.
 FIRST_STREET: Final = 3
+LAST_STREET: Final = 7
 # The last face-up card is dealt on this street in every game.
 LAST_BOARD_STREET: Final = 3
 

@@ -1,6 +1,6 @@
 """Building the main and side pots, and dividing each among its winners."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from histools.cards import Card
@@ -8,6 +8,8 @@ from histools.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
 from histools.rules.ranking import Ranking
+
+_BASIS = 10_000
 
 
 class Pot(NamedTuple):
@@ -24,6 +26,29 @@ class Share(NamedTuple):
     part: int
     amount: Money
     winners: tuple[int, ...]
+
+
+class Rake(NamedTuple):
+    """A table's terms. What one hand paid in the end would give away how it went on."""
+
+    basis_points: int = 0
+    cap: Money = 0
+
+    @classmethod
+    def seen_in(cls, hands: Iterable[tuple[Money, Money]]) -> "Rake":
+        """The terms that explain the pots and rakes of hands at one site and stakes.
+
+        The cap is the most that was taken, and the rate is the mean of the raked pots below it.
+        """
+        raked = [(pot, rake) for pot, rake in hands if 0 < rake <= pot]
+        if not raked:
+            return cls()
+        cap = max(rake for _, rake in raked)
+        pots, rakes = zip(*([hand for hand in raked if hand[1] < cap] or [min(raked)]), strict=True)
+        return cls(round(_BASIS * sum(rakes) / sum(pots)), cap)
+
+    def of(self, pot: Money) -> Money:
+        return min((pot * self.basis_points + _BASIS // 2) // _BASIS, self.cap)
 
 
 def build_pots(put_in: Sequence[Money], live: Sequence[int], dead: Money = 0) -> list[Pot]:

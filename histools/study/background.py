@@ -11,11 +11,11 @@ from histools.money import Money
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import Pattern
 from histools.odds.plays import RATES, Counts
-from histools.odds.prices import Rake
 from histools.query import deriving
 from histools.query.predicate import ALWAYS
 from histools.query.sql import Sql
 from histools.query.view import View
+from histools.rules.pots import Rake
 from histools.store.batch import Batch
 from histools.store.derived import DerivedTables
 from histools.store.store import Store

@@ -7,11 +7,12 @@ from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_ranges
-from histools.odds.prices import Price, Rake
+from histools.odds.prices import Price
 from histools.odds.situations import can_be_priced, player_named
 from histools.query.view import View
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET
+from histools.rules.pots import Rake
 from histools.study.background import Background, RakeGroup
 from histools.study.odds_lines import Line, Narrator
 from histools.text import shortened

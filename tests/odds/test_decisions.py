@@ -14,10 +14,10 @@ from histools.odds.decisions import decisions
 from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_pattern
-from histools.odds.prices import Rake
 from histools.odds.situations import situations
 from histools.odds.street_equity import street_equity
 from histools.referee.replay import replay
+from histools.rules.pots import Rake
 from histools.simulate.players import HERO, Player, Style
 from histools.simulate.sittings import simulate
 from tests.conftest import page
