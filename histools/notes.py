@@ -1,17 +1,20 @@
 """What the user writes. It cannot be rebuilt from the hands, so it lives apart, in SQLite."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from histools.errors import HistoolsError
+from histools.model import SITE_NAMES
 
 FILE_NAME = "notes.sqlite"
 LONGEST_NOTE = 100_000
 LONGEST_TAG = 60
-_VERSION = 1
+_VERSION = 2
+# In the column ``me``, beside 0 and 1: counted as the user, who has yet to confirm it.
+_ASSUMED = 2
 _PATIENCE_SECONDS = 30
 _CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 
@@ -27,9 +30,11 @@ create table if not exists players (
     me integer, person text, primary key (site, player)
 );
 create table if not exists searches (name text primary key, expression text not null);
+create table if not exists former_searches (name text primary key, expression text not null);
 create table if not exists folders (path text primary key);
 pragma user_version = {_VERSION};
 """
+_SET_ME = "update players set me = ? where site = ? and player = ?"
 
 
 class HandRef(NamedTuple):
@@ -41,8 +46,24 @@ class HandRef(NamedTuple):
 
 
 class Name(NamedTuple):
+    """A player. The same name at another site is another player."""
+
     site: str
     player: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Name | None":
+        """None unless it is written ``in_full``."""
+        site, _, player = text.partition(":")
+        return cls(site, player) if player and site in SITE_NAMES else None
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.site}:{self.player}"
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.player} at {SITE_NAMES.get(self.site, self.site)}"
 
 
 class HandNote(NamedTuple):
@@ -93,6 +114,16 @@ class Notes:
     def searches(self) -> dict[str, str]:
         return dict(self._query("select name, expression from searches order by name"))
 
+    def former_searches(self) -> dict[str, str]:
+        """What each name stood for before it was last replaced or forgotten."""
+        statement = "select name, expression from former_searches order by name"
+        return dict(self._query(statement, since_version=2))
+
+    def assumed_names(self) -> list[Name]:
+        """Those that count as the user only through ``keep_assumed_owners``."""
+        statement = f"select site, player from players where me = {_ASSUMED} order by 1, 2"
+        return [Name(*row) for row in self._query(statement)]
+
     def folders(self) -> list[str]:
         """Those that the app follows."""
         return [path for (path,) in self._query("select path from folders order by path")]
@@ -133,8 +164,23 @@ class Notes:
             return _read_text(db, place)
 
     def set_me(self, name: Name, me: bool) -> None:
-        with self._transaction(name) as db:
-            db.execute("update players set me = ? where site = ? and player = ?", (me, *name))
+        self.say_who({name: me})
+
+    def say_who(self, is_me: Mapping[Name, bool]) -> None:
+        with self._transaction(*is_me) as db:
+            db.executemany(_SET_ME, [(me, *name) for name, me in is_me.items()])
+
+    def keep_assumed_owners(self, owners: Iterable[tuple[str, str]]) -> None:
+        """For migrating from 1.1, where a claim on one site left other sites' owners the user's.
+
+        They go on counting, so that no total changes, and the user is asked to confirm them.
+        """
+        said = {name: note.me for name, note in self.players().items() if note.me is not None}
+        settled = {name.site for name, me in said.items() if me}
+        assumed = [Name(*each) for each in owners if each[0] not in settled and each not in said]
+        if settled and assumed:
+            with self._transaction(*assumed) as db:
+                db.executemany(_SET_ME, [(_ASSUMED, *name) for name in assumed])
 
     def join(self, name: Name, same_as: Name) -> None:
         """Make one person of the two, with any other names that either already has."""
@@ -157,8 +203,13 @@ class Notes:
             db.execute(f"update players set person = null where person in ({lonely})")
 
     def save_search(self, name: str, expression: str | None) -> None:
-        """None forgets it."""
+        """None forgets it. What the name stood for stays among the ``former_searches``."""
         with self._transaction() as db:
+            db.execute(
+                "insert or replace into former_searches "
+                "select * from searches where name = ? and expression is not ?",
+                (name, expression and _checked(expression)),
+            )
             db.execute("delete from searches where name = ?", (name,))
             if expression is not None:
                 db.execute("insert into searches values (?, ?)", (name, _checked(expression)))
@@ -190,12 +241,12 @@ class Notes:
             return [str(error)]
         return [f"{self._path} is damaged: {text}." for (text,) in verdicts if text != "ok"]
 
-    def _query(self, statement: str) -> list[Any]:
+    def _query(self, statement: str, since_version: int = 1) -> list[Any]:
         """Reading never creates the file, so that a store can be read-only."""
         if not self._path.exists():
             return []
         with self._connection() as db:
-            return db.execute(statement).fetchall() if _version(db) else []
+            return db.execute(statement).fetchall() if _version(db) >= since_version else []
 
     @contextmanager
     def _transaction(self, *names: Name) -> Iterator[sqlite3.Connection]:
@@ -203,7 +254,7 @@ class Notes:
         with suppress(OSError):  # Connecting then fails, and says why.
             self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._connection() as db:
-            if not _version(db):
+            if _version(db) < _VERSION:
                 db.executescript(f"begin immediate; {_SCHEMA} commit;")
             db.execute("begin immediate")
             for name in names:

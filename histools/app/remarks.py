@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from histools.errors import Advice, HistoolsError
 from histools.model import SITE_NAMES
 from histools.present.wording import on_own_clock
 from histools.query.fields import Field
@@ -30,6 +31,18 @@ _ADVICE = {
     "the command": "try again once that is mended.",
 }
 _BETWEEN_CLAUSES = re.compile(r"((?<=[.;]) |\n)")
+
+ADVICE = {
+    Advice.LIST_FIELDS: "“Add a condition” lists them.",
+    Advice.USE_THE_FILTER: "Put the rest in the filter.",
+    Advice.IMPORT_FIRST: "Bring in your hands under Import.",
+    Advice.SEE_TOURNAMENTS: "See Tournaments.",
+    Advice.SEE_ALL_GAMES: "Choose “All games” to see them.",
+    Advice.COUNT_ILLEGAL: "Legality lists them.",
+    Advice.JOIN_NAMES: "Take “Names apart” out of the filter to count those too.",
+    Advice.SAY_WHO: "Say which names are yours under Import.",
+    Advice.NAME_THE_SITE: "Type the one that you mean as it is written here.",
+}
 
 # What to do about each kind of mistake.
 REMEDIES = {
@@ -56,6 +69,13 @@ def remarks(view: View, *, is_empty: bool, by: Sequence[Field] = ()) -> Remarks:
         without_commands(why_empty(view)) if is_empty else "",
         any(_SAY_WHO in sentence for sentence in said),
     )
+
+
+def explained(problem: Exception | str) -> str:
+    """With its advice, if it has any, in the app's terms."""
+    if not isinstance(problem, HistoolsError):
+        return str(problem)
+    return f"{problem.message} {ADVICE[problem.advice]}" if problem.advice else problem.message
 
 
 def without_commands(sentence: object) -> str:

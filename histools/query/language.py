@@ -7,7 +7,7 @@ from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from histools.errors import HistoolsError, MistypedError
+from histools.errors import Advice, HistoolsError, MistypedError
 from histools.query import kinds
 from histools.query.fields import FIELDS, STREETS, Field
 from histools.query.predicate import (
@@ -28,7 +28,6 @@ MAX_NESTING = 20
 MAX_CONDITIONS = 200
 
 _STREET_NUMBERS = {name: number for number, name in STREETS.items()}
-_WHERE_TO_LOOK = " 'histools fields' lists them."
 _CLAUSES = ("any", *_STREET_NUMBERS)
 _OPENING = ("not", *_CLAUSES)
 _RESERVED = ("and", "or", "in", *_OPENING)
@@ -52,8 +51,9 @@ def parse_clause(text: str, searches: Mapping[str, str]) -> tuple[Clause, Predic
     parts = list(conditions(predicate))
     clauses = [part for part in parts if isinstance(part, Clause)]
     if len(clauses) != 1:
-        message = "A spot is one clause, as in 4th(facing and brick). Put the rest in --where."
-        raise MistypedError(text, max(text.find(clauses[1].text), 0) if clauses else 0, message)
+        message = "A spot is one clause, as in 4th(facing and brick)."
+        position = max(text.find(clauses[1].text), 0) if clauses else 0
+        raise MistypedError(text, position, message, Advice.USE_THE_FILTER)
     return clauses[0], All(tuple(part for part in parts if part is not clauses[0]))
 
 
@@ -68,8 +68,8 @@ def check_search_name(name: str) -> str:
 def field_named(name: str) -> Field:
     if field := _field_named(name):
         return field
-    hint = suggestion(name, FIELDS) or _WHERE_TO_LOOK
-    raise HistoolsError(f"'{name}' is not a field.{hint}")
+    hint = suggestion(name, FIELDS)
+    raise HistoolsError(f"'{name}' is not a field.{hint}", None if hint else Advice.LIST_FIELDS)
 
 
 def _field_named(name: str) -> Field | None:
@@ -154,14 +154,15 @@ class _Reader:
             reader = _Reader(self._searches[name.lower()], others, self._budget)
             return reader.read(in_clause=in_clause, depth=depth)
         except MistypedError as error:
-            raise self._mistake(name.start_pos, f"In the search {name}: {error.message}") from None
+            message = f"In the search {name}: {error.message}"
+            raise self._mistake(name.start_pos, message, error.advice) from None
 
     def _field(self, name: Token, in_clause: bool) -> Field:
         field = _field_named(name)
         if field is None:
             hint = suggestion(name, [*FIELDS, *self._searches, *_OPENING])
-            message = f"'{name}' is not a field.{hint or _WHERE_TO_LOOK}"
-            raise self._mistake(name.start_pos, message)
+            message = f"'{name}' is not a field.{hint}"
+            raise self._mistake(name.start_pos, message, None if hint else Advice.LIST_FIELDS)
         if field.of_action and not in_clause:
             message = f"{field.name} is about one action, so put it inside 4th(...) or any(...)."
             raise self._mistake(name.start_pos, message)
@@ -229,8 +230,10 @@ class _Reader:
             message = f"'and' or 'or' is missing before this.{hint}"
         return self._mistake(position, message)
 
-    def _mistake(self, position: int | None, message: str) -> MistypedError:
-        return MistypedError(self._text, position or 0, message)
+    def _mistake(
+        self, position: int | None, message: str, advice: Advice | None = None
+    ) -> MistypedError:
+        return MistypedError(self._text, position or 0, message, advice)
 
 
 def quoted(text: str) -> str:

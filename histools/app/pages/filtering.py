@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.context import choice, chosen, patient, room
 from histools.app.jobs import NotYetError
-from histools.app.remarks import without_commands
+from histools.app.remarks import explained
 from histools.cards import RANKS
-from histools.errors import HistoolsError, MistypedError
+from histools.errors import HistoolsError
 from histools.findings import RULES
 from histools.model import GAME_NAMES, SITE_NAMES
 from histools.query import kinds
@@ -113,6 +113,5 @@ def compose() -> ResponseReturnValue:
     try:
         count = count_rows(chosen(choice().but(text)))
     except HistoolsError as error:
-        message = error.message if isinstance(error, MistypedError) else error
-        return jsonify(text=text, says=without_commands(message), sound=False)
+        return jsonify(text=text, says=explained(error), sound=False)
     return jsonify(text=text, says=counted(count, "hand"), sound=bool(text))

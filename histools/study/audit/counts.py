@@ -196,7 +196,7 @@ class _Counts:
         if self._faulty:
             messages.append(
                 f"Illegal or unreadable: {counted(self._faulty, 'typed hand')}. The audit does not "
-                "count that as an error; 'histools validate' says what is wrong."
+                "count that as an error; the referee's findings say what is wrong."
             )
         if unchecked := sum(bool(self._chosen[row]) for row in self._unchecked):
             names = list(self._uncounted)
