@@ -35,9 +35,9 @@ def _serve(store: Path, presence: Presence) -> None:
     try:
         from histools.app.room import Room
         from histools.app.server import USUAL_PORT, Server
-        from histools.store.store import Store
+        from histools.migrations.gate import up_to_date
 
-        server = Server(Room(Store(store)), USUAL_PORT)
+        server = Server(Room(up_to_date(store, jobs=None)), USUAL_PORT)
         presence.announce(server.address)
         server.open_browser()
         server.run()

@@ -18,7 +18,8 @@ class Presence:
 
     def __init__(self, store: Path) -> None:
         name = xxh64_hexdigest(os.fsencode(store.resolve()))
-        self._folder = user_cache_path("histools", appauthor=False) / "app"
+        # On Windows, histools' own cache folder would lie inside the default store.
+        self._folder = user_cache_path("histools-app", appauthor=False)
         self._address, self.log = (self._folder / f"{name}.{kind}" for kind in ("address", "log"))
         self._lock = FileLock(self._folder / f"{name}.lock", timeout=0)
 

@@ -9,6 +9,7 @@ import click
 
 from histools.cli.loading import open_view, refuse_reading_options
 from histools.cli.terminal import remark
+from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.formats.reading import split_source
 from histools.formats.sources import STANDARD_INPUT, find_sources, text_bytes
@@ -16,7 +17,6 @@ from histools.formats.splitting import Piece
 from histools.ingest.chunks import replay_pieces
 from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.store.store import Store
 
 if TYPE_CHECKING:
     from histools.query.view import View
@@ -100,7 +100,7 @@ class HandSource:
             store, name = self.view.store, newest_hand(self.view)
         elif not self._paths:
             refuse_reading_options(self._house, self._encoding)
-            store = Store(self._store).require()
+            store = open_store(self._store).require()
         elif not is_number(name):
             store = self.view.store
         else:

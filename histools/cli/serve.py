@@ -9,10 +9,10 @@ import click
 from histools.cli import options
 from histools.cli.loading import refuse_reading_options
 from histools.cli.terminal import remark
+from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.formats.sources import STANDARD_INPUT, find_sources
 from histools.rules.houses import House
-from histools.store.store import Store
 
 
 @click.command()
@@ -51,7 +51,7 @@ def serve(
     from histools.app.room import Room
     from histools.app.server import Server
 
-    room = Room(Store(store), paths, house, encoding)
+    room = Room(open_store(store), paths, house, encoding)
     server, presence = Server(room, port), Presence(room.home.folder)
     # So that a temporary store is removed then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -11,13 +11,13 @@ from histools.cli import one_hand, options
 from histools.cli.hand_output import print_hand
 from histools.cli.noting import print_hand_note
 from histools.cli.terminal import remark, say
+from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.notes import Notes
 from histools.output import replacing
 from histools.present.forum import forum_text
 from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.store.store import Store
 from histools.tables.readings import hand_key
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def show(
 
         _write_page(hand_page(replays, odds_of), hand_id, output)
         return
-    notes = {} if paths else Notes(Store(store).folder).hands()
+    notes = {} if paths else Notes(open_store(store).folder).hands()
     for replay in replays:
         if forum:
             _print_for_forum(replay)

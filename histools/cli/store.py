@@ -1,8 +1,6 @@
 """``histools store``."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +8,14 @@ import click
 
 from histools.cli import options
 from histools.cli.terminal import Column, print_table, progress_bar, remark, say
-from histools.cli.upgrading import remark_if_old, telling_of_upgrade
+from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.ingest.loading import workers_for
+from histools.migrations import originals
 from histools.notes import Notes
 from histools.rules.houses import House
 from histools.store.batch import SCHEMA_VERSION
-from histools.store.store import Store
+from histools.store.store import ReadOnlyStoreError, Store
 from histools.text import counted, listed
 
 if TYPE_CHECKING:
@@ -38,24 +37,13 @@ def store(context: click.Context, store: Path | None) -> None:
         context.invoke(describe, store=store)
 
 
-def _open(folder: Path | None) -> Store:
+def _chosen(folder: Path | None) -> Path | None:
     """--store may stand before the subcommand or after it."""
-    return Store(folder or click.get_current_context().obj).require()
+    return folder or click.get_current_context().obj
 
 
-@contextmanager
-def _writing(store: Store) -> Iterator[int]:
-    """Lock the store and bring it to today's format. Gives how many hands that took."""
-    from histools.ingest import rebuilding
-
-    with store.locked():
-        with (
-            telling_of_upgrade(store),
-            workers_for(store, remark=remark) as workers,
-            progress_bar("Opening the store", None),
-        ):
-            upgraded = rebuilding.upgrade(store, workers)
-        yield upgraded
+def _open(folder: Path | None) -> Store:
+    return open_store(_chosen(folder)).require()
 
 
 @store.command()
@@ -66,7 +54,7 @@ def describe(store: Path | None) -> None:
 
     opened = _open(store)
     found = upkeep.describe(opened)
-    say(f"{opened.folder} (schema {found.schema_version})")
+    say(f"{opened.place} (schema {SCHEMA_VERSION})")
     say(
         f"{counted(found.hands.total(), 'hand')} from {counted(found.files, 'file')}, "
         f"in {counted(found.batches, 'batch', 'batches')} of {found.size / 1e6:,.1f} MB in all"
@@ -81,9 +69,9 @@ def describe(store: Path | None) -> None:
         say(f"{counted(found.conflicts, 'conflict')}: see 'histools store conflicts'.")
     if found.set_aside:
         say(f"{counted(found.set_aside, 'hand')} set aside: see 'histools store restore'.")
-    if found.schema_version < SCHEMA_VERSION:
-        remark_if_old(opened)
-    elif found.judged_by_older_rules:
+    for original in originals.kept_in(Store(opened.place)):
+        say(f"The store as it was before an upgrade is kept in {original}. It can be deleted.")
+    if found.judged_by_older_rules:
         remark(
             "Some hands were judged by an older histools; 'histools store rebuild' updates them."
         )
@@ -115,7 +103,7 @@ def compact(store: Path | None) -> None:
     from histools.store import upkeep
 
     opened = _open(store)
-    with _writing(opened):
+    with opened.locked():
         fewer = upkeep.compact(opened)
     left = len(opened.log())
     say(f"{counted(left + fewer, 'batch', 'batches')} before, {left:,} now")
@@ -130,9 +118,8 @@ def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: 
     """Make the tables anew from the hands' kept text."""
     from histools.ingest import rebuilding
 
-    opened = _open(store)
+    opened = open_store(_chosen(store), jobs, abandon=abandon).require()
     with (
-        telling_of_upgrade(opened),
         workers_for(opened, jobs, remark) as workers,
         progress_bar("Rebuilding", len(opened.listing()[0])) as progress,
     ):
@@ -145,12 +132,14 @@ def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: 
 @store.command()
 @options.store
 def upgrade(store: Path | None) -> None:
-    """Bring a store from an older histools to today's format, as any other write would.
+    """Bring a store from an older histools to today's format, as any command would.
 
-    The older histools cannot open it afterwards. To keep one that it can, copy the folder first.
+    The store as it was is kept, as a folder that the older histools can open.
     """
-    with _writing(_open(store)) as upgraded:
-        say(f"The store is {'now' if upgraded else 'already'} in format {SCHEMA_VERSION}.")
+    opened = _open(store)
+    if opened.place != opened.folder:
+        raise ReadOnlyStoreError(opened.place)
+    say(f"The store is {'now' if opened.news else 'already'} in format {SCHEMA_VERSION}.")
 
 
 _hand_ids = click.argument("hand_ids", nargs=-1, metavar="[HAND_ID]...")
@@ -175,7 +164,7 @@ def remove(hand_ids: tuple[str, ...], path: str | None, yes: bool, store: Path |
     opened, choice = _open(store), Choice([name.removeprefix("#") for name in hand_ids], path)
     if not hand_ids and path is None:
         raise HistoolsError("Give the numbers of the hands to remove, or a file with --file.")
-    with _writing(opened):
+    with opened.locked():
         effect = set_aside(opened, choice, dry_run=True)
     if not any(effect):
         raise HistoolsError("The store has no such hand in use.")
@@ -218,7 +207,7 @@ def restore(
             "Give numbers, --file or --all to restore them." if groups else "Nothing is set aside."
         )
         return
-    with _writing(opened):
+    with opened.locked():
         effect = set_aside(opened, Choice([n.removeprefix("#") for n in hand_ids], path), undo=True)
     if not any(effect):
         raise HistoolsError(

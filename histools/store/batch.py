@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from histools.errors import HistoolsError
 from histools.referee.replay import RULES_VERSION
+from histools.store import disk
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 # A batch is read whole, so this bounds the memory that any reader needs.
 BATCH_HANDS = 20_000
 # Only text that repeats is worth a dictionary.
@@ -90,18 +91,25 @@ class Batch:
     # Hands that are in its files, but are not to be given to this reader.
     hidden: Collection[int] = field(default=(), compare=False)
 
+    def format(self) -> int | None:
+        """None if its manifest does not tell. A newer histools' is refused."""
+        try:
+            number = int(json.loads(_read_bytes(self.path / MANIFEST))["schema_version"])
+        except (DamagedStoreError, ValueError, KeyError, TypeError):
+            return None
+        if number > SCHEMA_VERSION:
+            raise HistoolsError(
+                f"The store at {self.path.parent.parent} was written by a newer histools "
+                f"(schema {number}; this one reads {SCHEMA_VERSION}). Upgrade histools to open it."
+            )
+        return number
+
     @cached_property
     def manifest(self) -> Manifest:
         path = self.path / MANIFEST
+        self.format()
         try:
-            fields = json.loads(_read_bytes(path))
-            if fields["schema_version"] > SCHEMA_VERSION:
-                raise HistoolsError(
-                    f"The store at {self.path.parent.parent} was written by a newer histools "
-                    f"(schema {fields['schema_version']}; this one reads {SCHEMA_VERSION}). "
-                    "Upgrade histools to open it."
-                )
-            manifest = Manifest(**fields)
+            manifest = Manifest(**json.loads(_read_bytes(path)))
             if not _FORMAT_1_TABLES <= {*manifest.rows} <= {*manifest.checksums}:
                 raise ValueError
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -178,11 +186,9 @@ def read_trusting(path: Path) -> "pa.Table":
 
 
 def _read_bytes(path: Path) -> bytes:
-    """At once, since on Windows an open file keeps its folder from being renamed."""
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise DamagedStoreError(path, f"cannot be read: {error.strerror}") from None
+    if (data := disk.read_file(path)) is None:
+        raise DamagedStoreError(path, "is missing")
+    return data
 
 
 def write_batch(
@@ -197,7 +203,7 @@ def write_batch(
 
     def put(name: str, data: bytes) -> None:
         manifest.checksums[Path(name).stem] = zlib.crc32(data)
-        write_file(folder / name, data)
+        disk.write_file(folder / name, data)
 
     folder.mkdir(parents=True)
     for name, table in tables.items():
@@ -216,22 +222,5 @@ def write_batch(
         manifest.rows[name] = table.num_rows
         put(f"{name}.parquet", sink.getvalue())
     put(SOURCES, json.dumps(sources).encode())
-    write_file(folder / MANIFEST, json.dumps(asdict(manifest), indent=1).encode())
-    sync_folder(folder)
-
-
-def write_file(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def sync_folder(folder: Path) -> None:
-    # Windows cannot open a folder, and orders its renames without being asked.
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    disk.write_file(folder / MANIFEST, json.dumps(asdict(manifest), indent=1).encode())
+    disk.sync_folder(folder)

@@ -48,10 +48,10 @@ class DerivedTables:
         return None
 
     def put(self, batch: Batch, name: str, sections: Sections) -> Path:
-        """In a temporary folder if the store is read-only, full, or of a format without them."""
+        """In a temporary folder if the store is read-only or full."""
         data = _to_parquet(sections)
         file_name = f"{name}-{xxh3_64_hexdigest(data)}.parquet"
-        if batch.path.exists() and not batch.is_format_1:
+        if batch.path.exists():
             with suppress(OSError):
                 return _write(self._home(self._folder, batch) / file_name, data)
         try:

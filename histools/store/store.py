@@ -4,11 +4,12 @@ A commit may hold several batches. They are written in a staging folder, and ren
 commits them all. They are then moved into place, by this writer or else by the next.
 """
 
+import errno
 import json
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -16,7 +17,15 @@ from typing import TYPE_CHECKING, TypeVar
 from histools.errors import HistoolsError
 from histools.output import rename
 from histools.store import batch as batch_files
-from histools.store.batch import Batch, DamagedStoreError, Manifest, SourceRecord, Span
+from histools.store import disk
+from histools.store.batch import (
+    SCHEMA_VERSION,
+    Batch,
+    DamagedStoreError,
+    Manifest,
+    SourceRecord,
+    Span,
+)
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,6 +34,14 @@ Loaded = TypeVar("Loaded")
 
 # Holds the number of the last commit, without which nothing would tell that its batch is gone.
 _HEAD = "store.json"
+# A commit replaces the notes only when it replaces the whole store.
+NOTES = "notes.sqlite"
+_FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
+
+
+class ReadOnlyStoreError(HistoolsError):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"The store at {folder} cannot be written: it is read-only.")
 
 
 def default_folder() -> Path:
@@ -37,9 +54,14 @@ class Store:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.is_temporary = False
         self.folder = default_folder() if folder is None else Path(folder)
+        # Where the user keeps it. That is not its folder while a copy stands in for it.
+        self.place = self.folder
+        # What the migration changed, if opening it took one.
+        self.news: list[str] = []
         self._batches = self.folder / "batches"
         self._staging = self.folder / ".histools-staging"
         self._committed = self.folder / ".histools-committed"
+        self._workshop = self.folder / ".histools-workshop"
 
     def exists(self) -> bool:
         return self._batches.is_dir()
@@ -51,6 +73,20 @@ class Store:
                 "or give the files to read."
             )
         return self
+
+    def is_older(self) -> bool:
+        batches, _ = self.listing()
+        formats = [number for batch in batches if (number := batch.format())]
+        return bool(batches) and min(formats or [self._head("format")]) < SCHEMA_VERSION
+
+    def awaits_notes(self) -> bool:
+        """Whether the notes that go with its batches have yet to be moved into place."""
+        return (self._committed / NOTES).exists()
+
+    def loose_files(self) -> dict[str, Path]:
+        """Those of its own that are in no batch, by name."""
+        paths = (at / name for at in (self.folder, self._committed) for name in (_HEAD, NOTES))
+        return {path.name: path for path in paths if path.is_file()}
 
     # Reading takes no lock
 
@@ -68,18 +104,21 @@ class Store:
 
     def survey(self) -> tuple[list[Batch], list[Batch]]:
         """The current batches, and the places where batches should be but are not."""
-        last = self._last_commit()
+        last = self._head("last_commit")
         batches, _ = self.listing()
         ends = [0, *(batch.span.last for batch in batches)]
         starts = [*(batch.span.first for batch in batches), last + 1]
         spans = [Span(end + 1, start - 1) for end, start in zip(ends, starts, strict=True)]
         return batches, [Batch(self._batches / str(s), s) for s in spans if s.first <= s.last]
 
-    def _last_commit(self) -> int:
+    def last_commit(self) -> int:
+        return max([self._head("last_commit"), *(batch.span.last for batch in self.listing()[0])])
+
+    def _head(self, field: str) -> int:
         try:
-            return int(json.loads((self.folder / _HEAD).read_bytes())["last_commit"])
-        except (OSError, ValueError, KeyError, TypeError):
-            return 0  # Format 1 has none, and the next commit writes it anew.
+            return int(json.loads(disk.read_file(self.folder / _HEAD) or b"")[field])
+        except (ValueError, KeyError, TypeError):
+            return 0  # The next commit writes it anew.
 
     def log(self) -> list[Batch]:
         """The current batches, with their manifests read."""
@@ -144,12 +183,10 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Become the only writer, and finish or clear what an interrupted one left behind."""
-        from filelock import FileLock
-
         try:
-            self._batches.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / ".histools-lock"):
+            with self._lock():
                 self._tidy()
+                shutil.rmtree(self._workshop, ignore_errors=True)
                 try:
                     yield
                 finally:
@@ -159,6 +196,39 @@ class Store:
                 f"The store at {self.folder} cannot be written: {error.strerror or error}. "
                 "What it held is safe; run the command again once that is mended."
             ) from None
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        with ExitStack() as held:
+            try:
+                self._batches.mkdir(parents=True, exist_ok=True)
+                if self.place != self.folder or _is_read_only(self._batches):
+                    raise ReadOnlyStoreError(self.place)
+                held.enter_context(FileLock(self.folder / ".histools-lock"))
+            except OSError as error:
+                if error.errno in _FORBIDDEN:
+                    raise ReadOnlyStoreError(self.place) from None
+                raise
+            yield
+
+    @contextmanager
+    def workshop(self) -> Iterator[Path]:
+        """Take the lock, and give an empty folder on the same disk for as long as it is held."""
+        with self.locked():
+            self._workshop.mkdir()
+            try:
+                yield self._workshop
+            finally:
+                shutil.rmtree(self._workshop, ignore_errors=True)
+
+    def adopt(self, other: "Store") -> None:
+        """Commit the batches and the notes of a store in the workshop, which must cover these."""
+        self._staging.mkdir(exist_ok=True)
+        for path in [*(batch.path for batch in other.listing()[0]), *other.folder.glob(NOTES)]:
+            rename(path, self._staging / path.name)
+        self.publish()
 
     def stage(
         self,
@@ -175,11 +245,12 @@ class Store:
         spans = [span for path in _list(self._staging) if (span := Span.parse(path.name))]
         if not spans:
             return
-        last = max(self._last_commit(), *(span.last for span in spans))
-        batch_files.write_file(self._staging / _HEAD, json.dumps({"last_commit": last}).encode())
-        batch_files.sync_folder(self._staging)
+        last = max(self._head("last_commit"), *(span.last for span in spans))
+        head = {"last_commit": last, "format": SCHEMA_VERSION}
+        disk.write_file(self._staging / _HEAD, json.dumps(head).encode())
+        disk.sync_folder(self._staging)
         rename(self._staging, self._committed)
-        batch_files.sync_folder(self.folder)
+        disk.sync_folder(self.folder)
         self._tidy()
 
     def is_tidy(self) -> bool:
@@ -189,8 +260,9 @@ class Store:
         if self._committed.exists():
             # The head sorts last, and so never counts a batch that has yet to arrive.
             for path in sorted(self._committed.iterdir()):
-                rename(path, (self.folder if path.name == _HEAD else self._batches) / path.name)
-            batch_files.sync_folder(self._batches)
+                rename(path, (self._batches if Span.parse(path.name) else self.folder) / path.name)
+            disk.sync_folder(self._batches)
+            disk.sync_folder(self.folder)
             self._committed.rmdir()
         shutil.rmtree(self._staging, ignore_errors=True)
         waste = self.folder / ".histools-waste"
@@ -201,6 +273,11 @@ class Store:
                 waste.mkdir(exist_ok=True)
                 rename(batch.path, waste / batch.path.name)
         shutil.rmtree(waste, ignore_errors=True)
+
+
+def _is_read_only(folder: Path) -> bool:
+    """A folder that is marked so is left alone even by a user who could write to it."""
+    return not (os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222)
 
 
 def _list(folder: Path) -> list[Path]:

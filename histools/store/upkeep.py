@@ -17,7 +17,6 @@ _SMALL_BATCHES_TOLERATED = 7
 
 
 class Description(NamedTuple):
-    schema_version: int
     batches: int
     size: int
     files: int
@@ -41,9 +40,6 @@ def _describe(log: list[Batch]) -> Description:
         hands.update(_tuples(batch, "hands", "site", "game", "verdict", "rules"))
         readings.update(_tuples(batch, "readings", "kind", "state"))
     return Description(
-        schema_version=min(
-            (b.manifest.schema_version for b in log), default=Manifest.schema_version
-        ),
         batches=len(log),
         size=sum(file.stat().st_size for batch in log for file in batch.path.glob("*")),
         files=len(merge_sources(log)),
@@ -96,7 +92,7 @@ def _problems(batch: Batch, seen: set[int]) -> Iterator[str]:
         elif name == "hands" and (len(keys[name]) < count or keys[name] & seen):
             yield f"{batch.path / name}.parquet repeats a hand."
     seen |= keys.get("hands", set())
-    held = keys.get("hands" if batch.is_format_1 else "readings")
+    held = keys.get("readings")
     for name in (name for name in keys if held is not None and keys[name] - held):
         yield f"{batch.path / name}.parquet has rows for hands that the batch does not hold."
 

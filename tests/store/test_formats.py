@@ -15,7 +15,7 @@ from histools.query import deriving
 from histools.stats import catalogue
 from histools.stats.facts import WHO
 from histools.stats.tally import RunningSum, labelled
-from histools.store import batch
+from histools.store import disk
 from histools.study.statistics import sums
 from tests.conftest import ROOT, SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, holdem, write
@@ -81,7 +81,7 @@ def test_an_upgrade_on_a_full_disk_changes_nothing(old, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     before = files(old / "batches")
-    monkeypatch.setattr(batch, "write_file", full)
+    monkeypatch.setattr(disk, "write_file", full)
     assert "No space left" in run("store", "upgrade", exit_code=2).stderr
     assert files(old / "batches") == before
 

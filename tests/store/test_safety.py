@@ -18,7 +18,7 @@ import histools
 from histools.formats.sources import find_sources
 from histools.ingest import chunks, importing, watching
 from histools.ingest.importing import Importer
-from histools.store import batch
+from histools.store import disk
 from histools.store.store import Store
 from histools.workers.executors import Workers
 from tests.conftest import INTERRUPTIBLE, ROOT, SAMPLES, SITES, run, site_text
@@ -181,7 +181,7 @@ def test_a_full_disk(store, clean, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(batch, "write_file", full)
+        patched.setattr(disk, "write_file", full)
         assert "No space left" in run("import", SIMULATED, exit_code=2).stderr
     assert {path.parent for path in store.rglob("*.parquet")} == {*batches(store)}
     check_recovery(clean)

@@ -1,0 +1,29 @@
+"""Opening a user's store. Every command, Python and the app go through here."""
+
+import os
+from collections.abc import Callable
+
+from histools.progress import ProgressDisplay, no_display
+from histools.store.store import Store
+
+
+def up_to_date(
+    folder: str | os.PathLike[str] | None,
+    remark: Callable[[str], None] = lambda _: None,
+    display: ProgressDisplay = no_display,
+    jobs: int | None = 1,
+    *,
+    abandon: bool = False,
+) -> Store:
+    """The store in today's format, which need not exist yet.
+
+    ``remark`` is told of a migration once that is done. ``abandon`` gives up the batches whose
+    text is lost, which would otherwise stop it.
+    """
+    store = Store(folder)
+    if store.is_older() or store.awaits_notes():
+        # Only now, since this needs the data libraries.
+        from histools.migrations.migration import migrate
+
+        return migrate(store, remark, display, jobs, abandon=abandon)
+    return store

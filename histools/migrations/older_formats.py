@@ -1,0 +1,120 @@
+"""What the batches of formats 1 and 2 keep, as today's readings. Nothing else knows them.
+
+Format 1 has the four stud tables, with its list of files in the manifest. Format 2 adds the other
+tables, ``readings`` and ``sources.json``.
+"""
+
+import json
+import os
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import PurePath
+from typing import Any
+
+import pyarrow as pa
+
+from histools.formats.sources import STANDARD_INPUT
+from histools.ingest.rebuilding import Contents, cut_off_only
+from histools.store import disk, kept
+from histools.store.batch import (
+    MANIFEST,
+    SOURCES,
+    Batch,
+    DamagedStoreError,
+    SourceRecord,
+    read_trusting,
+)
+from histools.tables.readings import Reading
+from histools.tables.schema import without
+
+_IN_FORMAT_1 = [
+    *("hand_key", "site", "hand_id", "verdict", "file", "line"),
+    *("format", "rules", "rules_toml", "context", "text"),
+]
+
+
+class OlderBatches:
+    def __init__(self, batches: list[Batch]) -> None:
+        self._batches = {batch.span: _OlderBatch(batch) for batch in batches}
+        older = self._batches.values()
+        # Format 1 left a hand that was cut off in its batch, and struck it out in a later one.
+        self._completed = [key for batch in older for key in batch.manifest.get("completes", ())]
+        self._find_origin = _origin_finder([path for batch in older for path in batch.sources])
+
+    def contents(self, batch: Batch) -> Contents:
+        """Raises DamagedStoreError if its text is lost."""
+        older = self._batches[batch.span]
+        hands = older.table("hands")
+        if older.has_readings:
+            readings = kept.from_table(older.table("readings"))
+            kept.fill_from(hands, readings)
+        else:
+            rows = without(hands, self._completed).select(_IN_FORMAT_1).to_pylist()
+            readings = [Reading(digest=0, kind="stud", hero_seat=None, **row) for row in rows]
+        for reading in readings:
+            reading.origin = reading.origin or self._find_origin(reading.file)
+        with suppress(DamagedStoreError):
+            cut_off_only(readings, older.table("findings"))
+        return Contents(readings, older.sources, bool(older.manifest.get("forgets_sources")))
+
+
+class _OlderBatch:
+    """Its text is all that must be whole. Without a manifest, that is trusted."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._path = batch.path
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        with suppress(ValueError, KeyError, TypeError):
+            fields = json.loads(disk.read_file(self._path / MANIFEST) or b"")
+            if isinstance(fields["checksums"]["hands"], int):
+                return dict(fields)
+        return {}
+
+    @property
+    def has_readings(self) -> bool:
+        later_files = ("readings.parquet", "details.parquet", SOURCES)
+        return any((self._path / name).exists() for name in later_files)
+
+    @cached_property
+    def sources(self) -> dict[str, SourceRecord]:
+        try:
+            listed = self.manifest.get("sources") or json.loads(self._checked(SOURCES))
+            return {path: SourceRecord(*fields) for path, fields in listed.items()}
+        except (DamagedStoreError, ValueError, TypeError, AttributeError):
+            return {}  # Its files are only read again.
+
+    def table(self, name: str) -> pa.Table:
+        self._checked(f"{name}.parquet")
+        return read_trusting(self._path / f"{name}.parquet")
+
+    def _checked(self, name: str) -> bytes:
+        path = self._path / name
+        if (data := disk.read_file(path)) is None:
+            raise DamagedStoreError(path, "is missing")
+        if self.manifest and zlib.crc32(data) != self.manifest["checksums"].get(path.stem):
+            raise DamagedStoreError(path, "does not match its checksum")
+        return data
+
+
+def _origin_finder(sources: list[str]) -> Callable[[str], str]:
+    """Format 1 has a hand's file as it was typed, and whole paths only in its list of sources."""
+    by_name = defaultdict(list)
+    for path in map(PurePath, sources):
+        by_name[path.name].append(path)
+
+    @cache
+    def find(file: str) -> str:
+        # A hand in an archive names its member after the archive's own path.
+        for typed in (PurePath(file), *PurePath(file).parents):
+            tail = tuple(part for part in typed.parts if part != "..")
+            paths = {path for path in by_name[typed.name] if path.parts[-len(tail) :] == tail}
+            if len(paths) == 1:
+                return str(paths.pop())
+        return file if file == STANDARD_INPUT else os.path.abspath(file)  # noqa: PTH100
+
+    return find

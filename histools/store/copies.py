@@ -1,0 +1,56 @@
+"""Copying a store's own files as they are, sound or not, and nothing else that lies beside them."""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from histools import snapshots
+from histools.errors import HistoolsError
+from histools.store import disk
+from histools.store.batch import DamagedStoreError
+from histools.store.store import NOTES, Store
+
+
+def files_of(store: Store) -> Iterator[tuple[str, bytes]]:
+    """Each file's place in a store's folder, and its bytes. No writer may be at work."""
+    for batch in store.listing()[0]:
+        for path in sorted(batch.path.iterdir()):
+            if path.is_file():
+                yield f"batches/{batch.span}/{path.name}", _read(path)
+    for name, path in store.loose_files().items():
+        yield name, _notes(path) if name == NOTES else _read(path)
+
+
+def copy_store(store: Store, folder: Path) -> None:
+    (folder / "batches").mkdir(parents=True)
+    for name, data in files_of(store):
+        (folder / name).parent.mkdir(exist_ok=True)
+        disk.write_file(folder / name, data)
+    for each in (*(folder / "batches").iterdir(), folder / "batches", folder):
+        disk.sync_folder(each)
+
+
+def copy_notes(store: Store, folder: Path) -> bool:
+    """False if there are none."""
+    if path := store.loose_files().get(NOTES):
+        disk.write_file(folder / NOTES, _notes(path))
+    return path is not None
+
+
+def _read(path: Path) -> bytes:
+    if (data := disk.read_file(path)) is None:
+        raise DamagedStoreError(path, "is missing")
+    return data
+
+
+def _notes(path: Path) -> bytes:
+    """Notes are written without the store's lock, so sound ones are copied by SQLite."""
+    try:
+        if snapshots.is_sound(path):
+            with TemporaryDirectory(prefix="histools-") as folder:
+                snapshots.copy(path, Path(folder, NOTES))
+                return _read(Path(folder, NOTES))
+    except sqlite3.Error as error:
+        raise HistoolsError(f"The notes in {path} cannot be copied: {error}.") from None
+    return _read(path)
