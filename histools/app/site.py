@@ -26,8 +26,9 @@ from histools.app.pages import (
     running,
     sources,
     spots,
+    you,
 )
-from histools.app.remarks import excerpt, moment, site_names, without_commands
+from histools.app.remarks import excerpt, explained, moment, site_names, without_commands
 from histools.app.room import Room
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
@@ -38,13 +39,22 @@ from histools.store.kept import label
 
 _PAGES = (
     *(home, results, hands, hand, review, notes, spots, players),
-    *(equity, checks, sources, running, filtering, noting),
+    *(equity, checks, you, sources, running, filtering, noting),
 )
-_FILTERS = (without_commands, moment, is_bare_date, excerpt, game_names, site_names, label)
+_FILTERS = (
+    explained,
+    without_commands,
+    moment,
+    is_bare_date,
+    excerpt,
+    game_names,
+    site_names,
+    label,
+)
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_NEED_NO_HANDS = (None, "sources", "equity", "running")
+_NEED_NO_HANDS = (None, "sources", "equity", "running", "you")
 _SAMPLES = "samples"
 # Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
 _LIMITS = {"MAX_FORM_MEMORY_SIZE": 4_000_000, "MAX_FORM_PARTS": 100_000}

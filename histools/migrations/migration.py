@@ -20,6 +20,7 @@ from histools.notes import HandRef, Notes
 from histools.progress import Progress, ProgressDisplay
 from histools.store.batch import SCHEMA_VERSION, DamagedStoreError, Span
 from histools.store.copies import copy_notes, copy_store
+from histools.store.owners import owners
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 from histools.text import counted
 
@@ -108,7 +109,9 @@ def convert(
 def carry_notes(older: Store, renewed: Store, conversion: Conversion) -> None:
     """Damaged notes go along as they are, so that they keep nobody from their hands."""
     if copy_notes(older, renewed.folder) and snapshots.is_sound(renewed.folder / NOTES):
-        Notes(renewed.folder).follow(conversion.moves.items())
+        notes = Notes(renewed.folder)
+        notes.follow(conversion.moves.items())
+        notes.keep_assumed_owners(owners(renewed.log()))
 
 
 def _news(conversion: Conversion) -> Iterator[str]:

@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from histools.errors import HistoolsError
+from histools.errors import Advice, HistoolsError
 from histools.output import rename
 from histools.store import batch as batch_files
 from histools.store import disk
@@ -68,10 +68,7 @@ class Store:
 
     def require(self) -> "Store":
         if not self.exists():
-            raise HistoolsError(
-                f"There is no store at {self.folder}. Run 'histools import PATH' first, "
-                "or give the files to read."
-            )
+            raise HistoolsError(f"There is no store at {self.place}.", Advice.IMPORT_FIRST)
         return self
 
     def is_older(self) -> bool:
@@ -194,7 +191,7 @@ class Store:
         except OSError as error:
             raise HistoolsError(
                 f"The store at {self.folder} cannot be written: {error.strerror or error}. "
-                "What it held is safe; run the command again once that is mended."
+                "What it held is safe; try again once that is mended."
             ) from None
 
     @contextmanager

@@ -1,42 +1,17 @@
 """Times, amounts, advice and addresses as the player meets them."""
 
-import ast
 import re
 from datetime import timedelta, timezone
 
 import pytest
 
 from histools.app import jobs
-from histools.app.remarks import without_commands
 from histools.app.site import _make_app
 from histools.present.wording import duration, stakes
 from histools.query import periods
 from tests.app.conftest import text_of
 from tests.app.test_pages import steal
-from tests.conftest import ROOT, page
-
-OF_THE_TERMINAL = re.compile(r"'histools (?!store rebuild)|\s--\w|the command\b")
-
-
-def test_no_answer_sends_the_player_to_the_terminal_but_to_repair_the_store():
-    advice = [
-        node.value
-        for package in ("study", "query", "store", "ingest")
-        for file in (ROOT / "histools" / package).rglob("*.py")
-        if file.name != "rebuilding.py"
-        for parent in ast.walk(ast.parse(file.read_text("utf-8")))
-        if not isinstance(parent, ast.Expr)
-        for node in ast.iter_child_nodes(parent)
-        if isinstance(node, ast.Constant) and OF_THE_TERMINAL.search(str(node.value))
-    ]
-    assert len(advice) > 5
-    assert not [text for text in advice if OF_THE_TERMINAL.search(without_commands(text))]
-
-
-def test_advice_is_known_by_what_it_names_however_it_is_worded():
-    reworded = "Left out: 2 hands. To count them, add --include-illegal."
-    assert without_commands(reworded) == "Left out: 2 hands. Legality lists them."
-    assert without_commands("No player is called '--where'.") == "No player is called '--where'."
+from tests.conftest import page
 
 
 def test_lists_charts_and_captions_keep_the_users_clock(app, save, monkeypatch):

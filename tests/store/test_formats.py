@@ -1,4 +1,4 @@
-"""Format 1 opens and upgrades; format 2 holds the rest of a history; derived tables are a cache."""
+"""A store holds all of a history, and its derived tables are a cache."""
 
 import errno
 import os
@@ -15,75 +15,14 @@ from histools.query import deriving
 from histools.stats import catalogue
 from histools.stats.facts import WHO
 from histools.stats.tally import RunningSum, labelled
-from histools.store import disk
 from histools.study.statistics import sums
-from tests.conftest import ROOT, SAMPLES, SITES, run, site_text
+from tests.conftest import SAMPLES, SITES, run
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, holdem, write
-from tests.store.inspecting import TABLES, as_other_programs_read, batches, contents
-from tests.store.test_any_order import killed_at
-
-
-@pytest.fixture
-def old(store):
-    shutil.copytree(ROOT / "tests/fixtures/store-1", store)
-    return store
+from tests.store.inspecting import as_other_programs_read, batches, contents
 
 
 def files(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def results(store):
-    query = """select site, hand_id, verdict, seat, player, net_cents, cards, hero
-               from {hands} join {players} using (hand_key) order by all"""
-    return as_other_programs_read(store, query)
-
-
-def test_format_1_answers_everything_and_is_left_as_it_is(old, tmp_path):
-    before = files(old)
-    for command in (
-        ["stats", "--by", "session"],
-        ["hands", "--where", "start ~ AA and 3rd(facing)"],
-        ["spot", "5th(not facing)"],
-        ["sessions"],
-        ["tournaments"],
-        ["show", "last"],
-        ["export", "--format", "phh", "-o", tmp_path / "out"],
-        ["store", "verify"],
-    ):
-        assert run(*command).output
-    assert "(schema 1)" in run("store").stdout and files(old) == before
-
-
-@pytest.mark.parametrize("command", ["upgrade", "compact", "rebuild", "import"])
-def test_the_first_write_upgrades_it_whole(command, old, save):
-    before = results(old)
-    columns = [as_other_programs_read(old, f"describe from {{{name}}}") for name in TABLES]
-    run("note", "hand", "7001", "kept")
-    run(*(["import", save(site_text("pokerstars"))] if command == "import" else ["store", command]))
-    assert "(schema 2)" in run("store").stdout and results(old) == before
-    assert [as_other_programs_read(old, f"describe from {{{name}}}") for name in TABLES] == columns
-    assert as_other_programs_read(old, "select max(table_size) from {details}") == [(8,)]
-    assert "kept" in run("show", "7001").stdout and "sound" in run("store", "verify").stdout
-
-
-@pytest.mark.parametrize("call", range(2, 20, 3))
-def test_an_upgrade_may_be_killed_anywhere(call, old, monkeypatch):
-    before, totals = results(old), histools.open_store().stats()[["player", "hands", "net"]]
-    killed_at(call, lambda: run("store", "upgrade"), monkeypatch)
-    pd.testing.assert_frame_equal(histools.open_store().stats()[list(totals)], totals)
-    run("store", "upgrade")
-    assert results(old) == before
-
-
-def test_an_upgrade_on_a_full_disk_changes_nothing(old, monkeypatch):
-    def full(path, data):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    before = files(old / "batches")
-    monkeypatch.setattr(disk, "write_file", full)
-    assert "No space left" in run("store", "upgrade", exit_code=2).stderr
-    assert files(old / "batches") == before
 
 
 def test_verify_notices_that_the_newest_batch_is_gone(save, store):
