@@ -52,8 +52,8 @@ def frames(replay: Replay) -> list[Frame]:
     return _FrameMaker(replay).run() if replay.dealt_in else []
 
 
-def caption(replay: Replay, *, local: bool = False) -> str:
-    """The game, stakes, site, table and time: in UTC, or on the user's own clock."""
+def caption(replay: Replay) -> str:
+    """The game, stakes, site, table and time, which is on the user's own clock."""
     hand, stakes = replay.hand, replay.hand.stakes
     parts = [
         GAME_NAMES.get(hand.game or "", "Not a stud hand" if hand.other_game else "Unknown game")
@@ -67,7 +67,7 @@ def caption(replay: Replay, *, local: bool = False) -> str:
     if hand.bare_date:
         parts.append(str(hand.bare_date))
     elif hand.time:
-        time = on_own_clock(hand.time, hand.zone_known and local)
+        time = on_own_clock(hand.time, hand.zone_known)
         parts.append(f"{time:%Y-%m-%d %H:%M} {zone(time) if hand.zone_known else '(zone unknown)'}")
     return ", ".join(filter(None, parts))
 

@@ -56,7 +56,7 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
     times, zones_known = ([curve[name].iloc[0], *curve[name]] for name in ("time", "zone_known"))
     days = list(map(day, map(on_own_clock, times, zones_known)))
     stops = list(map(Stop, [0, *curve["hands"]], days, map(in_words, [0, *net])))
-    moments = ["" if pd.isna(time) else f"{time:%Y-%m-%dT%H:%M:%S}" for time in times]
+    moments = ["" if pd.isna(time) else f"{time:%Y-%m-%dT%H:%M:%S}Z" for time in times]
     unit = currency_name(currency) if in_money else "big bets"
     along = counted(stops[-1].hands, "hand")
     return Panel(

@@ -28,7 +28,7 @@ def hand_data(replay: Replay, odds: HandOdds | None = None, *, step: int = 0) ->
     hand, pictures = replay.hand, frames(replay) or [_nothing_to_replay(replay)]
     return {
         "id": shortened(hand.hand_id or "without a number"),
-        "caption": caption(replay, local=True),
+        "caption": caption(replay),
         "source": f"{file_name(hand.file)}, line {hand.line:,}",
         "verdict": replay.verdict,
         "step": step,

@@ -88,6 +88,7 @@ _CARDS, _BOARD = kinds.Cards(), kinds.Cards(face_up=True)
 _SIZE = kinds.Number((2, 5, 10, 20, 40))
 _RESULT = kinds.Number((-5, -2, -0.5, 0, 2, 5))
 _DAY, _MONTH = kinds.When("day", "%Y-%m-%d"), kinds.When("month", "%Y-%m")
+_SITTING = kinds.Sitting("minute", "%Y-%m-%dT%H:%M")
 _UNDATED = "undated"
 
 # fmt: off
@@ -118,7 +119,7 @@ _OF_THE_HAND = [
     Field("day", _DAY, "The same as date", sql="{t}.time", blank=_UNDATED),
     Field("month", _MONTH, "The date, by month", sql="{t}.time", blank=_UNDATED),
     Field("year", kinds.When("year", "%Y"), "The date, by year", sql="{t}.time", blank=_UNDATED),
-    Field("session", kinds.When("minute", "%Y-%m-%dT%H:%M"), "When the player's sitting began",
+    Field("session", _SITTING, "When the player's sitting began",
           sql="{session}", blank=_UNDATED),
     Field("stack_bb", kinds.Number((5, 10, 20, 40)), "Their stack before the hand, in big bets",
           lambda c: c.big_bets(c.facts.seat("stack_cents"))),

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from histools.cards import HIDDEN, NAMES, RANKS
 from histools.money import parse_money, plain
 from histools.odds.patterns import parse_pattern
-from histools.query.periods import moment_at, parse_period
+from histools.query.periods import Period, local_sql, moment_at, order_sql, parse_period
 from histools.rules.games import ACE_LOW_GAMES, GAMES
 from histools.stats.cards_seen import CardRows
 from histools.stats.facts import Ints
@@ -151,9 +151,7 @@ class Rank(Kind):
     def compare(self, column: str, operator: str, value: int, bind: Bind) -> str:
         rank = bind(value)
         if value == ACE_HIGH:
-            # The table that the column is from has the game too.
-            game = column.partition(".")[0] + ".game"
-            rank = f"if({game} in {ACE_LOW_GAMES}, {ACE_LOW}, {rank})"
+            rank = f"if({_beside(column, 'game')} in {ACE_LOW_GAMES}, {ACE_LOW}, {rank})"
         return f"{column} {operator} {rank}"
 
     def label(self, value: int) -> str:
@@ -161,6 +159,11 @@ class Rank(Kind):
 
     def place(self, value: int) -> int:
         return -value
+
+
+def _beside(column: str, name: str) -> str:
+    """Another column of the same table."""
+    return f"{column.partition('.')[0]}.{name}"
 
 
 @dataclass
@@ -224,19 +227,42 @@ class When(Kind):
     def parse(self, word: str) -> Any:
         return parse_period(word)
 
-    def compare(self, column: str, operator: str, value: Any, bind: Bind) -> str:
-        start, end = value
+    def compare(self, column: str, operator: str, value: Period, bind: Bind) -> str:
+        time = column, self._zone_known(column)
         if operator in _EQUALITY:
-            within = f"({column} >= {bind(start)} and {column} < {bind(end)})"
+            begun = value.is_from_sql(*time, value.start)
+            within = f"({begun} and {value.is_before_sql(*time, value.end)})"
             return within if operator == "=" else f"not {within}"
-        bound = start if operator in ("<", ">=") else end
-        return f"{column} {'<' if '<' in operator else '>='} {bind(bound)}"
+        test = value.is_before_sql if "<" in operator else value.is_from_sql
+        return test(*time, value.start if operator in ("<", ">=") else value.end)
 
     def group(self, column: str) -> str:
-        return f"epoch_ms(date_trunc('{self.unit}', epoch_ms({column})))"
+        return self._truncated(local_sql(column, self._zone_known(column)))
+
+    def sortable(self, column: str, bind: Bind) -> str:
+        return order_sql(column, self._zone_known(column))
 
     def label(self, value: int) -> str:
         return f"{moment_at(value):{self.form}}"
+
+    def _zone_known(self, column: str) -> str:
+        return _beside(column, "zone_known")
+
+    def _truncated(self, local: str) -> str:
+        return f"epoch_ms(date_trunc('{self.unit}', epoch_ms({local})))"
+
+
+class Sitting(When):
+    """A hand's column is on the user's clock already. What is compared is a row of the sittings."""
+
+    def group(self, column: str) -> str:
+        return self._truncated(column)
+
+    def sortable(self, column: str, bind: Bind) -> str:
+        return column
+
+    def _zone_known(self, column: str) -> str:
+        return _beside(column, "slot.zoned")
 
 
 @dataclass

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.formats.limits import SEATS
+from histools.query.periods import local_sql
 from histools.query.sql import Sql
 from histools.query.view import View
 
@@ -32,14 +33,15 @@ def take_census(view: View) -> Census:
 
     def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
         rows = sql.seats(predicate)
+        dated = f"(select s.*, {local_sql('s.time', 's.zone_known')} as local from {rows}) s"
         kinds = f"""
             select s.site, s.game, s.currency, s.tournament, count(distinct s.hand_key) as hands,
-                epoch_ms(min(s.time)) as first, epoch_ms(max(s.time)) as last,
+                epoch_ms(min(s.local)) as first, epoch_ms(max(s.local)) as last,
                 min(s.small_bet) as least_small, min(s.big_bet) as least_big,
                 max(s.small_bet) as most_small, max(s.big_bet) as most_big,
                 bool_or(s.time is not null and not s.zone_known) as zoneless,
                 bool_or(contains(s.code, 'inferred-stakes')) as stakes_inferred
-            from {rows} group by all order by hands desc, s.site, s.game, s.currency"""
+            from {dated} group by all order by hands desc, s.site, s.game, s.currency"""
         largest = f"order by s.final_pot_bb desc, s.hand_key limit {_BIGGEST_POTS * SEATS}"
         return sql.run(kinds), sql.run(f"select s.hand_key from {rows} {largest}")
 

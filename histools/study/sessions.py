@@ -12,7 +12,7 @@ from histools.model import GAME_NAMES
 from histools.money import CHIPS, decimal
 from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of, parse_value
-from histools.query.periods import Period, local_time, moment_at
+from histools.query.periods import DAY, MINUTE, Period, ahead, local_moment, local_time
 from histools.query.predicate import Comparison, Not, Predicate, all_of
 from histools.query.sql import BEGINNING, GAP_MS, Sql
 from histools.query.view import View
@@ -24,7 +24,6 @@ from histools.tournament import TournamentResult
 _LEAST_MINUTES = 10
 _SITTING = ["person", "session", "zone_known"]
 _ROW = [*_SITTING, "tournament", "currency"]
-_MINUTE, _DAY = 60_000, 86_400_000
 # Whoever plays less often than this has so few hands that all can be read.
 _DAYS_A_SITTING = 3
 
@@ -48,14 +47,15 @@ def last_session(view: View, losses: int = 3) -> Session | None:
     parts = _newest_parts(view, 1, with_luck=True)
     if parts.empty:
         return None
-    newest = parts.nlargest(1, "end")[_SITTING].iloc[0]
+    newest = parts.nlargest(1, "recency")[_SITTING].iloc[0]
     parts = parts[(parts[_SITTING] == newest).all(axis=1)]
     by_game = parts.groupby(["tournament", "currency", "game"], as_index=False, sort=False).agg(
         hands=("hands", "sum"), unread=("unread", "sum"), net=("net", "sum")
     )
     games = by_game.assign(net=_money(by_game["net"], by_game["unread"] < by_game["hands"]))
     began = int(parts["session"].iloc[0])
-    sitting = view.where(is_one_of("session", Period(began, began + 1), text="the last session"))
+    stored = Period(began, began + 1, ahead=0)
+    sitting = view.where(is_one_of("session", stored, text="the last session"))
     lost = [Comparison(FIELDS["net"], "<", (0,))]
     if not parts["tournament"].all():
         lost.append(is_one_of("tournament", False))
@@ -76,7 +76,7 @@ def since_last_session(view: View) -> View:
 
 def undated(view: View) -> int:
     """How many of the chosen hands are in no session, for want of a time."""
-    has_time = Comparison(FIELDS["date"], ">=", (Period(BEGINNING, 0),))
+    has_time = Comparison(FIELDS["date"], ">=", (Period(BEGINNING, 0, ahead=0),))
     return view.count(all_of([_predicate(view), Not(has_time)]))
 
 
@@ -98,11 +98,11 @@ def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
             time: int | None = sql.run(f"select max(s.time) from {rows}")[0][0].as_py()
             return time
 
-        since = max((view.ask(newest, predicate) or 0) - top * _DAYS_A_SITTING * _DAY, BEGINNING)
+        since = max((view.ask(newest, predicate) or 0) - top * _DAYS_A_SITTING * DAY, BEGINNING)
         parts = _parts(view, since, with_luck)
         is_cut = parts["session"] < since + GAP_MS
-        ends = parts[~is_cut].groupby(_SITTING)["end"].max()
-        if ends[ends > max([since, *parts.loc[is_cut, "end"]])].nunique() >= top:
+        ends = parts[~is_cut].groupby(_SITTING)["recency"].max()
+        if ends[ends > max([since + DAY, *parts.loc[is_cut, "recency"]])].nunique() >= top:
             return parts
     return _parts(view, BEGINNING, with_luck)
 
@@ -126,24 +126,27 @@ def _parts(view: View, since: int, with_luck: bool) -> pd.DataFrame:
             group by all order by start, game""")
 
     parts: pd.DataFrame = view.ask(question, predicate).to_pandas()
-    return parts
+    # A time without a zone is taken for the user's own, so that all sittings fall in one order.
+    ends = zip(parts["end"], parts["zone_known"], strict=True)
+    recency = [end if zone_known else end - ahead(end) for end, zone_known in ends]
+    return parts.assign(recency=np.array(recency, np.int64))
 
 
 def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
     parts = _with_prizes(view, parts)
     if top:
-        newest = parts.groupby(_ROW)["end"].transform("max").rank(method="dense", ascending=False)
-        parts = parts[newest <= top]
+        ends = parts.groupby(_ROW)["recency"].transform("max")
+        parts = parts[ends.rank(method="dense", ascending=False) <= top]
     rows = parts.groupby(_ROW, as_index=False).agg(
         **{name: (name, _joined) for name in ("site", "player", "game")},
         **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net", "luck")},
         all_ins=("luck", "count"),
         tables=("table_name", "nunique"),
         start=("start", "min"),
-        end=("end", "max"),
+        **{name: (name, "max") for name in ("end", "recency")},
     )
-    rows = rows.sort_values(["end", *_ROW], ascending=False, ignore_index=True).iloc[: top or None]
-    minutes = (rows["end"] - rows["start"]) / _MINUTE
+    rows = rows.sort_values(["recency", *_ROW], ascending=False, ignore_index=True)[: top or None]
+    minutes = (rows["end"] - rows["start"]) / MINUTE
     is_money = ~(rows["tournament"] & (rows["currency"] == CHIPS)) & (
         rows["unread"] < rows["hands"]
     )
@@ -161,7 +164,7 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
             "net": _money(rows["net"], is_money),
             "per_hour": _money(per_hour, is_money & (minutes >= _LEAST_MINUTES)),
             "luck": _money(rows["luck"].round(), rows["all_ins"] > 0),
-            "session": [f"{moment_at(int(start)):%Y-%m-%dT%H:%M}" for start in rows["session"]],
+            "session": list(map(_name, rows["session"], rows["zone_known"])),
         }
     )
 
@@ -181,6 +184,10 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
             parts.loc[own.index, ["currency", "net", "unread"]] = [result.currency, 0, 0]
             parts.loc[own["end"].idxmax(), "net"] = result.net
     return parts
+
+
+def _name(start: int, zone_known: bool) -> str:
+    return f"{local_moment(start, zone_known):%Y-%m-%dT%H:%M}"
 
 
 def _joined(names: "pd.Series[str]") -> str:
