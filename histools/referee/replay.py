@@ -31,7 +31,7 @@ from histools.rules.houses import HOUSES, House
 from histools.text import listed
 
 # Goes up whenever a change to the readers or the rules could change a stored row.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 def replay(hand: Hand, house: House | None = None) -> Replay:
