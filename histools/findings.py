@@ -3,8 +3,10 @@
 from typing import Literal, NamedTuple, get_args
 
 Severity = Literal["error", "warning", "note"]
-Verdict = Literal["legal", "illegal", "unreadable", "skipped"]
+Verdict = Literal["legal", "illegal", "unreadable", "skipped", "unfinished"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+# Stud hands of which the tables hold no players, actions or money, and which a whole text replaces.
+WITHOUT_RESULT: tuple[Verdict, ...] = ("unreadable", "unfinished")
 WEIGHTY_LINE = "this line carries cards or money, but is not understood"
 
 # Every code, with the rule behind it. Codes are stable: scripts depend on them.
@@ -61,6 +63,7 @@ RULES: dict[str, str] = {
     "payout/unverified": "Hidden cards or an earlier fault prevent a full check of the payout.",
     "record/summary-differs": "What a history repeats about seats and play must agree with them.",
     "record/out-of-order": "A street's cards come before its betting, and the payout after both.",
+    "record/unfinished": "A hand that stops early is checked that far, and counts in no result.",
     "record/conflict": "Two histories of one hand must tell the same story.",
 }
 

@@ -174,6 +174,8 @@ class Hand:
     shows_in_order: bool = True
     # Whether the file stops where more of the payout could have followed.
     may_continue: bool = False
+    # Whether it may stop before its end, as a position does, without being damaged.
+    may_stop_early: bool = False
 
     def __repr__(self) -> str:
         game = self.game or "no stud"

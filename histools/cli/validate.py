@@ -138,5 +138,5 @@ def _summarise(verdicts: Counter[str], codes: Counter[tuple[str, str]]) -> None:
         label = click.style(f"{severity:<7}", COLOURS[severity])
         why = f"  {RULES[code]}" if severity == "note" else ""
         click.echo(f"{codes[severity, code]:>7,}  {label}  {code:<{width}}{why}".rstrip())
-    counts = (f"{verdicts[v]:,} {v}" for v in VERDICTS)
+    counts = (f"{verdicts[v]:,} {v}" for v in VERDICTS if verdicts[v] or v != "unfinished")
     click.echo(f"{counted(verdicts.total(), 'hand')}: {', '.join(counts)}")

@@ -75,6 +75,11 @@ class Replay:
     rake_inferred: bool = False
     # The street on which all-ins ended the betting with cards still to come.
     all_in_street: int | None = None
+    # Whether a PHH or typed hand stops before anyone has won. All else is as it stood there, except
+    # that everyone has ``won`` what they put in. With a fault before that, it is also illegal.
+    unfinished: bool = False
+    # The turn at which it stops, if it stops at one: a step whose action is empty.
+    turn: Step | None = None
 
     # After a fault, the checks that rest on it are left out rather than reported again.
     cards_sound: bool = True
