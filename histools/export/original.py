@@ -3,7 +3,7 @@
 import re
 from typing import IO
 
-from histools.formats.sites import LIVE
+from histools.formats.sites import FORMATS, LIVE
 from histools.model import Hand
 
 _SUFFIXES = {"ipoker": "xml", "merge": "xml", "phh": "phhs"}
@@ -30,7 +30,7 @@ class OriginalWriter:
             text = f"[{self._count}]\n{_PHH_HEADING.sub('', text)}"
         elif self._form == LIVE:
             self._write_heading(hand)
-        elif hand.context != self._context:
+        elif FORMATS[self._form].xml and hand.context != self._context:
             self.close()
             self._context = hand.context
             self._file.write(f"{hand.context}\n")

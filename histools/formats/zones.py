@@ -78,6 +78,7 @@ def zone_named(name: str | None, site: str = "") -> tzinfo | None:
         return timezone(ahead if offset[1] == "+" else -ahead)
     region = _SITES_OWN.get((site, name)) or _REGIONS.get(name, name)
     try:
-        return ZoneInfo(region) if "/" in region else None
+        # The computer's own files, such as localtime, lie among the zones, but have no capital.
+        return ZoneInfo(region) if region[0].isupper() else None
     except (KeyError, ValueError, OSError):
         return None
