@@ -1,7 +1,10 @@
 """What a player has done in a hand, and how often they do that."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from histools.referee.result import Step
 from histools.text import counted
@@ -20,7 +23,7 @@ RATES = {
     "fold_to_steal": 0.60,
 }
 # Three are left to act. ``behind`` leaves out the bring-in, who acts only if somebody completes.
-MOST_BEHIND_A_STEAL = 2
+_MOST_BEHIND_A_STEAL = 2
 # With so many chances, a player's own rate and the field's count equally.
 _LEANING = 20
 _LEAST_RATE = 0.02
@@ -77,7 +80,8 @@ def third_street_play(
         how_often = max(rate(name) if how_often is None else how_often, _LEAST_RATE)
         return Play(did, how_often, stronger, tendencies.own.get(name, (0, 0))[1])
 
-    stolen = _is_steal(entries[0][1])
+    first_in = entries[0][1]
+    stolen = first_in.action == "complete" and is_steal_spot(first_in.forced, 0, first_in.behind)
     if step.action == "complete":
         if stolen and not place:
             return play("completed in a steal position", "steal")
@@ -92,9 +96,12 @@ def third_street_play(
     return play("called a bet", "vpip", rate("vpip") - raises, raises)
 
 
-def _is_steal(first_in: Step) -> bool:
-    is_late = first_in.behind <= MOST_BEHIND_A_STEAL
-    return first_in.action == "complete" and not first_in.forced and is_late
+def is_steal_spot(forced: Any, entered: Any, behind: Any) -> NDArray[np.bool_]:
+    """Whether to complete would be a steal: late, and first in after the bring-in.
+
+    ``entered`` counts the voluntary actions so far. It is for one decision, or for arrays of them.
+    """
+    return np.asarray(np.logical_not(forced) & (entered == 0) & (behind <= _MOST_BEHIND_A_STEAL))
 
 
 def later_actions(player: int, history: Sequence[tuple[int, Step]]) -> dict[int, str]:

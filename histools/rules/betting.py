@@ -4,14 +4,12 @@ Asking is apart from doing. ``wager`` applies whatever it is given, so that the 
 after an illegal action.
 """
 
-from typing import Final
-
 from histools.model import Stakes
 from histools.money import Money
 from histools.rules.houses import House
 from histools.rules.opening import clockwise
 
-_NO_CAP: Final = 10**9
+_NO_CAP = 10**9
 
 
 class Round:
@@ -50,10 +48,7 @@ class Round:
         self.stacks = stacks
         self.wagers = [0] * len(stacks)
         # The players who have cards and chips, and those of them still to act, in turn.
-        self.active = live.copy()
-        for player in live:
-            if stacks[player] <= 0:
-                self.active.remove(player)
+        self.active = [player for player in live if stacks[player] > 0]
         self.waiting: list[int] = []
         # The sizes that a bet may have, smallest first.
         self.sizes: tuple[Money, ...] = (

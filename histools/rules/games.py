@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Final
 
 from histools.cards import DECK, HIDDEN, Card, Cards, ace_low_rank, spell
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 
 # Tables and users number the betting rounds from third street on; the replay, from 0.
-FIRST_STREET: Final = 3
-LAST_STREET: Final = 7
+FIRST_STREET = 3
+LAST_STREET = 7
 # The last face-up card is dealt on this street in every game.
-LAST_BOARD_STREET: Final = 3
+LAST_BOARD_STREET = 3
 
 _ACE_HIGH_ORDER = tuple(DECK)
 _ACE_LOW_ORDER = tuple(ace_low_rank(card) * 4 + (card & 3) for card in DECK)

@@ -1,7 +1,6 @@
 """Who acts or shows first, and at what limit. Players are indexes in seat order."""
 
 from collections.abc import Collection, Sequence
-from typing import Final
 
 from histools.cards import DECK, LOW_RANKS, RANK_COUNTER, Card, ace_low_rank
 from histools.money import Money
@@ -9,11 +8,7 @@ from histools.rules import ranking
 from histools.rules.games import Game
 from histools.rules.houses import House
 
-# Compiled code reaches its own module's constants fastest.
-_RANK_COUNTER: Final = RANK_COUNTER
-_LOW_BIT: Final = [
-    1 << ace_low_rank(card) if ace_low_rank(card) < LOW_RANKS else 0 for card in DECK
-]
+_LOW_BIT = [1 << ace_low_rank(card) if ace_low_rank(card) < LOW_RANKS else 0 for card in DECK]
 
 
 def clockwise(players: list[int], start: int) -> list[int]:
@@ -30,7 +25,7 @@ def board_value(game: Game, board: list[Card]) -> int:
     """Suits count for nothing on a board, which leaves under 2,400 values to remember a game."""
     ranks = 0
     for card in board:
-        ranks += _RANK_COUNTER[card]
+        ranks += RANK_COUNTER[card]
     value = game.board_values.get(ranks)
     if value is None:
         value = game.board_values[ranks] = game.rankings[0](board)

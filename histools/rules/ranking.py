@@ -7,22 +7,21 @@ for straights and flushes.
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
-from typing import Final
 
 from histools.cards import ACE, DECK, RANKS, Card, Cards, ace_low_rank
 
 Ranking = Callable[[Sequence[Card]], int]
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
-NO_LOW: Final = 0
+NO_LOW = 0
 
-_RANK_BITS: Final = 13
-_CATEGORY_BITS: Final = 26
-_ALL_RANKS: Final = (1 << _RANK_BITS) - 1
-_LOW_BASE: Final = 10 << _CATEGORY_BITS
+_RANK_BITS = 13
+_CATEGORY_BITS = 26
+_ALL_RANKS = (1 << _RANK_BITS) - 1
+_LOW_BASE = 10 << _CATEGORY_BITS
 
-_BIT: Final = [1 << (card >> 2) for card in DECK]
-_ACE_LOW_BIT: Final = [1 << ace_low_rank(card) for card in DECK]
+_BIT = [1 << (card >> 2) for card in DECK]
+_ACE_LOW_BIT = [1 << ace_low_rank(card) for card in DECK]
 # Adding these up counts each suit in four bits.
 _SUIT_COUNTER = [1 << 4 * (card & 3) for card in DECK]
 

@@ -1,4 +1,8 @@
-"""The cards at each decision, and at the end of each hand, as arrays."""
+"""The cards at each decision, and at the end of each hand, as arrays.
+
+``rules.observation`` says what a player can see. This is the same for a whole batch at once, and a
+test holds the two equal.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -8,7 +12,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from histools.cards import ACE, HIDDEN, LOW_RANKS, RANK_COUNTER, RANKS
+from histools.cards import ACE, HIDDEN, LOW_RANKS, RANKS
+from histools.odds.values import BITS, CARDS, hand_values
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low, card_matrix
@@ -16,11 +21,8 @@ from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low, c
 # A row for each holding, in dealing order. A card that is unknown or not dealt is HIDDEN.
 CardRows = NDArray[np.int8]
 
-_MOST_CARDS, _UP_CARDS = 7, up_cards_by(LAST_BOARD_STREET)
-_UP_CARDS_BY = np.array([up_cards_by(street) for street in range(_MOST_CARDS)])
-_RANK_COUNTER = np.array([*RANK_COUNTER, 0], np.int64)
-# By the ranks held, and by those of a flush. There are under 100,000 in all.
-_HIGH_VALUES: dict[int, int] = {}
+_UP_CARDS = up_cards_by(LAST_BOARD_STREET)
+_UP_CARDS_BY = np.array([up_cards_by(street) for street in range(CARDS)])
 
 
 def _cards(ranks: Ints, suits: Ints) -> CardRows:
@@ -90,20 +92,13 @@ class HeldCards:
 
     @cached_property
     def _high_values(self) -> Ints:
-        """The rules rank one holding for all that must have the same value."""
-        rows = np.flatnonzero(self.known)
-        in_suit = self._grid[rows, :, self.longest_suit[rows]] @ (1 << np.arange(len(RANKS)))
-        keys = np.where(
-            self.suited[rows] >= 5, -in_suit, _RANK_COUNTER[self.cards[rows]].sum(axis=1)
-        )
-        distinct, example, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        for key, row in zip(distinct.tolist(), rows[example].tolist(), strict=True):
-            if key not in _HIGH_VALUES:
-                _HIGH_VALUES[key] = ranking.high(
-                    [c for c in self.cards[row].tolist() if c != HIDDEN]
-                )
-        values = np.zeros(len(self.cards), np.int64)
-        values[rows] = np.array([_HIGH_VALUES[key] for key in distinct.tolist()], np.int64)[inverse]
+        sets = np.bitwise_or.reduce(BITS[self.cards], axis=1)
+        # In an illegal hand, a card may come twice.
+        sizes = np.count_nonzero(self._grid, axis=(1, 2))
+        values = np.zeros(len(sets), np.int64)
+        for size in range(1, CARDS + 1):
+            if len(rows := np.flatnonzero(sizes == size)):
+                (values[rows],) = hand_values("stud", sets[rows], size)
         return values
 
     def _of_value(self, tell: Callable[[int], int]) -> Ints:
@@ -147,7 +142,7 @@ class CardsSeen:
     def dealt(self) -> CardRows:
         """For each row of ``seats``, every card that the history ever reveals."""
         facts = self._facts
-        cards = _cards(*card_matrix(facts.seats["cards"], _MOST_CARDS))
+        cards = _cards(*card_matrix(facts.seats["cards"], CARDS))
         shared = _cards(*card_matrix(facts.hands["community"].astype(object).fillna(""), 1))
         shared = shared[facts.hand_of_seat, 0]
         has_it = (shared != HIDDEN) & (facts.seat("last_street") == 7)

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
-from histools.stats.facts import Facts, Ints
+from histools.stats.cards_seen import CardsSeen
+from histools.stats.facts import Facts
 
 _OF_THE_SEAT = ["site", "hand_id", "game", "currency", "big_bet_cents", "player", "hero"]
 
@@ -42,7 +43,7 @@ def _down_cards(facts: Facts) -> Any:
 def decision_table(facts: Facts) -> pd.DataFrame:
     actor, number = facts.actor, facts.action("number")
     boards = _leading(facts.seats["board"], up_cards_by(LAST_BOARD_STREET))
-    seen: Ints = np.vectorize(up_cards_by, [int])(facts.street - FIRST_STREET)
+    seen = CardsSeen(facts).up_cards_so_far
     folded_at = np.full(len(facts.seats), np.inf)
     folded_at[actor[facts.did("fold")]] = number[facts.did("fold")]
     others, exists = facts.neighbours(actor)

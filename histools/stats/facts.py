@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from histools.cards import RANKS, SUITS
 from histools.money import CHIPS
-from histools.odds.plays import MOST_BEHIND_A_STEAL
+from histools.odds.plays import is_steal_spot
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
@@ -216,7 +216,8 @@ class ThirdStreet:
         self.choice = third & ~self.brings_in
         self.faces_bring_in = third & ~facts.action("forced") & (facts.bettor == NO_SEAT)
         self.first_in = self.faces_bring_in & (entered == 0) & facts.action("can_raise")
-        self.steal_spot = self.first_in & (facts.action("behind") <= MOST_BEHIND_A_STEAL)
+        is_spot = is_steal_spot(facts.action("forced"), entered, facts.action("behind"))
+        self.steal_spot = third & is_spot & facts.action("can_raise")
         self.steals = self.steal_spot & facts.aggressive
         # The hand's only voluntary chips, and nobody was left to show down against.
         alone = facts.by_hand(facts.voluntary)[facts.hand_of_action] == 1
