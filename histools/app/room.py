@@ -9,17 +9,14 @@ from threading import Event, Lock
 
 from histools.app import jobs
 from histools.app.jobs import Jobs, Meter, NotYetError
-from histools.errors import HistoolsError
-from histools.ingest import rebuilding
 from histools.ingest.following import Follower
-from histools.ingest.loading import temporary_store, workers_for
+from histools.ingest.loading import temporary_store
 from histools.notes import Notes
 from histools.query.engine import Engine
 from histools.query.view import View
 from histools.rules.houses import House
 from histools.simulate.sittings import simulate
 from histools.store.store import Store
-from histools.study.older_stores import is_old
 
 # How long a request waits for its answer, before it shows the progress instead.
 PATIENCE_SECONDS = 2.0
@@ -47,41 +44,11 @@ class Room:
         self.leaving = Event()
         self._samples: Room | None = None
         self._lock = Lock()
-        # Set when the user agrees to an upgrade, until they have seen how it ended.
-        self.is_upgrading = False
-        self.has_upgraded = False
-        self._was_old = is_old(self.store)
-        if not self._was_old and (followed := paths or self.notes.folders()):
+        if followed := paths or self.notes.folders():
             self.follower.follow(followed)
 
     def awaits_upgrade(self) -> bool:
-        """An import would upgrade an older histools' store for good, so none runs until then."""
-        with self._lock:
-            if self._was_old and not is_old(self.store):
-                self._was_old = False
-                if followed := self.notes.folders():
-                    self.follower.follow(followed)
-            return self._was_old
-
-    def check_may_import(self) -> None:
-        if is_old(self.store):
-            self._was_old = True
-            raise HistoolsError(
-                "An older histools wrote this store. Upgrade it under Import first."
-            )
-
-    def finish_upgrade(self) -> None:
-        """Raises NotYetError while it is under way, and once whatever stopped it."""
-        try:
-            self.jobs.answer("Upgrading the store", (), object(), self._upgrade, PATIENCE_SECONDS)
-        except Exception as error:
-            self.is_upgrading = isinstance(error, NotYetError)
-            raise
-        self.is_upgrading, self.has_upgraded = False, True
-
-    def _upgrade(self) -> None:
-        with self.store.locked(), workers_for(self.store) as workers:
-            rebuilding.upgrade(self.store, workers)
+        return False
 
     def view(self, *, decisions: bool = False) -> View:
         """The whole store, once it is indexed. ``decisions`` is for questions about actions."""
@@ -108,7 +75,6 @@ class Room:
         return self.hands_state(), self.notes.changed_at(), self.writes, date.today()
 
     def follow(self, paths: Sequence[str], *, wanted: bool = True) -> None:
-        self.check_may_import()
         for path in () if self.store.is_temporary else paths:
             self.notes.keep_folder(path, wanted)
         others = [each for each in self.follower.paths if each not in paths]

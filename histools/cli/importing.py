@@ -9,7 +9,6 @@ import click
 from histools.cli import options
 from histools.cli.loading import remark_on_files
 from histools.cli.terminal import progress_bar, remark, say
-from histools.cli.upgrading import remark_on_upgrade, telling_of_upgrade
 from histools.errors import HistoolsError
 from histools.formats.sources import STANDARD_INPUT, Source, find_sources
 from histools.ingest.importing import Importer, Tally
@@ -47,8 +46,7 @@ def import_(
     gc.set_threshold(500_000)
     importer = Importer(Store(store), house, encoding)
     sources = find_sources(paths)
-    with telling_of_upgrade(importer.store):
-        run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
+    run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
     if not watch:
         importer.require_hands()
     _remarks(importer.tally)
@@ -112,8 +110,6 @@ def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) ->
 
     def after_poll() -> None:
         tally, importer.tally = importer.tally, Tally()
-        if tally.upgraded:
-            remark_on_upgrade(tally.upgraded)
         if tally.new or tally.faults or any(_changes(tally)):
             _remarks(tally)
             say(_counts(tally))

@@ -48,8 +48,6 @@ class Tally(Outcome):
     # Those of the files without hands that the user should hear about by name.
     passed_over: list[PassedOver] = field(default_factory=list)
     faults: list[tuple[str, Finding]] = field(default_factory=list)
-    # How many hands were brought up from an older format of the store.
-    upgraded: int = 0
 
 
 @dataclass
@@ -191,14 +189,12 @@ class Importer:
         finished, self._finished = self._finished, {}
         if not (self._has_found_any() and (waiting or finished)):
             return
-        from histools.ingest.rebuilding import upgrade
         from histools.store.revision import Index, Revision
         from histools.store.upkeep import compact
 
         self._index = self._index or Index()
         known = self._records
         with self.store.locked():
-            self.tally.upgraded += upgrade(self.store, workers)
             with without_cycle_collection():
                 revision = Revision(self.store, self.store.log(), self._index, self.tally)
                 parts = [self._worth_keeping(result, revision.number) for result in waiting]

@@ -28,11 +28,6 @@ _MOST_FOLDERS = 300
 @pages.get("/import")
 def overview() -> ResponseReturnValue:
     here = room()
-    if here.is_upgrading:
-        here.finish_upgrade()
-        return redirect(url_for(".overview"), 303)
-    if here.awaits_upgrade():
-        return render("upgrade.html", folders=here.notes.folders())
     if here.follower.is_importing(0.5):
         return render("waiting.html", meter=here.importing), 202
     return render(
@@ -42,12 +37,6 @@ def overview() -> ResponseReturnValue:
         candidates=candidates(here.view()) if here.hands_state() else [],
         is_settled=any(note.me is not None for note in here.notes.players().values()),
     )
-
-
-@pages.post("/import/upgrade")
-def upgrade() -> ResponseReturnValue:
-    room().is_upgrading = True
-    return redirect(url_for(".overview"), 303)
 
 
 @pages.get("/import/browse")
@@ -111,7 +100,6 @@ def take_files() -> ResponseReturnValue:
     uploads = [upload for upload in request.files.getlist("files") if upload.filename]
     if not uploads:
         raise HistoolsError("Choose some files first.")
-    room().check_may_import()
     scrap, paths = Path(tempfile.mkdtemp(prefix="histools-")), []
     for place, upload in enumerate(uploads):
         name = _UNSAFE_IN_A_NAME.sub("_", upload.filename or "")[-_LONGEST_NAME:].strip(". ")
