@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Literal, NamedTuple, overload
 
 from histools.findings import UnreadableError
-from histools.formats import limits
+from histools.formats import limits, repeated_hour
 from histools.formats.decoding import Decoder
 from histools.formats.sites import FORMATS
 from histools.formats.sources import Source, open_streams
@@ -161,6 +161,7 @@ def _read(piece: Piece) -> Hand:
     read, hand = _reader(piece.form), _unread(piece)
     try:
         read(piece, hand)
+        repeated_hour.settle(hand)
     except UnreadableError as error:
         hand.findings, hand.events, hand.other_game = [error.finding], [], False
     except Exception as error:

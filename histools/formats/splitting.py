@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from histools.formats import limits
 from histools.formats.live.signs import PLAYERS_LINE, is_evening
+from histools.formats.repeated_hour import HourOrder
 from histools.formats.sites import FORMATS, LIVE
 from histools.formats.summaries import SUMMARY_SITES, find_summaries
 
@@ -70,6 +71,7 @@ class Splitter:
         self._line = 1
         self._form: str | None = None
         self._context = ""
+        self._hours = HourOrder()
 
     def feed(self, text: str) -> list[Piece]:
         return _hands(self.feed_with_summaries(text))
@@ -109,11 +111,21 @@ class Splitter:
             else:
                 self._close(settled, pieces)
                 self._form = None
-        return pieces
+        return self._in_their_hours(pieces)
 
     def last_with_summaries(self) -> list[Piece | Summary]:
         """What the text so far ends in, if it is a hand or a summary. Feeding may go on."""
-        return self._pieces("".join([*self._held, self._buffer[1:]]), ends_file=True)
+        text = "".join([*self._held, self._buffer[1:]])
+        return self._in_their_hours(self._pieces(text, ends_file=True))
+
+    def _in_their_hours(self, pieces: list[Piece | Summary]) -> list[Piece | Summary]:
+        """The hand that is still open has its say too."""
+        places = [n for n, p in enumerate(pieces) if isinstance(p, Piece) and not p.context]
+        contexts = self._hours.contexts([*(pieces[n].text for n in places), self._buffer])
+        for place, context in zip(places, contexts, strict=False):
+            if context and isinstance(piece := pieces[place], Piece):
+                pieces[place] = piece._replace(context=context)
+        return pieces
 
     def _is_typed(self, form: str, buffer: str, start: int, position: int) -> bool:
         """A typed 'Hand #3 - Razz' begins as Winning's hands do, but those go on to a date."""
