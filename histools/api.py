@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +19,7 @@ from histools.formats.splitting import Piece
 from histools.ingest.chunks import nothing_found, replay_pieces
 from histools.ingest.importing import Importer
 from histools.ingest.loading import run_import, temporary_store
+from histools.migrations.gate import up_to_date
 from histools.model import Hand
 from histools.money import Money, decimal
 from histools.progress import ProgressDisplay, no_display
@@ -139,7 +141,8 @@ def load(
 
 def open_store(folder: PathName | None = None) -> "Dataset":
     """The store in ``folder``, else in ``HISTOOLS_STORE``, else in the user's data folder."""
-    store = Store(folder and _expanded(folder)).require()
+    tell = partial(warnings.warn, stacklevel=4)
+    store = up_to_date(folder and _expanded(folder), tell).require()
     store.log()
     return dataset_of(store)
 

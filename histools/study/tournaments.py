@@ -58,18 +58,19 @@ def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
     whose = replace(on_hands, players=chosen.players, hero=chosen.hero, aliases=chosen.aliases)
     with_hand = None if on_hands == Filter() else _with_a_hand(view, whose)
     with_game = _with_a_hand(view, Filter(games=chosen.games)) if chosen.games else set()
+    since, until = chosen.since, chosen.until
 
     def tests(result: TournamentResult) -> Iterator[bool]:
         event = result.site, result.tournament_id
-        time = milliseconds(result.time) if result.time else None
+        time, is_utc = milliseconds(result.time) if result.time else None, result.zone_known
         yield chosen.tournament is not False
         yield all_games or result.has_stud or event in with_stud
         yield not players or result.player in players
         yield not chosen.hero or result.player is None or (result.site, result.player) in yours
         yield not chosen.sites or result.site in chosen.sites
         yield not chosen.games or event in with_game or _game(result) in chosen.games
-        yield not chosen.since or (time is not None and time >= chosen.since.start)
-        yield not chosen.until or (time is not None and time < chosen.until.end)
+        yield not since or (time is not None and since.reading(time, is_utc) >= since.start)
+        yield not until or (time is not None and until.reading(time, is_utc) < until.end)
         yield with_hand is None or event in with_hand
 
     kept = (result for result in found if all(tests(result)))
