@@ -11,6 +11,7 @@ from histools.app import jobs
 from histools.app.jobs import Jobs, Meter, NotYetError
 from histools.ingest.following import Follower
 from histools.ingest.loading import temporary_store
+from histools.migrations.gate import up_to_date
 from histools.notes import Notes
 from histools.query.engine import Engine
 from histools.query.view import View
@@ -84,7 +85,7 @@ class Room:
         """A store of its own beside this one, so that they never count as the user's hands."""
         with self._lock:
             if self._samples is None:
-                room = self._samples = Room(Store(self.home.folder / "samples"))
+                room = self._samples = Room(up_to_date(self.home.folder / "samples"))
                 room.is_samples = True
                 if not room.hands_state():
                     folder = Path(tempfile.mkdtemp(prefix="histools-"))

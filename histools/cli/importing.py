@@ -9,12 +9,12 @@ import click
 from histools.cli import options
 from histools.cli.loading import remark_on_files
 from histools.cli.terminal import progress_bar, remark, say
+from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.formats.sources import STANDARD_INPUT, Source, find_sources
 from histools.ingest.importing import Importer, Tally
 from histools.ingest.loading import run_import
 from histools.rules.houses import House
-from histools.store.store import Store
 from histools.text import counted
 
 _MOST_HANDS_NAMED = 20
@@ -44,7 +44,7 @@ def import_(
         raise HistoolsError("--watch follows files and folders, not standard input.")
     # A batch's readings outlive many collections, each of which would search them in vain.
     gc.set_threshold(500_000)
-    importer = Importer(Store(store), house, encoding)
+    importer = Importer(open_store(store), house, encoding)
     sources = find_sources(paths)
     run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
     if not watch:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from zlib import crc32
 
 from histools.errors import HistoolsError
+from histools.findings import WITHOUT_RESULT
 from histools.formats.decoding import Decoder
 from histools.formats.reading import read_piece
 from histools.formats.sharing import open_shared
@@ -74,7 +75,7 @@ class Tail:
 
     def _ends_whole(self) -> bool:
         return not any(
-            result.verdict == "unreadable"
+            result.verdict in WITHOUT_RESULT
             or (result.hand.may_continue and result.verdict == "illegal")
             for result in replay_pieces(self._splitter.last(), None)
         )

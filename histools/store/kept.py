@@ -16,16 +16,10 @@ from histools.tables.schema import READINGS, from_rows, is_among
 
 # A club numbers each evening's hands from 1, so a name may give the day too: 2026-03-06/7.
 _DATED = re.compile(r"\d{4}-\d\d-\d\d/(.+)")
-_SHARED_WITH_HANDS = [
-    *("hand_key", "site", "hand_id", "verdict", "file", "line"),
-    *("format", "rules", "rules_toml", "context", "text"),
-]
 
 
 def load(batch: Batch, keys: Collection[int] | None = None) -> list[Reading]:
     """The readings of these keys, or of all. Some lack their text: see ``fill_text``."""
-    if batch.is_format_1:
-        return from_hands(batch.read("hands", _SHARED_WITH_HANDS, keys))
     return from_table(batch.read("readings", keys=keys))
 
 
@@ -35,12 +29,6 @@ def from_table(table: pa.Table) -> list[Reading]:
     for reading in readings if texts else ():
         reading.text = texts.get((reading.hand_key, reading.digest))
     return readings
-
-
-def from_hands(hands: pa.Table) -> list[Reading]:
-    """The one reading of each hand that the hands table alone can tell."""
-    rows = hands.select(_SHARED_WITH_HANDS).to_pylist()
-    return [Reading(digest=0, kind="stud", hero_seat=None, **row) for row in rows]
 
 
 def fill_text(batch: Batch, readings: Iterable[Reading]) -> None:
@@ -95,7 +83,7 @@ def is_number(name: str) -> bool:
 
 def keys_named(batch: Batch, names: Collection[str]) -> set[int]:
     """The keys in the batch of the hands with one of these numbers, dated numbers or labels."""
-    table = batch.read("hands" if batch.is_format_1 else "readings", ["hand_key", "hand_id"])
+    table = batch.read("readings", ["hand_key", "hand_id"])
     found = table["hand_key"].filter(is_among(table["hand_id"], names)).to_pylist()
     if labelled := [key for key in map(key_of, names) if key is not None]:
         found += table["hand_key"].filter(is_among(table["hand_key"], labelled)).to_pylist()

@@ -74,5 +74,5 @@ def _is_same_hand(old: _Typed, new: _Typed) -> bool:
     if fewest - (before & after).total() > max(1, fewest // 4):
         return False
     matcher = SequenceMatcher(None, old.words, new.words, autojunk=False)
-    is_finished_now = old.reading.verdict == "unreadable" and old.evening == new.evening
+    is_finished_now = not old.reading.is_whole and old.evening == new.evening
     return is_finished_now or matcher.ratio() >= _LEAST_LIKENESS

@@ -193,7 +193,7 @@ class Revision:
             self._fill_text(gone + fresh)
             for old, new in mended(gone, fresh):
                 # Likeness is a judgement, so a whole hand is only set aside.
-                self._retire(old, new, keep=old.verdict != "unreadable" and old.is_hand)
+                self._retire(old, new, keep=old.is_whole and old.is_hand)
                 if _is_whole_stud_hand(old) and new.commit == self.number and self.outcome.new:
                     self.outcome.new -= 1
                     self.outcome.duplicate += 1
@@ -312,11 +312,11 @@ def _readings(groups: Iterable[_Group]) -> list[Reading]:
 
 
 def _is_whole_stud_hand(reading: Reading) -> bool:
-    return reading.kind == "stud" and reading.verdict != "unreadable"
+    return reading.kind == "stud" and reading.is_whole
 
 
 def _has_no_number_for_key(reading: Reading) -> bool:
-    return reading.format in ("phh", LIVE) or reading.verdict == "unreadable" or not reading.is_hand
+    return reading.format in ("phh", LIVE) or not reading.is_whole or not reading.is_hand
 
 
 def _same_place(one: Reading, other: Reading) -> bool:

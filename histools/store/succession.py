@@ -24,11 +24,11 @@ _WORKED_OUT = re.compile(r"(?m)\n(?:#|Reckoned:).*")
 
 def supersedes(new: Reading, old: Reading) -> bool:
     """For readings from one file, of which ``old`` is no longer there."""
-    if old.verdict == "unreadable":
+    if not old.is_whole:
         return True
     # Another player's view of the hand adds to the first, and is no correction of it.
     same_view = old.hero_seat in (None, new.hero_seat) or old.hand_key != new.hand_key
-    return new.verdict != "unreadable" and same_view
+    return new.is_whole and same_view
 
 
 def is_same_but_longer(new: Reading, old: Reading) -> bool:
@@ -51,7 +51,7 @@ def _text(reading: Reading) -> _Text:
     number = reading.hand_id
     if reading.format == "phh":
         number = stated[1] if (stated := _STATED_NUMBER.search(text)) else None
-    elif reading.verdict == "unreadable":
+    elif not reading.is_whole:
         number = None  # It may be cut short too.
     cards = re.findall("..", "".join(_CARD.findall(text)).replace("10", "T"))
     return _Text(reading, number, re.findall(r"\w+", text)[:_MOST_WORDS], frozenset(cards))
@@ -73,7 +73,7 @@ def mended(gone: list[Reading], fresh: list[Reading]) -> Iterator[tuple[Reading,
     for old in map(_text, gone):
         # Hands that state different numbers are different hands, however alike.
         rivals = by_number[old.number] + by_number[None] if old.number else everything
-        is_whole = old.reading.verdict != "unreadable"
+        is_whole = old.reading.is_whole
         scores = [
             (_likeness(old, new), place)
             for place, new in enumerate(rivals)

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 from zlib import crc32
 
-from histools.findings import Verdict
+from histools.findings import WITHOUT_RESULT, Verdict
 from histools.formats.splitting import Summary
 from histools.model import Hand
 from histools.referee.result import Replay
@@ -52,6 +52,10 @@ class Reading:
         return self.state not in SET_ASIDE
 
     @property
+    def is_whole(self) -> bool:
+        return self.verdict not in WITHOUT_RESULT
+
+    @property
     def is_hand(self) -> bool:
         return self.kind in ("stud", "other")
 
@@ -86,14 +90,14 @@ def hand_entry(replay: Replay) -> Entry:
 
 def statement_entries(replay: Replay) -> Iterator[Entry]:
     """Most hands of a tournament state the same, and so give one and the same reading."""
-    if replay.hand.tournament and replay.verdict != "unreadable":
+    if replay.hand.tournament and replay.verdict not in WITHOUT_RESULT:
         for record in stated_in(replay.hand):
             key = _hash(repr(record._replace(time=None)))
             yield Entry(_reading(key, 0, "statement", replay), [record])
 
 
 def summary_entry(summary: Summary, records: list[TournamentRecord]) -> Entry:
-    site, file, line, text = summary
+    site, file, line, text = summary.site, summary.file, summary.line, summary.text
     number = records[0].tournament_id if records else None
     key = _hash(repr(records))
     return Entry(

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from histools.cards import DECK, HIDDEN, NAMES, Card, spell
+from histools.findings import WITHOUT_RESULT
 from histools.model import Hand
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET
@@ -59,6 +60,8 @@ class _Rows:
         self._step_counts: list[int] = []
 
     def add_stud_hand(self, key: int, replay: Replay) -> None:
+        if replay.verdict == "unfinished":
+            replay = Replay(replay.hand, replay.house, replay.game, replay.findings, replay.verdict)
         of = self.of
         boards = [_spelt(board) for board in replay.boards]
         of["hands"].append(_hand_row(key, replay, boards))
@@ -152,7 +155,7 @@ def _digest(replay: Replay, boards: list[str]) -> int:
 
 def _hand_row(key: int, replay: Replay, boards: list[str]) -> Row:
     hand, stakes = replay.hand, replay.hand.stakes
-    read = replay.verdict != "unreadable"
+    read = replay.verdict not in WITHOUT_RESULT
     return (
         key,
         hand.site,
