@@ -14,7 +14,8 @@ from histools.output import rename
 FOLDER = "notes-copies"
 # Lies in the temporary folder that stands in for a read-only store.
 READ_ONLY_MARK = ".histools-read-only"
-_NAME = "%Y-%m-%dT%H%M%S.%fZ.sqlite"
+MOMENT = "%Y-%m-%dT%H%M%S.%fZ"
+_NAME = f"{MOMENT}.sqlite"
 _LATEST_KEPT, _DAYS_KEPT = 3, 5
 _PATIENCE_SECONDS = 30
 
@@ -96,6 +97,13 @@ def is_sound(notes: Path) -> bool:
         raise  # It is locked or out of reach, which tells nothing of what it holds.
     except sqlite3.DatabaseError:
         return False
+
+
+def are_notes(path: Path) -> bool:
+    """Of a sound database."""
+    with closing(_connect(path)) as db:
+        tables = db.execute("select name from sqlite_master where type = 'table'").fetchall()
+    return not tables or ("hand_notes",) in tables
 
 
 def write_blank(target: Path) -> None:

@@ -37,7 +37,8 @@ def _serve(store: Path, presence: Presence) -> None:
         from histools.app.server import USUAL_PORT, Server
         from histools.migrations.gate import up_to_date
 
-        server = Server(Room(up_to_date(store, jobs=None)), USUAL_PORT)
+        server = Server(None, USUAL_PORT)
+        server.open_room(lambda display: Room(up_to_date(store, display=display, jobs=None)))
         presence.announce(server.address)
         server.open_browser()
         server.run()

@@ -6,32 +6,51 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 
 from waitress import wasyncore
 from waitress.server import create_server
 
 from histools.app.guard import HOST, Guard
+from histools.app.lobby import Lobby
 from histools.app.room import Room
 from histools.app.site import make_site
+from histools.progress import ProgressDisplay
 
 USUAL_PORT = 7707
 _THREADS = 12
 
 
 class Server:
-    def __init__(self, room: Room, port: int = 0) -> None:
-        """It listens from here on, and answers once it runs."""
+    def __init__(self, room: Room | None, port: int = 0) -> None:
+        """It listens from here on, and answers once it runs. The room can be opened later."""
         listener, key = _listen(port), secrets.token_urlsafe(16)
         self.port: int = listener.getsockname()[1]
         self.address = f"http://{HOST}:{self.port}/{key}/"
-        self._room = room
+        self._lobby, self._room, self._stopped = Lobby(), room, threading.Event()
+        self._failure: Exception | None = None
+        if room:
+            self._lobby.lead_to(make_site(room))
         self._channels: dict[int, socket.socket] = {}
         # That requests wait their turn is nothing for a player to read about.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._waitress = create_server(
-            Guard(make_site(room), key), self._channels, sockets=[listener], threads=_THREADS
+            Guard(self._lobby, key), self._channels, sockets=[listener], threads=_THREADS
         )
+
+    def open_room(self, opening: Callable[[ProgressDisplay], Room]) -> None:
+        """In the background, while visitors see how far it is. A failure ends ``run``."""
+
+        def work() -> None:
+            try:
+                self._room = opening(self._lobby.meter.display)
+                self._lobby.lead_to(make_site(self._room))
+            except Exception as error:
+                self._failure = error
+                self.stop()
+
+        threading.Thread(target=work, daemon=True).start()
 
     def open_browser(self) -> None:
         # Some browsers do not return until they are closed.
@@ -40,15 +59,18 @@ class Server:
     def run(self) -> None:
         """Until Ctrl-C, Quit or ``stop``."""
         try:
-            while not self._room.leaving.is_set():
+            while not (self._stopped.is_set() or (self._room and self._room.leaving.is_set())):
                 wasyncore.loop(timeout=0.25, map=self._channels, count=1)
         finally:
             self._waitress.task_dispatcher.shutdown()
             wasyncore.close_all(self._channels)
-            self._room.close()
+            if self._room:
+                self._room.close()
+        if self._failure:
+            raise self._failure
 
     def stop(self) -> None:
-        self._room.leaving.set()
+        self._stopped.set()
 
 
 def _listen(port: int) -> socket.socket:

@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 from histools.app.context import OWN_ROOM, ROOM, choice, here, render, room
 from histools.app.jobs import NotYetError
 from histools.app.pages import (
+    backups,
     checks,
     equity,
     filtering,
@@ -32,14 +33,14 @@ from histools.app.remarks import excerpt, explained, moment, site_names, without
 from histools.app.room import Room
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
-from histools.present.wording import game_names
+from histools.present.wording import game_names, on_own_clock
 from histools.query.periods import is_bare_date
 from histools.query.writing import condition
 from histools.store.kept import label
 
 _PAGES = (
     *(home, results, hands, hand, review, notes, spots, players),
-    *(equity, checks, you, sources, running, filtering, noting),
+    *(equity, checks, you, sources, backups, running, filtering, noting),
 )
 _FILTERS = (
     explained,
@@ -48,13 +49,14 @@ _FILTERS = (
     is_bare_date,
     excerpt,
     game_names,
+    on_own_clock,
     site_names,
     label,
 )
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_NEED_NO_HANDS = (None, "sources", "equity", "running", "you")
+_NEED_NO_HANDS = (None, "sources", "equity", "running", "you", "backups")
 _SAMPLES = "samples"
 # Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
 _LIMITS = {"MAX_FORM_MEMORY_SIZE": 4_000_000, "MAX_FORM_PARTS": 100_000}

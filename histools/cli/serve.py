@@ -52,7 +52,7 @@ def serve(
     from histools.app.server import Server
 
     room = Room(open_store(store), paths, house, encoding)
-    server, presence = Server(room, port), Presence(room.home.folder)
+    server, presence = Server(room, port), Presence(room.home.place)
     # So that a temporary store is removed then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A shortcut leads to the store's own hands, and so not to a run with PATHs.

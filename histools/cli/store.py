@@ -12,7 +12,6 @@ from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.ingest.loading import workers_for
 from histools.migrations import originals
-from histools.notes import Notes
 from histools.rules.houses import House
 from histools.store.batch import SCHEMA_VERSION
 from histools.store.store import ReadOnlyStoreError, Store
@@ -28,7 +27,7 @@ _MOST_LISTED = 20
 @options.store
 @click.pass_context
 def store(context: click.Context, store: Path | None) -> None:
-    """Look after the store: describe it, remove or restore hands, verify or rebuild it.
+    """Look after the store: describe it, back it up, remove or restore hands, or mend it.
 
     Each is safe to interrupt, and to run beside an import.
     """
@@ -81,19 +80,72 @@ def describe(store: Path | None) -> None:
 @options.store
 def verify(store: Path | None) -> None:
     """Check every file of the store. Exits with 1 if one is damaged."""
-    from histools.store import upkeep
+    from histools.backups import problems_in
+    from histools.ingest.rebuilding import LostTextError
 
-    opened = _open(store)
-    problems, in_notes = upkeep.verify(opened), Notes(opened.folder).problems()
+    try:
+        problems, in_notes = problems_in(_open(store))
+    except LostTextError as error:
+        problems, in_notes = error.problems, []
     for problem in problems + in_notes:
         say(problem)
     if problems:
         remark("The store is damaged. Run 'histools store rebuild'.")
     if in_notes:
-        remark("Notes cannot be rebuilt: restore that file from a backup, or move it away.")
+        remark(
+            "Notes cannot be rebuilt. Go back to a recent copy or a backup with "
+            "'histools store recover'."
+        )
     if problems or in_notes:
         sys.exit(1)
     say("The store is sound.")
+
+
+@store.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@options.store
+def backup(file: Path, store: Path | None) -> None:
+    """Write all hands and notes to one zip file. 'histools store recover FILE' goes back to it."""
+    from histools.backups import back_up
+
+    opened = _open(store)
+    with progress_bar("Backing up", None):
+        back_up(opened, file)
+    say(f"Backed up the store to {file} ({file.stat().st_size / 1e6:,.1f} MB).")
+    remark("It holds your private notes and the names of your folders.")
+
+
+@store.command()
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@options.store
+def recover(file: Path | None, store: Path | None) -> None:
+    """Go back to a backup, a store's folder or a copy of the notes. Given nothing, list the copies.
+
+    What it replaces is kept, and can be recovered in turn.
+    """
+    from histools import backups
+    from histools.present.wording import on_own_clock
+
+    # Not opened, since it may be too damaged for that.
+    target = Store(_chosen(store))
+    if file is None:
+        rows = [
+            (f"{on_own_clock(copy.time):%Y-%m-%d %H:%M:%S}", copy.holds, str(copy.path))
+            for copy in backups.copies_in(target)
+        ]
+        if rows:
+            print_table([Column(title, is_text=True) for title in ("kept", "holds", "file")], rows)
+        remark(
+            "Give one of these, or a backup, to go back to it."
+            if rows
+            else "The store has no copies of its own. Give the file of a backup."
+        )
+        return
+    with progress_bar("Recovering", None):
+        hands, replaced = backups.recover(target, file)
+    say(f"Recovered {'' if hands is None else counted(hands, 'hand') + ' and '}the notes.")
+    if replaced:
+        say(f"What was there before is kept in {replaced}. Recover that to undo this.")
 
 
 @store.command()
@@ -137,7 +189,7 @@ def upgrade(store: Path | None) -> None:
     The store as it was is kept, as a folder that the older histools can open.
     """
     opened = _open(store)
-    if opened.place != opened.folder:
+    if opened.is_stand_in:
         raise ReadOnlyStoreError(opened.place)
     say(f"The store is {'now' if opened.news else 'already'} in format {SCHEMA_VERSION}.")
 

@@ -1,7 +1,7 @@
 """Copying a store's own files as they are, sound or not, and nothing else that lies beside them."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,8 +23,12 @@ def files_of(store: Store) -> Iterator[tuple[str, bytes]]:
 
 
 def copy_store(store: Store, folder: Path) -> None:
+    write_store(files_of(store), folder)
+
+
+def write_store(files: Iterable[tuple[str, bytes]], folder: Path) -> None:
     (folder / "batches").mkdir(parents=True)
-    for name, data in files_of(store):
+    for name, data in files:
         (folder / name).parent.mkdir(exist_ok=True)
         disk.write_file(folder / name, data)
     for each in (*(folder / "batches").iterdir(), folder / "batches", folder):

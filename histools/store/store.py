@@ -71,6 +71,10 @@ class Store:
             raise HistoolsError(f"There is no store at {self.place}.", Advice.IMPORT_FIRST)
         return self
 
+    @property
+    def is_stand_in(self) -> bool:
+        return self.place != self.folder
+
     def is_older(self) -> bool:
         batches, _ = self.listing()
         formats = [number for batch in batches if (number := batch.format())]
@@ -201,7 +205,7 @@ class Store:
         with ExitStack() as held:
             try:
                 self._batches.mkdir(parents=True, exist_ok=True)
-                if self.place != self.folder or _is_read_only(self._batches):
+                if self.is_stand_in or _is_read_only(self._batches):
                     raise ReadOnlyStoreError(self.place)
                 held.enter_context(FileLock(self.folder / ".histools-lock"))
             except OSError as error:

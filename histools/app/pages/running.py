@@ -17,7 +17,7 @@ def _own_room() -> Room:
 
 
 def shortcut() -> Shortcut:
-    return Shortcut(_own_room().home.folder)
+    return Shortcut(_own_room().home.place)
 
 
 @pages.get("/start-and-stop")
