@@ -23,7 +23,7 @@ from histools.migrations.migration import carry_notes, convert
 from histools.notes import Notes
 from histools.output import rename
 from histools.store import disk, upkeep
-from histools.store.batch import Span
+from histools.store.batch import DamagedStoreError, Span
 from histools.store.copies import copy_notes, copy_store, files_of, write_store
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 from histools.workers.executors import Workers
@@ -145,7 +145,11 @@ def recover(store: Store, source: Path) -> Recovery:
             recovery = _recover_notes(store, source, given)
         else:
             _unpack(source, given)
-            recovery = _recover_all(store, _in_todays_format(source, given))
+            given = _in_todays_format(source, given)
+            # Undoing a recovery gives back exactly what there was, which may need mending.
+            if source.resolve().parent != (store.folder / _REPLACED).resolve():
+                _check(source, given)
+            recovery = _recover_all(store, given)
     snapshots.take(store.folder / NOTES)
     return recovery
 
@@ -195,7 +199,6 @@ def _in_todays_format(source: Path, given: Store) -> Store:
             carry_notes(older, given, convert(older, given, lambda _: None, None))
         except LostTextError as error:
             raise _unfit(source, older, error.problems) from None
-    _check(source, given)
     return given
 
 
@@ -211,7 +214,10 @@ def _unfit(source: Path, given: Store, problems: list[str]) -> HistoolsError:
 
 
 def _recover_all(store: Store, given: Store) -> Recovery:
-    hands, replaced = upkeep.describe(given).hands.total(), None
+    hands, replaced = 0, None
+    for batch in given.listing()[0]:
+        with suppress(DamagedStoreError):
+            hands += batch.manifest.rows["hands"]
     _put_after(store, given)
     if not (given.folder / NOTES).exists():
         snapshots.write_blank(given.folder / NOTES)

@@ -11,7 +11,7 @@ from histools.app import shortcut
 from histools.app.room import Room
 from histools.app.server import Server
 from histools.app.site import make_site
-from histools.store.store import Store
+from histools.migrations.gate import up_to_date
 from tests.conftest import SAMPLES, SITES, run
 
 
@@ -58,7 +58,7 @@ def rows_in(markup):
 
 @contextmanager
 def visiting(folder, *paths):
-    room = Room(Store(folder), list(map(str, paths)))
+    room = Room(up_to_date(folder), list(map(str, paths)))
     try:
         assert not room.follower.is_importing(60)
         yield Visitor(room)
@@ -68,7 +68,7 @@ def visiting(folder, *paths):
 
 @contextmanager
 def serving(folder, port=0):
-    server = Server(Room(Store(folder)), port)
+    server = Server(Room(up_to_date(folder)), port)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

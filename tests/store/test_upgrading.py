@@ -1,4 +1,4 @@
-"""What an upgrade says, and what it makes of hands that format 1's readers got wrong."""
+"""What a migration makes of hands that the older readers got wrong."""
 
 import json
 import shutil
@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from histools.notes import HandRef, Notes
 from tests.conftest import ROOT, run, site_text
-from tests.handwriting import STEAL, holdem
+from tests.handwriting import holdem
 from tests.store.inspecting import as_other_programs_read, batches
 
 VERDICT = "select verdict from {hands} where hand_id = '7001'"
@@ -40,19 +41,12 @@ def left_unreadable(store, text):
     edit_manifest(path.parent, lambda manifest: manifest["checksums"].update(hands=checksum))
 
 
-def test_a_store_in_which_one_import_completed_anothers_hand_gives_odds(old):
+def test_a_cut_off_hand_that_a_later_import_completed_stays_out(old):
     query = "select hand_key from {hands} where verdict = 'unreadable'"
     ((key,),) = as_other_programs_read(old, query)
     edit_manifest(batches(old)[-1], lambda manifest: manifest.update(completes=[key]))
-    assert "Hand 7001" in run("show", "7001").stdout and run("review").output
-
-
-@pytest.mark.parametrize("command", ["rebuild", "import"])
-def test_a_question_points_to_the_upgrade_and_any_write_tells_of_it(command, old, save):
-    assert "'histools store upgrade'" in run("stats").stderr
-    said = run(*(["import", save(STEAL)] if command == "import" else ["store", command])).stderr
-    assert said.index("cannot open it") < said.index("Upgraded") < said.index("once more")
-    assert "older histools" not in run("stats").stderr
+    run("store", "upgrade")
+    assert as_other_programs_read(old, query) == []
 
 
 def test_a_hand_that_only_todays_readers_can_read_is_not_taken_to_be_cut_off(old):
@@ -63,7 +57,8 @@ def test_a_hand_that_only_todays_readers_can_read_is_not_taken_to_be_cut_off(old
 
 def test_a_note_follows_a_hand_that_gets_a_new_key(old):
     left_unreadable(old, site_text("pokerstars").replace("#7001", "#7999"))
-    run("note", "hand", "7001", "Why unreadable?")
+    ((key,),) = as_other_programs_read(old, "select hand_key from {hands} where hand_id = '7001'")
+    Notes(old).write_on_hand(HandRef(key, "pokerstars", "7001"), "Why unreadable?")
     run("store", "upgrade")
     assert run("note", "list").stdout == "Hand 7999 at PokerStars\n  Why unreadable?\n"
 
@@ -71,6 +66,6 @@ def test_a_note_follows_a_hand_that_gets_a_new_key(old):
 @pytest.mark.parametrize(("mix", "kept"), [(None, 0), ("HORSE", 1)])
 def test_another_games_hand_is_kept_as_an_import_would_keep_it(mix, kept, old):
     left_unreadable(old, holdem(7001, mix=mix))
-    assert "another game's" in run("store", "upgrade").stderr
+    assert ("another game's" in run("store", "upgrade").stderr) == (not kept)
     assert as_other_programs_read(old, VERDICT) == []
     assert as_other_programs_read(old, "select count(*) from {other_hands}") == [(kept,)]
