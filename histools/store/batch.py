@@ -28,7 +28,7 @@ BATCH_HANDS = 20_000
 _VARIED_TEXT = ("text", "cards", "hand_id")
 # Small groups, so that finding one hand does not unpack the text of a whole batch.
 _HANDS_PER_GROUP = 1_000
-_FORMAT_1_TABLES = {"hands", "players", "actions", "findings"}
+_NEEDED_TABLES = {"hands", "players", "actions", "findings", "readings"}
 MANIFEST, SOURCES = "manifest.json", "sources.json"
 _NAME = re.compile(r"(\d{8,})-(\d{8,})-(\d+)")
 
@@ -62,9 +62,6 @@ class Manifest:
     checksums: dict[str, int] = field(default_factory=dict)
     # Set once hands were lost, so that earlier batches' files are read again.
     forgets_sources: bool = False
-    # Only format 1 has these: its sources, and the keys of unreadable hands that it made whole.
-    sources: dict[str, list[Any]] = field(default_factory=dict)
-    completes: list[int] = field(default_factory=list)
 
 
 class Span(NamedTuple):
@@ -107,10 +104,14 @@ class Batch:
     @cached_property
     def manifest(self) -> Manifest:
         path = self.path / MANIFEST
-        self.format()
+        if (self.format() or SCHEMA_VERSION) < SCHEMA_VERSION:
+            raise HistoolsError(
+                f"An older histools has written to the store at {self.path.parent.parent}. "
+                "Open it again, which upgrades it."
+            )
         try:
             manifest = Manifest(**json.loads(_read_bytes(path)))
-            if not _FORMAT_1_TABLES <= {*manifest.rows} <= {*manifest.checksums}:
+            if not _NEEDED_TABLES <= {*manifest.rows} <= {*manifest.checksums}:
                 raise ValueError
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DamagedStoreError(path, "is not a valid manifest") from None
@@ -118,21 +119,21 @@ class Batch:
 
     @property
     def is_format_1(self) -> bool:
-        return self.manifest.schema_version == 1
+        return False
 
     @property
     def size(self) -> int:
         """How many hands and other entries it holds."""
-        return self.manifest.rows["hands" if self.is_format_1 else "readings"]
+        return self.manifest.rows["readings"]
 
     def sources(self) -> dict[str, SourceRecord]:
-        listed = self.manifest.sources if self.is_format_1 else json.loads(self._checked(SOURCES))
+        listed = json.loads(self._checked(SOURCES))
         return {path: SourceRecord(*fields) for path, fields in listed.items()}
 
     def read(
         self, name: str, columns: Sequence[str] | None = None, keys: Collection[int] | None = None
     ) -> "pa.Table":
-        """The rows of these keys, or all. A table that the batch's format lacks is empty."""
+        """The rows of these keys, or all."""
         import pyarrow as pa
         import pyarrow.parquet as pq
 

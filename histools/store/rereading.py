@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePath
 
-from histools.findings import Finding, UnreadableError
+from histools.findings import WITHOUT_RESULT, Finding, UnreadableError
 from histools.formats.reading import read_piece, read_summary
 from histools.formats.splitting import Piece, Summary
 from histools.formats.views import DisagreementError, merge_views
@@ -23,7 +23,7 @@ from histools.tables.readings import (
 )
 from histools.tournament import TournamentRecord
 
-_BEST_FIRST = ("legal", "illegal", "skipped", "unreadable")
+_BEST_FIRST = ("legal", "illegal", "unfinished", "skipped", "unreadable")
 
 
 def reread(reading: Reading, house: House | None = None) -> Iterator[Entry]:
@@ -93,7 +93,7 @@ def _merge(main: Replay, others: list[Reading], states: dict[int, InUse]) -> Rep
     hand, conflicts = main.hand, []
     for reading in others:
         other = _content(reading)
-        if not isinstance(other, Replay) or other.verdict == "unreadable":
+        if not isinstance(other, Replay) or other.verdict in WITHOUT_RESULT:
             continue
         try:
             hand = merge_views(hand, other.hand)

@@ -126,15 +126,14 @@ class Store:
         while True:
             batches, gaps = self.survey()
             try:
-                completed = [key for batch in batches for key in batch.manifest.completes]
+                for batch in batches:
+                    _ = batch.manifest
                 for gap in gaps:
                     raise DamagedStoreError(gap.path, "is missing")
             except DamagedStoreError:
                 if self.listing()[0] == batches:
                     raise
                 continue
-            for batch in batches:
-                batch.hidden = completed if batch.is_format_1 else ()
             return batches
 
     def steadily(self, read: Callable[[list[Batch]], Loaded]) -> Loaded:
@@ -161,7 +160,7 @@ class Store:
                         batch = replace(
                             batch, hidden={k for keys in given for k in keys.to_pylist()}
                         )
-                    keys = batch.read("hands" if batch.is_format_1 else "readings", ["hand_key"])
+                    keys = batch.read("readings", ["hand_key"])
                     loaded = load(batch)
                     given.append(keys["hand_key"])
                     done = batch.span.last
