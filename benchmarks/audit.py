@@ -15,6 +15,7 @@ import click
 
 import histools
 from benchmarks import faults
+from histools.rules.observation import Observation
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, STYLES, Choice, Player, Style, make_players
 from histools.simulate.sittings import simulate
@@ -34,11 +35,12 @@ EXTREMES = [
 class MoodyDealer(Dealer):
     """Honest players whose mood changes with the sitting, and who bet less into the tight."""
 
-    def decide(self, player: int, feel: float, street: int, bets: int, facing: bool) -> Choice:
+    def decide(self, seen: Observation, feel: float) -> Choice:
+        player = seen.player
         mood = Random(f"{self.names[player]}{[number for number, _ in self.seats]}{self.names}")
-        respect = max(self.seats[rival][1].style.enters for rival in self.live if rival != player)
+        respect = max(self.seats[rival][1].style.enters for rival in seen.rivals)
         feel += mood.uniform(-0.15, 0.15) - 0.3 * (respect - 0.4)
-        return super().decide(player, feel, street, bets, facing)
+        return super().decide(seen, feel)
 
 
 def unequal_players(random: Random) -> list[Player]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from histools.cards import ACE, Card, card
+from histools.rules.games import FIRST_STREET, GAMES
+from histools.rules.observation import Observation
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import Choice
 
@@ -15,7 +17,7 @@ class Fault:
     def before_deal(self, dealer: Dealer) -> None:
         """May change the deck, whose top is its end, and the stacks."""
 
-    def overrule(self, dealer: Dealer, player: int, street: int, choice: Choice) -> Choice:
+    def overrule(self, dealer: Dealer, seen: Observation, choice: Choice) -> Choice:
         return choice
 
 
@@ -33,9 +35,9 @@ class _CrookedDealer(Dealer):
         self._fault = fault
         fault.before_deal(self)
 
-    def decide(self, player: int, feel: float, street: int, bets: int, facing: bool) -> Choice:
-        honest = super().decide(player, feel, street, bets, facing)
-        return self._fault.overrule(self, player, street, honest)
+    def decide(self, seen: Observation, feel: float) -> Choice:
+        honest = super().decide(seen, feel)
+        return self._fault.overrule(self, seen, honest)
 
 
 @dataclass
@@ -92,13 +94,13 @@ class FavouredSeat(Fault):
     def before_deal(self, dealer: Dealer) -> None:
         numbers, deck = [number for number, _ in dealer.seats], dealer.deck
         if self.seat in numbers and dealer.random.random() < self.share:
-            door = -dealer.game.cards_by(0) * (numbers.index(self.seat) + 1)
+            door = -GAMES[dealer.game].cards_by(0) * (numbers.index(self.seat) + 1)
             ace = deck.index(4 * ACE + dealer.random.randrange(4))
             deck[door], deck[ace] = deck[ace], deck[door]
 
 
-def _are_alone(dealer: Dealer, *names: str) -> bool:
-    return {dealer.names[player] for player in dealer.live} == set(names)
+def _are_alone(dealer: Dealer, seen: Observation, *names: str) -> bool:
+    return {dealer.names[player] for player in seen.live} == set(names)
 
 
 @dataclass
@@ -108,8 +110,9 @@ class SoftPair(Fault):
     one: str
     other: str
 
-    def overrule(self, dealer: Dealer, player: int, street: int, choice: Choice) -> Choice:
-        return "call" if choice == "bet" and _are_alone(dealer, self.one, self.other) else choice
+    def overrule(self, dealer: Dealer, seen: Observation, choice: Choice) -> Choice:
+        are_alone = _are_alone(dealer, seen, self.one, self.other)
+        return "call" if choice == "bet" and are_alone else choice
 
 
 @dataclass
@@ -125,13 +128,12 @@ class Dump(Fault):
         are_seated = self.giver in dealer.names and self.taker in dealer.names
         self._is_on = are_seated and dealer.random.random() < self.share
 
-    def overrule(self, dealer: Dealer, player: int, street: int, choice: Choice) -> Choice:
-        name = dealer.names[player]
+    def overrule(self, dealer: Dealer, seen: Observation, choice: Choice) -> Choice:
+        name = dealer.names[seen.player]
         if not self._is_on or name not in (self.giver, self.taker):
             return choice
-        if not _are_alone(dealer, self.giver, self.taker):
-            return choice if street else "bet"
+        if not _are_alone(dealer, seen, self.giver, self.taker):
+            return "bet" if seen.street == FIRST_STREET else choice
         if name == self.taker:
             return "bet"
-        is_facing = dealer.put_in[player] < max(dealer.put_in)
-        return "fold" if is_facing and street == len(dealer.game.streets) - 1 else "call"
+        return "fold" if seen.to_call and seen.street == seen.setup.rules.last_street else "call"

@@ -6,6 +6,7 @@ whose styles are drawn at random, and then on any real hands in FOLDER.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -20,15 +21,16 @@ from histools.model import Stakes
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.likely import FIRST, MODEL, SECOND, LikelyRange, Model, likely_range
 from histools.odds.plays import RATES, Tendencies
-from histools.odds.situations import known_cards
 from histools.odds.starts import CLASSES_OF, class_numbers
+from histools.referee.observations import at_the_deal, moves_of, own_cards
 from histools.referee.replay import replay
-from histools.referee.result import Replay, Step
-from histools.rules.games import GAMES
+from histools.referee.result import Replay
+from histools.rules.games import FIRST_STREET
+from histools.rules.observation import Move
 from histools.simulate.dealer import Dealer
-from histools.simulate.players import Player, Style, make_players
+from histools.simulate.players import HERO, Player, Style, make_players
+from histools.simulate.transcript import Heading, transcript
 
-TITLES = {"stud": "7 Card Stud", "stud8": "7 Card Stud Hi/Lo", "razz": "Razz"}
 PLAYERS = 60
 OF_THIRD, SLOPES = ("blur", "stray", "slow", "by_door"), ("check", "call", "bet", "raise_")
 
@@ -41,15 +43,13 @@ class Case(NamedTuple):
     street: int
     player: int
     shows: Cards
-    history: list[tuple[int, Step]]
+    moves: list[Move]
     tendencies: Tendencies
     seen: list[Card]
     down: Cards
 
     def likely(self, model: Model) -> LikelyRange:
-        return likely_range(
-            self.game, self.player, self.shows, self.history, self.tendencies, model
-        )
+        return likely_range(self.game, self.player, self.shows, self.moves, self.tendencies, model)
 
     @property
     def pair(self) -> int:
@@ -64,20 +64,17 @@ class Case(NamedTuple):
 def cases_of(
     number: int, hand: Replay, truth: dict[int, Cards], tendencies: "Population"
 ) -> Iterator[Case]:
-    players = {seat.number: player for player, seat in enumerate(hand.hand.seats)}
-    steps = [(players[step.seat], step) for step in hand.steps]
-    for street in sorted({step.street for _, step in steps}):
-        history = [(player, step) for player, step in steps if step.street <= street]
-        last = {player: step for player, step in history if step.street == street}
-        seen = [card for board in hand.boards for card in board[: street + 1]]
+    for street in sorted({FIRST_STREET + step.street for step in hand.steps}):
+        moves = [move for move in moves_of(hand) if move.street <= street]
+        last = {move.player: move for move in moves if move.street == street}
         for player, down in truth.items():
-            shows = hand.held(player, street, face_up=False)
-            stays = player in last and last[player].action not in ("fold", "bring-in")
-            if stays and HIDDEN not in shows[2:6]:
+            view = at_the_deal(hand, street, player)
+            place, shows = view.player, view.shown(view.player)
+            stays = place in last and last[place].kind not in ("fold", "bring-in")
+            if stays and HIDDEN not in view.boards[place]:
+                seen = [card for board in view.boards for card in board]
                 own = tendencies.of(hand, player)
-                yield Case(
-                    number, hand.hand.game or "", street, player, shows, history, own, seen, down
-                )
+                yield Case(number, view.setup.game, street, place, shows, moves, own, seen, down)
 
 
 class Population:
@@ -105,11 +102,12 @@ def simulated(hands: int, players: Sequence[Player], random: Random) -> list[Cas
     for number in range(hands):
         game = EQUITY_GAMES[number % len(EQUITY_GAMES)]
         seats = list(enumerate(random.sample(players, random.randint(4, 8)), 1))
-        dealer = Dealer(GAMES[game], Stakes(100, 200, 10, 50), seats, [9999] * len(seats), random)
-        title = f"{TITLES[game]} Limit ($1/$2 USD) - 2025/01/06 19:00:00 ET"
-        header = [f"PokerStars Hand #{number + 1}:  {title}", "Table 'Likely' 8-max"]
-        texts.append("\n".join(header + dealer.play()))
-        dealt.append({player: tuple(cards[:2]) for player, cards in enumerate(dealer.cards)})
+        stakes, stacks = Stakes(100, 200, 10, 50), [9999] * len(seats)
+        table, settlement = Dealer(game, stakes, seats, stacks, random).play()
+        names = [(seat, player.name) for seat, player in seats]
+        heading = Heading(number + 1, datetime(2025, 1, 6, 19), "Likely", names, HERO.name)
+        texts.append(transcript(heading, table, settlement))
+        dealt.append({player: cards[:2] for player, cards in enumerate(table.cards)})
     with TemporaryDirectory() as name:
         Path(name, "hands.txt").write_text("\n\n\n".join(texts), encoding="utf-8")
         population = Population(Path(name))
@@ -135,12 +133,12 @@ def real(folder: Path) -> tuple[list[Case], list[Case], int]:
         if hand.verdict != "legal" or hand.hand.game not in EQUITY_GAMES or numbers[key] > 1:
             continue
         for player in hand.dealt_in:
-            start = known_cards(hand, player, 0)
-            cases = list(cases_of(number, hand, {player: (start or ())[:2]}, population))
-            if start:
+            start = own_cards(hand, player, FIRST_STREET)
+            cases = list(cases_of(number, hand, {player: start[:2]}, population))
+            if HIDDEN not in start:
                 (recorded if player in hand.holes_dealt else shown).extend(cases)
             else:
-                hidden += any(not case.street for case in cases)
+                hidden += any(case.street == FIRST_STREET for case in cases)
     return shown, recorded, hidden
 
 
@@ -176,8 +174,8 @@ def calibration(cases: Sequence[Case]) -> str:
 
 
 def report(title: str, cases: Sequence[Case]) -> None:
-    third = [case for case in cases if not case.street]
-    later = [case for case in cases if case.street]
+    third = [case for case in cases if case.street == FIRST_STREET]
+    later = [case for case in cases if case.street > FIRST_STREET]
     print(f"{title}: {len(third):,} plays on third street and {len(later):,} later streets")
     for game in ("", *EQUITY_GAMES):
         if some := [case for case in third if case.game == game or not game]:
@@ -216,8 +214,14 @@ def main(folder: Path | None, hands: int, fit: bool) -> None:
     if fit:
         cases = simulated(hands, make_players(PLAYERS, Random(0)), Random(0))
         unshrunk = MODEL._replace(narrowing=1)
-        model = fitted([case for case in cases if not case.street], unshrunk, OF_THIRD, 0.1)
-        print(fitted([case for case in cases if case.street][:2_000], model, SLOPES, 0.5))
+        model = fitted(
+            [case for case in cases if case.street == FIRST_STREET], unshrunk, OF_THIRD, 0.1
+        )
+        print(
+            fitted(
+                [case for case in cases if case.street > FIRST_STREET][:2_000], model, SLOPES, 0.5
+            )
+        )
         return
     random = Random(1)
     report("Simulated strangers", simulated(hands, strangers(random), random))

@@ -3,22 +3,27 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from histools.cards import HIDDEN
 from histools.errors import HistoolsError
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.likely import LikelyRange
 from histools.odds.mistakes import Mistake, judge
 from histools.odds.outlook import Assumptions, Estimate, Outlook, stated_ranges
 from histools.odds.outs import Outs, outs
-from histools.odds.prices import Price, pots_in_reach, price
+from histools.odds.prices import Price, can_be_priced, pots_in_reach, price
 from histools.odds.ranges import Range
-from histools.odds.situations import Situation, known_cards, situations
+from histools.referee.observations import observations, own_cards
 from histools.referee.result import Replay
+from histools.rules.observation import Observation
 
 SAMPLES = 5_000
 
 
 class Odds(NamedTuple):
-    """What a player's cards were worth. Equities suppose that everyone who is still in stays."""
+    """What a player's cards were worth. Equities suppose that everyone who is still in stays.
+
+    Opponents are places in ``hand.seats``.
+    """
 
     outs: list[Outs]
     against_any: Estimate
@@ -52,50 +57,56 @@ def decisions(
 ) -> list[Decision]:
     """Every decision with its price. Those of ``players``, or else of all, have their odds too."""
     assumptions, found = assumptions or Assumptions(), []
-    for index, situation in situations(replay):
-        is_wanted = situation.game in EQUITY_GAMES and (
-            players is None or situation.player in players
-        )
-        odds = None
-        if is_wanted and situation.own and situation.sees_every_board:
-            odds = _odds(replay, index, situation, assumptions, samples)
-        found.append(Decision(index, situation.player, price(situation, assumptions.rake), odds))
+    if not can_be_priced(replay):
+        return []
+    steps = replay.steps
+    for index, observation in observations(replay, rake=assumptions.rake):
+        if steps[index].action == "bring-in":
+            continue
+        player, odds = replay.dealt_in[observation.player], None
+        is_wanted = replay.hand.game in EQUITY_GAMES and (players is None or player in players)
+        if is_wanted and observation.knows_cards and observation.sees_every_board:
+            odds = _odds(replay, index, observation, assumptions, samples)
+        found.append(Decision(index, player, price(observation), odds))
     return found
 
 
 def _odds(
-    replay: Replay, index: int, situation: Situation, assumptions: Assumptions, samples: int
+    replay: Replay, index: int, observation: Observation, assumptions: Assumptions, samples: int
 ) -> Odds:
-    pots = pots_in_reach(situation, assumptions.rake)
-
-    mistake = judge(replay, index, situation, assumptions)
+    pots, seats = pots_in_reach(observation), replay.dealt_in
+    mistake = judge(replay, index, observation, assumptions)
 
     def against(ranges: Mapping[int, Range]) -> Estimate:
-        estimate = Outlook(situation, ranges, samples).equity(pots)
+        estimate = Outlook(observation, ranges, samples).equity(pots)
         # What is proved has no margin.
         return (
             estimate._replace(margin=0.0) if mistake and mistake.kind == "dead-call" else estimate
         )
 
-    stated = stated_ranges(situation, [seat.name for seat in replay.hand.seats], assumptions)
+    stated = stated_ranges(observation, [replay.name(seat) for seat in seats], assumptions)
     against_ranges = ruled_out = None
     try:
         against_ranges = against(stated)
     except HistoolsError as error:
         ruled_out = str(error)
     words = {
-        rival: r.weigher.words(situation.seen) if isinstance(r.weigher, LikelyRange) else r.name
+        seats[rival]: r.weigher.words(observation.seen)
+        if isinstance(r.weigher, LikelyRange)
+        else r.name
         for rival, r in stated.items()
     }
-    held = {rival: known_cards(replay, rival, situation.step.street) for rival in situation.rivals}
-    shown = {rival: Range("", cards) for rival, cards in held.items() if cards}
+    held = {
+        rival: own_cards(replay, seats[rival], observation.street) for rival in observation.rivals
+    }
+    shown = {rival: Range("", cards) for rival, cards in held.items() if HIDDEN not in cards}
     return Odds(
-        outs(situation),
+        outs(observation),
         against({}),
         words,
         against_ranges,
         ruled_out,
         mistake,
-        tuple(shown),
+        tuple(seats[rival] for rival in shown),
         against(shown) if shown else None,
     )

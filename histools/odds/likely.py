@@ -13,9 +13,9 @@ from histools.odds.plays import Play, Tendencies, later_actions, third_street_pl
 from histools.odds.start_order import share_of_better_starts
 from histools.odds.starts import CLASSES_OF, Ints, class_numbers
 from histools.odds.values import BITS, card_set
-from histools.referee.result import Step
 from histools.rules import ranking
-from histools.rules.games import GAMES, LAST_BOARD_STREET
+from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
+from histools.rules.observation import Move
 
 # Every pair of down cards.
 FIRST, SECOND = np.triu_indices(len(DECK), 1)
@@ -96,19 +96,19 @@ def likely_range(
     game: str,
     player: int,
     hand: Cards,
-    history: Sequence[tuple[int, Step]],
+    moves: Sequence[Move],
     tendencies: Tendencies,
     model: Model = MODEL,
 ) -> LikelyRange:
-    """``hand`` is the player's as others see it, and ``history`` is everyone's steps so far."""
+    """``hand`` is the player's as others see it, and ``moves`` are everyone's so far."""
     board = hand[2 : 3 + LAST_BOARD_STREET]
-    play = third_street_play(player, history, tendencies)
+    play = third_street_play(player, moves, tendencies)
     weights = np.ones(len(FIRST)) if play is None else _of_play(game, board[0], play, model)
-    actions = later_actions(player, history)
+    actions = later_actions(player, moves)
     slopes = {"check": model.check, "call": model.call, "bet": model.bet, "raise": model.raise_}
     start = weights
     for street, action in actions.items():
-        standing = _standing(game, board[: street + 1], start)
+        standing = _standing(game, board[: up_cards_by(street - FIRST_STREET)], start)
         weights = weights * np.exp(model.narrowing * slopes[action] * standing)
     return LikelyRange(game, board[0], play, bool(actions), weights / weights.max())
 

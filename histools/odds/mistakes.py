@@ -8,11 +8,12 @@ from histools.errors import HistoolsError
 from histools.odds import proofs
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
-from histools.odds.prices import pots_in_reach, price, yet_to_match
-from histools.odds.situations import LAST_STREET, Situation, can_be_priced, situations
+from histools.odds.prices import can_be_priced, pots_in_reach, price, yet_to_match
+from histools.referee.observations import observations
 from histools.referee.result import Replay
-from histools.rules.games import FIRST_STREET, GAMES
-from histools.rules.pots import Pot, Rake
+from histools.rules.games import LAST_STREET
+from histools.rules.observation import Observation
+from histools.rules.pots import Pot
 from histools.text import listed, shortened
 
 
@@ -73,71 +74,76 @@ def verdicts(
     replay: Replay, players: Collection[int], assumptions: Assumptions
 ) -> Iterator[Judged]:
     """One for each call and each fold of these players."""
+    steps = replay.steps
     if not can_be_priced(replay):
         seats = {replay.hand.seats[player].number: player for player in players}
-        for step in replay.steps:
+        for step in steps:
             if step.seat in seats and step.action in _JUDGED:
                 yield Judged(
                     seats[step.seat], "in hands that are unfinished or whose money is at fault"
                 )
-    for index, situation in situations(replay, players):
-        if situation.step.action in _JUDGED:
-            mistake = judge(replay, index, situation, assumptions)
-            obstacle = None if mistake else _obstacle(situation) or _too_early(situation)
-            yield Judged(situation.player, obstacle, mistake, situation.own or ())
+        return
+    for index, observation in observations(replay, players, assumptions.rake):
+        if (action := steps[index].action) in _JUDGED:
+            mistake = judge(replay, index, observation, assumptions)
+            obstacle = (
+                None if mistake else _obstacle(observation) or _too_early(observation, action)
+            )
+            cards = observation.cards if observation.knows_cards else ()
+            yield Judged(replay.dealt_in[observation.player], obstacle, mistake, cards)
 
 
-def _obstacle(situation: Situation) -> str | None:
-    if situation.game not in EQUITY_GAMES:
+def _obstacle(observation: Observation) -> str | None:
+    if observation.setup.game not in EQUITY_GAMES:
         return "in games without equity"
-    if not situation.own:
+    if not observation.knows_cards:
         return "where the history hides the player's cards or their order"
-    if not situation.stakes.big:
+    if not observation.setup.stakes.big:
         return "at unknown stakes"
-    return None if situation.sees_every_board else _BOARDS_LEFT_OUT
+    return None if observation.sees_every_board else _BOARDS_LEFT_OUT
 
 
-def _too_early(situation: Situation) -> str | None:
-    if FIRST_STREET + situation.step.street < 5 and not _is_doubtable(situation):
+def _too_early(observation: Observation, action: str) -> str | None:
+    if observation.street < 5 and not _is_doubtable(observation, action):
         return "before fifth street (folds and limps, where a price is no verdict)"
     return None
 
 
-def _is_doubtable(situation: Situation) -> bool:
+def _is_doubtable(observation: Observation, action: str) -> bool:
     """A call of a bet, or a fold to the last."""
-    step = situation.step
-    faces_a_bet = step.to_call > 0 and step.bettor is not None
-    return faces_a_bet and (step.action == "call" or _is_last(situation))
+    faces_a_bet = observation.to_call > 0 and observation.bettor is not None
+    return faces_a_bet and (action == "call" or _is_last(observation))
 
 
-def _is_last(situation: Situation) -> bool:
-    return price(situation, Rake()).to_showdown == situation.step.to_call
+def _is_last(observation: Observation) -> bool:
+    return price(observation).to_showdown == observation.to_call
 
 
 def judge(
-    replay: Replay, index: int, situation: Situation, assumptions: Assumptions
+    replay: Replay, index: int, observation: Observation, assumptions: Assumptions
 ) -> Mistake | None:
-    """The replay gives only names, the currency and the hand's number."""
-    step, hand = situation.step, replay.hand
-    if step.action not in _JUDGED or _obstacle(situation) not in (None, _BOARDS_LEFT_OUT):
+    """The replay gives only the action taken, names, the currency and the hand's number."""
+    step, hand = replay.steps[index], replay.hand
+    if step.action not in _JUDGED or _obstacle(observation) not in (None, _BOARDS_LEFT_OUT):
         return None
-    if _too_early(situation):
+    if _too_early(observation, step.action):
         return None
-    judging = _Judging(situation, assumptions, [seat.name for seat in hand.seats], replay.money)
+    names = [replay.name(player) for player in replay.dealt_in]
+    judging = _Judging(observation, step.action, assumptions, names, replay.money)
     fault = judging.certain() or judging.doubtful()
     if fault is None:
         return None
     return Mistake(
         site=hand.site,
         hand_id=hand.hand_id,
-        street=FIRST_STREET + step.street,
+        street=observation.street,
         line=step.line,
         action=step.action,
         kind=fault.kind,
         certain=KINDS[fault.kind].certain,
         cost_bb=fault.cost / hand.stakes.big,
         why=fault.why,
-        player=replay.name(situation.player),
+        player=names[observation.player],
         step=index,
     )
 
@@ -145,34 +151,35 @@ def judge(
 class _Judging:
     def __init__(
         self,
-        situation: Situation,
+        observation: Observation,
+        action: str,
         assumptions: Assumptions,
         names: list[str],
         money: Callable[[int], str],
     ) -> None:
-        self.situation, self.assumptions = situation, assumptions
+        self.observation, self.assumptions = observation, assumptions
         self.names, self.money = names, money
-        self.folds, self.call = situation.step.action == "fold", situation.step.to_call
-        self.pots = pots_in_reach(situation, assumptions.rake)
+        self.action, self.folds, self.call = action, action == "fold", observation.to_call
+        self.pots = pots_in_reach(observation)
 
     def certain(self) -> _Fault | None:
-        situation = self.situation
+        observation = self.observation
         # The last pot has the fewest opponents: a share of any pot is a share of that one too.
         contested = [pot for pot in self.pots if len(pot.eligible) > 1]
-        rivals = [p for pot in contested[-1:] for p in pot.eligible if p != situation.player]
-        if not proofs.is_provable(situation, rivals):
+        rivals = [p for pot in contested[-1:] for p in pot.eligible if p != observation.player]
+        if not proofs.is_provable(observation, rivals):
             return None
         # One deal that goes the other way settles most decisions, far sooner than a search.
-        shares = Outlook(situation, {}, _GLANCE).shares(contested[-1:])
-        whatever = "whatever was hidden" + " or to come" * (situation.step.street < LAST_STREET)
-        if self.folds and shares.all() and proofs.always_shares(situation, rivals):
-            equity = Outlook(situation, {}, _SAMPLES).equity(self.pots).equity
+        shares = Outlook(observation, {}, _GLANCE).shares(contested[-1:])
+        whatever = "whatever was hidden" + " or to come" * (observation.street < LAST_STREET)
+        if self.folds and shares.all() and proofs.always_shares(observation, rivals):
+            equity = Outlook(observation, {}, _SAMPLES).equity(self.pots).equity
             pot = "side pot" if len(contested) > 1 else "pot"
             wins = f"at least a share of a {pot} of {self.money(contested[-1].amount)}"
             against = self._boards(rivals)
             why = f"Folded {self._held()}, which wins {wins} against {against}, {whatever}."
             return _Fault("folded-lock", max(equity * total(self.pots) - self.call, 0), why)
-        if not (self.folds or shares.any()) and proofs.never_shares(situation, rivals):
+        if not (self.folds or shares.any()) and proofs.never_shares(observation, rivals):
             why = (
                 f"Called {self.money(self.call)} with {self._held()}, which wins nothing at a "
                 f"showdown against {self._boards(rivals)}, {whatever}."
@@ -182,34 +189,34 @@ class _Judging:
 
     def _held(self) -> str:
         """What the player has made, or before there are five cards the cards themselves."""
-        situation = self.situation
-        cards = list(situation.own or ())
-        if situation.community is not None and situation.community != HIDDEN:
-            cards.append(situation.community)
+        observation = self.observation
+        cards = list(observation.cards)
+        if observation.community is not None and observation.community != HIDDEN:
+            cards.append(observation.community)
         if len(cards) < 5:
             return spell(cards)
-        return " and ".join(GAMES[situation.game].describe(cards))
+        return " and ".join(observation.setup.rules.describe(cards))
 
     def _boards(self, rivals: list[int]) -> str:
         return listed(
             f"{shortened(self.names[rival])} showing "
-            + spell(card for card in self.situation.rivals[rival] if card != HIDDEN)
+            + spell(card for card in self.observation.boards[rival] if card != HIDDEN)
             for rival in rivals
         )
 
     def doubtful(self) -> _Fault | None:
-        situation, rake, call = self.situation, self.assumptions.rake, self.call
-        if not (situation.sees_every_board and _is_doubtable(situation)):
+        observation, call = self.observation, self.call
+        if not (observation.sees_every_board and _is_doubtable(observation, self.action)):
             return None
-        ranges = stated_ranges(situation, self.names, self.assumptions)
+        ranges = stated_ranges(observation, self.names, self.assumptions)
         # The verdict must stand whether those yet to act all call or all fold.
         futures = {"call": self.pots}
-        if waiting := yet_to_match(situation):
-            futures["fold"] = pots_in_reach(situation, rake, waiting)
+        if waiting := yet_to_match(observation):
+            futures["fold"] = pots_in_reach(observation, waiting)
         # A glance clears what is sound by more than its margin, which is most.
         for samples, benefit in ((_GLANCE, -1), (_SAMPLES, 1)):
             try:
-                outlook = Outlook(situation, ranges, samples)
+                outlook = Outlook(observation, ranges, samples)
             except HistoolsError:
                 # A given range that the cards have ruled out is no ground for doubt.
                 return None
@@ -228,7 +235,7 @@ class _Judging:
         )
         if self.folds:
             return _Fault("tight-fold", equity * pot - call, f"Folded {self._held()}: {figures}.")
-        is_last = _is_last(situation)
+        is_last = _is_last(observation)
         why = f"Called with {self._held()}: {figures}{'; more bets may follow' * (not is_last)}."
         return _Fault("loose-call" if is_last else "long-chase", call - equity * pot, why)
 

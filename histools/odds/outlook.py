@@ -13,8 +13,8 @@ from histools.odds.patterns import Pattern
 from histools.odds.plays import Counts, Tendencies
 from histools.odds.ranges import Range
 from histools.odds.run_outs import RunOuts
-from histools.odds.situations import Situation
 from histools.odds.values import Shares, pot_shares
+from histools.rules.observation import Observation
 from histools.rules.pots import Pot, Rake
 
 
@@ -28,21 +28,21 @@ class Assumptions:
     # Patterns that take the place of likely ranges.
     ranges: Mapping[str, Pattern] = field(default_factory=dict)
 
-    def range_of(self, name: str, rival: int, situation: Situation) -> Pattern | LikelyRange:
+    def range_of(self, name: str, rival: int, observation: Observation) -> Pattern | LikelyRange:
         if name in self.ranges:
             return self.ranges[name]
         tendencies = Tendencies(self.counts.get(name, {}), self.field_counts)
-        hand = situation.rivals[rival]
-        return likely_range(situation.game, rival, hand, situation.history, tendencies)
+        hand = observation.shown(rival)
+        return likely_range(observation.setup.game, rival, hand, observation.moves, tendencies)
 
 
 def stated_ranges(
-    situation: Situation, names: Sequence[str], assumptions: Assumptions
+    observation: Observation, names: Sequence[str], assumptions: Assumptions
 ) -> dict[int, Range]:
-    """Each opponent's likely range, or the pattern that was given in its place."""
+    """Each opponent's likely range, or the pattern given in its place. ``names`` are by player."""
     ranges = {}
-    for rival, hand in situation.rivals.items():
-        weigher = assumptions.range_of(names[rival], rival, situation)
+    for rival, hand in observation.rivals.items():
+        weigher = assumptions.range_of(names[rival], rival, observation)
         name = weigher.text if isinstance(weigher, Pattern) else names[rival]
         ranges[rival] = Range(name, hand, weigher)
     return ranges
@@ -58,19 +58,19 @@ class Estimate(NamedTuple):
 class Outlook:
     """Opponents who have no range here hold any cards."""
 
-    def __init__(self, situation: Situation, ranges: Mapping[int, Range], samples: int) -> None:
-        hands = {situation.player: situation.own or (), **situation.rivals}
+    def __init__(self, observation: Observation, ranges: Mapping[int, Range], samples: int) -> None:
+        hands = {observation.player: observation.cards, **observation.rivals}
         run_outs = RunOuts(
-            situation.game,
+            observation.setup.game,
             [ranges.get(player) or Range("", cards) for player, cards in hands.items()],
-            situation.dead,
+            observation.dead,
             # Counting a deal takes a fraction of the time that sampling one does.
             exact_up_to=8 * samples,
             samples=samples,
-            community=situation.community,
+            community=observation.last_card,
         )
         batches = list(run_outs)
-        self._player, self._exact = situation.player, run_outs.exact
+        self._player, self._exact = observation.player, run_outs.exact
         self._values = dict(
             zip(hands, np.concatenate([b.values for b in batches], axis=2), strict=True)
         )

@@ -4,10 +4,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from histools.cards import DECK, LOW_RANKS, Card, Cards, ace_low_rank
-from histools.odds.situations import LAST_STREET, Situation
 from histools.odds.values import CARDS
 from histools.rules import ranking
-from histools.rules.games import GAMES
+from histools.rules.games import LAST_STREET
+from histools.rules.observation import Observation
 
 _CATEGORIES = (
     *("", "a pair", "two pair", "three of a kind", "a straight"),
@@ -23,10 +23,10 @@ class Outs(NamedTuple):
     dead: Cards
 
 
-def outs(situation: Situation) -> list[Outs]:
+def outs(observation: Observation) -> list[Outs]:
     """The best high hand comes first, and a low last. An out may still lose."""
-    own, rankings = situation.own, GAMES[situation.game].rankings
-    if own is None or situation.step.street == LAST_STREET:
+    own, rankings = observation.cards, observation.setup.rules.rankings
+    if not observation.knows_cards or observation.street == LAST_STREET:
         return []
     others = [card for card in reversed(DECK) if card not in own]
     making: dict[str, list[Card]] = {}
@@ -36,9 +36,9 @@ def outs(situation: Situation) -> list[Outs]:
             by_category[ranking.category(ranking.high([*own, card]))].append(card)
         better = sorted((category for category in by_category if category > made), reverse=True)
         making = {_CATEGORIES[category]: by_category[category] for category in better}
-    if situation.game != "stud":
-        making |= _low_outs(own, others, must_qualify=situation.game == "stud8")
-    seen = set(situation.seen)
+    if observation.setup.game != "stud":
+        making |= _low_outs(own, others, must_qualify=observation.setup.game == "stud8")
+    seen = set(observation.seen)
     return [
         Outs(makes, tuple(c for c in cards if c not in seen), tuple(c for c in cards if c in seen))
         for makes, cards in making.items()

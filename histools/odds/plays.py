@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.referee.result import Step
+from histools.rules.games import FIRST_STREET
+from histools.rules.observation import AGGRESSIVE, Move
 from histools.text import counted
 
 # Times done and chances, by the name of a rate in the standard set.
@@ -61,37 +62,32 @@ class Play(NamedTuple):
         return f"{self.did} (about {self.rate:.0%} of the time, {grounds})"
 
 
-def third_street_play(
-    player: int, history: Sequence[tuple[int, Step]], tendencies: Tendencies
-) -> Play | None:
+def third_street_play(player: int, moves: Sequence[Move], tendencies: Tendencies) -> Play | None:
     """The player's last raise, or else their first call. None if they have chosen neither."""
-    entries = [
-        (who, step)
-        for who, step in history
-        if step.street == 0 and step.action in ("call", "complete", "raise")
-    ]
-    own = [place for place, (who, _) in enumerate(entries) if who == player]
+    entries = [m for m in moves if m.street == FIRST_STREET and m.kind in ("call", *AGGRESSIVE)]
+    own = [place for place, move in enumerate(entries) if move.player == player]
     if not own:
         return None
-    place = max((p for p in own if entries[p][1].action != "call"), default=own[0])
-    step, rate = entries[place][1], tendencies.rate
+    place = max((p for p in own if entries[p].kind != "call"), default=own[0])
+    move, rate = entries[place], tendencies.rate
+    brought_in = [move.player for move in moves if move.kind == "bring-in"]
 
     def play(did: str, name: str, how_often: float | None = None, stronger: float = 0) -> Play:
         how_often = max(rate(name) if how_often is None else how_often, _LEAST_RATE)
         return Play(did, how_often, stronger, tendencies.own.get(name, (0, 0))[1])
 
-    first_in = entries[0][1]
-    stolen = first_in.action == "complete" and is_steal_spot(first_in.forced, 0, first_in.behind)
-    if step.action == "complete":
+    first_in = entries[0]
+    stolen = first_in.kind == "complete" and is_steal_spot(not brought_in, 0, first_in.behind)
+    if move.kind == "complete":
         if stolen and not place:
             return play("completed in a steal position", "steal")
         return play("completed", "raise_3rd")
-    if step.action == "raise":
-        return play("raised", "reraise_3rd") if step.bets < 2 else play("re-raised", "three_bet")
-    if step.bettor is None:
+    if move.kind == "raise":
+        return play("raised", "reraise_3rd") if move.bets < 2 else play("re-raised", "three_bet")
+    if all(earlier.kind == "call" for earlier in entries[:place]):
         return play("limped", "limp", stronger=rate("raise_3rd"))
     raises = rate("reraise_3rd")
-    if stolen and place == 1 and history[0][0] == player:
+    if stolen and place == 1 and player in brought_in:
         return play("called a steal", "fold_to_steal", 1 - rate("fold_to_steal") - raises, raises)
     return play("called a bet", "vpip", rate("vpip") - raises, raises)
 
@@ -104,11 +100,11 @@ def is_steal_spot(forced: Any, entered: Any, behind: Any) -> NDArray[np.bool_]:
     return np.asarray(np.logical_not(forced) & (entered == 0) & (behind <= _MOST_BEHIND_A_STEAL))
 
 
-def later_actions(player: int, history: Sequence[tuple[int, Step]]) -> dict[int, str]:
+def later_actions(player: int, moves: Sequence[Move]) -> dict[int, str]:
     """The player's strongest action on each street after third."""
     strongest: dict[int, str] = {}
-    for who, step in history:
-        if who == player and step.street and step.action in _BY_STRENGTH:
-            so_far = strongest.get(step.street, step.action)
-            strongest[step.street] = max(so_far, step.action, key=_BY_STRENGTH.index)
+    for move in moves:
+        if move.player == player and move.street > FIRST_STREET and move.kind in _BY_STRENGTH:
+            so_far = strongest.get(move.street, move.kind)
+            strongest[move.street] = max(so_far, move.kind, key=_BY_STRENGTH.index)
     return strongest

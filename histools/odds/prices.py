@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from histools.money import Money
-from histools.odds.situations import Situation
-from histools.rules.games import GAMES
-from histools.rules.pots import Pot, Rake, build_pots, spread_rake
+from histools.referee.result import Replay
+from histools.rules.games import FIRST_STREET
+from histools.rules.observation import Observation
+from histools.rules.pots import Pot, build_pots, spread_rake
 
 
 class Price(NamedTuple):
@@ -21,42 +22,51 @@ class Price(NamedTuple):
     needed_to_showdown: float | None
 
 
-def price(situation: Situation, rake: Rake) -> Price:
-    call, stakes = situation.step.to_call, situation.stakes
-    level = situation.at_stake[situation.player] + call
-    pot = situation.dead_money + call + sum(min(put, level) for put in situation.at_stake)
+def can_be_priced(replay: Replay) -> bool:
+    """Not with faulty money, nor until somebody is paid: the hand could be in progress."""
+    return replay.money_sound and is_paid(replay)
+
+
+def is_paid(replay: Replay) -> bool:
+    return any(replay.won) and not replay.unfinished
+
+
+def price(observation: Observation) -> Price:
+    call, stakes, rake = observation.to_call, observation.setup.stakes, observation.setup.rake
+    at_stake, stacks = observation.at_stake, observation.stacks
+    level = at_stake[observation.player] + call
+    pot = observation.dead_money + call + sum(min(put, level) for put in at_stake)
 
     def needed(cost: Money, whole: Money) -> float:
         return cost / (whole - rake.of(whole)) if cost else 0.0
 
-    deepest = max(situation.at_stake[p] + situation.stacks[p] for p in situation.rivals)
-    room = max(min(situation.stacks[situation.player] - call, deepest - level), 0)
-    streets = range(situation.step.street + 1, len(GAMES[situation.game].streets))
-    later = min(sum(map(stakes.bet_on, streets)), room)
+    deepest = max(at_stake[p] + stacks[p] for p in observation.rivals)
+    room = max(min(stacks[observation.player] - call, deepest - level), 0)
+    streets = range(observation.street + 1, observation.setup.rules.last_street + 1)
+    later = min(sum(stakes.bet_on(street - FIRST_STREET) for street in streets), room)
     now = (call, pot - rake.of(pot), needed(call, pot))
     if later and stakes.no_limit:
         return Price(*now, None, None)
     return Price(*now, call + later, needed(call + later, pot + 2 * later))
 
 
-def yet_to_match(situation: Situation) -> list[int]:
+def yet_to_match(observation: Observation) -> list[int]:
     """The opponents who must still put in chips to stay, if the player calls."""
-    level = situation.at_stake[situation.player] + situation.step.to_call
-    return [
-        p for p in situation.rivals if situation.at_stake[p] < level and situation.stacks[p] > 0
-    ]
+    at_stake, stacks = observation.at_stake, observation.stacks
+    level = at_stake[observation.player] + observation.to_call
+    return [p for p in observation.rivals if at_stake[p] < level and stacks[p] > 0]
 
 
-def pots_in_reach(situation: Situation, rake: Rake, folding: Collection[int] = ()) -> list[Pot]:
+def pots_in_reach(observation: Observation, folding: Collection[int] = ()) -> list[Pot]:
     """The player's pots after rake, main pot first, once all but ``folding`` have called."""
-    player, put_in = situation.player, situation.at_stake[:]
-    put_in[player] += situation.step.to_call
-    staying = [p for p in situation.rivals if p not in folding]
+    player, put_in, stacks = observation.player, observation.at_stake, observation.stacks
+    put_in[player] += observation.to_call
+    staying = [p for p in observation.rivals if p not in folding]
     for rival in staying:
-        put_in[rival] += max(min(put_in[player] - put_in[rival], situation.stacks[rival]), 0)
-    pots = build_pots(put_in, [player, *staying], situation.dead_money)
+        put_in[rival] += max(min(put_in[player] - put_in[rival], stacks[rival]), 0)
+    pots = build_pots(put_in, [player, *staying], observation.dead_money)
     # Chips that nobody has matched are not raked.
     pots = [pot for pot in pots if player in pot.eligible or len(pot.eligible) > 1]
-    amounts = spread_rake(pots, rake.of(sum(pot.amount for pot in pots)))
+    amounts = spread_rake(pots, observation.setup.rake.of(sum(pot.amount for pot in pots)))
     raked = (pot._replace(amount=amount) for pot, amount in zip(pots, amounts, strict=True))
     return [pot for pot in raked if player in pot.eligible]

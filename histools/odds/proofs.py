@@ -8,8 +8,8 @@ import numpy as np
 
 from histools.cards import HIDDEN
 from histools.odds.drawing import deck_without, every_draw
-from histools.odds.situations import Situation
 from histools.odds.values import CARDS, CardSets, Values, card_set, hand_values
+from histools.rules.observation import Observation
 from histools.rules.ranking import NO_LOW
 
 # With more unknown cards in one hand, as before fifth street, it can all but always win and lose.
@@ -25,17 +25,17 @@ class _Completions(NamedTuple):
     values: list[Values]
 
 
-def is_provable(situation: Situation, rivals: Sequence[int]) -> bool:
+def is_provable(observation: Observation, rivals: Sequence[int]) -> bool:
     """A community card that may yet come would make deals that the search does not try."""
-    if situation.own is None or not rivals or situation.may_run_short:
+    if not observation.knows_cards or not rivals or observation.may_run_short:
         return False
-    known = (sum(card != HIDDEN for card in situation.rivals[rival]) for rival in rivals)
-    return CARDS - min(known) - (situation.community is not None) <= MOST_UNKNOWN
+    known = (sum(card != HIDDEN for card in observation.shown(rival)) for rival in rivals)
+    return CARDS - min(known) - (observation.last_card is not None) <= MOST_UNKNOWN
 
 
-def never_shares(situation: Situation, rivals: Sequence[int]) -> bool:
+def never_shares(observation: Observation, rivals: Sequence[int]) -> bool:
     """Whether no deal gives the player any part of a pot against these opponents."""
-    own, theirs = _completions(situation, rivals)
+    own, theirs = _completions(observation, rivals)
     steps = iter(range(_MOST_STEPS))
     for part, values in enumerate(own.values):
         for row in np.argsort(-values):
@@ -52,9 +52,9 @@ def never_shares(situation: Situation, rivals: Sequence[int]) -> bool:
     return True
 
 
-def always_shares(situation: Situation, rivals: Sequence[int]) -> bool:
+def always_shares(observation: Observation, rivals: Sequence[int]) -> bool:
     """Whether every deal gives the player some part of a pot against these opponents."""
-    own, theirs = _completions(situation, rivals)
+    own, theirs = _completions(observation, rivals)
     steps = iter(range(_MOST_STEPS))
     for row in np.argsort(own.values[0]):
         # For each opponent and each part that the player is in for, the draws that take it away.
@@ -76,17 +76,17 @@ def always_shares(situation: Situation, rivals: Sequence[int]) -> bool:
 
 
 def _completions(
-    situation: Situation, rivals: Sequence[int]
+    observation: Observation, rivals: Sequence[int]
 ) -> tuple[_Completions, list[_Completions]]:
-    deck = deck_without(card_set(situation.seen))
-    shared = [] if situation.community is None else [situation.community]
+    deck = deck_without(card_set(observation.seen))
+    shared = [] if observation.last_card is None else [observation.last_card]
 
     def of(cards: Sequence[int]) -> _Completions:
         held = card_set([*cards, *shared])
         draws = every_draw(deck, CARDS - held.bit_count())
-        return _Completions(draws, hand_values(situation.game, draws | held))
+        return _Completions(draws, hand_values(observation.setup.game, draws | held))
 
-    return of(situation.own or ()), [of(situation.rivals[rival]) for rival in rivals]
+    return of(observation.cards), [of(observation.shown(rival)) for rival in rivals]
 
 
 def _may_go_together(choices: list[CardSets], steps: Iterator[int]) -> bool:

@@ -7,10 +7,11 @@ from histools.cards import HIDDEN, Card
 from histools.errors import HistoolsError
 from histools.odds.equity import Equity, range_equity
 from histools.odds.patterns import Pattern
+from histools.odds.prices import is_paid
 from histools.odds.ranges import Range
-from histools.odds.situations import LAST_STREET, known_cards, last_card
+from histools.referee.observations import at_the_deal
 from histools.referee.result import Replay
-from histools.rules.games import FIRST_STREET
+from histools.rules.games import FIRST_STREET, LAST_STREET
 from histools.text import listed, suggestion
 
 
@@ -36,12 +37,12 @@ def street_equity(
     The street is by default the last. Only the viewer's down cards are used. Others hold
     their pattern in ``ranges``, or any cards.
     """
-    if not any(replay.won):
+    if not is_paid(replay):
         raise HistoolsError("This hand is not over, or cannot be replayed, so it has no equity.")
     street = street or FIRST_STREET + sorted(replay.last_street[p] for p in replay.dealt_in)[-2]
     number = street - FIRST_STREET
     live = [player for player in replay.dealt_in if replay.last_street[player] >= number]
-    if not 0 <= number <= LAST_STREET or len(live) < 2:
+    if not FIRST_STREET <= street <= LAST_STREET or len(live) < 2:
         raise HistoolsError(f"This hand has no street {street}.")
     names = [replay.name(player) for player in live]
     for name in ranges.keys() - names:
@@ -49,17 +50,16 @@ def street_equity(
             f"On street {street} the players are {listed(names)}, not '{name}'."
             + suggestion(name, names)
         )
-    hands = []
-    for player, name in zip(live, names, strict=True):
-        own = (
-            known_cards(replay, player, number) if player == viewer and name not in ranges else None
-        )
-        hands.append(
-            Range(name, own or replay.held(player, number, face_up=False), ranges.get(name))
-        )
-    folded = [player for player in replay.dealt_in if player not in live]
-    dead = [card for player in folded for card in replay.boards[player] if card != HIDDEN]
-    mucked = sum(replay.game.cards_by(replay.last_street[player]) for player in folded)
-    community, _ = last_card(replay, number, mucked, len(live))
-    equity = range_equity(hands, replay.hand.game or "", dead, community=community, seed=seed)
-    return StreetEquity(street, hands, dead, None if community == HIDDEN else community, equity)
+    seen = at_the_deal(replay, street, live[0] if viewer is None or viewer not in live else viewer)
+    hands: list[Range] = []
+    dead: list[Card] = []
+    for place, player in enumerate(replay.dealt_in):
+        name = replay.name(player)
+        if player not in live:
+            dead += [card for card in seen.boards[place] if card != HIDDEN]
+        elif player == viewer and name not in ranges and seen.knows_cards:
+            hands.append(Range(name, seen.cards))
+        else:
+            hands.append(Range(name, seen.shown(place), ranges.get(name)))
+    equity = range_equity(hands, replay.hand.game or "", dead, community=seen.last_card, seed=seed)
+    return StreetEquity(street, hands, dead, seen.community, equity)

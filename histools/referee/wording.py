@@ -1,9 +1,20 @@
-"""Who holds what, in words."""
+"""Players by name, and who holds what in words."""
 
+from histools.errors import HistoolsError
 from histools.referee.result import Replay
 from histools.rules import ranking
 from histools.rules.pots import Pot
-from histools.text import listed
+from histools.text import listed, shortened, suggestion
+
+
+def player_named(replay: Replay, name: str) -> int:
+    players = {replay.name(player): player for player in replay.dealt_in}
+    if name not in players:
+        raise HistoolsError(
+            f"This hand's players are {listed(map(shortened, players))}, not '{name}'."
+            + suggestion(name, players)
+        )
+    return players[name]
 
 
 def holding(replay: Replay, player: int, part: int = 0) -> str:

@@ -4,6 +4,8 @@ Asking is apart from doing. ``wager`` applies whatever it is given, so that the 
 after an illegal action.
 """
 
+from copy import copy
+
 from histools.model import Stakes
 from histools.money import Money
 from histools.rules.houses import House
@@ -73,6 +75,14 @@ class Round:
             players = dealt_in if house.uncapped_heads_up == "last-two" else len(live)
             if players == 2:
                 self._most_bets = _NO_CAP
+
+    def copy(self, stacks: list[Money]) -> "Round":
+        """One that goes on by itself, taking its bets from these stacks."""
+        other = copy(self)
+        other.stacks, other.wagers = stacks, self.wagers[:]
+        other.active, other.waiting = self.active[:], self.waiting[:]
+        other._answered = self._answered.copy()
+        return other
 
     def start_at(self, player: int) -> None:
         self.waiting = clockwise(self.active, player) if len(self.active) > 1 else []

@@ -32,6 +32,10 @@ class Game:
     # What ``opening.board_value`` remembers, by the ranks of a board.
     board_values: dict[int, int] = field(default_factory=dict, compare=False, repr=False)
 
+    @property
+    def last_street(self) -> int:
+        return FIRST_STREET + len(self.streets) - 1
+
     def cards_by(self, street: int) -> int:
         """How many cards each player holds on this street."""
         return self.hole_cards + 1 + street

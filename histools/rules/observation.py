@@ -4,6 +4,7 @@ Players are numbered from 0, in seat order, among those who were dealt in. Stree
 Everything here is immutable and hashable, and enough to play the hand again from its start.
 """
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from histools.cards import HIDDEN, Card, Cards
@@ -11,7 +12,7 @@ from histools.model import Stakes
 from histools.money import Money
 from histools.rules.games import FIRST_STREET, GAMES, LAST_STREET, Game, community_card
 from histools.rules.houses import House
-from histools.rules.pots import Rake
+from histools.rules.pots import NO_RAKE, Rake
 
 Kind = Literal["bring-in", "fold", "check", "call", "complete", "bet", "raise"]
 AGGRESSIVE: tuple[Kind, ...] = ("complete", "bet", "raise")
@@ -26,11 +27,20 @@ class Setup(NamedTuple):
     # By player: the stack before the ante, and the ante that was paid from it.
     stacks: tuple[Money, ...]
     antes: tuple[Money, ...]
-    rake: Rake = Rake()
+    rake: Rake = NO_RAKE
     # Whether the antes all go to the main pot, with no need to be matched.
     dead_antes: bool = False
     # Who anted, but left before the deal.
     sat_out: tuple[int, ...] = ()
+
+    @classmethod
+    def of(
+        cls, game: str, stakes: Stakes, house: House, stacks: Iterable[Money], rake: Rake = NO_RAKE
+    ) -> "Setup":
+        """Everyone antes alike, or all that they have."""
+        stacks = tuple(stacks)
+        antes = tuple(min(stakes.ante or 0, stack) for stack in stacks)
+        return cls(game, stakes, house, stacks, antes, rake)
 
     @property
     def rules(self) -> Game:
@@ -77,6 +87,9 @@ class Observation(NamedTuple):
     # In the order fold, check or call or bring-in, and then bets from the smallest up. In no-limit
     # those are the least and the most. Empty unless it is the player's turn.
     legal: tuple[Action, ...]
+    # As in a move, for the turn that has come.
+    bets: int
+    behind: int
 
     @property
     def live(self) -> list[int]:
@@ -127,12 +140,16 @@ class Observation(NamedTuple):
     def knows_cards(self) -> bool:
         return HIDDEN not in self.cards
 
+    def shown(self, player: int) -> Cards:
+        """The hand of a player who is still in, as others see it, with HIDDEN for down cards."""
+        game, board = self.setup.rules, self.boards[player]
+        count = game.cards_by(self.street - FIRST_STREET) - (self.community is not None)
+        return (*game.as_rivals_see(board), *[HIDDEN] * count)[:count]
+
     @property
     def rivals(self) -> dict[int, Cards]:
-        """The hand of each opponent who is still in, with HIDDEN for the down cards."""
-        count, hole = len(self.cards), (HIDDEN,) * self.setup.rules.hole_cards
-        others = (player for player in self.live if player != self.player)
-        return {player: (*hole, *self.boards[player], HIDDEN)[:count] for player in others}
+        """The hand of each opponent who is still in, as it is ``shown``."""
+        return {player: self.shown(player) for player in self.live if player != self.player}
 
     @property
     def sees_every_board(self) -> bool:
@@ -164,7 +181,7 @@ class Observation(NamedTuple):
 
     @property
     def _community_to_come(self) -> tuple[bool, bool]:
-        if self.street == LAST_STREET:
+        if not self.street < self.setup.rules.last_street == LAST_STREET:
             return False, False
         live = len(self.live)
         folds = [move.street for move in self.moves if move.kind == "fold"]

@@ -1,12 +1,14 @@
 """Who acts or shows first, and at what limit. Players are indexes in seat order."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from histools.cards import DECK, LOW_RANKS, RANK_COUNTER, Card, ace_low_rank
 from histools.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
 from histools.rules.houses import House
+
+Boards = Mapping[int, Sequence[Card]]
 
 _LOW_BIT = [1 << ace_low_rank(card) if ace_low_rank(card) < LOW_RANKS else 0 for card in DECK]
 
@@ -21,7 +23,7 @@ def clockwise(players: list[int], start: int) -> list[int]:
     return players[position:] + players[:position] if position else players.copy()
 
 
-def board_value(game: Game, board: list[Card]) -> int:
+def board_value(game: Game, board: Sequence[Card]) -> int:
     """Suits count for nothing on a board, which leaves under 2,400 values to remember a game."""
     ranks = 0
     for card in board:
@@ -32,7 +34,7 @@ def board_value(game: Game, board: list[Card]) -> int:
     return value
 
 
-def worst_door(game: Game, boards: dict[int, list[Card]]) -> int:
+def worst_door(game: Game, boards: Boards) -> int:
     """Who must bring in."""
     owner, worst, order, lowball = -1, -1, game.card_order, game.lowball
     for player, board in boards.items():
@@ -42,9 +44,7 @@ def worst_door(game: Game, boards: dict[int, list[Card]]) -> int:
     return owner
 
 
-def best_boards(
-    game: Game, house: House, boards: dict[int, list[Card]], values: dict[int, int]
-) -> list[int]:
+def best_boards(game: Game, house: House, boards: Boards, values: dict[int, int]) -> list[int]:
     """Who may open, given each board's value: one player, unless the house breaks ties two ways."""
     best, tied = -1, []
     for player, value in values.items():
@@ -57,9 +57,7 @@ def best_boards(
     return _break_tie(game, house, boards, tied)
 
 
-def _break_tie(
-    game: Game, house: House, boards: dict[int, list[Card]], tied: list[int]
-) -> list[int]:
+def _break_tie(game: Game, house: House, boards: Boards, tied: list[int]) -> list[int]:
     by_suit = max(tied, key=lambda player: max(game.card_order[c] for c in boards[player]))
     by_rule = {
         "seat": tied[0],

@@ -7,6 +7,7 @@ from histools.cards import Card
 from histools.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
+from histools.rules.houses import House
 from histools.rules.ranking import Ranking
 
 _BASIS = 10_000
@@ -49,6 +50,9 @@ class Rake(NamedTuple):
 
     def of(self, pot: Money) -> Money:
         return min((pot * self.basis_points + _BASIS // 2) // _BASIS, self.cap)
+
+
+NO_RAKE = Rake()
 
 
 def build_pots(put_in: Sequence[Money], live: Sequence[int], dead: Money = 0) -> list[Pot]:
@@ -98,6 +102,21 @@ def halve(pots: Sequence[Pot], amounts: Sequence[Money], chip: Money, odd_to: st
         for part, (size, winners) in enumerate(zip(sizes, pot.winners, strict=False)):
             shares.append(Share(number, part, size, winners))
     return shares
+
+
+def odd_chip_order(
+    game: Game, house: House, share: Share, hand_of: Callable[[int], Sequence[Card] | None]
+) -> Sequence[int]:
+    """A share's winners, in the order in which they get odd chips."""
+    by_suit = house.odd_chip_tie == "suit" and game.rankings[share.part] is ranking.high
+    if len(share.winners) == 1 or not by_suit:
+        return share.winners
+
+    def highest_card(player: int) -> Card:
+        cards = hand_of(player)
+        return max(ranking.best_five(cards, ranking.high)) if cards else -1
+
+    return sorted(share.winners, key=highest_card, reverse=True)
 
 
 def divide(amount: Money, winners: Sequence[int], chip: Money) -> dict[int, Money]:

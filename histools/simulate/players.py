@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from histools.cards import LOW_RANKS, Card, ace_low_rank
 from histools.rules import ranking
-from histools.rules.games import Game
+from histools.rules.games import FIRST_STREET
+from histools.rules.observation import AGGRESSIVE, Action, Observation
 
 Choice = Literal["fold", "call", "bet"]
 
@@ -78,18 +79,34 @@ def make_players(count: int, random: Random) -> list[Player]:
     return players
 
 
-def choose(
-    style: Style, strength: float, street: int, bets: int, facing: bool, random: Random
-) -> Choice:
-    strength += random.uniform(-0.08, 0.08)
-    if strength > style.bets + 0.14 * bets or (not bets and random.random() < style.bluffs):
+def choose(style: Style, seen: Observation, feel: float, random: Random) -> Choice:
+    """``feel`` is the hand's ``strength``."""
+    feel += random.uniform(-0.08, 0.08)
+    bets = seen.bets
+    if feel > style.bets + 0.14 * bets or (not bets and random.random() < style.bluffs):
         return "bet"
-    needed = style.stays + 0.06 * bets if street else style.enters + 0.09 * bets
-    return "call" if not facing or strength > needed else "fold"
+    is_first = seen.street == FIRST_STREET
+    needed = style.enters + 0.09 * bets if is_first else style.stays + 0.06 * bets
+    return "call" if not seen.to_call or feel > needed else "fold"
 
 
-def strength(game: Game, cards: Sequence[Card], rivals: Sequence[Sequence[Card]]) -> float:
+def action_for(choice: Choice, seen: Observation, feel: float) -> Action:
+    """The nearest that the rules allow. A strong hand takes the larger of two sizes."""
+    *_, passive = (action for action in seen.legal if action.kind not in AGGRESSIVE)
+    if passive.kind == "bring-in":
+        if choice == "bet" and feel > 0.65:
+            return Action("complete", min(seen.setup.stakes.small, seen.stacks[seen.player]))
+        return passive
+    if choice == "bet" and (bets := [action for action in seen.legal if action.kind in AGGRESSIVE]):
+        return bets[-1 if feel > 0.6 else 0]
+    return Action("fold") if choice == "fold" else passive
+
+
+def strength(seen: Observation) -> float:
     """A rough feel for a hand, from 0 to 1, lowered by the most frightening board."""
+    game = seen.setup.rules
+    cards = seen.cards if seen.community is None else (*seen.cards, seen.community)
+    rivals = [seen.boards[player] for player in seen.live if player != seen.player]
     if game.lowball:
         own = _low_strength(cards)
         return own - max(0.0, max(map(_low_board, rivals)) - 0.6) * 0.3

@@ -6,18 +6,11 @@ from random import Random
 from typing import NamedTuple
 
 from histools.model import Stakes
-from histools.rules.games import GAMES
-from histools.simulate.dealer import Dealer, dollars
+from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, Player, make_players
+from histools.simulate.transcript import Heading, transcript
 
 MAIN_GAMES = ("stud", "stud8", "razz")
-_TITLES = {
-    "stud": "7 Card Stud",
-    "stud8": "7 Card Stud Hi/Lo",
-    "razz": "Razz",
-    "razz27": "2-7 Razz",
-    "stud5": "5 Card Stud",
-}
 # Longer runs climb to more of these.
 _STAKES = [
     Stakes(small, 2 * small, ante, bring_in)
@@ -89,15 +82,11 @@ def _play(
 ) -> Iterator[str]:
     seats = sorted(zip(random.sample(range(1, 9), len(players)), players, strict=True))
     stacks = [0] * len(seats)
-    limits = f"{dollars(stakes.small)}/{dollars(stakes.big)} USD"
+    names = [(seat, player.name) for seat, player in seats]
     for number in numbers:
         for index, stack in enumerate(stacks):
             if not stack or (stack < 3 * stakes.big and random.random() < 0.2):
                 stacks[index] = max(stack, random.randint(2 * stakes.big, 30 * stakes.big))
         time += timedelta(seconds=random.randint(35, 100))
-        header = [
-            f"PokerStars Hand #{number}:  {_TITLES[game]} Limit ({limits}) - "
-            f"{time:%Y/%m/%d} {time.hour}:{time:%M:%S} ET",
-            f"Table '{table}' 8-max",
-        ]
-        yield "\n".join(header + dealer(GAMES[game], stakes, seats, stacks, random).play())
+        played = dealer(game, stakes, seats, stacks, random).play()
+        yield transcript(Heading(number, time, table, names, HERO.name), *played)

@@ -7,10 +7,10 @@ from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_ranges
-from histools.odds.prices import Price
-from histools.odds.situations import can_be_priced, player_named
+from histools.odds.prices import Price, can_be_priced
 from histools.query.view import View
 from histools.referee.result import Replay
+from histools.referee.wording import player_named
 from histools.rules.games import FIRST_STREET
 from histools.rules.pots import Rake
 from histools.study.background import Background, RakeGroup

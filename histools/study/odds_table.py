@@ -6,9 +6,9 @@ import pandas as pd
 
 from histools.errors import HistoolsError
 from histools.money import decimal
-from histools.odds.situations import player_named
 from histools.query.view import View
 from histools.referee.result import Replay
+from histools.referee.wording import player_named
 from histools.store import kept
 from histools.study.hand_odds import DecisionOdds, hand_odds
 from histools.study.hands import find_hand

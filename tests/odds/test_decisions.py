@@ -14,9 +14,10 @@ from histools.odds.decisions import decisions
 from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_pattern
-from histools.odds.situations import situations
 from histools.odds.street_equity import street_equity
+from histools.referee.observations import observations
 from histools.referee.replay import replay
+from histools.rules.observation import Move
 from histools.rules.pots import Rake
 from histools.simulate.players import HERO, Player, Style
 from histools.simulate.sittings import simulate
@@ -172,11 +173,13 @@ def outcomes(game, hands, unseen):
         yield from outcomes(game, filled, [card for card in unseen if card not in drawn])
 
 
-def brute_force(situation):
+def brute_force(observation):
     """True if the player always shares, False if never, and otherwise None."""
-    hands = [situation.own, *situation.rivals.values()]
+    hands = [observation.cards, *observation.rivals.values()]
     named = [[NAMES[card] for card in hand if card != HIDDEN] for hand in hands]
-    every = outcomes(situation.game, named, [NAMES[c] for c in DECK if c not in situation.seen])
+    every = outcomes(
+        observation.setup.game, named, [NAMES[c] for c in DECK if c not in observation.seen]
+    )
     first = next(every)
     return first if all(outcome == first for outcome in every) else None
 
@@ -184,7 +187,7 @@ def brute_force(situation):
 @pytest.mark.parametrize("game", ["stud", "stud8", "razz"])
 def test_proofs_equal_brute_force_on_short_decks(game):
     (hand,) = histools.parse(text=SHOWDOWN)
-    *_, (_, template) = situations(replay(hand))
+    *_, (_, template) = observations(replay(hand))
     random, found = Random(game), Counter()
     for street, rivals in [(7, 1), (7, 2), (7, 3), (6, 1), (6, 2), (5, 1)] * 20:
         # Ranks come in clumps, as certainty needs boards that are far better or worse than a hand.
@@ -195,11 +198,19 @@ def test_proofs_equal_brute_force_on_short_decks(game):
         own = tuple(deck.pop() for _ in range(street))
         unseen = deck[: 7 - street + rivals * (7 - len(boards[0])) + (rivals < 3)]
         dead = set(DECK).difference(own, unseen, *boards.values())
-        situation = template._replace(game=game, own=own, rivals=boards, dead=tuple(dead))
-        truth = brute_force(situation)
+        # One player who has folded stands for all the dead cards.
+        observation = template._replace(
+            setup=template.setup._replace(game=game),
+            player=rivals,
+            street=street,
+            cards=own,
+            boards=(*boards.values(), own[2:6], tuple(dead)),
+            moves=(Move(3, rivals + 1, "fold", 0, 0, 0, 0),),
+        )
+        truth = brute_force(observation)
         found[truth] += 1
-        assert proofs.always_shares(situation, list(boards)) == (truth is True)
-        assert proofs.never_shares(situation, list(boards)) == (truth is False)
+        assert proofs.always_shares(observation, list(boards)) == (truth is True)
+        assert proofs.never_shares(observation, list(boards)) == (truth is False)
     assert min(found[truth] for truth in (True, False, None)) >= 3, found
 
 
@@ -218,13 +229,17 @@ def test_certain_mistakes_equal_brute_force_on_seventh_street():
         step = hand.step_rows[-1]
         # Each last call is also tried as a fold.
         folded = replace(hand, step_rows=[*hand.step_rows[:-1], (*step[:3], "fold", 0, *step[5:])])
-        *_, (index, situation) = situations(hand)
-        if situation.step.street == 4 and situation.step.action == "call" and situation.own:
-            truth = brute_force(situation)
+        *_, (index, observation) = observations(hand)
+        if (
+            observation.street == 7
+            and hand.steps[index].action == "call"
+            and observation.knows_cards
+        ):
+            truth = brute_force(observation)
             found[truth] += 1
             mistakes = [
-                *mistakes_of(hand, situation.player),
-                *mistakes_of(folded, situation.player),
+                *mistakes_of(hand, observation.player),
+                *mistakes_of(folded, observation.player),
             ]
             expected = {True: ["folded-lock"], False: ["dead-call"], None: []}[truth]
             assert [m.kind for m in mistakes if m.certain and m.step == index] == expected

@@ -7,7 +7,7 @@ import pytest
 from benchmarks import likely as benchmark
 from histools.odds.likely import MODEL, likely_range
 from histools.odds.plays import RATES, Tendencies, third_street_play
-from histools.odds.situations import situations
+from histools.referee.observations import observations
 from tests.handwriting import THREE
 from tests.odds.playing import ANN, BOB, CY, played
 
@@ -17,11 +17,11 @@ FOUR = {**THREE, "Di": "Ts Tc 9h", "Ed": "8s 8h 7c"}
 
 def steps_of(script, cards=FOUR):
     """The hand's steps before Ann's last decision."""
-    return [s for _, s in situations(played(cards, script)) if s.player == ANN][-1]
+    return [s for _, s in observations(played(cards, script)) if s.player == ANN][-1]
 
 
-def bobs(situation, tendencies=UNKNOWN):
-    return likely_range("stud", BOB, situation.rivals[BOB], situation.history, tendencies)
+def bobs(observation, tendencies=UNKNOWN):
+    return likely_range("stud", BOB, observation.rivals[BOB], observation.moves, tendencies)
 
 
 COMPLETED = "Ann bring 3, Bob to 10, Cy fold, Di fold, Ed fold, Ann fold"
@@ -41,7 +41,7 @@ COMPLETED = "Ann bring 3, Bob to 10, Cy fold, Di fold, Ed fold, Ann fold"
     ],
 )  # fmt: skip
 def test_the_plays_of_third_street(script, plays):
-    history = steps_of(script, {**FOUR, "Di": "Ts Tc 9h 2d"}).history
+    history = steps_of(script, {**FOUR, "Di": "Ts Tc 9h 2d"}).moves
     found = {player: third_street_play(player, history, UNKNOWN) for player in plays}
     assert {player: play and play.did for player, play in found.items()} == plays
 
@@ -57,25 +57,25 @@ def test_a_small_sample_leans_on_the_field():
 
 
 def test_a_tight_player_is_likelier_to_have_the_pair_that_they_show():
-    situation = steps_of(COMPLETED)
+    observation = steps_of(COMPLETED)
     tight, loose = (
-        bobs(situation, Tendencies({"raise_3rd": (done, 200)}, {})) for done in (10, 140)
+        bobs(observation, Tendencies({"raise_3rd": (done, 200)}, {})) for done in (10, 140)
     )
-    kings = [likely.classes(situation.seen)["split pair AA-TT"] for likely in (tight, loose)]
+    kings = [likely.classes(observation.seen)["split pair AA-TT"] for likely in (tight, loose)]
     assert kings[0] > 1.5 * kings[1]
-    assert tight.words(situation.seen).startswith(
+    assert tight.words(observation.seen).startswith(
         "completed (about 6% of the time, going by 200 chances). Likely start: split pair AA-TT"
     )
 
 
 def test_a_player_yet_to_act_holds_any_cards():
-    situation = next(s for _, s in situations(played(FOUR, COMPLETED)))
-    likely = likely_range("stud", CY, situation.rivals[CY], situation.history, UNKNOWN)
-    assert likely.words(situation.seen) == "any cards" and (likely.pair_weights == 1).all()
+    observation = next(s for _, s in observations(played(FOUR, COMPLETED), [BOB]))
+    likely = likely_range("stud", CY, observation.rivals[CY], observation.moves, UNKNOWN)
+    assert likely.words(observation.seen) == "any cards" and (likely.pair_weights == 1).all()
 
 
 def test_likely_ranges_beat_any_cards_for_players_whom_they_were_not_fitted_to():
     random = Random(7)
     cases = benchmark.simulated(150, benchmark.strangers(random), random)
-    bits = [case.bits(MODEL) for case in cases if not case.street]
+    bits = [case.bits(MODEL) for case in cases if case.street == 3]
     assert len(bits) > 200 and sum(bits) / len(bits) > 0.15

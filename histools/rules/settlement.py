@@ -1,0 +1,101 @@
+"""Who is paid what, once a hand's betting is over."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from histools.cards import HIDDEN, Cards
+from histools.errors import HistoolsError
+from histools.model import unmatched
+from histools.money import Money
+from histools.rules.games import Game
+from histools.rules.observation import Setup
+from histools.rules.pots import (
+    Pot,
+    build_pots,
+    divide,
+    find_winners,
+    halve,
+    odd_chip_order,
+    spread_rake,
+)
+
+
+class Payment(NamedTuple):
+    # The main pot is number 0.
+    pot: int
+    player: int
+    amount: Money
+
+
+class Settlement(NamedTuple):
+    # By player: what nobody matched and so went back, and what stayed in the pots.
+    returned: tuple[Money, ...]
+    put_in: tuple[Money, ...]
+    # With their winners, and their amounts after the rake.
+    pots: tuple[Pot, ...]
+    rake: Money
+    payments: tuple[Payment, ...]
+
+    def won(self, player: int) -> Money:
+        return sum(payment.amount for payment in self.payments if payment.player == player)
+
+    @property
+    def nets(self) -> list[Money]:
+        return [self.won(player) - put_in for player, put_in in enumerate(self.put_in)]
+
+
+def settle(
+    setup: Setup,
+    put_in: Sequence[Money],
+    hands: Mapping[int, Cards | None],
+    rake: Money | None = None,
+) -> Settlement:
+    """``hands`` are of those still in, None if mucked. The rake is by default the table's."""
+    game, house, chip = setup.rules, setup.house, setup.house.chip or 1
+    pots, returned = _pots(setup, put_in, list(hands))
+    pots = [pot._replace(winners=_winners(game, pot, hands)) for pot in pots]
+    total = sum(pot.amount for pot in pots)
+    if rake is None:
+        rake = setup.rake.of(total) // chip * chip
+    if not 0 <= rake <= total:
+        raise HistoolsError("The rake cannot be less than nothing, or more than the pot.")
+    amounts = spread_rake(pots, rake, chip)
+    payments = []
+    for share in halve(pots, amounts, chip, house.odd_chip[0]):
+        parts = divide(share.amount, odd_chip_order(game, house, share, hands.get), chip)
+        payments += [Payment(share.pot, player, amount) for player, amount in parts.items()]
+    return Settlement(
+        returned=tuple(returned),
+        put_in=tuple(amount - back for amount, back in zip(put_in, returned, strict=True)),
+        pots=tuple(pot._replace(amount=amount) for pot, amount in zip(pots, amounts, strict=True)),
+        rake=rake,
+        payments=tuple(payments),
+    )
+
+
+def _pots(
+    setup: Setup, put_in: Sequence[Money], live: Sequence[int]
+) -> tuple[list[Pot], list[Money]]:
+    """The pots before rake, and by player what goes back unmatched."""
+    dead = setup.antes if setup.dead_antes else (0,) * len(put_in)
+    at_stake = [amount - ante for amount, ante in zip(put_in, dead, strict=True)]
+    returned = [0] * len(put_in)
+    owner, amount = unmatched(at_stake)
+    returned[owner] = amount
+    at_stake[owner] -= amount
+    return build_pots(at_stake, live, sum(dead)), returned
+
+
+def _winners(
+    game: Game, pot: Pot, hands: Mapping[int, Cards | None]
+) -> tuple[tuple[int, ...], ...]:
+    if len(pot.eligible) == 1:
+        return (pot.eligible,)
+    shown = {player: cards for player in pot.eligible if (cards := hands[player])}
+    if len(shown) == 1:
+        return (tuple(shown),)
+    if not shown:
+        raise HistoolsError("A pot has no winner, as all who play for it have mucked.")
+    if any(HIDDEN in cards for cards in shown.values()):
+        raise HistoolsError("The winner is not known until every hand is shown or mucked.")
+    return find_winners(game, shown)
