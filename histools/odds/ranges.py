@@ -18,7 +18,8 @@ from histools.odds.values import BITS, CARDS, WHOLE_DECK, CardSets, card_set, ca
 MISFIT = 1 << 15
 
 _MOST_COUNTED = 400_000
-_THREE_SUITED = re.compile(r"(?<!\S)xxx(?!\S)")
+# Three of a suit, and a span such as QsQd-, whose dash is no unknown card.
+_NO_LIST = re.compile(r"(?<!\S)xxx(?!\S)|(?i:[02-9TJQKA][cdhs]-)")
 
 # Cards by their place in the hand, a row for each holding.
 _Columns = dict[int, Ints]
@@ -48,7 +49,7 @@ def typed_range(text: str) -> Range:
     except ValueError:
         return Range(text, (), parse_pattern(text))
     could_be_a_hand = len(set(cards)) == len(cards) <= CARDS
-    if _THREE_SUITED.search(text) or ("," in text and not could_be_a_hand):
+    if _NO_LIST.search(text) or ("," in text and not could_be_a_hand):
         return Range(text, (), parse_pattern(text))
     return Range(text, tuple(cards))
 
