@@ -24,13 +24,14 @@ from histools.notes import Notes
 from histools.output import rename
 from histools.store import disk, upkeep
 from histools.store.batch import DamagedStoreError, Span
-from histools.store.copies import copy_notes, copy_store, files_of, write_store
+from histools.store.copies import copy_notes, copy_store, dropped_files, files_of, write_store
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 from histools.workers.executors import Workers
 
 _REPLACED = "before-recovery"
 _BATCHES = "batches/"
-_OWN_FILE = re.compile(r"store\.json|notes\.sqlite|batches/\d+-\d+-\d+/\w+\.(json|parquet)")
+# No part of such a name can lead out of the folder that it is unpacked in.
+_OWN_FILE = re.compile(r"store\.json|notes\.sqlite|(batches|dropped)(/(?![. ]+(/|$))[^/\\:]+)+")
 _SQLITE = b"SQLite format 3\0"
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
@@ -193,13 +194,15 @@ def _unpack(source: Path, given: Store) -> None:
 
 
 def _in_todays_format(source: Path, given: Store) -> Store:
-    if given.is_older():
-        older, given = given, Store(given.folder.with_name("renewed"))
-        try:
-            carry_notes(older, given, convert(older, given, lambda _: None, None))
-        except LostTextError as error:
-            raise _unfit(source, older, error.problems) from None
-    return given
+    renewed = Store(given.folder.with_name("renewed"))
+    try:
+        if not given.is_older():
+            return given
+        carry_notes(given, renewed, convert(given, renewed, lambda _: None, None))
+    except HistoolsError as error:
+        problems = error.problems if isinstance(error, LostTextError) else [error.message]
+        raise _unfit(source, given, problems) from None
+    return renewed
 
 
 def _check(source: Path, given: Store) -> None:
@@ -225,6 +228,10 @@ def _recover_all(store: Store, given: Store) -> Recovery:
         replaced = _home_of_replaced(store, ".zip")
         with _whole_file(replaced) as file:
             _pack(store, file)
+    for path in dropped_files(given):
+        home = store.folder / path.relative_to(given.folder)
+        home.parent.mkdir(parents=True, exist_ok=True)
+        rename(path, home)
     _drop_journal(store)
     store.adopt(given)
     return Recovery(hands, replaced)

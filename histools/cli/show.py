@@ -98,7 +98,7 @@ def show(
 def _odds(
     replay: Replay, source: one_hand.HandSource, ranges: dict[str, str], names: tuple[str, ...]
 ) -> "HandOdds | None":
-    from histools.odds.situations import player_named
+    from histools.referee.wording import player_named
     from histools.study.hand_odds import hand_odds
 
     if not replay.dealt_in:

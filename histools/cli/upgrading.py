@@ -1,6 +1,5 @@
 """Opening the store for a command, and telling the user of any upgrade that this takes."""
 
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from histools.cli.terminal import progress_bar, remark
@@ -14,12 +13,3 @@ def open_store(folder: Path | None, jobs: int | None = None, *, abandon: bool = 
 
 def remark_if_old(store: Store) -> None:
     open_store(store.folder)
-
-
-def remark_on_upgrade(hands: int) -> None:
-    pass
-
-
-def telling_of_upgrade(store: Store) -> AbstractContextManager[None]:
-    open_store(store.folder)
-    return nullcontext()

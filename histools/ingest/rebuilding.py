@@ -95,10 +95,6 @@ class Renewal:
         return moves
 
 
-def upgrade(store: Store, workers: Workers) -> int:
-    return 0
-
-
 def rebuild(
     store: Store, house: House | None, workers: Workers, progress: Progress, *, abandon: bool
 ) -> Rebuilt:

@@ -12,7 +12,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from histools.errors import HistoolsError
 from histools.referee.replay import RULES_VERSION
@@ -51,6 +51,16 @@ class SourceRecord(NamedTuple):
     summaries: int = 0
     # Where it has other games' hands that were not kept, as no stud was known to be dealt there.
     tables_without_stud: Sequence[str] = ()
+    # The encoding that was chosen for it, and a mark of its first bytes to know it by elsewhere.
+    encoding: str | None = None
+    opening: str = ""
+    # The code page that was guessed for it, and the players' names that depend on that.
+    guessed: str | None = None
+    guessed_names: Sequence[str] = ()
+    # How many of its hands the user has taken out.
+    left_out: int = 0
+    # Whether the file has since been found at another path.
+    has_moved: bool = False
 
 
 @dataclass
@@ -116,10 +126,6 @@ class Batch:
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DamagedStoreError(path, "is not a valid manifest") from None
         return manifest
-
-    @property
-    def is_format_1(self) -> bool:
-        return False
 
     @property
     def size(self) -> int:

@@ -20,6 +20,13 @@ def files_of(store: Store) -> Iterator[tuple[str, bytes]]:
                 yield f"batches/{batch.span}/{path.name}", _read(path)
     for name, path in store.loose_files().items():
         yield name, _notes(path) if name == NOTES else _read(path)
+    for path in dropped_files(store):
+        yield path.relative_to(store.folder).as_posix(), _read(path)
+
+
+def dropped_files(store: Store) -> list[Path]:
+    """Files that were dropped on the app, and are kept in case another encoding is chosen."""
+    return sorted(path for path in (store.folder / "dropped").rglob("*") if path.is_file())
 
 
 def copy_store(store: Store, folder: Path) -> None:
@@ -29,7 +36,7 @@ def copy_store(store: Store, folder: Path) -> None:
 def write_store(files: Iterable[tuple[str, bytes]], folder: Path) -> None:
     (folder / "batches").mkdir(parents=True)
     for name, data in files:
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         disk.write_file(folder / name, data)
     for each in (*(folder / "batches").iterdir(), folder / "batches", folder):
         disk.sync_folder(each)

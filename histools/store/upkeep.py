@@ -42,7 +42,7 @@ def _describe(log: list[Batch]) -> Description:
     return Description(
         batches=len(log),
         size=sum(file.stat().st_size for batch in log for file in batch.path.glob("*")),
-        files=len(merge_sources(log)),
+        files=sum(not record.has_moved for record in merge_sources(log).values()),
         hands=hands,
         other_hands=readings["other", "main"],
         summaries=readings["summary", "main"],

@@ -15,12 +15,18 @@ class _Killed(BaseException):
 
 
 def survives(step, work):
-    """False if ``work`` was killed. Nothing is tidied up then, as every later step fails too."""
-    steps = count()
+    """False if ``work`` was killed. Nothing is tidied up then, as every later step fails too.
+
+    What happens wholly within the workshop, which nothing ever reads again, is not a step.
+    """
+    steps, is_killed = count(), False
 
     def guard(real):
         def guarded(*arguments, **options):
-            if next(steps) >= step:
+            nonlocal is_killed
+            paths = [each for each in arguments if isinstance(each, os.PathLike)]
+            is_step = not all(".histools-workshop" in path.parent.parts for path in paths)
+            if is_killed := is_killed or (is_step and next(steps) >= step):
                 raise _Killed
             return real(*arguments, **options)
 

@@ -70,15 +70,27 @@ def test_it_holds_all_that_the_user_did_and_unpacked_is_a_store(store, tmp_path,
     shutil.copytree(fixture(2), store)
     (store / "Cache").mkdir()
     (store / "Cache" / "an.address").write_text("The app's key, where it once was", "utf-8")
+    (store / "dropped/7").mkdir(parents=True)
+    (store / "dropped/7/Иван.txt").write_bytes(b"Dropped")
     run("store", "backup", tmp_path / "backup.zip")
     with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
         tops = {name.partition("/")[0] for name in archive.namelist()}
         archive.extractall(tmp_path / "unpacked")
-    assert tops == {"batches", "store.json", "notes.sqlite"}
+    assert tops == {"batches", "dropped", "store.json", "notes.sqlite"}
     run("store", "recover", tmp_path / "backup.zip", "--store", tmp_path / "new computer")
     for folder in (tmp_path / "unpacked", tmp_path / "new computer"):
         monkeypatch.setenv("HISTOOLS_STORE", str(folder))
-        check_that_it_is_whole(folder)
+        assert (folder / "dropped/7/Иван.txt").read_bytes() == b"Dropped"
+    check_that_it_is_whole(folder)
+    assert state(tmp_path / "unpacked") == state(store)
+
+
+def test_only_a_stores_own_files_are_unpacked(backup, store):
+    with zipfile.ZipFile(backup, "a") as archive:
+        archive.writestr("dropped/../../../stray.txt", "")
+        archive.writestr("holiday.jpg", "")
+    run("store", "recover", backup)
+    assert state(store) == THEN and not [*store.rglob("stray.txt"), *store.rglob("*.jpg")]
 
 
 def test_the_folder_of_an_older_store_is_a_backup_too(store):

@@ -127,7 +127,7 @@ def test_a_kill_at_any_step_loses_nothing_though_every_key_changes(original, sto
             break
         shutil.rmtree(store)
         shutil.copytree(original, store)
-    assert step > 20
+    assert step > 10
 
 
 def test_what_the_older_release_wrote_after_a_killed_migration_is_kept_too(store, monkeypatch):

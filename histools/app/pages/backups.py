@@ -49,6 +49,7 @@ def overview() -> ResponseReturnValue:
     if task:
         outcome = own.jobs.answer(_DOING, task, task, lambda: None, PATIENCE_SECONDS)
     news, own.home.news = own.home.news, []
+    own.writes += bool(news)  # Pages that were kept still point here.
     return render(
         "backups.html",
         store=own.home,
