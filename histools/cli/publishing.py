@@ -60,9 +60,10 @@ def report(output: Path, charts: str | None, min_hands: int, **source: Any) -> N
 )
 @_into_folder
 @click.option(
-    "--anonymize", is_flag=True, help="Replace names, and drop tables, hand numbers and your notes."
+    "--anonymize", is_flag=True, help="Replace names, and drop tables, hand numbers and times."
 )
-def export(form: str, output: Path, anonymize: bool, **source: Any) -> None:
+@click.option("--notes", is_flag=True, help="Also write your notes on these hands and players.")
+def export(form: str, output: Path, anonymize: bool, notes: bool, **source: Any) -> None:
     """Write hands as PHH or as their original text, or the tables as CSV or Parquet.
 
     Reads the PATHs if there are any, and otherwise the store.
@@ -73,7 +74,7 @@ def export(form: str, output: Path, anonymize: bool, **source: Any) -> None:
     if not remark_on_hands(view):
         return
     with progress_bar("Exporting", None):
-        result = write(view, form, output, anonymize=anonymize)
+        result = write(view, form, output, anonymize=anonymize, notes=notes)
     for reason, numbers in result.left_out.items():
         named = ", ".join(numbers[:_MOST_HANDS_NAMED]) + ", ..." * (
             len(numbers) > _MOST_HANDS_NAMED

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -11,17 +12,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from histools.errors import HistoolsError
+from histools.export import leftovers
 from histools.export.original import OriginalWriter, file_suffix
 from histools.export.phh import obstacle, to_phh
 from histools.export.spreadsheet import write_csv
 from histools.output import replacing
 from histools.present.forum import forum_text
+from histools.present.wording import file_name
 from histools.query.view import View
 from histools.store.kept import label
 from histools.study import annotating
 from histools.tables.schema import only
 
 _HANDS_PER_FILE = 5_000
+# The digest is a checksum of the names and cards, against which a name could be tried.
+_TELLING = ("table_name", "time", "file", "digest", "message", "rules")
 _NULLABLE = {pa.int8(): "Int8", pa.int64(): "Int64", pa.bool_(): "boolean"}
 
 
@@ -43,19 +49,29 @@ class Aliases:
         return self._given.setdefault((site, name), f"Player {len(self._given) + 1}")
 
 
-def export(view: View, form: str, folder: Path, *, anonymize: bool) -> Exported:
+def export(view: View, form: str, folder: Path, *, anonymize: bool, notes: bool) -> Exported:
+    if anonymize and notes:
+        raise HistoolsError("Notes name hands and players, so --notes cannot go with --anonymize.")
     aliases = Aliases() if anonymize else None
-    with replacing(folder) as stage:
+    with replacing(folder, outdated=leftovers.outdated(folder, form, notes=notes)) as stage:
         if form == "phh":
             result = _export_phh(view, stage, aliases)
         elif form == "text":
             result = _export_forum_text(view, stage) if anonymize else _export_original(view, stage)
         else:
             result = _export_tables(view, form, stage, aliases)
-        if not anonymize:
+        if notes:
             _export_notes(view, "parquet" if form == "parquet" else "csv", stage)
         result.files = [folder / path.name for path in sorted(stage.iterdir())]
+        leftovers.check(folder, result.files, form, anonymize=anonymize, notes=notes)
+        _spare_histories(view, result.files)
     return result
+
+
+def _spare_histories(view: View, targets: Sequence[Path]) -> None:
+    read = view.store.sources()
+    for path in (path for path in targets if path.exists() and str(path.resolve()) in read):
+        raise HistoolsError(f"{path} is one of your histories; choose another folder with -o.")
 
 
 def _export_phh(view: View, folder: Path, aliases: Aliases | None) -> Exported:
@@ -128,8 +144,7 @@ def _export_tables(view: View, form: str, folder: Path, aliases: Aliases | None)
     writers: dict[str, Callable[[pa.Table], None]] = {}
     with ExitStack() as files:
         for batch in view.rows("players", "actions", "findings"):
-            if aliases:
-                batch = _anonymous(batch, aliases, result.hands)
+            batch = _anonymous(batch, aliases, result.hands) if aliases else _without_folders(batch)
             result.hands += batch["hands"].num_rows
             for name, table in batch.items():
                 if name not in writers:
@@ -160,8 +175,14 @@ def _csv_writer(file: IO[str]) -> Callable[[pa.Table], None]:
     return write
 
 
+def _without_folders(batch: dict[str, pa.Table]) -> dict[str, pa.Table]:
+    hands = batch["hands"]
+    names = pa.array(map(cache(file_name), hands["file"].to_pylist()), pa.string(), size=len(hands))
+    return batch | {"hands": hands.set_column(hands.column_names.index("file"), "file", names)}
+
+
 def _anonymous(batch: dict[str, pa.Table], aliases: Aliases, done: int) -> dict[str, pa.Table]:
-    """Without names, and without the numbers, tables, files and messages that lead to them."""
+    """Without names, and without the numbers, times, files and messages that lead to them."""
     hands, players = batch["hands"], batch["players"]
     keys = hands["hand_key"].to_pylist()
     site_of = dict(zip(keys, hands["site"].to_pylist(), strict=True))
@@ -174,7 +195,7 @@ def _anonymous(batch: dict[str, pa.Table], aliases: Aliases, done: int) -> dict[
     result = {}
     for name, table in batch.items():
         changes["hand_key"] = [number_of[key] for key in table["hand_key"].to_pylist()]
-        for column in {*table.column_names} & {*changes, "table_name", "file", "message", "rules"}:
+        for column in {*table.column_names} & {*changes, *_TELLING}:
             kind = table.schema.field(column)
             values = pa.array(changes.get(column, [None] * len(table)), kind.type)
             table = table.set_column(table.column_names.index(column), kind, values)

@@ -68,10 +68,10 @@ def to_phh(replay: Replay, label: str, rename: Callable[[str, str], str] | None 
         fields |= {"event": hand.tournament_name, "_tournament_id": hand.tournament_id}
         if hand.hand_id and hand.hand_id.isdecimal() and len(hand.hand_id) < 19:
             fields["hand"] = int(hand.hand_id)
-    if hand.time:
+    if hand.time and not rename:
         day = hand.bare_date or hand.time
         fields |= {"year": day.year, "month": day.month, "day": day.day}
-        if not (rename or hand.bare_date):
+        if not hand.bare_date:
             fields |= {"time": hand.time.time(), "time_zone": "UTC" if hand.zone_known else None}
     fields |= {
         "level": hand.level,

@@ -9,6 +9,7 @@ from histools.present.frames import Frame, caption, frames
 from histools.referee.replay import replay as replay_hand
 from histools.referee.result import Replay
 from histools.rules.games import in_brackets
+from histools.rules.houses import House
 
 
 def anonymized(replay: Replay) -> Replay:
@@ -18,8 +19,14 @@ def anonymized(replay: Replay) -> Replay:
         Seat(seat.number, "Hero" if player == hand.hero else f"Seat {seat.number}", seat.stack)
         for player, seat in enumerate(hand.seats)
     ]
-    bare = replace(hand, seats=seats, hand_id=None, table=None, time=None, file="", findings=[])
-    return replay_hand(replace(bare, text="", announcements=[]), replay.house)
+    bare = replace(hand, seats=seats, hand_id=None, table=None, time=None, bare_date=None)
+    bare = replace(bare, file="", text="", findings=[], announcements=[])
+    return replay_hand(bare, nameless(replay.house))
+
+
+def nameless(house: House) -> House:
+    """A club's rules go by the name of their file, which findings would cite."""
+    return replace(house, name="the house") if house.toml else house
 
 
 def forum_text(replay: Replay) -> str:

@@ -73,7 +73,7 @@ def currency_name(currency: str) -> str:
 
 def file_name(path: str) -> str:
     """Without the folders, which tell of the sender when a page is shared."""
-    return shortened(PureWindowsPath(path).name, 100)
+    return shortened(PureWindowsPath(path).name, 255)
 
 
 def group_name(game: str, currency: str) -> str:

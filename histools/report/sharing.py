@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import Pattern
-from histools.present.forum import anonymized, forum_text
+from histools.present.forum import anonymized, forum_text, nameless
 from histools.present.replayer import HandData, hand_data
 from histools.progress import ProgressDisplay, no_display
 from histools.query.view import View
+from histools.referee.replay import replay as replay_hand
 from histools.referee.result import Replay
 from histools.report.embedding import Holding, holding_in
+from histools.report.hidden_names import HiddenNames
 from histools.report.pages import render
 from histools.study.background import Background, RakeGroup
 from histools.study.hand_odds import hand_odds
@@ -45,12 +47,16 @@ def shared_page(
 ) -> str:
     """One file with the replayer and the odds. It has no note on a player, and no file's name."""
     background = _Aliased(view, {seat.name for each in hands for seat in each.replay.hand.seats})
+    hidden = HiddenNames(view)
     shown: dict[str, Noted] = {}
     data: dict[str, HandData] = {}
     with display("Working out the odds", len(hands)) as progress:
         for number, noted in enumerate(hands, 1):
             real = noted.replay
-            replay = anonymized(real) if hide_names else real
+            if hide_names:
+                noted, replay = _without_names(noted, hidden), anonymized(real)
+            else:
+                replay = replay_hand(real.hand, nameless(real.house)) if real.house.toml else real
             background.real_names = {replay.name(p): real.name(p) for p in real.dealt_in}
             own = hand_data(replay, hand_odds(replay, background))
             own |= {"source": "", "step": _first_to_see(own)}
@@ -61,13 +67,20 @@ def shared_page(
     return render("shared.html", hands=data, noted=shown, retold=forum_text)
 
 
-def shared_text(hands: Sequence[Noted]) -> str:
+def shared_text(hands: Sequence[Noted], view: View) -> str:
     """For a message or a forum, and so always without the names."""
+    hidden = HiddenNames(view)
     parts = (
-        forum_text(each.replay) + (f"\n\nMy note: {each.text}" if each.text else "")
+        forum_text(each.replay)
+        + (f"\n\nMy note: {hidden.within(each.text, each.replay)}" if each.text else "")
         for each in hands
     )
     return "\n\n* * *\n\n".join(parts)
+
+
+def _without_names(noted: Noted, hidden: HiddenNames) -> Noted:
+    text, *tags = (hidden.within(words, noted.replay) for words in (noted.text, *noted.tags))
+    return noted._replace(text=text, tags=tuple(tags))
 
 
 def _first_to_see(data: HandData) -> int:

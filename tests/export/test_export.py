@@ -36,16 +36,17 @@ def test_anonymized_names_are_consistent_and_nothing_leads_back(form, save, tmp_
 
 
 @pytest.mark.parametrize("form", ["csv", "parquet", "phh", "text"])
-def test_export_includes_notes_unless_it_anonymizes(form, save, tmp_path):
+def test_notes_go_only_when_they_are_asked_for(form, save, tmp_path):
     run("import", save(at("12:00:00", number=1), at("12:01:00", number=2)))
     for number in "12":
         run("note", "hand", number, f"secret {number}")
     run("note", "player", "Bob", "secret 3")
-    run("export", "--where", "hand_id = 1", "--format", form, "-o", tmp_path / "all")
+    run("export", "--notes", "--where", "hand_id = 1", "--format", form, "-o", tmp_path / "all")
     read = pd.read_parquet if form == "parquet" else pd.read_csv
     notes = [read(path)["note"].tolist() for path in sorted((tmp_path / "all").glob("*_notes.*"))]
     assert notes == [["secret 1"], ["secret 3"]]
-    run("export", "--anonymize", "--format", form, "-o", tmp_path / "bare")
+    run("export", "--format", form, "-o", tmp_path / "bare")
+    run("export", "--notes", "--anonymize", "--format", form, "-o", tmp_path / "bare", exit_code=2)
     assert not list((tmp_path / "bare").glob("*_notes.*"))
 
 

@@ -77,4 +77,4 @@ def share_page() -> ResponseReturnValue:
 
 @pages.get("/share/text")
 def share_text() -> ResponseReturnValue:
-    return Response(shared_text(_to_share()), mimetype="text/plain")
+    return Response(shared_text(_to_share(), room().view()), mimetype="text/plain")
