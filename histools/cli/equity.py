@@ -83,7 +83,7 @@ def equity(
     \b
     Examples:
       histools equity AsAdKc 7h8h9h --dead 2hJh
-      histools equity "(QQ)7" "(A*,KK@50)Ah"
+      histools equity "(QQ)7" "(JJ+,AK@50)Ah"
       histools equity A23 "{8-8-}5" --game razz
       histools equity --hand last --street 5 --range "Bob=(JJ,AK)"
     """
@@ -112,11 +112,13 @@ def _of_street(
     form: str,
 ) -> None:
     from histools.odds.patterns import parse_ranges
-    from histools.odds.situations import player_named
+    from histools.odds.range_words import pattern_in_words
     from histools.odds.street_equity import street_equity
+    from histools.referee.wording import player_named
 
     viewer = replay.hand.hero if player is None else player_named(replay, player)
-    found = street_equity(replay, street, parse_ranges(ranges), viewer=viewer, seed=seed)
+    patterns = parse_ranges(ranges)
+    found = street_equity(replay, street, patterns, viewer=viewer, seed=seed)
     names = [
         f"{shortened(held.name, 20)}: {in_brackets(held.seen, replay.game)}"
         + (f" as {ranges[held.name]}" if held.name in ranges else "")
@@ -127,23 +129,31 @@ def _of_street(
         shared = "" if found.community is None else f"; community card: {NAMES[found.community]}"
         dealt = replay.game.streets[found.street - FIRST_STREET]
         say(f"Hand {replay.hand.hand_id}, {dealt} street{dead}{shared}")
-    print_equity(names, replay.hand.game or "", found.equity, form)
+    game = replay.hand.game or ""
+    words = [
+        pattern_in_words(patterns[h.name], game) if h.name in patterns else "" for h in found.hands
+    ]
+    print_equity(names, words, game, found.equity, form)
     if any(HIDDEN in held.seen and held.name not in ranges for held in found.hands):
         remark("Hidden cards are any cards. Say what they may be with --range NAME=PATTERN.")
 
 
 def _of_ranges(hands: Sequence[str], game: str, dead: str, seed: int, form: str) -> None:
     from histools.odds.equity import equity as work_out
+    from histools.odds.range_words import range_in_words
     from histools.odds.ranges import typed_range
 
     result = work_out(hands, game, dead=dead, seed=seed)
     for hand in hands:
         if typed_range(hand).weigher is None and _LIKE_A_PATTERN.search(hand):
             remark(f"'{hand}' is read as a plain list of cards. For a pattern, end it with @100.")
-    print_equity(hands, game, result, form)
+    print_equity(hands, [range_in_words(hand, game) for hand in hands], game, result, form)
 
 
-def print_equity(names: Sequence[str], game: str, result: "Equity", form: str) -> None:
+def print_equity(
+    names: Sequence[str], words: Sequence[str], game: str, result: "Equity", form: str
+) -> None:
+    """``words`` say each range back, and are empty where none was typed."""
     every = {
         "equity": result.shares,
         "margin": result.margins,
@@ -155,7 +165,8 @@ def print_equity(names: Sequence[str], game: str, result: "Equity", form: str) -
     figures = {name: values for name, values in every.items() if values}
     if form == "json":
         hands = [
-            {"hand": name} | {figure: values[place] for figure, values in figures.items()}
+            {"hand": name, "words": words[place] or None}
+            | {figure: values[place] for figure, values in figures.items()}
             for place, name in enumerate(names)
         ]
         about = {"deals": result.deals, "exact": result.exact, "community": result.community}
@@ -174,3 +185,6 @@ def print_equity(names: Sequence[str], game: str, result: "Equity", form: str) -
     say(f"{counted(result.deals, 'deal')}: {how}")
     if result.community:
         say("The deck is too short for seven cards each, so the last is a community card.")
+    for name, meaning in zip(names, words, strict=True):
+        if meaning:
+            say(f"{name} is {meaning}.")

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histools.cards import HIDDEN
+from histools.odds.spans import ace_rule
 from histools.odds.start_order import share_of_better_starts
 from histools.odds.starts import CLASSES_OF, Ints, Mask, class_numbers
-from histools.rules.games import ACE_LOW_GAMES
 
 RANK_VARIABLES = "RON"
 START = (0, 1, 2)
@@ -24,8 +24,8 @@ Ways = dict[Bound, Weights]
 
 
 class OneCard(NamedTuple):
-    # Whether each of the 53 cards fits, with the ace high and with it low. None if all do.
-    fits: tuple[Mask, Mask] | None
+    # Whether each of the 53 cards fits, under each of ACE_RULES. None if all do.
+    fits: tuple[Mask, ...] | None
     variables: str
 
 
@@ -64,7 +64,7 @@ def width(node: Node | OneCard, at: int, down: int) -> int:
         case OneCard():
             return 1
         case Run():
-            return _starts(node, at, down)[-1] - at
+            return starts(node, at, down)[-1] - at
         case Named() | Best():
             return len(START)
     return max(width(part, at, down) for part in _parts(node))
@@ -76,9 +76,9 @@ def places(node: Node | OneCard, at: int, down: int) -> set[int]:
         case OneCard():
             found = {at} if node.fits or node.variables else set()
         case Run():
-            starts = _starts(node, at, down)
-            found = {p for first, end in node.unpaired for p in range(starts[first], starts[end])}
-            for item, start in zip(node.items, starts, strict=False):
+            begins = starts(node, at, down)
+            found = {p for first, end in node.unpaired for p in range(begins[first], begins[end])}
+            for item, start in zip(node.items, begins, strict=False):
                 found |= places(item, start, down)
         case Named() | Best():
             found = set(START)
@@ -93,13 +93,13 @@ def _parts(node: Either | Joined) -> list[Node]:
     return [node.first, *(part for part, _ in node.others)]
 
 
-def _starts(run: Run, at: int, down: int) -> list[int]:
+def starts(run: Run, at: int, down: int) -> list[int]:
     """Where each item begins, and where the last ends. A first group takes all the down cards."""
-    starts = [at]
+    begins = [at]
     for item in run.items:
-        end = starts[-1] + width(item, starts[-1], down)
-        starts.append(max(end, down) if isinstance(item, Either) else end)
-    return starts
+        end = begins[-1] + width(item, begins[-1], down)
+        begins.append(max(end, down) if isinstance(item, Either) else end)
+    return begins
 
 
 @dataclass
@@ -176,22 +176,22 @@ class Matcher:
     def _run(
         self, run: Run, at: int, bound: Bound, order: dict[int, int]
     ) -> Iterator[tuple[Bound, Weights]]:
-        starts = _starts(run, at, self.down)
+        begins = starts(run, at, self.down)
         fits, values = np.ones(self.rows, bool), dict(bound)
-        for item, start in zip(run.items, starts, strict=False):
+        for item, start in zip(run.items, begins, strict=False):
             place = order.get(start, start)
             if isinstance(item, OneCard) and place in self.cards:
                 if item.fits:
-                    fits &= item.fits[self.game in ACE_LOW_GAMES].take(self.cards[place])
+                    fits &= item.fits[ace_rule(self.game)].take(self.cards[place])
                 for variable in item.variables:
                     fits &= self._bind(variable, place, values)
         for first, end in run.unpaired:
-            within = (order.get(place, place) for place in range(starts[first], starts[end]))
+            within = (order.get(place, place) for place in range(begins[first], begins[end]))
             for one, other in combinations([self.cards[p] for p in within if p in self.cards], 2):
                 fits &= (one >> 2 != other >> 2) & (one != HIDDEN) & (other != HIDDEN)
         ways = _merged([(frozenset(values.items()), fits.astype(np.float64))])
         # Groups come last, so that what they leave out can use the run's variables.
-        for item, start in zip(run.items, starts, strict=False):
+        for item, start in zip(run.items, begins, strict=False):
             if isinstance(item, Either):
                 ways = self._and(ways, item, start)
         yield from ways.items()

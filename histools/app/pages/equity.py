@@ -9,6 +9,7 @@ from histools.app.context import patient, render
 from histools.cards import spell
 from histools.errors import HistoolsError
 from histools.odds.equity import EQUITY_GAMES, MAX_PLAYERS, equity
+from histools.odds.range_words import range_in_words
 from histools.odds.ranges import typed_range
 from histools.study.hand_odds import CLOSE_THE_CLIENT
 
@@ -34,6 +35,7 @@ def calculator() -> ResponseReturnValue:
         problem=problem,
         choices=EQUITY_GAMES,
         cards=list(map(_as_cards, ranges)) if result else [],
+        words=[range_in_words(text, game) for text in ranges] if result else [],
         most=MAX_PLAYERS,
         warning=CLOSE_THE_CLIENT,
     )
