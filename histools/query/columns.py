@@ -18,6 +18,14 @@ from histools.stats.lines import Lines
 from histools.stats.standing import rivals
 
 
+def spaced_codes(findings: pd.DataFrame, keys: Sequence[int]) -> list[str]:
+    """Each hand's finding codes, with a space on both sides of each."""
+    codes: dict[int, str] = {}
+    for key, code in dict.fromkeys(zip(findings["hand_key"], findings["code"], strict=True)):
+        codes[key] = f"{codes.get(key, ' ')}{code} "
+    return [codes.get(key, " ") for key in keys]
+
+
 class Columns:
     """Arrays run parallel to the seats or to the actions, and are told apart by ``of_action``."""
 
@@ -67,12 +75,7 @@ class Columns:
         return pa.array(self.facts.actions[column])
 
     def codes(self) -> pa.Array:
-        """Each hand's finding codes, with a space on both sides of each."""
-        found = self._findings[["hand_key", "code"]].astype({"code": object}).drop_duplicates()
-        codes: dict[int, str] = {}
-        for key, code in found.itertuples(index=False):
-            codes[key] = f"{codes.get(key, ' ')}{code} "
-        by_hand = [codes.get(key, " ") for key in self.facts.hands["hand_key"].tolist()]
+        by_hand = spaced_codes(self._findings, self.facts.hands["hand_key"].tolist())
         return pa.array(by_hand, pa.string()).take(self.facts.hand_of_seat)
 
     def big_bets(self, cents: Any) -> pa.Array:

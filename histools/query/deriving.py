@@ -18,7 +18,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from histools.query.columns import Columns
+from histools.findings import WITHOUT_RESULT
+from histools.query.columns import Columns, spaced_codes
 from histools.query.fields import ACTION_FIELDS, STORED_OF_THE_HAND, Field
 from histools.rules.games import FIRST_STREET, GAMES
 from histools.stats import catalogue
@@ -96,7 +97,7 @@ def first_commits(rows: Ints) -> Ints:
 def derive(batch: Batch, name: str) -> dict[str, Sections]:
     """The table of this name, and any other that comes with it."""
     hands = to_pandas(batch.read("hands", HAND_COLUMNS))
-    is_read = hands["verdict"] != "unreadable"
+    is_read = ~hands["verdict"].isin(WITHOUT_RESULT)
     facts = Facts(
         hands[is_read], to_pandas(batch.read("players")), to_pandas(batch.read("actions"))
     )
@@ -216,8 +217,7 @@ def _plain(arrays: dict[str, Any]) -> pa.Table:
 
 def _unreadable(hands: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:
     """A row for each, though it has no players, so that it can be counted and found."""
-    codes = findings.drop_duplicates("hand_key").set_index("hand_key")["code"].astype(str)
-    code = " " + hands["hand_key"].map(codes).astype(object) + " "
+    code = spaced_codes(findings, hands["hand_key"].tolist())
     return with_cash_apart(hands).assign(hero=False, anonymous=True, code=code)
 
 
