@@ -2,17 +2,19 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from histools.errors import check_count
 from histools.findings import Finding, Verdict
 from histools.formats.decoding import check_encoding
+from histools.formats.guesses import IN_PYTHON, Guesses
 from histools.formats.reading import PassedOver, read_piece, split_source, split_text
 from histools.formats.sources import Source, find_sources
 from histools.formats.splitting import Piece
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 
 PathName = str | os.PathLike[str]
 Paths = PathName | Iterable[PathName]
+_Read = TypeVar("_Read")
 
 
 class PlayerResult(NamedTuple):
@@ -108,7 +111,8 @@ def parse(
     paths: Paths = (), *, text: str | None = None, encoding: str | None = None
 ) -> Iterator[Hand]:
     """Every hand in the files, folders or archives, and then in ``text``, one at a time."""
-    return (hand for piece in _pieces(paths, text, encoding) for hand in read_piece(piece))
+    hands = (hand for piece in _pieces(paths, text, encoding) for hand in read_piece(piece))
+    return _telling_of_guesses(hands, lambda hand: hand)
 
 
 def validate(
@@ -120,7 +124,8 @@ def validate(
 ) -> Iterator[Result]:
     """Judge every hand, by its own site's rules or by ``rules``: a house's name or a TOML file."""
     house = _house(rules)
-    return (result_of(each) for each in replay_pieces(_pieces(paths, text, encoding), house))
+    replays = replay_pieces(_pieces(paths, text, encoding), house)
+    return (result_of(each) for each in _telling_of_guesses(replays, attrgetter("hand")))
 
 
 def load(
@@ -184,6 +189,14 @@ def _pieces(paths: Paths, text: str | None, encoding: str | None) -> Iterator[Pi
     return pieces()
 
 
+def _telling_of_guesses(read: Iterable[_Read], hand_of: Callable[[_Read], Hand]) -> Iterator[_Read]:
+    guesses = Guesses()
+    for each in read:
+        guesses.add_hand(hand_of(each))
+        yield each
+    _warn_of_guesses(guesses)
+
+
 def _sources(paths: Paths) -> list[Source]:
     return find_sources(map(_expanded, [paths] if isinstance(paths, str | os.PathLike) else paths))
 
@@ -202,3 +215,8 @@ def _warn(passed_over: list[PassedOver]) -> None:
     for file in passed_over:
         if file.serious:
             warnings.warn(str(file), stacklevel=3)
+
+
+def _warn_of_guesses(guesses: Guesses) -> None:
+    if guesses.bear_on_names:
+        warnings.warn(" ".join(guesses.sentences(IN_PYTHON)), UnicodeWarning, stacklevel=3)

@@ -176,6 +176,8 @@ class Hand:
     may_continue: bool = False
     # Whether it may stop before its end, as a position does, without being damaged.
     may_stop_early: bool = False
+    # The encoding, if it is a guess on which this text depends.
+    code_page: str = ""
 
     def __repr__(self) -> str:
         game = self.game or "no stud"

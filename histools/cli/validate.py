@@ -15,6 +15,7 @@ from histools.cli.diagnostics import COLOURS, diagnostic
 from histools.cli.loading import remark_on_files
 from histools.cli.terminal import progress_bar, remark
 from histools.findings import RULES, VERDICTS
+from histools.formats.guesses import Guesses
 from histools.formats.reading import PassedOver
 from histools.formats.sources import find_sources, text_bytes
 from histools.formats.splitting import Piece
@@ -32,6 +33,7 @@ class _Judged(NamedTuple):
     output: str
     verdicts: Counter[str]
     codes: Counter[tuple[str, str]]
+    guesses: Guesses
 
 
 @click.command()
@@ -64,6 +66,7 @@ def validate(
     sources = find_sources(paths)
     verdicts: Counter[str] = Counter()
     codes: Counter[tuple[str, str]] = Counter()
+    guesses = Guesses()
     passed_over: list[tuple[bool, PassedOver]] = []
     size = sum(source.size for source in sources)
     with (
@@ -79,6 +82,7 @@ def validate(
             click.echo(judged.output, nl=False, file=sys.stdout)
             verdicts += judged.verdicts
             codes += judged.codes
+            guesses.update(judged.guesses)
             passed_over += [
                 (file.is_worth_naming(source), file) for source, file in chunk.passed_over
             ]
@@ -86,6 +90,8 @@ def validate(
     if not verdicts:
         raise nothing_found([file for _, file in passed_over])
     remark_on_files([file for named, file in passed_over if named], len(passed_over))
+    for sentence in guesses.sentences():
+        remark(sentence)
     if form == "text":
         _summarise(verdicts, codes)
     failing = ("error", "warning") if strict else ("error",)
@@ -97,11 +103,13 @@ def _judge(pieces: list[Piece], house: House | None, form: str, notes: bool) -> 
     output: list[str] = []
     verdicts: Counter[str] = Counter()
     codes: Counter[tuple[str, str]] = Counter()
+    guesses = Guesses()
     # A mistake in a typed evening's heading is found with each of its hands, and told once.
     # The hand above it only warns of it, and gives way to the error.
     told: dict[tuple[str, int, str], tuple[str, int]] = {}
     for replay in replay_pieces(pieces, house):
         verdicts[replay.verdict] += 1
+        guesses.add_hand(replay.hand)
         if form == "json":
             output.append(_json_line(replay) + "\n")
         for finding in replay.findings:
@@ -116,7 +124,7 @@ def _judge(pieces: list[Piece], house: House | None, form: str, notes: bool) -> 
                 told[mistake] = finding.severity, len(output)
             if form == "text" and (notes or finding.severity != "note"):
                 output.append(diagnostic(replay, finding) + "\n\n")
-    return _Judged("".join(output), verdicts, codes)
+    return _Judged("".join(output), verdicts, codes, guesses)
 
 
 def _json_line(replay: Replay) -> str:

@@ -1,31 +1,34 @@
-"""Bytes to clean text, however the file was saved."""
+"""Bytes to clean text. chardet names the encoding, and Python's codecs do the rest."""
 
 import codecs
 import re
 import unicodedata
+from itertools import islice
+from typing import TypeVar, cast
 
 from histools.errors import HistoolsError
+from histools.formats.splitting import Piece, Summary
 
-_UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-# Where files of different encodings were joined, each kind of text gives itself away.
-_WIDE_BEGINS = re.compile(
-    rb"\xff\xfe(?=(?:[\n\r -~]\0){4})|\xfe\xff(?=(?:\0[\n\r -~]){4})|(?:[\n\r -~]\0){16}"
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WESTERN, _CYRILLIC = "cp1252", "cp1251"
+_SHORTEST_SAMPLE = 32
+_LONGEST_LINE = 1 << 16
+_MOST_WORDS = 1000
+_FOREIGN_WORD = re.compile(
+    rb"(?<![A-Za-z\x80-\xbf])[A-Za-z\x80-\xbf]*+[\xc0-\xff][A-Za-z\x80-\xff]*+"
 )
-_NARROW_BEGINS = re.compile(rb"\xef\xbb\xbf[\n\r -~]{8}|[\n\r -~]{40}")
-_SAMPLE_BYTES = 64
+_ASCII_LETTER = re.compile(rb"[A-Za-z]")
 
 _CONTROLS = bytes(set(range(32)) - {9, 10, 13}) + b"\x7f"
 _TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _ODD_SPACES = "\u00a0\u202f\u2009"
+# What the euro sign of Windows-1251 is in Windows-1252.
+_CYRILLIC_EURO = re.compile(r"ˆ(?= ?\d)|(?<=\d)ˆ|(?<=\d )ˆ")
 # Putting a run of accents in order takes time by the square of its length, so it is done in parts.
 _LONG_RUN = re.compile("([^\x00-\u02ff]{200})")
 
-_CYRILLIC_RUN = re.compile(rb"[\xa8\xb8\xc0-\xff]{3,}")
-_ACCENTED_WORD = re.compile(
-    rb"[A-Za-z][\xc0-\xff]{1,2}(?![\xc0-\xff])|(?<![\xc0-\xff])[\xc0-\xff]{1,2}[A-Za-z]"
-)
-_SHORT_CYRILLIC = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2}(?![A-Za-z\xc0-\xff])")
+_Text = TypeVar("_Text", bound=Piece | Summary)
 
 
 def check_encoding(name: str) -> str:
@@ -37,101 +40,106 @@ def check_encoding(name: str) -> str:
 
 
 class Decoder:
-    """Decodes a file block by block. Lines end in ``\\n``, and control characters are gone."""
+    """Decodes a file block by block. Lines end in ``\\n``, and control characters are gone.
+
+    A chosen encoding takes the place of a guess, so that one choice suits a whole folder: Unicode
+    is read as Unicode whatever was chosen.
+    """
 
     def __init__(self, encoding: str | None = None) -> None:
-        self._chosen = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
-        self._wide: codecs.IncrementalDecoder | None = None
-        self._started = False
+        # To choose UTF-16 is to say nothing of a file that is not.
+        self._chosen = encoding if encoding and not _is_wide(encoding) else None
+        self._is_unicode = self._has_begun = self._after_return = False
+        self._words: dict[bytes, None] = {}
         self._held = b""
-        self._after_return = False
-        self._cyrillic_evidence = 0
+        self._use(self._chosen or _WESTERN)
 
     @property
     def holds_back(self) -> bool:
         """Whether the start of a line is waiting for its end."""
         return bool(self._held)
 
+    @property
+    def is_wide(self) -> bool:
+        return _is_wide(self._encoding)
+
     def decode(self, block: bytes, *, final: bool = False) -> str:
-        if self._chosen is not None:
-            try:
-                text = self._chosen.decode(block, final)
-            except UnicodeError:
-                # Python's UTF-16 decoder insists on a byte-order mark; detection does not.
-                self._chosen = None
-                text = self._detect(block, final)
-        else:
-            text = self._detect(self._held + block, final)
+        block, self._held = self._held + block, b""
+        if not self._is_unicode:
+            end = len(block) if final else self._whole_part(block)
+            block, self._held = block[:end], block[end:]
+            self._learn_from(block)
+        text = self._codec.decode(block, final)
         if not text:
             return ""
         after_return, self._after_return = self._after_return, text.endswith("\r")
         return clean(text.removeprefix("\n") if after_return else text)
 
-    def _detect(self, data: bytes, final: bool) -> str:
-        self._held = b""
-        if not self._started:
-            if len(data) < 8 and not final:
-                self._held = data
-                return ""
-            self._started = True
-            self._begin_wide(data)
-        parts, start, has_nul = [], 0, b"\0" in data
-        while True:
-            if self._wide:
-                change = _NARROW_BEGINS.search(data, start)
-            else:
-                change = _WIDE_BEGINS.search(data, start) if has_nul else None
-            part = data[start : change.start() if change else None]
-            if self._wide:
-                parts.append(self._wide.decode(part, final))
-            else:
-                parts.append(self._narrow(part, final or bool(change)))
-            if change is None:
-                return "".join(parts)
-            start = change.start()
-            if self._wide:
-                self._wide = None
-            else:
-                self._begin_wide(data[start : start + _SAMPLE_BYTES], default="utf-16-le")
+    def mark(self, texts: list[_Text]) -> list[_Text]:
+        """Give the encoding to those that may read otherwise in another."""
+        return [
+            cast(_Text, each._replace(code_page=self._encoding)) if self._doubts(each) else each
+            for each in texts
+        ]
 
-    def _begin_wide(self, data: bytes, default: str | None = None) -> None:
-        encoding = _UTF16_MARKS.get(data[:2]) or default
-        sample = data[:_SAMPLE_BYTES]
-        if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-            encoding = "utf-32"
-        elif encoding is None and sample.strip(b"\0"):
-            even, odd = sample[0::2].count(0), sample[1::2].count(0)
-            if max(even, odd) > len(sample) // 8 > 2 * min(even, odd):
-                encoding = "utf-16-le" if odd > even else "utf-16-be"
-        if encoding:
-            self._wide = codecs.getincrementaldecoder(encoding)("replace")
+    def _doubts(self, each: Piece | Summary) -> bool:
+        if self._is_unicode:
+            # Bytes that did not fit. A file that is being written may end within a character.
+            return each.text.find("\ufffd", 0, -1) >= 0
+        return not (self._chosen or each.text.isascii())
 
-    def _narrow(self, data: bytes, final: bool) -> str:
-        if not final and not data.isascii():
-            # Hold back the last line's start, which may end within a character.
-            end = max(data.rfind(b"\n"), data.rfind(b"\r"), data.rfind(b">")) + 1
-            if len(data) - end < 1 << 16:
-                data, self._held = data[:end], data[end:]
-        try:
-            return data.decode("utf-8")
-        except UnicodeDecodeError:
-            pass
-        # Joined files may mix UTF-8 with a code page, so each line is decided apart.
-        lines = [(line, _utf8(line)) for line in data.splitlines(keepends=True)]
-        legacy = b"".join(line for line, text in lines if text is None)
-        cyrillic = len(_CYRILLIC_RUN.findall(legacy)) + len(_SHORT_CYRILLIC.findall(legacy))
-        self._cyrillic_evidence += cyrillic - len(_ACCENTED_WORD.findall(legacy))
-        # The euro sign has a place of its own in each code page.
-        self._cyrillic_evidence += legacy.count(b"\x88") - legacy.count(b"\x80")
-        page = "cp1251" if self._cyrillic_evidence > 0 else "cp1252"
-        return "".join(text or line.decode(page, "replace") for line, text in lines)
+    def _whole_part(self, block: bytes) -> int:
+        """How much of the block can be judged, as its last line may end within a character."""
+        if not self._has_begun and len(block) < _SHORTEST_SAMPLE:
+            return 0
+        end = max(block.rfind(b"\n"), block.rfind(b"\r"), block.rfind(b">")) + 1
+        if block[end:].isascii() or len(block) - end > _LONGEST_LINE:
+            return len(block)
+        return end if self._has_begun or end >= _SHORTEST_SAMPLE else 0
+
+    def _learn_from(self, block: bytes) -> None:
+        if sample := self._sample(block):
+            found = _detect(sample)
+            self._is_unicode = found in _UNICODE
+            self._use(found if self._is_unicode else self._chosen or found)
+        self._has_begun |= bool(block)
+
+    def _sample(self, block: bytes) -> bytes:
+        """What the library is shown: nothing, unless the block adds to what it has seen.
+
+        A history's English would outvote one short name, so it is shown the foreign words alone,
+        and a little English beside those that are partly in English letters.
+        """
+        if not self._has_begun and block.count(0) > len(block) // 8:
+            return block  # NULs cut its words to bits.
+        if block.isascii():
+            return b""
+        known = len(self._words)
+        new = (word for word in _FOREIGN_WORD.findall(block) if word not in self._words)
+        for word in islice(new, _MOST_WORDS - known):
+            self._words[word] = None
+        if len(self._words) == known:
+            return b""
+        return b" ".join(
+            word + b" wins the pot" if _ASCII_LETTER.search(word) else word for word in self._words
+        )
+
+    def _use(self, encoding: str) -> None:
+        self._encoding = encoding
+        self._codec = codecs.getincrementaldecoder(encoding)("replace")
 
 
-def _utf8(line: bytes) -> str | None:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return None
+def _detect(sample: bytes) -> str:
+    # Most histories are plain ASCII, and are spared the loading of it.
+    import chardet
+
+    encodings = [*_UNICODE, _WESTERN, _CYRILLIC]
+    found = chardet.detect(sample, include_encodings=encodings, compat_names=False)
+    return found["encoding"] or _WESTERN
+
+
+def _is_wide(encoding: str) -> bool:
+    return codecs.lookup(encoding).name.startswith(("utf-16", "utf-32"))
 
 
 def clean(text: str) -> str:
@@ -141,6 +149,8 @@ def clean(text: str) -> str:
             text = "".join(unicodedata.normalize("NFC", part) for part in _LONG_RUN.split(text))
         for space in _ODD_SPACES:
             text = text.replace(space, " ")
+        if "ˆ" in text:
+            text = _CYRILLIC_EURO.sub("€", text)
         # Word processors and mail programs lengthen a dash between spaces.
         text = text.replace(" – ", " - ").replace(" — ", " - ")
     if "\x1b" in text:

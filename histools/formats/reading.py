@@ -26,6 +26,8 @@ _CARD_LIST = re.compile(r"\[ ?(?:10|[2-9TJQKA])[cdhs][ ,\]]")
 _LINE_WITH_A_FIGURE = re.compile(r"(?m)^[^\n\d]{0,200}\d")
 _TOURNAMENT_SUMMARY = re.compile(r"(?is)tournament.*(?:buy-?in|prize ?pool|finished)")
 _ONLY_A_SUMMARY = "is a tournament summary, which holds no hands"
+_NARROW_TEXT = re.compile(rb"[ -~]{24}")
+_JOINED = "joins UTF-16 to another encoding, so that part of it is unread; give the parts apart"
 
 
 class PassedOver(NamedTuple):
@@ -88,9 +90,11 @@ def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | Summ
             start = start or block[:8]
             text = decoder.decode(block)
             sample = sample or text.lstrip()[: 4 * limits.LINE_CHARACTERS]
-            pieces = splitter.feed_with_summaries(text)
+            pieces = decoder.mark(splitter.feed_with_summaries(text))
             found = found or bool(pieces)
             yield from pieces
+            if decoder.is_wide and _NARROW_TEXT.search(block):
+                refusal = PassedOver(stream.name, _JOINED, serious=True)
             if not found and _is_binary(block):
                 found = bool(splitter.last_with_summaries())
                 if not found:
@@ -98,7 +102,7 @@ def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | Summ
     except RefusedError as error:
         refusal = PassedOver(stream.name, str(error), serious=True)
     text = decoder.decode(b"", final=True)
-    pieces = splitter.feed_with_summaries(text) + splitter.last_with_summaries()
+    pieces = decoder.mark(splitter.feed_with_summaries(text) + splitter.last_with_summaries())
     yield from pieces
     if refusal:
         yield refusal
@@ -176,7 +180,9 @@ def _read(piece: Piece) -> Hand:
 
 def _unread(piece: Piece) -> Hand:
     site = FORMATS[piece.form].site
-    return Hand(site, piece.file, piece.line, piece.text.rstrip(), piece.form, piece.context)
+    hand = Hand(site, piece.file, piece.line, piece.text.rstrip(), piece.form, piece.context)
+    hand.code_page = piece.code_page
+    return hand
 
 
 def own_fault(line: int, error: Exception) -> UnreadableError:

@@ -48,6 +48,8 @@ class Piece(NamedTuple):
     text: str
     context: str = ""
     ends_file: bool = False
+    # The encoding, if it is a guess on which this text depends.
+    code_page: str = ""
 
 
 class Summary(NamedTuple):
@@ -57,6 +59,7 @@ class Summary(NamedTuple):
     file: str
     line: int
     text: str
+    code_page: str = ""
 
 
 class Splitter:
@@ -188,7 +191,7 @@ def _hands(pieces: list[Piece | Summary]) -> list[Piece]:
 
 def _with_hidden_hand(summary: Summary, *, ends_file: bool) -> list[Piece | Summary]:
     """Seats after a summary are of a hand that is glued to it, or whose first line is damaged."""
-    site, file, line, text = summary
+    site, file, line, text, _ = summary
     seat = _SEAT_OR_ROUND.search(text)
     if seat is None:
         return [summary]

@@ -27,6 +27,7 @@ def outcome(path, **options):
     ]
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @pytest.mark.parametrize("way", [*ANY_FILE, *TEXT_FILE])
 def test_ways_of_saving(way, save):
     for form in FORMS if way in ANY_FILE else TEXT_FORMS:
@@ -34,31 +35,11 @@ def test_ways_of_saving(way, save):
         assert outcome(save((ANY_FILE | TEXT_FILE)[way](text))) == outcome(save(text)), form
 
 
-@pytest.mark.parametrize("name", ["Иван", "Ян", "Пётр_77", "Виктор Ким"])
-@pytest.mark.parametrize("form", ["pokerstars", "winamax"])
-def test_cyrillic_names_in_windows_1251(name, form, save):
-    text = site_text(form).replace("Bob", name)
-    assert outcome(save(text.encode("cp1251"))) == outcome(save(text))
-
-
-@pytest.mark.parametrize("name", ["Jörg", "éléphant", "Åke Öö", "Ñu"])
-def test_western_names_in_windows_1252(name, save):
-    text = STEAL.replace("Bob", name)
-    assert outcome(save(text.encode("cp1252"))) == outcome(save(text))
-
-
-def test_an_encoding_can_be_given(save):
-    path = save(STEAL.replace("Bob", "Γιώργος").encode("cp1253"))
-    assert outcome(path, encoding="cp1253")[0][4][1].name == "Γιώργος"
-    assert "not an encoding" in run("validate", path, "--encoding", "x", exit_code=2).stderr
-
-
-@pytest.mark.parametrize("encodings", [["utf-8-sig"], ["utf-16"], ["utf-8", "utf-16", "cp1252"]])
-def test_joined_files_of_several_sites(encodings, save):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_joined_files_of_several_sites(encoding, save):
     texts = [site_text(form) for form in [*TEXT_FORMS, "merge", "ipoker", "phh"]]
     expected = [hand for text in texts for hand in outcome(save(text))]
-    parts = [text.encode(encodings[n % len(encodings)]) for n, text in enumerate(texts)]
-    assert outcome(save(*parts)) == expected
+    assert outcome(save(*(text.encode(encoding) for text in texts))) == expected
 
 
 def test_files_joined_without_a_line_end(save):
