@@ -56,7 +56,7 @@ class OtherGame(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """The verdict on one hand. What an unreadable or skipped one does not tell is left empty."""
+    """The verdict on one hand. What a hand without a result does not tell is left empty."""
 
     file: str
     line: int
@@ -78,7 +78,8 @@ class Result:
 
 def result_of(replayed: Replay) -> Result:
     hand = replayed.hand
-    read = bool(replayed.dealt_in)
+    dealt_in = [] if replayed.unfinished else replayed.dealt_in
+    read = bool(dealt_in)
     return Result(
         hand.file,
         hand.line,
@@ -88,7 +89,7 @@ def result_of(replayed: Replay) -> Result:
         replayed.verdict,
         decimal(replayed.pot) if read else None,
         decimal(replayed.rake) if read else None,
-        _player_results(hand, {player: replayed.net(player) for player in replayed.dealt_in}),
+        _player_results(hand, {player: replayed.net(player) for player in dealt_in}),
         tuple(replayed.findings),
         hand.time if hand.zone_known else hand.time and hand.time.replace(tzinfo=None),
         None if replayed.verdict == "unreadable" else hand.currency,

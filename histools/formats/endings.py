@@ -73,48 +73,63 @@ def check_ending(
     hand: Hand, body: Body, piece: Piece, closing: tuple[type, ...], lists_seats: bool
 ) -> int:
     """Returns the hand's last line. ``lists_seats`` says that its summary has every seat."""
-    lines, drafts, _, unknown, closed, end = body
+    drafts = body.drafts
     ends_in_awards = Award in closing and not any(type(d) is StatedPot for _, d in drafts)
-    if closed and ends_in_awards:
-        # Without a summary to end the hand, text after it can pass for chat.
-        told = max(number for number, _ in (drafts[-1], *body.asides[-1:]))
-        end = min([end, *(number - 1 for number in unknown if number > told)])
-        while not lines[end - hand.line].strip():
-            end -= 1
+    if body.closed and ends_in_awards:
+        body = body._replace(end=_end_without_summary(hand, body))
     tail = piece.text[len(piece.text.rstrip()) :]
     mid_line = piece.ends_file and "\n" not in tail
-    last = hand.line + len(lines) - 1
-
-    for number in unknown:
-        line = lines[number - hand.line]
-        is_own = bool(_SUMMARY_SEAT.match(line)) or _begins_with_player(hand, line)
-        if mid_line and number == last <= end + 1 and (is_own or not closed):
-            raise cut_short(number, _MID_LINE)
-        # Whatever follows the hand is no part of it, unless it could be a damaged last line.
-        if not closed or number < end or (number == end + 1 and is_own and _matters(line)):
-            # With no rake stated, a payout that was passed over would be taken for rake.
-            if ends_in_awards and is_own and _NAMES_A_POT.search(line) and _matters(line):
-                raise bad_line(number, WEIGHTY_LINE)
-            pass_over(hand, number, line)
-    if closed is None:
-        error = cut_short(end, "the hand stops here, before its payout is complete")
+    if mid_line:
+        _check_last_line(hand, body)
+    _pass_over_own(hand, body, ends_in_awards=ends_in_awards)
+    if body.closed is None:
+        error = cut_short(body.end, "the hand stops here, before its payout is complete")
         raise blame_unknown_line(hand, error)
-
     if piece.ends_file and tail.count("\n") < 2:
         if lists_seats:
-            _check_summary(hand, drafts, lines[end - hand.line], end)
-        number, statement = drafts[-1]
-        if type(statement) is TableRecap or (type(statement) is Recap and statement.won is None):
-            return end
-        hand.may_continue = number == end and (mid_line or type(statement) is not StatedPot)
-        if (
-            mid_line
-            and type(statement) is Award
-            and number == last
-            and _ENDS_IN_AMOUNT.search(lines[-1])
-        ):
-            raise cut_short(end, _MID_LINE)
+            _check_summary(hand, drafts, body.lines[body.end - hand.line], body.end)
+        _check_last_statement(hand, body, mid_line=mid_line)
+    return body.end
+
+
+def _end_without_summary(hand: Hand, body: Body) -> int:
+    """With no summary to end the hand, text after it can pass for chat."""
+    told = max(number for number, _ in (body.drafts[-1], *body.asides[-1:]))
+    end = min([body.end, *(number - 1 for number in body.unknown if number > told)])
+    while not body.lines[end - hand.line].strip():
+        end -= 1
     return end
+
+
+def _check_last_line(hand: Hand, body: Body) -> None:
+    """For a file that has no last line end."""
+    last = hand.line + len(body.lines) - 1
+    is_broken = last in body.unknown and last <= body.end + 1
+    if is_broken and (_is_own(hand, body.lines[-1]) or not body.closed):
+        raise cut_short(last, _MID_LINE)
+
+
+def _pass_over_own(hand: Hand, body: Body, *, ends_in_awards: bool) -> None:
+    """Whatever follows the hand is no part of it, unless it could be a damaged last line."""
+    for number in body.unknown:
+        line = body.lines[number - hand.line]
+        is_weighty = _is_own(hand, line) and _matters(line)
+        if not body.closed or number < body.end or (number == body.end + 1 and is_weighty):
+            # With no rake stated, a payout that was passed over would be taken for rake.
+            if ends_in_awards and is_weighty and _NAMES_A_POT.search(line):
+                raise bad_line(number, WEIGHTY_LINE)
+            pass_over(hand, number, line)
+
+
+def _check_last_statement(hand: Hand, body: Body, *, mid_line: bool) -> None:
+    """For a hand with which the file ends: more of the payout may have been to come."""
+    number, statement = body.drafts[-1]
+    if type(statement) is TableRecap or (type(statement) is Recap and statement.won is None):
+        return
+    hand.may_continue = number == body.end and (mid_line or type(statement) is not StatedPot)
+    is_last_award = type(statement) is Award and number == hand.line + len(body.lines) - 1
+    if mid_line and is_last_award and _ENDS_IN_AMOUNT.search(body.lines[-1]):
+        raise cut_short(body.end, _MID_LINE)
 
 
 def _check_summary(hand: Hand, drafts: Drafts, last: str, number: int) -> None:
@@ -126,6 +141,10 @@ def _check_summary(hand: Hand, drafts: Drafts, last: str, number: int) -> None:
 
 def _matters(line: str) -> bool:
     return bool(_CARDS_OR_MONEY.search(line[: limits.LINE_CHARACTERS]))
+
+
+def _is_own(hand: Hand, line: str) -> bool:
+    return bool(_SUMMARY_SEAT.match(line)) or _begins_with_player(hand, line)
 
 
 def _names_a_player(hand: Hand, line: str) -> bool:

@@ -1,6 +1,7 @@
 """The chips and cards of a PHH hand: its antes, its actions and its payouts."""
 
 import re
+from collections import Counter
 from decimal import Decimal
 from typing import TypeGuard
 
@@ -65,7 +66,25 @@ def read_play(hand: Hand, table: Table) -> None:
             drafts.append((table.line, draft))
             if isinstance(draft, Act):
                 hand.action_spans.append(span)
-    _Payout(hand, table, antes, streets_from_deals(hand, drafts)).settle()
+    hand.may_stop_early = True
+    if not drafts:
+        stacks = _finishing_stacks(hand, table)
+        hand.cancelled = bool(stacks) and all(hand.seats[p].stack == s for p, s in stacks.items())
+        hand.events = [*antes]
+        return
+    _Payout(hand, table, antes, streets_from_deals(hand, _whole_deals(drafts))).settle()
+
+
+def _whole_deals(drafts: Drafts) -> Drafts:
+    """First cards may come one at a time, and a hand may stop before a player has all three."""
+    deals = [draft for _, draft in drafts if isinstance(draft, Deal)]
+    if len(deals) < len(drafts):
+        return drafts
+    held: Counter[int] = Counter()
+    for deal in deals:
+        held[deal.player] += len(deal.cards)
+    line = drafts[-1][0]
+    return drafts + [(line, Deal(p, (HIDDEN,) * (3 - n))) for p, n in held.items() if n < 3]
 
 
 def read_other_nets(hand: Hand, table: Table) -> None:

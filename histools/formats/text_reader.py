@@ -6,7 +6,7 @@ from typing import ClassVar, Final
 
 from histools.cards import HIDDEN
 from histools.findings import UnreadableError
-from histools.formats import endings, headers, limits, names, other_games
+from histools.formats import cancellation, endings, headers, limits, names, other_games
 from histools.formats.announcements import Announcements
 from histools.formats.checks import bad_line, check_size
 from histools.formats.deals import Deals
@@ -25,10 +25,6 @@ MAX_LINES = 50_000
 _ONE_CARD_LINE: Final = 17
 
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
-_CANCELLED = re.compile(
-    r"\n *(?:The )?(?:[Hh]and|[Gg]ame)(?: #?\d+)?(?: was| is| has been)? [Cc]ancell?ed\.? *$",
-    re.MULTILINE,
-)
 # The grammar's rules for each part of a hand, in the order in which they are tried.
 _RULES: Final = {
     "play": ("play", ""),
@@ -67,7 +63,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
     def read(self, piece: Piece, hand: Hand) -> None:
         text = _QUOTED.sub("", piece.text) if piece.text[0] in "> " else piece.text
         lines = text.rstrip().split("\n")
-        hand.cancelled = "ancel" in text and bool(_CANCELLED.search(text))
+        hand.cancelled = cancellation.is_said_to_be_cancelled(text)
         facts: Asides = []
         try:
             index = self.read_head(hand, lines, facts)
@@ -77,19 +73,25 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             if len(text) > limits.LINE_CHARACTERS:
                 check_size(hand, lines[: endings.own_lines(hand, lines)])
         except UnreadableError:
+            # The last player at a table may be all that is left of a hand.
+            hand.cancelled |= len(hand.seats) == 1 and cancellation.is_closed_without_cards(lines)
             if not hand.skipped:
                 raise
             index, hand.seats = len(lines), []
-        if hand.skipped:
+        body = None if hand.skipped else self._read_body(hand, lines, index)
+        if body is not None and not _has_cards(body):
+            is_closed = cancellation.is_closed_without_cards(lines[index:])
+            hand.cancelled = cancellation.is_called_off(body.drafts, is_closed=is_closed)
+        if body is None or hand.cancelled:
             self._read_skipped(hand, piece, lines, index)
         else:
-            self._read_stud(hand, piece, lines, index, quoted=text is not piece.text)
+            self._read_stud(hand, piece, body, index, quoted=text is not piece.text)
             self._take_facts(hand, facts)
 
     def _read_stud(
-        self, hand: Hand, piece: Piece, lines: list[str], index: int, *, quoted: bool
+        self, hand: Hand, piece: Piece, body: endings.Body, index: int, *, quoted: bool
     ) -> None:
-        body = self._read_body(hand, lines, index)
+        lines = body.lines
         if body.unknown and (orphan := self._find_orphan(hand, body)):
             lines, piece = lines[:orphan], piece._replace(ends_file=False)
             hand.text = "\n".join(lines).rstrip()
@@ -238,6 +240,10 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             if statement is not None:
                 return statement
         return None
+
+
+def _has_cards(body: endings.Body) -> bool:
+    return any(type(draft) is Deal for _, draft in body.drafts)
 
 
 def _hero(hand: Hand) -> int | None:

@@ -5,7 +5,6 @@ from histools.model import Act
 from histools.money import Money
 from histools.referee import sizing, turns
 from histools.referee.state import HandState
-from histools.rules.opening import leads_for_low
 
 
 def take_action(state: HandState, line: int, act: Act) -> None:
@@ -26,10 +25,7 @@ def take_action(state: HandState, line: int, act: Act) -> None:
         turns.check_skipped_bring_in(state, line, act)
     trails = None
     if bettor is not None:
-        if bettor in state.values and player in state.values:
-            trails = state.values[player] < state.values[bettor] and not leads_for_low(
-                state.replay.game, state.boards[player], state.boards[bettor]
-            )
+        trails = state.trails(player, bettor)
         bettor = state.numbers[bettor]
 
     if verb == "fold":

@@ -2,7 +2,7 @@
 
 from histools.findings import UnreadableError
 from histools.model import PLAUSIBLE_RAKE_PERCENT, Award, Claim, Recap, Return, StatedPot, unmatched
-from histools.money import CHIPS, WHOLE
+from histools.money import CHIPS, WHOLE, plain
 from histools.referee.result import Replay
 
 
@@ -66,6 +66,8 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
     if not balanced and (replay.money_sound or stated is not None):
         rake_words = f" and {replay.money(replay.rake)} raked" if replay.rake else ""
         message = f"{replay.money(paid)} is paid{rake_words} from a pot of {replay.money(believed)}"
+        if replay.hand.site == "live" and rake == 0 and paid < believed:
+            message += f"; if the house took the rest, add 'Rake {plain(believed - paid)}'"
         alone = len(ending.paid) == 1
         replay.report(
             "payout/unbalanced", min(ending.paid.values()) if alone else ending.line, message

@@ -15,7 +15,7 @@ from histools.model import (
     Street,
     TableRecap,
 )
-from histools.referee import payout, restated, shares, winners
+from histools.referee import payout, restated, shares, stop, winners
 from histools.referee.actions import take_action
 from histools.referee.antes import check_antes
 from histools.referee.claims import check_claims
@@ -54,6 +54,8 @@ def replay(hand: Hand, house: House | None = None) -> Replay:
         result.findings.sort(key=lambda finding: finding.line)
         if has_error(result.findings):
             result.verdict = "illegal"
+        elif result.unfinished:
+            result.verdict = "unfinished"
     return result
 
 
@@ -61,6 +63,9 @@ def _run(result: Replay) -> None:
     hand = result.hand
     dealing = Dealing(result)
     events = dealing.run()
+    if hand.may_stop_early and not (dealing.dealt or events):
+        stop.leave_unfinished(result, "before the deal", hand.line)
+        return
     players = {ante.player for _, ante in dealing.antes}.union(dealing.actors, *dealing.dealt)
     if len(players.difference(hand.sat_out)) < 2 or not dealing.dealt:
         raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
@@ -107,7 +112,12 @@ def _run(result: Replay) -> None:
             result.report("ante/wrong-amount", line, message)
         elif type(event) is Opens or type(event) is TableRecap:
             asides.append(restated.Aside(line, event, state.street, len(state.rows), state.pot))
-    _settle(result, state, ending)
+    if stop.stops_in_play(state, ending):
+        stop.stop_in_play(state, ending)
+    else:
+        _settle(result, state, ending)
+    if result.unfinished:
+        return
     payout.check_signs(result, ending)
     if ending.claims and result.cards_sound:
         check_claims(result, ending.claims)
@@ -141,14 +151,17 @@ def _settle(result: Replay, state: HandState, ending: Ending) -> None:
             result.report("cards/wrong-streets", end, message)
         result.cards_sound = False
 
-    result.put_in = [stack - state.stacks[p] for p, stack in enumerate(state.starting_stacks)]
+    result.put_in = state.put_in()
     payout.return_uncalled(result, ending)
     in_turn = hand.records_show_order and result.all_in_street is None and len(result.live) > 1
     if in_turn and state.opener is not None and state.order_sound and result.money_sound:
         check_show_order(result, ending.turns, state.opener, state.round.bettor)
     amounts_agree = payout.check_totals(result, ending)
     winners.decide_pots(result, ending)
-    if not hand.records_payouts:
+    if stop.stops_at_showdown(result, ending):
+        result.put_in = state.put_in()
+        stop.leave_unfinished(result, "at a showdown that its cards do not decide", ending.line)
+    elif not hand.records_payouts:
         shares.pay_by_the_cards(result, ending)
     else:
         winners.check_winners(result, ending, amounts_agree=amounts_agree)

@@ -3,9 +3,12 @@
 from histools.cards import Card
 from histools.findings import Finding
 from histools.model import Act, Ante, Award, Muck, Show, Stakes
-from histools.referee.result import Replay
+from histools.money import Money
+from histools.referee.result import Replay, Step
 from histools.rules.betting import Round
+from histools.rules.games import LAST_BOARD_STREET
 from histools.rules.houses import HOUSES
+from histools.rules.opening import leads_for_low
 
 # Stands until the first street. Nobody is in it, so it is over and never changes.
 _NO_ROUND = Round(0, Stakes(), HOUSES["classic"], [], [])
@@ -70,6 +73,51 @@ class HandState:
     def _has_all_in(self) -> bool:
         stated = (e.all_in for _, e in self.hand.events if isinstance(e, Act | Ante))
         return any(stated) or any(self.stacks[player] <= 0 for player in self.live)
+
+    def put_in(self) -> list[Money]:
+        return [stack - self.stacks[p] for p, stack in enumerate(self.starting_stacks)]
+
+    def is_in_mid_deal(self) -> bool:
+        """Whether the history stops, as it may, before all have this street's cards."""
+        if not self.hand.may_stop_early or self.street + 1 < len(self.dealt):
+            return False
+        is_shared = self.street > LAST_BOARD_STREET and self.replay.community is not None
+        acts = sum(type(event) is Act for _, event in self.hand.events)
+        is_unplayed = all(row[1] < self.street for row in self.rows) and len(self.rows) == acts
+        is_unshown = not any(type(event) is Show for _, event in self.hand.events[-1:])
+        is_dealt = is_shared or all(player in self.dealt[-1] for player in self.live)
+        return is_unplayed and is_unshown and not is_dealt
+
+    def turn_of(self, player: int) -> Step:
+        """What faces a player who has yet to act. ``take_action`` inlines this, for speed."""
+        round_, stack = self.round, self.stacks[player]
+        wager, bettor = round_.wagers[player], round_.bettor
+        return Step(
+            line=self.hand.events[-1][0],
+            street=self.street,
+            seat=self.numbers[player],
+            action="",
+            added=0,
+            wager=wager,
+            to_call=min(round_.high - wager, stack),
+            pot=self.pot,
+            stack=stack,
+            bets=round_.bets,
+            bettor=None if bettor is None else self.numbers[bettor],
+            live=len(self.live),
+            behind=len(round_.waiting) - 1,
+            forced=not (round_.high or self.street),
+            can_raise=round_.may_raise(player),
+            trails=None if bettor is None else self.trails(player, bettor),
+        )
+
+    def trails(self, player: int, bettor: int) -> bool | None:
+        """Whether the player's board is worse than the bettor's, if both are known."""
+        if bettor not in self.values or player not in self.values:
+            return None
+        return self.values[player] < self.values[bettor] and not leads_for_low(
+            self.replay.game, self.boards[player], self.boards[bettor]
+        )
 
     def next_action(self, player: int) -> int | None:
         """The line of the player's next action that is yet to be replayed."""

@@ -103,6 +103,8 @@ def _check_who_is_dealt(state: HandState, line: int) -> None:
             message = f"{replay.name(player)} is dealt {street} street, but is out of the hand"
             replay.report("cards/wrong-count", deal_line, message)
             state.doubted.add(player)
+    if state.is_in_mid_deal():
+        return
     if not state.hand.records_boards or state.street > LAST_BOARD_STREET:
         _check_unlisted_cards(state, line)
     else:

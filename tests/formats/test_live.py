@@ -307,7 +307,7 @@ Cy wins 13
 
 def test_an_all_in_takes_the_stack_that_earlier_hands_leave():
     heading = HEADING.replace("Cy", "Cy 5")
-    first, second = replays(f"{heading}Hand 1\n{STEAL}Hand 2\n{ALL_IN}".replace("s 13", "s 11"))
+    first, second = replays(f"{heading}Hand 1\n{STEAL}Hand 2\n{ALL_IN}")
     assert (faults(second), nets(second)["Cy"]) == ([], 7)
     assert "earlier hands leave" in second.findings[0].message
     assert first.hand.seats[2].stack == 500
@@ -538,7 +538,8 @@ def test_audit_takes_no_stack_for_evidence_that_was_not_counted(save):
 @pytest.mark.parametrize(
     ("rake", "won", "counts", "severity", "words"),
     [
-        ("", "", "Ann 14, Bob 6, Cy 7", "warning", "add 'Rake: none'"),
+        ("", "", "Ann 14, Bob 6, Cy 7", "error", "in all, 3 is missing"),
+        ("Rake: varies\n", "", "Ann 14, Bob 6, Cy 7", "warning", "may have been raked"),
         ("Rake: none\n", "", "Ann 14, Bob 6, Cy 7", "error", "in all, 3 is missing"),
         ("", " 7", "Ann 15, Bob 6, Cy 9", "error", "these cancel out"),
         ("", " 17", "Ann 14, Bob 7, Cy 9", "warning", "hand 1, which is illegal"),

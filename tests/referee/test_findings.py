@@ -138,6 +138,8 @@ CASES = {
 def test_every_code_has_a_case():
     # A conflict takes two histories, so the store's tests show it.
     elsewhere = {"record/conflict", "cards/wrong-words", "record/summary-differs"}
+    # No site's own hand is ever unfinished.
+    elsewhere |= {"record/unfinished"}
     assert CASES.keys() == RULES.keys() - elsewhere
 
 

@@ -53,7 +53,9 @@ class Heading:
         self.limits: tuple[Money, Money] | None = None
         self.ante: Money | None = None
         self.bring_in: Money | None = None
-        self.rake: Money | None = None
+        # None if it varies. The words are empty unless the heading says anything of it.
+        self.rake: Money | None = 0
+        self._rake_words = ""
         self.players: list[str] = []
         self.away: set[str] = set()
         # The stacks that were counted since the last hand, and those that were only worked out.
@@ -125,7 +127,8 @@ class Heading:
         elif kind == "bring_in":
             self.bring_in = values.amount_in(clause)
         elif kind == "rake":
-            self.rake = values.amount_in(clause) or 0
+            self.rake = values.rake_in(clause)
+            self._rake_words = "varies" if self.rake is None else plain(self.rake)
         elif kind == "dealer":
             self.dealer = clause.words[0].text
         elif kind in ("players", "seat"):
@@ -264,7 +267,7 @@ class Heading:
             "Limits": "/".join(map(plain, self.limits or ())),
             "Ante": stated(self.ante),
             "Bring-in": stated(self.bring_in),
-            "Rake": stated(self.rake),
+            "Rake": self._rake_words,
             "Players": ", ".join(map(_quoted, self.players)),
             "Dealer": self.dealer,
             "Stacks": stacks(self.counted),

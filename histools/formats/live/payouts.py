@@ -53,6 +53,7 @@ class Payouts:
                 finding = MistakeError(win.place, cause).finding(win.line)
                 raise UnreadableError(finding.code, finding.line, finding.message)
         hand.records_payouts = bool(wins) and all(win.amount is not None for win in wins)
+        hand.may_stop_early = not hand.records_payouts
         for win in wins:
             if hand.records_payouts:
                 drafts.append((win.line, Award(win.player, win.amount or 0, win.claim, win.half)))

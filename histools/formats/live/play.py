@@ -50,7 +50,7 @@ class Play:
                 self._next_street()
             self._streets[-1].community = values.cards_in(clause)[0]
         elif kind == "rake":
-            self.payouts.rake, self._rake_line = values.amount_in(clause) or 0, line
+            self.payouts.rake, self._rake_line = values.rake_in(clause), line
         elif kind == "pot":
             self._add(TableRecap(pot_so_far=values.amount_in(clause)))
         elif kind in ("wins", "splits"):

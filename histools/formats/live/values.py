@@ -45,6 +45,11 @@ def amount_in(clause: Clause, kind: str = "AMOUNT") -> Money | None:
     return None if word is None else amount(word)
 
 
+def rake_in(clause: Clause) -> Money | None:
+    """None if it varies, and so is whatever the payouts leave."""
+    return None if clause.one("VARIES") else amount_in(clause) or 0
+
+
 def currency(text: str) -> str | None:
     named = (code for word, code in _CURRENCIES.items() if word in text.lower())
     return currency_in(text.upper() if len(text) == 3 else text) or next(named, None)

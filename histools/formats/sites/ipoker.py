@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from histools.cards import HIDDEN, Card, Cards, card
 from histools.findings import UnreadableError
+from histools.formats.cancellation import is_called_off
 from histools.formats.checks import check_seats, disagree
 from histools.formats.inference import infer_stakes
 from histools.formats.ledger import Draft, Drafts, Ledger, Put
@@ -71,6 +72,9 @@ def read(piece: Piece, hand: Hand) -> None:
         with reading(element):
             if won := parse_money(element["win"] or "0"):
                 winnings.append((element.line, Award(player, won)))
+    if hand.text.endswith(GAME_END) and is_called_off(play + winnings, is_closed=True):
+        hand.cancelled, hand.findings = True, []
+        return
     ledger = Ledger(hand, play + winnings)
     ledger.return_uncalled(paid_with_winnings=not _returns_uncalled_bets(session))
     if not hand.text.endswith(GAME_END) and not _is_played_out(hand):

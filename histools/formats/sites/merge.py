@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from histools.cards import Cards, card
 from histools.findings import UnreadableError
+from histools.formats.cancellation import is_called_off
 from histools.formats.checks import check_seats, disagree
 from histools.formats.hand_words import read_claim
 from histools.formats.inference import infer_stakes
@@ -70,6 +71,9 @@ def read(piece: Piece, hand: Hand) -> None:
     drafts: Drafts = []
     for round_ in rounds:
         drafts += _read_round(hand, round_, raises_add=is_2010_format(game))
+    if is_called_off(drafts, is_closed=True):
+        hand.cancelled, hand.findings = True, []
+        return
     with reading(game):
         drafts = _who_is_dealt_in(hand, game) + drafts
     ledger = Ledger(hand, repeats_as_recaps(count_streets(hand, drafts)))

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, time
+from datetime import UTC, datetime, time
 
 from histools.findings import UnreadableError
 from histools.formats import headers
@@ -25,6 +25,11 @@ _OTHER_VARIANTS = {
     "F2L3D": "Limit 2-7 Triple Draw",
     "FB": "Limit Badugi",
 }
+# A time is local to the place of play. With none of these, PHH has it in UTC.
+_ZONE_OR_PLACE = (
+    *("time_zone", "time_zone_abbreviation"),
+    *("venue", "address", "city", "region", "postal_code", "country"),
+)
 
 
 def read(piece: Piece, hand: Hand) -> None:
@@ -107,6 +112,8 @@ def _read_time(hand: Hand, table: Table) -> None:
     label = table.data.get("time_zone_abbreviation")
     label = label if isinstance(label, str) else None
     zone = headers.zone_named(table.get("time_zone", str)) or headers.zone_named(label)
+    if not any(table.data.get(key) for key in _ZONE_OR_PLACE):
+        zone = UTC
     # When summer time ends, the abbreviation tells which of two like hours is meant.
     if label and moment.replace(tzinfo=zone, fold=1).tzname() == label:
         moment = moment.replace(fold=1)

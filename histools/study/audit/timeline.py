@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from histools.findings import Severity
+from histools.findings import WITHOUT_RESULT, Severity
 from histools.model import UNKNOWN_STACK
 from histools.notes import Name
 from histools.stats.facts import Ints, Mask
@@ -248,7 +248,7 @@ def _in_order(hands: pd.DataFrame) -> pd.DataFrame:
     _part_evenings(hands)
     # Where some hands have no number, only the time and the files give an order.
     unnumbered = hands["table"][
-        (hands["number"] == NOT_STATED) & (hands["verdict"] != "unreadable")
+        (hands["number"] == NOT_STATED) & ~hands["verdict"].isin(WITHOUT_RESULT)
     ]
     hands.loc[hands["table"].isin(unnumbered), ["number", "counts"]] = NOT_STATED, False
     hands["file"] = hands["file"].cat.reorder_categories(sorted(hands["file"].cat.categories))
