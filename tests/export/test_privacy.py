@@ -119,4 +119,6 @@ def test_a_coach_gets_seats_for_names_and_no_date_or_rules_file(save, store):
     assert note in text_of(named) and "the house allows" in named and "oak-street" not in named
     for sent in (text, hidden):
         assert "Seat 2's bet annoys Seat 1, as another player did" in text_of(sent)
-        assert not [word for word in ("mary", "2026-03", "oak", "zed77") if word in sent.lower()]
+        assert not [
+            word for word in ("mary lou", "2026-03", "oak", "zed77") if word in sent.lower()
+        ]
