@@ -61,6 +61,8 @@ class SourceRecord(NamedTuple):
     left_out: int = 0
     # Whether the file has since been found at another path.
     has_moved: bool = False
+    # The folder or file that was given to the import, by which the app lists it.
+    found_in: str = ""
 
 
 @dataclass

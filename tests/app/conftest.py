@@ -12,6 +12,9 @@ from histools.app.room import Room
 from histools.app.server import Server
 from histools.app.site import make_site
 from histools.migrations.gate import up_to_date
+from histools.notes import Name, Notes
+from histools.store.owners import owners
+from histools.store.store import Store
 from tests.conftest import SAMPLES, SITES, run
 
 
@@ -112,5 +115,6 @@ def mixed(histories, tmp_path_factory):
     """Not to be written to."""
     folder = tmp_path_factory.mktemp("mixed")
     run("import", histories, "--store", folder)
+    Notes(folder).say_who({Name(*owner): True for owner in owners(Store(folder).log())})
     with visiting(folder) as visitor:
         yield visitor
