@@ -1,7 +1,8 @@
 """Hands to study from Python: the tables as DataFrames, and every question about them."""
 
 import dataclasses
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import cached_property, reduce
 from typing import Any, cast
@@ -11,6 +12,7 @@ import pyarrow as pa
 
 from histools.errors import HistoolsError, check_count
 from histools.model import GAME_NAMES, SITE_NAMES
+from histools.notes import Name
 from histools.query import filters
 from histools.query.engine import Engine
 from histools.query.filters import Filter, Names
@@ -33,9 +35,10 @@ from histools.study import (
 )
 from histools.study import review as reviews
 from histools.study.audit import Audit, audit
-from histools.study.caveats import caveats, why_empty
+from histools.study.caveats import Caveat, caveats, left_out, passed_over, why_empty
 from histools.study.odds_table import odds_table
-from histools.study.people import check_players
+from histools.study.people import one_person
+from histools.study.results import tournament_returns
 from histools.study.review import Review
 from histools.tables.dataframes import categories_among, to_pandas
 from histools.text import counted, listed, printable
@@ -101,7 +104,7 @@ class Dataset:
             "aliases": aliases,
         }
         if changes["players"]:
-            check_players(self._view, changes["players"])
+            self._view.check_players(changes["players"])
         return Dataset(self._view.narrowed(**{k: v for k, v in changes.items() if v is not None}))
 
     def where(self, expression: str) -> "Dataset":
@@ -112,7 +115,9 @@ class Dataset:
     def caveats(self) -> list[str]:
         """What a command says beside an answer: what is left out or biased, or why none match."""
         view = self._view
-        return caveats(view) + ([why_empty(view)] if view.is_empty() else [])
+        return [
+            str(each) for each in caveats(view) + ([why_empty(view)] if view.is_empty() else [])
+        ]
 
     # Tables
 
@@ -154,21 +159,25 @@ class Dataset:
 
     def stats(self, by: Names = None, *, pooled: bool = False, min_hands: int = 0) -> pd.DataFrame:
         """The standard set for each player, game and currency, or ``pooled`` over the players."""
-        return _at_least(statistics.standard_set(self._view, by, pooled=pooled), min_hands)
+        view = warn_of_gaps(statistics.whose_rows(self._view, pooled=pooled))
+        return statistics.at_least(statistics.standard_set(view, by, pooled=pooled), min_hands)
 
     def analysis(
         self, name: str, *, pooled: bool = False, min_hands: int = 0, by: Names = None
     ) -> pd.DataFrame:
         """One of the stud analyses, such as ``door`` or ``all-in``."""
-        return _at_least(statistics.analysis(self._view, name, by, pooled=pooled), min_hands)
+        view = warn_of_gaps(statistics.whose_rows(self._view, pooled=pooled))
+        return statistics.at_least(statistics.analysis(view, name, by, pooled=pooled), min_hands)
 
     def scout(self) -> pd.DataFrame:
         """The hands that were shown down, by class and as cards, and how many stayed hidden."""
-        return scouting.scout(self._view)
+        return scouting.scout(warn_of_gaps(one_person(self._view)))
 
     def meetings(self) -> pd.DataFrame:
         """The hands that you and the chosen players shared, and the money between you."""
-        return meetings.as_table(meetings.meetings(self._view))
+        view = warn_of_gaps(one_person(self._view))
+        _warn(passed_over(meetings.your_side(view)), depth=1)
+        return meetings.as_table(meetings.meetings(view))
 
     def audit(self) -> Audit:
         """Test the stacks, the deal and the pairs of players, and weigh your luck or a player's."""
@@ -188,11 +197,11 @@ class Dataset:
 
     def spot(self, clause: str, by: Names = None, *, everyone: bool = False) -> pd.DataFrame:
         """What is done where a clause is true, how often the others do it, and what it earns."""
-        return spots.spot(self._about(everyone), clause, by)
+        return spots.spot(warn_of_gaps(spots.whose_spot(self._about(everyone), clause)), clause, by)
 
     def sessions(self, *, everyone: bool = False) -> pd.DataFrame:
         """A row for each sitting and currency, with the other games of a mixed table."""
-        return sessions.sessions(self._about(everyone))
+        return sessions.sessions(warn_of_gaps(self._about(everyone)))
 
     def tournaments(self, *, all_games: bool = False, everyone: bool = False) -> pd.DataFrame:
         """A row for each tournament, or with ``all_games`` those without stud too."""
@@ -201,12 +210,13 @@ class Dataset:
     def tournament_returns(
         self, *, all_games: bool = False, everyone: bool = False
     ) -> pd.DataFrame:
-        """The return and the in-the-money rate, by game and buy-in."""
-        return tournaments.returns(tournaments.results(self._about(everyone), all_games=all_games))
+        """The return and the in-the-money rate, by person, game and buy-in."""
+        view = self._about(everyone)
+        return tournament_returns(view, tournaments.results(view, all_games=all_games))
 
     def leaks(self) -> list[Leak]:
         """Where the chosen players, or else you, differ from the rest; the surest first."""
-        return statistics.leaks(self._view).found
+        return statistics.leaks(warn_of_gaps(self._about(everyone=False))).found
 
     def review(
         self,
@@ -221,7 +231,7 @@ class Dataset:
         ``ranges`` are patterns, by name, that replace likely ranges.
         """
         check_count("jobs", jobs, least=1)
-        view = self._about(everyone)
+        view = warn_of_gaps(one_person(self._about(everyone)))
         view = sessions.since_last_session(view) if last else view
         with reviews.workers_for(view, jobs) as workers:
             return reviews.review(view, ranges, workers=workers)
@@ -265,9 +275,11 @@ class Dataset:
         replace: bool = False,
     ) -> None:
         """Write on a player, join two names or part one again, or say whether it is yours."""
-        annotating.note_player(
+        written = annotating.note_player(
             self._lasting(), name, text, same_as=same_as, apart=apart, me=me, replace=replace
         )
+        if same_as is not None or me:
+            _warn(annotating.doubts(self._view, Name(*written[0][:2])), depth=1)
 
     def hand_notes(self) -> pd.DataFrame:
         """All that is written on hands, whatever the filter."""
@@ -278,6 +290,18 @@ class Dataset:
         return annotating.player_notes(self._view)
 
 
+def warn_of_gaps(view: View, depth: int = 1) -> View:
+    """Before adding up: a notebook has no other place to say which hands a figure lacks."""
+    _warn([*left_out(view), *passed_over(view)], depth + 1)
+    return view
+
+
+def _warn(found: Iterable[Caveat], depth: int) -> None:
+    """``depth`` is how many of the package's calls lead here from the user's line."""
+    for caveat in found:
+        warnings.warn(printable(str(caveat)), stacklevel=depth + 2)
+
+
 def _reopened(store: Store, chosen: Filter, expressions: list[str]) -> Dataset:
     return reduce(Dataset.where, expressions, Dataset(View(Engine(store), chosen)))
 
@@ -286,10 +310,6 @@ def _period(value: str | int | date | None) -> Period | None:
     """A number is a year."""
     text = str(value) if isinstance(value, int) else value
     return None if text is None else cast(Period, filters.parse_value("date", text))
-
-
-def _at_least(table: pd.DataFrame, hands: int) -> pd.DataFrame:
-    return table[table["hands"] >= hands].reset_index(drop=True)
 
 
 def view_of(dataset: Dataset) -> View:

@@ -18,6 +18,13 @@ class Advice(Enum):
     COUNT_ILLEGAL = "Use --include-illegal to count the illegal."
     JOIN_NAMES = "Without --no-aliases, those count too."
     SAY_WHO = "Choose one with --player, or tell the store with 'histools note player NAME --me'."
+    PART_NAMES = "Undo it with --apart or --not-me."
+    REBUILD = "Run 'histools store rebuild'."
+    RECOVER = "'histools store recover' lists the copies that you can go back to."
+    ABANDON = (
+        "Go back to a backup with 'histools store recover FILE', or run "
+        "'histools store rebuild --abandon' and import your files again."
+    )
     NAME_THE_SITE = "Say which, written as it is here."
 
 

@@ -1,17 +1,20 @@
 """What the user writes. It cannot be rebuilt from the hands, so it lives apart, in SQLite."""
 
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from histools import snapshots
 from histools.errors import HistoolsError
 from histools.model import SITE_NAMES
 
 FILE_NAME = "notes.sqlite"
 LONGEST_NOTE = 100_000
 LONGEST_TAG = 60
+_MOST_SITES_NAMED = 3
 _VERSION = 2
 # In the column ``me``, beside 0 and 1: counted as the user, who has yet to confirm it.
 _ASSUMED = 2
@@ -63,7 +66,13 @@ class Name(NamedTuple):
 
     @property
     def in_words(self) -> str:
-        return f"{self.player} at {SITE_NAMES.get(self.site, self.site)}"
+        return f"{self.player} at {site_names(self.site)}"
+
+
+def site_names(sites: str) -> str:
+    """Of a row of figures, which may be from several."""
+    names = [SITE_NAMES.get(site, site) for site in re.split(r", |\+", sites)]
+    return ", ".join(names) if len(names) <= _MOST_SITES_NAMED else f"{len(names)} sites"
 
 
 class HandNote(NamedTuple):
@@ -92,9 +101,9 @@ class Notes:
 
     def hands(self) -> dict[int, HandNote]:
         tags: dict[int, list[str]] = {}
-        for key, tag in self._query("select hand_key, tag from hand_tags order by tag"):
+        for key, tag in self.query("select hand_key, tag from hand_tags order by tag"):
             tags.setdefault(key, []).append(tag)
-        rows = self._query("select hand_key, site, hand_id, text from hand_notes order by 2, 3")
+        rows = self.query("select hand_key, site, hand_id, text from hand_notes order by 2, 3")
         return {
             key: HandNote(key, site, number, text, tuple(tags.get(key, ())))
             for key, site, number, text in rows
@@ -102,7 +111,7 @@ class Notes:
         }
 
     def players(self) -> dict[Name, PlayerNote]:
-        rows = self._query("select site, player, text, me, person from players order by 1, 2")
+        rows = self.query("select site, player, text, me, person from players order by 1, 2")
         return {
             Name(site, player): PlayerNote(
                 site, player, text, None if me is None else bool(me), who
@@ -112,21 +121,21 @@ class Notes:
         }
 
     def searches(self) -> dict[str, str]:
-        return dict(self._query("select name, expression from searches order by name"))
+        return dict(self.query("select name, expression from searches order by name"))
 
     def former_searches(self) -> dict[str, str]:
         """What each name stood for before it was last replaced or forgotten."""
         statement = "select name, expression from former_searches order by name"
-        return dict(self._query(statement, since_version=2))
+        return dict(self.query(statement, since_version=2))
 
     def assumed_names(self) -> list[Name]:
         """Those that count as the user only through ``keep_assumed_owners``."""
         statement = f"select site, player from players where me = {_ASSUMED} order by 1, 2"
-        return [Name(*row) for row in self._query(statement)]
+        return [Name(*row) for row in self.query(statement)]
 
     def folders(self) -> list[str]:
         """Those that the app follows."""
-        return [path for (path,) in self._query("select path from folders order by path")]
+        return [path for (path,) in self.query("select path from folders order by path")]
 
     def write_on_hand(
         self,
@@ -138,15 +147,11 @@ class Notes:
         replace: bool = False,
     ) -> None:
         """Text goes below what is there, unless it is to ``replace`` that."""
-        with self._transaction() as db:
-            _write_text(db, _place_of(db, hand), text, replace)
-            for tag in map(_tag, tags):
-                db.execute("insert or ignore into hand_tags values (?, ?)", (hand.hand_key, tag))
-            for tag in map(_tag, untag):
-                db.execute("delete from hand_tags where hand_key = ? and tag = ?", (hand[0], tag))
+        with self.transaction() as db:
+            _write_on_hand(db, hand, text, tags, untag, replace)
 
     def write_on_player(self, name: Name, text: str, *, replace: bool = False) -> None:
-        with self._transaction() as db:
+        with self.transaction() as db:
             _write_text(db, _place_of(db, name), text, replace)
 
     def revise(self, subject: HandRef | Name, seen: str, text: str) -> str:
@@ -154,7 +159,7 @@ class Notes:
 
         If it has been changed elsewhere since, it stays, and the lines that it lacks go below it.
         """
-        with self._transaction() as db:
+        with self.transaction() as db:
             place = _place_of(db, subject)
             old = _read_text(db, place)
             if old.splitlines() != seen.splitlines():
@@ -167,7 +172,7 @@ class Notes:
         self.say_who({name: me})
 
     def say_who(self, is_me: Mapping[Name, bool]) -> None:
-        with self._transaction(*is_me) as db:
+        with self.transaction(*is_me) as db:
             db.executemany(_SET_ME, [(me, *name) for name, me in is_me.items()])
 
     def keep_assumed_owners(self, owners: Iterable[tuple[str, str]]) -> None:
@@ -179,12 +184,12 @@ class Notes:
         settled = {name.site for name, me in said.items() if me}
         assumed = [Name(*each) for each in owners if each[0] not in settled and each not in said]
         if settled and assumed:
-            with self._transaction(*assumed) as db:
+            with self.transaction(*assumed) as db:
                 db.executemany(_SET_ME, [(_ASSUMED, *name) for name in assumed])
 
     def join(self, name: Name, same_as: Name) -> None:
         """Make one person of the two, with any other names that either already has."""
-        with self._transaction(name, same_as) as db:
+        with self.transaction(name, same_as) as db:
             person_of = "select person from players where site = ? and player = ?"
             old, person = (db.execute(person_of, each).fetchone()[0] for each in (name, same_as))
             if person is None:
@@ -197,14 +202,14 @@ class Notes:
                 )
 
     def part(self, name: Name) -> None:
-        with self._transaction() as db:
+        with self.transaction() as db:
             db.execute("update players set person = null where site = ? and player = ?", name)
             lonely = "select person from players group by person having count(*) = 1"
             db.execute(f"update players set person = null where person in ({lonely})")
 
     def save_search(self, name: str, expression: str | None) -> None:
         """None forgets it. What the name stood for stays among the ``former_searches``."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             db.execute(
                 "insert or replace into former_searches "
                 "select * from searches where name = ? and expression is not ?",
@@ -215,7 +220,7 @@ class Notes:
                 db.execute("insert into searches values (?, ?)", (name, _checked(expression)))
 
     def keep_folder(self, path: str, wanted: bool = True) -> None:
-        with self._transaction() as db:
+        with self.transaction() as db:
             db.execute("delete from folders where path = ?", (path,))
             if wanted:
                 db.execute("insert into folders values (?)", (path,))
@@ -225,35 +230,41 @@ class Notes:
         return self._path.stat().st_mtime_ns if self._path.exists() else 0
 
     def follow(self, moves: Iterable[tuple[int, HandRef]]) -> None:
-        """Take what is written on each key over to the hand that corrects it."""
+        """Take what is written on each key over to the hand that corrects it, all at once.
+
+        A key may both lose its note and gain another, as when hands are numbered anew.
+        """
         notes = self.hands()
-        for old, new in moves:
-            if old in notes and old != new.hand_key:
-                self.write_on_hand(new, notes[old].text, notes[old].tags)
-                self.write_on_hand(
-                    HandRef(*notes[old][:3]), "", untag=notes[old].tags, replace=True
-                )
+        moving = [(notes[old], new) for old, new in moves if old in notes and old != new.hand_key]
+        if not moving:
+            return
+        with self.transaction() as db:
+            for note, _ in moving:
+                _write_on_hand(db, HandRef(*note[:3]), "", (), note.tags, replace=True)
+            for note, new in moving:
+                _write_on_hand(db, new, note.text, note.tags, (), replace=False)
 
     def problems(self) -> list[str]:
         try:
-            verdicts = self._query("pragma integrity_check")
+            verdicts = self.query("pragma integrity_check")
         except HistoolsError as error:
             return [str(error)]
         return [f"{self._path} is damaged: {text}." for (text,) in verdicts if text != "ok"]
 
-    def _query(self, statement: str, since_version: int = 1) -> list[Any]:
+    def query(self, statement: str, since_version: int = 1) -> list[Any]:
         """Reading never creates the file, so that a store can be read-only."""
+        snapshots.check(self._path)
         if not self._path.exists():
             return []
         with self._connection() as db:
             return db.execute(statement).fetchall() if _version(db) >= since_version else []
 
     @contextmanager
-    def _transaction(self, *names: Name) -> Iterator[sqlite3.Connection]:
+    def transaction(self, *names: Name) -> Iterator[sqlite3.Connection]:
         """``names`` get a row each, if they have none."""
         with suppress(OSError):  # Connecting then fails, and says why.
             self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._connection() as db:
+        with snapshots.after_write(self._path), self._connection() as db:
             if _version(db) < _VERSION:
                 db.executescript(f"begin immediate; {_SCHEMA} commit;")
             db.execute("begin immediate")
@@ -268,6 +279,7 @@ class Notes:
             with closing(
                 sqlite3.connect(self._path, _PATIENCE_SECONDS, isolation_level=None)
             ) as db:
+                db.execute("pragma fullfsync = on")
                 if _version(db) > _VERSION:
                     raise HistoolsError(f"{self._path} was written by a newer histools.")
                 yield db
@@ -297,6 +309,21 @@ def _place_of(db: sqlite3.Connection, subject: HandRef | Name) -> _Place:
         return _Place("players", "site = ? and player = ?", subject)
     db.execute("insert or ignore into hand_notes values (?, ?, ?, '')", subject)
     return _Place("hand_notes", "hand_key = ?", subject[:1])
+
+
+def _write_on_hand(
+    db: sqlite3.Connection,
+    hand: HandRef,
+    text: str | None,
+    tags: Iterable[str],
+    untag: Iterable[str],
+    replace: bool,
+) -> None:
+    _write_text(db, _place_of(db, hand), text, replace)
+    for tag in map(_tag, tags):
+        db.execute("insert or ignore into hand_tags values (?, ?)", (hand.hand_key, tag))
+    for tag in map(_tag, untag):
+        db.execute("delete from hand_tags where hand_key = ? and tag = ?", (hand.hand_key, tag))
 
 
 def _read_text(db: sqlite3.Connection, place: _Place) -> str:

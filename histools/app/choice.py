@@ -25,6 +25,7 @@ class Choice:
         given = MultiDict(arguments)
         values = {word: list(dict.fromkeys(filter(None, given.getlist(word)))) for word in _WORDS}
         values["where"] = [_HAND_NUMBER.sub(r"hand_id = \1", text) for text in values["where"]]
+        values["aliases"] = [word for word in values["aliases"] if word == "no"]
         self.values: dict[str, list[str]] = {word: own for word, own in values.items() if own}
 
     def all(self, word: str) -> list[str]:
@@ -43,7 +44,7 @@ class Choice:
         return self.but(**{word: [each for each in self.all(word) if each != value]})
 
     def lasting(self) -> "Choice":
-        return Choice({word: self.all(word) for word in (*_LASTING, "illegal")})
+        return Choice({word: self.all(word) for word in (*_LASTING, "illegal", "aliases")})
 
     def only_whose(self) -> "Choice":
         return Choice({word: self.all(word) for word in _WHOSE})
@@ -86,7 +87,7 @@ class Choice:
             tournament=kinds[0] == "tournament" if kinds else None,
             players=self.one("dealt_in"),
             include_illegal="illegal" in self.values,
-            aliases="aliases" in self.values,
+            aliases="aliases" not in self.values,
         )
         for expression in (*self._any_of("currency"), *self.all("where")):
             dataset = dataset.where(expression)

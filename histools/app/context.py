@@ -14,6 +14,7 @@ from histools.present.pages import environment
 from histools.query.fields import FIELDS
 from histools.query.predicate import fields_in, has_clause
 from histools.query.view import View
+from histools.study.people import one_person
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -32,10 +33,22 @@ def choice() -> Choice:
 
 
 def chosen(wanted: Choice | None = None, *, yours: bool = True) -> View:
+    """``yours`` makes it about one person: the user, unless the address names others."""
+    view = in_rows(wanted, yours=yours)
+    return one_person(view) if yours else view
+
+
+def in_rows(wanted: Choice | None = None, *, yours: bool = True) -> View:
+    """For a page that has no total, and keeps in rows apart those who may be the user."""
     view = (wanted or choice()).of(room().view(), yours=yours)
     if has_clause(view.filter.situation):
         room().view(decisions=True)
     return view
+
+
+def pinned(view: View) -> Choice:
+    """The address's choice, naming the person if ``view`` passed others over."""
+    return choice().but(player=list(view.filter.players)) if view.filter.passed_over else choice()
 
 
 def here(path: str | None = None, /, **changes: object) -> str:

@@ -35,7 +35,6 @@ def _check_picture(_context: click.Context, _option: click.Parameter, path: Path
 
 @click.command()
 @options.hands_to_study
-@options.aliases
 @click.option(
     "--format",
     "form",
@@ -71,7 +70,7 @@ def audit(form: str, whole: bool, chart: Path | None, **source: Any) -> None:
     view = open_view(**source)
     result = audit_view(view)
     if not result.hands:
-        remark(why_empty(view))
+        remark(str(why_empty(view)))
     if form == "json":
         click.echo(json.dumps(_plain(result if whole else result.findings), indent=1))
     elif result.hands:

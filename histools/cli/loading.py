@@ -1,18 +1,19 @@
 """Getting the hands that a command is to work on, and saying what was left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from histools import api
 from histools.cli.mistakes import check_stray_words
 from histools.cli.terminal import progress_bar, remark
-from histools.cli.upgrading import remark_if_old
+from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.formats.reading import PassedOver
 from histools.formats.sources import find_sources
 from histools.ingest.importing import Importer
 from histools.ingest.loading import run_import, temporary_store
+from histools.notes import Name, Notes
 from histools.rules.houses import House
 from histools.store.store import Store
 from histools.text import counted
@@ -20,6 +21,7 @@ from histools.text import counted
 if TYPE_CHECKING:
     from histools.query.fields import Field
     from histools.query.view import View
+    from histools.study.caveats import Caveat
 
 _MOST_FILES_NAMED = 20
 
@@ -42,7 +44,7 @@ def refuse_reading_options(house: House | None, encoding: str | None) -> None:
 def open_store_view(folder: Path | None) -> "View":
     from histools.dataset import view_of
 
-    return view_of(api.dataset_of(Store(folder).require(), progress_bar))
+    return view_of(api.dataset_of(open_store(folder).require(), progress_bar))
 
 
 def open_view(
@@ -61,14 +63,14 @@ def open_view(
     A command that has ``everyone`` is about the user unless that is set, or players are chosen.
     """
     from histools.dataset import view_of
-    from histools.study.caveats import names_left_apart
     from histools.study.statistics import regulars
 
     check_stray_words(paths)
     if not paths:
         refuse_reading_options(house, encoding)
-        remark_if_old(Store(store))
-    dataset = api.dataset_of(temporary_store() if paths else Store(store).require(), progress_bar)
+    dataset = api.dataset_of(
+        temporary_store() if paths else open_store(store).require(), progress_bar
+    )
     # A mistyped filter is better caught before a long read than after it.
     dataset = dataset.filter(**filters | {"player": None})
     for expression in where:
@@ -78,22 +80,46 @@ def open_view(
         run_import(importer, find_sources(paths), remark=remark, display=progress_bar)
         importer.require_hands(or_summaries=summaries_suffice)
         remark_on_files(importer.tally.passed_over, importer.tally.files_without_hands)
+        _use_people_of(Store(store), view_of(dataset))
     view = view_of(dataset.filter(player=filters.get("player")))
-    # Only a command that has --aliases passes it.
-    for sentence in names_left_apart(view) if "aliases" in filters else ():
-        remark(sentence)
     if everyone is False:
         view = view.of_you_unless_chosen()
     return regulars(view, min_hands)
 
 
+def _use_people_of(store: Store, files: "View") -> None:
+    """Who is who holds for PATHs too, unless all of them are other people's histories."""
+    of_the_files, files.engine.people = files.engine.people, Notes(store.folder)
+    who = files.identities()
+    if not who.knows_only_the_files and who.owners and {*who.owners}.isdisjoint(who.yours):
+        files.engine.people = of_the_files
+
+
+def remark_on(caveats: Iterable["Caveat"]) -> None:
+    for caveat in caveats:
+        remark(str(caveat))
+
+
+def remark_on_owners(store: Store) -> None:
+    """After an import, and so without the index, which the next question will make."""
+    from histools.query.identity import Identities
+    from histools.store.owners import owners
+    from histools.study.caveats import NewOwners, OwnersApart
+
+    found = {Name(*owner): 0 for owner in store.steadily(owners)}
+    who = Identities(Notes(store.folder).players(), lambda: found)
+    if who.has_said_who and who.unasked:
+        remark_on([NewOwners(who.unasked)])
+    elif who.persons(who.unasked)[1:]:
+        remark_on([OwnersApart(who.unasked)])
+
+
 def remark_on_answer(view: "View", *, is_empty: bool, by: Sequence["Field"] = ()) -> None:
     from histools.study.caveats import caveats, why_empty
 
-    for sentence in caveats(view, by):
-        remark(sentence)
+    remark_on(caveats(view, by))
     if is_empty:
-        remark(why_empty(view))
+        remark(str(why_empty(view)))
 
 
 def remark_on_hands(view: "View") -> bool:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_store_view
+from histools.cli.loading import open_store_view, remark_on
 from histools.cli.terminal import Column, print_table, remark, say
+from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
 from histools.model import SITE_NAMES
-from histools.notes import HandNote, Notes, PlayerNote
-from histools.store.store import Store
+from histools.notes import HandNote, Name, Notes, PlayerNote
 from histools.text import listed, suggestion
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def hand(
 @note.command()
 @click.argument("name")
 @_text
-@click.option("--same-as", metavar="NAME", help="Another name of the same person; see --aliases.")
+@click.option("--same-as", metavar="NAME", help="Another name of the same person.")
 @click.option("--apart", is_flag=True, help="Undo --same-as for this name.")
 @click.option("--me/--not-me", default=None, help="Whether this name is your own.")
 @_replace
@@ -92,20 +92,25 @@ def player(
     site: tuple[str, ...],
     store: Path | None,
 ) -> None:
-    """Add to a player's note, and show it. Without --site, on every site that has the name.
+    """Add to a player's note, and show it. Where sites share a NAME, write SITE:NAME.
 
-    Once a name is --me on a site, the owners of other histories there no longer count as you.
+    Once you have said which names are yours, no other counts as you until you say so.
     """
-    from histools.study.annotating import note_player
+    from histools.study.annotating import doubts, note_player
+    from histools.study.caveats import whose
 
     view = open_store_view(store).narrowed(sites=site)
-    for each in note_player(view, name, text, same_as=same_as, apart=apart, me=me, replace=replace):
-        print_player_note(each, view.engine.notes.players().values())
-    if same_as is not None:
-        remark("Give a command --aliases to count their hands as one player's.")
-    if me is not None:
-        yours = [f"{name.player} at {SITE_NAMES[name.site]}" for name in view.your_names()]
-        remark(f"You are now {listed(yours) or 'nobody'}.")
+    before = view.your_names()
+    written = note_player(view, name, text, same_as=same_as, apart=apart, me=me, replace=replace)
+    who, names = view.identities(), [Name(each.site, each.player) for each in written]
+    for each in dict.fromkeys([*written, *(note for n in names for note in who.notes_on(n))]):
+        print_player_note(each, who.person(Name(each.site, each.player)))
+    if same_as is not None or me:
+        remark_on(doubts(view, names[0]))
+    if me is not None or who.yours != before:
+        if who.has_said_who or not who.yours[1:]:
+            remark(f"You are now {listed(each.in_words for each in who.yours) or 'nobody'}.")
+        remark_on(whose(view.narrowed(sites=(), hero=True)))
 
 
 @note.command("list")
@@ -116,12 +121,13 @@ def list_notes(form: str, store: Path | None) -> None:
     if form == "json":
         click.echo(json.dumps(_as_json(open_store_view(store))))
         return
-    notes = Notes(Store(store).require().folder)
+    notes = Notes(open_store(store).require().folder)
     hands, players = notes.hands().values(), notes.players().values()
     for on_hand in hands:
         print_hand_note(on_hand)
     for on_player in players:
-        print_player_note(on_player, players)
+        joined = (Name(*o[:2]) for o in players if o.person and o.person == on_player.person)
+        print_player_note(on_player, joined)
     if not (hands or players):
         remark("Nothing is written yet. Try 'histools note hand last TEXT'.")
 
@@ -139,12 +145,12 @@ def print_hand_note(note: HandNote) -> None:
     _print_note(f"Hand {note.hand_id} at {SITE_NAMES[note.site]}{tags}", note.text, bool(tags))
 
 
-def print_player_note(note: PlayerNote, everyone: Iterable[PlayerNote]) -> None:
+def print_player_note(note: PlayerNote, person: Iterable[Name]) -> None:
     facts = "" if note.me is None else ", you" if note.me else ", not you"
-    others = [o for o in everyone if note.person and o.person == note.person and o != note]
-    if others:
-        facts += f", who is also {listed(f'{o.player} at {SITE_NAMES[o.site]}' for o in others)}"
-    _print_note(f"{note.player} at {SITE_NAMES[note.site]}{facts}", note.text, bool(facts))
+    name = Name(note.site, note.player)
+    if others := [other.in_words for other in person if other != name]:
+        facts += f", who is also {listed(others)}"
+    _print_note(name.in_words + facts, note.text, bool(facts))
 
 
 def _print_note(heading: str, text: str, says_more: bool) -> None:
@@ -157,8 +163,11 @@ def _print_note(heading: str, text: str, says_more: bool) -> None:
 @click.argument("name", required=False)
 @click.argument("expression", required=False)
 @click.option("--forget", is_flag=True, help="Delete the search of this name.")
+@click.option("--undo", is_flag=True, help="Bring back what was replaced or forgotten.")
 @options.store
-def search(name: str | None, expression: str | None, forget: bool, store: Path | None) -> None:
+def search(
+    name: str | None, expression: str | None, forget: bool, undo: bool, store: Path | None
+) -> None:
     """Save an expression under a name, or list those that have one.
 
     \b
@@ -166,10 +175,11 @@ def search(name: str | None, expression: str | None, forget: bool, store: Path |
       histools search kings "door = K and 3rd(action = complete)"
       histools hands --where "kings and showdown"
     """
-    from histools.query.language import check_search_name, parse_expression
-    from histools.query.searches import READY_MADE, all_searches
+    from histools.query.language import check_search_name
+    from histools.query.searches import READY_MADE, all_searches, restore_search, save_search
 
-    notes = Notes(Store(store).folder)
+    opened = open_store(store)
+    notes = Notes(opened.folder)
     known = all_searches(notes)
     if name is None:
         own = notes.searches()
@@ -179,16 +189,22 @@ def search(name: str | None, expression: str | None, forget: bool, store: Path |
             say(f"    {text}")
         return
     name = check_search_name(name)
-    if expression is not None and not forget:
-        parse_expression(expression, {key: text for key, text in known.items() if key != name})
-        Store(store).require()
-        notes.save_search(name, expression)
+    way_back = f"'histools search {name} --undo' brings it back."
+    if undo:
+        say(f"{name} is again: {restore_search(notes, name)}")
+    elif expression is not None and not forget:
+        opened.require()
+        former = notes.searches().get(name, expression)
+        save_search(notes, name, expression)
         say(f"Saved. Use it as in: histools hands --where {name}")
+        if former != expression:
+            remark(f"It replaces [{former}]; {way_back}")
     elif name not in (choices := notes.searches() if forget else known):
         raise HistoolsError(f"You have no search called '{name}'.{suggestion(name, choices)}")
     elif forget:
-        notes.save_search(name, None)
+        save_search(notes, name, None)
         say(f"Forgot {name}.")
+        remark(way_back)
     else:
         say(known[name])
 

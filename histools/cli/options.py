@@ -83,7 +83,12 @@ filters = _together(
         help='Only where this is true, as in "door = K and 3rd(action = complete)". '
         "See 'histools fields' and 'histools search'.",
     ),
-    click.option("--player", multiple=True, metavar="NAME", help="This player. May be repeated."),
+    click.option(
+        "--player",
+        multiple=True,
+        metavar="NAME",
+        help="This player, or SITE:NAME where sites share the name. May be repeated.",
+    ),
     click.option("--hero", is_flag=True, help="Your own hands, across sites."),
     click.option(
         "--game",
@@ -98,7 +103,7 @@ filters = _together(
     click.option(
         "--since",
         metavar="DATE",
-        help="From this day, month or year on, in UTC; or today, yesterday or 7d.",
+        help="From this day, month or year on, by your own clock; or today, yesterday or 7d.",
     ),
     click.option("--until", metavar="DATE", help="Up to and including this day, month or year."),
     click.option("--tournament/--cash", default=None, help="Only tournaments, or only cash games."),
@@ -111,17 +116,16 @@ filters = _together(
         help="Leave out players with fewer hands.",
     ),
     click.option("--include-illegal", is_flag=True, help="Count hands that break a rule."),
+    click.option(
+        "--aliases/--no-aliases",
+        default=True,
+        help="Count a person's names as one, which is the default, or each by itself.",
+    ),
 )
 
 hands_to_study = _together(optional_paths, store, filters, reading)
 
-aliases = click.option(
-    "--aliases", is_flag=True, help="Join the names that you have noted as one person's."
-)
-
-whose = _together(
-    click.option("--everyone", is_flag=True, help="Every player, and not only you."), aliases
-)
+whose = click.option("--everyone", is_flag=True, help="Every player, and not only you.")
 
 form = click.option(
     "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table"

@@ -51,9 +51,10 @@ def review(
     """
     from histools.cli.answers import write_data
     from histools.study import review as study
+    from histools.study.people import one_person
     from histools.study.sessions import since_last_session
 
-    view = open_view(**source)
+    view = one_person(open_view(**source))
     view = since_last_session(view) if last else view
     with study.workers_for(view, jobs, scheduler, remark) as workers:
         found = study.review(view, ranges, workers=workers, display=progress_bar)

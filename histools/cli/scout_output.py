@@ -3,13 +3,17 @@
 import pandas as pd
 
 from histools.cli.answers import RATE_LEGEND, game_name, rate_cell
+from histools.cli.loading import remark_on
 from histools.cli.noting import print_player_note
 from histools.cli.searching import with_down_cards
 from histools.cli.terminal import Column, print_table, say
 from histools.model import SITE_NAMES
 from histools.money import pretty
+from histools.notes import Name
+from histools.query.filters import typed_in_words
 from histools.query.view import View
-from histools.study.meetings import meetings
+from histools.study.caveats import whose
+from histools.study.meetings import meetings, your_side
 from histools.study.profiles import profiles
 from histools.text import counted, listed
 
@@ -28,17 +32,24 @@ def print_scouting(view: View, table: pd.DataFrame, *, in_full: bool) -> None:
         _print_habits(view)
         _print_meetings(view)
     for game, section in table.groupby("game", sort=False):
-        _print_shown(listed(view.filter.players), str(game), section)
+        _print_shown(_named(view), str(game), section)
     if table["biased"].any():
         say("Hands that reach a showdown are a biased sample: the weaker ones fold.")
 
 
+def _named(view: View) -> str:
+    return listed(map(typed_in_words, view.filter.players))
+
+
 def _print_notes(view: View) -> None:
     """On all the person's names, whether or not their hands are joined."""
-    names, notes = view.identities().with_aliases(view.filter.players), view.engine.notes.players()
-    written = [note for note in notes.values() if note.player in names and note.text]
+    joined = view.narrowed(aliases=True, hero=False)
+    who, chooses, sites = joined.identities(), joined.chooser(), view.filter.sites
+    notes = view.engine.people.players()
+    names = [name for name in notes if chooses(name) and name.site in (sites or [name.site])]
+    written = dict.fromkeys(note for name in names for note in who.notes_on(name))
     for note in written:
-        print_player_note(note, notes.values())
+        print_player_note(note, who.person(Name(note.site, note.player)))
     if written:
         say()
 
@@ -56,7 +67,7 @@ def _print_habits(view: View) -> None:
         title = _money_title(profile.game, profile.currency, profile.site)
         rows += [[title, f"{own['hands']:,}", *rates], ["  the others", "", *usual]]
     columns = [Column("game", True), Column("hands"), *map(Column, _HABITS.values())]
-    print_table(columns, rows, f"How {listed(view.filter.players)} plays")
+    print_table(columns, rows, f"How {_named(view)} plays")
     for line in (*RATE_LEGEND, ""):
         say(line)
 
@@ -74,6 +85,7 @@ def _print_meetings(view: View) -> None:
         for met in meetings(view)
     ]
     if rows:
+        remark_on(whose(your_side(view)))
         titles = ("together", "both saw 4th", "you won", "you lost", "balance")
         print_table([Column("game", True), *map(Column, titles)], rows, "Between you")
         say("Before rake. Where several gain, a loss is shared among them by what each gained.")

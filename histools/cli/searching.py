@@ -138,7 +138,7 @@ def spot(clause: str, by: list[str], form: str, **source: Any) -> None:
     from histools.query.groups import Groups
     from histools.study import spots
 
-    view = open_view(**source)
+    view = spots.whose_spot(open_view(**source), clause)
     table = spots.spot(view, clause, by)
     remark_on_answer(spots.in_spot(view, clause), is_empty=table.empty, by=Groups(by).fields)
     if form != "table":
@@ -178,7 +178,6 @@ def _print_spot(table: "pd.DataFrame") -> None:
 @click.command()
 @click.argument("name", required=False)
 @options.hands_to_study
-@options.aliases
 @options.form
 def scout(name: str | None, form: str, **source: Any) -> None:
     """How a player plays, the money between you, and what they have shown down.
@@ -192,12 +191,13 @@ def scout(name: str | None, form: str, **source: Any) -> None:
     """
     from histools.cli.answers import write_data
     from histools.cli.scout_output import print_scouting
+    from histools.study.people import one_person
     from histools.study.scouting import scout as scout_player
 
     names = source["player"] = source["player"] if name is None else (name, *source["player"])
     if not names:
         raise click.UsageError("Name a player. 'histools stats' lists those you have seen most.")
-    view = open_view(**source)
+    view = one_person(open_view(**source))
     table = scout_player(view)
     remark_on_answer(view, is_empty=table.empty)
     if form != "table":

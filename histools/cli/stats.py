@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_view, remark_on_answer, remark_on_hands
+from histools.cli.loading import open_view, remark_on, remark_on_answer, remark_on_hands
 from histools.cli.mistakes import Named
 from histools.cli.terminal import remark, say
-from histools.model import GAME_NAMES, SITE_NAMES
-from histools.text import counted, listed
+from histools.model import GAME_NAMES
+from histools.notes import Name
+from histools.text import counted
 
 _ANALYSES = (
     *("door", "steals", "defence", "starting-hands", "live-cards"),
@@ -27,7 +28,6 @@ _ANALYSES = (
     help=f"One of the stud analyses instead of the standard set: {', '.join(_ANALYSES)}.",
 )
 @click.option("--pooled", is_flag=True, help="Add the players together.")
-@options.aliases
 @options.columns
 @click.option("--sort", metavar="COLUMN[:asc]", help="Sort by this, largest first unless :asc.")
 @options.top("12 for each game")
@@ -55,23 +55,26 @@ def stats(
     """
     from histools.cli import stats_output
     from histools.cli.answers import write_data
-    from histools.dataset import Dataset
     from histools.query.groups import Groups
-    from histools.study.caveats import UNRECORDED_CARDS
+    from histools.study import statistics
+    from histools.study.caveats import UnrecordedCards, whose
 
     groups = Groups(by)
-    view = open_view(**source)
+    view = statistics.whose_rows(open_view(**source), pooled=pooled)
     if analysis:
-        table = Dataset(view).analysis(analysis, pooled=pooled, min_hands=min_hands, by=by)
+        table = statistics.analysis(view, analysis, by, pooled=pooled)
     else:
-        table = Dataset(view).stats(by, pooled=pooled, min_hands=min_hands)
-    table = stats_output.ordered(table, sort)
+        table = statistics.standard_set(view, by, pooled=pooled)
+    table = stats_output.ordered(statistics.at_least(table, min_hands), sort)
     shown = stats_output.known_columns(table, columns)
     remark_on_answer(view, is_empty=table.empty and not min_hands, by=groups.fields)
     if table.empty and min_hands:
         remark(f"These hands give no row with {counted(min_hands, 'hand')} or more.")
     if "unrecorded" in table and table["unrecorded"].any():
-        remark(UNRECORDED_CARDS.format(hands="some hands (see 'unrecorded')"))
+        remark_on([UnrecordedCards(None)])
+    if not (view.filter.chooses_players or pooled or analysis):
+        # The table marks your rows.
+        remark_on(whose(view.of_you_unless_chosen()))
     if form == "table":
         stats_output.print_stats(table, shown, top, sort, broken_down=bool(by or analysis))
         return
@@ -80,7 +83,6 @@ def stats(
 
 @click.command()
 @options.hands_to_study
-@options.aliases
 def leaks(min_hands: int, **source: Any) -> None:
     """Where a player differs from the others in the same game and table size.
 
@@ -98,8 +100,7 @@ def leaks(min_hands: int, **source: Any) -> None:
         if sample.hands < min_hands:
             continue
         site, player, game, currency = who
-        sites = listed(SITE_NAMES[each] for each in site.split("+"))
-        about = f"{player} at {sites}, {GAME_NAMES[game]} ({currency})"
+        about = f"{Name(site, player).in_words}, {GAME_NAMES[game]} ({currency})"
         say(f"{about}: {counted(sample.hands, 'hand')}")
         found = [leak for leak in result.found if whose(leak) == who]
         for leak in found:

@@ -12,7 +12,9 @@ from markupsafe import Markup
 
 from histools.findings import RULES
 from histools.model import GAME_NAMES, SITE_NAMES
+from histools.notes import site_names
 from histools.present import wording
+from histools.query.filters import typed_in_words
 from histools.rules.games import GAMES
 from histools.stats.catalogue import STATISTICS
 from histools.stats.tally import THIN_SAMPLE
@@ -40,6 +42,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "own_clock": wording.on_own_clock,
     "currency_name": wording.currency_name,
     "file_name": wording.file_name,
+    "site_names": site_names,
+    "in_words": typed_in_words,
     "clock": _clock,
     "sign": _sign,
     "commas": lambda number: f"{int(number):,}",

@@ -3,6 +3,7 @@
 import glob
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar
@@ -11,13 +12,17 @@ import duckdb
 import pyarrow as pa
 
 from histools.errors import HistoolsError
-from histools.notes import Notes
+from histools.notes import Name, Notes
 from histools.progress import ProgressDisplay, no_display
 from histools.query import deriving
-from histools.query.predicate import ALWAYS, Predicate
+from histools.query.fields import OWNER
+from histools.query.filters import Filter
+from histools.query.identity import Identities
+from histools.query.predicate import ALWAYS, Comparison, Predicate
 from histools.query.sql import Sql
-from histools.store.batch import Batch, empty_batch
+from histools.store.batch import Batch, Span, empty_batch
 from histools.store.derived import DerivedTables
+from histools.store.owners import in_tournaments
 from histools.store.store import Store
 
 Answer = TypeVar("Answer")
@@ -27,8 +32,6 @@ _SETTINGS: dict[str, Any] = {
     # More take twice the processor time on a busy machine, where a poker client may be running.
     "threads": 1,
     "preserve_insertion_order": False,
-    # Its guesses at sizes are poor for Parquet. Joins are written with the choosier side last.
-    "disabled_optimizers": "build_side_probe_side",
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
@@ -41,26 +44,57 @@ class Engine:
     def __init__(self, store: Store, display: ProgressDisplay = no_display) -> None:
         self.store, self.notes, self.display = store, Notes(store.folder), display
         self._derived = DerivedTables(store, deriving.version())
+        self._people: Notes | None = None
+        self._owners: tuple[list[Span], Counter[Name]] = [], Counter()
+
+    @property
+    def people(self) -> Notes:
+        """Where it is written who is who. Files read in place of a store use the store's."""
+        return self._people or self.notes
+
+    @people.setter
+    def people(self, notes: Notes) -> None:
+        self._people = notes
 
     def ask(
         self,
         question: Callable[[Sql], Answer],
         about: Predicate = ALWAYS,
-        *,
-        aliases: bool = False,
+        chosen: Filter | None = None,
     ) -> Answer:
-        """All that ``question`` runs sees the store as it was at one moment."""
+        """All that ``question`` runs sees the store as it was at one moment.
+
+        ``chosen`` tells how names are joined.
+        """
+        chosen = chosen or Filter()
 
         def answer(log: list[Batch]) -> Answer:
             files = cache(partial(self._files, log or [empty_batch()]))
             spans = [batch.span for batch in log]
-            return question(Sql(spans, files, self._run, self.notes, about, aliases=aliases))
+
+            @cache
+            def owners() -> Counter[Name]:
+                return self._owners_in(log, Sql(spans, files, self._run, self.notes, who))
+
+            @cache
+            def who() -> Identities:
+                return Identities(self.people.players(), owners, aliases=chosen.aliases)
+
+            return question(Sql(spans, files, self._run, self.notes, who, about, chosen))
 
         try:
             return self.store.steadily(answer)
         except _FileGoneError:
             # Another process has cleared the tables of a batch that was replaced just now.
             return self.store.steadily(answer)
+
+    def _owners_in(self, log: list[Batch], sql: Sql) -> Counter[Name]:
+        spans, owners = self._owners
+        if spans != sql.spans:
+            owners = sql.hands_by_name(Comparison(OWNER, "=", (True,)))
+            owners.update({Name(*owner): 0 for batch in log for owner in in_tournaments(batch)})
+            self._owners = sql.spans, owners
+        return owners
 
     def _files(self, log: list[Batch], name: str) -> list[str]:
         paths = [self._derived.find(batch, name) for batch in log]
@@ -81,6 +115,11 @@ class Engine:
         # It would otherwise spill into the current folder.
         self._spill = tempfile.TemporaryDirectory(prefix="histools-", ignore_cleanup_errors=True)
         database = duckdb.connect(config={**_SETTINGS, "temp_directory": self._spill.name})
+        # Its guesses at sizes are poor for Parquet. Joins are written with the choosier side last.
+        # Naming an optimizer that this DuckDB lacks would be an error.
+        known = database.sql("from duckdb_optimizers() where name = 'build_side_probe_side'")
+        unwanted = ",".join(name for (name,) in known.fetchall())
+        database.execute("set global disabled_optimizers = ?", [unwanted])
         # A derived file is named by its checksum, so what is known of one stays true.
         database.execute("set global parquet_metadata_cache = true")
         return database

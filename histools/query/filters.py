@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from histools.errors import HistoolsError
 from histools.formats.limits import SEATS
 from histools.model import GAME_NAMES, SITE_NAMES
 from histools.money import Money, plain
+from histools.notes import Name
 from histools.query.fields import ANONYMOUS, FIELDS
-from histools.query.periods import Period, moment_at
+from histools.query.periods import Period
 from histools.query.predicate import All, Comparison, Predicate, all_of, fields_in
 from histools.text import listed, suggestion
 
@@ -34,7 +35,11 @@ class Filter:
     dealt_in: tuple[int, int] | None = None
     include_illegal: bool = False
     # Whether a person's several names count as one.
-    aliases: bool = False
+    aliases: bool = True
+    # Gives a person a row for each "site", or for each "player", though all their names match.
+    apart: Literal["", "site", "player"] = ""
+    # Those who might have been meant too, and were left out of a headline.
+    passed_over: tuple[Name, ...] = ()
     expressions: tuple[Predicate, ...] = ()
 
     @property
@@ -46,7 +51,7 @@ class Filter:
         """Whom results are wanted for."""
         parts = [Comparison(ANONYMOUS, "=", (False,), text="a player with a name")]
         if self.players:
-            text = f"hands of {listed(self.players[:10], 'or')}"
+            text = f"hands of {listed(map(typed_in_words, self.players[:10]), 'or')}"
             parts.append(is_one_of("player", *self.players, text=text))
         if self.hero:
             parts.append(is_one_of("you", True, text="your hands"))
@@ -86,10 +91,10 @@ class Filter:
             limits = listed((f"{plain(small)}/{plain(big)}" for small, big in self.stakes), "or")
             yield is_one_of("stakes", *self.stakes, text=f"stakes {limits}")
         if self.since is not None:
-            text = f"from {moment_at(self.since.start):%Y-%m-%d %H:%M} UTC"
+            text = f"from {self.since.in_words(self.since.start)}"
             yield Comparison(FIELDS["date"], ">=", (self.since,), text=text)
         if self.until is not None:
-            text = f"before {moment_at(self.until.end):%Y-%m-%d %H:%M} UTC"
+            text = f"before {self.until.in_words(self.until.end)}"
             yield Comparison(FIELDS["date"], "<=", (self.until,), text=text)
         if self.tournament is not None:
             text = "tournaments" if self.tournament else "cash games"
@@ -98,6 +103,10 @@ class Filter:
             least, most = self.dealt_in
             sizes = range(least, min(most, SEATS) + 1) or [least]
             yield is_one_of("dealt_in", *sizes, text=f"{least} to {most} dealt in")
+
+
+def typed_in_words(player: str) -> str:
+    return name.in_words if (name := Name.parse(player)) else player
 
 
 def names(value: Names) -> tuple[str, ...]:

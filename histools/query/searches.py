@@ -1,8 +1,12 @@
 """Expressions with names. The user's own are kept with the notes, and outrank these."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from histools.errors import HistoolsError
 from histools.notes import Notes
+from histools.query.language import parse_expression
+from histools.text import listed
 
 
 class Search(NamedTuple):
@@ -52,4 +56,46 @@ READY_MADE = {
 
 
 def all_searches(notes: Notes) -> dict[str, str]:
-    return {name: search.expression for name, search in READY_MADE.items()} | notes.searches()
+    return _with_ready_made(notes.searches())
+
+
+def save_search(notes: Notes, name: str, expression: str | None) -> None:
+    """None forgets it. A change that would break a search built on this one is refused."""
+    before = notes.searches()
+    after = {key: text for key, text in before.items() if key != name}
+    if expression is not None:
+        parse_expression(expression, _without(name, after))
+        after[name] = expression
+    if broken := [
+        key for key in after if key in before and _works(key, before) > _works(key, after)
+    ]:
+        raise HistoolsError(
+            f"That would break {listed(broken)}, which you built on {name}. "
+            "Change or forget that first."
+        )
+    notes.save_search(name, expression)
+
+
+def restore_search(notes: Notes, name: str) -> str:
+    """Undo its last replacement, or its being forgotten."""
+    former = notes.former_searches().get(name)
+    if former is None:
+        raise HistoolsError(f"No search called '{name}' has been replaced or forgotten.")
+    save_search(notes, name, former)
+    return former
+
+
+def _with_ready_made(own: Mapping[str, str]) -> dict[str, str]:
+    return {**{name: search.expression for name, search in READY_MADE.items()}, **own}
+
+
+def _without(name: str, own: Mapping[str, str]) -> dict[str, str]:
+    return {key: text for key, text in _with_ready_made(own).items() if key != name}
+
+
+def _works(name: str, own: Mapping[str, str]) -> bool:
+    try:
+        parse_expression(own[name], _without(name, own))
+    except HistoolsError:
+        return False
+    return True

@@ -1,6 +1,7 @@
 """Predicates as SQL. Nothing that a user wrote is ever part of the text: it is bound."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from string import Formatter
@@ -8,11 +9,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from histools.notes import Notes
+from histools.notes import Name, Notes
 from histools.query import kinds
 from histools.query.deriving import TOTALS_BY, WITH_DECISIONS, packing
 from histools.query.fields import Field
-from histools.query.identity import Identities
+from histools.query.filters import Filter
+from histools.query.identity import Identities, Labels
+from histools.query.periods import DAY, local_sql
 from histools.query.predicate import (
     ALWAYS,
     All,
@@ -25,6 +28,7 @@ from histools.query.predicate import (
     fields_in,
     has_clause,
 )
+from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.batch import Span
 
 SESSION_GAP_MINUTES = 30
@@ -44,6 +48,7 @@ _OTHER_PLAYERS = {
     "won_from": ("{t}.net_cents > 0", "o.net_cents < 0"),
     "lost_to": ("{t}.net_cents < 0", "o.net_cents > 0"),
 }
+NAME_PLAYERS = {*_NAMES_A_PLAYER, *_OTHER_PLAYERS}
 
 
 def is_in_totals(predicate: Predicate, by: Sequence[Field] = ()) -> bool:
@@ -57,6 +62,10 @@ def _is_plain(predicate: Predicate) -> bool:
         return False
     field = predicate.field
     return bool(field.compute) and not isinstance(field.kind, kinds.Cards | kinds.Members)
+
+
+def _part(labels: Labels, place: int) -> dict[Name, str]:
+    return {name: label[place] for name, label in labels.items() if label[place] != name[place]}
 
 
 def _names(*fields: Iterable[Field]) -> set[str]:
@@ -75,12 +84,13 @@ class Sql:
         files: Callable[[str], list[str]],
         run: Callable[["Sql", str], pa.Table],
         notes: Notes,
+        who: Callable[[], Identities],
         about: Predicate = ALWAYS,
-        *,
-        aliases: bool = False,
+        chosen: Filter | None = None,
     ) -> None:
         self.spans = spans
-        self._files, self._run, self._notes, self._aliases = files, run, notes, aliases
+        self._files, self._run, self._notes, self._who = files, run, notes, who
+        self._chosen = chosen or Filter()
         self._whose = all_of(filter(is_in_totals, conditions(about)))
         self._plain = all_of([self._whose, *filter(_is_plain, conditions(about))])
         self.values: dict[str, Any] = {}
@@ -112,9 +122,25 @@ class Sql:
         counts = (f'({word} >> {bit}) & 65535 as "{n}"' for n, (word, bit) in packing().items())
         return f"(select tally, {', '.join(counts)} from {self.table('tallies')} where {condition})"
 
-    @cached_property
+    def hands_by_name(self, whose: Predicate) -> Counter[Name]:
+        rows = self.run(f"""
+            select s.site, s.player, coalesce(sum(s.hands), 0)::bigint from {self.table("totals")} s
+            where not s.anonymous and {self.where(whose)} group by all""")
+        columns = (column.to_pylist() for column in rows.columns)
+        return Counter({Name(site, player): n for site, player, n in zip(*columns, strict=True)})
+
+    @property
     def identities(self) -> Identities:
-        return Identities(self._notes.players().values())
+        return self._who()
+
+    @cached_property
+    def labels(self) -> tuple[Labels, Labels]:
+        """For a named currency and for an unknown one, which two sites need not share."""
+        if self._chosen.apart == "player":
+            return {}, {}
+        by_site = self.identities.labels_by_site()
+        is_by_site = self._chosen.apart == "site"
+        return by_site if is_by_site else self.identities.labels(self._chosen.sites), by_site
 
     # Conditions
 
@@ -154,7 +180,8 @@ class Sql:
             began = " or ".join(
                 field.kind.compare("o.start", operator, v, self.bind) for v in values
             )
-            since = min(v.start for v in values) - GAP_MS if operator == "=" else BEGINNING
+            # A day allows for any clock's offset.
+            since = min(v.start for v in values) - DAY - GAP_MS if operator == "=" else BEGINNING
             slots = f"select o.slot from ({self.sessions(since)}) o where {began}"
             return f"({table}.time >= {self.bind(since)} and {self.slot(table)} in ({slots}))"
         column = self.column(field, table)
@@ -162,9 +189,8 @@ class Sql:
             return self.is_among(column, self._fitting(field, field.kind, values[0]))
         if isinstance(field.kind, kinds.Flag) and len(values) == 1:
             return column if values[0] == (operator == "=") else f"(not {column})"
-        if field.name in _NAMES_A_PLAYER and self._aliases:
-            values = self.identities.with_aliases(values)
-            return f"{'not' * (operator == '!=')} {self.is_among(column, list(values))}"
+        if field.name in _NAMES_A_PLAYER:
+            return f"{'not' * (operator == '!=')} {self._is_called(table, column, values)}"
         if operator == "=" and type(field.kind) in (kinds.Kind, kinds.Word):
             return self.is_among(column, list(values))
         return (
@@ -176,6 +202,24 @@ class Sql:
             return f"{column} in (select value from {self.relation(value=pa.array(values))})"
         places = ", ".join(self.bind(value) for value in pa.array(values).to_pylist())
         return f"{column} in ({places})" if places else "false"
+
+    def _is_called(self, table: str, column: str, typed: Sequence[str]) -> str:
+        called, meant = self.is_among(column, list(typed)), self.identities.meant({*typed})
+        if not meant:
+            return called
+        # The first test by itself lets the engine pass over parts of a file.
+        is_named = self.is_among(column, sorted({*typed, *(name.player for name in meant)}))
+        return f"({is_named} and ({called} or {self._is_one_of(table, column, meant)}))"
+
+    def _is_one_of(self, table: str, column: str, names: Iterable[Name]) -> str:
+        at_site = defaultdict(list)
+        for site, player in sorted(names):
+            at_site[site].append(player)
+        tests = (
+            f"{table}.site = {self.bind(site)} and {self.is_among(column, players)}"
+            for site, players in at_site.items()
+        )
+        return f"({' or '.join(tests) or 'false'})"
 
     def _fitting(self, field: Field, kind: kinds.Cards, pattern: Any) -> Any:
         """The pattern is tried on each holding that occurs, and those that fit are bound."""
@@ -194,11 +238,10 @@ class Sql:
         if field.name == "code":
             wanted = f" {value} " if "/" in value else f" {value}/"
             return f"contains({table}.code, {self.bind(wanted)})"
-        names = self.identities.with_aliases([value]) if self._aliases else (value,)
         own, other = _OTHER_PLAYERS[field.name]
-        theirs = f"{self.is_among('o.player', list(names))} and not o.anonymous and {other}"
+        theirs = f"{self._is_called('o', 'o.player', [value])} and not o.anonymous and {other}"
         hands = f"select o.hand_key from {self.table('seats')} o where {theirs}"
-        is_them = self.is_among(f"{table}.player", list(names))
+        is_them = self._is_called(table, f"{table}.player", [value])
         return f"({table}.hand_key in ({hands}) and not {is_them} and {own.format(t=table)})"
 
     # Values
@@ -215,6 +258,8 @@ class Sql:
 
     def group(self, field: Field, table: str = "s") -> str:
         """What rows are grouped by. A row with several tags, say, is in the group of each."""
+        if field.name in _NAMES_A_PLAYER:
+            return self._name_of(table, self.column(field, table))
         if not isinstance(field.kind, kinds.Members):
             return field.kind.group(self.column(field, table))
         if field.name == "code":
@@ -231,7 +276,7 @@ class Sql:
         else:
             own, other = _OTHER_PLAYERS[field.name]
             members = (
-                f"(select list({self.who('o')[1]}) from {self.table('seats')} o "
+                f"(select list({self._name_of('o', 'o.player')}) from {self.table('seats')} o "
                 f"where o.hand_key = {table}.hand_key and o.seat != {table}.seat "
                 f"and not o.anonymous and {other} and {own.format(t=table)})"
             )
@@ -239,41 +284,53 @@ class Sql:
 
     def who(self, table: str = "s") -> tuple[str, str]:
         """The site and the name that a row is reported under."""
-        people = self.identities.people if self._aliases else {}
-        return (
-            self._by_name(table, {name: p.site for name, p in people.items()}, f"{table}.site"),
-            self._by_name(table, {name: p.player for name, p in people.items()}, f"{table}.player"),
+        site, player = (
+            [
+                self._by_name(table, _part(labels, place), f"{table}.{part}")
+                for labels in self.labels
+            ]
+            for place, part in enumerate(Name._fields)
         )
 
-    def _by_name(self, table: str, values: dict[Any, Any], otherwise: str) -> str:
+        def either(named: str, unknown: str) -> str:
+            is_unknown = f"{table}.currency = '{UNKNOWN_CURRENCY}'"
+            return named if named == unknown else f"if({is_unknown}, {unknown}, {named})"
+
+        return either(*site), either(*player)
+
+    def _name_of(self, table: str, column: str) -> str:
+        """The name that the person in this column goes under."""
+        names = {name: person[0].player for name, person in self.identities.people.items()}
+        return self._by_name(table, names, column, column)
+
+    def _by_name(
+        self, table: str, values: Mapping[Name, str], otherwise: str, column: str = ""
+    ) -> str:
+        column = column or f"{table}.player"
         cases = "".join(
-            f" when {table}.player = {self.bind(player)} and {table}.site = {self.bind(site)} "
+            f" when {column} = {self.bind(player)} and {table}.site = {self.bind(site)} "
             f"then {self.bind(value)}"
             for (site, player), value in values.items()
         )
         return f"case{cases} else {otherwise} end" if cases else otherwise
 
     def _you(self, table: str) -> str:
-        if not self.identities.has_said_who_is_me:
+        if self.identities.knows_only_the_files:
             return f"{table}.hero"
-        names = self._your_names
-        is_named = self.is_among(f"{table}.player", sorted({player for _, player in names}))
-        return f"({is_named} and {self._by_name(table, dict.fromkeys(names, True), 'false')})"
-
-    @cached_property
-    def _your_names(self) -> list[Any]:
-        owners = self.run(f"select distinct site, player from {self.table('totals')} where hero")
-        return self.identities.mine(zip(*(c.to_pylist() for c in owners.columns), strict=True))
+        column, names = f"{table}.player", self.identities.yours
+        is_named = self.is_among(column, sorted({name.player for name in names}))
+        return f"({is_named} and {self._is_one_of(table, column, names)})"
 
     def _noted(self, table: str) -> str:
         return self.is_among(f"{table}.hand_key", list(self._notes.hands()))
 
     def _person(self, table: str) -> str:
-        site, player = self.who(table)
-        return f"if({self._you(table)}, '', {site} || ':' || {player})"
+        firsts = {name: person[0].in_full for name, person in self.identities.people.items()}
+        return self._by_name(table, firsts, f"{table}.site || ':' || {table}.player")
 
     def _session(self, table: str) -> str:
-        return f"(select o.start from ({self.sessions()}) o where o.slot = {self.slot(table)})"
+        began = local_sql("o.start", "o.slot.zoned")
+        return f"(select {began} from ({self.sessions()}) o where o.slot = {self.slot(table)})"
 
     def slot(self, table: str) -> str:
         """One person's half-hour. No gap fits within it, so all its hands share a sitting."""
@@ -281,7 +338,7 @@ class Sql:
         return f"{{'person': {self._person(table)}, 'zoned': {table}.zone_known, 'n': {number}}}"
 
     def sessions(self, since: int = BEGINNING) -> str:
-        """For each slot, when its sitting began. All your names sit together, in whatever game.
+        """For each slot, when its sitting began. A person's names sit together, in whatever game.
 
         Only hands from ``since`` on are read, so a start within a gap of that may be too late.
         """

@@ -1,8 +1,9 @@
 """A store seen through a filter: the package's own access to the chosen hands."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,17 +12,18 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.errors import HistoolsError
-from histools.notes import Name
+from histools.model import GAME_NAMES
+from histools.notes import Name, site_names
 from histools.progress import no_display
 from histools.query.deriving import first_commits
 from histools.query.engine import Engine
 from histools.query.filters import Filter, is_one_of
 from histools.query.groups import Groups, to_frame
-from histools.query.identity import Identities
-from histools.query.predicate import ALWAYS, Predicate
+from histools.query.identity import Identities, Labels
+from histools.query.predicate import ALWAYS, Not, Predicate, all_of
 from histools.query.sql import Sql, is_in_totals
 from histools.referee.result import Replay
-from histools.stats.facts import Facts
+from histools.stats.facts import UNKNOWN_CURRENCY, Facts
 from histools.store import kept
 from histools.store.batch import Batch, DamagedStoreError, Span, empty_batch
 from histools.tables.dataframes import HAND_COLUMNS, to_pandas
@@ -30,7 +32,7 @@ from histools.text import suggestion
 
 Answer = TypeVar("Answer")
 
-STUD_VERDICTS = ("legal", "illegal", "unreadable")
+STUD_VERDICTS = ("legal", "illegal", "unreadable", "unfinished")
 # The columns of the actions that statistics use.
 _ACTION_FACTS = [
     *("hand_key", "street", "seat", "action", "added_cents", "stack_cents"),
@@ -60,13 +62,39 @@ class View:
         return self.narrowed(expressions=(*self.filter.expressions, *predicates))
 
     def identities(self) -> Identities:
-        return Identities(self.engine.notes.players().values())
+        return self.ask(lambda sql: sql.identities, ALWAYS)
+
+    def labels(self) -> Labels:
+        return self.ask(lambda sql: sql.labels[0], ALWAYS)
+
+    def names_behind(self) -> Callable[[str, str], Name]:
+        """From the site and player of a row of figures, to a real name of that person."""
+        who = self.identities()
+        names = {label: name for name, label in self.labels().items()}
+        return lambda *label: who.person(names.get(Name(*label), Name(*label)))[0]
+
+    def chooser(self) -> Callable[[tuple[str, str | None]], bool]:
+        """Whether the filter chooses the player at a site, for results that have no hands.
+
+        A summary that names nobody is taken for that of the chosen owner at its site.
+        """
+        chosen, who = self.filter, self.identities()
+        typed, meant, yours = {*chosen.players}, who.meant(chosen.players), {*who.yours}
+
+        def chooses(name: tuple[str, str | None]) -> bool:
+            site, player = name
+            if player is None and (typed or (chosen.hero and who.has_said_who)):
+                return any(chooses(owner) for owner in {*who.owners, *yours} if owner.site == site)
+            is_named = not typed or player in typed or name in meant
+            return is_named and (not chosen.hero or player is None or name in yours)
+
+        return chooses
 
     def of_you_unless_chosen(self) -> "View":
         return self if self.filter.chooses_players else self.narrowed(hero=True)
 
     def ask(self, question: Callable[[Sql], Answer], about: Predicate) -> Answer:
-        return self.engine.ask(question, about, aliases=self.filter.aliases)
+        return self.engine.ask(question, about, self.filter)
 
     # Batch by batch
 
@@ -100,18 +128,22 @@ class View:
             columns = f"s.row, s.hand_key, s.seat, {selected} as selected"
             return groups.of_hands(sql, columns, "seats", predicate)
 
-        you = set(self.your_names())
-        people = self.identities().people if chosen.aliases else {}
+        identify = self.identifier()
 
         def load(batch: Batch, rows: pa.Table) -> Labelled:
             hands = to_pandas(only(batch.read("hands", HAND_COLUMNS), rows["hand_key"]))
             actions = batch.read("actions", None if every_column else _ACTION_FACTS)
             facts = Facts(hands, to_pandas(batch.read("players")), to_pandas(actions))
             facts.note_dead_antes(batch.read("details", ["hand_key", "dead_antes"]))
-            _identify(facts, you, people)
+            identify(facts)
             return _select(facts, to_frame(rows), groups)
 
         return self._walk(statement, predicate, load)
+
+    def identifier(self) -> Callable[[Facts], None]:
+        """Gives seats the names of their rows, and marks the user's as the hero's."""
+        labels = self.ask(lambda sql: sql.labels, ALWAYS)
+        return partial(_identify, {*self.your_names()}, labels)
 
     def rows(
         self, *names: str, hand_columns: Sequence[str] = HAND_COLUMNS, any_verdict: bool = False
@@ -216,9 +248,18 @@ class View:
         others = [verdict for verdict in STUD_VERDICTS if verdict not in self.filter.verdicts]
         if others and self.has(is_one_of("verdict", *others)):
             for verdict in others:
-                predicate = self.filter.predicate(verdicts=[verdict], anonymous_too=True)
-                counts[verdict] = self.count(predicate)
+                counts[verdict] = self.count(self._may_be_chosen(verdict))
         return +counts
+
+    def _may_be_chosen(self, verdict: str) -> Predicate:
+        """A hand that was not read to its end has no players or play to go by."""
+        chosen = self.filter
+        if verdict == "illegal":
+            return chosen.predicate(verdicts=[verdict], anonymous_too=True)
+        flags = Filter(sites=chosen.sites, since=chosen.since, until=chosen.until).situation
+        other_games = [game for game in GAME_NAMES if game not in (chosen.games or GAME_NAMES)]
+        may_fit = Not(is_one_of("game", *other_games))
+        return all_of([is_one_of("verdict", verdict), flags, may_fit])
 
     def names(self, predicate: Predicate = ALWAYS) -> list[Name]:
         """Everyone in the store with a real name, or those of whom this is true."""
@@ -231,30 +272,39 @@ class View:
         return self.ask(question, predicate)
 
     def your_names(self) -> list[Name]:
-        return self.names(is_one_of("you", True))
+        return self.identities().yours
 
     def check_players(self, wanted: Sequence[str]) -> None:
         """Raise for a name that is not in the store, with the nearest that are."""
-        known = {name.player for name in self.names()}
-        for missing in (name for name in wanted if name not in known):
-            raise HistoolsError(f"No player is called '{missing}'.{suggestion(missing, known)}")
+        if why := self.unknown_player(wanted):
+            raise HistoolsError(why)
+
+    def unknown_player(self, wanted: Iterable[str]) -> str:
+        """A sentence on the first of these that is in no hand and owns no summary, if any."""
+        names = {*self.names(), *self.identities().owners}
+        known = {text for name in names for text in (name.player, name.in_full)}
+        for typed in (text for text in wanted if text not in known):
+            site, player = Name.parse(typed) or ("", typed)
+            nearest = suggestion(player, (n.player for n in names if site in ("", n.site)))
+            where = f" at {site_names(site)}" if site else ""
+            return f"No player{where} is called '{player}'.{nearest}"
+        return ""
 
 
-def _identify(facts: Facts, you: set[Name], people: Mapping[Name, Name]) -> None:
-    """Give the seats the names that they are reported under, and mark the user's as the hero's."""
+def _identify(you: set[Name], labels: tuple[Labels, Labels], facts: Facts) -> None:
     seats = facts.seats
     sites, players = seats["site"].cat, seats["player"].cat
     codes = sites.codes.to_numpy(np.int64) * len(players.categories) + players.codes.to_numpy()
     places, distinct = pd.factorize(codes)
     site_of, player_of = np.divmod(distinct, max(len(players.categories), 1))
     names = list(map(Name, sites.categories[site_of], players.categories[player_of]))
-    seats["hero"] = np.array([name in you for name in names], bool)[places] & ~facts.seat(
-        "anonymous"
-    )
-    for place, column in enumerate(Name._fields if people else ()):
-        seats[column] = pd.Categorical([people.get(name, name)[place] for name in names]).take(
-            places
-        )
+    is_named = ~facts.seat("anonymous")
+    seats["hero"] = np.array([name in you for name in names], bool)[places] & is_named
+    if any(labels):
+        labelled = [each.get(name, name) for each in labels for name in names]
+        places = places + len(names) * (seats["currency"] == UNKNOWN_CURRENCY).to_numpy(bool)
+        for part, column in enumerate(Name._fields):
+            seats[column] = pd.Categorical([label[part] for label in labelled]).take(places)
 
 
 def _select(facts: Facts, rows: pd.DataFrame, groups: Groups) -> Labelled:

@@ -7,18 +7,19 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from histools.model import SITE_NAMES
-from histools.notes import Name
+from histools.notes import Name, site_names
 from histools.present import gallery
 from histools.present.charts import Panel
 from histools.present.wording import currency_name, group_name
 from histools.query.fields import FIELDS
-from histools.query.filters import Filter, is_one_of
+from histools.query.filters import is_one_of
 from histools.query.predicate import fields_in
 from histools.query.view import View
 from histools.stats import catalogue
 from histools.stats.facts import WHO
 from histools.study import profiles as study
+from histools.study.caveats import WhoIsWho, passed_over
+from histools.study.people import one_person
 from histools.study.profiles import GROUP, DetailPass, Profile, Survey
 from histools.study.results import AllInLuck, Cash, Results, results
 from histools.study.sessions import sessions
@@ -85,6 +86,9 @@ class Contents:
     more_groups: int
     more_pages: bool
     named_players: int
+    # The names that it takes for the user's, and what must be said of that.
+    yours: set[Name]
+    doubts: list[WhoIsWho]
 
     def page_of(self, name: Name | None, game: str, currency: str, site: str) -> ProfilePage | None:
         wanted = (name, game, currency)
@@ -114,7 +118,7 @@ class Contents:
 
 def subtitle(profile: Profile) -> str:
     (site, player), *others = profile.names
-    whose = f"{shortened(player, 20)} at {SITE_NAMES[site]}"
+    whose = f"{shortened(player, 20)} at {site_names(site)}"
     whose = f"Your {len(profile.names)} names" if others else whose
     return f"{whose}: {group_name(profile.game, profile.currency)}"
 
@@ -131,8 +135,12 @@ def choose(view: View, min_hands: int) -> Contents:
     """Those asked for, you, and otherwise the most-seen opponents."""
     chosen, survey = view.filter, study.survey(view)
     # Asking for another player does not change what your own results are.
-    you = view if chosen.hero else view.narrowed(players=(), hero=True)
-    yours, others = _featured(survey.players, chosen, min_hands)
+    you = one_person(view if chosen.hero else view.narrowed(players=(), hero=True))
+    your_names, behind = set(filter(you.chooser(), view.your_names())), view.names_behind()
+    names = list(map(behind, survey.players["site"], survey.players["player"]))
+    # Another owner is an opponent like any other.
+    survey.players["hero"] *= [name in your_names for name in names]
+    yours, others = _featured(view, survey.players, names, min_hands)
     shown = others.head(MOST_VIEWS)
     featured = pd.concat([yours, shown])
     since = study.start_of_newest(view, _MOST_SEATS / max(survey.everyone["hands"].sum(), 1))
@@ -145,10 +153,11 @@ def choose(view: View, min_hands: int) -> Contents:
     in_order = ([*named, *pages] if chosen.players else [*pages, *named])[:MOST_VIEWS]
 
     luck = detail_pass.luck if detail_pass else {}
-    asked_for = list(dict.fromkeys(name for name, _ in named if chosen.players))[:_MOST_RESULTS]
+    asked_for = {behind(*label): label for label, _ in reversed(named) if chosen.players}
     people = [
-        _person(view.narrowed(players=(name.player,), sites=(name.site,)), name, luck)
-        for name in asked_for
+        _person(view.narrowed(players=(name.in_full,)), asked_for[name], luck)
+        for name in list(dict.fromkeys(behind(*label) for label, _ in named))[:_MOST_RESULTS]
+        if name in asked_for
     ]
     people.append(_person(you, None, luck))
     if chosen.chooses_players:
@@ -162,15 +171,18 @@ def choose(view: View, min_hands: int) -> Contents:
         max(len(survey.everyone) - _MOST_GROUPS, 0),
         len(of_yours) + len(others) > len(in_order),
         len(listed[WHO[:2]].drop_duplicates()),
+        your_names,
+        passed_over(you),
     )
 
 
 def _featured(
-    players: pd.DataFrame, chosen: Filter, min_hands: int
+    view: View, players: pd.DataFrame, names: list[Name], min_hands: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Your rows of a survey, and those of the others who get a view."""
     is_yours, is_regular = players["hero"] > 0, players["hands"] >= min_hands
-    is_asked_for = players["player"].isin(chosen.players) | (not chosen.players)
+    chosen, chooses = view.filter, view.narrowed(hero=False).chooser()
+    is_asked_for = pd.Series(list(map(chooses, names)), players.index, bool)
     if chosen.hero:
         return players[is_yours & is_asked_for], players[:0]
     if chosen.players:

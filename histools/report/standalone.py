@@ -6,6 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from histools.dataset import warn_of_gaps
 from histools.errors import HistoolsError
 from histools.present import gallery
 from histools.present.charts import Panel
@@ -16,6 +17,7 @@ from histools.report import figures, style
 from histools.report.contents import Picture, subtitle
 from histools.stats import catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO
+from histools.study.people import one_person
 from histools.study.profiles import GROUP, profiles, whole_field
 from histools.study.sessions import sessions
 from histools.study.statistics import sums
@@ -26,11 +28,13 @@ CHARTS = ("winnings", *gallery.STUDIES, "sessions")
 
 def single_chart(view: View, name: str) -> Figure:
     known(name, [*CHARTS, "styles"], "a chart")
+    apart = WHO if view.filter.players and name != "styles" else GROUP
     view = whole_field(view) if name == "styles" else view.of_you_unless_chosen()
+    view = view if view.filter.players else one_person(view)
+    warn_of_gaps(view, depth=2)
     players = sums(view).sort_values("hands", ascending=False)
     if players.empty:
         raise HistoolsError("No hands match. If there is no hero, filter by a player.")
-    apart = WHO if view.filter.players else GROUP
     if name != "styles" and UNKNOWN_CURRENCY in set(players["currency"]):
         apart = [*apart, "site"]
     for column in apart:

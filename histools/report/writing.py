@@ -54,6 +54,8 @@ def write_report(
     min_hands: int = 0,
 ) -> None:
     census, verdicts, chosen = take_census(view), legality(view), contents.choose(view, min_hands)
+    for doubt in chosen.doubts:
+        remark(str(doubt))
     if chosen.more_pages:
         remark(f"A report holds {MOST_VIEWS} player views; use --game or --site for the rest.")
     examples = _examples(verdicts.findings)
@@ -104,10 +106,12 @@ def _embed(
     rest += [*(_Wanted(key, "big pot") for key in census.biggest_pots), *found]
     names = {label(wanted.key) for wanted in yours + rest}
     replays = dict(find_stored(view.store, names.union(*(leak.hand_ids for leak in leaks))))
-    cited = list(citations(leaks, replays))
-    you, in_leaks = view.your_names(), defaultdict(list)
+    cited = list(citations(view, leaks, replays))
+    you, behind, in_leaks = chosen.yours, view.names_behind(), defaultdict(list)
     for leak, key, seat, _ in cited:
-        in_leaks[(leak.site, leak.player) in you].append(_Wanted(key, _leak_in_words(leak), seat))
+        in_leaks[behind(leak.site, leak.player) in you].append(
+            _Wanted(key, _leak_in_words(leak), seat)
+        )
     # The first few get equities.
     in_order = [*yours[:3], *in_leaks[True], *yours[3:], *rest, *in_leaks[False]]
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from histools.errors import HistoolsError
-from histools.notes import HandNote, PlayerNote
+from histools.notes import HandNote, Name, PlayerNote
 from histools.query.view import View
 from histools.store.kept import label
+from histools.study.caveats import SatTogether
 from histools.study.hands import find_hand
-from histools.study.people import find_player
+from histools.study.people import find_other_name, find_players, shared_hands
 
 
 def note_hand(
@@ -37,22 +37,73 @@ def note_player(
     me: bool | None = None,
     replace: bool = False,
 ) -> list[PlayerNote]:
-    names, notes = find_player(view, player), view.engine.notes
-    others = [] if same_as is None else find_player(view, same_as, any_site=True)
-    if others and len({*names, *others}) == 1:
-        raise HistoolsError(f"{player} is that name already. Give the person's other name.")
-    for name in names:
-        if text is not None or replace:
-            notes.write_on_player(name, text or "", replace=replace)
-        if me is not None:
-            notes.set_me(name, me)
-        if apart:
-            notes.part(name)
-    for name in [*others[1:], *names] if others else ():
-        if name != others[0]:
-            notes.join(name, others[0])
+    view = view.narrowed(aliases=True)
+    names, notes = find_players(view, player), view.engine.notes
+    other = None if same_as is None else find_other_name(view, same_as, names)
+    if text is not None or replace:
+        _write_on_players(view, names, text or "", replace)
+    for name in names if apart else ():
+        part(view, name)
+    if other:
+        for name in names:
+            join(view, name, other)
+    for name in () if me is None else names:
+        if me:
+            claim(view, name, keep=_sole_owner_beside(view, name))
+        else:
+            notes.set_me(name, False)
     written = notes.players()
     return [written.get(name, PlayerNote(*name, "", None, None)) for name in names]
+
+
+def _write_on_players(view: View, names: Sequence[Name], text: str, replace: bool) -> None:
+    """Once for each person, under the first of the names that is theirs."""
+    who = view.identities()
+    for name in {who.person(name): name for name in reversed(names)}.values():
+        view.engine.notes.write_on_player(name, text, replace=replace)
+
+
+def claim(view: View, name: Name, keep: Name | None) -> None:
+    """``keep`` has passed for the user so far, and would otherwise stop being them."""
+    view.engine.notes.say_who(dict.fromkeys([name, *filter(None, [keep])], True))
+
+
+def passes_for_you(view: View, name: Name) -> Name | None:
+    """The owner who is shown as the user, to whom this would be a second name.
+
+    To claim an owner is rather to tell one's own files from a friend's.
+    """
+    who = view.identities()
+    return None if who.has_said_who or name in who.owners else next(iter(who.unasked), None)
+
+
+def _sole_owner_beside(view: View, name: Name) -> Name | None:
+    """Not one whom the name has played against, as when all the files are a friend's."""
+    owner, who = passes_for_you(view, name), view.identities()
+    is_sole = not who.persons(who.unasked)[1:]
+    return owner if owner and is_sole and not shared_hands(view, (owner, name)) else None
+
+
+def join(view: View, name: Name, same_as: Name) -> None:
+    """To be the same person as the user outranks an earlier word that one is not."""
+    who, notes = view.identities(), view.engine.notes
+    notes.join(name, same_as)
+    if who.has_said_who and {name, same_as} & {*who.yours}:
+        notes.say_who(dict.fromkeys({*who.person(name), *who.person(same_as)}, True))
+
+
+def part(view: View, name: Name) -> None:
+    """From a person. If that is the user, their other names stay theirs."""
+    who, notes = view.identities(), view.engine.notes
+    notes.part(name)
+    if who.has_said_who and name in who.yours and who.yours[1:]:
+        notes.say_who({each: each != name for each in who.yours})
+
+
+def doubts(view: View, name: Name) -> list[SatTogether]:
+    """What speaks against this person's names being one person's."""
+    person = view.narrowed(aliases=True).identities().person(name)
+    return list(map(SatTogether, shared_hands(view, person)))
 
 
 def hand_notes(view: View) -> pd.DataFrame:

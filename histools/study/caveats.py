@@ -1,9 +1,17 @@
-"""What must be said beside an answer: what it leaves out or leans on, and why it is empty."""
+"""What must be said beside an answer: what it leaves out or leans on, and why it is empty.
 
+A caveat's class is its code, and its fields are its data. It prints as a terminal or a notebook
+says it; the app and the report give the ``statement`` with advice and links of their own.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from dataclasses import dataclass
+from typing import ClassVar
 
-from histools.model import SITE_NAMES
+from histools.errors import Advice, advised
+from histools.notes import Name
 from histools.query.fields import CARDS_KNOWN, FIELDS, OWN, OWNER, Field
 from histools.query.filters import is_one_of
 from histools.query.predicate import (
@@ -15,83 +23,317 @@ from histools.query.predicate import (
     fields_in,
     whatever_the_down_cards,
 )
-from histools.query.sql import Sql, is_in_totals
+from histools.query.sql import NAME_PLAYERS, is_in_totals
 from histools.query.view import STUD_VERDICTS, View
+from histools.study import tournaments
+from histools.study.people import SharedHands, names_in
 from histools.text import counted, listed, suggestion
 
 _MOST_NAMED = 3
-_NAMING_FIELDS = ("player", "opponent", "rival", "bettor")
-UNRECORDED_CARDS = (
-    "The site left out the owner's down cards in {hands}. iPoker does that after a fold, so the "
-    "starting hands that remain look better, and more often played, than they were."
-)
 
 
-def caveats(view: View, by: Sequence[Field] = ()) -> list[str]:
-    return [*left_out(view), *_who_you_are(view), *_showdown_bias(view, by)]
+class Caveat(ABC):
+    @property
+    @abstractmethod
+    def statement(self) -> str:
+        """The facts, in words that suit any front end."""
+
+    @property
+    def advice(self) -> Advice | None:
+        return None
+
+    def __str__(self) -> str:
+        return advised(self.statement, self.advice)
 
 
-def left_out(view: View) -> Iterator[str]:
-    if verdicts := view.left_out():
-        parts = [counted(count, f"{verdict} hand") for verdict, count in verdicts.items()]
-        hint = " Use --include-illegal to count the illegal." if "illegal" in verdicts else ""
-        yield f"Left out: {listed(parts)}.{hint}"
+@dataclass(frozen=True)
+class LeftOut(Caveat):
+    verdicts: Counter[str]
+
+    @property
+    def statement(self) -> str:
+        parts = (counted(count, f"{verdict} hand") for verdict, count in self.verdicts.items())
+        return f"Left out: {listed(parts)}."
+
+    @property
+    def advice(self) -> Advice | None:
+        return Advice.COUNT_ILLEGAL if "illegal" in self.verdicts else None
 
 
-def _who_you_are(view: View) -> Iterator[str]:
-    """Several owners on one site may be one player, or a player and friends who sent files."""
-    if not view.filter.hero:
-        return
-    notes = view.engine.notes.players()
-    claimed = {name.site for name, note in notes.items() if note.me is not None}
-    owners = {
-        site: [name.player for name in names]
-        for site, names in groupby(view.your_names(), key=lambda name: name.site)
-    }
-    doubtful = [site for site, names in owners.items() if len(names) > 1 and site not in claimed]
-    if sites := doubtful and _in_the_answer(view, doubtful):
-        who = (
-            f"At {SITE_NAMES[sites[0]]}, {_some(owners[sites[0]])}"
-            if len(sites) == 1
-            else f"At {_some([SITE_NAMES[site] for site in sites])}, several names"
+@dataclass(frozen=True)
+class WhoIsWho(Caveat):
+    """Names that the user is asked about, or may choose instead."""
+
+    names: Sequence[Name]
+    # Whether an answer can be kept, which takes a store.
+    can_answer: bool = True
+    # Whether the answer lacks their hands.
+    leaves_out: ClassVar[bool] = True
+    is_about_you: ClassVar[bool] = True
+
+    def __str__(self) -> str:
+        return f"{self.statement} {self._how}"
+
+    @property
+    def _how(self) -> str:
+        if not self.can_answer:
+            return f"To say which are you, import the files; or choose one, as in {self._choice}."
+        name = _as_argument(self.names[0])
+        return f"Say which are you, as in 'histools note player {name} --me', or --not-me."
+
+    @property
+    def _choice(self) -> str:
+        return f"--player {_as_argument(self.names[0])}"
+
+
+@dataclass(frozen=True)
+class OwnersApart(WhoIsWho):
+    leaves_out = False
+
+    @property
+    def statement(self) -> str:
+        return f"{_some(self.names)} each own histories, and are not added up."
+
+
+@dataclass(frozen=True)
+class NewOwners(WhoIsWho):
+    @property
+    def statement(self) -> str:
+        own, are = ("own", "are") if self.names[1:] else ("owns", "is")
+        return f"{_some(self.names)} {own} histories or summaries, and {are} not counted as you."
+
+
+@dataclass(frozen=True)
+class AssumedOwners(WhoIsWho):
+    leaves_out = False
+
+    @property
+    def statement(self) -> str:
+        return (
+            f"An earlier histools took {_some(self.names)} for you, and that holds until you say."
         )
-        yield (
-            f"{who} each own a history, and all count as you. Say which are yours with "
-            "'histools note player NAME --me'."
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneOwner(WhoIsWho):
+    shown: Name
+
+    @property
+    def statement(self) -> str:
+        return (
+            f"This is about {self.shown.in_words}, the owner with most hands, "
+            f"and leaves out {_some(self.names)}."
+        )
+
+    @property
+    def _how(self) -> str:
+        return f"See another with {self._choice}. " * self.can_answer + super()._how
+
+
+@dataclass(frozen=True, kw_only=True)
+class Namesakes(WhoIsWho):
+    shown: Sequence[Name]
+    is_about_you = False
+
+    @property
+    def statement(self) -> str:
+        return f"This is about {_some(self.shown)}, and leaves out {_some(self.names)}."
+
+    @property
+    def _how(self) -> str:
+        return f"Name another as {_as_argument(self.names[0])}, or join them with 'histools note'."
+
+
+@dataclass(frozen=True)
+class NamesApart(Caveat):
+    names: Sequence[Name]
+
+    @property
+    def statement(self) -> str:
+        return f"This leaves out their hands as {_some(self.names)}."
+
+    @property
+    def advice(self) -> Advice:
+        return Advice.JOIN_NAMES
+
+
+@dataclass(frozen=True)
+class SatTogether(Caveat):
+    shared: SharedHands
+
+    @property
+    def statement(self) -> str:
+        first, second, hands = self.shared
+        return (
+            f"{first.player} and {second.in_words} sat together in {counted(hands, 'hand')}, "
+            "so they are hardly one person."
+        )
+
+    @property
+    def advice(self) -> Advice:
+        return Advice.PART_NAMES
+
+
+@dataclass(frozen=True)
+class UnrecordedCards(Caveat):
+    # None where a column of the answer counts them.
+    hands: int | None
+
+    @property
+    def statement(self) -> str:
+        hands = counted(self.hands, "hand") if self.hands else "some hands (see 'unrecorded')"
+        return (
+            f"The site left out the owner's down cards in {hands}. iPoker does that after a fold, "
+            "so the starting hands that remain look better, and more often played, than they were."
         )
 
 
-def _in_the_answer(view: View, sites: list[str]) -> list[str]:
-    predicate = all_of([view.filter.predicate(), is_one_of("site", *sites)])
+@dataclass(frozen=True)
+class ShowdownBias(Caveat):
+    hidden: int
 
-    def question(sql: Sql) -> list[str]:
-        table = sql.table("totals" if is_in_totals(predicate) else "seats")
-        found = sql.run(f"select distinct s.site from {table} s where {sql.where(predicate)}")
-        return sorted(found["site"].to_pylist())
+    @property
+    def statement(self) -> str:
+        if self.hidden:
+            hands = counted(self.hidden, "such hand")
+            return (
+                f"This asks about down cards, which stayed hidden in {hands}. "
+                "Those seen at a showdown are a biased sample."
+            )
+        return "This rests on cards seen at a showdown, a biased sample, though none stayed hidden."
 
-    return view.ask(question, predicate)
+
+@dataclass(frozen=True)
+class NoStud(Caveat):
+    # Whether there are some, all illegal or unreadable.
+    has_others: bool
+
+    @property
+    def statement(self) -> str:
+        return "No stud hands count." if self.has_others else "There are no stud hands."
 
 
-def _some(names: list[str]) -> str:
+@dataclass(frozen=True)
+class NobodyIsYou(Caveat):
+    @property
+    def statement(self) -> str:
+        return "No hands match: no history says which player is you."
+
+    @property
+    def advice(self) -> Advice:
+        return Advice.SAY_WHO
+
+
+@dataclass(frozen=True)
+class NoneFits(Caveat):
+    """The first condition that leaves nothing, and the hands that the earlier ones left."""
+
+    condition: str
+    hands: int
+    earlier: Sequence[str]
+    hint: str
+
+    @property
+    def statement(self) -> str:
+        left_by = f" left by {listed(f'[{text}]' for text in self.earlier)}" * bool(self.earlier)
+        among = counted(self.hands, "hand") + left_by
+        return f"No hands match: of the {among}, none fits [{self.condition}].{self.hint}"
+
+
+@dataclass(frozen=True)
+class NoTournament(Caveat):
+    on_record: int
+    # How many would match but that no stud is dealt in them.
+    without_stud: int
+    conditions: Sequence[str]
+
+    @property
+    def statement(self) -> str:
+        if not self.on_record:
+            return (
+                "No tournament is on record. Import the summaries too, which a client keeps in a "
+                "folder of their own; only some sites put results in their hands."
+            )
+        if self.without_stud:
+            return f"No stud is dealt in {counted(self.without_stud, 'such tournament')}."
+        return (
+            f"No tournament matches, of {self.on_record:,} on record: {', '.join(self.conditions)}."
+        )
+
+    @property
+    def advice(self) -> Advice | None:
+        return Advice.SEE_ALL_GAMES if self.without_stud else None
+
+
+@dataclass(frozen=True)
+class NoRow(Caveat):
+    @property
+    def statement(self) -> str:
+        return "These hands give no row."
+
+
+def _some(names: Sequence[Name]) -> str:
     named = names if len(names) <= _MOST_NAMED + 1 else names[:_MOST_NAMED]
-    return listed([*named, *[f"{len(names) - len(named)} more"] * (named != names)])
+    more = [f"{len(names) - len(named)} more"] * (named != names)
+    return listed([*(name.in_words for name in named), *more])
 
 
-def names_left_apart(view: View) -> Iterator[str]:
+def _as_argument(name: Name) -> str:
+    return name.in_full if name.player.replace("_", "").isalnum() else f'"{name.in_full}"'
+
+
+def caveats(view: View, by: Sequence[Field] = ()) -> list[Caveat]:
+    return [*left_out(view), *whose(view), *_names_apart(view), *_showdown_bias(view, by)]
+
+
+def left_out(view: View) -> Iterator[LeftOut]:
+    if verdicts := view.left_out():
+        yield LeftOut(verdicts)
+
+
+def whose(view: View) -> Iterator[WhoIsWho]:
+    """Whom the answer is about, where that is in doubt."""
+    chosen, can_answer = view.filter, not view.store.is_temporary
+    shown = [name for typed in chosen.players if (name := Name.parse(typed))]
+    if shown and chosen.passed_over:
+        if chosen.hero:
+            yield OneOwner(chosen.passed_over, can_answer, shown=shown[0])
+        else:
+            yield Namesakes(chosen.passed_over, shown=shown)
+    elif chosen.hero and not chosen.players:
+        who = view.identities()
+        if who.has_said_who:
+            if assumed := view.engine.people.assumed_names():
+                yield AssumedOwners(assumed)
+            if new := [n for n in who.unasked if n.site in (chosen.sites or [n.site])]:
+                yield NewOwners(new, can_answer)
+        elif who.unasked[1:]:
+            here = names_in(view)
+            if (persons := who.persons(name for name in who.unasked if name in here))[1:]:
+                yield OwnersApart([person[0] for person in persons], can_answer)
+
+
+def passed_over(view: View) -> list[WhoIsWho]:
+    """Those of the doubts that leave somebody's hands out."""
+    return [doubt for doubt in whose(view) if doubt.leaves_out]
+
+
+def _names_apart(view: View) -> Iterator[NamesApart]:
     """The chosen players' other names, whose hands the answer lacks."""
-    chosen = view.filter
-    others = [n for n in view.identities().with_aliases(chosen.players) if n not in chosen.players]
-    if others and not chosen.aliases:
-        yield f"This leaves out their hands as {listed(others)}; --aliases counts those too."
+    typed = view.filter.players
+    if typed and not view.filter.aliases:
+        joined = view.narrowed(aliases=True).identities().meant(typed)
+        if others := sorted(n for n in joined if n.player not in typed and n.in_full not in typed):
+            yield NamesApart(others)
 
 
-def _showdown_bias(view: View, by: Sequence[Field]) -> Iterator[str]:
+def _showdown_bias(view: View, by: Sequence[Field]) -> Iterator[Caveat]:
     predicate = view.filter.predicate()
     if FIELDS["starting_hand"] in (*fields_in(predicate), *by):
-        whose = view.narrowed(expressions=()).filter.predicate()
+        theirs = view.narrowed(expressions=()).filter.predicate()
         lacking = [Comparison(OWNER, "=", (True,)), Comparison(OWN, "=", (False,))]
-        if count := view.count(all_of([whose, *lacking])):
-            yield UNRECORDED_CARDS.format(hands=counted(count, "hand"))
+        if count := view.count(all_of([theirs, *lacking])):
+            yield UnrecordedCards(count)
     if not any(field.private for field in (*fields_in(predicate), *by)):
         return
     # Mostly the player's own cards are all on record, which is quick to tell.
@@ -100,47 +342,41 @@ def _showdown_bias(view: View, by: Sequence[Field]) -> Iterator[str]:
     ):
         return
     unrecorded = all_of([whatever_the_down_cards(predicate), Comparison(OWN, "=", (False,))])
-    if hidden := view.count(all_of([unrecorded, Comparison(CARDS_KNOWN, "=", (False,))])):
-        yield (
-            f"This asks about down cards, which stayed hidden in {counted(hidden, 'such hand')}. "
-            "Those seen at a showdown are a biased sample."
-        )
-    elif view.has(unrecorded):
-        yield "This rests on cards seen at a showdown, a biased sample, though none stayed hidden."
+    hidden = view.count(all_of([unrecorded, Comparison(CARDS_KNOWN, "=", (False,))]))
+    if hidden or view.has(unrecorded):
+        yield ShowdownBias(hidden)
 
 
-def why_empty(view: View) -> str:
-    """Names the first condition that leaves nothing, and how many hands there were before it."""
+def why_empty(view: View) -> Caveat:
     chosen = view.filter
     so_far: list[Predicate] = [is_one_of("verdict", *chosen.verdicts)]
     if not view.has(so_far[0]):
-        has_any = view.has(is_one_of("verdict", *STUD_VERDICTS))
-        return "No stud hands count." if has_any else "There are no stud hands."
-    if chosen.hero and not view.your_names():
-        return (
-            "No hands match: no history says which player is you. Choose one with --player, "
-            "or tell the store with 'histools note player NAME --me'."
-        )
+        return NoStud(view.has(is_one_of("verdict", *STUD_VERDICTS)))
+    if chosen.hero and not view.has(is_one_of("you", True)):
+        return NobodyIsYou()
     for condition in conditions(all_of([chosen.subject, chosen.situation])):
         if not view.has(all_of([*so_far, condition])):
-            hands = counted(view.count(all_of(so_far)), "hand")
             earlier = [part.text for part in so_far[2:]]
-            among = (
-                f"{hands} left by {listed(f'[{text}]' for text in earlier)}" if earlier else hands
-            )
-            hint = _unknown_name(view, condition)
-            return f"No hands match: of the {among}, none fits [{condition.text}].{hint}"
+            hands = view.count(all_of(so_far))
+            return NoneFits(condition.text, hands, earlier, _unknown_name(view, condition))
         so_far.append(condition)
-    return "These hands give no row."
+    return NoRow()
+
+
+def why_no_tournament(view: View) -> NoTournament:
+    on_record = tournaments.results(View(view.engine), all_games=True)
+    without_stud = tournaments.results(view, all_games=True)
+    return NoTournament(len(on_record), len(without_stud), view.filter.in_words())
 
 
 def _unknown_name(view: View, condition: Predicate) -> str:
-    known = {name.player for name in view.names()}
     tags = {tag for note in view.engine.notes.hands().values() for tag in note.tags}
     for comparison in comparisons(condition):
+        if comparison.field.name in NAME_PLAYERS and (
+            why := view.unknown_player(comparison.values)
+        ):
+            return f" {why}"
         for value in comparison.values:
-            if comparison.field.name in _NAMING_FIELDS and value not in known:
-                return f" No player is called '{value}'.{suggestion(value, known)}"
             if comparison.field.name == "tag" and value not in tags:
                 return f" No hand has the tag '{value}'.{suggestion(value, tags)}"
     return ""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from histools.query.view import View
 from histools.referee.result import Replay
 from histools.stats.facts import Facts
 from histools.stats.leaks import HABITS, Leak
@@ -23,7 +24,9 @@ class Citation(NamedTuple):
     action: int
 
 
-def citations(leaks: Iterable[Leak], replays: Mapping[int, Replay]) -> Iterator[Citation]:
+def citations(
+    view: View, leaks: Iterable[Leak], replays: Mapping[int, Replay]
+) -> Iterator[Citation]:
     """For those of the leaks' hands that are among ``replays``, the costliest first."""
     leaks = list(leaks)
     numbers = {number for leak in leaks for number in leak.hand_ids}
@@ -32,6 +35,7 @@ def citations(leaks: Iterable[Leak], replays: Mapping[int, Replay]) -> Iterator[
         return
     tables = tabulate(map(hand_entry, cited)).tables
     facts = Facts(*(to_pandas(tables[name]) for name in ("hands", "players", "actions")))
+    view.identifier()(facts)
     site, player, number = (facts.seat(n)[facts.actor] for n in ("site", "player", "hand_id"))
 
     @cache

@@ -73,10 +73,9 @@ def page_of_hands(
                     select list(row) from (select row from matches order by {order}
                     limit {sql.bind(top)} offset {sql.bind(skip)})) as rows""").to_pylist()[0]
             chosen, total = sql.is_among("s.row", found["rows"] or []), found["total"]
-        site, player = sql.who()
         lines = ", ".join(f"s.line_{name}" for name in STREETS.values())
         page = f"""
-            select {site} as site, {player} as player, concat_ws(' / ', {lines}) as line,
+            select s.site, s.player, concat_ws(' / ', {lines}) as line,
                 {_COLUMNS}, s.row, {value} as sorted_by from {seats} where {chosen}"""
         return sql.run(f"select * from ({page}) order by {order}"), total
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from histools.money import Money, decimal
-from histools.query.fields import FIELDS
-from histools.query.filters import is_one_of
-from histools.query.predicate import all_of
+from histools.query.filters import is_one_of, typed_in_words
+from histools.query.predicate import Not, all_of
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.study.list_sums import SITE_IF_UNKNOWN
+from histools.study.people import one_person
 from histools.text import listed
 
 
@@ -37,10 +37,12 @@ def meetings(view: View) -> list[Meetings]:
 
     Chips are not marked, so a loss is shared among the hand's winners by what each gained.
     """
-    theirs = all_of([view.filter.predicate(), is_one_of("you", False)])
+    view = one_person(view)
+    yours = your_side(view).filter.subject
+    theirs = all_of([view.filter.predicate(), Not(yours)])
 
     def question(sql: Sql) -> list[Meetings]:
-        seats, you = sql.table("seats"), sql.column(FIELDS["you"])
+        seats, you = sql.table("seats"), sql.where(yours)
         rows = sql.run(f"""
             with theirs as materialized (
                 select s.hand_key, s.game, s.currency, s.last_street, s.net_cents::double as net,
@@ -62,6 +64,12 @@ def meetings(view: View) -> list[Meetings]:
     return view.ask(question, theirs)
 
 
+def your_side(view: View) -> View:
+    """Your hands with the chosen players in them."""
+    met = [is_one_of("opponent", *view.filter.players)] if view.filter.players else []
+    return one_person(view.narrowed(players=(), hero=True, passed_over=(), expressions=tuple(met)))
+
+
 def as_table(found: list[Meetings]) -> pd.DataFrame:
     table = pd.DataFrame(found, columns=list(Meetings._fields))
     return table.assign(**{name: table[name].map(decimal) for name in ("won", "lost")})
@@ -75,5 +83,5 @@ def _paid(loser: str, winner: str) -> str:
 
 def against(view: View, opponents: Sequence[str]) -> View:
     """The hands in which the player and one of these both saw fourth street."""
-    text = f"on fourth street against {listed(opponents, 'or')}"
+    text = f"on fourth street against {listed(map(typed_in_words, opponents), 'or')}"
     return view.where(is_one_of("against", *opponents, text=text))

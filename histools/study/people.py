@@ -1,19 +1,22 @@
-"""Which names there are, which may be the user's, and which are one person's."""
+"""Which names there are, whom a typed one means, and whom a headline is about."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
-from histools.errors import HistoolsError
+from histools.errors import Advice, HistoolsError
 from histools.model import SITE_NAMES
 from histools.notes import Name
-from histools.query.fields import FIELDS
-from histools.query.predicate import ALWAYS
-from histools.query.sql import Sql
+from histools.query.filters import is_one_of
+from histools.query.identity import Person
+from histools.query.predicate import ALWAYS, Predicate
+from histools.query.sql import Sql, is_in_totals
 from histools.query.view import View
-from histools.study.tournaments import all_results
+from histools.store.owners import in_tournaments
 from histools.text import listed
 
-_MOST_CANDIDATES = 8
+_MOST_GUESSES = 8
 
 
 class Candidate(NamedTuple):
@@ -24,50 +27,141 @@ class Candidate(NamedTuple):
     hands: int
     owns_histories: bool
     is_you: bool
+    # Whether the user has yet to say.
+    is_open: bool
 
 
-def check_players(view: View, wanted: Sequence[str]) -> None:
-    """Raise for a name that is neither in a hand nor in a tournament's summary."""
-    in_hands = {name.player for name in view.names()}
-    if others := [name for name in wanted if name not in in_hands]:
-        in_summaries = {name.player for name in _summary_owners(view)}
-        view.check_players([name for name in others if name not in in_summaries])
+class SharedHands(NamedTuple):
+    """Two names that are said to be one person's, and yet sat together."""
+
+    first: Name
+    second: Name
+    hands: int
 
 
-def find_player(view: View, player: str, *, any_site: bool = False) -> list[Name]:
-    """The name on each of the view's sites that has it."""
-    sites = () if any_site else view.filter.sites
-    known = {*view.names(), *view.engine.notes.players(), *_summary_owners(view)}
-    names = sorted(n for n in known if n.player == player and n.site in (sites or [n.site]))
-    if not names:
-        view.check_players([player])
+def find_players(view: View, typed: str) -> list[Name]:
+    """The one person whom a name means, or that name at each of the view's sites."""
+    sites, found = view.filter.sites, _called(view, typed)
+    if not Name.parse(typed):
+        found = [name for name in found if name.site in (sites or [name.site])]
+    if not found:
         raise HistoolsError(
-            f"{player} has not played at {listed(map(SITE_NAMES.__getitem__, sites), 'or')}."
+            f"{typed} has not played at {listed(map(SITE_NAMES.__getitem__, sites), 'or')}."
         )
-    return names
+    return found if sites else _of_one_person(view, typed, found)
 
 
-def _summary_owners(view: View) -> set[Name]:
-    return {Name(result.site, result.player) for result in all_results(view)[0] if result.player}
+def find_other_name(view: View, typed: str, names: Sequence[Name]) -> Name:
+    """The player to join to these. The view's sites only tell several of one name apart."""
+    found = [name for name in _called(view, typed) if name not in names]
+    if not found:
+        raise HistoolsError(f"{typed} is that name already. Give the person's other name.")
+    at_sites = [name for name in found if name.site in view.filter.sites]
+    return _of_one_person(view, typed, at_sites or found)[0]
+
+
+def _called(view: View, typed: str) -> list[Name]:
+    known = {*view.names(), *view.identities().owners, *view.engine.notes.players()}
+    found = sorted(name for name in known if typed in (name.player, name.in_full))
+    if not found:
+        view.check_players([typed])
+    return found
+
+
+def _of_one_person(view: View, typed: str, found: list[Name]) -> list[Name]:
+    if view.identities().persons(found)[1:]:
+        choices = listed((name.in_full for name in found), "or")
+        raise HistoolsError(
+            f"{len(found)} players are called {typed}: {choices}.", Advice.NAME_THE_SITE
+        )
+    return found
+
+
+def one_person(view: View) -> View:
+    """For a headline, which has no rows to keep people apart in.
+
+    Of several owners who may be the user, or several players of one name, it is about the one with
+    most hands in the store who has any here. So a part of its hands is about the same person.
+    """
+    chosen, who = view.filter, view.identities()
+    if chosen.players:
+        names = hands_by_name(view, chosen.subject)
+        names.update(dict.fromkeys(filter(view.chooser(), who.owners), 0))
+        fitting = [[n for n in names if typed in (n.player, n.in_full)] for typed in chosen.players]
+    elif chosen.hero and not who.has_said_who and who.yours[1:]:
+        names, fitting = hands_by_name(view, chosen.subject), [who.yours]
+    else:
+        return view
+    rivals = [who.persons(each) for each in fitting]
+    if not any(persons[1:] for persons in rivals):
+        return view
+    here, entered = _in_hands(view), _entered(view)
+    players, passed_over = [], []
+    for typed, persons in zip(chosen.players or [""], rivals, strict=True):
+        present = [person for person in persons if (here | entered).intersection(person)]
+        present.sort(key=lambda p: (here.isdisjoint(p), -sum(names[name] for name in p), p))
+        players.append(present[0][0].in_full if present and persons[1:] else typed)
+        passed_over += [person[0] for person in present[1:]]
+    if not all(players):
+        return view
+    return view.narrowed(players=tuple(players), passed_over=tuple(passed_over))
+
+
+def names_in(view: View) -> set[Name]:
+    """Those whom an answer may have rows for."""
+    return _in_hands(view) | _entered(view)
+
+
+def _entered(view: View) -> set[Name]:
+    """Those who may have a tournament here, with or without its hands."""
+    chosen = view.filter
+    if chosen.tournament is False:
+        return set()
+    found = view.store.steadily(lambda log: set().union(*map(in_tournaments, log)))
+    return {Name(site, player) for site, player in found if site in (chosen.sites or [site])}
+
+
+def _in_hands(view: View) -> set[Name]:
+    """Those of the chosen hands, a mixed table's other games among them."""
+    predicate = view.filter.predicate(verdicts=[*view.filter.verdicts, "skipped"])
+
+    def question(sql: Sql) -> set[Name]:
+        table = sql.table("totals" if is_in_totals(predicate) else "seats")
+        found = sql.run(f"select distinct site, player from {table} s where {sql.where(predicate)}")
+        return {Name(**row) for row in found.to_pylist()}
+
+    return view.ask(question, predicate)
+
+
+def hands_by_name(view: View, whose: Predicate = ALWAYS) -> Counter[Name]:
+    """How many stud hands each has in the store."""
+    return view.ask(lambda sql: sql.hands_by_name(whose), whose)
 
 
 def candidates(view: View) -> list[Candidate]:
-    """The histories' owners and the user's names. Without any, those who played most."""
+    """The owners and the user's names, and those who played most where no history has an owner."""
+    who, hands = view.identities(), hands_by_name(view)
+    yours, assumed = set(who.yours), view.engine.notes.assumed_names()
+    known = yours.intersection(hands).union(who.owners)
+    is_open = {*who.unasked, *assumed}
+    if not who.has_said_who and who.persons(who.yours)[1:]:
+        # A form that is sent off as it stands must not make a friend the user.
+        yours = set(max(who.persons(who.yours), key=lambda p: sum(hands[name] for name in p)))
+    covered = {name.site for name in known}
+    most_first = sorted({*hands, *known}, key=lambda name: (-hands[name], name))
+    guesses = [name for name in most_first if name.site not in covered][:_MOST_GUESSES]
+    return [
+        Candidate(*name, hands[name], name in who.owners, name in yours, name in is_open)
+        for name in (*(name for name in most_first if name in known), *guesses)
+    ]
 
-    def question(sql: Sql) -> list[Candidate]:
-        rows = sql.run(f"""
-            select s.site, s.player, coalesce(sum(s.hands), 0)::bigint as played,
-                bool_or(s.hero) as owns_histories, bool_or({sql.column(FIELDS["you"])}) as is_you
-            from {sql.table("totals")} s where not s.anonymous group by s.site, s.player
-            qualify owns_histories or is_you or not bool_or(owns_histories or is_you) over ()
-                and row_number() over (order by played desc, s.player) <= {_MOST_CANDIDATES}
-            order by played desc, s.site, s.player""")
-        return [Candidate(*row.values()) for row in rows.to_pylist()]
 
-    return view.ask(question, ALWAYS)
-
-
-def other_names(view: View, name: Name) -> list[Name]:
-    """Those that the user has noted as the same person's."""
-    people = view.identities().people
-    return [other for other in people if other != name and people[other] == people.get(name)]
+def shared_hands(view: View, person: Person) -> list[SharedHands]:
+    """Nobody takes two seats, so any is a sign that the names are two people's."""
+    each_alone, found = View(view.engine).narrowed(aliases=False), []
+    for first, second in combinations(person, 2):
+        if first.site == second.site:
+            both = is_one_of("player", first.in_full), is_one_of("opponent", second.in_full)
+            hands = each_alone.count(each_alone.where(*both).filter.situation)
+            found += [SharedHands(first, second, hands)] * bool(hands)
+    return found

@@ -1,6 +1,6 @@
 """How a player plays one game for one currency, beside everyone else who plays it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -21,6 +21,7 @@ from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
 from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample, whose
 from histools.stats.tally import RunningSum, labelled, tally
 from histools.study.list_sums import SITE_IF_UNKNOWN
+from histools.study.people import one_person
 from histools.study.results import AllInLuck, Course, courses
 from histools.study.statistics import sums
 
@@ -33,7 +34,7 @@ class Details:
     """What takes a pass over the hands."""
 
     analyses: dict[str, pd.DataFrame]
-    # Each name is compared with the others by itself.
+    # Names that are kept apart are each compared with the others.
     leaks: list[Leak]
     # Of the name that has most hands.
     sample: Sample
@@ -49,7 +50,7 @@ class Profile:
     currency: str
     # Empty unless the currency is unknown.
     site: str
-    # Those that the player used here, the most used first.
+    # The labels of the rows that it adds up, the most played first.
     names: list[Name]
     # The standard set, for the player and for everyone else in that game.
     own: "pd.Series[Any]"
@@ -79,7 +80,7 @@ class Survey(NamedTuple):
 
 def whole_field(view: View) -> View:
     """Players are compared with everyone, whomever the filter chooses."""
-    return view.narrowed(players=(), hero=False, aliases=False)
+    return view.narrowed(players=(), hero=False)
 
 
 def survey(view: View) -> Survey:
@@ -89,10 +90,7 @@ def survey(view: View) -> Survey:
 
 def profiles(view: View, *, in_detail: bool = False) -> list[Profile]:
     """Of the chosen players taken as one, or else of you: the most played game first."""
-    view = view.of_you_unless_chosen()
-    if view.filter.aliases:
-        view = view.narrowed(players=view.identities().with_aliases(view.filter.players))
-    view = view.narrowed(aliases=False)
+    view = one_person(view.of_you_unless_chosen())
     rows = _most_seen(sums(view), WHO)
     detail_pass = DetailPass(view, rows) if in_detail else None
     return as_one(view, rows, sums(whole_field(view), pooled=True), detail_pass)
@@ -166,24 +164,25 @@ def as_one(
 ) -> list[Profile]:
     """The profiles of one person, from the ``rows`` of sums of all whom the view chooses."""
     sites = rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, "")
-    by = ["s.game", "s.currency", SITE_IF_UNKNOWN]
-    return _profiles(view, rows, [rows["game"], rows["currency"], sites], by, everyone, detail_pass)
+    keys, by = [rows["game"], rows["currency"], sites], ["s.game", "s.currency", SITE_IF_UNKNOWN]
+    return _profiles(view, rows, keys, lambda _: by, everyone, detail_pass)
 
 
 def each_alone(
     view: View, rows: pd.DataFrame, everyone: pd.DataFrame, detail_pass: DetailPass | None
 ) -> list[Profile]:
     """A profile for each of these rows of sums."""
-    view = whole_field(view).narrowed(players=tuple(rows["player"].unique()))
-    keys, by = [rows[name] for name in WHO], [f"s.{name}" for name in WHO]
-    return _profiles(view, rows, keys, by, everyone, detail_pass)
+    names = map(view.names_behind(), rows["site"], rows["player"])
+    view = whole_field(view).narrowed(players=tuple(name.in_full for name in names))
+    keys, by = [rows[name] for name in WHO], [f"s.{name}" for name in GROUP]
+    return _profiles(view, rows, keys, lambda sql: [*sql.who(), *by], everyone, detail_pass)
 
 
 def _profiles(
     view: View,
     rows: pd.DataFrame,
     keys: list["pd.Series[Any]"],
-    by: list[str],
+    by: Callable[[Sql], list[str]],
     everyone: pd.DataFrame,
     detail_pass: DetailPass | None,
 ) -> list[Profile]:

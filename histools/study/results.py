@@ -1,6 +1,7 @@
 """A player's results over time. Money is added only to money of the same kind."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.money import decimal
+from histools.notes import Name
 from histools.query.filters import is_one_of
 from histools.query.groups import Groups
 from histools.query.sql import Sql
@@ -18,6 +20,7 @@ from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.stats.tally import tally
 from histools.study import tournaments
 from histools.study.list_sums import SITE_IF_UNKNOWN, sums_of_list
+from histools.study.people import one_person
 from histools.study.statistics import sums
 from histools.tournament import TournamentResult
 
@@ -88,8 +91,8 @@ class Results(NamedTuple):
 
 def results(view: View, luck: AllInLuck | None = None) -> Results:
     """Of the chosen players taken as one, or else of you. Without ``luck``, curves have none."""
-    view = view.of_you_unless_chosen()
-    rows = sums(view.narrowed(aliases=False), Groups("tournament"))
+    view = one_person(view.of_you_unless_chosen())
+    rows = sums(view, Groups("tournament"))
     in_tournament = rows.pop("g0").astype(bool)
     entered = [result for result in tournaments.results(view) if result.entries]
     settled = [result for result in entered[::-1] if result.net is not None]
@@ -101,14 +104,29 @@ def results(view: View, luck: AllInLuck | None = None) -> Results:
     )
 
 
+def tournament_returns(view: View, found: Sequence[TournamentResult]) -> pd.DataFrame:
+    """For each person, game and buy-in. A nameless summary goes with its site's one person."""
+    labels, by_person = view.labels(), defaultdict(list)
+    names = [Name(result.site, result.player or "") for result in found]
+    named = {(name.site, labels.get(name, name)) for name in names if name.player}
+    for name, result in zip(names, found, strict=True):
+        at_site = [] if name.player else [label for site, label in named if site == name.site]
+        by_person[at_site[0] if len(at_site) == 1 else labels.get(name, name)].append(result)
+    tables = [
+        tournaments.returns(own).assign(site=site, player=player)
+        for (site, player), own in by_person.items() or [(Name("", ""), [])]
+    ]
+    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+
+
 def courses(
-    view: View, by: Sequence[str], luck: AllInLuck | None = None
+    view: View, by: Callable[[Sql], Sequence[str]], luck: AllInLuck | None = None
 ) -> dict[tuple[str, ...], Course]:
-    """For each value of ``by``, which are expressions in SQL over a row ``s`` of seats."""
-    predicate, keys = view.filter.predicate(), [f"k{place}" for place in range(len(by))]
-    named = ", ".join(map(" as ".join, zip(by, keys, strict=True)))
+    """For each value of ``by``, which gives expressions in SQL over a row ``s`` of seats."""
+    predicate = view.filter.predicate()
 
     def question(sql: Sql) -> pa.Table:
+        named = ", ".join(f"{value} as key_{place}" for place, value in enumerate(by(sql)))
         lucky = sql.relation(
             hand_key=pa.array([key for key, _ in luck or ()], pa.int64()),
             seat=pa.array([seat for _, seat in luck or ()], pa.int64()),
@@ -122,6 +140,7 @@ def courses(
 
     # The engine's own sort would take twice as long as all of this.
     hands = view.ask(question, predicate).to_pandas(strings_to_categorical=True)
+    keys = [name for name in hands if name.startswith("key_")]
     return {
         tuple(map(str, key)): Course(_curve(own), _notable(own, 1), _notable(own, -1))
         for key, own in hands.groupby(keys, observed=True)
@@ -164,7 +183,7 @@ def _cash(view: View, rows: pd.DataFrame, luck: AllInLuck | None) -> list[Cash]:
     rows = rows.assign(site=rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, ""))
     games = catalogue.summarise(tally(rows.drop(columns="player"), ["currency", "site", "game"]))
     games = games.sort_values(["hands", "game"], ascending=[False, True])
-    course_of = courses(view, ["s.currency", SITE_IF_UNKNOWN], luck)
+    course_of = courses(view, lambda _: ["s.currency", SITE_IF_UNKNOWN], luck)
     others = {(s.currency, s.site): (s.hands, s.net) for s in sums_of_list(view, ["skipped"])}
     found = []
     for (currency, site), course in sorted(course_of.items()):

@@ -10,6 +10,7 @@ from histools.query.sql import Sql
 from histools.query.view import View
 from histools.query.writing import condition
 from histools.study.hands import spelt
+from histools.study.people import one_person
 
 # Where a site sorts the down cards that it shows, nothing tells which two came first.
 ORDER_UNKNOWN = "order unknown"
@@ -21,6 +22,7 @@ def scout(view: View) -> pd.DataFrame:
 
     A game in which nothing was seen has one row without a class.
     """
+    view = one_person(view)
     predicate = view.filter.predicate()
 
     def question(sql: Sql) -> tuple[pa.Table, pa.Table]:

@@ -6,9 +6,11 @@ import pandas as pd
 
 from histools.findings import VERDICTS
 from histools.model import GAME_NAMES
+from histools.notes import Name
 from histools.query.filters import is_one_of
 from histools.query.sql import Sql
 from histools.query.view import View
+from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.kept import key_of
 from histools.study.hands import list_hands
 from histools.study.statistics import standard_set
@@ -52,11 +54,20 @@ def last_seating(view: View) -> Seating | None:
         return rows
 
     rows = view.ask(question, at_site)
-    names = is_one_of("player", *(row["player"] for row in rows))
-    table = standard_set(view.where(at_site, names, is_one_of("currency", hand["currency"])))
-    figures = {row["player"]: row for row in table[table["game"] == game].to_dict("records")}
+    names = [Name(hand["site"], row["player"]) for row in rows]
+    theirs = view.narrowed(
+        players=tuple(name.in_full for name in names),
+        sites=(hand["site"],) if hand["currency"] == UNKNOWN_CURRENCY else (),
+    )
+    table = standard_set(theirs.where(is_one_of("currency", hand["currency"])))
+    behind, who = theirs.names_behind(), view.identities()
+    figures = {
+        name: row
+        for row in table[table["game"] == game].to_dict("records")
+        for name in who.person(behind(row["site"], row["player"]))
+    }
     seats = [
-        Seat(row["seat"], row["player"], row["you"], row["anonymous"], figures.get(row["player"]))
-        for row in rows
+        Seat(row["seat"], row["player"], row["you"], row["anonymous"], figures.get(name))
+        for row, name in zip(rows, names, strict=True)
     ]
     return Seating(hand, rows[0]["table_name"], game, seats)

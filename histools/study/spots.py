@@ -16,6 +16,7 @@ from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Clusters, clustered_mean, wilson
 from histools.stats.lines import ACTIONS
+from histools.study.people import one_person
 
 _ALWAYS_BY = ["game", "currency"]
 
@@ -26,10 +27,15 @@ def in_spot(view: View, text: str) -> View:
     return view.where(beside, clause)
 
 
+def whose_spot(view: View, text: str) -> View:
+    """The same hands, of one person who has been in the situation."""
+    return one_person(in_spot(view, text)).narrowed(expressions=view.filter.expressions)
+
+
 def spot(view: View, text: str, by: Names = None) -> pd.DataFrame:
     """A row for each group and action. The field is everyone whom the filter does not choose."""
     clause, beside = parse_clause(text, all_searches(view.engine.notes))
-    view = view.where(beside)
+    view = whose_spot(view, text).where(beside)
     groups = Groups(by, [*_ALWAYS_BY, "action"])
     keys = [*_ALWAYS_BY, *groups.columns]
     own = _choices(view, clause, groups, view.filter.predicate(anonymous_too=True))

@@ -11,12 +11,13 @@ from histools.query.deriving import AMOUNTS, count_names
 from histools.query.fields import FIELDS
 from histools.query.filters import Names, is_one_of, known
 from histools.query.groups import Groups, to_frame
-from histools.query.sql import Sql, is_in_totals
+from histools.query.sql import NAME_PLAYERS, Sql, is_in_totals
 from histools.query.view import View
 from histools.stats import analyses, catalogue
 from histools.stats.facts import WHO
 from histools.stats.leaks import LeakFinder, Leaks
 from histools.stats.tally import RunningSum, labelled
+from histools.study.people import one_person
 from histools.text import counted
 
 _POOLED = ["game", "currency"]
@@ -67,11 +68,24 @@ def _sums(of_count: str) -> str:
     return ", ".join(sums)
 
 
+def whose_rows(view: View, *, pooled: bool) -> View:
+    """Rows keep owners apart, unless they are pooled."""
+    return one_person(view) if pooled and view.filter.hero else view
+
+
+def _in_rows(view: View, by: Names, pooled: bool) -> View:
+    """A breakdown by site parts a person's sites. So does one by a name, which sites may share."""
+    if pooled:
+        return whose_rows(view, pooled=True)
+    fields = {field.name for field in Groups(by).fields}
+    return view.narrowed(apart="site") if fields & {"site", *NAME_PLAYERS} - {"player"} else view
+
+
 def standard_set(view: View, by: Names = None, *, pooled: bool = False) -> pd.DataFrame:
     """The most-seen come first."""
     who = _POOLED if pooled else WHO
     groups = Groups(by, who)
-    table = catalogue.summarise(sums(view, groups, pooled=pooled))
+    table = catalogue.summarise(sums(_in_rows(view, by, pooled), groups, pooled=pooled))
     table["rarity"] = -table.groupby(who)["hands"].transform("sum")
     return groups.labelled(table, ["rarity", *who]).drop(columns="rarity")
 
@@ -83,7 +97,7 @@ def analysis(view: View, name: str, by: Names = None, *, pooled: bool = False) -
     # A group's values may be missing or of any type, so a number stands in for them.
     numbers: dict[tuple[Any, ...], int] = {}
     total, unrecorded = RunningSum([*who, "group", *chosen.keys]), RunningSum(who)
-    for facts, values in view.labelled(groups, pooled=pooled):
+    for facts, values in _in_rows(view, by, pooled).labelled(groups, pooled=pooled):
         rows = chosen.rows(facts).assign(group=0)
         if groups.fields:
             group = [numbers.setdefault(v, len(numbers)) for v in values.itertuples(False, None)]
@@ -102,12 +116,17 @@ def analysis(view: View, name: str, by: Names = None, *, pooled: bool = False) -
     return groups.labelled(table.drop(columns="group"), who)
 
 
+def at_least(table: pd.DataFrame, hands: int) -> pd.DataFrame:
+    return table[table["hands"] >= hands].reset_index(drop=True)
+
+
 def regulars(view: View, least_hands: int) -> View:
     """Only the players who have so many hands in some game."""
     if not least_hands:
         return view
-    table = sums(view.narrowed(aliases=False))
-    names = sorted(set(table.loc[table["hands"] >= least_hands, "player"]))
+    table, behind = sums(view), view.names_behind()
+    rows = table.loc[table["hands"] >= least_hands, WHO[:2]].itertuples(False, None)
+    names = sorted({behind(*row).in_full for row in rows})
     return view.where(is_one_of("player", *names, text=f"{counted(least_hands, 'hand')} or more"))
 
 

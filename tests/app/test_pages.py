@@ -151,7 +151,7 @@ def test_names_are_joined_and_parted(app, save):
     assert "Did you mean Cy" in app.post(names, 400, same_as="Cyy").text
     app.post(names, same_as="Cy")
     assert "3 hands;" in app.page("/player", at="pokerstars", name="Bob", aliases="yes")
-    assert len(rows_in(app.page("/players", aliases="yes"))) == 2
+    assert len(rows_in(app.page("/players"))) == 2
     app.post(names, part="pokerstars:Cy")
     assert len(rows_in(app.page("/players", aliases="yes"))) == 3
 

@@ -25,7 +25,8 @@ FILTERS = [
     ({"kind": "cash", "illegal": "yes"}, ["--cash", "--include-illegal"]),
     ({"kind": "tournament"}, ["--tournament"]),
     ({"stakes": "1/2", "dealt_in": "2-6"}, ["--stakes", "1/2", "--players", "2-6"]),
-    ({"player": "Bob", "aliases": "yes"}, ["--player", "Bob", "--aliases"]),
+    ({"player": "pokerstars:Bob", "aliases": "yes"}, ["--player", "pokerstars:Bob", "--aliases"]),
+    ({"aliases": "no"}, ["--no-aliases"]),
     ({"where": ["vpip", "door > 9 or showdown"]}, ["--where", "vpip and (door > 9 or showdown)"]),
 ]
 

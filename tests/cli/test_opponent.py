@@ -71,8 +71,8 @@ def test_fields_name_the_others_by_what_passed_between_you(evening):
 def test_joined_names_are_told_of_and_counted_as_one(evening):
     run("note", "player", "Bob", "steals", "a", "lot")
     assert "who is also Bob" in run("note", "player", "Dee", "--same-as", "Bob").stdout
-    apart = run("scout", "Dee")
-    assert "their hands as Bob; --aliases" in apart.stderr and "steals a lot" in apart.stdout
+    apart = run("scout", "Dee", "--no-aliases")
+    assert "their hands as Bob at PokerStars" in apart.stderr and "steals a lot" in apart.stdout
     assert met("Dee", aliases=True)[0].together == 4
     assert len(rows("hands", "--against", "Dee", "--aliases")) == 1
     assert "Stud (USD): 4 hands" in run("leaks", "--player", "Dee", "--aliases").stdout
@@ -82,8 +82,8 @@ def test_joined_names_are_told_of_and_counted_as_one(evening):
 def test_several_owners_get_one_remark_and_only_where_the_answer_has_their_hands(save):
     owners = save(write(TWO, WALK, hero="Bob"), SHOWDOWN, write(TWO, WALK, hero="Ann"))
     run("import", owners, SITES / "fulltilt.txt", SITES / "winamax.txt")
-    assert run("hands").stderr.count("At PokerStars, Ann and Bob each own") == 1
-    assert "count as you" not in run("hands", "--until", "2024").stderr
+    assert run("hands").stderr.count("each own histories") == 1
+    assert "each own" not in run("hands", "--site", "winamax").stderr
 
 
 def test_notes_that_cannot_be_written_say_why(evening, monkeypatch):

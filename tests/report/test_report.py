@@ -124,7 +124,10 @@ def test_the_game_that_lost_most_is_judged_under_all_your_names(save, tmp_path):
         *(write(TWO, ANN_WINS, hero="Ann") for _ in range(3)),
         write(TWO, "Bob bring 3, Ann fold", hero="Ann", game="razz"),
     ]
-    assert "You lost most in Razz, −$1 ." in words(report(tmp_path, save(*hands)))
+    run("import", save(*hands))
+    for name in ("Ann", "Anna"):
+        run("note", "player", name, "--me")
+    assert "You lost most in Razz, −$1 ." in words(report(tmp_path))
 
 
 def test_other_games_count_toward_sessions_alone(save, tmp_path):

@@ -54,7 +54,7 @@ def test_python_and_json_give_the_same_notes_and_replace_deletes_in_both(save):
 
 def test_a_friends_files_do_not_make_them_you(save):
     run("import", save(at("12:00:00"), write(TWO, WALK, hero="Bob"), STEAL))
-    assert "all count as you" in run("hands").stderr
+    assert "are not added up" in run("hands").stderr
     histools.open_store().note_player("Ann", me=True)
     assert [row["player"] for row in rows("hands")] == ["Ann"] * 3
     assert {row["player"]: row["hero"] for row in rows("stats")} == {"Ann": True, "Bob": False}
@@ -63,12 +63,12 @@ def test_a_friends_files_do_not_make_them_you(save):
     assert [row["player"] for row in rows("hands")] == ["Bob"] * 3
 
 
-def test_aliases_join_rows_only_when_asked(save):
+def test_joined_names_are_one_row_unless_they_are_parted(save):
     run("import", save(site_text("pokerstars"), site_text("fulltilt").replace("Bob", "Rob")))
-    run("note", "player", "Rob", "calls too much", "--same-as", "Bob")
-    assert [row["hands"] for row in rows("stats", "--player", "Rob")] == [1]
-    for more in ([], ["--analysis", "cost"]):
-        (row,) = rows("stats", "--player", "Rob", "--aliases", *more)
+    run("note", "player", "Rob", "calls too much", "--same-as", "pokerstars:Bob")
+    assert [row["hands"] for row in rows("stats", "--player", "Rob", "--no-aliases")] == [1]
+    for more in ([], ["--aliases"], ["--analysis", "cost"]):
+        (row,) = rows("stats", "--player", "Rob", *more)
         assert (row["site"], row["player"], row["hands"]) == ("fulltilt+pokerstars", "Bob", 2)
     assert len(rows("hands", "--where", "opponent = Bob", "--aliases")) == 2
     assert len(rows("hands", "--where", "rival = Bob", "--aliases")) == 2

@@ -5,7 +5,8 @@ from tests.handwriting import SHOWDOWN, STEAL, TWO, at
 
 
 def test_scouting_says_how_many_hands_stayed_hidden(save):
-    path = save(SHOWDOWN, STEAL, site_text("fulltilt"))
+    run("import", path := save(SHOWDOWN, STEAL, site_text("fulltilt")))
+    run("note", "player", "fulltilt:Bob", "--same-as", "Bob")
     found = rows("scout", "Bob", path)
     assert [(r["starting_hand"], r["n"], r["hands"], r["hidden"]) for r in found] == [
         ("split pair AA-TT", 1, 3, 1),

@@ -29,6 +29,7 @@ def listing() -> ResponseReturnValue:
     sums = sums_of_list(view, _verdicts(view))
     page = Paging.of(sum(each.hands for each in sums))
     table = list_hands(view, sort, page.size, skip=page.skip, verdicts=_verdicts(view))
+    searches, former = room().notes.searches(), room().notes.former_searches()
     return render(
         "hands.html",
         rows=records(table),
@@ -36,7 +37,8 @@ def listing() -> ResponseReturnValue:
         page=page,
         sort=sort,
         names_players=not view.filter.hero,
-        searches=room().notes.searches(),
+        searches=searches,
+        forgotten={name: text for name, text in former.items() if name not in searches},
         ready_made=READY_MADE,
         remarks=remarks(view, is_empty=table.empty),
     )

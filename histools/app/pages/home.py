@@ -4,15 +4,20 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
-from histools.app.context import choice, chosen, patient, render
+from histools.app.context import choice, chosen, patient, pinned, render
 from histools.app.remarks import remarks
 from histools.present import gallery
 from histools.present.charts import Panel
 from histools.present.wording import records
+from histools.query.view import View
 from histools.study import sessions
 from histools.study.results import Cash, Prizes, results
 
 pages = Blueprint("home", __name__)
+
+
+def _whose() -> View:
+    return chosen(choice().but(everyone=None))
 
 
 def _name(money: Cash | Prizes) -> str:
@@ -20,9 +25,9 @@ def _name(money: Cash | Prizes) -> str:
     return f"{money.currency}-{kind}"
 
 
-def _hands_of(money: Cash | Prizes) -> Choice:
+def _hands_of(money: Cash | Prizes, view: View) -> Choice:
     if isinstance(money, Prizes):
-        return choice().but(kind="tournament")
+        return pinned(view).but(kind="tournament")
     site = money.site or choice().all("site")
     return choice().but(kind="cash", currency=money.currency, site=site)
 
@@ -30,10 +35,10 @@ def _hands_of(money: Cash | Prizes) -> Choice:
 @pages.get("/")
 @patient
 def overview() -> ResponseReturnValue:
-    view = chosen().of_you_unless_chosen()
+    view = _whose()
     found = results(view)
     every: list[Cash | Prizes] = [*found.cash, *found.prizes]
-    monies = {_name(money): (money, _hands_of(money)) for money in every}
+    monies = {_name(money): (money, _hands_of(money, view)) for money in every}
     wanted = request.args.get("money", "")
     shown = wanted if wanted in monies else next(iter(monies), None)
     money = monies[shown][0] if shown else None
@@ -57,7 +62,7 @@ def _curve(money: Cash | Prizes) -> Panel:
 @pages.get("/home/last-session")
 @patient
 def last_session() -> ResponseReturnValue:
-    found = sessions.last_session(chosen().of_you_unless_chosen())
+    found = sessions.last_session(_whose())
     tables = (found.totals, found.games, found.losses) if found else None
     totals, by_game, losses = map(records, tables) if tables else ([], [], [])
     return render("last_session.html", totals=totals, by_game=by_game, losses=losses)
@@ -66,7 +71,5 @@ def last_session() -> ResponseReturnValue:
 @pages.get("/home/sessions")
 @patient
 def recent_sessions() -> ResponseReturnValue:
-    table = sessions.sessions(
-        chosen().of_you_unless_chosen(), gallery.MOST_SESSIONS, with_luck=False
-    )
+    table = sessions.sessions(_whose(), gallery.MOST_SESSIONS, with_luck=False)
     return render("recent_sessions.html", panel=gallery.sessions(table, request.args["currency"]))

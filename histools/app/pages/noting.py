@@ -6,11 +6,12 @@ from flask.typing import ResponseReturnValue
 from histools.app.context import choice, render, room
 from histools.errors import HistoolsError
 from histools.notes import HandRef, Name
-from histools.query.language import check_search_name, parse_expression
-from histools.query.searches import all_searches
+from histools.query import searches
+from histools.query.language import check_search_name
 from histools.query.view import View
+from histools.study import annotating
 from histools.study.hands import find_hand
-from histools.study.people import find_player
+from histools.study.people import find_other_name
 
 pages = Blueprint("noting", __name__)
 
@@ -50,18 +51,15 @@ def note_player() -> ResponseReturnValue:
 
 @pages.post("/player/names")
 def identify() -> ResponseReturnValue:
-    name, notes, form = _player(), room().notes, request.form
-    if "me" in form:
-        notes.set_me(name, form["me"] == "yes")
+    name, view, form = _player(), View(room().engine), request.form
+    if form.get("me") == "yes":
+        annotating.claim(view, name, keep=annotating.passes_for_you(view, name))
+    elif "me" in form:
+        room().notes.set_me(name, False)
     elif "part" in form:
-        site, _, player = form["part"].partition(":")
-        notes.part(Name(site, player))
+        annotating.part(view, Name.parse(form["part"]) or name)
     else:
-        others = {*find_player(View(room().engine), form["same_as"].strip())} - {name}
-        if not others:
-            raise HistoolsError("Give another name of the same person.")
-        for other in sorted(others):
-            notes.join(other, name)
+        annotating.join(view, find_other_name(view, form["same_as"].strip(), [name]), name)
     return redirect(url_for("players.profile", at=name.site, name=name.player), 303)
 
 
@@ -71,14 +69,21 @@ def save_search() -> ResponseReturnValue:
     name = check_search_name("-".join(request.form["name"].split()))
     if name in notes.searches():
         raise HistoolsError(f"You have a search called {name}. Forget it first, or name this anew.")
-    others = {key: text for key, text in all_searches(notes).items() if key != name}
-    parse_expression(wanted.expression, others)
-    notes.save_search(name, wanted.expression)
+    searches.save_search(notes, name, wanted.expression)
     return redirect(wanted.only_whose().hands(name), 303)
 
 
 @pages.post("/searches/forget")
 def forget_search() -> ResponseReturnValue:
     name = request.form["name"]
-    room().notes.save_search(name, None)
-    return redirect(choice().without("where", name).hands(), 303)
+    searches.save_search(room().notes, name, None)
+    return redirect(choice().without("where", name).link("hands.listing", forgot=name), 303)
+
+
+@pages.post("/searches/restore")
+def restore_search() -> ResponseReturnValue:
+    name = request.form["name"]
+    # A form that is sent twice must not undo its own work.
+    if name not in room().notes.searches():
+        searches.restore_search(room().notes, name)
+    return redirect(choice().only_whose().hands(name), 303)

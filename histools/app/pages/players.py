@@ -6,14 +6,14 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
 from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
-from histools.app.remarks import remarks
+from histools.app.remarks import explained, remarks
 from histools.errors import HistoolsError
 from histools.notes import Name
 from histools.present import gallery
 from histools.present.wording import records
-from histools.study import profiles, statistics
-from histools.study.meetings import meetings
-from histools.study.people import other_names
+from histools.study import annotating, profiles, statistics
+from histools.study.caveats import passed_over, whose
+from histools.study.meetings import meetings, your_side
 from histools.study.profiles import Profile
 from histools.study.scouting import began_with, scout
 
@@ -27,23 +27,28 @@ _ORDERS = ("player", "game", "hands", "net", "bb_per_100", *_RATES)
 @patient
 def listing() -> ResponseReturnValue:
     view, sort = chosen(yours=False), request.args.get("sort") or "hands"
-    everyone, notes = statistics.standard_set(view), room().notes.players()
-    table = everyone
+    everyone, who, behind = statistics.standard_set(view), view.identities(), view.names_behind()
+    table, notes = everyone, view.narrowed(aliases=True).identities().notes_by_name()
     if sought := request.args.get("find", "").strip().casefold():
         in_notes = {name for name, note in notes.items() if sought in note.text.casefold()}
-        names = zip(table["site"], table["player"], strict=True)
-        table = table.loc[[sought in name[1].casefold() or name in in_notes for name in names]]
+        people = map(who.person, map(behind, table["site"], table["player"]))
+        table = table.loc[
+            [any(sought in n.player.casefold() or n in in_notes for n in p) for p in people]
+        ]
     page = Paging.of(len(table))
     return render(
         "players.html",
         rows=records(_sorted(table, sort).iloc[page.rows]),
-        people=len(table.drop_duplicates(["site", "player"])),
+        people=len({*map(behind, table["site"], table["player"])}),
         page=page,
         sort=sort,
         rates=_RATES,
         notes=notes,
-        aliases=view.identities().people,
-        remarks=remarks(view, is_empty=everyone.empty),
+        behind=behind,
+        person=who.person,
+        remarks=remarks(view, is_empty=everyone.empty)._replace(
+            who=list(whose(view.of_you_unless_chosen()))
+        ),
     )
 
 
@@ -62,9 +67,7 @@ def _name() -> Name | None:
 
 def _theirs() -> Choice:
     name, wanted = _name(), choice().but(everyone=None)
-    if name is None:
-        return wanted
-    return wanted.but(player=name.player, site=None if wanted.all("aliases") else name.site)
+    return wanted.but(player=name.in_full) if name else wanted
 
 
 def _key(profile: Profile) -> str:
@@ -86,13 +89,16 @@ def _hands_of(profile: Profile) -> Choice:
 def profile() -> ResponseReturnValue:
     name, view = _name(), chosen(_theirs())
     found = profiles.profiles(view)
-    shown = _shown(found)
+    shown, who = _shown(found), view.narrowed(aliases=True).identities()
     return render(
         "player.html",
         name=name,
-        note=room().notes.players().get(name) if name else None,
-        is_you=name is None or name in view.your_names(),
-        other_names=other_names(view, name) if name else [],
+        notes=room().notes.players(),
+        is_you=name is None or name in who.yours,
+        has_said_who=who.has_said_who,
+        passes_for_you=name and annotating.passes_for_you(view, name),
+        other_names=[other for other in who.person(name) if other != name] if name else [],
+        doubts=list(map(explained, annotating.doubts(view, name))) if name else [],
         tabs={_key(each): each for each in found},
         profile=shown,
         whose=shown and _hands_of(shown),
@@ -106,8 +112,15 @@ def profile() -> ResponseReturnValue:
 @patient
 def between() -> ResponseReturnValue:
     """The address chooses one opponent, game and currency."""
-    found, name = meetings(chosen()), request.args["player"]
-    return render("between.html", found=found, name=name, yours=choice().but(player=None))
+    view = chosen()
+    you = your_side(view)
+    return render(
+        "between.html",
+        found=meetings(view),
+        name=view.filter.players[0] if view.filter.players else request.args["player"],
+        yours=choice().but(player=list(you.filter.players)),
+        doubts=[doubt.statement for doubt in passed_over(you)],
+    )
 
 
 @pages.get("/player/showdowns")

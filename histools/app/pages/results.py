@@ -7,10 +7,12 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
-from histools.app.context import Paging, chosen, patient, render, room
-from histools.app.remarks import remarks, without_commands
+from histools.app.context import Paging, chosen, in_rows, patient, render, room
+from histools.app.remarks import Remarks, explained, remarks
 from histools.present.wording import records
 from histools.study import seating, sessions, tournaments
+from histools.study.caveats import whose, why_no_tournament
+from histools.study.results import tournament_returns
 
 pages = Blueprint("results", __name__)
 
@@ -39,20 +41,24 @@ def list_sessions() -> ResponseReturnValue:
 @pages.get("/tournaments")
 @patient
 def list_tournaments() -> ResponseReturnValue:
-    view, all_games = chosen(), "all_games" in request.args
+    view, all_games = in_rows(), "all_games" in request.args
     found = tournaments.results(view, all_games=all_games)
     group, table = request.args.get("group"), _grouped(tournaments.as_table(found))
+    returns = _grouped(tournament_returns(view, found))
     table = table[table["group"] == group] if group else table
     page = Paging.of(len(table))
     return render(
         "tournaments.html",
         rows=records(table.iloc[page.rows]),
-        returns=records(_grouped(tournaments.returns(found))),
+        returns=records(returns),
+        has_several=len(returns.drop_duplicates(["site", "player"])) > 1,
+        behind=view.names_behind(),
         group=group,
         hands=tournaments.hands_by_tournament(view),
         page=page,
         all_games=all_games,
-        why_none="" if found else without_commands(tournaments.why_none(view, all_games=all_games)),
+        why_none="" if found else explained(why_no_tournament(view)),
+        remarks=Remarks([], "", list(whose(view))),
     )
 
 
@@ -73,5 +79,5 @@ def table() -> ResponseReturnValue:
         seating=seating.last_seating(view),
         totals=[row for row in newest if row["session"] == newest[0]["session"]],
         unfiltered=Choice({}),
-        notes=room().notes.players(),
+        notes=view.identities().notes_by_name(),
     )

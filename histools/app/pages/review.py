@@ -6,13 +6,14 @@ from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
 from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
-from histools.app.remarks import REMEDIES, remarks
+from histools.app.remarks import REMEDIES, Remarks, remarks
 from histools.present.wording import records
 from histools.query.view import View
 from histools.query.writing import condition
 from histools.stats.leaks import hands_behind, no_leaks_because
 from histools.store.kept import label
 from histools.study import statistics
+from histools.study.caveats import whose
 from histools.study.hand_odds import CLOSE_THE_CLIENT
 from histools.study.hands import list_hands
 from histools.study.review import Review, review, workers_for
@@ -72,7 +73,7 @@ def brief() -> ResponseReturnValue:
     if found.decisions.empty and "session" in request.args:
         times = list_hands(chosen(), top=_RECENT_HANDS)["time"].dropna()
         if len(times) > found.hands:
-            wanted = choice().but(condition("date", f"{times.min():%Y-%m-%dT%H:%M}", ">="))
+            wanted = choice().but(condition("date", f"{times.min():%Y-%m-%dT%H:%M}Z", ">="))
             found, is_wider = _reviewed(chosen(wanted), _RECENT), True
     rows = records(found.decisions[:_IN_BRIEF])
     return render(
@@ -98,6 +99,8 @@ def differences() -> ResponseReturnValue:
     largest = max(found.samples.values(), default=None)
     return render(
         "leaks.html",
+        behind=view.names_behind(),
+        remarks=Remarks([], "", list(whose(view))),
         leaks=[(leak, hands_behind(leak)) for leak in found.found],
         why_none=no_leaks_because(largest) if largest else "There are no hands to compare.",
     )

@@ -6,6 +6,9 @@ from markupsafe import Markup
 
 from histools.app.context import render, room
 from histools.notes import Name
+from histools.query.view import View
+from histools.study.annotating import doubts
+from histools.study.caveats import SatTogether
 from histools.study.people import candidates
 
 pages = Blueprint("you", __name__)
@@ -13,18 +16,34 @@ pages = Blueprint("you", __name__)
 
 def question() -> Markup:
     """The form, as markup for a page to include. Empty while there is nobody to ask about."""
-    here = room()
+    if not room().hands_state():
+        return Markup()
+    view = room().view()
+    who = view.identities()
     form = render(
         "you.html",
-        candidates=candidates(here.view()) if here.hands_state() else [],
-        is_settled=any(note.me is not None for note in here.notes.players().values()),
+        candidates=candidates(view),
+        has_said_who=who.has_said_who,
+        doubts=_doubts(view),
     )
     return Markup(form)
 
 
+def _doubts(view: View) -> list[SatTogether]:
+    who = view.identities()
+    return doubts(view, who.yours[0]) if who.has_said_who else []
+
+
+@pages.get("/import/you")
+def ask() -> ResponseReturnValue:
+    return render("owners.html", question=question())
+
+
 @pages.post("/import/you")
 def answer() -> ResponseReturnValue:
-    mine = request.form.getlist("mine")
-    names = filter(None, map(Name.parse, request.form.getlist("name")))
+    mine, view = request.form.getlist("mine"), View(room().engine)
+    # A name that was only offered needs no word that it is somebody else's.
+    names = filter(None, map(Name.parse, [*request.form.getlist("name"), *mine]))
     room().notes.say_who({name: name.in_full in mine for name in names})
-    return redirect(url_for("home.overview"), 303)
+    is_doubtful = _doubts(view)
+    return redirect(url_for(".ask" if is_doubtful else "home.overview"), 303)

@@ -1,6 +1,6 @@
 """Auditing a whole game: the stacks, the deal, the pairs of players, and one player's luck."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -117,10 +117,15 @@ def _test_the_deal(
 
 
 def _luck(view: View, evidence: Evidence, timeline: Timeline) -> Iterator[Luck]:
-    people: dict[str | None, list[int]] = defaultdict(list)
+    """Of each chosen person, or else of each who may be the user."""
+    who, people = view.identities(), defaultdict(list)
+    is_you = not view.filter.players
     for player in evidence.subjects.tolist():
-        people[timeline.players.names[player].player if view.filter.players else None].append(
-            player
-        )
-    for name, players in people.items():
-        yield weigh_luck(name, players, evidence.deals, evidence.all_ins)
+        name = who.person(timeline.players.names[player])[0]
+        people[None if is_you and who.has_said_who else name].append(player)
+    uses = Counter(name.player for name in people if name)
+    for first, players in people.items():
+        called = None
+        if first and not (is_you and len(people) == 1):
+            called = first.player if uses[first.player] == 1 else first.in_full
+        yield weigh_luck(called, players, evidence.deals, evidence.all_ins)

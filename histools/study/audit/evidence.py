@@ -57,7 +57,7 @@ def gather(view: View, timeline: Timeline) -> Evidence:
 
 
 def _batches(view: View, timeline: Timeline) -> Iterator[Evidence]:
-    for facts in view.narrowed(include_illegal=False).facts(every_column=True):
+    for facts in view.narrowed(include_illegal=False, apart="player").facts(every_column=True):
         if not view.filter.chooses_players:
             facts.selected = facts.seat("hero")
         hands, players = timeline.rows_of(facts.hands["hand_key"]), _players(facts, timeline)
