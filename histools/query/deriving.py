@@ -6,10 +6,8 @@ share their hundred small counts with many others, so each names its row of ``ta
 games' all-ins. Rows lie in sections, so that the engine can pass over those it does not need.
 """
 
-import zlib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
@@ -58,18 +56,13 @@ AMOUNTS = {
 _ONLY_IN_TOTALS = [name for name, value in AMOUNTS.items() if value != f"s.{name}"]
 # Counts of 16 bits lie four to a column, as reading a column costs the same whatever its width.
 _COUNTS_PER_WORD = 4
-_DEFINED_IN = ("query", "stats", "odds", "rules")
+# Raise a table's whenever the same batch would give it other rows. ``tests/query/test_index.py``
+# fails until then, and stores make anew only the tables whose version has changed.
+VERSIONS = {"seats": 1, "tallies": 1, "totals": 1, "decisions": 1, "luck": 1}
 
 
-@cache
-def version() -> int:
-    """A checksum of the code that defines them, which nobody can forget to raise."""
-    checksum = 0
-    for package in _DEFINED_IN:
-        for file in sorted(files(f"histools.{package}").iterdir(), key=lambda file: file.name):
-            if file.name.endswith(".py"):
-                checksum = zlib.crc32(file.read_bytes(), checksum)
-    return checksum
+def version() -> Any:
+    return VERSIONS
 
 
 @cache
