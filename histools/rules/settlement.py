@@ -52,7 +52,7 @@ def settle(
 ) -> Settlement:
     """``hands`` are of those still in, None if mucked. The rake is by default the table's."""
     game, house, chip = setup.rules, setup.house, setup.house.chip or 1
-    pots, returned = _pots(setup, put_in, list(hands))
+    pots, returned = pots_and_returned(setup, put_in, list(hands))
     pots = [pot._replace(winners=_winners(game, pot, hands)) for pot in pots]
     total = sum(pot.amount for pot in pots)
     if rake is None:
@@ -73,7 +73,7 @@ def settle(
     )
 
 
-def _pots(
+def pots_and_returned(
     setup: Setup, put_in: Sequence[Money], live: Sequence[int]
 ) -> tuple[list[Pot], list[Money]]:
     """The pots before rake, and by player what goes back unmatched."""
@@ -94,8 +94,6 @@ def _winners(
     shown = {player: cards for player in pot.eligible if (cards := hands[player])}
     if len(shown) == 1:
         return (tuple(shown),)
-    if not shown:
-        raise HistoolsError("A pot has no winner, as all who play for it have mucked.")
     if any(HIDDEN in cards for cards in shown.values()):
         raise HistoolsError("The winner is not known until every hand is shown or mucked.")
     return find_winners(game, shown)

@@ -21,7 +21,7 @@ from histools.money import Money, plain
 from histools.rules.choices import Choices
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, LAST_STREET, community_card
 from histools.rules.observation import Action, Move, Observation, Setup
-from histools.rules.settlement import Settlement, settle
+from histools.rules.settlement import Settlement, pots_and_returned, settle
 from histools.text import listed
 
 # Who is dealt a community card.
@@ -68,12 +68,12 @@ class Table:
     ) -> "Table":
         """The hand as it stood, to play on from there. ``hands`` gives cards that were hidden."""
         table = cls(seen.setup)
-        held = [seen.cards if p == seen.player else seen.shown(p) for p in range(len(seen.boards))]
+        held = [seen.shown(player) for player in range(len(seen.boards))]
         for move in seen.moves:
             table._catch_up(move.street, move.player, held, seen.community)
             table._take(move.player, move.action)
         table._catch_up(seen.street, seen.player if seen.legal else None, held, seen.community)
-        for player, cards in (hands or {}).items():
+        for player, cards in {**(hands or {}), seen.player: seen.cards}.items():
             table.reveal(player, cards)
         return table
 
@@ -271,6 +271,10 @@ class Table:
         """Give up at the showdown, so that the player's cards need not be known."""
         if not self.is_over or player not in self.live or len(self.live) == 1:
             raise HistoolsError("Only a player at a showdown can muck.")
+        pots, _ = pots_and_returned(self.setup, self.put_in, self.live)
+        gone = {player, *self._mucked}
+        if any(len(pot.eligible) > 1 and gone.issuperset(pot.eligible) for pot in pots):
+            raise HistoolsError("The last hand in a pot wins it, and is not mucked.")
         self._mucked += (player,)
 
     def settlement(self, rake: Money | None = None) -> Settlement:
