@@ -1,11 +1,12 @@
 """A range said back in words, so that a player can see whether it was read as it was meant."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 
 from histools.cards import HIDDEN, RANKS, SUIT_NAMES
+from histools.model import GAME_NAMES
 from histools.odds.matching import (
     RANK_VARIABLES,
     Best,
@@ -21,7 +22,7 @@ from histools.odds.matching import (
 from histools.odds.patterns import DOWN, Pattern
 from histools.odds.ranges import typed_range
 from histools.odds.spans import ACE_RULES, ace_rule
-from histools.text import listed
+from histools.text import listed, shortened
 
 _IN_ORDER = "two three four five six seven eight nine ten jack queen king ace"
 _NAMES = dict(zip(RANKS, _IN_ORDER.split(), strict=True))
@@ -43,6 +44,21 @@ def range_in_words(text: str, game: str) -> str:
 
 def pattern_in_words(pattern: Pattern, game: str) -> str:
     return _Speaker(ace_rule(game)).hand(pattern.root)
+
+
+def ranges_in_words(patterns: Mapping[str, Pattern], games: Sequence[str]) -> list[str]:
+    """A sentence for each named player's range, or one for each game where its meaning differs."""
+    sentences = []
+    for name, pattern in patterns.items():
+        meanings = {game: pattern_in_words(pattern, game) for game in games}
+        if len(set(meanings.values())) == 1:
+            sentences.append(f"The range for {shortened(name)} is {meanings[games[0]]}.")
+        else:
+            sentences += [
+                f"In {GAME_NAMES[game]}, the range for {shortened(name)} is {words}."
+                for game, words in meanings.items()
+            ]
+    return sentences
 
 
 class _Speaker:

@@ -8,6 +8,7 @@ from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import parse_ranges
 from histools.odds.prices import Price, can_be_priced
+from histools.odds.range_words import ranges_in_words
 from histools.query.view import View
 from histools.referee.result import Replay
 from histools.referee.wording import player_named
@@ -68,9 +69,10 @@ def hand_odds(
         assumptions = background.assumptions(RakeGroup.of(hand), hand.game or "", names, patterns)
     found = decisions(replay, assumptions, players=players, samples=samples)
     narrator = Narrator(replay, patterns)
+    notes = _notes(replay, found, assumptions.rake, why_only_prices)
     return HandOdds(
         {decision.step: _told(decision, narrator) for decision in found},
-        [*_unused(replay, found, given), *_notes(replay, found, assumptions.rake, why_only_prices)],
+        [*ranges_in_words(patterns, [hand.game or ""]), *_unused(replay, found, given), *notes],
     )
 
 

@@ -11,9 +11,11 @@ import pyarrow as pa
 
 from histools.cards import spell
 from histools.odds import mistakes
+from histools.odds.equity import EQUITY_GAMES
 from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import Pattern, parse_ranges
+from histools.odds.range_words import ranges_in_words
 from histools.progress import ProgressDisplay, no_display
 from histools.query.sql import Sql
 from histools.query.view import View
@@ -54,6 +56,8 @@ class Review:
     unjudged: dict[str, int]
     # How many of those judged rest on cards that came to light only at a showdown.
     shown_later: int
+    # The ranges that were given, said back.
+    ranges: list[str]
 
     def __repr__(self) -> str:
         return f"<Review: {self.summary}>"
@@ -68,7 +72,7 @@ class Review:
                 f"For {self.shown_later:,} of those judged, the cards were seen at a showdown. "
                 "That is a biased sample, with hardly any folds."
             )
-        return notes
+        return self.ranges + notes
 
     @property
     def costliest_habit(self) -> str:
@@ -100,6 +104,7 @@ class _Found(NamedTuple):
     rows: list[dict[str, object]]
     # Calls and folds by why they could not be judged, or else as _OWN or _SHOWN.
     reasons: Counter[str]
+    games: set[str | None]
 
 
 def review(
@@ -116,18 +121,21 @@ def review(
     chosen = _chosen_seats(view)
     rows: list[dict[str, object]] = []
     reasons: Counter[str] = Counter()
+    games: set[str | None] = set()
     with display("Reviewing hands", len(chosen)) as progress:
         tasks = _tasks(view, chosen, patterns)
         for hands, found in (workers or Workers()).run(_review_hands, tasks, lambda task: task):
             rows += found.rows
             reasons += found.reasons
+            games |= found.games
             progress(len(hands))
     table = pa.Table.from_pylist(rows, pa.schema(_COLUMNS)).to_pandas()
     order = {"certain": False, "cost_bb": False, "label": True, "step": True}
     table = table.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
     own, shown = reasons.pop(_OWN, 0), reasons.pop(_SHOWN, 0)
     unjudged = dict(reasons.most_common())
-    return Review(table, _habits(table), len(chosen), own + shown, unjudged, shown)
+    said = ranges_in_words(patterns, [game for game in EQUITY_GAMES if game in games])
+    return Review(table, _habits(table), len(chosen), own + shown, unjudged, shown, said)
 
 
 def workers_for(
@@ -182,9 +190,10 @@ def _tasks(view: View, chosen: pa.Table, ranges: Mapping[str, Pattern]) -> Itera
 
 
 def _review_hands(hands: list[_Hand]) -> _Found:
-    found = _Found([], Counter())
+    found = _Found([], Counter(), set())
     for readings, seats, assumptions in hands:
         for key, replay in kept.replays_of(readings):
+            found.games.add(replay.hand.game)
             players = [p for p in replay.dealt_in if replay.hand.seats[p].number in seats]
             for verdict in mistakes.verdicts(replay, players, assumptions):
                 basis = _OWN if verdict.player in replay.holes_dealt else _SHOWN

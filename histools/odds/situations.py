@@ -1,3 +1,0 @@
-"""Moved to ``referee.wording``."""
-
-from histools.referee.wording import player_named as player_named
