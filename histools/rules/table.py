@@ -34,6 +34,7 @@ class Table:
     __slots__ = (
         "_choices",
         "_due",
+        "_face_up",
         "_mucked",
         "cards",
         "community",
@@ -47,7 +48,8 @@ class Table:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.live = tuple(p for p in range(len(setup.stacks)) if p not in setup.sat_out)
-        most = len(DECK) // setup.rules.cards_by(LAST_BOARD_STREET)
+        self._face_up = slice(setup.rules.hole_cards, setup.rules.cards_by(LAST_BOARD_STREET))
+        most = len(DECK) // self._face_up.stop
         if not 2 <= len(self.live) <= most:
             raise HistoolsError(f"This game is for 2 to {most} players, not {len(self.live)}.")
         # By player: the chips left to bet, and the cards in dealing order.
@@ -143,8 +145,7 @@ class Table:
         self.cards[player] = tuple(new if old == HIDDEN else old for old, new in pairs)
 
     def board(self, player: int) -> Cards:
-        game = self.setup.rules
-        return self.cards[player][game.hole_cards : game.cards_by(LAST_BOARD_STREET)]
+        return self.cards[player][self._face_up]
 
     def hand(self, player: int) -> Cards:
         """All the cards that the player can use."""
@@ -170,7 +171,7 @@ class Table:
     def _begin(self, street: int) -> None:
         self.street = street
         self._choices: Choices | None = None
-        self._due = self.live
+        self._due: tuple[int, ...] = self.live
         if street == FIRST_STREET:
             count = self.setup.rules.cards_by(0)
             self._due = tuple(player for player in self.live for _ in range(count))
@@ -247,7 +248,7 @@ class Table:
             player=player,
             street=self.street,
             cards=self.cards[player],
-            boards=tuple(map(self.board, range(len(self.cards)))),
+            boards=tuple([cards[self._face_up] for cards in self.cards]),
             community=self.community,
             moves=self.moves,
             legal=self.legal if player == to_act else (),

@@ -1,12 +1,12 @@
 """Simulated players: who they are, and how they choose."""
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from random import Random
 from typing import Literal, NamedTuple
 
-from histools.cards import LOW_RANKS, Card, ace_low_rank
+from histools.cards import LOW_RANKS, Card, Cards, ace_low_rank
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET
 from histools.rules.observation import AGGRESSIVE, Action, Observation
@@ -116,12 +116,14 @@ def strength(seen: Observation) -> float:
     return own - max(0.0, max(map(_high_strength, rivals)) - 0.42) * 0.6
 
 
-def _high_strength(cards: Sequence[Card]) -> float:
+# The same boards are judged by every player, at every turn of a street.
+@lru_cache(maxsize=256)
+def _high_strength(cards: Cards) -> float:
     value = ranking.high(cards)
     kind, top = ranking.category(value), ranking.top_rank(value) / 12
     made = (0.08 + 0.26 * top, 0.46 + 0.24 * top, 0.68 + 0.14 * top)[kind] if kind < 3 else 0.9
     late = max(len(cards) - 4, 0) * (0.05 if kind < 2 else 0.02)
-    suited = max(Counter(card & 3 for card in cards).values())
+    suited = max(map([card & 3 for card in cards].count, range(4)))
     draws = 3 <= len(cards) < 7 and suited >= min(len(cards), 4)
     return max(made - late, 0.55 * draws)
 
