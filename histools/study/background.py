@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from histools.model import Hand
 from histools.money import Money
+from histools.notes import Name
 from histools.odds.outlook import Assumptions
 from histools.odds.patterns import Pattern
 from histools.odds.plays import RATES, Counts
@@ -44,7 +45,7 @@ def is_quick_to_learn(store: Store) -> bool:
     log = store.log()
     if sum(batch.size for batch in log) <= _MOST_INDEXED_AT_ONCE:
         return True
-    derived = DerivedTables(store, deriving.version())
+    derived = DerivedTables(store, deriving.VERSIONS)
     return sum(b.size for b in log if derived.find(b, "totals") is None) <= _MOST_INDEXED_AT_ONCE
 
 
@@ -57,8 +58,11 @@ class Background:
     def __init__(self, view: View, players: Collection[str] | None = None) -> None:
         self._store = view.store
         self._rakes: dict[RakeGroup, Rake] = {}
+        self._who = view.identities()
+        if players is not None:
+            players = {*players, *(name.player for name in self._who.meant(players))}
         rows = view.ask(lambda sql: _counts(sql, players), ALWAYS)
-        self._own = {(row["game"], row["site"], row["name"]): _added([row]) for row in rows}
+        self._own = {(row["game"], row["site"], row["name"]): row for row in rows}
         self._field = {
             game: _added([row for row in rows if row["game"] == game])
             for game in {row["game"] for row in rows}
@@ -67,8 +71,12 @@ class Background:
     def assumptions(
         self, group: RakeGroup, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
     ) -> Assumptions:
-        counts = {name: self._own.get((game, group.site, name), {}) for name in names}
+        counts = {name: self._counts_of(Name(group.site, name), game) for name in names}
         return Assumptions(self.rake(group), self._field.get(game, {}), counts, ranges)
+
+    def _counts_of(self, name: Name, game: str) -> Counts:
+        rows = [row for each in self._who.person(name) if (row := self._own.get((game, *each)))]
+        return _added(rows) if rows else {}
 
     def rake(self, group: RakeGroup) -> Rake:
         if group.tournament:
