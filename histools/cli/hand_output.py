@@ -57,13 +57,15 @@ def print_hand(replay: Replay, odds: "HandOdds | None" = None) -> None:
             actions.print_next(frame.words)
         else:
             if frame.kind in ("show", "pot") and previous not in ("show", "pot"):
-                click.secho("\nShowdown" if len(replay.live) > 1 else "\nResult", bold=True)
+                ending = "Showdown" if len(replay.live) > 1 else "Result"
+                click.secho("\nUnfinished" if replay.unfinished else f"\n{ending}", bold=True)
             say(f"  {frame.words}")
         for finding in frame.findings:
             click.echo(f"    ^ line {finding.line}: {headline(finding)}")
         previous = frame.kind
-    say()
-    _print_results(replay, pictures[-1])
+    if not replay.unfinished:
+        say()
+        _print_results(replay, pictures[-1])
     if odds and odds.notes:
         say()
         print_wrapped("", " ".join(odds.notes))

@@ -8,6 +8,7 @@ from histools.cli import options
 from histools.cli.loading import open_view, remark_on_answer
 from histools.cli.searching import print_hands
 from histools.cli.terminal import Column, print_table, remark, say
+from histools.model import SITE_NAMES
 from histools.text import counted, shortened
 
 if TYPE_CHECKING:
@@ -44,6 +45,11 @@ def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
         remark(
             f"The results lack {counted(unread, 'hand')} of other games that could not be counted."
         )
+    if differing := sum(map(bool, table["by_count"])):
+        remark(
+            f"In {counted(differing, 'result')}, the counts of chips differ from the typed hands, "
+            "and decide."
+        )
     if form != "table":
         write_data(table, form)
     elif len(table):
@@ -62,9 +68,10 @@ def _print_sessions(table: "pd.DataFrame") -> None:
 
     rows = table.to_dict("records")
     games = [", ".join(map(game_name, row["games"].split(", "))) for row in rows]
+    sites = table.groupby("player")["site"].nunique()
     cells = {
         "local start": [row["local_start"] for row in rows],
-        "player": [shortened(row["player"], 20) for row in rows],
+        "player": [_name(row, in_full=sites[row["player"]] > 1) for row in rows],
         "games": [
             shortened(names, 30) if names.count(",") < 2 else f"{names.count(',') + 1} games"
             for names in games
@@ -76,12 +83,18 @@ def _print_sessions(table: "pd.DataFrame") -> None:
         "an hour": money("per_hour"),
         "all-in luck": money("luck"),
     }
-    if table["player"].nunique() == 1:
+    if len(set(cells["player"])) == 1:
         del cells["player"]
     columns = [Column(name, name in ("local start", "player", "games", "money")) for name in cells]
     print_table(columns, list(zip(*cells.values(), strict=True)))
     if not table["zone_known"].all():
         remark("Where a site names no time zone, the start is as it prints it.")
+
+
+def _name(row: dict[Any, Any], *, in_full: bool) -> str:
+    """Two owners may have one name on two sites."""
+    sites = ", ".join(SITE_NAMES.get(site, site) for site in row["site"].split(", "))
+    return shortened(row["player"], 20) + (f" ({sites})" if in_full else "")
 
 
 def _print_session(session: "Session") -> None:

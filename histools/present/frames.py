@@ -125,9 +125,13 @@ class _FrameMaker:
                 self._turn_over(line, event.player, "shows")
             elif isinstance(event, Muck) and event.player in replay.live:
                 self._muck(line, event.player)
-        for player in filter(self._has_unseen_cards, replay.live):
-            self._turn_over(self.frames[-1].line, player, "held")
-        self._pay(max(line for line, _ in events))
+        last_line = max(line for line, _ in events)
+        if replay.unfinished:
+            self._add("pot", last_line, "The hand is unfinished, so nobody is paid")
+        else:
+            for player in filter(self._has_unseen_cards, replay.live):
+                self._turn_over(self.frames[-1].line, player, "held")
+            self._pay(last_line)
         self._place_findings()
         return self.frames
 
@@ -302,7 +306,7 @@ class _FrameMaker:
         pots = [frame for frame in self.frames if frame.kind == "pot"]
         for finding in self.replay.findings:
             place = self.frames[0]
-            if finding.code.startswith("payout"):
+            if finding.code.startswith(("payout", "record/unfinished")):
                 place = next((f for f in pots[::-1] if f.line == finding.line), pots[-1])
             elif finding.code.startswith("showdown") and shows:
                 place = next((frame for frame in shows if frame.line == finding.line), shows[-1])

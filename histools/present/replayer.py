@@ -98,7 +98,9 @@ def _frames(
             **(_odds(replay, decision) if decision else {}),
         }
         seats = [
-            _seat(replay, seat, is_last=is_last) if is_last or seat != old else 0
+            _seat(replay, seat, is_last=is_last and not replay.unfinished)
+            if is_last or seat != old
+            else 0
             for seat, old in zip(frame.seats, before, strict=True)
         ]
         yield {key: value for key, value in data.items() if value or value == 0} | {"seats": seats}

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from histools.notes import Name
 from histools.present.forum import anonymized
 from histools.query.view import View
 from histools.referee.result import Replay
@@ -43,7 +44,9 @@ class HiddenNames:
         pairs = zip(hand.seats, anonymized(replay).hand.seats, strict=True)
         own = {seat.name: alias.name for seat, alias in pairs}
         return {
-            other: alias for name, alias in own.items() for other in identities.with_aliases([name])
+            other.player: alias
+            for name, alias in own.items()
+            for other in identities.person(Name(hand.site, name))
         } | own
 
 

@@ -17,7 +17,9 @@ from histools.query.predicate import Comparison, Not, Predicate, all_of
 from histools.query.sql import BEGINNING, GAP_MS, Sql
 from histools.query.view import View
 from histools.study import tournaments
+from histools.study.evenings import by_count
 from histools.study.hands import list_hands
+from histools.study.people import one_person
 from histools.tournament import TournamentResult
 
 # An hourly rate from less than this says nothing.
@@ -44,6 +46,7 @@ def sessions(view: View, top: int | None = None, *, with_luck: bool = True) -> p
 
 
 def last_session(view: View, losses: int = 3) -> Session | None:
+    view = one_person(view)
     parts = _newest_parts(view, 1, with_luck=True)
     if parts.empty:
         return None
@@ -90,6 +93,7 @@ def _predicate(view: View) -> Predicate:
 
 def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
     """Those of the ``top`` newest sittings at least, read from the last days if they suffice."""
+    counts = by_count(view, _verdicts(view))
     if top:
         predicate = _predicate(view)
 
@@ -99,29 +103,32 @@ def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
             return time
 
         since = max((view.ask(newest, predicate) or 0) - top * _DAYS_A_SITTING * DAY, BEGINNING)
-        parts = _parts(view, since, with_luck)
+        parts = _parts(view, counts, since, with_luck)
         is_cut = parts["session"] < since + GAP_MS
         ends = parts[~is_cut].groupby(_SITTING)["recency"].max()
         if ends[ends > max([since + DAY, *parts.loc[is_cut, "recency"]])].nunique() >= top:
             return parts
-    return _parts(view, BEGINNING, with_luck)
+    return _parts(view, counts, BEGINNING, with_luck)
 
 
-def _parts(view: View, since: int, with_luck: bool) -> pd.DataFrame:
+def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.DataFrame:
     """A row for each game at each table in each sitting."""
     predicate = _predicate(view)
 
     def question(sql: Sql) -> pa.Table:
         luck = sql.table("luck") if with_luck else "(select -1 as row, 0::double as cents)"
+        counted = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
         return sql.run(f"""
             select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
                 s.player, coalesce(s.tournament_id, '') as tournament_id, s.table_name,
                 coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
                 max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
-                count(*) - count(s.net_cents) as unread,
+                count(*) - count(coalesce(s.net_cents, c.cents)) as unread,
+                count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
                 coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck
             from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
                 left join {luck} l on l.row = s.row
+                left join {counted} c on c.hand_key = s.hand_key and c.player = s.player
             where s.time >= {sql.bind(since)} and {sql.where(predicate)}
             group by all order by start, game""")
 
@@ -129,7 +136,7 @@ def _parts(view: View, since: int, with_luck: bool) -> pd.DataFrame:
     # A time without a zone is taken for the user's own, so that all sittings fall in one order.
     ends = zip(parts["end"], parts["zone_known"], strict=True)
     recency = [end if zone_known else end - ahead(end) for end, zone_known in ends]
-    return parts.assign(recency=np.array(recency, np.int64))
+    return parts.assign(net=parts["net"] + parts["by_count"], recency=np.array(recency, np.int64))
 
 
 def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
@@ -140,6 +147,7 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
     rows = parts.groupby(_ROW, as_index=False).agg(
         **{name: (name, _joined) for name in ("site", "player", "game")},
         **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net", "luck")},
+        **{name: (name, "sum") for name in ("counted", "by_count")},
         all_ins=("luck", "count"),
         tables=("table_name", "nunique"),
         start=("start", "min"),
@@ -165,6 +173,7 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
             "per_hour": _money(per_hour, is_money & (minutes >= _LEAST_MINUTES)),
             "luck": _money(rows["luck"].round(), rows["all_ins"] > 0),
             "session": list(map(_name, rows["session"], rows["zone_known"])),
+            "by_count": _money(rows["by_count"], rows["counted"] > 0),
         }
     )
 
