@@ -8,7 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import NamedTuple
 
-from histools.errors import HistoolsError
+from histools.errors import Advice, HistoolsError
 from histools.output import rename
 
 FOLDER = "notes-copies"
@@ -18,16 +18,6 @@ MOMENT = "%Y-%m-%dT%H%M%S.%fZ"
 _NAME = f"{MOMENT}.sqlite"
 _LATEST_KEPT, _DAYS_KEPT = 3, 5
 _PATIENCE_SECONDS = 30
-
-
-class DamagedNotesError(HistoolsError):
-    def __init__(self, notes: Path, cause: str) -> None:
-        advice = (
-            "Run 'histools store recover' to go back to a recent copy."
-            if recent(notes.parent)
-            else "Go back to a backup, or move that file away."
-        )
-        super().__init__(f"The notes are damaged: {notes} {cause}. {advice}")
 
 
 class Snapshot(NamedTuple):
@@ -47,7 +37,8 @@ def recent(store: Path) -> list[Snapshot]:
 def check(notes: Path) -> None:
     """SQLite takes a lost or empty file for new notes. A copy tells that there were some."""
     if not (notes.is_file() and notes.stat().st_size) and recent(notes.parent):
-        raise DamagedNotesError(notes, "is empty" if notes.exists() else "is missing")
+        state = "empty" if notes.exists() else "missing"
+        raise HistoolsError(f"The notes are damaged: {notes} is {state}.", Advice.RECOVER)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ from histools.app.pages import (
     spots,
     you,
 )
-from histools.app.remarks import excerpt, explained, moment, site_names, without_commands
+from histools.app.remarks import excerpt, explained, moment, without_commands
 from histools.app.room import Room
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
@@ -50,7 +50,6 @@ _FILTERS = (
     excerpt,
     game_names,
     on_own_clock,
-    site_names,
     label,
 )
 _OWN_FILES = Path(__file__).parent / "static"

@@ -9,7 +9,3 @@ from histools.store.store import Store
 
 def open_store(folder: Path | None, jobs: int | None = None, *, abandon: bool = False) -> Store:
     return up_to_date(folder, remark, progress_bar, jobs, abandon=abandon)
-
-
-def remark_if_old(store: Store) -> None:
-    open_store(store.folder)

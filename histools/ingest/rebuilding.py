@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from histools.errors import HistoolsError
+from histools.errors import Advice, HistoolsError
 from histools.ingest.chunks import without_cycle_collection
 from histools.notes import HandRef, Notes
 from histools.output import rename
@@ -32,11 +32,8 @@ _CUT_OFF = "syntax/cut-short"
 class LostTextError(HistoolsError):
     def __init__(self, problems: list[str]) -> None:
         self.problems = problems
-        super().__init__(
-            "\n".join(problems) + "\nThe hands kept there cannot be recovered. Go back to a backup "
-            "with 'histools store recover FILE', or run 'histools store rebuild --abandon' and "
-            "import your files again."
-        )
+        lines = [*problems, "The hands kept there cannot be rebuilt."]
+        super().__init__("\n".join(lines), Advice.ABANDON)
 
 
 class Rebuilt(NamedTuple):
@@ -132,17 +129,19 @@ def _tabulate_kept(readings: list[Reading], house: House | None) -> _Reread:
 
 
 def _entries_anew(old: Reading, house: House | None) -> Iterator[Entry]:
-    for entry in reread(old, house):
-        content = entry.content
-        entries = [entry]
-        if isinstance(content, Replay):
-            # Today's readers may find that it states more of its tournament.
-            stated = statement_entries(content) if old.in_use else ()
-            entries = [*entries * _would_be_kept(old, content), *stated]
-        for each in entries:
-            new = each.reading
-            new.origin, new.commit = old.origin, old.commit
-            new.state = old.state if each is entry else "main"
+    entries = list(reread(old, house))
+    if old.kind == "statement" and entries and entries[0].reading.hand_id != old.hand_id:
+        # Its text is another file's hand, which has only the entry in common with this file's.
+        del entries[1:]
+        entries[0].reading.hand_id = old.hand_id
+    for entry in entries:
+        entry.reading.state, stated, content = old.state, [], entry.content
+        if isinstance(content, Replay) and old.in_use:
+            # Today's readers may find that it tells more of its tournament.
+            stated = list(statement_entries(content))
+        is_kept = not isinstance(content, Replay) or _would_be_kept(old, content)
+        for each in [entry] * is_kept + stated:
+            each.reading.origin, each.reading.commit = old.origin, old.commit
             yield each
 
 

@@ -26,4 +26,5 @@ def up_to_date(
         from histools.migrations.migration import migrate
 
         return migrate(store, remark, display, jobs, abandon=abandon)
+    store.tidy_up()
     return store

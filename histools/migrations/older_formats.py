@@ -16,6 +16,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from histools.formats.repeated_hour import HourOrder
 from histools.formats.sources import STANDARD_INPUT
 from histools.ingest.rebuilding import Contents, cut_off_only
 from histools.store import disk, kept
@@ -56,6 +57,7 @@ class OlderBatches:
             readings = [Reading(digest=0, kind="stud", hero_seat=None, **row) for row in rows]
         for reading in readings:
             reading.origin = reading.origin or self._find_origin(reading.file)
+        _settle_repeated_hours(readings)
         with suppress(DamagedStoreError):
             cut_off_only(readings, older.table("findings"))
         return Contents(readings, older.sources, bool(older.manifest.get("forgets_sources")))
@@ -99,6 +101,18 @@ class _OlderBatch:
         if self.manifest and zlib.crc32(data) != self.manifest["checksums"].get(path.stem):
             raise DamagedStoreError(path, "does not match its checksum")
         return data
+
+
+def _settle_repeated_hours(readings: list[Reading]) -> None:
+    """Neither format kept what a hand's neighbours tell of the hour in which clocks go back."""
+    by_file = defaultdict(list)
+    for reading in readings:
+        if reading.is_hand and not reading.context:
+            by_file[reading.origin, reading.file].append(reading)
+    for hands in by_file.values():
+        contexts = HourOrder().contexts(hand.text or "" for hand in hands)
+        for hand, context in zip(hands, contexts, strict=True):
+            hand.context = context
 
 
 def _origin_finder(sources: list[str]) -> Callable[[str], str]:

@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from histools.errors import HistoolsError
+from histools.errors import Advice, HistoolsError
 from histools.referee.replay import RULES_VERSION
 from histools.store import disk
 
@@ -36,7 +36,7 @@ _NAME = re.compile(r"(\d{8,})-(\d{8,})-(\d+)")
 class DamagedStoreError(HistoolsError):
     def __init__(self, path: Path, cause: str) -> None:
         self.problem = f"{path} {cause}."
-        super().__init__(f"The store is damaged: {self.problem} Run 'histools store rebuild'.")
+        super().__init__(f"The store is damaged: {self.problem}", Advice.REBUILD)
 
 
 class SourceRecord(NamedTuple):

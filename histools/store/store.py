@@ -198,7 +198,7 @@ class Store:
             ) from None
 
     @contextmanager
-    def _lock(self) -> Iterator[None]:
+    def _lock(self, patience: float = -1) -> Iterator[None]:
         from filelock import FileLock
 
         with ExitStack() as held:
@@ -206,7 +206,7 @@ class Store:
                 self._batches.mkdir(parents=True, exist_ok=True)
                 if self.is_stand_in or _is_read_only(self._batches):
                     raise ReadOnlyStoreError(self.place)
-                held.enter_context(FileLock(self.folder / ".histools-lock"))
+                held.enter_context(FileLock(self.folder / ".histools-lock", patience))
             except OSError as error:
                 if error.errno in _FORBIDDEN:
                     raise ReadOnlyStoreError(self.place) from None
@@ -255,6 +255,15 @@ class Store:
 
     def is_tidy(self) -> bool:
         return not (self._committed.exists() or self.listing()[1])
+
+    def tidy_up(self) -> None:
+        """Finish the moves that a killed writer left, in which other programs meet a hand twice.
+
+        A writer that is at work will do that itself, and in a read-only store nobody can.
+        """
+        if not self.is_tidy():
+            with suppress(OSError, ReadOnlyStoreError), self._lock(patience=0):
+                self._tidy()
 
     def _tidy(self) -> None:
         if self._committed.exists():

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from histools.referee.replay import RULES_VERSION
 from histools.store.batch import BATCH_HANDS, MANIFEST, Batch, DamagedStoreError, Manifest, Span
-from histools.store.store import Store, merge_sources
+from histools.store.store import ReadOnlyStoreError, Store, merge_sources
 from histools.tables.readings import SET_ASIDE
 from histools.tables.schema import ALL_SCHEMAS
 
@@ -60,7 +61,7 @@ def _tuples(batch: Batch, name: str, *columns: str) -> Iterator[Any]:
 def verify(store: Store) -> list[str]:
     """Every problem found, each naming its file. Writes only to finish what a writer left."""
     if not store.is_tidy():
-        with store.locked():
+        with suppress(ReadOnlyStoreError), store.locked():
             pass
     while True:
         batches, gaps = store.survey()

@@ -130,6 +130,18 @@ def test_a_kill_at_any_step_loses_nothing_though_every_key_changes(original, sto
     assert step > 10
 
 
+def test_opening_a_store_finishes_what_a_killed_write_left(store, save, monkeypatch):
+    run("import", save(STEAL))
+    with monkeypatch.context() as patched:
+        patched.setattr(Store, "_tidy", lambda _: None)
+        run("store", "rebuild")
+    shutil.copytree(store / ".histools-committed", store / "batches", dirs_exist_ok=True)
+    shutil.rmtree(store / ".histools-committed")
+    assert as_other_programs_read(store, "select count(*) from {hands}") == [(2,)]
+    run("stats")
+    assert as_other_programs_read(store, "select count(*) from {hands}") == [(1,)]
+
+
 def test_what_the_older_release_wrote_after_a_killed_migration_is_kept_too(store, monkeypatch):
     shutil.copytree(fixture(2), store)
     with monkeypatch.context() as patched:
