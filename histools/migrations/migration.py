@@ -24,6 +24,9 @@ from histools.store.owners import owners
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 from histools.text import counted
 
+# So that a script which opens a read-only store again does not wait again.
+_stand_ins: dict[object, Store] = {}
+
 
 class Conversion(NamedTuple):
     moves: dict[int, HandRef]
@@ -69,11 +72,14 @@ def migrate(
 
 
 def _stand_in(store: Store, progress: Progress, jobs: int | None) -> Store:
+    state = store.folder.absolute(), repr(store.listing()), Notes(store.folder).changed_at()
+    if state in _stand_ins:
+        return _stand_ins[state]
     renewed = Store(tempfile.mkdtemp(prefix="histools-"))
     atexit.register(shutil.rmtree, renewed.folder, ignore_errors=True)
     carry_notes(store, renewed, convert(store, renewed, progress, jobs))
     (renewed.folder / snapshots.READ_ONLY_MARK).touch()
-    renewed.place = store.folder
+    renewed.place, _stand_ins[state] = store.folder, renewed
     return renewed
 
 

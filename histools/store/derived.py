@@ -1,7 +1,7 @@
 """Tables that are worked out from a batch to answer questions fast. They are only a cache.
 
 One that is missing, stale or damaged is made anew. Readers write them, and take no lock: each file
-appears whole, by a rename, under a name that gives its batch and its own checksum.
+appears whole, by a rename, under a name that gives its batch, its version and its own checksum.
 """
 
 import mmap
@@ -9,6 +9,7 @@ import secrets
 import shutil
 import tempfile
 import weakref
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,9 +31,9 @@ Sections = list[pa.Table]
 
 
 class DerivedTables:
-    def __init__(self, store: Store, version: int) -> None:
-        """``version`` must change whenever the same batch would give other tables."""
-        self._store, self._version = store, version
+    def __init__(self, store: Store, versions: Mapping[str, int]) -> None:
+        """A table's version must change whenever the same batch would give it other rows."""
+        self._store, self._versions = store, versions
         self._folder = store.folder / "derived"
         self._spare: Path | None = None
         # The files found sound, each with its size and time then.
@@ -41,7 +42,7 @@ class DerivedTables:
     def find(self, batch: Batch, name: str) -> Path | None:
         for root in filter(None, (self._folder, self._spare)):
             for path in self._home(root, batch).glob(f"{name}-*.parquet"):
-                if self._is_sound(path):
+                if path.name.startswith(self._prefix(name)) and self._is_sound(path):
                     return path
                 with suppress(OSError):
                     path.unlink()
@@ -50,7 +51,7 @@ class DerivedTables:
     def put(self, batch: Batch, name: str, sections: Sections) -> Path:
         """In a temporary folder if the store is read-only or full."""
         data = _to_parquet(sections)
-        file_name = f"{name}-{xxh3_64_hexdigest(data)}.parquet"
+        file_name = f"{self._prefix(name)}{xxh3_64_hexdigest(data)}.parquet"
         if batch.path.exists():
             with suppress(OSError):
                 return _write(self._home(self._folder, batch) / file_name, data)
@@ -65,11 +66,14 @@ class DerivedTables:
         for folder in set(self._folder.glob("*")) - current:
             shutil.rmtree(folder, ignore_errors=True)
 
+    def _prefix(self, name: str) -> str:
+        return f"{name}-v{self._versions[name]}-"
+
     def _home(self, root: Path, batch: Batch) -> Path:
         """A batch whose files have been touched gets a new one, and so has them checked again."""
         manifest = batch.manifest
         times = [_status(batch.path / f"{name}.parquet") for name in manifest.rows]
-        stamp = repr((self._version, manifest.checksums, times, sorted(batch.hidden)))
+        stamp = repr((manifest.checksums, times, sorted(batch.hidden)))
         return root / f"{batch.span}-{xxh3_64_hexdigest(stamp.encode())}"
 
     def _spare_folder(self) -> Path:

@@ -85,7 +85,7 @@ def test_it_is_kept_as_it_was_and_other_programs_read_the_same(original, store):
     [
         "show 2 --no-odds",
         "note list",
-        "note player Cy Tight",
+        "note player pokerstars:Cy Tight",
         "search",
         "import -",
         "store restore",
