@@ -141,6 +141,8 @@ class Hand:
     tournament_id: str | None = None
     tournament_name: str | None = None
     buy_in: BuyIn | None = None
+    # Which of the hero's entries plays this hand, from 1.
+    entry: int | None = None
     level: int | None = None
     announcements: list[Announcement] = field(default_factory=list)
     # Whether the history says that the table rotates games, and that stud is one of them.
@@ -174,6 +176,8 @@ class Hand:
     shows_in_order: bool = True
     # Whether the file stops where more of the payout could have followed.
     may_continue: bool = False
+    # Whether its finish is that of the whole file, which each of its hands tells.
+    repeats_finish: bool = False
     # Whether it may stop before its end, as a position does, without being damaged.
     may_stop_early: bool = False
     # The encoding, if it is a guess on which this text depends.

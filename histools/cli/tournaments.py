@@ -1,11 +1,12 @@
 """``histools tournaments``."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_view
+from histools.cli.loading import open_view, remark_on
 from histools.cli.terminal import Column, print_table, remark, say
 from histools.model import SITE_NAMES
 from histools.text import shortened
@@ -30,20 +31,27 @@ def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> N
     --where, it is about the tournaments that have such a hand.
     """
     from histools.cli.answers import write_data
+    from histools.query.filters import typed_in_words
     from histools.study import tournaments as study
+    from histools.study.caveats import whose, why_no_tournament
+    from histools.study.people import one_person
+    from histools.study.results import tournament_returns
 
     view = open_view(**source, summaries_suffice=True)
     found = study.results(view, all_games=all_games)
+    remark_on(whose(view))
     if not found:
-        remark(study.why_none(view, all_games=all_games))
+        remark_on([why_no_tournament(view)])
     if form != "table":
         write_data(study.as_table(found[: top or None]), form)
     elif found:
         shown = found[: _ROWS_SHOWN if top is None else top or None]
         _print_tournaments(study.as_table(shown))
         say()
-        _print_returns(study.returns(found))
-        _print_play(study.play_by_stack(view, found))
+        _print_returns(tournament_returns(view, found))
+        one = one_person(view)
+        of_whom = f", of {typed_in_words(one.filter.players[0])}" if one.filter.passed_over else ""
+        _print_play(study.play_by_stack(one, found), f"Play by stack{of_whom}")
         if len(shown) < len(found):
             remark(f"The list has the newest {len(shown):,} of {len(found):,}; see --top.")
 
@@ -55,7 +63,9 @@ def _print_tournaments(table: "pd.DataFrame") -> None:
         currency, prize_currency = row["currency"], row["prize_currency"] or row["currency"]
         prize = money_cell(row["prize"], prize_currency, signed=False)
         if row["prize_in_kind"]:
-            prize = (f"{prize} and " if row["prize"] else "") + shortened(row["prize_in_kind"], 20)
+            worth = money_cell(row["tickets"], prize_currency, signed=False)
+            in_kind = f"{worth} ticket" if row["tickets"] else shortened(row["prize_in_kind"], 20)
+            prize = (f"{prize} and " if row["prize"] else "") + in_kind
         return [
             time_cell(row)[:10],
             SITE_NAMES[row["site"]],
@@ -71,7 +81,7 @@ def _print_tournaments(table: "pd.DataFrame") -> None:
 
     labels = [Column(title, True) for title in ("date", "site", "tournament", "game", "money")]
     figures = map(Column, ("place", "cost", "prize", "bounties", "net"))
-    print_table([*labels, *figures], list(map(row_of, table.to_dict("records"))))
+    _print_by_player(table, [*labels, *figures], list(map(row_of, table.to_dict("records"))))
 
 
 def _print_returns(table: "pd.DataFrame") -> None:
@@ -100,13 +110,26 @@ def _print_returns(table: "pd.DataFrame") -> None:
         for row in table.to_dict("records")
     ]
     titles = ("buy-in", "played", "net", "return", "95% interval", "in the money")
-    print_table([Column("game", True), Column("money", True), *map(Column, titles)], rows)
+    _print_by_player(
+        table, [Column("game", True), Column("money", True), *map(Column, titles)], rows
+    )
     say("The interval allows for a first prize not yet won, whose size is an estimate.")
     if (table["settled"] < table["tournaments"]).any():
         say("2 of 3 played: the files give cost and winnings, in one currency, for only 2.")
 
 
-def _print_play(table: "pd.DataFrame") -> None:
+def _print_by_player(
+    table: "pd.DataFrame", columns: list[Column], rows: Sequence[Sequence[str]]
+) -> None:
+    """With each row's player first, if there are several."""
+    players = table["player"].fillna("")
+    if players.nunique() > 1:
+        columns = [Column("player", True), *columns]
+        rows = [[shortened(name, 20) or "-", *row] for name, row in zip(players, rows, strict=True)]
+    print_table(columns, rows)
+
+
+def _print_play(table: "pd.DataFrame", title: str) -> None:
     from histools.cli.answers import game_name, rate_cell
     from histools.stats.catalogue import STATISTICS
 
@@ -123,4 +146,4 @@ def _print_play(table: "pd.DataFrame") -> None:
     ]
     columns = [Column("game", True), Column("big bets", True), Column("hands")]
     say()
-    print_table([*columns, *(Column(rate.label.lower()) for rate in rates)], rows, "Play by stack")
+    print_table([*columns, *(Column(rate.label.lower()) for rate in rates)], rows, title)

@@ -31,7 +31,7 @@ def buy_in(text: str) -> BuyIn | None:
     return BuyIn(price.value, price.currency(), *extras[::-1][:2])
 
 
-def _worth(text: str) -> tuple[Money | None, str | None]:
+def worth(text: str) -> tuple[Money | None, str | None]:
     """The amount and currency of a price or prize, unless it is a thing."""
     amount = amount_in(text.replace(" .", "."))
     return (amount.value, amount.currency()) if amount else (None, None)
@@ -40,7 +40,7 @@ def _worth(text: str) -> tuple[Money | None, str | None]:
 @trait
 class Announcements:
     def finished(self, who: str, place: str = "", prize: str = "") -> Several:
-        amount, currency = _worth(prize)
+        amount, currency = worth(prize)
         in_kind = prize if prize and amount is None else None
         rank = headers.count(place) if place else None
         return Several([Announcement("finish", who, amount, currency, rank, in_kind=in_kind)])
@@ -55,11 +55,11 @@ class Announcements:
         return Several([Announcement("finish", who, in_kind=words)])
 
     def bounty(self, who: str, amount: str) -> Several:
-        return Several([Announcement("bounty", who, *_worth(amount))])
+        return Several([Announcement("bounty", who, *worth(amount))])
 
     def split_bounty(self, winners: str, amount: str) -> Several:
         """A cent that cannot be split is taken to go to those named first."""
-        (whole, currency), names = _worth(amount), re.split(", | and ", winners)
+        (whole, currency), names = worth(amount), re.split(", | and ", winners)
         share, odd = divmod(whole or 0, len(names))
         return Several(
             Announcement("bounty", who, share + (place < odd), currency)
@@ -68,11 +68,11 @@ class Announcements:
 
     def rebuy(self, who: str, chips: str = "", price: str = "") -> Several:
         added = parse_money(chips) if chips else None
-        return Several([Announcement("rebuy", who, *_worth(price), chips=added)])
+        return Several([Announcement("rebuy", who, *worth(price), chips=added)])
 
     def add_on(self, who: str, chips: str = "", price: str = "") -> Several:
         added = parse_money(chips) if chips else None
-        return Several([Announcement("add-on", who, *_worth(price), chips=added)])
+        return Several([Announcement("add-on", who, *worth(price), chips=added)])
 
     def top_up(self, who: str, chips: str) -> Several:
         return Several([Announcement("top-up", who, chips=parse_money(chips))])

@@ -56,6 +56,9 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
     def finish_frame(self, hand: Hand) -> None:
         """Settle what no single line tells, whatever the game."""
 
+    def finish_announcements(self, hand: Hand) -> None:
+        """Add what the site pays without a word."""
+
     def other_nets(self, hand: Hand, drafts: Drafts) -> dict[int, Money]:
         """Each player's result in another game, for a site whose grammar has all its chips."""
         return {}
@@ -147,6 +150,8 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         for _, aside in body.asides:
             if isinstance(aside, Announcement):
                 hand.announcements.append(aside._replace(name=names.unmark(aside.name, hand.seats)))
+        if hand.announcements:
+            self.finish_announcements(hand)
 
     def _find_orphan(self, hand: Hand, body: endings.Body) -> int:
         """Where a hand without a recognisable first line follows this one, or else 0."""

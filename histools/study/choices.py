@@ -26,4 +26,9 @@ def choices(view: View) -> dict[str, list[str]]:
             for field in fields
         }
 
-    return view.ask(question, ALWAYS)
+    offered = view.ask(question, ALWAYS)
+    # A tournament's hands are in chips, but its money is its buy-in's.
+    for batch in view.store.read({"tournaments": ["currency"]}):
+        paid_in = filter(None, batch["tournaments"]["currency"].unique().to_pylist())
+        offered["currency"] = sorted({*offered["currency"], *paid_in})
+    return offered

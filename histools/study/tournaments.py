@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,19 +10,29 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.formats.headers import stud_game_named
-from histools.money import decimal
-from histools.notes import Name
+from histools.money import CHIPS, decimal
+from histools.query.fields import FIELDS, OWNER
 from histools.query.filters import Filter, is_one_of
-from histools.query.periods import milliseconds
-from histools.query.predicate import all_of
+from histools.query.periods import milliseconds, moment_at
+from histools.query.predicate import (
+    ALWAYS,
+    NEVER,
+    All,
+    AnyOf,
+    Comparison,
+    Not,
+    Predicate,
+    all_of,
+    conditions,
+    fields_in,
+)
 from histools.query.sql import Sql
 from histools.query.view import STUD_VERDICTS, View
 from histools.stats.intervals import bounded_mean, wilson
 from histools.study.statistics import standard_set
-from histools.text import counted
 from histools.tournament import TournamentRecord, TournamentResult, combine
 
-_MONEY = ("buy_in", "fee", "prize", "bounties", "cost", "net")
+_MONEY = ("buy_in", "fee", "prize", "bounties", "cost", "net", "tickets")
 _TYPES = {
     "time": "datetime64[ms, UTC]",
     "in_the_money": "boolean",
@@ -32,16 +43,36 @@ _TYPES = {
 _FIRST_PRIZE_SHARES = ((4, 1.0), (10, 0.7), (45, 0.5), (np.inf, 0.35))
 
 
-def all_results(view: View) -> tuple[list[TournamentResult], set[Name]]:
-    """Every result in the store, and those of the names in them that are the user's."""
+def all_results(view: View) -> tuple[list[TournamentResult]]:
+    return (on_record(view),)
+
+
+def on_record(view: View) -> list[TournamentResult]:
+    """Every result in the store, whatever the filter."""
     records = [
         TournamentRecord(**{name.removesuffix("_cents"): value for name, value in row.items()})
         for batch in view.store.read({"tournaments": None})
         for row in batch["tournaments"].drop_columns("hand_key").to_pylist()
     ]
-    owners = {(r.site, r.player) for r in records if r.player and r.kind != "standing"}
-    yours = view.identities().mine(owners) + view.your_names()
-    return combine(records), set(yours)
+    return combine([*records, *_last_hands(view, records)])
+
+
+def _last_hands(view: View, records: list[TournamentRecord]) -> Iterator[TournamentRecord]:
+    """A hand after a finish shows another entry, but the store has one record for all the hands."""
+    finishes = {(r.site, r.tournament_id, r.player): r for r in records if r.kind == "finish"}
+    predicate = all_of([is_one_of("tournament", True), Comparison(OWNER, "=", (True,))])
+
+    def question(sql: Sql) -> pa.Table:
+        return sql.run(f"""
+            select s.site, s.tournament_id, s.player, max(s.time) as time
+            from {sql.seats(predicate)} and s.time is not null group by all""")
+
+    for row in (
+        view.narrowed(aliases=False).ask(question, predicate).to_pylist() if finishes else ()
+    ):
+        if finish := finishes.get((row["site"], row["tournament_id"], row["player"])):
+            entry = TournamentRecord(finish.site, finish.tournament_id, finish.player, "entry")
+            yield entry._replace(time=moment_at(row["time"]), zone_known=finish.zone_known)
 
 
 def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
@@ -49,46 +80,52 @@ def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
 
     A filter on what only hands can tell keeps the tournaments that have such a hand.
     """
-    chosen, (found, yours) = view.filter, all_results(view)
-    players = view.identities().with_aliases(chosen.players) if chosen.aliases else chosen.players
+    chosen, found, chooses = view.filter, on_record(view), view.chooser()
     with_stud = _with_a_hand(view, Filter(aliases=chosen.aliases))
-    on_hands = Filter(
-        stakes=chosen.stakes, dealt_in=chosen.dealt_in, expressions=chosen.expressions
-    )
-    whose = replace(on_hands, players=chosen.players, hero=chosen.hero, aliases=chosen.aliases)
-    with_hand = None if on_hands == Filter() else _with_a_hand(view, whose)
     with_game = _with_a_hand(view, Filter(games=chosen.games)) if chosen.games else set()
     since, until = chosen.since, chosen.until
+
+    @cache
+    def with_hand(currency: str | None) -> set[tuple[str, str]] | None:
+        """None if nothing is left to ask of the hands, once the currency is known."""
+        asked = _in_currency(All(chosen.expressions), currency)
+        if asked == NEVER:
+            return set()
+        expressions = () if asked == ALWAYS else (asked,)
+        on_hands = Filter(stakes=chosen.stakes, dealt_in=chosen.dealt_in, expressions=expressions)
+        whose = replace(on_hands, players=chosen.players, hero=chosen.hero, aliases=chosen.aliases)
+        return None if on_hands == Filter() else _with_a_hand(view, whose)
 
     def tests(result: TournamentResult) -> Iterator[bool]:
         event = result.site, result.tournament_id
         time, is_utc = milliseconds(result.time) if result.time else None, result.zone_known
         yield chosen.tournament is not False
         yield all_games or result.has_stud or event in with_stud
-        yield not players or result.player in players
-        yield not chosen.hero or result.player is None or (result.site, result.player) in yours
+        yield chooses((result.site, result.player))
         yield not chosen.sites or result.site in chosen.sites
         yield not chosen.games or event in with_game or _game(result) in chosen.games
         yield not since or (time is not None and since.reading(time, is_utc) >= since.start)
         yield not until or (time is not None and until.reading(time, is_utc) < until.end)
-        yield with_hand is None or event in with_hand
+        yield (events := with_hand(result.currency)) is None or event in events
 
     kept = (result for result in found if all(tests(result)))
     return sorted(kept, key=lambda r: (r.time is not None, r.time), reverse=True)
 
 
-def why_none(view: View, *, all_games: bool) -> str:
-    found, _ = all_results(view)
-    if not found:
-        return (
-            "No tournament is on record. Import the summaries too, which a client keeps in a "
-            "folder of their own; only some sites put results in their hands."
-        )
-    if not all_games and (others := results(view, all_games=True)):
-        return f"No stud is dealt in {counted(len(others), 'such tournament')}; see --all-games."
-    return (
-        f"No tournament matches, of {len(found):,} on record: {', '.join(view.filter.in_words())}."
-    )
+def _in_currency(predicate: Predicate, currency: str | None) -> Predicate:
+    """What is left to ask of a tournament. Its money is its buy-in's, and its hands' is chips."""
+    if isinstance(predicate, Comparison) and predicate.field == FIELDS["currency"]:
+        is_named = currency in predicate.values or CHIPS in predicate.values
+        return ALWAYS if is_named == (predicate.operator == "=") else NEVER
+    if isinstance(predicate, Not):
+        inner = _in_currency(predicate.inner, currency)
+        return NEVER if inner == ALWAYS else ALWAYS if inner == NEVER else Not(inner)
+    if isinstance(predicate, All | AnyOf):
+        idle, decisive = (ALWAYS, NEVER) if isinstance(predicate, All) else (NEVER, ALWAYS)
+        parts = [_in_currency(part, currency) for part in predicate.parts]
+        rest = tuple(part for part in parts if part != idle)
+        return decisive if decisive in parts else type(predicate)(rest)
+    return predicate
 
 
 def hands_by_tournament(view: View) -> dict[tuple[str, str], int]:
@@ -153,7 +190,14 @@ def returns(found: list[TournamentResult]) -> pd.DataFrame:
 def play_by_stack(view: View, found: list[TournamentResult]) -> pd.DataFrame:
     """The standard set in the hands of these tournaments, by game and stack in big bets."""
     numbers = is_one_of("tournament_id", *sorted({result.tournament_id for result in found}))
-    return standard_set(view.narrowed(tournament=True).where(numbers), "stack_bb", pooled=True)
+    # The currency has chosen the tournaments, and would leave none of their hands.
+    asked = (
+        each
+        for each in conditions(All(view.filter.expressions))
+        if FIELDS["currency"] not in fields_in(each)
+    )
+    hands = view.narrowed(tournament=True, expressions=tuple(asked))
+    return standard_set(hands.where(numbers), "stack_bb", pooled=True)
 
 
 def _return_of(found: list[TournamentResult]) -> dict[str, Any]:

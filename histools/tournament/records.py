@@ -9,10 +9,12 @@ from histools.money import POINTS, Money, plain
 
 # From a summary: all of its owner's tournament, one entry of it where a site writes a summary for
 # each, or a line of the standings where the summary does not say whose it is.
+# A ticket is of no player: it says what a satellite's ``prize_in_kind`` is worth, as its ``prize``.
 # From a hand: that its hero took part, or something that befell them.
 RecordKind = Literal[
-    "summary", "entry-summary", "standing", "entry", "finish", "bounty", "rebuy", "add-on"
+    "summary", "entry-summary", "standing", "ticket", "entry", "finish", "bounty", "rebuy", "add-on"
 ]
+FROM_SUMMARIES = ("summary", "entry-summary", "standing")
 
 
 class TournamentRecord(NamedTuple):
@@ -26,7 +28,8 @@ class TournamentRecord(NamedTuple):
     # None if a summary does not name its owner.
     player: str | None
     kind: RecordKind
-    # Set only where the same thing can happen twice, to tell the two apart.
+    # Set only where the same thing can happen twice, to tell the two apart. For a ticket, the
+    # number of the tournament that it is to.
     hand_id: str | None = None
     name: str | None = None
     # As the site prints it.
@@ -59,6 +62,13 @@ class TournamentRecord(NamedTuple):
     finished: bool = False
 
 
+Records = list[TournamentRecord]
+
+
+def of_kind(records: Records, *kinds: str) -> Records:
+    return [record for record in records if record.kind in kinds]
+
+
 def total(amounts: Iterable[Money | None]) -> Money | None:
     """None if any of them is not known."""
     parts = list(amounts)
@@ -87,6 +97,7 @@ def stated_in(hand: Hand) -> list[TournamentRecord]:
         currency=buy_in.currency if buy_in else None,
         buy_in=buy_in.amount if buy_in else None,
         fee=buy_in.fee if buy_in else None,
+        entries=hand.entry,
     )
     if not hand.announcements:
         return [entry]
@@ -94,8 +105,10 @@ def stated_in(hand: Hand) -> list[TournamentRecord]:
     for announcement in hand.announcements:
         if announcement.name == entry.player and announcement.kind != "top-up":
             told.setdefault(announcement.kind, []).append(announcement)
-    of_hand = entry._replace(hand_id=hand.hand_id or hand.content_id)
-    return [entry, *(_event(of_hand, alike) for alike in told.values())]
+    of_hand = entry._replace(hand_id=hand.hand_id or hand.content_id, entries=None)
+    of_file = of_hand._replace(hand_id=None) if hand.repeats_finish else of_hand
+    events = (_event(of_file if kind == "finish" else of_hand, told[kind]) for kind in told)
+    return [entry, *events]
 
 
 def _event(entry: TournamentRecord, alike: list[Announcement]) -> TournamentRecord:
@@ -128,8 +141,6 @@ def _finish(entry: TournamentRecord, alike: list[Announcement]) -> TournamentRec
     is_stated = place != 1 or in_kind or any(each.amount is not None for each in alike)
     return entry._replace(
         kind="finish",
-        # A place is taken once, but each of several entries can end without one.
-        hand_id=None if place else entry.hand_id,
         place=place,
         prize=sum(amount for amount, _ in cash) if is_stated else None,
         prize_currency=cash[0][1] if cash else None,

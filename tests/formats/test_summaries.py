@@ -180,7 +180,7 @@ KINDS = {
     "a ticket beside cash": (
         WINAMAX,
         ["€ + Bounty", "€ + Ticket 40€ + Bounty"],
-        {"prize": 3120, "prize_in_kind": "Ticket 40€", "net": 3370},
+        {"prize": 3120, "prize_in_kind": "Ticket 40€", "tickets": 4000, "net": 7370},
     ),
     "only a bounty": (WINAMAX, ["31.20€ + ", ""], {"prize": 0, "in_the_money": False, "net": 250}),
     "not yet placed": (

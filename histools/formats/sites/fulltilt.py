@@ -13,6 +13,8 @@ from histools.money import Money
 # A lone amount is the buy-in only at a Sit & Go. Elsewhere it is the guarantee.
 _BUY_IN = re.compile(r"\S*\d\S* \+ \S*\d\S*|\S*\d\S*( Play Money)?(?= .*(?:Sit & Go|Matrix))")
 _SIZE = re.compile(r"\((?:(\d\d?) max|heads up)\b")
+# The client writes a file for each entry, and says which only in its name.
+_ENTRY = re.compile(r"\bEntry #?([1-9]\d?)\b[^/\\]*$")
 _COUNTS = re.compile(r", (\d\d?) Players?(?:, (\d\d?) All-In)?")
 
 
@@ -28,6 +30,8 @@ class FullTilt(TextReader):
             price = _BUY_IN.match(event)
             buy_in = announcements.buy_in(price[0]) if price else None
             headers.set_tournament(hand, number, event, buy_in=buy_in)
+            if entry := _ENTRY.search(hand.file):
+                hand.entry = int(entry[1])
         if size := _SIZE.search(table):
             self.table_size(hand, size[1] or "2")
         headers.set_game(hand, game)

@@ -1,12 +1,16 @@
 """PokerStars writes events almost exactly as the model has them."""
 
+import re
 from typing import cast
 
 from histools.formats import announcements, headers, other_games
 from histools.formats.ledger import Drafts
+from histools.formats.statements import Several
 from histools.formats.text_reader import TextReader
-from histools.model import Hand, Located
+from histools.model import Announcement, Hand, Located
 from histools.money import Money
+
+_OWN_BOUNTY = re.compile(r" own bounty increases by .{1,40} to (.{1,40}?)\.?$")
 
 
 class PokerStars(TextReader):
@@ -38,6 +42,26 @@ class PokerStars(TextReader):
         self.cash(hand, hand_id, game or name, *stakes_and_time)
         if game:
             headers.set_mix(hand, name)
+
+    def knockout(self, who: str, amount: str, words: str) -> Several:
+        """A bounty with the place 1 is the player's own, which only that place collects."""
+        told = self.bounty(who, amount)
+        if own := _OWN_BOUNTY.search(words):
+            told.append(Announcement("bounty", who, *announcements.worth(own[1]), place=1))
+        elif who in words:
+            told.append(Announcement("bounty", who, 0, place=1))  # It has just been paid.
+        return told
+
+    def finish_announcements(self, hand: Hand) -> None:
+        """The winner of a knockout collects their own bounty, of which no line tells."""
+        told = hand.announcements
+        own = {each.name: each for each in told if each.kind == "bounty" and each.place}
+        hand.announcements = [each for each in told if not (each.kind == "bounty" and each.place)]
+        for name in {each.name for each in told if each.kind == "finish" and each.place == 1}:
+            if name not in own and hand.buy_in and hand.buy_in.bounty:
+                own[name] = Announcement("bounty", name, hand.buy_in.bounty, hand.buy_in.currency)
+            if name in own and own[name].amount:
+                hand.announcements.append(own[name]._replace(place=None))
 
     def other_nets(self, hand: Hand, drafts: Drafts) -> dict[int, Money]:
         return other_games.counted_nets(hand, drafts)

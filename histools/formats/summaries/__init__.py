@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 # Each key names a site, and a module here with a ``read`` function.
+# In 2016, Full Tilt became a name for PokerStars' tables.
 _OPENERS = {
-    "pokerstars": r"Poker *Stars(?:\.\w+)? +Tournament +#\d+,",
+    "pokerstars": r"(?:Poker *Stars(?:\.\w+)?|Full +Tilt) +Tournament +#\d+,",
     "fulltilt": r"Full *Tilt *Poker(?:\.\w+)? +Tournament +Summary",
     "winamax": r"Winamax +Poker +- +Tournament +summary",
 }
@@ -18,10 +19,13 @@ _LONGEST_SITE_NAME = 40
 _SECOND_LINE = re.compile(r"[^\n]{0,500}\n[\n> ]{0,40}(?:Buy-In|Player +:|Freeroll|Super +Sat)")
 _INDENTED = re.compile(r"\n[> ]*\Z")
 _DEEPEST_INDENT = 200
+ARCHIVE_HEADING = re.compile(r"<[hH]2>\s{0,9}All\s[^<]{0,40}Tournaments\s{1,9}played\s{1,9}by")
 
 
 def find_summaries(text: str) -> Iterator[tuple[int, str]]:
     """Where each summary begins, with its site. ``text`` starts with a character before it."""
+    if "<" in text:
+        yield from ((found.start(), "pokerstars") for found in ARCHIVE_HEADING.finditer(text, 1))
     for shared in _SHARED.finditer(text):
         opener = _OPENER.search(text, max(shared.start() - _LONGEST_SITE_NAME, 1), shared.end())
         if opener is None or opener.end() != shared.end():

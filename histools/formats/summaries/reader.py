@@ -33,6 +33,8 @@ class Standing(NamedTuple):
     # None while the entry is still playing.
     place: int | None
     prize: str
+    # Which of the player's entries it is, where the site says.
+    entry: int
 
 
 class _Grammar:
@@ -147,6 +149,8 @@ class SummaryReader:
         for standing in self.standings:
             by_name[standing.name].append(standing)
         record = self.record._replace(place=min(self.places, default=None))
+        if len(set(self.places)) > (record.entries or 1):
+            record = record._replace(entries=len(set(self.places)))
         there = [each for each in self.standings if record.place and each.place == record.place]
         if record.player is None and len(there) == 1:
             record = record._replace(player=there[0].name)
@@ -166,7 +170,8 @@ class SummaryReader:
         return [record, *others]
 
     def _placed(self, record: TournamentRecord, entries: list[Standing]) -> TournamentRecord:
-        record = record._replace(entries=len(entries))
+        count = max(len(entries), record.entries or 0, *(each.entry for each in entries))
+        record = record._replace(entries=count)
         if any(entry.place is None for entry in entries):
             return record._replace(place=None)
         prize = reduce(Prize.plus, map(self._prize_of, entries))
@@ -205,7 +210,8 @@ class SummaryReader:
         place = None if is_playing else int(listed["place"])
         if place == 0:
             raise ValueError("places begin at 1")
-        self.standings.append(Standing(self.line, listed["name"], place, prize))
+        entry = int(listed.groupdict().get("entry") or 1)
+        self.standings.append(Standing(self.line, listed["name"], place, prize, entry))
 
     def _parse(self, grammar: _Grammar, line: str) -> tuple[str, list[str]]:
         if len(line) > limits.LINE_CHARACTERS:

@@ -36,6 +36,10 @@ class Winamax(SummaryReader):
         if game := ", ".join(game for game in games if game and not game.isdigit()):
             self.state(game=game, has_stud=bool(_STUD.search(game.lower())))
 
+    def played(self, duration: str) -> None:
+        """It tells apart two entries that ended in the same place."""
+        self.state(hand_id=duration or None)
+
     def won(self, winnings: str) -> None:
         for part in winnings.split(" + "):
             if part.startswith("Bounty"):
