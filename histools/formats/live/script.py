@@ -150,6 +150,10 @@ class Script:
                     self._said += [clause.kind, *(folded(word.text) for word in clause.words)]
         except MistakeError as mistake:
             is_setting |= self.heading.spoil(number, line, mistake)
+            game = self.heading.game
+            if game and not (self._has_begun or is_setting or headers.stud_game_named(game)):
+                # Another game's play may be in any words, and what follows them is after it.
+                self._begin()
             if self._has_begun:
                 is_setting |= mistake.meant in _BETWEEN_HANDS
                 is_setting |= bool(re.match(r"(?i)\W*(?:final )?stacks", line))
