@@ -307,7 +307,7 @@ Cy wins 13
 
 def test_an_all_in_takes_the_stack_that_earlier_hands_leave():
     heading = HEADING.replace("Cy", "Cy 5")
-    first, second = replays(f"{heading}Hand 1\n{STEAL}Hand 2\n{ALL_IN}")
+    first, second = replays(f"{heading}Hand 1\n{STEAL}Hand 2\n{ALL_IN}".replace("s 13", "s 11"))
     assert (faults(second), nets(second)["Cy"]) == ([], 7)
     assert "earlier hands leave" in second.findings[0].message
     assert first.hand.seats[2].stack == 500
@@ -318,7 +318,7 @@ def test_after_a_bad_hand_an_all_in_needs_its_amount():
         f"{HEADING.replace('Cy', 'Cy 5')}Hand 1\n{STEAL.replace('folds', 'flods')}Hand 2\n{ALL_IN}"
     )
     assert "Give the amount" in replays(text)[1].first_error.message
-    given = text.replace("calls all in", "is all in for 2").replace("s 13", "s 11")
+    given = text.replace("calls all in", "is all in for 2")
     assert faults(replays(given)[1]) == []
 
 

@@ -95,6 +95,7 @@ def test_an_unfinished_hand_is_called_so_and_is_in_no_result(save):
     save(phh(hand=2), name="b.phh")
     data = histools.load(path.parent).filter(include_illegal=True)
     assert list(data.hands["hand_id"]) == ["2"]
+    assert "unfinished" in " ".join(data.caveats())
 
 
 def test_the_finished_hand_replaces_it(save):

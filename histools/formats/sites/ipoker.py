@@ -58,7 +58,6 @@ _FIRST_CLIENT_TO_RETURN_BETS = 20
 
 def read(piece: Piece, hand: Hand) -> None:
     hand.hand_id = (re.findall(r'gamecode="(\w+)"', piece.text[:100]) or [None])[0]
-    hand.repeats_finish = True
     game, session = parse_game(hand, may_lack_its_end=True), parse_context(hand)
     with reading(game):
         read_heading(hand, game, session)

@@ -83,6 +83,7 @@ def _read_tournament(hand: Hand, session: Element) -> None:
         elif prize and prize != "N/A":
             finish = finish._replace(in_kind=prize)
         hand.announcements.append(finish)
+        hand.repeats_finish = True
 
 
 def _buy_in(texts: list[str], currency: str) -> BuyIn | None:
