@@ -199,7 +199,7 @@ def test_a_person_at_two_sites_is_one_row_but_each_hand_keeps_its_site(two_bobs,
 
 def test_a_persons_unnamed_currencies_stay_apart(save):
     run("import", save(site_text("kingsclub")), SAMPLES / "club/friday.phh")
-    first, second = {site: name for site, name in hands_of()}.items()
+    first, second = dict(hands_of().keys()).items()
     run("note", "player", ":".join(first), "--same-as", ":".join(second))
     for flags in ([], ["--analysis", "cost"]):
         assert hands_of("--player", ":".join(first), *flags).keys() == {first, second}
