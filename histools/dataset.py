@@ -151,7 +151,8 @@ class Dataset:
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """A row for each action, with the cards that its player could see, and no outcome."""
-        parts = [decision_table(facts) for facts in self._view.facts(every_column=True)]
+        by_name = self._view.narrowed(apart="player")
+        parts = [decision_table(facts) for facts in by_name.facts(every_column=True)]
         table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
         return table.astype(dict.fromkeys(categories_among(list(table.columns)), "category"))
 

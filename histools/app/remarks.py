@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from histools.errors import Advice, HistoolsError
-from histools.notes import site_names as site_names
 from histools.present.wording import on_own_clock
 from histools.query.fields import Field
 from histools.query.view import View

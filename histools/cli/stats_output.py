@@ -9,6 +9,7 @@ from histools.cli.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
 from histools.cli.mistakes import bare
 from histools.cli.terminal import Column, fits, print_table, remark, say
 from histools.model import GAME_NAMES
+from histools.notes import site_names
 from histools.query.filters import known
 from histools.text import counted, shortened
 
@@ -130,10 +131,14 @@ def _cells(rows: list[dict[Any, Any]], name: str, currency: str, *, is_key: bool
     if is_key:
         marked = [" *" if name == "player" and row.get("hero") else "" for row in rows]
         return [
-            shortened(text_cell(row[name]), 26) + mark
+            shortened(_key_cell(row, name), 26) + mark
             for row, mark in zip(rows, marked, strict=True)
         ]
     return [_cell(row, name, currency) for row in rows]
+
+
+def _key_cell(row: dict[str, Any], name: str) -> str:
+    return site_names(row[name]) if name == "site" and "+" in row[name] else text_cell(row[name])
 
 
 def _cell(row: dict[str, Any], name: str, currency: str) -> str:

@@ -43,7 +43,7 @@ class Engine:
 
     def __init__(self, store: Store, display: ProgressDisplay = no_display) -> None:
         self.store, self.notes, self.display = store, Notes(store.folder), display
-        self._derived = DerivedTables(store, deriving.version())
+        self._derived = DerivedTables(store, deriving.VERSIONS)
         self._people: Notes | None = None
         self._owners: tuple[list[Span], Counter[Name]] = [], Counter()
 

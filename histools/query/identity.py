@@ -127,9 +127,3 @@ class Identities:
             name: note._replace(text="\n".join(dict.fromkeys(n.text for n in self.notes_on(name))))
             for name, note in self._notes.items()
         }
-
-    def mine(self, _owners: object) -> list[Name]:
-        return self.yours
-
-    def with_aliases(self, players: Collection[str]) -> tuple[str, ...]:
-        return (*players, *(name.player for name in self.meant(players)))

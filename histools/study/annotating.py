@@ -57,10 +57,11 @@ def note_player(
 
 
 def _write_on_players(view: View, names: Sequence[Name], text: str, replace: bool) -> None:
-    """Once for each person, under the first of the names that is theirs."""
+    """Once for each person, under the first of these names that is theirs."""
     who = view.identities()
-    for name in {who.person(name): name for name in reversed(names)}.values():
-        view.engine.notes.write_on_player(name, text, replace=replace)
+    firsts = {who.person(name): name for name in reversed(names)}.values()
+    for name in names if replace else firsts:
+        view.engine.notes.write_on_player(name, text if name in firsts else "", replace=replace)
 
 
 def claim(view: View, name: Name, keep: Name | None) -> None:

@@ -115,7 +115,8 @@ def names_in(view: View) -> set[Name]:
 def _entered(view: View) -> set[Name]:
     """Those who may have a tournament here, with or without its hands."""
     chosen = view.filter
-    if chosen.tournament is False:
+    asks_of_hands = chosen.expressions or chosen.stakes or chosen.dealt_in
+    if asks_of_hands or chosen.tournament is False:
         return set()
     found = view.store.steadily(lambda log: set().union(*map(in_tournaments, log)))
     return {Name(site, player) for site, player in found if site in (chosen.sites or [site])}

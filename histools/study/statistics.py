@@ -1,6 +1,7 @@
 """The standard set, the analyses and the leaks, for the chosen players."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from histools.query.groups import Groups, to_frame
 from histools.query.sql import NAME_PLAYERS, Sql, is_in_totals
 from histools.query.view import View
 from histools.stats import analyses, catalogue
-from histools.stats.facts import WHO
+from histools.stats.facts import UNKNOWN_CURRENCY, WHO
 from histools.stats.leaks import LeakFinder, Leaks
 from histools.stats.tally import RunningSum, labelled
 from histools.study.people import one_person
@@ -86,8 +87,23 @@ def standard_set(view: View, by: Names = None, *, pooled: bool = False) -> pd.Da
     who = _POOLED if pooled else WHO
     groups = Groups(by, who)
     table = catalogue.summarise(sums(_in_rows(view, by, pooled), groups, pooled=pooled))
+    if pooled:
+        table = _without_mixed_money(view, table)
     table["rarity"] = -table.groupby(who)["hands"].transform("sum")
     return groups.labelled(table, ["rarity", *who]).drop(columns="rarity")
+
+
+def _without_mixed_money(view: View, pooled: pd.DataFrame) -> pd.DataFrame:
+    """Two sites' unnamed currencies need not be the same, so only their big bets add up."""
+    is_unknown = pooled["currency"] == UNKNOWN_CURRENCY
+    if not is_unknown.any():
+        return pooled
+    rows = sums(whose_rows(view, pooled=True).where(is_one_of("currency", UNKNOWN_CURRENCY)))
+    sites = rows.groupby("game")["site"].nunique()
+    is_mixed = is_unknown & pooled["game"].isin(sites[sites > 1].index)
+    money = [name for name in pooled if isinstance(pooled[name].iloc[0], Decimal)]
+    pooled.loc[is_mixed, money] = None
+    return pooled
 
 
 def analysis(view: View, name: str, by: Names = None, *, pooled: bool = False) -> pd.DataFrame:
@@ -113,6 +129,7 @@ def analysis(view: View, name: str, by: Names = None, *, pooled: bool = False) -
         value_of = [values[place] for values in numbers]
         in_rows = [value_of[number] for number in table["group"]]
         table.insert(len(who) + place, column, pd.Series(in_rows, table.index, object))
+    table = _without_mixed_money(view, table) if pooled else table
     return groups.labelled(table.drop(columns="group"), who)
 
 

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 import histools
 from histools.dataset import view_of
 from histools.export.phh import to_phh
+from histools.notes import Name, Notes
 from histools.present import charts
 from histools.present.forum import forum_text
 from histools.present.frames import caption, frames
@@ -23,6 +24,8 @@ from histools.present.gallery import of_profile
 from histools.present.replayer import hand_data
 from histools.referee.replay import replay
 from histools.report import contents, embedding, figures, standalone, style, writing
+from histools.store.owners import owners
+from histools.store.store import Store
 from histools.study.profiles import profiles
 from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TWO, edited, holdem, write
@@ -66,6 +69,7 @@ def mixed_store(tmp_path_factory):
     (folder / "hands.txt").write_text("".join(hands), encoding="utf-8")
     store = folder / "store"
     run("import", folder / "hands.txt", SITES, SAMPLES / "tournaments", "--store", store)
+    Notes(store).say_who({Name(*owner): True for owner in owners(Store(store).log())})
     return store
 
 

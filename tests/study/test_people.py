@@ -189,6 +189,7 @@ def test_a_person_at_two_sites_is_one_row_but_each_hand_keeps_its_site(two_bobs,
     apart = {("fulltilt", "Bob"): 1, ("pokerstars", "Rob"): 1}
     assert hands_of("--player", "Rob", "--by", "site") == apart
     assert {(row["site"], row["player"]) for row in rows("hands", "--player", "Rob")} == {*apart}
+    assert set(histools.open_store().decisions["site"]) == {"fulltilt", "pokerstars"}
     for flags, title in (
         ([], "Rob at Full Tilt, PokerStars"),
         (["--no-aliases"], "Rob at PokerStars"),
@@ -203,6 +204,15 @@ def test_a_persons_unnamed_currencies_stay_apart(save):
     run("note", "player", ":".join(first), "--same-as", ":".join(second))
     for flags in ([], ["--analysis", "cost"]):
         assert hands_of("--player", ":".join(first), *flags).keys() == {first, second}
+
+
+def test_two_sites_unnamed_currencies_are_pooled_only_as_big_bets(save):
+    kingsclub = save(site_text("kingsclub"))
+    (game,) = {row["game"] for row in rows("stats", kingsclub)}
+    typed = save(re.sub("(?m)^currency.*", "", site_text("phh")), name="typed.phh")
+    (row,) = rows("stats", kingsclub, typed, "--pooled", "--game", game)
+    assert row["net"] is None and row["net_bb"] is not None
+    assert rows("stats", kingsclub, "--pooled")[0]["net"] is not None
 
 
 def test_names_that_sat_together_are_joined_with_a_warning(save):

@@ -175,8 +175,7 @@ class _Counts:
         elif self._may_be_raked.intersection(rows):
             is_sure = False
             message += (
-                " Some pots were worked out, and may have been raked: if not, add 'Rake: none' to "
-                "the heading."
+                " Some pots were worked out, and may have been raked, as the rake is said to vary."
             )
         site = timeline.value("site", row)
         players = [timeline.players.number(Name(site, name)) for name in stacks]
@@ -195,8 +194,8 @@ class _Counts:
         messages = []
         if self._faulty:
             messages.append(
-                f"Illegal or unreadable: {counted(self._faulty, 'typed hand')}. The audit does not "
-                "count that as an error; the referee's findings say what is wrong."
+                f"Illegal, unreadable or unfinished: {counted(self._faulty, 'typed hand')}. The "
+                "audit does not count that as an error; the referee's findings say what is wrong."
             )
         if unchecked := sum(bool(self._chosen[row]) for row in self._unchecked):
             names = list(self._uncounted)
