@@ -49,10 +49,17 @@ class Contents(NamedTuple):
     forgets_sources: bool = False
 
 
+class _Heir(NamedTuple):
+    """The hand that a kept text is now taken for."""
+
+    hand: HandRef
+    verdict: str
+
+
 class _Reread(NamedTuple):
     part: Part
-    # For each reading that was given, the hand that its text is now taken for, if any.
-    heirs: list[tuple[HandRef, str] | None]
+    # One for each reading that was given.
+    heirs: list[_Heir | None]
 
 
 class Renewal:
@@ -65,7 +72,7 @@ class Renewal:
         self.changes: Counter[str] = Counter()
 
     def stage(self, span: Span, contents: Contents) -> dict[int, HandRef]:
-        """Returns each key that is gone, with the hand that its text has become."""
+        """Returns each key whose hand has another now, with that hand."""
         readings = contents.readings
         chunks = (readings[at : at + _CHUNK_HANDS] for at in range(0, len(readings), _CHUNK_HANDS))
         results = [result for _, result in self._workers.run(self._reread, chunks, list)]
@@ -75,21 +82,23 @@ class Renewal:
         revision.add([result.part for result in results])
         revision.stage(contents.sources, span.renewed(), forgets=contents.forgets_sources)
 
-        heirs = [heir for result in results for heir in result.heirs]
-        keys = {heir[0].hand_key for heir in heirs if heir}
-        moves = {}
-        for old, heir in zip(readings, heirs, strict=True):
-            if (
-                heir
-                and old.hand_key not in keys
-                and (old.state == "main" or old.hand_key not in moves)
-            ):
-                moves[old.hand_key] = heir[0]
+        heirs = (heir for result in results for heir in result.heirs)
+        successions = list(zip(readings, heirs, strict=True))
+        for old, heir in successions:
             if old.kind == "stud" and old.state == "main":
                 self.changes["hands"] += 1
                 self.changes["gone"] += heir is None
-                self.changes["verdict"] += heir is not None and heir[1] != _verdict(old)
-        return moves
+                self.changes["verdict"] += heir is not None and heir.verdict != _verdict(old)
+        return _moves(successions)
+
+
+def _moves(successions: list[tuple[Reading, _Heir | None]]) -> dict[int, HandRef]:
+    """Where a key's readings part ways, what was written on it goes with the main one."""
+    hands: dict[int, HandRef] = {}
+    for old, heir in successions:
+        if heir and (old.state == "main" or old.hand_key not in hands):
+            hands[old.hand_key] = heir.hand
+    return {key: hand for key, hand in hands.items() if key != hand.hand_key}
 
 
 def rebuild(
@@ -115,13 +124,15 @@ def rebuild(
 
 
 def _tabulate_kept(readings: list[Reading], house: House | None) -> _Reread:
-    heirs: list[tuple[HandRef, str] | None] = []
+    heirs: list[_Heir | None] = []
 
     def entries() -> Iterator[Entry]:
         for old in readings:
             anew = list(_entries_anew(old, house))
             hand = next((entry.reading for entry in anew if entry.reading.is_hand), None)
-            heirs.append(hand and (HandRef(hand.hand_key, hand.site, hand.hand_id), hand.verdict))
+            heirs.append(
+                hand and _Heir(HandRef(hand.hand_key, hand.site, hand.hand_id), hand.verdict)
+            )
             yield from anew
 
     with without_cycle_collection():
@@ -174,6 +185,7 @@ def cut_off_only(readings: list[Reading], findings: pa.Table) -> None:
 
 
 def _verdict(stud: Reading) -> str:
+    """As it was stored, before ``cut_off_only``."""
     return "unreadable" if stud.verdict == "skipped" else stud.verdict
 
 

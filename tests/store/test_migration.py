@@ -120,14 +120,13 @@ def test_a_kill_at_any_step_loses_nothing_though_every_key_changes(original, sto
         is_done = survives(step, lambda: up_to_date(store))
         assert not Store().is_older() or held(store) == held(original)
         up_to_date(store)
-        run("store", "verify")
         assert (results(store), notes_by_number(store), Notes(store).players()) == expected
         assert [held(kept) for kept in store.glob("before-*")] == [held(original)]
         if is_done:
             break
         shutil.rmtree(store)
         shutil.copytree(original, store)
-    assert step > 10
+    assert step > 10 and "sound" in run("store", "verify").stdout
 
 
 def test_opening_a_store_finishes_what_a_killed_write_left(store, save, monkeypatch):
@@ -153,7 +152,16 @@ def test_what_the_older_release_wrote_after_a_killed_migration_is_kept_too(store
     assert Notes(store / f"{KEPT}-2").hands()[1].text == Notes(store).hands()[1].text == "Later"
 
 
-def test_two_processes_that_open_it_at_once_migrate_it_once(original, store):
+def test_a_store_that_1_1_left_half_upgraded_opens_whole(store):
+    shutil.copytree(fixture(1), store)
+    shutil.copytree(batches(fixture(2))[0], store / "batches/00000003-00000003-0")
+    before = {*results(store)}
+    assert "sound" in run("store", "verify").stdout and {*results(store)} == before
+    assert len(results(store)) == len(before)
+
+
+def test_two_processes_that_open_it_at_once_migrate_it_once(store):
+    shutil.copytree(original := fixture(2), store)
     # Each goes on only once both have found the store to be older.
     script = """
 import sys

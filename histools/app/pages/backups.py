@@ -15,8 +15,9 @@ from flask.typing import ResponseReturnValue
 
 from histools import backups
 from histools.app import jobs
-from histools.app.context import OWN_ROOM, render
+from histools.app.context import render
 from histools.app.jobs import NotYetError
+from histools.app.pages.running import own_room
 from histools.app.remarks import explained
 from histools.app.room import PATIENCE_SECONDS, Room
 from histools.errors import HistoolsError
@@ -37,15 +38,9 @@ class Outcome(NamedTuple):
     needs_rebuild: bool = False
 
 
-def _own_room() -> Room:
-    """The user's, even among the samples."""
-    found: Room = request.environ[OWN_ROOM]
-    return found
-
-
 @pages.get("/backups")
 def overview() -> ResponseReturnValue:
-    own, task, outcome = _own_room(), request.args.get("task"), None
+    own, task, outcome = own_room(), request.args.get("task"), None
     if task:
         outcome = own.jobs.answer(_DOING, task, task, lambda: None, PATIENCE_SECONDS)
     news, own.home.news = own.home.news, []
@@ -65,7 +60,7 @@ def download() -> ResponseReturnValue:
     # The response closes it, which deletes it.
     file = tempfile.TemporaryFile()  # noqa: SIM115
     try:
-        backups.write_backup(_own_room().home, file)
+        backups.write_backup(own_room().home, file)
     except BaseException:
         file.close()
         raise
@@ -76,13 +71,13 @@ def download() -> ResponseReturnValue:
 
 @pages.post("/backups/recover")
 def recover() -> ResponseReturnValue:
-    own = _own_room()
+    own = own_room()
     return _begin(partial(_recover, own, _chosen([c.path for c in backups.copies_in(own.home)])))
 
 
 @pages.post("/backups/upload")
 def upload() -> ResponseReturnValue:
-    own, file = _own_room(), request.files.get("backup")
+    own, file = own_room(), request.files.get("backup")
     if not file:
         raise HistoolsError("Choose a backup first.")
     path = Path(tempfile.mkdtemp(prefix="histools-"), "That file")
@@ -99,19 +94,19 @@ def upload() -> ResponseReturnValue:
 
 @pages.post("/backups/delete")
 def delete_original() -> ResponseReturnValue:
-    store = _own_room().home
+    store = own_room().home
     originals.delete(store, _chosen(originals.kept_in(store)))
     return redirect(url_for(".overview"), 303)
 
 
 @pages.post("/backups/check")
 def check() -> ResponseReturnValue:
-    return _begin(partial(_check, _own_room().home))
+    return _begin(partial(_check, own_room().home))
 
 
 @pages.post("/backups/rebuild")
 def rebuild() -> ResponseReturnValue:
-    return _begin(partial(_rebuild, _own_room().home))
+    return _begin(partial(_rebuild, own_room().home))
 
 
 def _chosen(offered: list[Path]) -> Path:
@@ -132,7 +127,7 @@ def _begin(work: Callable[[], Outcome]) -> ResponseReturnValue:
 
     task = secrets.token_hex(4)
     with suppress(NotYetError):
-        _own_room().jobs.answer(_DOING, task, task, told, 0)
+        own_room().jobs.answer(_DOING, task, task, told, 0)
     return redirect(url_for(".overview", task=task), 303)
 
 

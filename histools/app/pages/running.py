@@ -10,19 +10,19 @@ from histools.app.shortcut import Shortcut
 pages = Blueprint("running", __name__)
 
 
-def _own_room() -> Room:
+def own_room() -> Room:
     """The user's, even among the samples."""
     found: Room = request.environ[OWN_ROOM]
     return found
 
 
 def shortcut() -> Shortcut:
-    return Shortcut(_own_room().home.place)
+    return Shortcut(own_room().home.place)
 
 
 @pages.get("/start-and-stop")
 def overview() -> ResponseReturnValue:
-    return render("running.html", is_importing=_own_room().follower.is_importing())
+    return render("running.html", is_importing=own_room().follower.is_importing())
 
 
 @pages.post("/shortcut")
@@ -40,5 +40,5 @@ def remove_shortcut() -> ResponseReturnValue:
 @pages.post("/quit")
 def stop() -> ResponseReturnValue:
     response = make_response(render("stopped.html"))
-    response.call_on_close(_own_room().leaving.set)
+    response.call_on_close(own_room().leaving.set)
     return response
