@@ -1,7 +1,8 @@
 """One store as the app holds it open: its engine, its imports and its answers so far."""
 
 import tempfile
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from threading import Event, Lock
 
 from histools.app import jobs
 from histools.app.jobs import Jobs, Meter, NotYetError
+from histools.errors import HistoolsError
 from histools.ingest.following import Follower
 from histools.ingest.loading import temporary_store
 from histools.migrations.gate import up_to_date
@@ -17,6 +19,8 @@ from histools.query.engine import Engine
 from histools.query.view import View
 from histools.rules.houses import House
 from histools.simulate.sittings import simulate
+from histools.store import origins
+from histools.store.removal import Choice
 from histools.store.store import Store
 
 # How long a request waits for its answer, before it shows the progress instead.
@@ -45,11 +49,9 @@ class Room:
         self.leaving = Event()
         self._samples: Room | None = None
         self._lock = Lock()
-        if followed := paths or self.notes.folders():
-            self.follower.follow(followed)
-
-    def awaits_upgrade(self) -> bool:
-        return False
+        # With damaged notes the app must still start, to offer the way back.
+        with suppress(HistoolsError):
+            self.follower.follow(paths or self.notes.folders())
 
     def view(self, *, decisions: bool = False) -> View:
         """The whole store, once it is indexed. ``decisions`` is for questions about actions."""
@@ -73,13 +75,25 @@ class Room:
 
     def state(self) -> Hashable:
         """All that an answer depends on, down to what "today" means."""
-        return self.hands_state(), self.notes.changed_at(), self.writes, date.today()
+        written = self.notes.changed_at(), self.writes
+        return self.hands_state(), written, *self.follower.gone(), date.today()
 
-    def follow(self, paths: Sequence[str], *, wanted: bool = True) -> None:
+    def follow(self, paths: Sequence[str], *, wanted: bool = True, quietly: bool = False) -> None:
         for path in () if self.store.is_temporary else paths:
             self.notes.keep_folder(path, wanted)
         others = [each for each in self.follower.paths if each not in paths]
-        self.follower.follow([*others, *paths] if wanted else others)
+        if wanted and not quietly and len(others) < len(self.follower.paths):
+            self.follower.follow(others)  # So that it is reported on as if it were new.
+        self.follower.follow([*others, *paths] if wanted else others, quietly=quietly)
+
+    def take_out(self, choice: Choice) -> None:
+        """A folder that is taken out is no longer followed either."""
+        stopped = [
+            p for p in self.follower.paths if choice.path and origins.lies_in(p, choice.path)
+        ]
+        if stopped:
+            self.follow(stopped, wanted=False)
+        self.follower.take_out(choice, stopped)
 
     def samples(self) -> "Room":
         """A store of its own beside this one, so that they never count as the user's hands."""
@@ -98,8 +112,9 @@ class Room:
             self._samples.close()
 
 
-def _deal_samples(folder: Path) -> Iterator[Path]:
+def _deal_samples(folder: Path) -> dict[str, Path]:
+    files = {}
     for sitting in simulate(_SAMPLE_HANDS, _SAMPLE_SEED):
-        path = folder / sitting.file_name
+        path = files[sitting.file_name] = folder / sitting.file_name
         path.write_text(sitting.text, encoding="utf-8")
-        yield path
+    return files

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from histools.cli import options
-from histools.cli.loading import remark_on_files
+from histools.cli.loading import remark_on_files, remark_on_owners
 from histools.cli.terminal import progress_bar, remark, say
 from histools.cli.upgrading import open_store
 from histools.errors import HistoolsError
-from histools.formats.sources import STANDARD_INPUT, Source, find_sources
+from histools.formats.sources import STANDARD_INPUT, Source
 from histools.ingest.importing import Importer, Tally
 from histools.ingest.loading import run_import
 from histools.rules.houses import House
@@ -38,18 +38,20 @@ def import_(
     """Check hands and keep them in the store.
 
     Importing a file again adds nothing, but a hand that you have mended in it replaces the earlier
-    reading. Illegal hands are kept and flagged. An import can be interrupted, and run again.
+    reading, wherever the file has gone. Nothing is destroyed: see 'histools store restore'. Illegal
+    hands are kept and flagged. An import can be interrupted, and run again.
     """
     if watch and STANDARD_INPUT in paths:
         raise HistoolsError("--watch follows files and folders, not standard input.")
     # A batch's readings outlive many collections, each of which would search them in vain.
     gc.set_threshold(500_000)
     importer = Importer(open_store(store), house, encoding)
-    sources = find_sources(paths)
+    sources = [source for path in paths for source in importer.register.find(path)]
     run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
     if not watch:
         importer.require_hands()
     _remarks(importer.tally)
+    remark_on_owners(importer.store)
     say(_counts(importer.tally))
     if watch:
         _watch(importer, paths, sources)
@@ -58,8 +60,11 @@ def import_(
 
 
 def _counts(tally: Tally) -> str:
-    others = (f"{tally.verdicts[name]:,} {name}" for name in ("illegal", "unreadable", "skipped"))
-    return f"{tally.new:,} new, {tally.duplicate:,} duplicate, {', '.join(others)}"
+    counts = {"new": tally.new, "duplicate": tally.duplicate}
+    counts |= {name: tally.verdicts[name] for name in ("illegal", "unreadable", "skipped")}
+    rare = {"unfinished": tally.verdicts["unfinished"], "corrected": len(tally.corrected)}
+    counts |= {name: count for name, count in rare.items() if count}
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
 def _remarks(tally: Tally) -> None:
@@ -67,7 +72,7 @@ def _remarks(tally: Tally) -> None:
         remark(f"{file}:{finding.line}: {finding.code}: {finding.message}")
     if tally.verdicts["illegal"] + tally.verdicts["unreadable"] > len(tally.faults):
         remark("'histools validate PATH' explains every illegal and unreadable hand.")
-    for sentence in _changes(tally):
+    for sentence in [*_changes(tally), *tally.guesses.sentences()]:
         remark(sentence)
     remark_on_files(tally.passed_over, tally.files_without_hands)
 
@@ -79,6 +84,16 @@ def _changes(tally: Tally) -> Iterator[str]:
         yield f"{place}: hand {new.hand_id} was corrected, and replaces the earlier reading"
     if more := tally.corrected[_MOST_HANDS_NAMED:]:
         yield f"Corrected {counted(len(more), 'more hand')} likewise."
+    for old in tally.set_aside[:_MOST_HANDS_NAMED]:
+        yield f"{old.file}: hand {old.hand_id} is no longer there, and was set aside"
+    if tally.set_aside:
+        hands = counted(len(tally.set_aside), "typed hand")
+        yield f"Set aside {hands} in all; 'histools store restore' brings any back, with its note."
+    for new, old in tally.doubled[:_MOST_HANDS_NAMED]:
+        yield (
+            f"{new.file}:{new.line}: hand {new.hand_id} was changed, and also counts as it still "
+            f"stands at {old.file}:{old.line}; if they are one hand, remove that"
+        )
     for rival, main in tally.conflicts[:_MOST_HANDS_NAMED]:
         yield (
             f"{rival.file}:{rival.line}: hand {rival.hand_id} differs from the one at "
@@ -97,8 +112,11 @@ def _changes(tally: Tally) -> Iterator[str]:
         yield f"The views of {counted(len(more_views), 'more hand')} disagree likewise."
     if tally.judged_anew:
         yield f"Judged {counted(tally.judged_anew, 'stored hand')} anew by these rules."
-    if tally.still_removed:
-        hands = counted(tally.still_removed, "hand")
+    if tally.held_back:
+        hands = counted(tally.held_back, "hand")
+        yield f"Left out {hands} in favour of another text; see 'histools store restore'."
+    if left_out := tally.left_out.total():
+        hands = counted(left_out, "hand")
         yield f"Left out {hands} that you removed; see 'histools store restore'."
     if tally.summaries:
         summaries = counted(tally.summaries, "tournament summary", "tournament summaries")
@@ -108,8 +126,7 @@ def _changes(tally: Tally) -> Iterator[str]:
 def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) -> None:
     from histools.ingest.watching import Watcher
 
-    def after_poll() -> None:
-        tally, importer.tally = importer.tally, Tally()
+    def after_poll(tally: Tally) -> None:
         if tally.new or tally.faults or any(_changes(tally)):
             _remarks(tally)
             say(_counts(tally))

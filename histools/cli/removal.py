@@ -1,5 +1,6 @@
 """``histools store remove``, ``restore`` and ``conflicts``."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,17 @@ from histools.store.store import Store
 from histools.text import counted, listed
 
 if TYPE_CHECKING:
+    from histools.store.removal import Choice
     from histools.tables.readings import Reading
 
-_MOST_LISTED = 20
+_MOST_LISTED = 200
+# Why a hand was taken for the same matters only to what 'restore --all' brings back.
+_STATES = {"outdated": "replaced", "overruled": "replaced"}
+
+_hand_ids = click.argument("hand_ids", nargs=-1, metavar="[HAND_ID]...")
+_from_file = click.option(
+    "--file", "path", metavar="PATH", help="Only what came from this file, folder or drop."
+)
 
 
 def _open(folder: Path | None) -> Store:
@@ -23,10 +32,11 @@ def _open(folder: Path | None) -> Store:
     return open_store(folder or click.get_current_context().obj).require()
 
 
-_hand_ids = click.argument("hand_ids", nargs=-1, metavar="[HAND_ID]...")
-_from_file = click.option(
-    "--file", "path", metavar="PATH", help="Only what came from this file or folder."
-)
+def _choice(store: Store, hand_ids: tuple[str, ...], path: str | None) -> "Choice":
+    from histools.ingest.withdrawal import with_moved_files
+    from histools.store.removal import Choice
+
+    return with_moved_files(store, Choice([name.removeprefix("#") for name in hand_ids], path))
 
 
 @click.command()
@@ -37,28 +47,28 @@ _from_file = click.option(
 def remove(hand_ids: tuple[str, ...], path: str | None, yes: bool, store: Path | None) -> None:
     """Set hands aside, by number or by file. 'histools store restore' undoes it.
 
-    They stay out when their file is imported again. With a number and a file, only that file's
-    reading of the hand goes, which settles a conflict.
+    They stay out when their file is imported again, wherever it has gone. With a number and a
+    file, only that file's reading of the hand goes, which settles a conflict.
     """
-    from histools.store.removal import Choice, set_aside
+    from histools.ingest.withdrawal import take_out
+    from histools.store.removal import preview
 
-    opened, choice = _open(store), Choice([name.removeprefix("#") for name in hand_ids], path)
-    if not hand_ids and path is None:
+    opened = _open(store)
+    if not (hand_ids or path):
         raise HistoolsError("Give the numbers of the hands to remove, or a file with --file.")
-    with opened.locked():
-        effect = set_aside(opened, choice, dry_run=True)
-    if not any(effect):
-        raise HistoolsError("The store has no such hand in use.")
-    if not yes:
-        _list([*effect.wholly, *effect.partly])
-        # Not under the lock, which would hold up an import for as long as the question waits.
-        if not _agrees(f"Set aside {_amount(effect.wholly + effect.partly)}?"):
+    choice = _choice(opened, hand_ids, path)
+    # Not under the lock, which would hold up an import for as long as the question waits.
+    if not yes and (effect := preview(opened, choice)):
+        kinds = effect.wholly + effect.partly
+        _list(effect.examples, kinds.total())
+        if not _agrees(f"Set aside {_amount(kinds)}?"):
             raise HistoolsError("Nothing was removed. To remove without being asked, add --yes.")
-    with opened.locked():
-        effect = set_aside(opened, choice)
+    if not (effect := take_out(opened, choice)):
+        raise HistoolsError("The store has no such hand in use.")
     say(f"Set aside {_amount(effect.wholly)}. 'histools store restore' undoes this.")
     if effect.partly:
-        say(f"Kept {_amount(effect.partly)}, as told by another file.")
+        ((other, _),) = effect.told_by.most_common(1)
+        say(f"Kept {_amount(effect.partly)}, as told by another file, such as {other}.")
 
 
 def _agrees(question: str) -> bool:
@@ -71,64 +81,83 @@ def _agrees(question: str) -> bool:
 @click.command()
 @_hand_ids
 @_from_file
-@click.option("--all", "everything", is_flag=True, help="All that were removed.")
+@click.option("--all", "everything", is_flag=True, help="All that were removed or replaced.")
 @options.store
 def restore(
     hand_ids: tuple[str, ...], path: str | None, everything: bool, store: Path | None
 ) -> None:
-    """Bring back hands that were set aside. Given nothing, list them."""
-    from histools.store.removal import Choice, readings_in_state, set_aside
-    from histools.tables.readings import SET_ASIDE
+    """Bring back hands that were set aside, with their notes. Given nothing, list them.
+
+    An earlier text of a hand that was plainly mended comes back only if nothing else fits.
+    """
+    from histools.ingest.withdrawal import bring_back
+    from histools.store.removal import set_aside_readings
 
     opened = _open(store)
     if not (hand_ids or path or everything):
-        groups = readings_in_state(opened, SET_ASIDE)
-        _list([reading for group in groups for reading in group if not reading.in_use])
+        readings, total = set_aside_readings(opened, _MOST_LISTED)
+        _list(readings, total)
         remark(
-            "Give numbers, --file or --all to restore them." if groups else "Nothing is set aside."
+            "Give numbers, labels, --file or --all to restore them."
+            if total
+            else "Nothing is set aside."
         )
         return
-    with opened.locked():
-        effect = set_aside(opened, Choice([n.removeprefix("#") for n in hand_ids], path), undo=True)
-    if not any(effect):
+    if not (effect := bring_back(opened, _choice(opened, hand_ids, path))):
         raise HistoolsError(
             "No such hand is set aside. 'histools store restore' lists those that are."
         )
     say(f"Restored {_amount(effect.wholly + effect.partly)}.")
+    if effect.swapped:
+        hands = counted(effect.swapped, "hand")
+        remark(f"For {hands}, the text that counted is set aside in its turn.")
+    if effect.unmatched:
+        hands = counted(len(effect.unmatched), "hand")
+        remark(
+            f"Whatever had replaced {hands} still counts too. "
+            "If two are one hand, 'histools store remove' takes either out."
+        )
 
 
 @click.command()
 @options.store
 def conflicts(store: Path | None) -> None:
     """List the hands that two files tell in ways that cannot both be true."""
-    from histools.store.removal import readings_in_state
+    from histools.store import removal
 
-    groups = readings_in_state(_open(store), ["conflict"])
-    if not groups:
+    if not (readings := removal.conflicts(_open(store))):
         say("There is no conflict.")
         return
-    _list([r for group in groups for r in group if r.state in ("main", "conflict")], most=None)
+    _list(readings, len(readings))
     remark(
         "The main reading counts. Mend the wrong file and import it again, or run "
         "'histools store remove HAND_ID --file PATH' on it."
     )
 
 
-def _list(readings: list["Reading"], most: int | None = _MOST_LISTED) -> None:
+def _list(readings: list["Reading"], total: int) -> None:
     from histools.store.kept import label
+    from histools.store.removal import text_label
 
+    texts = Counter(reading.hand_key for reading in readings if not reading.in_use)
     rows = [
-        (r.site, r.hand_id or "-", r.state, f"{r.origin}:{r.line}", label(r.hand_key))
-        for r in readings[:most]
+        (
+            r.site,
+            r.hand_id or "-",
+            _STATES.get(r.state, r.state),
+            f"{r.origin}:{r.line}",
+            text_label(r) if texts[r.hand_key] > 1 or not r.is_whole else label(r.hand_key),
+        )
+        for r in readings
     ]
     if rows:
         titles = ("site", "hand", "state", "from", "unique label")
         print_table([Column(title, is_text=True) for title in titles], rows)
-    if len(readings) > len(rows):
-        say(f"and {len(readings) - len(rows):,} more")
+    if total > len(rows):
+        say(f"and {total - len(rows):,} more")
 
 
-def _amount(readings: list["Reading"]) -> str:
-    hands = sum(reading.is_hand for reading in readings)
-    summaries = counted(len(readings) - hands, "tournament summary", "tournament summaries")
-    return listed([counted(hands, "hand"), *[summaries] * (hands < len(readings))])
+def _amount(kinds: Counter[str]) -> str:
+    summaries = counted(kinds["summary"], "tournament summary", "tournament summaries")
+    hands = counted(kinds["stud"] + kinds["other"], "hand")
+    return listed([hands, *[summaries] * bool(kinds["summary"])])

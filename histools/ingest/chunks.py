@@ -1,7 +1,7 @@
 """Cutting the input into units of work."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -20,6 +20,8 @@ CHUNK_CHARACTERS = 1_200_000
 # Reading a few hands and then replaying them is a little faster than taking turns.
 _HANDS_AT_A_TIME = 64
 
+Item = Piece | Summary | PassedOver
+
 
 @dataclass
 class Chunk:
@@ -35,24 +37,26 @@ class Chunk:
     size: int = 0
 
 
-def make_chunks(
-    sources: Iterable[Source], encoding: str | None, *, summaries: bool = False
+def make_chunks(sources: Iterable[Source], encoding: str | None) -> Iterator[Chunk]:
+    """Of hands alone."""
+    return chunks_of(sources, lambda source: split_source(source, encoding))
+
+
+def chunks_of(
+    sources: Iterable[Source], split: Callable[[Source], Iterable[Item]]
 ) -> Iterator[Chunk]:
     chunk, characters = Chunk(), 0
     for source in sources:
-        left = source.size
-        items = (
-            split_source(source, encoding, summaries=True)
-            if summaries
-            else split_source(source, encoding)
-        )
-        for item in items:
+        left, limit = source.size, CHUNK_CHARACTERS
+        for item in split(source):
             if isinstance(item, PassedOver):
                 chunk.passed_over.append((source, item))
                 continue
-            if characters >= CHUNK_CHARACTERS:
+            if characters >= limit:
                 yield chunk
                 chunk, characters = Chunk(), 0
+            # A small file is not cut, so that a mend to it is one commit.
+            limit = CHUNK_CHARACTERS + CHUNK_CHARACTERS // 4
             if isinstance(item, Summary):
                 chunk.summaries.append(item)
             else:

@@ -4,7 +4,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-# By site: the variable that names a Windows folder, or ~ for the home folder, and a pattern.
+from platformdirs import user_documents_path
+
+# By site: the variable that names a Windows folder, ~ for the home folder or Documents,
+# and a pattern.
 _USUAL_PLACES = {
     "pokerstars": [
         (top, f"{middle}PokerStars*/{kind}")
@@ -13,7 +16,7 @@ _USUAL_PLACES = {
     ],
     "winamax": [
         ("APPDATA", "winamax/documents/accounts/*/history"),
-        ("~", "Documents/Winamax Poker/accounts/*/history"),
+        ("Documents", "Winamax Poker/accounts/*/history"),
         ("~", "Library/Application Support/winamax/documents/accounts/*/history"),
     ],
     "winning": [
@@ -25,7 +28,7 @@ _USUAL_PLACES = {
     "partypoker": [("SystemDrive", "Programs/PartyGaming/PartyPoker/HandHistory")],
     "bovada": [("~", f"{brand}*/Hand History") for brand in ("Bovada", "Ignition", "Bodog")],
     "ipoker": [("LOCALAPPDATA", "*/data/*/History/Data")],
-    "fulltilt": [("~", "Documents/HandHistory")],
+    "fulltilt": [("Documents", "HandHistory")],
 }
 
 
@@ -40,14 +43,19 @@ def usual_folders() -> list[ClientFolder]:
         ClientFolder(site, str(path))
         for site, places in _USUAL_PLACES.items()
         for variable, pattern in places
-        if (top := _top(variable))
+        for top in _tops(variable)
         for path in sorted(top.glob(pattern))
         if path.is_dir()
     ]
 
 
-def _top(variable: str) -> Path | None:
+def _tops(variable: str) -> list[Path]:
+    home = Path.home()
     if variable == "~":
-        return Path.home()
+        return [home]
+    if variable == "Documents":
+        # OneDrive takes the folder over, and a client may have written to it before that or after.
+        synced = sorted(home.glob("OneDrive*/Documents"))
+        return list(dict.fromkeys([user_documents_path(), home / "Documents", *synced]))
     # Without the separator, C: would be that drive's current folder.
-    return Path(os.environ[variable] + os.sep) if os.environ.get(variable) else None
+    return [Path(os.environ[variable] + os.sep)] if os.environ.get(variable) else []

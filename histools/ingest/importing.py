@@ -1,9 +1,7 @@
 """Importing: workers turn text into tables, and this process alone commits them."""
 
-import os
-from array import array
+import json
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -11,19 +9,15 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from histools.errors import HistoolsError
+from histools.errors import Advice, HistoolsError
 from histools.findings import VERDICTS, Finding
+from histools.formats.guesses import Guesses
 from histools.formats.reading import PassedOver
 from histools.formats.sources import STANDARD_INPUT, Source, find_sources
-from histools.ingest.chunks import (
-    Chunk,
-    make_chunks,
-    nothing_found,
-    without_cycle_collection,
-)
-from histools.notes import HandRef, Notes
+from histools.ingest import note_moves
+from histools.ingest.chunks import Chunk, chunks_of, nothing_found, without_cycle_collection
+from histools.ingest.register import Register, origin_of
 from histools.progress import Progress
-from histools.referee.replay import RULES_VERSION
 from histools.rules.houses import House
 from histools.store.batch import BATCH_HANDS, SourceRecord
 from histools.store.outcome import Outcome
@@ -31,8 +25,10 @@ from histools.store.store import Store
 from histools.workers.executors import Workers
 
 if TYPE_CHECKING:
-    from histools.ingest.tabulating import Tabulated
-    from histools.store.revision import Index, Revision, TextId
+    from histools.ingest.tabulating import Tabulated, Texts
+    from histools.store.editions import Edition
+    from histools.store.holdings import Index
+    from histools.store.revision import Revision
     from histools.tables.rows import Part
 
 _MOST_EXAMPLES = 20
@@ -40,7 +36,7 @@ _MOST_EXAMPLES = 20
 
 @dataclass
 class Tally(Outcome):
-    """What an import met. Illegal hands are stored, so each is also new or a duplicate."""
+    """What an import met. Illegal hands are stored, so each is also counted as others are."""
 
     verdicts: Counter[str] = field(default_factory=Counter)
     summaries: int = 0
@@ -48,6 +44,7 @@ class Tally(Outcome):
     # Those of the files without hands that the user should hear about by name.
     passed_over: list[PassedOver] = field(default_factory=list)
     faults: list[tuple[str, Finding]] = field(default_factory=list)
+    guesses: Guesses = field(default_factory=Guesses)
 
 
 @dataclass
@@ -56,32 +53,40 @@ class _Pass:
 
     counts: Counter[str] = field(default_factory=Counter)
     passed_over: list[PassedOver] = field(default_factory=list)
-    # The key and the digest of each text, side by side, which is small enough for any file.
-    texts: "array[int]" = field(default_factory=lambda: array("q"))
+    # Whether its hands lie in files within it.
+    is_archive: bool = False
+    guessed: str | None = None
+    guessed_names: set[str] = field(default_factory=set)
 
-    def holds(self) -> set["TextId"]:
-        return set(zip(self.texts[::2], self.texts[1::2], strict=True))
+    @cached_property
+    def texts(self) -> "Texts":
+        from histools.ingest.tabulating import Texts
+
+        return Texts()
 
 
 class Importer:
     def __init__(
         self, store: Store, house: House | None = None, encoding: str | None = None
     ) -> None:
-        self.store, self.house, self.encoding = store, house, encoding
+        self.store, self.house, self.register = store, house, Register(store, encoding)
         self.tally = Tally()
         self._strays: list[PassedOver] = []
         self._waiting: list[Tabulated] = []
         self._passes: dict[Source, _Pass] = {}
         self._finished: dict[Source, _Pass] = {}
+        # The origins that have had hands added, without being read from their start.
+        self._grown: set[str] = set()
         self._stud_tables: set[str] = set()
         self._knows_stored_tables = False
         # By file, where it has other games' hands that were not kept.
         self._tables_without_stud: dict[str, set[str]] = {}
         self._index: Index | None = None
+        self._last_commit: int | None = None
 
     @cached_property
     def _records(self) -> dict[str, SourceRecord]:
-        records = self.store.sources()
+        records = self.register.records
         for path, record in records.items():
             if record.tables_without_stud:
                 self._tables_without_stud[path] = set(record.tables_without_stud)
@@ -97,6 +102,7 @@ class Importer:
                 continue
             tally.verdicts.update(record.verdicts)
             tally.duplicate += record.verdicts.get("legal", 0) + record.verdicts.get("illegal", 0)
+            tally.left_out[origin_of(source)] += record.left_out
             tally.summaries += record.summaries
             tally.files_without_hands += record.passed_over
         return rest
@@ -106,16 +112,16 @@ class Importer:
 
     def _is_unchanged(self, source: Source, record: SourceRecord) -> bool:
         same_rules = self.house is None or record.rules == self._rules()
-        return same_rules and record.fingerprint == self._fingerprint(source)
-
-    def _fingerprint(self, source: Source) -> str:
-        return f"{source.size}/{source.modified_ns}/{self.encoding}/{RULES_VERSION}"
+        return same_rules and record.fingerprint == self.register.fingerprint(source)
 
     def _rules(self) -> str | None:
         house = self.house
         return f"{house.name}/{crc32((house.toml or '').encode())}" if house else None
 
     def run(self, sources: list[Source], workers: Workers, progress: Progress) -> None:
+        if note_moves.are_pending(self.store):
+            with self.store.locked():
+                note_moves.settle(self.store)
         self._read(sources, workers, progress)
         self.catch_up(workers)
 
@@ -125,7 +131,7 @@ class Importer:
         from histools.ingest.tabulating import tabulate_texts
 
         work = partial(tabulate_texts, house=self.house)
-        chunks = make_chunks(sources, self.encoding, summaries=True)
+        chunks = chunks_of(sources, self.register.split)
         for chunk, result in workers.run(work, chunks, attrgetter("pieces", "summaries")):
             self.take(chunk, result, workers)
             progress(chunk.size)
@@ -156,7 +162,14 @@ class Importer:
         places = {f: (origin_of(s), self._pass(s).texts) for f, s in chunk.source_of.items()}
         for reading in result.part.readings:
             reading.origin, texts = places[reading.file]
-            texts.extend((reading.hand_key, reading.digest))
+            texts.add(reading)
+        for file, source in chunk.source_of.items():
+            self._pass(source).is_archive |= file != source.path
+        tally.guesses.update(result.guesses)
+        for guess in result.guesses:
+            whole = self._pass(chunk.source_of[guess.file])
+            whole.guessed = guess.code_page
+            whole.guessed_names.update(guess.names)
         for (file, what), count in result.counts.items():
             self._pass(chunk.source_of[file]).counts[what] += count
             if what in VERDICTS:
@@ -170,6 +183,14 @@ class Importer:
         for source in chunk.finished:
             self._finished[source] = self._passes.pop(source, _Pass())
 
+    def take_appended(self, source: Source, result: "Tabulated", workers: Workers) -> None:
+        """Hands from the end of a growing file."""
+        # Not the source that a whole reading has, whose size and time keep changing.
+        source = source._replace(size=-1, modified_ns=0)
+        self.take(Chunk(source_of={source.path: source}), result, workers)
+        self._passes.pop(source)
+        self._grown.add(origin_of(source))
+
     def _pass(self, source: Source) -> _Pass:
         return self._passes.setdefault(source, _Pass())
 
@@ -178,7 +199,7 @@ class Importer:
             raise nothing_found(self.tally.passed_over + self._strays)
         if not (or_summaries or self.tally.verdicts):
             raise HistoolsError(
-                "That is a tournament summary, which holds no hands; see 'histools tournaments'."
+                "That is a tournament summary, which holds no hands.", Advice.SEE_TOURNAMENTS
             )
 
     def _has_found_any(self) -> bool:
@@ -187,29 +208,32 @@ class Importer:
     def commit(self, workers: Workers) -> None:
         waiting, self._waiting = self._waiting, []
         finished, self._finished = self._finished, {}
+        grown, self._grown = self._grown, set()
         if not (self._has_found_any() and (waiting or finished)):
             return
-        from histools.store.revision import Index, Revision
+        from histools.store.amendments import amend
+        from histools.store.holdings import Index
+        from histools.store.revision import Revision
         from histools.store.upkeep import compact
 
         self._index = self._index or Index()
         known = self._records
         with self.store.locked():
+            note_moves.settle(self.store)
+            if self._last_commit not in (None, self.store.last_commit()):
+                known.update(self.store.sources())  # Another process has written meanwhile.
             with without_cycle_collection():
                 revision = Revision(self.store, self.store.log(), self._index, self.tally)
                 parts = [self._worth_keeping(result, revision.number) for result in waiting]
                 revision.add(parts, impose_rules=self.house is not None)
-                revision.finish_files(self._passes_over_whole_files(finished))
+                moved = amend(revision, self._editions(finished), grown, self.register.texts_at)
                 records = self._new_records(finished, revision)
+                records |= {origin: self._moved(origin, revision.number) for origin in moved}
                 revision.stage(records)
-            # First, so that an interruption leaves the notes waiting for their hand, not behind it.
-            Notes(self.store.folder).follow(
-                (old.hand_key, HandRef(new.hand_key, new.site, new.hand_id))
-                for old, new in revision.corrections
-            )
-            self.store.publish()
+            note_moves.publish(self.store, revision.number, revision.moves)
             known.update(records)
             compact(self.store, unasked=True)
+            self._last_commit = self.store.last_commit()
 
     def _worth_keeping(self, result: "Tabulated", commit: int) -> "Part":
         """Without the hands from tables that never deal stud, which are only counted."""
@@ -243,17 +267,26 @@ class Importer:
                 rows = zip(*(places[name].to_pylist() for name in columns), strict=True)
                 self._stud_tables.update(table_identity(*row) for row in rows)
 
-    def _passes_over_whole_files(
-        self, finished: dict[Source, _Pass]
-    ) -> dict[str, tuple[Callable[[], set["TextId"]], int]]:
+    def _editions(self, finished: dict[Source, _Pass]) -> list["Edition"]:
         """Standard input is another file each time, and one that broke off may hold more."""
-        passes = {}
+        from histools.store.editions import Edition
+
+        editions = {}
         for source, whole in finished.items():
-            origin = origin_of(source)
-            if origin != STANDARD_INPUT and not any(file.serious for file in whole.passed_over):
-                record = self._records.get(origin)
-                passes[origin] = whole.holds, record.commit if record else 0
-        return passes
+            origin, keys = origin_of(source), whole.texts.keys()
+            is_broken = any(file.serious for file in whole.passed_over)
+            # An editor may empty a file for a moment as it saves it.
+            if origin != STANDARD_INPUT and len(keys) and not is_broken:
+                since = record.commit if (record := self._records.get(origin)) else 0
+                editions[origin] = Edition(origin, keys, whole.texts.ids(), since, whole.is_archive)
+        return list(editions.values())
+
+    def _moved(self, origin: str, commit: int) -> SourceRecord:
+        """Its encoding stays on record, for other copies of the file."""
+        old = self._records.get(origin, SourceRecord("", {}, 0))
+        return SourceRecord(
+            "", {}, 0, commit=commit, encoding=old.encoding, opening=old.opening, has_moved=True
+        )
 
     def _new_records(
         self, finished: dict[Source, _Pass], revision: "Revision"
@@ -267,28 +300,31 @@ class Importer:
                 or any(file.is_worth_naming(source) for file in whole.passed_over)
                 or source.path == STANDARD_INPUT
             )
-            record = SourceRecord(
-                "" if again else self._fingerprint(source),
-                {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
-                len(whole.passed_over),
-                self._rules(),
-                revision.number,
-                counts["summary"],
-                sorted(self._tables_without_stud.get(origin, ())),
+            record = self.register.describe(source)._replace(
+                verdicts={verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
+                passed_over=len(whole.passed_over),
+                rules=self._rules(),
+                commit=revision.number,
+                summaries=counts["summary"],
+                tables_without_stud=sorted(self._tables_without_stud.get(origin, ())),
+                left_out=self.tally.left_out[origin],
             )
+            if whole.guessed:
+                record = record._replace(
+                    guessed=whole.guessed, guessed_names=sorted(whole.guessed_names)
+                )
+            if again:
+                record = record._replace(fingerprint="")
             old = self._records.get(origin)
             if (
                 revision.changes_hands
                 or old is None
-                or old._replace(commit=record.commit) != record
+                or _as_stored(old._replace(commit=record.commit)) != _as_stored(record)
             ):
                 records[origin] = record
         return records
 
 
-def origin_of(source: Source) -> str:
-    if source.path == STANDARD_INPUT:
-        return source.path
-    whole = os.path.abspath(source.path)  # noqa: PTH100 - resolving links would cost a call per file
-    # A name that is not valid Unicode could not be stored.
-    return whole.encode("utf-8", "backslashreplace").decode("utf-8")
+def _as_stored(record: SourceRecord) -> str:
+    """An empty tuple comes back from the store as a list."""
+    return json.dumps(record)

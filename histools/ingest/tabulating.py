@@ -1,16 +1,30 @@
 """A worker's job in an import: from text to readings and rows."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from histools.findings import Finding, UnreadableError
+from histools.formats.guesses import Guesses
 from histools.formats.reading import PassedOver, read_summary
+from histools.formats.sites import LIVE
 from histools.formats.splitting import Piece, Summary
 from histools.ingest.chunks import replay_pieces, without_cycle_collection
 from histools.model import Hand
 from histools.rules.houses import House
-from histools.tables.readings import Entry, hand_entry, statement_entries, summary_entry
+from histools.store.holdings import Numbers
+from histools.tables.readings import (
+    Entry,
+    Reading,
+    hand_entry,
+    key_apart,
+    statement_entries,
+    summary_entry,
+    text_id,
+)
 from histools.tables.rows import Part, tabulate
 
 
@@ -24,6 +38,28 @@ class Tabulated(NamedTuple):
     stud_tables: set[str]
     # The tables of those other games' hands that are kept only if stud is dealt there too.
     doubtful: dict[int, str]
+    guesses: Guesses
+
+
+class Texts:
+    """Which texts a file holds, in a form that is small enough for any file."""
+
+    def __init__(self) -> None:
+        self._keys, self._ids = array("q"), array("q")
+
+    def add(self, reading: Reading) -> None:
+        key, digest = reading.hand_key, reading.digest
+        self._keys.append(key)
+        self._ids.append(text_id(key, digest))
+        if reading.format == LIVE:
+            # The store may have it under a key of its own.
+            self._ids.append(text_id(key_apart(key, digest), digest))
+
+    def keys(self) -> Numbers:
+        return np.array(self._keys, np.int64)
+
+    def ids(self) -> Numbers:
+        return np.array(self._ids, np.int64)
 
 
 def table_identity(site: str, tournament_id: str | None, table: str | None, file: str) -> str:
@@ -34,6 +70,7 @@ def table_identity(site: str, tournament_id: str | None, table: str | None, file
 def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None) -> Tabulated:
     counts: Counter[tuple[str, str]] = Counter()
     faults, unread, stud_tables, doubtful = [], [], set(), {}
+    guesses = Guesses()
 
     def place(hand: Hand) -> str:
         return table_identity(hand.site, hand.tournament_id, hand.table, hand.file)
@@ -42,6 +79,7 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
         for replay in replay_pieces(pieces, house):
             hand, entry = replay.hand, hand_entry(replay)
             counts[hand.file, replay.verdict] += 1
+            guesses.add_hand(hand)
             if replay.verdict in ("illegal", "unreadable"):
                 faults.append((hand.file, replay.first_error))
             if replay.dealt_in:
@@ -53,7 +91,9 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
             yield from statement_entries(replay)
         for summary in summaries:
             try:
-                yield summary_entry(summary, read_summary(summary))
+                records = read_summary(summary)
+                guesses.add_summary(summary, records)
+                yield summary_entry(summary, records)
                 counts[summary.file, "summary"] += 1
             except UnreadableError as error:
                 _, _, line, message = error.finding
@@ -66,4 +106,4 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
     for reading in part.readings if doubtful else ():
         if reading.kind == "stud":
             doubtful.pop(reading.hand_key, None)
-    return Tabulated(part, counts, faults, unread, stud_tables, doubtful)
+    return Tabulated(part, counts, faults, unread, stud_tables, doubtful, guesses)

@@ -9,10 +9,10 @@ from histools.findings import WITHOUT_RESULT
 from histools.formats.decoding import Decoder
 from histools.formats.reading import read_piece
 from histools.formats.sharing import open_shared
-from histools.formats.sources import BLOCK_BYTES, Source, find_sources, is_archive
+from histools.formats.sources import BLOCK_BYTES, Source, is_archive
 from histools.formats.splitting import Piece, Splitter
-from histools.ingest.chunks import Chunk, replay_pieces
-from histools.ingest.importing import Importer
+from histools.ingest.chunks import replay_pieces
+from histools.ingest.importing import Importer, Tally
 from histools.ingest.tabulating import tabulate_texts
 from histools.workers.executors import Workers
 
@@ -31,9 +31,10 @@ class Tail:
         self._decoder, self._splitter = Decoder(encoding), Splitter(path)
         # The file's last hand, once that has been taken.
         self._taken: Piece | None = None
-        self.has_hands = False
+        self.has_hands, self._code_page = False, ""
         # Whether hands that were taken may have changed, which only an import of all can settle.
-        self.may_be_mended = False
+        # So it is at first, as the file may be an old one in a new place.
+        self.may_be_mended = True
         # Whether its hands cannot be taken one by one.
         self.is_opaque = False
 
@@ -60,11 +61,11 @@ class Tail:
             return None
         self._offset += len(block)
         self._checksum = crc32(block, self._checksum)
-        return self._not_taken(self._splitter.feed(self._decoder.decode(block)))
+        return self._not_taken(self._decoder.mark(self._splitter.feed(self._decoder.decode(block))))
 
     def last_if_whole(self) -> list[Piece]:
         """The file's last hand, which no later one has closed yet. Ask once the file is quiet."""
-        pieces = self._not_taken(self._splitter.last())
+        pieces = self._not_taken(self._decoder.mark(self._splitter.last()))
         if not (pieces and self._ends_whole()):
             return []
         self._taken = pieces[0]
@@ -84,6 +85,9 @@ class Tail:
         self.has_hands |= bool(pieces)
         taken = self._taken
         for piece in pieces:
+            # Only a whole reading puts a guess on record.
+            self.may_be_mended |= piece.code_page not in ("", self._code_page)
+            self._code_page = piece.code_page or self._code_page
             # A typed hand has no last line, so that any more text may change the hand before it.
             self.is_opaque |= piece.form in ("phh", "live")
             if taken and piece.line == taken.line and _read(piece) != _read(taken):
@@ -108,7 +112,12 @@ class Watcher:
         self._stirring: dict[str, int] = {}
 
     def poll(self) -> None:
-        for source in self._sources():
+        sources = self._sources()
+        # One that has gone is new if it comes back.
+        for path in self._seen.keys() - {source.path for source in sources}:
+            del self._seen[path]
+            self._tails.pop(path, None)
+        for source in sources:
             try:
                 if self._seen.get(source.path) != source:
                     self._follow(source)
@@ -119,17 +128,22 @@ class Watcher:
         self._importer.commit(_HERE)
         self._importer.catch_up(_HERE)
 
-    def run(self, after_poll: Callable[[], None]) -> None:
+    def news(self) -> Tally:
+        """What has been met since this was last asked."""
+        tally, self._importer.tally = self._importer.tally, Tally()
+        return tally
+
+    def run(self, after_poll: Callable[[Tally], None]) -> None:
         while True:
             time.sleep(POLL_SECONDS)
             self.poll()
-            after_poll()
+            after_poll(self.news())
 
     def _sources(self) -> list[Source]:
         sources = []
         for path in self._paths:
             try:
-                sources += find_sources([path])
+                sources += self._importer.register.find(path)
             except HistoolsError:
                 continue  # It may come back.
         return sources
@@ -139,7 +153,7 @@ class Watcher:
         tail = self._tails.get(path)
         if tail is None or not tail.is_same_file():
             was_read = tail is not None or importer.has_read(source)
-            tail = self._tails[path] = Tail(path, importer.encoding)
+            tail = self._tails[path] = Tail(path, importer.register.encoding_of(source))
             tail.is_opaque = was_read
         while (pieces := tail.read_block()) is not None:
             self._take(source, pieces)
@@ -156,15 +170,16 @@ class Watcher:
             if not tail.is_between_hands() and self._stirring[path] < _PATIENCE:
                 return
             importer.commit(_HERE)
-            counted = importer.tally.duplicate
+            tally = importer.tally
+            duplicates, verdicts, faults = tally.duplicate, tally.verdicts.copy(), tally.faults[:]
             importer.run([source], _HERE, lambda _: None)
-            importer.tally.duplicate = counted
+            tally.duplicate = duplicates
+            if not tail.is_opaque:
+                tally.verdicts, tally.faults = verdicts, faults  # Each was told as it came.
             tail.start_afresh()
         del self._stirring[path]
 
     def _take(self, source: Source, pieces: list[Piece]) -> None:
         if pieces:
             result = tabulate_texts((pieces, []), self._importer.house)
-            # Keyed by path alone, as the file's size and time keep changing.
-            source = source._replace(size=0, modified_ns=0)
-            self._importer.take(Chunk(pieces, source_of={source.path: source}), result, _HERE)
+            self._importer.take_appended(source, result, _HERE)

@@ -1,7 +1,8 @@
 """What became of the hands and summaries that were offered to a store."""
 
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from histools.findings import Finding
 
@@ -9,17 +10,44 @@ if TYPE_CHECKING:
     from histools.tables.readings import Reading
 
 
+class Mention(NamedTuple):
+    """Enough of a reading to name it."""
+
+    hand_key: int
+    hand_id: str | None
+    file: str
+    line: int
+
+    @classmethod
+    def of(cls, reading: "Reading") -> "Mention":
+        return cls(reading.hand_key, reading.hand_id, reading.file, reading.line)
+
+
+class Move(NamedTuple):
+    """The hand that had a key is now another reading, and what is written on it must follow."""
+
+    old_key: int
+    new: "Reading"
+    # Where its earlier text lies, which gets the note back if it is restored.
+    kept_key: int
+
+
 @dataclass
 class Outcome:
-    # Whole stud hands.
+    # Each whole stud hand is one of these three.
     new: int = 0
     duplicate: int = 0
-    # Of the duplicates: those that add another player's cards, are judged anew, or stay removed.
+    corrected: list[Mention] = field(default_factory=list)
+    # Of the duplicates: those that add another player's cards, are judged anew, or are the
+    # unmended text of a hand. And by origin, those that the user has taken out.
     merged: int = 0
     judged_anew: int = 0
-    still_removed: int = 0
-    # The readings that replace a whole one that was mended in its file.
-    corrected: list["Reading"] = field(default_factory=list)
+    held_back: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+    # The typed hands that counted, and that their file no longer has.
+    set_aside: list[Mention] = field(default_factory=list)
+    # Each hand that was changed into another, with the older copy that still counts beside it.
+    doubled: list[tuple[Mention, Mention]] = field(default_factory=list)
     # Each reading that cannot be squared with the main one, and that one.
     conflicts: list[tuple["Reading", "Reading"]] = field(default_factory=list)
     # Each legal reading that another view of its hand makes illegal, and the first error.

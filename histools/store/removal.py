@@ -1,80 +1,242 @@
 """Setting hands aside, and bringing them back. Their text stays in the store."""
 
 import os
-from collections.abc import Iterable, Sequence
-from pathlib import PurePath
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
-from histools.store import kept
+from histools.formats.sources import STANDARD_INPUT
+from histools.store import kept, origins
 from histools.store.batch import Batch
+from histools.store.corrections import supersedes
 from histools.store.revision import Revision
 from histools.store.store import Store
-from histools.tables.readings import Reading
+from histools.tables.readings import SET_ASIDE, TAKEN_OUT, Reading
 from histools.tables.schema import is_among
+
+_MOST_EXAMPLES = 20
+# What may be restored, from the likeliest to be meant to the least. A mistake that was mended
+# comes back only if nothing else is asked for.
+_FILE_REMOVED, _REMOVED, _LOST, _MENDED = range(4)
 
 
 class Choice(NamedTuple):
-    """Hands by number or label, from any file; all from a file or folder; or those from there."""
+    """Hands by number or label, from any file; all from some files; or those from there."""
 
     names: Sequence[str] = ()
+    # A file, a folder or a drop, with all that it has ever held.
     path: str | None = None
+    # These origins too, and nothing below them.
+    origins: Collection[str] = ()
 
-    def keys(self, batch: Batch) -> set[int]:
-        if self.names:
-            return kept.keys_named(batch, self.names)
-        table = batch.read("readings", ["hand_key", "origin"])
-        origins = list(filter(self.covers, table["origin"].unique().to_pylist()))
-        return set(table["hand_key"].filter(is_among(table["origin"], origins)).to_pylist())
+    @property
+    def has_place(self) -> bool:
+        return self.path is not None or bool(self.origins)
+
+    def keys(self, batch: Batch, states: Collection[str]) -> set[int]:
+        """Those that may have a chosen reading in one of these states."""
+        table = batch.read("readings", ["hand_key", "origin", "state"])
+        table = table.filter(is_among(table["state"], states))
+        covered = list(filter(self.covers, table["origin"].unique().to_pylist()))
+        keys = set(table["hand_key"].filter(is_among(table["origin"], covered)).to_pylist())
+        if self.names and keys:
+            keys &= kept.keys_named(batch, [_label_in(name) or name for name in self.names])
+        return keys
 
     def covers(self, origin: str) -> bool:
-        if self.path is None or origin == self.path:
+        if not self.has_place or origin in self.origins:
             return True
-        return PurePath(origin).is_relative_to(os.path.abspath(self.path))  # noqa: PTH100
+        return self.path is not None and origins.lies_in(origin, _whole(self.path))
 
     def takes(self, reading: Reading) -> bool:
+        if not self.names:
+            return self.covers(reading.origin)
+        is_other_text = kept.label(reading.hand_key) in map(_label_in, self.names)
+        is_named = text_label(reading) in self.names or not is_other_text
         # A tournament's entry is not taken away with the hand that happened to state it.
-        return self.covers(reading.origin) and not (self.names and reading.kind == "statement")
+        return is_named and reading.kind != "statement" and self.covers(reading.origin)
 
 
-class Effect(NamedTuple):
-    """One reading of each hand or summary that changes."""
-
-    # Those that stop or start counting altogether.
-    wholly: list[Reading]
-    # Those that count anyway, by a reading from another file.
-    partly: list[Reading]
+def text_label(reading: Reading) -> str:
+    """A name for one text of a hand."""
+    return f"{kept.label(reading.hand_key)}@{reading.digest:x}"
 
 
-def set_aside(store: Store, choice: Choice, *, undo: bool = False, dry_run: bool = False) -> Effect:
-    """The store must be locked, and of the current format."""
-    log = store.log()
-    revision, effect = Revision(store, log), Effect([], [])
-    for readings in revision.readings_of([key for batch in log for key in choice.keys(batch)]):
-        chosen = [r for r in readings if r.in_use != undo and choice.takes(r)]
-        if undo and not choice.names:
-            # A hand that was mended comes back only if it is asked for by name.
-            chosen = [reading for reading in chosen if reading.state != "replaced"]
-        if chosen and chosen[0].kind != "statement":
-            counts_anyway = any(r.in_use and r not in chosen for r in readings)
-            (effect.partly if counts_anyway else effect.wholly).append(chosen[0])
-        for reading in chosen:
-            reading.state = "merged" if undo else "file-removed" if choice.path else "removed"
-    if not dry_run and any(effect):
-        revision.stage({})
-        store.publish()
+def _label_in(name: str) -> str | None:
+    label, at, _ = name.partition("@")
+    return label if at and kept.key_of(label) is not None else None
+
+
+@cache
+def _whole(path: str) -> str:
+    is_no_file = path == STANDARD_INPUT or origins.drop_of(path)
+    return path if is_no_file else os.path.abspath(path)  # noqa: PTH100 - as origins are made
+
+
+@dataclass
+class Effect:
+    """What a removal or a restoration changes."""
+
+    # By kind of reading: those that stop or start counting altogether, and those that count
+    # anyway, by a reading from another file.
+    wholly: Counter[str] = field(default_factory=Counter)
+    partly: Counter[str] = field(default_factory=Counter)
+    examples: list[Reading] = field(default_factory=list)
+    # The other files, for those that count anyway.
+    told_by: Counter[str] = field(default_factory=Counter)
+    # Of the restored: those that had been taken for another hand, and those that have put a later
+    # text of themselves aside.
+    unmatched: list[int] = field(default_factory=list)
+    swapped: int = 0
+    # By origin, how many more of its stud hands are taken out.
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def __bool__(self) -> bool:
+        return bool(self.wholly or self.partly)
+
+    def note(self, chosen: list[Reading], group: list[Reading]) -> None:
+        if chosen[0].kind != "statement":
+            others = [r.origin for r in group if r.in_use and r not in chosen]
+            (self.partly if others else self.wholly)[chosen[0].kind] += 1
+            self.told_by.update(others[:1])
+            if len(self.examples) < _MOST_EXAMPLES:
+                self.examples.append(replace(chosen[0]))
+
+
+_IN_USE = ("main", "merged", "conflict", "unused")
+
+
+def preview(store: Store, choice: Choice) -> Effect:
+    """What ``set_aside`` would do."""
+
+    def search(log: list[Batch]) -> Effect:
+        effect = Effect()
+        for group in _groups(log, choice, _IN_USE):
+            _take_out(group, choice, effect)
+        return effect
+
+    return store.steadily(search)
+
+
+def set_aside(revision: Revision, choice: Choice) -> Effect:
+    effect = Effect()
+    revision.sweep(lambda b: choice.keys(b, _IN_USE), lambda g: _take_out(g, choice, effect))
     return effect
 
 
-def readings_in_state(store: Store, states: Iterable[str]) -> list[list[Reading]]:
-    """All the readings of each hand or summary that has one in such a state."""
-    wanted = list(states)
+def _take_out(group: list[Reading], choice: Choice, effect: Effect) -> None:
+    if chosen := [reading for reading in group if reading.in_use and choice.takes(reading)]:
+        effect.note(chosen, group)
+        for reading in chosen:
+            reading.state = "file-removed" if choice.has_place else "removed"
+            effect.left_out[reading.origin] += reading.kind == "stud"
 
-    def search(log: list[Batch]) -> list[list[Reading]]:
-        groups: list[list[Reading]] = []
-        for batch in log:
-            table = batch.read("readings", ["hand_key", "state"])
-            if keys := table["hand_key"].filter(is_among(table["state"], wanted)).to_pylist():
-                groups += kept.by_key(kept.load(batch, keys)).values()
-        return [group for group in groups if group[0].kind != "statement"]
+
+def restore(revision: Revision, log: list[Batch], choice: Choice) -> Effect:
+    found = {
+        rank
+        for group in _groups(log, choice, SET_ASIDE)
+        for reading, rank in _restorable(group, choice)
+        if reading.kind != "statement"
+    }
+    wanted = {min(found, default=_FILE_REMOVED)}
+    if wanted != {_MENDED} and not (choice.names or choice.has_place):
+        wanted = {_FILE_REMOVED, _REMOVED, _LOST}
+    elif wanted == {_FILE_REMOVED} and choice.names:
+        wanted.add(_REMOVED)
+    effect = Effect()
+
+    def change(group: list[Reading]) -> None:
+        chosen = [reading for reading, rank in _restorable(group, choice) if rank in wanted]
+        if taken_out := [reading for reading in chosen if reading.state in TAKEN_OUT]:
+            effect.note(taken_out, group)
+            for reading in taken_out:
+                reading.state = "merged"
+                effect.left_out[reading.origin] -= reading.kind == "stud"
+        elif chosen:
+            latest = max(chosen, key=lambda reading: (reading.is_in_file, reading.commit))
+            _reinstate(latest, group, effect, revision.number)
+
+    revision.sweep(lambda batch: choice.keys(batch, SET_ASIDE), change)
+    return effect
+
+
+def _restorable(group: list[Reading], choice: Choice) -> Iterator[tuple[Reading, int]]:
+    has_hand = any(reading.in_use or reading.state in TAKEN_OUT for reading in group)
+    for reading in filter(choice.takes, group):
+        if reading.state in TAKEN_OUT:
+            yield reading, _REMOVED if reading.state == "removed" else _FILE_REMOVED
+        elif _is_worth_listing(reading, group) and (
+            reading.is_whole or text_label(reading) in choice.names
+        ):
+            is_lost = reading.state in ("deleted", "replaced") and not has_hand
+            yield reading, _LOST if is_lost else _MENDED
+
+
+def _is_worth_listing(reading: Reading, group: list[Reading]) -> bool:
+    if reading.in_use or reading.kind == "statement":
+        return False
+    # A text that counts is not lost, under whatever number and from whatever file.
+    counts = reading.state == "renumbered" or any(
+        other.in_use and other.digest == reading.digest for other in group
+    )
+    return reading.state in TAKEN_OUT or not counts
+
+
+def _reinstate(reading: Reading, group: list[Reading], effect: Effect, commit: int) -> None:
+    later = [other for other in group if other.in_use and supersedes(reading, other)]
+    for other in later:
+        other.state = "overruled"
+    effect.note([reading], group)
+    effect.swapped += bool(later)
+    if not later and reading.state != "deleted":
+        effect.unmatched.append(reading.hand_key)
+    if not reading.is_in_file:
+        # Or the next import would find that its file has lost it, all over again.
+        reading.origin = origins.earlier(reading.origin, commit)
+    reading.state = "merged"
+
+
+def _groups(log: list[Batch], choice: Choice, states: Collection[str]) -> Iterator[list[Reading]]:
+    for batch in log:
+        if keys := choice.keys(batch, states):
+            yield from kept.by_key(kept.load(batch, keys)).values()
+
+
+class Listing(NamedTuple):
+    readings: list[Reading]
+    total: int
+
+
+def set_aside_readings(store: Store, most: int, states: Collection[str] = SET_ASIDE) -> Listing:
+    """One reading of each text that can be restored, the latest first."""
+
+    def search(log: list[Batch]) -> Listing:
+        found: list[Reading] = []
+        total = 0
+        for group in _groups(log, Choice(), states):
+            listed = (r for r in group if r.state in states and _is_worth_listing(r, group))
+            texts = {reading.digest: reading for reading in listed}
+            total += len(texts)
+            found += texts.values()
+            if len(found) > 2 * most:
+                found = _latest(found, most)
+        return Listing(_latest(found, most), total)
+
+    return store.steadily(search)
+
+
+def _latest(readings: Iterable[Reading], most: int) -> list[Reading]:
+    return sorted(readings, key=lambda r: (-r.commit, r.origin, r.line))[:most]
+
+
+def conflicts(store: Store) -> list[Reading]:
+    """The readings that contradict another, each beside the one that counts."""
+
+    def search(log: list[Batch]) -> list[Reading]:
+        groups = _groups(log, Choice(), ["conflict"])
+        return [r for group in groups for r in group if r.state in ("main", "conflict")]
 
     return store.steadily(search)

@@ -4,48 +4,26 @@ All readings of a key lie in one batch, beside the rows that they come to. So a 
 rewrites that batch, and other programs never meet a hand twice or one that was taken away.
 """
 
-import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
 
-from histools.formats.sites import LIVE
 from histools.referee.result import Replay
 from histools.store import kept
 from histools.store.batch import Batch, Manifest, SourceRecord, Span
-from histools.store.outcome import Outcome
+from histools.store.holdings import Holding, Numbers, Origins
+from histools.store.holdings import Index as Index
+from histools.store.outcome import Mention, Move, Outcome
 from histools.store.rereading import best_first, resolve
 from histools.store.store import Store
-from histools.store.succession import is_same_but_longer, mended, supersedes
-from histools.tables.readings import Entry, Reading
+from histools.tables.readings import APART, Entry, Reading, key_apart, text_id
 from histools.tables.rows import Part, tabulate
 from histools.tables.schema import SCHEMAS, Tables, concatenate, is_among, without
 
-# A reading's key and digest.
-TextId = tuple[int, int]
-
-
-class Index:
-    """Which keys and files each batch holds. A batch never changes, so this outlives commits."""
-
-    def __init__(self) -> None:
-        self._known: dict[Span, tuple[pa.ChunkedArray, set[str]]] = {}
-
-    def keys(self, batch: Batch) -> pa.ChunkedArray:
-        return self._look(batch)[0]
-
-    def origins(self, batch: Batch) -> set[str]:
-        return self._look(batch)[1]
-
-    def keep_only(self, log: list[Batch]) -> None:
-        self._known = {b.span: self._known[b.span] for b in log if b.span in self._known}
-
-    def _look(self, batch: Batch) -> tuple[pa.ChunkedArray, set[str]]:
-        if batch.span not in self._known:
-            table = batch.read("readings", ["hand_key", "origin"])
-            self._known[batch.span] = table["hand_key"], set(table["origin"].unique().to_pylist())
-        return self._known[batch.span]
+Count = Literal["new", "duplicate", "corrected"]
 
 
 class _Basis(NamedTuple):
@@ -84,7 +62,7 @@ class _Group:
 
 
 class Revision:
-    """Is made with the store locked, on batches of the current format."""
+    """Is made with the store locked."""
 
     def __init__(
         self,
@@ -97,21 +75,32 @@ class Revision:
         self._index.keep_only(log)
         self.number = log[-1].span.last + 1 if log else 1
         self.outcome = outcome or Outcome()
-        # Each earlier reading, with the one that corrects it.
-        self.corrections: list[tuple[Reading, Reading]] = []
+        # By origin, the readings that it did not have before.
+        self.arrivals: defaultdict[str, list[Reading]] = defaultdict(list)
+        # Those of them that had been deleted from there.
+        self.returned: set[Reading] = set()
+        # Each origin that offered a reading of a known key, and that reading as it is kept.
+        self.met: list[tuple[str, Reading]] = []
+        # Readings that follow another of their hand, and so are no second view of it.
+        self.explained: set[Reading] = set()
+        self.moves: list[Move] = []
         self._groups: dict[int, _Group] = {}
         self._parts: list[Tables] = []
-        self._arrived: list[Reading] = []
+        self._other_texts: list[Reading] = []
+        # How readings were counted, where that is not as new.
+        self._counts: dict[Reading, Count] = {}
+        self._is_swept = self._has_rewritten = False
 
     def add(self, parts: list[Part], *, impose_rules: bool = False) -> None:
         """``impose_rules`` has the rules of these readings judge known hands anew."""
-        self._open({reading.hand_key for part in parts for reading in part.readings})
+        self.open({reading.hand_key for part in parts for reading in part.readings})
         for readings, tables in parts:
             known = []
             for reading in readings:
                 group = self._groups.get(reading.hand_key)
                 if group is None:
                     self._groups[reading.hand_key] = _Group(None, [reading])
+                    self.arrivals[reading.origin].append(reading)
                     self._count_new(reading)
                     continue
                 if reading.state == "main":
@@ -120,136 +109,160 @@ class Revision:
             self._parts.append({name: without(table, known) for name, table in tables.items()})
 
     def _count_new(self, reading: Reading) -> None:
-        self.outcome.new += _is_whole_stud_hand(reading)
+        self.outcome.new += reading.is_whole_stud_hand
         self.outcome.new_summaries += reading.kind == "summary"
 
     def _join(self, group: _Group, reading: Reading, impose_rules: bool) -> None:
-        outcome, earlier = self.outcome, group.readings
-        if _is_whole_stud_hand(reading) and any(map(_is_whole_stud_hand, earlier)):
-            outcome.duplicate += 1
+        earlier = group.readings
+        if reading.is_whole_stud_hand and any(
+            r.is_whole_stud_hand and r.is_in_file for r in earlier
+        ):
+            self.outcome.duplicate += 1
+            self._counts[reading] = "duplicate"
         elif reading.is_hand:
             self._count_new(reading)
         if reading.kind == "stud":
-            outcome.still_removed += any(r.state == "removed" for r in earlier) or any(
-                r.state == "file-removed" and _same_place(r, reading) for r in earlier
-            )
             if not impose_rules:
                 reading.rules, reading.rules_toml = _rules(earlier[0])
             elif _rules(earlier[0]) != _rules(reading):
-                outcome.judged_anew += 1
+                self.outcome.judged_anew += 1
                 for other in group.edit():
                     other.rules, other.rules_toml = _rules(reading)
+        stored = self._place(group, reading)
+        self.met.append((reading.origin, stored))
+        if stored is not reading:
+            self._counts.pop(reading, None)
+        else:
+            self.arrivals[reading.origin].append(reading)
+
+    def _place(self, group: _Group, reading: Reading) -> Reading:
+        """Returns the reading that stands for this one: itself, unless its file had it already."""
+        earlier = group.readings
         same = next((r for r in earlier if _same_place(r, reading)), None)
-        if same is not None and same.state != "replaced":
-            return
+        if same is not None and same.is_in_file:
+            return same
         group.edit()
         if same is not None:
             earlier.remove(same)
+            if same.state == "deleted":
+                self.returned.add(reading)
         if reading.in_use:
             copy_of = next((r for r in earlier if r.digest == reading.digest and r.in_use), None)
             reading.state = copy_of.state if copy_of and copy_of.state != "main" else "merged"
             if any(r.state == "removed" for r in earlier):
                 reading.state = "removed"
             elif copy_of is None:
-                self._arrived.append(reading)
+                self._other_texts.append(reading)
         earlier.append(reading)
+        return reading
 
-    def finish_files(self, files: dict[str, tuple[Callable[[], set[TextId]], int]]) -> None:
-        """Retire the readings that were mended in these files.
+    def recount(self, reading: Reading, count: Count) -> None:
+        """What a hand is, beside the others, may be known only once its file has ended."""
+        outcome, before = self.outcome, self._counts.get(reading, "new")
+        if not reading.is_whole_stud_hand or before in (count, "corrected"):
+            return
+        self._counts[reading] = count
+        if count == "corrected":
+            outcome.corrected.append(Mention.of(reading))
+        if reading.commit < self.number:
+            # It came with an earlier commit, which cannot be asked how it counted.
+            is_known = sum(r.is_whole_stud_hand for r in self.group(reading.hand_key)) > 1
+            before = "duplicate" if is_known else "new"
+        outcome.new = max(outcome.new + (count == "new") - (before == "new"), 0)
+        change = (count == "duplicate") - (before == "duplicate")
+        outcome.duplicate = max(outcome.duplicate + change, 0)
 
-        Each file comes with what it now holds, and the commit that last finished reading it.
-        """
-        stored: dict[str, list[Reading]] = {}
-        for group in self._open_origins(files):
-            for reading in group.readings:
-                if reading.origin in files:
-                    stored.setdefault(reading.origin, []).append(reading)
-        for origin, readings in stored.items():
-            holds, last_finished = files[origin]
-            present = holds()
-            gone = [r for r in readings if r.in_use and (r.hand_key, r.digest) not in present]
-            if gone := [old for old in gone if not self._retire_within_key(old, present)]:
-                fresh = [
-                    reading
-                    for group in self._groups.values()
-                    for reading in group.readings
-                    if reading.origin == origin
-                    and reading.commit > last_finished
-                    and (reading.hand_key, reading.digest) in present
-                ]
-                self._retire_across_keys(gone, fresh)
+    # Looking readings up
 
-    def _retire_within_key(self, old: Reading, present: set[TextId]) -> bool:
-        for new in self._groups[old.hand_key].readings:
-            is_there = new.origin == old.origin and (new.hand_key, new.digest) in present
-            if is_there and supersedes(new, old):
-                self._retire(old, new, keep=False)
-                return True
-        return False
+    @cached_property
+    def origins(self) -> Origins:
+        """As they stood before this commit, like the holdings."""
+        return self._index.origins(self._log)
 
-    def _retire_across_keys(self, gone: list[Reading], fresh: list[Reading]) -> None:
-        gone = [old for old in gone if _has_no_number_for_key(old)]
-        if gone and fresh:
-            self._fill_text(gone + fresh)
-            for old, new in mended(gone, fresh):
-                # Likeness is a judgement, so a whole hand is only set aside.
-                self._retire(old, new, keep=old.is_whole and old.is_hand)
-                if _is_whole_stud_hand(old) and new.commit == self.number and self.outcome.new:
-                    self.outcome.new -= 1
-                    self.outcome.duplicate += 1
+    def holdings(self, origins: Collection[str]) -> dict[str, Holding]:
+        return self._index.holdings(self._log, origins)
 
-    def _retire(self, old: Reading, new: Reading, *, keep: bool) -> None:
-        """A copy in a file that has since been moved goes too: it is this file's earlier self."""
-        readings = self._groups[old.hand_key].edit()
-        for copy in [r for r in readings if r.digest == old.digest and r.in_use]:
-            if copy is old or not os.path.exists(copy.origin):  # noqa: PTH110 - never raises
-                if keep:
-                    copy.state = "replaced"
-                else:
-                    readings.remove(copy)
-        self.corrections.append((old, new))
+    def keys_from(self, batch: Batch, origins: Collection[str]) -> set[int]:
+        return self._index.keys_from(batch, origins)
 
-    @property
-    def changes_hands(self) -> bool:
-        return any(group.home is None or group.is_edited for group in self._groups.values())
-
-    def readings_of(self, keys: Collection[int]) -> Iterator[list[Reading]]:
-        """For each of these keys, its readings, whose states may then be changed."""
-        self._open(keys)
-        return (self._groups[key].edit() for key in keys)
-
-    def _open(self, keys: Collection[int]) -> None:
+    def open(self, keys: Collection[int]) -> None:
         wanted = pa.array([key for key in keys if key not in self._groups], pa.int64())
         for batch in self._log if len(wanted) else ():
             held = self._index.keys(batch)
-            self._load(batch, held.filter(is_among(held, wanted)).to_pylist())
+            self._groups |= _load(batch, held.filter(is_among(held, wanted)).to_pylist())
 
-    def _open_origins(self, origins: Collection[str]) -> Iterator[_Group]:
-        """The stored groups that may have a reading from one of these files."""
+    def group(self, key: int) -> list[Reading]:
+        """The readings of a key that has been opened."""
+        return self._groups[key].readings if key in self._groups else []
+
+    def readings_at(self, origin: str, keys: Numbers, texts: Numbers) -> list[Reading]:
+        wanted, unique = set(texts.tolist()), dict.fromkeys(keys.tolist())
+        self.open(unique)
+        readings = (reading for key in unique for reading in self.group(key))
+        return [
+            r for r in readings if r.origin == origin and text_id(r.hand_key, r.digest) in wanted
+        ]
+
+    def fill_text(self, readings: Iterable[Reading]) -> None:
+        lacking = [reading for reading in readings if reading.text is None]
+        for batch in self._log if lacking else ():
+            kept.fill_text(batch, (r for r in lacking if self._groups[r.hand_key].home is batch))
+
+    # Changing them
+
+    def edit(self, key: int) -> list[Reading]:
+        """The readings of an open key, which may then be changed."""
+        return self._groups[key].edit()
+
+    def set_apart(self, reading: Reading) -> None:
+        """Give a typed hand a key of its own, since its number is another hand's too."""
+        self.fill_text([reading])
+        self.edit(reading.hand_key).remove(reading)
+        key = reading.hand_key = key_apart(reading.hand_key, reading.digest)
+        reading.context += APART
+        self.open([key])
+        group = self._groups.setdefault(key, _Group(None, []))
+        if reading.commit == self.number:
+            reading.state = "merged"  # Whatever else it was made was meant for the other hand.
+        if reading in self._other_texts:
+            self._other_texts.remove(reading)
+        is_kept = self._place(group, reading) is reading
+        if not is_kept and reading in self.arrivals[reading.origin]:
+            self.arrivals[reading.origin].remove(reading)
+
+    @property
+    def changes_hands(self) -> bool:
+        is_changed = (group.home is None or group.is_edited for group in self._groups.values())
+        return self._has_rewritten or any(is_changed)
+
+    def sweep(
+        self,
+        keys_in: Callable[[Batch], set[int]] = lambda _: set(),
+        change: Callable[[list[Reading]], None] = lambda _: None,
+    ) -> None:
+        """Make a last change to these keys and the edited ones, and stage each batch in turn."""
+        self._is_swept = True
+        by_home: defaultdict[Span | None, dict[int, _Group]] = defaultdict(dict)
+        for key, group in self._groups.items():
+            by_home[group.home.span if group.home else None][key] = group
         for batch in self._log:
-            if not self._index.origins(batch).isdisjoint(origins):
-                table = batch.read("readings", ["hand_key", "origin"])
-                keys = set(table["hand_key"].filter(is_among(table["origin"], origins)).to_pylist())
-                self._load(batch, keys - self._groups.keys())
-                yield from map(self._groups.__getitem__, sorted(keys))
-
-    def _load(self, batch: Batch, keys: Collection[int]) -> None:
-        for key, readings in kept.by_key(kept.load(batch, keys) if keys else ()).items():
-            self._groups[key] = _Group(batch, readings)
-
-    def _fill_text(self, readings: list[Reading]) -> None:
-        for batch in self._log:
-            kept.fill_text(batch, (r for r in readings if self._groups[r.hand_key].home is batch))
+            groups, keys = by_home.pop(batch.span, {}), keys_in(batch)
+            groups |= _load(batch, keys - groups.keys())
+            edited = {key: g for key, g in groups.items() if g.is_edited or key in keys}
+            for group in edited.values():
+                change(group.edit())
+            if edited:
+                self._rewrite(batch, edited)
+        for group in by_home[None].values():
+            if group.is_edited:
+                change(group.readings)
 
     def stage(
         self, sources: dict[str, SourceRecord], span: Span | None = None, *, forgets: bool = False
     ) -> None:
         """Write the changed batches, and what is new as a batch of its own or over ``span``."""
-        self._note_corrections()
-        edited = {key: group for key, group in self._groups.items() if group.is_edited}
-        for batch in self._log:
-            if groups := {key: group for key, group in edited.items() if group.home is batch}:
-                self._rewrite(batch, groups)
+        if not self._is_swept:
+            self.sweep()
         new = {key: group for key, group in self._groups.items() if group.home is None}
         # A commit always has a batch of its own, so that its number is never given out again.
         if self.changes_hands or sources or span:
@@ -260,6 +273,7 @@ class Revision:
         self._account()
 
     def _rewrite(self, batch: Batch, groups: dict[int, _Group]) -> None:
+        self._has_rewritten = True
         kept.fill_text(batch, _readings(g for g in groups.values() if g.needs_new_rows))
         tables = self._settle({name: batch.read(name) for name in SCHEMAS}, groups)
         rest = without(batch.read("readings"), groups)
@@ -286,24 +300,15 @@ class Revision:
                     self.outcome.contradicted.append((reading, content.first_error))
                 yield entry
 
-    def _note_corrections(self) -> None:
-        """A hand that was only saved again, or written to its end, was not corrected."""
-        pairs = [(old, new) for old, new in self.corrections if _is_whole_stud_hand(old)]
-        self._fill_text([reading for pair in pairs for reading in pair])
-        self.outcome.corrected += {
-            new: None for old, new in pairs if not is_same_but_longer(new, old)
-        }
-
     def _account(self) -> None:
         """Only once the readings have been weighed is it known which agree."""
-        corrected = {new for _, new in self.corrections}
-        for reading in self._arrived:
+        for reading in self._other_texts:
             readings = self._groups[reading.hand_key].readings
             main = next((r for r in readings if r.state == "main"), None)
             rival = next((r for r in readings if r.state == "conflict"), None)
             if main and rival and reading.state in ("main", "conflict"):
                 self.outcome.conflicts.append((rival if reading is main else reading, main))
-            elif reading not in corrected and reading.kind == "stud":
+            elif reading not in self.explained and reading.kind == "stud":
                 self.outcome.merged += len({r.hero_seat for r in readings if r.in_use}) > 1
 
 
@@ -311,12 +316,9 @@ def _readings(groups: Iterable[_Group]) -> list[Reading]:
     return [reading for group in groups for reading in group.readings]
 
 
-def _is_whole_stud_hand(reading: Reading) -> bool:
-    return reading.kind == "stud" and reading.is_whole
-
-
-def _has_no_number_for_key(reading: Reading) -> bool:
-    return reading.format in ("phh", LIVE) or not reading.is_whole or not reading.is_hand
+def _load(batch: Batch, keys: Collection[int]) -> dict[int, _Group]:
+    readings = kept.load(batch, keys) if keys else ()
+    return {key: _Group(batch, group) for key, group in kept.by_key(readings).items()}
 
 
 def _same_place(one: Reading, other: Reading) -> bool:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from hashlib import blake2b
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 from zlib import crc32
 
 from histools.findings import WITHOUT_RESULT, Verdict
+from histools.formats.sites import LIVE
 from histools.formats.splitting import Summary
 from histools.model import Hand
 from histools.referee.result import Replay
@@ -20,8 +21,27 @@ from histools.tournament import TournamentRecord, stated_in
 Kind = Literal["stud", "other", "summary", "statement"]
 # The tables hold the main reading of each key, with the cards of those merged into it.
 InUse = Literal["main", "merged", "conflict", "unused"]
-SetAside = Literal["removed", "file-removed", "replaced"]
-SET_ASIDE = ("removed", "file-removed", "replaced")
+SetAside = Literal[
+    # By the user: the hand itself, or one file's telling of it.
+    "removed",
+    "file-removed",
+    # Its file still has it, but it was mended in a copy, or another text of it was restored.
+    "overruled",
+    # It has left its file: for nothing, for a hand that may be another, for a mended text of
+    # itself, or for the same text under another number.
+    "deleted",
+    "replaced",
+    "outdated",
+    "renumbered",
+]
+SET_ASIDE: tuple[str, ...] = get_args(SetAside)
+TAKEN_OUT = ("removed", "file-removed")
+LEFT_ITS_FILE = ("deleted", "replaced", "outdated", "renumbered")
+MENDED = ("overruled", "replaced", "outdated", "renumbered")
+# People write these themselves, and so also delete hands from them.
+TYPED_FORMATS = ("phh", LIVE)
+# Ends the context of a typed hand whose number has passed to another. It then has a key of its own.
+APART = "\n# Its number has passed to another hand."
 
 
 @dataclass(slots=True, eq=False)
@@ -43,7 +63,7 @@ class Reading:
     # A store keeps each text once, so it is None until it has been looked up.
     text: str | None
     state: InUse | SetAside = "main"
-    # The whole path of the file or archive, and the commit that first took the text from there.
+    # Its file or archive, as store/origins.py names it, and the commit that took the text from it.
     origin: str = ""
     commit: int = 0
 
@@ -54,6 +74,23 @@ class Reading:
     @property
     def is_whole(self) -> bool:
         return self.verdict not in WITHOUT_RESULT
+
+    @property
+    def is_in_file(self) -> bool:
+        """Whether its origin had this text when it was last read."""
+        return self.state not in LEFT_ITS_FILE
+
+    @property
+    def is_typed(self) -> bool:
+        return self.format in TYPED_FORMATS
+
+    @property
+    def is_apart(self) -> bool:
+        return self.context.endswith(APART)
+
+    @property
+    def is_whole_stud_hand(self) -> bool:
+        return self.kind == "stud" and self.verdict not in WITHOUT_RESULT
 
     @property
     def is_hand(self) -> bool:
@@ -81,11 +118,23 @@ def hand_key(hand: Hand) -> int:
     return _hash("unreadable:" + "".join(hand.text.split()))
 
 
+def key_apart(key: int, digest: int) -> int:
+    return _hash(f"apart:{key}:{digest}")
+
+
+def text_id(key: int, digest: int) -> int:
+    """One number for one text of one hand."""
+    return key ^ digest
+
+
 def hand_entry(replay: Replay) -> Entry:
     hand = replay.hand
-    digest = crc32((hand.context + hand.text).encode())
+    context = hand.context.removesuffix(APART)
+    key, digest = hand_key(hand), crc32((context + hand.text).encode())
+    if context != hand.context:
+        key = key_apart(key, digest)
     kind: Kind = "other" if hand.skipped else "stud"
-    return Entry(_reading(hand_key(hand), digest, kind, replay), replay)
+    return Entry(_reading(key, digest, kind, replay), replay)
 
 
 def statement_entries(replay: Replay) -> Iterator[Entry]:

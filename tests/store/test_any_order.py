@@ -11,8 +11,9 @@ import pytest
 from histools.formats.sources import find_sources
 from histools.ingest import chunks, importing, rebuilding
 from histools.ingest.importing import Importer
+from histools.ingest.withdrawal import bring_back, take_out
 from histools.store import upkeep
-from histools.store.removal import Choice, set_aside
+from histools.store.removal import Choice
 from histools.store.store import Store
 from histools.tables.schema import SCHEMAS
 from histools.workers.executors import Workers
@@ -108,7 +109,7 @@ class World:
     def toggle(self, number):
         undo = number in self.removed
         try:
-            locked(self.store, lambda: set_aside(self.store, Choice([number]), undo=undo))
+            (bring_back if undo else take_out)(self.store, Choice([number]))
         finally:
             states = (batch["readings"] for batch in self.store.read({"readings": None}))
             rows = (row for table in states for row in table.to_pylist())
@@ -155,7 +156,7 @@ def test_any_order_of_changes_and_kills_equals_a_clean_import(seed, tmp_path, mo
 
     clean = Store(tmp_path / "clean")
     import_into(clean, world.folder)
-    locked(clean, lambda: set_aside(clean, Choice(sorted(world.removed) or ["none"])))
+    take_out(clean, Choice(sorted(world.removed) or ["none"]))
     assert tables(world.store) == tables(clean)
     seen_by_others = as_other_programs_read(world.store.folder, "select count(*) from {hands}")
     assert seen_by_others == [(len(tables(clean)["hands"]),)]

@@ -46,13 +46,19 @@ def test_a_hand_mended_in_its_file_replaces_the_earlier_reading(save, store):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [('"Ann"', '"Anne"'), ("????9c", "????9s"), ("hand = 12\n", ""), ("[107,", "[106,")],
+    [
+        ('"Ann"', '"Anne"'),
+        ("????9c", "????9s"),
+        ("hand = 12\n", ""),
+        ("= 12", "= 13"),
+        ("[107,", "[106,"),
+    ],
 )
 def test_a_typed_hand_is_corrected_though_its_content_is_its_key(old, new, save):
     run("import", save(edited(TYPED, old, new), name="typed.phh"))
     path = save(TYPED, name="typed.phh")
     result = run("import", path)
-    assert "was corrected" in result.stderr and result.stdout.startswith("0 new, 1 duplicate")
+    assert "was corrected" in result.stderr and result.stdout.startswith("0 new, 0 duplicate")
     assert contents(histools.open_store()) == contents(histools.load(path))
 
 
@@ -79,7 +85,7 @@ def test_a_correction_by_likeness_can_be_undone(save):
     [
         (STEAL, SHOWDOWN),
         (TYPED, ANOTHER_NIGHT),
-        (TYPED, TYPED.replace("hand = 12", "hand = 13")),
+        (TYPED, TYPED.replace("hand = 12", "hand = 13").replace("9c", "9s")),
         (TYPED.replace("hand = 12", ""), ANOTHER_NIGHT.replace("hand = 12", "")),
     ],
 )
@@ -218,7 +224,7 @@ def test_watching_notices_a_rewrite_of_the_same_size(save):
     after(ANN + STEAL, 2)
     assert stored("verdict") == [("legal",)] * 2
     after(ANN.replace("#7", "#8") + STEAL, 3)
-    assert stored("verdict") == [("legal",)] * 3
+    assert len(numbers := stored("hand_id")) == 2 and ("8",) in numbers
 
 
 def test_watching_ends_with_all_of_a_typed_hand(save):

@@ -58,7 +58,7 @@ def replayer(label: str) -> ResponseReturnValue:
         findings=[(f, step_at(data, code=f.code, line=f.line)) for f in replay.findings],
         note=written.get(key),
         all_tags=[tag for tag, _ in tags.most_common()] or _FIRST_TAGS,
-        player_notes=room().notes.players(),
+        player_notes=View(room().engine).identities().notes_by_name(),
         origin=(origin or _LISTS["hands"])[0],
         back=origin and here(url_for(origin[0]), **_OF_ONE_HAND, list=None),
     )

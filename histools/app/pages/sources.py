@@ -1,42 +1,127 @@
-"""The first run, and from then on where hands come from and who the user is."""
+"""The first run, and from then on where hands come from, and taking them out again."""
 
 import os
-import re
+import shutil
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
+from typing import TypeVar
 
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from platformdirs import user_desktop_path, user_documents_path, user_downloads_path
 
-from histools.app.context import render, room
+from histools.app import uploads
+from histools.app.context import Paging, render, room
+from histools.app.pages import you
+from histools.app.remarks import explained
+from histools.app.room import PATIENCE_SECONDS
 from histools.errors import HistoolsError
+from histools.formats.decoding import check_encoding
+from histools.formats.guesses import CODE_PAGES
 from histools.formats.sources import find_sources
 from histools.ingest.clients import usual_folders
-from histools.notes import Name
-from histools.study.people import candidates
+from histools.ingest.following import Change, Intake
+from histools.store import inventory, removal
+from histools.store.batch import SourceRecord
+from histools.tables.readings import SET_ASIDE
+
+Answer = TypeVar("Answer")
 
 pages = Blueprint("sources", __name__)
 
-_UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
-_LONGEST_NAME = 60
 _MOST_FOLDERS = 300
+_PLACES_PER_PAGE = 20
+# A file that is taken out is listed as a whole, and not hand by hand.
+_ONE_BY_ONE = [state for state in SET_ASIDE if state != "file-removed"]
 
 
 @pages.get("/import")
 def overview() -> ResponseReturnValue:
     here = room()
-    if here.follower.is_importing(0.5):
+    follower, store = here.follower, here.store
+    if follower.is_importing(0.5):
         return render("waiting.html", meter=here.importing), 202
+    places = _listed(follower.paths, partial(inventory.places, store, follower.paths))
     return render(
         "sources.html",
-        follower=here.follower,
-        found=[folder for folder in usual_folders() if folder.path not in here.follower.paths],
-        candidates=candidates(here.view()) if here.hands_state() else [],
-        is_settled=any(note.me is not None for note in here.notes.players().values()),
+        follower=follower,
+        intake=follower.news if isinstance(follower.news, Intake) else None,
+        change=follower.news if isinstance(follower.news, Change) else None,
+        found=[folder for folder in usual_folders() if folder.path not in follower.paths],
+        places=places,
+        paging=Paging.of(len(places), _PLACES_PER_PAGE),
+        set_aside=_set_aside(0).total,
+        in_doubt=_listed("encodings", lambda: _in_doubt(store.sources())),
+        code_pages=CODE_PAGES,
+        who_are_you=you.question(),
     )
+
+
+def _listed(question: object, work: Callable[[], Answer]) -> Answer:
+    here = room()
+    return here.jobs.answer(
+        "Listing files", repr(question), here.hands_state(), work, PATIENCE_SECONDS
+    )
+
+
+def _set_aside(most: int) -> removal.Listing:
+    return _listed(most, partial(removal.set_aside_readings, room().store, most, _ONE_BY_ONE))
+
+
+def _in_doubt(records: dict[str, SourceRecord]) -> list[tuple[str, SourceRecord]]:
+    """The files whose encoding was guessed, first those where a name depends on that."""
+    guessed = [(origin, record) for origin, record in records.items() if record.guessed]
+    return sorted(guessed, key=lambda each: (not each[1].guessed_names, -each[1].commit, each[0]))
+
+
+@pages.get("/import/files")
+def files() -> ResponseReturnValue:
+    above = request.args["of"]
+    found = _listed([above], partial(inventory.files_in, room().store, above))
+    return render("files.html", above=above, files=found, paging=Paging.of(len(found)))
+
+
+@pages.get("/import/set-aside")
+def set_aside() -> ResponseReturnValue:
+    paging = Paging.of(_set_aside(0).total)
+    readings = _set_aside(paging.skip + paging.size).readings[paging.rows]
+    hands = [(reading, removal.text_label(reading)) for reading in readings]
+    return render("set_aside.html", hands=hands, paging=paging)
+
+
+def _chosen() -> removal.Choice:
+    form = request.form
+    choice = removal.Choice(form.getlist("hand"), form.get("place") or None, form.getlist("file"))
+    if not (choice.names or choice.has_place):
+        raise HistoolsError("Choose a folder, a file or a hand first.")
+    return choice
+
+
+@pages.post("/import/take-out")
+def take_out() -> ResponseReturnValue:
+    room().take_out(_chosen())
+    return redirect(url_for(".overview"), 303)
+
+
+@pages.post("/import/bring-back")
+def bring_back() -> ResponseReturnValue:
+    room().follower.bring_back(_chosen())
+    if paths := request.form.getlist("follow"):
+        room().follow(paths, quietly=True)
+    return redirect(url_for(".overview"), 303)
+
+
+@pages.post("/import/encoding")
+def choose_encoding() -> ResponseReturnValue:
+    known = room().store.sources()
+    if not (chosen := [origin for origin in request.form.getlist("file") if origin in known]):
+        raise HistoolsError("Tick the files to read again first.")
+    room().follower.decode(chosen, check_encoding(request.form["encoding"]))
+    return redirect(url_for(".overview"), 303)
 
 
 @pages.get("/import/browse")
@@ -96,29 +181,18 @@ def forget() -> ResponseReturnValue:
 
 @pages.post("/import/files")
 def take_files() -> ResponseReturnValue:
-    """The store keeps each hand's text, so the copies go once they are read."""
-    uploads = [upload for upload in request.files.getlist("files") if upload.filename]
-    if not uploads:
-        raise HistoolsError("Choose some files first.")
-    scrap, paths = Path(tempfile.mkdtemp(prefix="histools-")), []
-    for place, upload in enumerate(uploads):
-        name = _UNSAFE_IN_A_NAME.sub("_", upload.filename or "")[-_LONGEST_NAME:].strip(". ")
-        # Each in a folder of its own, as two may have one name.
-        path = scrap / str(place) / (name or "dropped")
-        path.parent.mkdir()
-        upload.save(path)
-        paths.append(path)
-    room().follower.take(lambda: paths, scrap)
+    scrap, dropped = Path(tempfile.mkdtemp(prefix="histools-")), {}
+    try:
+        dropped = uploads.receive(request.environ, scrap)
+    except OSError as error:
+        raise HistoolsError(f"The files could not be taken: {error.strerror}.") from None
+    finally:
+        if not dropped:
+            shutil.rmtree(scrap, ignore_errors=True)
+    if not dropped:
+        raise HistoolsError("There are no files in that. Choose some files first.")
+    room().follower.take(lambda: dropped, scrap)
     return redirect(url_for(".overview"), 303)
-
-
-@pages.post("/import/you")
-def confirm_you() -> ResponseReturnValue:
-    mine = request.form.getlist("mine")
-    for both in request.form.getlist("name"):
-        site, _, player = both.partition(":")
-        room().notes.set_me(Name(site, player), both in mine)
-    return redirect(url_for("home.overview"), 303)
 
 
 @pages.get("/pulse")
@@ -130,5 +204,6 @@ def pulse() -> ResponseReturnValue:
         notes=here.writes,
         importing=here.follower.is_importing(),
         share=here.importing.share,
-        trouble=here.follower.trouble,
+        trouble=here.follower.trouble and explained(here.follower.trouble),
+        gone=len(here.follower.gone()),
     )

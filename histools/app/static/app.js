@@ -25,9 +25,17 @@ for (const box of $$("[data-load], [data-wait]")) fill(box, box.dataset.load ?? 
 
 // Forms
 
-async function post(form, body) {
+// The server takes no more in one request, and would hang up without a word.
+const MOST_BYTES = 1_000_000_000;
+const TOO_MUCH = "That is over 1 GB, which is too much to drop. Choose its folder instead, or drop it in parts.";
+
+async function post(form, body, action = form.action) {
+  if (body.getAll("files").reduce((bytes, file) => bytes + file.size + 500, 0) > MOST_BYTES) {
+    $(".problem", form)?.remove();
+    return form.append(element("div", { className: "problem" }, notice(TOO_MUCH)));
+  }
   form.ariaBusy = "true";
-  const response = await ask(form.action, { method: "POST", body }).catch(() => null);
+  const response = await ask(action, { method: "POST", body }).catch(() => null);
   if (response?.redirected) location.assign(response.url);
   else if (await report(form, response) && "last" in form.dataset) $("main").innerHTML = await response.text();
   form.ariaBusy = "false";
@@ -38,7 +46,7 @@ document.addEventListener("submit", (event) => {
   if (event.defaultPrevented || form.method === "dialog") return;
   event.preventDefault();
   const values = new FormData(form, event.submitter);
-  if (form.method === "post") return post(form, values);
+  if (form.method === "post") return post(form, values, event.submitter?.getAttribute("formaction") ?? undefined);
   const query = new URLSearchParams([...values].filter(([, value]) => value !== ""));
   location.assign(location.pathname + (query.size ? `?${query}` : ""));
 });
@@ -54,7 +62,7 @@ tab.set("focus", null);
 addEventListener("pageshow", () => $$("[data-instant], .expression").forEach((form) => form.reset()));
 
 async function* filesIn(entry) {
-  if (entry.isFile) return yield await new Promise((...ends) => entry.file(...ends));
+  if (entry.isFile) return yield [await new Promise((...ends) => entry.file(...ends)), entry.fullPath];
   const reader = entry.createReader();
   for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length;) {
     for (const each of some) yield* filesIn(each);
@@ -73,7 +81,7 @@ if (drop) {
     const body = new FormData();
     const items = [...dataTransfer.items].map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
     for (const item of items.filter(Boolean)) {
-      for await (const file of item instanceof File ? [item] : filesIn(item)) body.append("files", file);
+      for await (const [file, path] of item instanceof File ? [[item, item.name]] : filesIn(item)) body.append("files", file, path);
     }
     post(drop, body);
   });
@@ -160,20 +168,22 @@ async function refresh() {
 
 async function listen() {
   const isLive = $("main.live");
-  let notes = null;
+  let seen = null;
   for (;; await pause(isLive ? 300 : 2000)) {
     if ($(".stopped, [action$='/quit'][aria-busy=true]")) return;
     if (document.hidden && !isLive) continue;
     try {
       const pulse = await (await ask(`${root}/pulse`)).json();
       const hasNewHands = pulse.hands !== page.dataset.hands;
-      if (isLive && (hasNewHands || pulse.notes !== (notes ?? pulse.notes))) await refresh();
-      notes = pulse.notes;
+      const rest = `${pulse.notes} ${pulse.gone}`;
+      if (isLive && (hasNewHands || rest !== (seen ?? rest))) await refresh();
+      seen = rest;
       // Home is what opens while the hands since the last start are still being read.
       if (hasNewHands && !pulse.importing && $("[data-importing] main.after-import") && !$("dialog[open]")) location.reload();
       if (!pulse.importing) delete page.dataset.importing;
       if ($("[data-wait]")) tell();
       else if (pulse.trouble) tell(element("a", { href: `${root}/import` }, "New hands cannot be read. See why"));
+      else if (pulse.gone && !isLive && !$("#places")) tell(element("a", { href: `${root}/import#places` }, "A folder that you follow is gone. See which"));
       else if (pulse.importing) tell(`Importing${pulse.share ? `, ${Math.floor(100 * pulse.share)}%` : ""}. The figures are not complete yet.`);
       else if (hasNewHands && !isLive) tell("There are new hands. ", element("button", { onclick: () => location.reload() }, "Show them"));
       else tell();

@@ -1,0 +1,125 @@
+"""Keeping notes with their hands when a commit gives those other keys.
+
+The hands and the notes cannot change in one step. So the moves are written down before the commit,
+and made after it, by this writer or else by the next, in one transaction that also strikes them.
+"""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+from histools.errors import HistoolsError
+from histools.notes import HandRef, Notes
+from histools.store.outcome import Move
+from histools.store.store import Store
+
+_TABLES = (
+    # A row without a new key is for a reading that is restored.
+    """create table if not exists pending_moves
+    (commit_number integer, old_key integer, new_key integer, site, hand_id, kept_key integer)""",
+    # What went with a hand that was taken for another, so that it can go back.
+    """create table if not exists followed_notes
+    (kept_key integer, new_key integer, site, hand_id, text, tags)""",
+)
+
+
+class _Note(NamedTuple):
+    hand: HandRef
+    text: str
+    tags: list[str]
+
+
+def publish(
+    store: Store, commit: int, moves: Collection[Move] = (), restored: Collection[int] = ()
+) -> None:
+    """Publish what is staged. The lock must be held, and earlier moves be settled."""
+    notes = Notes(store.folder)
+    rows: list[tuple[object, ...]] = [(commit, key, None, None, None, key) for key in restored]
+    rows += [(commit, old, new.hand_key, new.site, new.hand_id, kept) for old, new, kept in moves]
+    if rows and notes.query("select 1 from hand_notes limit 1"):
+        with notes.transaction() as db:
+            for table in _TABLES:
+                db.execute(table)
+            db.executemany("insert into pending_moves values (?, ?, ?, ?, ?, ?)", rows)
+    store.publish()
+    settle(store)
+
+
+def are_pending(store: Store) -> bool:
+    notes = Notes(store.folder)
+    # Damaged notes are no reason to refuse hands.
+    with suppress(HistoolsError):
+        if notes.query("select 1 from sqlite_master where name = 'pending_moves'"):
+            return bool(notes.query("select 1 from pending_moves limit 1"))
+    return False
+
+
+def settle(store: Store) -> None:
+    """Make the moves of a commit that was published, and forget those of one that was not."""
+    if not are_pending(store):
+        return
+    with Notes(store.folder).transaction() as db:
+        rows = db.execute(
+            "select old_key, new_key, site, hand_id, kept_key from pending_moves "
+            "where commit_number <= ?",
+            [store.last_commit()],
+        ).fetchall()
+        _move(db, {old: (HandRef(*new), kept) for old, *new, kept in rows if new[0] is not None})
+        for old, new_key, *_ in rows:
+            if new_key is None:
+                _give_back(db, old)
+        db.execute("delete from pending_moves")
+
+
+def _move(db: sqlite3.Connection, moves: dict[int, tuple[HandRef, int]]) -> None:
+    """All at once, since one hand's new key may be the next one's old."""
+    for row, kept, new in db.execute(
+        "select rowid, kept_key, new_key from followed_notes"
+    ).fetchall():
+        if kept in moves or new in moves:
+            kept = moves[kept][1] if kept in moves else kept
+            new = moves[new][0].hand_key if new in moves else new
+            update = "update followed_notes set kept_key = ?, new_key = ? where rowid = ?"
+            db.execute(update, (kept, new, row))
+    for note in [note for key in moves if (note := _take(db, key))]:
+        hand, kept = moves[note.hand.hand_key]
+        _add(db, note._replace(hand=hand))
+        values = kept, hand.hand_key, *note.hand[1:], note.text, json.dumps(note.tags)
+        db.execute("insert into followed_notes values (?, ?, ?, ?, ?, ?)", values)
+    db.execute("delete from followed_notes where kept_key = new_key")
+
+
+def _give_back(db: sqlite3.Connection, key: int) -> None:
+    """The other hand keeps only what has been written on it since."""
+    rows = db.execute("select * from followed_notes where kept_key = ?", [key]).fetchall()
+    for _, new_key, site, hand_id, text, listed in rows:
+        tags = json.loads(listed)
+        if now := _take(db, new_key):
+            lines = [line for line in now.text.splitlines() if line not in text.splitlines()]
+            _add(db, _Note(now.hand, "\n".join(lines), [t for t in now.tags if t not in tags]))
+        _add(db, _Note(HandRef(key, site, hand_id), text, tags))
+    db.execute("delete from followed_notes where kept_key = ?", [key])
+
+
+def _take(db: sqlite3.Connection, key: int) -> _Note | None:
+    row = db.execute(
+        "select site, hand_id, text from hand_notes where hand_key = ?", [key]
+    ).fetchone()
+    if row is None:
+        return None
+    tags = [tag for (tag,) in db.execute("select tag from hand_tags where hand_key = ?", [key])]
+    db.execute("delete from hand_notes where hand_key = ?", [key])
+    db.execute("delete from hand_tags where hand_key = ?", [key])
+    return _Note(HandRef(key, *row[:2]), row[2], tags) if row[2] or tags else None
+
+
+def _add(db: sqlite3.Connection, note: _Note) -> None:
+    key = note.hand.hand_key
+    there = _take(db, key) or note
+    text = "\n".join(dict.fromkeys(filter(None, (there.text, note.text))))
+    db.execute("insert into hand_notes values (?, ?, ?, ?)", (*note.hand, text))
+    db.executemany(
+        "insert into hand_tags values (?, ?)", [(key, t) for t in {*there.tags, *note.tags}]
+    )
