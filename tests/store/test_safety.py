@@ -280,6 +280,7 @@ def test_rebuilding_changes_nothing_for_any_site():
     assert contents(histools.open_store()) == before
 
 
+@pytest.mark.filterwarnings("ignore:Upgraded", "ignore:Left out")
 def test_a_store_of_schema_1_opens_whole(store):
     shutil.copytree(ROOT / "tests/fixtures/store-1", store)
     for command in (["store", "verify"], ["store", "rebuild"], ["store", "compact"]):
