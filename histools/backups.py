@@ -17,6 +17,7 @@ from typing import IO, Literal, NamedTuple
 
 from histools import snapshots
 from histools.errors import HistoolsError
+from histools.ingest import note_moves
 from histools.ingest.rebuilding import Contents, LostTextError, Renewal
 from histools.migrations import originals
 from histools.migrations.migration import carry_notes, convert
@@ -221,6 +222,8 @@ def _recover_all(store: Store, given: Store) -> Recovery:
     for batch in given.listing()[0]:
         with suppress(DamagedStoreError):
             hands += batch.manifest.rows["hands"]
+    # Moves are pending by their commit's number, which is about to change.
+    note_moves.settle(given)
     _put_after(store, given)
     if not (given.folder / NOTES).exists():
         snapshots.write_blank(given.folder / NOTES)

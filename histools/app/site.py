@@ -29,7 +29,7 @@ from histools.app.pages import (
     spots,
     you,
 )
-from histools.app.remarks import excerpt, explained, moment, without_commands
+from histools.app.remarks import excerpt, explained, moment
 from histools.app.room import Room
 from histools.errors import HistoolsError
 from histools.present.pages import STATIC, environment
@@ -44,7 +44,6 @@ _PAGES = (
 )
 _FILTERS = (
     explained,
-    without_commands,
     moment,
     is_bare_date,
     excerpt,

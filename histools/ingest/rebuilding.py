@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from histools.errors import Advice, HistoolsError
+from histools.ingest import note_moves
 from histools.ingest.chunks import without_cycle_collection
 from histools.notes import HandRef, Notes
 from histools.output import rename
@@ -17,8 +18,9 @@ from histools.referee.result import Replay
 from histools.rules.houses import House
 from histools.store import kept
 from histools.store.batch import Batch, DamagedStoreError, SourceRecord, Span, read_trusting
+from histools.store.holdings import Index
 from histools.store.rereading import reread
-from histools.store.revision import Index, Revision
+from histools.store.revision import Revision
 from histools.store.store import Store
 from histools.tables.readings import Entry, Reading, statement_entries
 from histools.tables.rows import Part, tabulate
@@ -106,6 +108,7 @@ def rebuild(
 ) -> Rebuilt:
     """Replace each batch in turn. A batch whose text is lost stops this, unless abandoned."""
     with store.locked():
+        note_moves.settle(store)
         batches, gaps = store.survey()
         lost = {gap.span: f"{gap.path} is missing." for gap in gaps}
         lost |= {batch.span: problem for batch in batches if (problem := _loss_in(batch))}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from histools.ingest import note_moves
 from histools.progress import ProgressDisplay, no_display
 from histools.store.store import Store
 
@@ -26,5 +27,7 @@ def up_to_date(
         from histools.migrations.migration import migrate
 
         return migrate(store, remark, display, jobs, abandon=abandon)
-    store.tidy_up()
+    # Until then, other programs could meet a hand twice, and a note could be on the wrong hand.
+    if not store.is_tidy() or note_moves.are_pending(store):
+        store.tidy_up(then=note_moves.settle)
     return store

@@ -256,14 +256,14 @@ class Store:
     def is_tidy(self) -> bool:
         return not (self._committed.exists() or self.listing()[1])
 
-    def tidy_up(self) -> None:
-        """Finish the moves that a killed writer left, in which other programs meet a hand twice.
+    def tidy_up(self, then: Callable[["Store"], None]) -> None:
+        """Finish what a killed writer left, and ``then`` do more under the lock, without waiting.
 
         A writer that is at work will do that itself, and in a read-only store nobody can.
         """
-        if not self.is_tidy():
-            with suppress(OSError, ReadOnlyStoreError), self._lock(patience=0):
-                self._tidy()
+        with suppress(OSError, ReadOnlyStoreError), self._lock(patience=0):
+            self._tidy()
+            then(self)
 
     def _tidy(self) -> None:
         if self._committed.exists():

@@ -15,6 +15,8 @@ from histools.tables.schema import ALL_SCHEMAS
 
 # More small batches than this in a row are joined unasked, as each slows every question.
 _SMALL_BATCHES_TOLERATED = 7
+# A hand that was only numbered anew, or is told otherwise by another file, still counts.
+_MISSING = set(SET_ASIDE) - {"renumbered", "overruled"}
 
 
 class Description(NamedTuple):
@@ -48,7 +50,7 @@ def _describe(log: list[Batch]) -> Description:
         other_hands=readings["other", "main"],
         summaries=readings["summary", "main"],
         conflicts=readings["stud", "conflict"] + readings["other", "conflict"],
-        set_aside=sum(readings[kind, state] for kind in ("stud", "other") for state in SET_ASIDE),
+        set_aside=sum(readings[kind, state] for kind in ("stud", "other") for state in _MISSING),
         judged_by_older_rules=any(batch.manifest.rules_version < RULES_VERSION for batch in log),
     )
 

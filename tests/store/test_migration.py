@@ -13,6 +13,7 @@ from unittest.mock import Mock
 import pytest
 
 import histools
+from histools.ingest import note_moves
 from histools.migrations.gate import up_to_date
 from histools.notes import HandRef, Notes
 from histools.store import disk
@@ -20,6 +21,8 @@ from histools.store.store import Store
 from histools.tables import readings
 from tests.conftest import ROOT, rows, run
 from tests.handwriting import STEAL
+from tests.store import evenings
+from tests.store.evenings import evening, noted, write_note
 from tests.store.inspecting import TABLES, as_other_programs_read, batches
 from tests.store.kills import survives
 
@@ -139,6 +142,17 @@ def test_opening_a_store_finishes_what_a_killed_write_left(store, save, monkeypa
     assert as_other_programs_read(store, "select count(*) from {hands}") == [(2,)]
     run("stats")
     assert as_other_programs_read(store, "select count(*) from {hands}") == [(1,)]
+
+
+def test_opening_a_store_moves_the_notes_that_a_killed_import_left_behind(save, monkeypatch):
+    run("import", save(evening(evenings.STEAL)))
+    write_note(evenings.STEAL, "good")
+    with monkeypatch.context() as patched:
+        patched.setattr(note_moves, "settle", lambda _: None)
+        run("import", save(evening(evenings.WALK, evenings.STEAL)))
+    assert [play.strip() for play in noted()] == [evenings.WALK]
+    run("store")
+    assert [play.strip() for play in noted()] == [evenings.STEAL]
 
 
 def test_what_the_older_release_wrote_after_a_killed_migration_is_kept_too(store, monkeypatch):

@@ -322,11 +322,15 @@ def test_watching_reads_only_what_was_appended_unless_the_file_was_replaced(save
     importer = Importer(Store())
     watcher = watching.Watcher(importer, [str(path)], [])
     replaced = edited(STEAL, "Hand #", "Hand #9") * 9
+    first_reads = []
     for text in (STEAL, STEAL + SHOWDOWN, replaced):
         save(text)
+        read.clear()
         watcher.poll()
         watcher.poll()
-    assert (read[:3], importer.tally.new) == ([len(STEAL), len(SHOWDOWN), len(replaced)], 3)
+        first_reads.append(read[0])
+    assert first_reads == [len(STEAL), len(SHOWDOWN), len(replaced)]
+    assert (importer.tally.new, len(importer.tally.corrected)) == (2, 1)
 
 
 @posix_only
