@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from histools.cards import ACE, HIDDEN
-from histools.query.kinds import ACE_LOW, game_number, pack
+from histools.query.kinds import ACE_HIGH, ACE_LOW, game_number, pack
 from histools.rules.games import ACE_LOW_GAMES
 from histools.stats.cards_seen import CardRows, CardsSeen
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask
@@ -76,13 +76,18 @@ class Columns:
 
     def codes(self) -> pa.Array:
         by_hand = spaced_codes(self._findings, self.facts.hands["hand_key"].tolist())
-        return pa.array(by_hand, pa.string()).take(self.facts.hand_of_seat)
+        return pa.array(by_hand, pa.string()).dictionary_encode().take(self.facts.hand_of_seat)
 
     def big_bets(self, cents: Any) -> pa.Array:
         return pa.array(cents / self.facts.seat("big_bet_cents")[self._rows])
 
     def known(self, values: Any, known: Mask | None) -> pa.Array:
-        return pa.array(values, mask=None if known is None else ~known)
+        if known is None:
+            return pa.array(values)
+        # Packing the flags here is many times quicker than giving Arrow a mask.
+        flags = pa.py_buffer(np.packbits(known, bitorder="little"))
+        array = pa.array(values)
+        return pa.Array.from_buffers(array.type, len(array), [flags, array.buffers()[1]])
 
     def count(self, values: Ints, kind: Any = np.int16) -> pa.Array:
         return self.known(values.astype(kind), values != UNKNOWN)
@@ -91,7 +96,7 @@ class Columns:
         return pa.DictionaryArray.from_arrays(self.count(places), pa.array(choices, pa.string()))
 
     def rank(self, ranks: Ints) -> pa.Array:
-        values = np.where((ranks == ACE) & self._ace_is_low, ACE_LOW, ranks + 2)
+        values = ranks + 2 - ((ranks == ACE) & self._ace_is_low) * np.int8(ACE_HIGH - ACE_LOW)
         return self.known(values.astype(np.int8), ranks != UNKNOWN)
 
     def cards(self, cards: CardRows, known: Mask | None = None) -> pa.Array:

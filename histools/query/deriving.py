@@ -26,7 +26,7 @@ from histools.stats.facts import Facts, Ints, with_cash_apart
 from histools.store.batch import Batch, empty_batch
 from histools.store.derived import Sections
 from histools.tables.dataframes import HAND_COLUMNS, to_pandas
-from histools.tables.schema import TIME, only
+from histools.tables.schema import ACTIONS, TIME, only
 
 # A row of ``seats`` is known by its batch's first commit and its place there.
 _PLACE_BITS = 24
@@ -56,6 +56,10 @@ AMOUNTS = {
 _ONLY_IN_TOTALS = [name for name, value in AMOUNTS.items() if value != f"s.{name}"]
 # Counts of 16 bits lie four to a column, as reading a column costs the same whatever its width.
 _COUNTS_PER_WORD = 4
+_HAND_FACTS = [name for name in HAND_COLUMNS if name not in ("file", "line", "rules")]
+_ONLY_FOR_DECISIONS = ["number", "to_call_cents", "pot_cents", "live"]
+_ACTION_FACTS = [n for n in ACTIONS.names if n not in (*_ONLY_FOR_DECISIONS, "line", "wager_cents")]
+_WORDS = pa.dictionary(pa.int32(), pa.string())
 # Raise a table's whenever the same batch would give it other rows. ``tests/query/test_index.py``
 # fails until then, and stores make anew only the tables whose version has changed.
 VERSIONS = {"seats": 1, "tallies": 1, "totals": 1, "decisions": 1, "luck": 1}
@@ -89,16 +93,15 @@ def first_commits(rows: Ints) -> Ints:
 
 def derive(batch: Batch, name: str) -> dict[str, Sections]:
     """The table of this name, and any other that comes with it."""
-    hands = to_pandas(batch.read("hands", HAND_COLUMNS))
+    if name == "luck":
+        return {name: [_luck(batch)]}
+    hands = to_pandas(batch.read("hands", _HAND_FACTS))
     is_read = ~hands["verdict"].isin(WITHOUT_RESULT)
-    facts = Facts(
-        hands[is_read], to_pandas(batch.read("players")), to_pandas(batch.read("actions"))
-    )
+    actions = batch.read("actions", _ACTION_FACTS + _ONLY_FOR_DECISIONS * (name == "decisions"))
+    facts = Facts(hands[is_read], to_pandas(batch.read("players")), to_pandas(actions))
     details, findings = batch.read("details"), to_pandas(batch.read("findings"))
     first_row = batch.span.first << _PLACE_BITS
     section, rows = _arrange(facts, first_row)
-    if name == "luck":
-        return {name: [_luck(facts, details, rows)]}
     columns = Columns(facts, details, findings, of_action=False)
     if name == "decisions":
         return {name: _decisions(Columns(facts, details, findings, of_action=True), columns, rows)}
@@ -109,43 +112,63 @@ def derive(batch: Batch, name: str) -> dict[str, Sections]:
     seats = _plain(stud)
     rest = [_unreadable(hands[~is_read], findings), _other_games(batch, details)]
     seats = pa.concat_tables([seats, *(_conform(part, seats.schema) for part in rest)])
+    seats = seats.unify_dictionaries().combine_chunks()
     unplayed = np.arange(len(rows), len(seats))
     rows = np.r_[rows, first_row + unplayed]
     section = np.r_[section, np.full(len(unplayed), _UNCOUNTED)]
     numbered = seats.drop_columns(_ONLY_IN_TOTALS).append_column("row", pa.array(rows))
     return {
         "seats": _in_sections(numbered, section, rows),
-        "tallies": [pa.table({**_packed(tallies), "tally": first_row + np.arange(len(tallies))})],
-        "totals": [_totals(seats, tallies, first_row)],
+        "tallies": [
+            pa.table({**_packed(tallies), "tally": first_row + np.arange(len(tallies["hands"]))})
+        ],
+        "totals": [_totals(seats, counts)],
     }
 
 
-def _tallies(counts: dict[str, Any]) -> tuple[Ints, pa.Table]:
+def _tallies(counts: dict[str, Any]) -> tuple[Ints, dict[str, Any]]:
     """The distinct rows of counts, and for each seat which of them is its own."""
-    matrix = np.array(list(counts.values()), np.int16).T.copy()
+    # The counts with a # follow from the others, and flags go eight to a byte.
+    telling = [values for name, values in counts.items() if "#" not in name]
+    flags = np.packbits([values for values in telling if values.dtype == bool], axis=0)
+    matrix = np.array([*flags, *(v for v in telling if v.dtype != bool)], np.int16).T.copy()
     rows = pa.Array.from_buffers(
         pa.binary(matrix.strides[0]), len(matrix), [None, pa.py_buffer(matrix)]
     )
     places = rows.dictionary_encode().indices.to_numpy().astype(np.int64)
-    distinct = matrix[np.unique(places, return_index=True)[1]]
-    return places, pa.table(dict(zip(counts, distinct.T.astype(np.int32), strict=True)))
+    examples = _first_of_each(places)
+    return places, {name: values[examples] for name, values in counts.items()}
 
 
-def _packed(tallies: pa.Table) -> dict[str, Ints]:
+def _first_of_each(groups: Ints) -> Ints:
+    """Where each first comes, of groups that are numbered as they appear."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
+
+
+def _packed(tallies: dict[str, Any]) -> dict[str, Ints]:
     words: dict[str, Ints] = {}
     for name, (word, shift) in packing().items():
-        words[word] = words.get(word, 0) | tallies[name].to_numpy().astype(np.int64) << shift
+        words[word] = words.get(word, 0) | tallies[name].astype(np.int64) << shift
     return words
 
 
-def _totals(seats: pa.Table, tallies: pa.Table, first_row: int) -> pa.Table:
-    rows = seats.select([*TOTALS_BY, *AMOUNTS])
-    counts = tallies.take(pc.subtract(seats["tally"], first_row))
-    for name in counts.column_names:
-        rows = rows.append_column(name, counts[name])
-    sums = [(name, "sum") for name in (*AMOUNTS, *counts.column_names)]
-    totals = rows.group_by(TOTALS_BY, use_threads=False).aggregate(sums)
-    return totals.rename_columns([name.removesuffix("_sum") for name in totals.column_names])
+def _totals(seats: pa.Table, counts: dict[str, Any]) -> pa.Table:
+    """``counts`` are of the first seats, which are those of stud that was played."""
+    keys = seats.select(TOTALS_BY)
+    codes = (pc.dictionary_encode(key.combine_chunks()).indices.fill_null(-1) for key in keys)
+    frame = pd.DataFrame(dict(enumerate(code.to_numpy() for code in codes)), copy=False)
+    groups = frame.groupby(list(frame), sort=False).ngroup().to_numpy()
+    firsts = _first_of_each(groups)
+    amounts = seats.select(list(AMOUNTS)).append_column("group", pa.array(groups))
+    sums = amounts.group_by("group", use_threads=False).aggregate([(n, "sum") for n in AMOUNTS])
+    sums, totals = sums.sort_by("group"), keys.take(firsts)
+    columns = {name: totals[name] for name in TOTALS_BY} | {n: sums[f"{n}_sum"] for n in AMOUNTS}
+    for name, values in counts.items():
+        # Most counts are 0.
+        rows = np.flatnonzero(values != 0)
+        total = np.bincount(groups[rows], values[rows], len(firsts)).astype(np.int64)
+        columns[name] = pa.array(total, mask=firsts >= len(values))
+    return pa.table(columns)
 
 
 def _arrange(facts: Facts, first_row: int) -> tuple[Ints, Ints]:
@@ -157,12 +180,16 @@ def _arrange(facts: Facts, first_row: int) -> tuple[Ints, Ints]:
     section = (~seats["hero"].to_numpy(bool) + gave_up.astype(np.int64)) * len(GAMES) + games
     section[(facts.hands["verdict"] != "legal").to_numpy()[facts.hand_of_seat]] = _UNCOUNTED
     names = seats["player"].cat.reorder_categories(seats["player"].cat.categories.sort_values())
-    places = np.argsort(np.lexsort([names.cat.codes.to_numpy(), section]))
+    order = np.lexsort([names.cat.codes.to_numpy(), section.astype(np.int8)])
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
     return section, first_row + places + gave_up * _GAVE_UP
 
 
 def _in_sections(table: pa.Table, section: Ints, rows: Ints) -> Sections:
-    order = np.lexsort([rows, section])
+    # By section and row. Keys of a byte or two are sorted without comparisons.
+    parts = rows.astype(np.uint8), (rows >> 8).astype(np.uint16), rows >= _GAVE_UP
+    order = np.lexsort([*parts, section.astype(np.int8)])
     table, starts = table.take(order), np.flatnonzero(np.diff(section[order])) + 1
     if len(table) < _LEAST_TO_PART:
         return [table]
@@ -186,12 +213,16 @@ def _decisions(columns: Columns, of_seats: Columns, rows: Ints) -> Sections:
     return _in_sections(_plain(arrays), section, rows[facts.actor])
 
 
-def _luck(facts: Facts, details: pa.Table, rows: Ints) -> pa.Table:
+def _luck(batch: Batch) -> pa.Table:
     """How many cents more each all-in brought than it was worth."""
-    facts.note_dead_antes(details)
-    facts.selected = facts.selected & ~facts.seat("tournament")
+    hands = batch.read("hands", _HAND_FACTS)
+    hands = hands.filter(pc.field("all_in_street").is_valid() & ~pc.field("tournament"))
+    players = only(batch.read("players"), hands["hand_key"])
+    facts = Facts(*map(to_pandas, (hands, players, ACTIONS.empty_table())))
+    facts.note_dead_antes(batch.read("details", ["hand_key", "dead_antes"]))
     cents = facts.seat("net_cents") - expected_nets(facts)
-    return pa.table({"row": rows, "cents": cents}).filter(~np.isnan(cents))
+    seats = {name: facts.seat(name) for name in ("hand_key", "seat")}
+    return pa.table({**seats, "cents": cents}).filter(~np.isnan(cents))
 
 
 def _computed(columns: Columns, fields: Iterable[Field]) -> dict[str, Any]:
@@ -203,7 +234,9 @@ def _plain(arrays: dict[str, Any]) -> pa.Table:
     table = pa.table(arrays)
     for place, column in enumerate(table.schema):
         kind = column.type
-        if pa.types.is_dictionary(kind) or pa.types.is_null(kind) or pa.types.is_large_string(kind):
+        if pa.types.is_dictionary(kind):
+            table = table.set_column(place, column.name, table[place].cast(_WORDS))
+        elif pa.types.is_null(kind) or pa.types.is_large_string(kind):
             table = table.set_column(place, column.name, table[place].cast(pa.string()))
     return table
 
@@ -239,5 +272,7 @@ def _conform(rows: pd.DataFrame, schema: pa.Schema) -> pa.Table:
             arrays.append(pa.nulls(len(rows), column.type))
             continue
         values = pa.array(rows[column.name])
+        if column.type == _WORDS:
+            values = values.cast(pa.string()).dictionary_encode()
         arrays.append((values.cast(TIME) if column.name == "time" else values).cast(column.type))
     return pa.table(arrays, schema=schema)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from histools.findings import RULES, VERDICTS
@@ -51,11 +50,6 @@ class Field:
 def _code(word: str) -> str:
     families = dict.fromkeys(code.partition("/")[0] for code in RULES)
     return kinds.Word([*RULES, *families]).parse(word)
-
-
-def _starting_hand(c: Columns) -> pa.Array:
-    classes = pd.Categorical(starting_hands.classify(c.facts), CLASSES)
-    return c.word(classes.codes, CLASSES)
 
 
 def _start(c: Columns) -> pa.Array:
@@ -129,7 +123,7 @@ _OF_THE_HAND = [
     Field("brought_in", _FLAG, "They had to open third street", lambda c: c.facts.had_to_open),
     Field("start", _CARDS, "Their first three cards", _start, private=True),
     Field("starting_hand", kinds.Word(CLASSES), "The class of those, if they are always on record",
-          _starting_hand),
+          lambda c: c.word(starting_hands.class_places(c.facts), CLASSES)),
     Field("cards", _CARDS, "All their cards, in the order dealt",
           lambda c: c.cards(c.seen.dealt), private=True),
     Field("board", _BOARD, "All their up-cards", lambda c: c.cards(c.seen.boards)),
@@ -185,7 +179,7 @@ _OF_THE_ACTION = [
     Field("paired", _FLAG, "Two of their up-cards share a rank", lambda c: c.seen.own_board.paired),
     Field("showing", _BOARD, "Their up-cards so far", lambda c: c.cards(c.seen.own_board.cards)),
     Field("trails", _FLAG, "Their board is worse than the bettor's",
-          lambda c: c.known(c.facts.trails, c.facts.actions["trails"].notna().to_numpy())),
+          lambda c: c.action("trails").cast(pa.bool_())),
     Field("bettor", _TEXT, "Who last completed, bet or raised on this street",
           lambda c: c.seat("player", c.facts.bettor_row, c.has_bettor)),
     Field("bettor_door", _RANK, "The bettor's first up-card",

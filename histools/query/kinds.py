@@ -308,7 +308,8 @@ class Cards(Kind):
 def pack(cards: CardRows, games: Ints) -> Ints:
     codes = games.astype(np.int64)
     for place in range(_MOST_CARDS):
-        codes = codes << _CARD_BITS | (cards[:, place] if place < cards.shape[1] else HIDDEN)
+        codes <<= _CARD_BITS
+        codes |= cards[:, place] if place < cards.shape[1] else HIDDEN
     return codes
 
 

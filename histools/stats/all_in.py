@@ -1,16 +1,16 @@
 """What all-in hands were worth when the betting closed."""
 
 from collections.abc import Sequence
+from itertools import chain
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.cards import DECK, HIDDEN, Card, Cards, parse_cards
-from histools.odds.drawing import deck_without
+from histools.cards import DECK, HIDDEN, Cards, parse_cards
+from histools.odds.drawing import deck_without, disjoint_pairs, every_draw
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.ranges import Range
-from histools.odds.run_outs import RunOuts
-from histools.odds.values import CARDS, Values, card_set, hand_values, pot_shares
+from histools.odds.values import CARDS, CardSets, card_set, hand_values, pot_shares
 from histools.rules.pots import build_pots, spread_rake
 from histools.stats.facts import Facts
 
@@ -24,6 +24,7 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
     """
     hands, expected = facts.hands, np.full(len(facts.seats), np.nan)
     showdown, put_in = facts.seat("showdown"), facts.seat("put_in_cents")
+    ante = facts.seat("ante_cents")
     wanted = np.zeros(len(hands), bool)
     wanted[facts.hand_of_seat[facts.selected & showdown]] = True
     wanted &= (hands["all_in_street"].notna() & hands["game"].isin(EQUITY_GAMES)).to_numpy()
@@ -38,10 +39,14 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
             continue
         folded = (boards[row] for row in rows if not showdown[row])
         dead = [card for board in folded for card in parse_cards(board) if card != HIDDEN]
-        if CARDS * len(live) + len(dead) > len(DECK):
+        gone = card_set(chain(dead, *held))
+        is_dealt_twice = gone.bit_count() < len(dead) + sum(map(len, held))
+        if is_dealt_twice or CARDS * len(live) + len(dead) > len(DECK):
             continue
-        values = dict(zip(live, _run_out(game, held, dead, seed=key), strict=True))
-        antes = facts.seat("ante_cents")[rows] * facts.has_dead_antes[hand]
+        parts = hand_values(game, np.concatenate(_run_out(held, gone, seed=key)))
+        by_player = zip(*(part.reshape(len(live), -1) for part in parts), strict=True)
+        values = dict(zip(live, by_player, strict=True))
+        antes = ante[rows] * facts.has_dead_antes[hand]
         pots = build_pots((put_in[rows] - antes).tolist(), live, int(antes.sum()))
         expected[rows[live]] = -put_in[rows[live]]
         for pot, amount in zip(pots, spread_rake(pots, int(rake)), strict=True):
@@ -50,19 +55,17 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
     return expected
 
 
-def _run_out(
-    game: str, held: Sequence[Cards], dead: Sequence[Card], seed: int
-) -> list[list[Values]]:
-    """Each hand's values in every deal, or in a sample."""
-    ranges = [Range("", cards) for cards in held]
-    run_outs = RunOuts(game, ranges, dead, exact_up_to=_EXACT_UP_TO, samples=_SAMPLES)
-    if run_outs.exact:
-        return [list(values) for values in np.concatenate([d.values for d in run_outs], axis=2)]
-    # Whole decks are shuffled, so that a hand's luck does not move when the sampler of ranges does.
-    deck = deck_without(card_set(dead) | sum(map(card_set, held)))
-    decks = np.random.default_rng(seed % 2**64).permuted(np.tile(deck, (_SAMPLES, 1)), axis=1)
-    draws = np.split(decks, np.cumsum([CARDS - len(cards) for cards in held]), axis=1)
-    return [
-        hand_values(game, drawn.sum(axis=1) | card_set(cards))
-        for cards, drawn in zip(held, draws, strict=False)
-    ]
+def _run_out(held: Sequence[Cards], gone: int, seed: int) -> list[CardSets]:
+    """Each player's seven cards in every deal, or in a sample."""
+    deck, lacks = deck_without(gone), CARDS - len(held[0])
+    ways = prod(comb(len(deck) - lacks * place, lacks) for place in range(len(held)))
+    if ways <= _EXACT_UP_TO:
+        each, used, draws = every_draw(deck, lacks), np.zeros(1, np.int64), []
+        for _ in held:
+            rows, chosen = disjoint_pairs(used, each)
+            used, draws = used[rows] | each[chosen], [*(d[rows] for d in draws), each[chosen]]
+    else:
+        # Whole decks are shuffled, so that luck does not move when the sampler of ranges does.
+        decks = np.random.default_rng(seed % 2**64).permuted(np.tile(deck, (_SAMPLES, 1)), axis=1)
+        draws = [sum(decks.T[lacks * place : lacks * (place + 1)]) for place in range(len(held))]
+    return [drawn | card_set(cards) for cards, drawn in zip(held, draws, strict=True)]

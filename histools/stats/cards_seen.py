@@ -4,16 +4,16 @@
 test holds the two equal.
 """
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+import pandas as pd
 from numpy.typing import NDArray
 
 from histools.cards import ACE, HIDDEN, LOW_RANKS, RANKS
-from histools.odds.values import BITS, CARDS, hand_values
+from histools.odds.values import BITS, CARDS, CardSets, cards_in
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low, card_matrix
@@ -23,18 +23,64 @@ CardRows = NDArray[np.int8]
 
 _UP_CARDS = up_cards_by(LAST_BOARD_STREET)
 _UP_CARDS_BY = np.array([up_cards_by(street) for street in range(CARDS)])
+_LOWS = sum(1 << (ACE + step) % len(RANKS) for step in range(LOW_RANKS))
+
+
+class _RankSets(NamedTuple):
+    """What is so of each set of ranks, by the 13 bits that stand for it."""
+
+    size: Ints
+    # By how many of the lowest are taken, the highest of those, if there are so many.
+    low_top: Ints
+    in_a_straight: Ints
+    # The same for all sets that have the same highest rank and the same best straight.
+    kind: Ints
+
+
+@cache
+def _rank_sets() -> _RankSets:
+    held = np.arange(1 << len(RANKS)) >> np.arange(len(RANKS))[:, None] & 1
+    # The ace stands at both ends.
+    so_far = np.vstack([0 * held[0], held[ACE], held]).cumsum(axis=0)
+    enough = so_far[1:-1] >= np.arange(CARDS + 1)[:, None, None]
+    low_top = np.where(enough[:, -1], (enough.argmax(axis=1) + ACE) % len(RANKS), UNKNOWN)
+    straights = so_far[5:] - so_far[:-5]
+    highest, best = (
+        (has * np.arange(1, len(has) + 1)[:, None]).max(axis=0) for has in (held, straights == 5)
+    )
+    tables = held.sum(axis=0), low_top, straights.max(axis=0), highest << 4 | best
+    return _RankSets(*(table.astype(np.int16) for table in tables))
 
 
 def _cards(ranks: Ints, suits: Ints) -> CardRows:
-    return np.where(ranks == UNKNOWN, HIDDEN, ranks * 4 + suits).astype(np.int8)
+    return np.where(ranks == UNKNOWN, np.int8(HIDDEN), ranks * 4 + suits)
 
 
 def ranks_of(cards: CardRows) -> Ints:
-    return np.where(cards == HIDDEN, UNKNOWN, cards >> 2)
+    return (cards >> 2) - (cards == HIDDEN) * np.int8((HIDDEN >> 2) - UNKNOWN)
 
 
 def first(cards: CardRows, counts: Ints) -> CardRows:
-    return np.where(np.arange(cards.shape[1]) < counts[:, None], cards, np.int8(HIDDEN))
+    is_later = (np.arange(cards.shape[1], dtype=np.int8)[:, None] >= counts.astype(np.int8)).T
+    return np.maximum(cards, is_later * np.int8(HIDDEN))
+
+
+def _rows(cards: CardRows, rows: Ints | slice) -> CardRows:
+    """With each column still together in memory."""
+    return cards[rows] if isinstance(rows, slice) else cards.T.take(rows, axis=1).T
+
+
+def _known(cards: CardRows) -> Ints:
+    return np.asarray((cards != HIDDEN).sum(axis=1, dtype=np.int8))
+
+
+def _sets(cards: CardRows) -> CardSets:
+    return np.asarray(np.bitwise_or.reduce(BITS.take(cards.T), axis=0))
+
+
+def _suits(sets: CardSets) -> NDArray[np.uint16]:
+    """For each suit, the ranks that each set has of it."""
+    return np.ascontiguousarray(sets.view(np.uint16).reshape(-1, 4).T)
 
 
 class Boards:
@@ -42,23 +88,20 @@ class Boards:
 
     def __init__(self, seen: "CardsSeen", rows: Ints, exists: Mask) -> None:
         self._newest = seen.up_cards_so_far - 1
-        self.cards = first(seen.boards[rows], seen.up_cards_so_far * exists)
+        self.cards = first(_rows(seen.boards, rows), seen.up_cards_so_far * exists)
         self._ranks = ranks_of(self.cards)
-        self.known: Mask = (self.cards != HIDDEN).sum(axis=1) == seen.up_cards_so_far
+        self.known: Mask = _known(self.cards) == seen.up_cards_so_far
         self.door: Ints = self._ranks[:, 0]
         self.caught: Ints = self._ranks[np.arange(len(rows)), self._newest]
 
     @property
     def paired(self) -> Mask:
-        ranks = np.sort(self._ranks, axis=1)
-        return np.asarray(((ranks[:, 1:] == ranks[:, :-1]) & (ranks[:, 1:] != UNKNOWN)).any(axis=1))
+        pairs = ((one == other) & (one != UNKNOWN) for one, other in combinations(self._ranks.T, 2))
+        return np.asarray(np.logical_or.reduce(list(pairs)))
 
     @property
     def brick(self) -> Mask:
-        return is_brick(
-            self.caught,
-            np.where(np.arange(_UP_CARDS) < self._newest[:, None], self._ranks, UNKNOWN),
-        )
+        return is_brick(self.caught, ranks_of(first(self.cards, self._newest)))
 
 
 def is_brick(caught: Ints, earlier: Ints) -> Mask:
@@ -71,61 +114,67 @@ class HeldCards:
     """What whole sets of cards amount to. Rows that are not ``known`` tell nothing."""
 
     def __init__(self, cards: CardRows, known: Mask) -> None:
-        self.cards, self.known = np.where(known[:, None], cards, np.int8(HIDDEN)), known
-        held = np.zeros((len(cards), HIDDEN + 4), np.int8)
-        np.put_along_axis(held, self.cards.astype(np.intp), 1, axis=1)
-        self._grid = held[:, :HIDDEN].reshape(len(cards), len(RANKS), 4)
-        self.has_rank: Mask = self._grid.view(np.int32)[:, :, 0] != 0
+        self.cards, self.known = first(cards, known * CARDS), known
+        # Most rows are not known. What follows has only those that are.
+        self.rows = np.flatnonzero(known)
+        self._sets = _sets(_rows(cards, self.rows))
+        self._by_suit = _suits(self._sets)
+        self.ranks = np.bitwise_or.reduce(self._by_suit)
+
+    def spread(self, values: Ints) -> Ints:
+        """From the known rows to all."""
+        everywhere = np.full(len(self.known), UNKNOWN, np.int8)
+        everywhere[self.rows] = values
+        return everywhere
 
     @cached_property
-    def _suits(self) -> Ints:
-        suits = np.where(self.cards == HIDDEN, UNKNOWN, self.cards & 3)
-        return np.column_stack([(suits == suit).sum(axis=1) for suit in range(4)])
+    def _in_suits(self) -> Ints:
+        """For each suit, how many cards each known row has of it."""
+        return _rank_sets().size.take(self._by_suit)
 
     @cached_property
     def longest_suit(self) -> Ints:
-        return np.asarray(self._suits.argmax(axis=1))
+        return self.spread(self._in_suits.argmax(axis=0))
 
-    @cached_property
+    @property
     def suited(self) -> Ints:
-        return np.asarray(self._suits.max(axis=1))
+        return self.spread(self._in_suits.max(axis=0))
 
     @cached_property
-    def _high_values(self) -> Ints:
-        sets = np.bitwise_or.reduce(BITS[self.cards], axis=1)
-        # In an illegal hand, a card may come twice.
-        sizes = np.count_nonzero(self._grid, axis=(1, 2))
-        values = np.zeros(len(sets), np.int64)
-        for size in range(1, CARDS + 1):
-            if len(rows := np.flatnonzero(sizes == size)):
-                (values[rows],) = hand_values("stud", sets[rows], size)
-        return values
-
-    def _of_value(self, tell: Callable[[int], int]) -> Ints:
-        distinct, inverse = np.unique(self._high_values, return_inverse=True)
-        told = np.array([tell(value) for value in distinct.tolist()], np.int64)
-        return np.where(self.known, told[inverse], UNKNOWN)
+    def _high(self) -> tuple[Ints, list[int]]:
+        """Hands that differ only in kickers are of one kind, and the rules rank one of each."""
+        kind, (a, b, c, d) = _rank_sets().kind, self._by_suit
+        twice = (a | b) & (c | d) | a & b | c & d
+        thrice = a & b & (c | d) | c & d & (a | b)
+        flush = np.bitwise_or.reduce(self._by_suit * (self._in_suits >= 5))
+        # Beside a pair, the other ranks matter only if they make a straight.
+        rest = kind.take(self.ranks) & np.where(twice, 0x0F, 0xFF)
+        keys = rest.astype(np.int64)
+        for part in (twice, kind.take(thrice), kind.take(a & b & c & d), kind.take(flush)):
+            keys = keys << len(RANKS) | part
+        kinds, distinct = pd.factorize(keys)
+        examples = np.zeros(len(distinct), np.int64)
+        examples[kinds] = self._sets
+        return kinds, [ranking.high(cards_in(cards)) for cards in examples.tolist()]
 
     @cached_property
     def category(self) -> Ints:
-        return self._of_value(ranking.category)
+        kinds, values = self._high
+        return self.spread(np.array(list(map(ranking.category, values)), np.int8)[kinds])
 
     @property
     def top_rank(self) -> Ints:
-        return self._of_value(ranking.top_rank)
+        kinds, values = self._high
+        return self.spread(np.array(list(map(ranking.top_rank, values)), np.int8)[kinds])
 
     def low_top(self, count: int) -> Ints:
         """The highest of the ``count`` lowest different ranks, if there are so many."""
-        enough = np.roll(self.has_rank, 1, axis=1).cumsum(axis=1, dtype=np.int8) >= count
-        return np.where(enough[:, -1], (enough.argmax(axis=1) + ACE) % len(RANKS), UNKNOWN)
+        return self.spread(_rank_sets().low_top[count].take(self.ranks))
 
     @property
     def straight_cards(self) -> Ints:
         """The most different ranks that lie within one straight."""
-        ranks = np.hstack([self.has_rank[:, -1:], self.has_rank]).astype(np.int8)
-        return np.asarray(
-            sliding_window_view(ranks, 5, axis=1).sum(axis=2, dtype=np.int8).max(axis=1)
-        )
+        return self.spread(_rank_sets().in_a_straight.take(self.ranks))
 
 
 class CardsSeen:
@@ -152,9 +201,9 @@ class CardsSeen:
     def in_order(self, rows: Ints | slice, streets: Any) -> tuple[CardRows, Mask]:
         """These players' cards by a street, and whether it is known that they held just those."""
         counts = self._hole_cards[rows] + 1 + streets - FIRST_STREET
-        cards = first(self.dealt[rows], counts)
-        is_all = counts >= (self.dealt[rows] != HIDDEN).sum(axis=1)
-        known = (cards != HIDDEN).sum(axis=1) == counts
+        dealt = _rows(self.dealt, rows)
+        cards, is_all = first(dealt, counts), counts >= _known(dealt)
+        known = _known(cards) == counts
         return cards, known & (self._facts.seat("cards_in_order")[rows] | is_all)
 
     @cached_property
@@ -175,33 +224,29 @@ class CardsSeen:
         return Boards(self, self._facts.bettor_row, self._facts.bettor != NO_SEAT)
 
     @cached_property
-    def _exposed(self) -> CardRows:
-        """For each action whose player's cards are known, the others' up-cards, folded or not."""
-        facts, known = self._facts, self.held.known
-        others, exists = facts.neighbours(facts.actor[known])
-        showing = np.arange(_UP_CARDS) < self.up_cards_so_far[known, None, None]
-        cards = np.where(showing & exists[:, :, None], self.boards[others], np.int8(HIDDEN))
-        return cards.reshape(len(cards), others.shape[1] * _UP_CARDS)
+    def _exposed(self) -> NDArray[np.uint16]:
+        """By suit, for each action with known cards: the others' up-cards, folded or not."""
+        facts, rows = self._facts, self.held.rows
+        own = np.bitwise_or.accumulate(BITS.take(self.boards.T), axis=0)
+        in_hand = np.zeros((_UP_CARDS, len(facts.hands)), np.int64)
+        has_seats = np.flatnonzero(np.bincount(facts.hand_of_seat))
+        in_hand[:, has_seats] = np.bitwise_or.reduceat(own, facts.first_seat[has_seats], axis=1)
+        newest = self.up_cards_so_far[rows] - 1
+        return _suits(in_hand[newest, facts.hand_of_action[rows]] & ~own[newest, facts.actor[rows]])
 
-    def _dead(self, needed: Mask) -> Ints:
-        counts = np.full(len(self.held.known), UNKNOWN)
-        counts[self.held.known] = (needed & (self._exposed != HIDDEN)).sum(axis=1)
-        return counts
-
-    @cached_property
-    def _exposed_rank_is_held(self) -> Mask:
-        ranks = np.minimum(self._exposed >> 2, ACE).astype(np.intp)
-        return np.take_along_axis(self.held.has_rank[self.held.known], ranks, axis=1)
+    def _dead(self, ranks: NDArray[np.uint16]) -> Ints:
+        return self.held.spread(_rank_sets().size.take(self._exposed & ranks).sum(axis=0))
 
     @property
     def dead_ranks(self) -> Ints:
-        return self._dead(self._exposed_rank_is_held)
+        return self._dead(self.held.ranks)
 
     @property
     def dead_suit(self) -> Ints:
-        return self._dead(self._exposed & 3 == self.held.longest_suit[self.held.known, None])
+        longest = self.held.longest_suit[self.held.rows]
+        ranks = self._exposed[longest, np.arange(len(longest))]
+        return self.held.spread(_rank_sets().size.take(ranks))
 
     @property
     def dead_lows(self) -> Ints:
-        is_low = ace_low(ranks_of(self._exposed)) < LOW_RANKS
-        return self._dead(is_low & ~self._exposed_rank_is_held)
+        return self._dead(~self.held.ranks & _LOWS)

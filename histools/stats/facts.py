@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from histools.cards import RANKS, SUITS
+from histools.cards import ACE, RANKS, SUITS
 from histools.money import CHIPS
 from histools.odds.plays import is_steal_spot
 
@@ -41,14 +41,22 @@ _RANK_OF, _SUIT_OF = _lookup(RANKS), _lookup(SUITS)
 
 
 def card_matrix(cards: "pd.Series[str]", width: int) -> tuple[Ints, Ints]:
-    """The ranks and suits of the first ``width`` cards of each text, UNKNOWN where none."""
-    letters = np.array(cards.to_numpy(object), f"S{3 * width}").view(np.uint8)
-    letters = letters.reshape(len(cards), width, 3)
-    return _RANK_OF[letters[:, :, 0]], _SUIT_OF[letters[:, :, 1]]
+    """The ranks and suits of the first ``width`` cards of each text, UNKNOWN where none.
+
+    Each column lies together in memory, which makes a sum over a row many times quicker.
+    """
+    texts = pa.table({"cards": cards})["cards"].cast(pa.large_string()).combine_chunks()
+    _, offsets, data = texts.buffers()
+    ends = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    # Whatever lies past the end of a text is read from these blanks.
+    letters = np.append(np.frombuffer(data or b"", np.uint8), np.zeros(2, np.uint8))
+    places = ends[:-1] + 3 * np.arange(width)[:, None]
+    places[places >= ends[1:]] = len(letters) - 2
+    return _RANK_OF.take(letters).take(places).T, _SUIT_OF.take(letters).take(places + 1).T
 
 
 def ace_low(ranks: Ints) -> Ints:
-    return np.where(ranks == UNKNOWN, UNKNOWN, (ranks + 1) % len(RANKS))
+    return np.where(ranks == ACE, 0, ranks + (ranks != UNKNOWN))
 
 
 def with_cash_apart(hands: pd.DataFrame) -> pd.DataFrame:
@@ -79,6 +87,7 @@ class Facts:
         # Who is in the situation asked about, and whom of those results are wanted for.
         self.matching: Mask = np.ones(len(self.seats), bool)
         self.selected: Mask = ~self.seats["anonymous"].to_numpy(bool)
+        self._did: dict[tuple[str, ...], Mask] = {}
 
     def note_dead_antes(self, details: pa.Table) -> None:
         keys = details["hand_key"].filter(details["dead_antes"]).to_numpy()
@@ -94,7 +103,10 @@ class Facts:
         return _is_in(self.seats["game"], games)
 
     def did(self, *names: str) -> Mask:
-        return _is_in(self.actions["action"], names)
+        if names not in self._did:
+            self._did[names] = _is_in(self.actions["action"], names)
+            self._did[names].flags.writeable = False
+        return self._did[names]
 
     def by_game(self, value_of: Callable[[str], int]) -> Ints:
         """For each row of ``seats``, a number that depends on its game."""
@@ -126,7 +138,7 @@ class Facts:
 
     @cached_property
     def trails(self) -> Mask:
-        return self.actions["trails"].astype("boolean").fillna(False).to_numpy(bool)
+        return np.asarray(pa.array(self.actions["trails"], pa.bool_()).fill_null(False))
 
     @cached_property
     def street(self) -> Ints:
@@ -200,10 +212,9 @@ class Facts:
 
     def neighbours(self, rows: Ints) -> tuple[Ints, Mask]:
         """For these rows of ``seats``, the others of their hands, clockwise, and which exist."""
-        size = self.seat("dealt_in")[rows, None].astype(np.int64)
-        first = self.first_seat[self.hand_of_seat[rows], None]
-        steps = np.arange(1, size.max(initial=2))
-        return first + (rows[:, None] - first + steps) % size, steps < size
+        size, first = self.seat("dealt_in")[rows], self.first_seat[self.hand_of_seat[rows]]
+        steps = np.arange(1, size.max(initial=2), dtype=np.int8)[:, None]
+        return (first + ((rows - first).astype(np.int8) + steps) % size).T, (steps < size).T
 
 
 class ThirdStreet:

@@ -9,6 +9,8 @@ ACTIONS = ("bring-in", "fold", "check", "call", "complete", "bet", "raise")
 # No street of limit stud gives a player more turns than this, unless the raises are uncapped.
 _LONGEST_LINE = 6
 _TURNS = len(ACTIONS) + 1
+# What an action counts for at each place in its line.
+_WORTH = np.array([*(_TURNS**place for place in range(_LONGEST_LINE)), 0])
 
 
 class Lines:
@@ -23,11 +25,7 @@ class Lines:
         self.previous[order[again]] = action[order][np.flatnonzero(again) - 1]
         starts = np.flatnonzero(~again)
         place = np.arange(len(turn)) - np.repeat(starts, np.diff(starts, append=len(turn)))
-        digits = (
-            (action[order] + 1)
-            * _TURNS ** np.minimum(place, _LONGEST_LINE)
-            * (place < _LONGEST_LINE)
-        )
+        digits = (action[order] + 1) * _WORTH.take(place, mode="clip")
         codes = np.bincount(turn[order], digits, len(facts.seats) * STREET_SLOTS)
         self._codes = codes.astype(np.int64)
         self._turn = turn
@@ -44,7 +42,8 @@ def _in_words(codes: Ints) -> pd.Categorical:
         digits = (code // _TURNS**place % _TURNS for place in range(_LONGEST_LINE))
         return "-".join(ACTIONS[digit - 1] for digit in digits if digit)
 
-    places, distinct = pd.factorize(np.where(codes > 0, codes, np.nan))
+    places, has_acted = np.full(len(codes), UNKNOWN, np.int32), np.flatnonzero(codes)
+    places[has_acted], distinct = pd.factorize(codes[has_acted])
     return pd.Categorical.from_codes(
         places, pd.Index([words(int(c)) for c in distinct], dtype=object)
     )

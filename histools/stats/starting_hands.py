@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.odds.starts import CLASSES_OF, class_numbers
-from histools.stats.facts import UNKNOWN, Facts, Mask
+from histools.odds.starts import CLASSES, CLASSES_OF, class_numbers
+from histools.stats.facts import UNKNOWN, Facts, Ints, Mask
 
 
 def has_own_cards(facts: Facts) -> Mask:
@@ -16,9 +16,15 @@ def has_own_cards(facts: Facts) -> Mask:
 
 def classify(facts: Facts) -> NDArray[Any]:
     """For each row of ``seats``, the class, or None where the cards are not the player's own."""
-    ranks, suits = facts.start
-    labels = np.full(len(ranks), None, object)
+    return np.array([*CLASSES, None], object)[class_places(facts)]
+
+
+def class_places(facts: Facts) -> Ints:
+    """For each row of ``seats``, its place in CLASSES, if the cards are the player's own."""
+    (ranks, suits), is_own = facts.start, has_own_cards(facts)
+    places = np.full(len(ranks), UNKNOWN)
     for game, names in CLASSES_OF.items():
-        rows = has_own_cards(facts) & facts.game_is(game)
-        labels[rows] = np.array(names, object)[class_numbers(game, ranks[rows], suits[rows])]
-    return labels
+        rows = np.flatnonzero(is_own & facts.game_is(game))
+        own = np.array([CLASSES.index(name) for name in names])
+        places[rows] = own[class_numbers(game, ranks[rows], suits[rows])]
+    return places

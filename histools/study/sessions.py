@@ -24,6 +24,7 @@ from histools.tournament import TournamentResult
 
 # An hourly rate from less than this says nothing.
 _LEAST_MINUTES = 10
+_NO_LUCK = "(select 0 as hand_key, -1 as seat, 0::double as cents)"
 _SITTING = ["person", "session", "zone_known"]
 _ROW = [*_SITTING, "tournament", "currency"]
 # Whoever plays less often than this has so few hands that all can be read.
@@ -116,7 +117,7 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
     predicate = _predicate(view)
 
     def question(sql: Sql) -> pa.Table:
-        luck = sql.table("luck") if with_luck else "(select -1 as row, 0::double as cents)"
+        luck = sql.table("luck") if with_luck else _NO_LUCK
         counted = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
         return sql.run(f"""
             select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
@@ -127,7 +128,7 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
                 count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
                 coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck
             from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
-                left join {luck} l on l.row = s.row
+                left join {luck} l on l.hand_key = s.hand_key and l.seat = s.seat
                 left join {counted} c on c.hand_key = s.hand_key and c.player = s.player
             where s.time >= {sql.bind(since)} and {sql.where(predicate)}
             group by all order by start, game""")
@@ -185,7 +186,7 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
     parts = parts.copy()
     settled: dict[Any, TournamentResult] = {
         (r.site, r.tournament_id, r.player): r
-        for r in tournaments.all_results(view)[0]
+        for r in tournaments.on_record(view)
         if r.net is not None
     }
     for event, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "player"]):
