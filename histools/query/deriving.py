@@ -65,10 +65,6 @@ _WORDS = pa.dictionary(pa.int32(), pa.string())
 VERSIONS = {"seats": 1, "tallies": 1, "totals": 1, "decisions": 1, "luck": 1}
 
 
-def version() -> Any:
-    return VERSIONS
-
-
 @cache
 def count_names() -> list[str]:
     """The catalogue's counts, in its order."""
@@ -190,7 +186,10 @@ def _in_sections(table: pa.Table, section: Ints, rows: Ints) -> Sections:
     # By section and row. Keys of a byte or two are sorted without comparisons.
     parts = rows.astype(np.uint8), (rows >> 8).astype(np.uint16), rows >= _GAVE_UP
     order = np.lexsort([*parts, section.astype(np.int8)])
-    table, starts = table.take(order), np.flatnonzero(np.diff(section[order])) + 1
+    table, starts = (
+        pc.take(table, order, boundscheck=False),
+        np.flatnonzero(np.diff(section[order])) + 1,
+    )
     if len(table) < _LEAST_TO_PART:
         return [table]
     return [table.slice(start, end - start) for start, end in pairwise([0, *starts, len(table)])]
@@ -216,7 +215,7 @@ def _decisions(columns: Columns, of_seats: Columns, rows: Ints) -> Sections:
 def _luck(batch: Batch) -> pa.Table:
     """How many cents more each all-in brought than it was worth."""
     hands = batch.read("hands", _HAND_FACTS)
-    hands = hands.filter(pc.field("all_in_street").is_valid() & ~pc.field("tournament"))
+    hands = hands.filter(pc.and_not(hands["all_in_street"].is_valid(), hands["tournament"]))
     players = only(batch.read("players"), hands["hand_key"])
     facts = Facts(*map(to_pandas, (hands, players, ACTIONS.empty_table())))
     facts.note_dead_antes(batch.read("details", ["hand_key", "dead_antes"]))
@@ -248,7 +247,8 @@ def _unreadable(hands: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:
 
 
 def _other_games(batch: Batch, details: pa.Table) -> pd.DataFrame:
-    hands = batch.read("other_hands")
+    if not len(hands := batch.read("other_hands")):
+        return pd.DataFrame()
     hands = with_cash_apart(_nullable(hands)).rename(columns={"name": "other_game"})
     hands = hands.merge(_nullable(only(details, hands["hand_key"].tolist())), on="hand_key")
     rows = _nullable(batch.read("other_players")).merge(hands, on="hand_key")

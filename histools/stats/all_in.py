@@ -29,7 +29,11 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
     wanted[facts.hand_of_seat[facts.selected & showdown]] = True
     wanted &= (hands["all_in_street"].notna() & hands["game"].isin(EQUITY_GAMES)).to_numpy()
     wanted[facts.hand_of_seat[showdown & ~facts.seat("cards_in_order")]] = False
-    cards, boards = facts.seats["cards"].array, facts.seats["board"].array
+    shown = np.flatnonzero(wanted[facts.hand_of_seat])
+    cards, boards = (
+        dict(zip(shown, facts.seats[name].iloc[shown].tolist(), strict=True))
+        for name in ("cards", "board")
+    )
     columns = ["hand_key", "game", "all_in_street", "dealt_in", "rake_cents"]
     for hand, key, game, street, size, rake in hands.loc[wanted, columns].itertuples():
         rows = np.arange(size) + facts.first_seat[hand]

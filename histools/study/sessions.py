@@ -19,6 +19,7 @@ from histools.query.view import View
 from histools.study import tournaments
 from histools.study.evenings import by_count
 from histools.study.hands import list_hands
+from histools.study.list_sums import SITE_IF_UNKNOWN
 from histools.study.people import one_person
 from histools.tournament import TournamentResult
 
@@ -26,7 +27,9 @@ from histools.tournament import TournamentResult
 _LEAST_MINUTES = 10
 _NO_LUCK = "(select 0 as hand_key, -1 as seat, 0::double as cents)"
 _SITTING = ["person", "session", "zone_known"]
-_ROW = [*_SITTING, "tournament", "currency"]
+# Money whose currency no history names is of one kind only at one site.
+_MONEY = ["tournament", "currency", "issuer"]
+_ROW = [*_SITTING, *_MONEY]
 # Whoever plays less often than this has so few hands that all can be read.
 _DAYS_A_SITTING = 3
 
@@ -53,10 +56,11 @@ def last_session(view: View, losses: int = 3) -> Session | None:
         return None
     newest = parts.nlargest(1, "recency")[_SITTING].iloc[0]
     parts = parts[(parts[_SITTING] == newest).all(axis=1)]
-    by_game = parts.groupby(["tournament", "currency", "game"], as_index=False, sort=False).agg(
+    by_game = parts.groupby([*_MONEY, "game"], as_index=False, sort=False).agg(
         hands=("hands", "sum"), unread=("unread", "sum"), net=("net", "sum")
     )
     games = by_game.assign(net=_money(by_game["net"], by_game["unread"] < by_game["hands"]))
+    del games["issuer"]
     began = int(parts["session"].iloc[0])
     stored = Period(began, began + 1, ahead=0)
     sitting = view.where(is_one_of("session", stored, text="the last session"))
@@ -122,6 +126,7 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
         return sql.run(f"""
             select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
                 s.player, coalesce(s.tournament_id, '') as tournament_id, s.table_name,
+                {SITE_IF_UNKNOWN} as issuer,
                 coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
                 max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
                 count(*) - count(coalesce(s.net_cents, c.cents)) as unread,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.conftest import rows, run
+from tests.conftest import rows, run, site_text
 
 EVENING = """Club: Oak
 Date: 6 March 2026
@@ -59,3 +59,14 @@ def test_one_evenings_counts_do_not_run_on_into_the_next(save):
     week = EVENING.format("", FINAL)
     path = save(week, "\n", week.replace("6 March", "13 March"))
     assert [row["net"] for row in rows("sessions", path, "--player", "Ann")] == ["64", "64"]
+
+
+def test_chips_of_two_sites_are_not_added_up(save):
+    typed = EVENING.format("", FINAL).replace("6 March 2026", "1 July 2024")
+    typed = typed.replace("Hand 1", "Hand 1, 19:25").replace("Hand 2", "Hand 2, 19:35")
+    run("import", save(typed), save(site_text("kingsclub"), name="club.txt"))
+    run("note", "player", "Ann", "--site", "live", "--me")
+    run("note", "player", "Ann", "--site", "kingsclub", "--me")
+    found = rows("sessions")
+    assert sorted(row["site"] for row in found) == ["kingsclub", "live"]
+    assert len({row["session"] for row in found}) == 1

@@ -1,0 +1,64 @@
+"""A derived table's version changes whenever its rows do.
+
+``tests/fixtures/index`` is a batch that never changes, of the sites' fixtures and some samples.
+"""
+
+from hashlib import sha256
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from histools.query import deriving
+from histools.store.batch import Span
+from tests.conftest import ROOT, rows, run
+from tests.handwriting import at
+
+# For each table, the digest of its rows in version 1, 2 and so on. Only ever add to these.
+DIGESTS = {
+    "seats": ["f826147f04c96b60"],
+    "tallies": ["b6fa92c80ad1c8bc"],
+    "totals": ["b43ca672ee53c982"],
+    "decisions": ["f7697f0092fc2aa8"],
+    "luck": ["057565f9f4c19c17"],
+}
+
+
+class FrozenBatch:
+    span = Span(1, 1)
+
+    def read(self, name, columns=None):
+        return pq.read_table(ROOT / "tests/fixtures/index" / f"{name}.parquet", columns=columns)
+
+
+def digest(table):
+    """Of the names and values alone, which no library's version should alter."""
+
+    def steady(value):
+        return f"{value:z.6f}" if isinstance(value, float) else value
+
+    columns = {name: list(map(steady, values)) for name, values in table.to_pydict().items()}
+    # Only a table's own statements know what the bits of its tallies stand for.
+    layout = deriving.packing() if "word_0" in columns else None
+    return sha256(repr((sorted(columns.items()), layout)).encode()).hexdigest()[:16]
+
+
+@pytest.mark.parametrize("name", deriving.VERSIONS)
+def test_other_rows_need_a_new_version(name):
+    table = pa.concat_tables(deriving.derive(FrozenBatch(), name)[name])
+    assert len(table) > 10
+    advice = f"add the digest to DIGESTS, and raise the version of {name} in deriving.VERSIONS"
+    assert (digest(table), deriving.VERSIONS[name]) == (DIGESTS[name][-1], len(DIGESTS[name])), (
+        advice
+    )
+
+
+def test_a_new_version_makes_only_its_own_table_anew(save, store, monkeypatch):
+    def files():
+        return {path.name: path.stat().st_mtime_ns for path in store.glob("derived/*/*.parquet")}
+
+    run("import", save(at("12:00:00")))
+    answer, before = rows("sessions"), files()
+    monkeypatch.setitem(deriving.VERSIONS, "luck", deriving.VERSIONS["luck"] + 1)
+    assert rows("sessions") == answer
+    assert [name.partition("-")[0] for name, _ in files().items() ^ before.items()] == ["luck"] * 2
