@@ -133,9 +133,9 @@ class Importer:
         work = partial(tabulate_texts, house=self.house)
         chunks = chunks_of(sources, self.register.split)
         for chunk, result in workers.run(work, chunks, attrgetter("pieces", "summaries")):
-            self.take(chunk, result, workers)
+            self.take(chunk, result)
             progress(chunk.size)
-        self.commit(workers)
+        self.commit()
 
     def catch_up(self, workers: Workers) -> None:
         """Read again the files with other games' hands from a table that has since dealt stud."""
@@ -152,10 +152,10 @@ class Importer:
         finally:
             self.tally = tally
 
-    def take(self, chunk: Chunk, result: "Tabulated", workers: Workers) -> None:
+    def take(self, chunk: Chunk, result: "Tabulated") -> None:
         tally = self.tally
         if sum(len(each.part.readings) for each in [*self._waiting, result]) > BATCH_HANDS:
-            self.commit(workers)
+            self.commit()
         self._waiting.append(result)
         self._stud_tables |= result.stud_tables
         tally.faults += result.faults[: _MOST_EXAMPLES - len(tally.faults)]
@@ -183,11 +183,11 @@ class Importer:
         for source in chunk.finished:
             self._finished[source] = self._passes.pop(source, _Pass())
 
-    def take_appended(self, source: Source, result: "Tabulated", workers: Workers) -> None:
+    def take_appended(self, source: Source, result: "Tabulated") -> None:
         """Hands from the end of a growing file."""
         # Not the source that a whole reading has, whose size and time keep changing.
         source = source._replace(size=-1, modified_ns=0)
-        self.take(Chunk(source_of={source.path: source}), result, workers)
+        self.take(Chunk(source_of={source.path: source}), result)
         self._passes.pop(source)
         self._grown.add(origin_of(source))
 
@@ -205,11 +205,15 @@ class Importer:
     def _has_found_any(self) -> bool:
         return bool(self.tally.verdicts or self.tally.summaries)
 
-    def commit(self, workers: Workers) -> None:
+    def commit(self) -> None:
+        while self._waiting or self._finished:
+            self._commit_once()
+
+    def _commit_once(self) -> None:
         waiting, self._waiting = self._waiting, []
         finished, self._finished = self._finished, {}
         grown, self._grown = self._grown, set()
-        if not (self._has_found_any() and (waiting or finished)):
+        if not (self._has_found_any()):
             return
         from histools.store.amendments import amend
         from histools.store.holdings import Index
@@ -226,7 +230,10 @@ class Importer:
                 revision = Revision(self.store, self.store.log(), self._index, self.tally)
                 parts = [self._worth_keeping(result, revision.number) for result in waiting]
                 revision.add(parts, impose_rules=self.house is not None)
-                moved = amend(revision, self._editions(finished), grown, self.register.texts_at)
+                editions = self._editions(finished)
+                moved, unfinished = amend(revision, editions, grown, self.register.texts_at)
+                for source in [s for s in finished if unfinished and origin_of(s) in unfinished]:
+                    self._finished[source] = finished.pop(source)
                 records = self._new_records(finished, revision)
                 records |= {origin: self._moved(origin, revision.number) for origin in moved}
                 revision.stage(records)

@@ -43,7 +43,9 @@ class Register:
         """``as_given`` has the files listed under this path from now on."""
         sources = find_sources([path])
         if as_given:
-            self._found_in |= dict.fromkeys((source.path for source in sources), _whole(path))
+            self._found_in |= dict.fromkeys(
+                (source.path for source in sources), origins.origin_at(path)
+            )
         return sources
 
     def dropped(self, origin: str, file: Path) -> Source:
@@ -151,15 +153,7 @@ class Register:
 
 
 def origin_of(source: Source) -> str:
-    return _whole(source.path)
-
-
-def _whole(path: str) -> str:
-    if path == STANDARD_INPUT or origins.drop_of(path):
-        return path
-    whole = os.path.abspath(path)  # noqa: PTH100 - resolving links would cost a call per file
-    # A name that is not valid Unicode could not be stored.
-    return whole.encode("utf-8", "backslashreplace").decode("utf-8")
+    return origins.origin_at(source.path)
 
 
 def _mark(opening: bytes) -> str:

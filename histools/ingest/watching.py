@@ -125,7 +125,7 @@ class Watcher:
                     self._settle(source)
             except OSError:
                 continue  # The client may hold the file for a moment, or have moved it.
-        self._importer.commit(_HERE)
+        self._importer.commit()
         self._importer.catch_up(_HERE)
 
     def news(self) -> Tally:
@@ -169,7 +169,7 @@ class Watcher:
         if tail.may_be_mended or tail.is_opaque or not tail.has_hands:
             if not tail.is_between_hands() and self._stirring[path] < _PATIENCE:
                 return
-            importer.commit(_HERE)
+            importer.commit()
             tally = importer.tally
             duplicates, verdicts, faults = tally.duplicate, tally.verdicts.copy(), tally.faults[:]
             importer.run([source], _HERE, lambda _: None)
@@ -182,4 +182,4 @@ class Watcher:
     def _take(self, source: Source, pieces: list[Piece]) -> None:
         if pieces:
             result = tabulate_texts((pieces, []), self._importer.house)
-            self._importer.take_appended(source, result, _HERE)
+            self._importer.take_appended(source, result)

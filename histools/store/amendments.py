@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from histools.formats.sites import LIVE
 from histools.store import origins
@@ -18,13 +19,17 @@ from histools.store.revision import Revision
 from histools.tables.readings import MENDED, TAKEN_OUT, InUse, Reading, SetAside, key_apart
 
 
+class Amended(NamedTuple):
+    # The origins that have turned out to be other files' earlier selves.
+    moved: set[str]
+    # Those that have changed too much for one commit, and are to be offered again.
+    unfinished: set[str]
+
+
 def amend(
     revision: Revision, editions: list[Edition], grown: Collection[str], disk: Disk
-) -> set[str]:
-    """``editions`` were read to their end, and the ``grown`` only from where they had stopped.
-
-    Returns the origins that have turned out to be other files' earlier selves.
-    """
+) -> Amended:
+    """``editions`` were read to their end, and the ``grown`` only from where they had stopped."""
     amendment = _Amendment(revision)
     amendment.meet_copies()
     for origin in filter(revision.origins.is_taken_out, grown):
@@ -42,6 +47,7 @@ class _Amendment:
         self._moved: dict[str, str] = {}
         # For each key whose hand goes elsewhere, where it goes.
         self._moves: dict[int, Move] = {}
+        self._unfinished: set[str] = set()
         self._kept_out: list[Reading] = []
         self._lost: list[Reading] = []
 
@@ -110,6 +116,8 @@ class _Amendment:
         if lineage.edition.origin in self.kin:
             self._hold_back([new for new in lineage.fresh if new not in successors])
         self._take_over(lineage, selves)
+        if own.has_more and any(not r.is_in_file or r.origin != own.origin for r in own.left):
+            self._unfinished.add(own.origin)
 
     def _earlier_selves(self, lineage: Lineage) -> Iterator[Past]:
         name = origins.name_of(lineage.edition.origin)
@@ -160,6 +168,9 @@ class _Amendment:
         if state and old.is_whole_stud_hand and (is_same_key or not stands):
             revision.recount(new, "corrected")
         revision.explained.add(new)
+        if not (is_same_key or revision.imposes_rules) and new.kind == old.kind == "stud":
+            for reading in revision.edit(new.hand_key):
+                reading.rules, reading.rules_toml = old.rules, old.rules_toml
         if old.is_apart and any(r.in_use and r is not new for r in revision.group(new.hand_key)):
             revision.set_apart(new)
 
@@ -276,7 +287,7 @@ class _Amendment:
         self._revision.edit(reading.hand_key)
         reading.state = state
 
-    def finish(self) -> set[str]:
+    def finish(self) -> Amended:
         revision, outcome = self._revision, self._outcome
         for origin, reading in {*revision.met, *((r.origin, r) for r in self._kept_out)}:
             if reading.kind == "stud" and reading.state in TAKEN_OUT:
@@ -288,7 +299,7 @@ class _Amendment:
         revision.moves += self._moves.values()
         if moved := self._moved:
             revision.sweep(lambda batch: revision.keys_from(batch, moved), self._relocate)
-        return set(moved)
+        return Amended(set(moved), self._unfinished)
 
     def _relocate(self, group: list[Reading]) -> None:
         """Of two readings that become one, the older has what the user decided about it."""

@@ -55,11 +55,14 @@ class Past:
     left: list[Reading]
     # Whether its file holds none of its readings now.
     is_gone: bool = False
+    # Whether more have left than one commit can deal with.
+    has_more: bool = False
     corrections: list[Correction] = field(default_factory=list)
 
     @property
     def in_common(self) -> int:
-        return self.shared + len(self.corrections)
+        """A friend's file may have the whole of a site's hand that was cut off here."""
+        return self.shared + sum(c.old.is_whole or c.old.is_typed for c in self.corrections)
 
 
 @dataclass
@@ -93,7 +96,8 @@ class Search:
     def lineages(self) -> list[Lineage]:
         editions = self._editions.values()
         self._look_up([origin for origin in self._editions if origin in self._stored.held])
-        lineages = [Lineage(e, self._past(e.origin, e), self._fresh(e)) for e in editions]
+        pasts = [(edition, self._past(edition.origin, edition)) for edition in editions]
+        lineages = [Lineage(e, own, self._fresh(e, own)) for e, own in pasts]
         for lineage in lineages:
             self._match(lineage, lineage.own, lineage.fresh)
         suspects = [self._suspects(lineage) for lineage in lineages]
@@ -122,27 +126,28 @@ class Search:
         is_shared = np.isin(held.texts, edition.texts)
         is_there = np.isin(held.texts, held.texts if now is None else now)
         has_left = ~(is_shared | is_there)
-        if has_left.sum() > _MOST_COMPARED:
+        if has_more := bool(has_left.sum() > _MOST_COMPARED):
+            # Nobody mends so many, but another encoding may change them all.
             has_left &= np.isin(held.keys, edition.keys)
+            has_left &= has_left.cumsum() <= _MOST_COMPARED
         left = self._revision.readings_at(origin, held.keys[has_left], held.texts[has_left])
         if origin == edition.origin:
             # What an unfinished pass has brought says nothing of what the file was.
             is_shared &= held.commits <= edition.since
-        return Past(origin, len(held.keys), int(is_shared.sum()), left, not is_there.any())
+        return Past(
+            origin, len(held.keys), int(is_shared.sum()), left, not is_there.any(), has_more
+        )
 
-    def _fresh(self, edition: Edition) -> list[Reading]:
+    def _fresh(self, edition: Edition, own: Past) -> list[Reading]:
         fresh = self._revision.arrivals.get(edition.origin, [])
         if held := self._holdings.get(edition.origin):
             # A file that is large, or watched, arrives over several commits.
             is_new = (held.commits > edition.since) & np.isin(held.texts, edition.texts)
-            if is_new.sum() <= _MOST_COMPARED or self._has_lost_any(held, edition):
-                wanted = held.keys[is_new], held.texts[is_new]
-                fresh = self._revision.readings_at(edition.origin, *wanted) + fresh
+            if is_new.sum() > _MOST_COMPARED:
+                is_new &= np.isin(held.keys, [old.hand_key for old in own.left])
+            wanted = held.keys[is_new], held.texts[is_new]
+            return self._revision.readings_at(edition.origin, *wanted) + fresh
         return fresh
-
-    @staticmethod
-    def _has_lost_any(held: Holding, edition: Edition) -> bool:
-        return bool(np.isin(held.keys[~np.isin(held.texts, edition.texts)], edition.keys).any())
 
     def _is_unknown(self, new: Reading) -> bool:
         """A text that another file brought earlier is a copy, and corrects nothing."""

@@ -4,8 +4,18 @@ import os
 import re
 from datetime import datetime
 
+from histools.formats.sources import STANDARD_INPUT
+
 _DROP = re.compile(r"dropped \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d(?: \(\d+\))?(?=/|$)")
 _EARLIER = re.compile(r"/\(earlier \d+\)$")
+
+
+def origin_at(path: str) -> str:
+    if path == STANDARD_INPUT or drop_of(path):
+        return path
+    whole = os.path.abspath(path)  # noqa: PTH100 - resolving links would cost a call per file
+    # A name that is not valid Unicode could not be stored.
+    return whole.encode("utf-8", "backslashreplace").decode("utf-8")
 
 
 def new_drop(moment: datetime, taken: set[str]) -> str:

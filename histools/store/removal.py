@@ -1,22 +1,20 @@
 """Setting hands aside, and bringing them back. Their text stays in the store."""
 
-import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from histools.formats.sources import STANDARD_INPUT
 from histools.store import kept, origins
 from histools.store.batch import Batch
 from histools.store.corrections import supersedes
 from histools.store.revision import Revision
 from histools.store.store import Store
-from histools.tables.readings import SET_ASIDE, TAKEN_OUT, Reading
+from histools.tables.readings import SET_ASIDE, TAKEN_OUT, InUse, Reading
 from histools.tables.schema import is_among
 
 _MOST_EXAMPLES = 20
+_IN_USE = get_args(InUse)
 # What may be restored, from the likeliest to be meant to the least. A mistake that was mended
 # comes back only if nothing else is asked for.
 _FILE_REMOVED, _REMOVED, _LOST, _MENDED = range(4)
@@ -48,7 +46,7 @@ class Choice(NamedTuple):
     def covers(self, origin: str) -> bool:
         if not self.has_place or origin in self.origins:
             return True
-        return self.path is not None and origins.lies_in(origin, _whole(self.path))
+        return self.path is not None and origins.lies_in(origin, origins.origin_at(self.path))
 
     def takes(self, reading: Reading) -> bool:
         if not self.names:
@@ -67,12 +65,6 @@ def text_label(reading: Reading) -> str:
 def _label_in(name: str) -> str | None:
     label, at, _ = name.partition("@")
     return label if at and kept.key_of(label) is not None else None
-
-
-@cache
-def _whole(path: str) -> str:
-    is_no_file = path == STANDARD_INPUT or origins.drop_of(path)
-    return path if is_no_file else os.path.abspath(path)  # noqa: PTH100 - as origins are made
 
 
 @dataclass
@@ -103,9 +95,6 @@ class Effect:
             self.told_by.update(others[:1])
             if len(self.examples) < _MOST_EXAMPLES:
                 self.examples.append(replace(chosen[0]))
-
-
-_IN_USE = ("main", "merged", "conflict", "unused")
 
 
 def preview(store: Store, choice: Choice) -> Effect:

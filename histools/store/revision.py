@@ -89,10 +89,11 @@ class Revision:
         self._other_texts: list[Reading] = []
         # How readings were counted, where that is not as new.
         self._counts: dict[Reading, Count] = {}
-        self._is_swept = self._has_rewritten = False
+        self.imposes_rules = self._is_swept = self._has_rewritten = False
 
     def add(self, parts: list[Part], *, impose_rules: bool = False) -> None:
         """``impose_rules`` has the rules of these readings judge known hands anew."""
+        self.imposes_rules = impose_rules
         self.open({reading.hand_key for part in parts for reading in part.readings})
         for readings, tables in parts:
             known = []
@@ -105,14 +106,14 @@ class Revision:
                     continue
                 if reading.state == "main":
                     known.append(reading.hand_key)
-                self._join(group, reading, impose_rules)
+                self._join(group, reading)
             self._parts.append({name: without(table, known) for name, table in tables.items()})
 
     def _count_new(self, reading: Reading) -> None:
         self.outcome.new += reading.is_whole_stud_hand
         self.outcome.new_summaries += reading.kind == "summary"
 
-    def _join(self, group: _Group, reading: Reading, impose_rules: bool) -> None:
+    def _join(self, group: _Group, reading: Reading) -> None:
         earlier = group.readings
         if reading.is_whole_stud_hand and any(
             r.is_whole_stud_hand and r.is_in_file for r in earlier
@@ -122,7 +123,7 @@ class Revision:
         elif reading.is_hand:
             self._count_new(reading)
         if reading.kind == "stud":
-            if not impose_rules:
+            if not self.imposes_rules:
                 reading.rules, reading.rules_toml = _rules(earlier[0])
             elif _rules(earlier[0]) != _rules(reading):
                 self.outcome.judged_anew += 1

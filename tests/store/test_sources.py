@@ -5,8 +5,10 @@ import shutil
 
 import pytest
 
+from histools.ingest import chunks, importing
 from histools.ingest.importing import Importer
 from histools.ingest.watching import Watcher
+from histools.store import editions
 from histools.store.store import Store
 from tests.conftest import SAMPLES, run
 from tests.handwriting import THREE, edited, write
@@ -107,6 +109,14 @@ def test_removing_a_friends_folder_leaves_the_files_that_they_copied(save):
     assert numbers() == ["7", "8"]
 
 
+def test_a_friends_file_with_the_name_of_a_deleted_one_is_not_taken_for_it(save):
+    run("import", mine := save(EIGHT, SEVEN[:330], name="mine/table.txt"))
+    mine.unlink()
+    run("import", friend := save(write(THREE, SCRIPT, hero="Bob", number=7), name="pal/table.txt"))
+    run("store", "remove", "--file", friend, "--yes")
+    assert "8" in numbers()
+
+
 def test_a_removed_hand_stays_out_under_another_number(save):
     run("import", save(evening(FIRST, STEAL)))
     run("store", "remove", "2", "--yes")
@@ -177,6 +187,12 @@ def test_hands_in_phh_are_renumbered_too(save):
     run("import", save(text(other, PHH)))
     ((hand, note),) = noted().items()
     assert numbers() == ["1", "2"] and "9c" in hand and note == "nines"
+
+
+def test_a_mended_evening_keeps_the_rules_that_it_was_judged_by(save):
+    run("import", save(evening(FIRST)), "--rules", save("max_rake = 0.10", name="club.toml"))
+    run("import", save(evening(FIRST, club="Oaks")))
+    assert [(row["table_name"], row["rules"]) for row in counting()] == [("Oaks", "club.toml")]
 
 
 def test_a_stale_copy_does_not_bring_a_mistake_back(save):
@@ -336,6 +352,16 @@ def test_a_chosen_encoding_corrects_the_guess_and_stays_with_its_file(save):
     run("import", save(polish(11, 2, 3), name="elsewhere/renamed.txt"))
     assert names() == {"Ann", "Łukasz", "Cy"} and numbers() == ["11", "2", "3"]
     assert "Guessed" in run("import", save(polish(5), name="other.txt")).stderr
+
+
+def test_a_large_file_is_corrected_a_part_at_a_time(save, monkeypatch):
+    for module, limit in ((editions, "_MOST_COMPARED"), (importing, "BATCH_HANDS")):
+        monkeypatch.setattr(module, limit, 3)
+    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 1)
+    run("import", path := save(polish(*range(1, 11))))
+    counts = run("import", path, "--encoding", "cp1250").stdout
+    assert counts.startswith("0 new, 0 duplicate") and "10 corrected" in counts
+    assert "£ukasz" not in names() and "no conflict" in run("store", "conflicts").stdout
 
 
 def test_a_typed_evening_is_corrected_by_its_encoding(save):

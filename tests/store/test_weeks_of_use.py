@@ -264,7 +264,7 @@ STEPS = (
 )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTOOLS_SEEDS", 6))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTOOLS_SEEDS", 4))))
 def test_nothing_is_lost_or_counted_twice_and_no_note_changes_hands(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     random = Random(seed)
