@@ -64,10 +64,6 @@ def explained(problem: Caveat | Exception | str) -> str:
     return f"{facts} {ADVICE[problem.advice]}" if problem.advice else facts
 
 
-def without_commands(problem: Exception | str) -> str:
-    return explained(problem)
-
-
 def moment(row: Any, name: str = "time") -> datetime | None:
     """On the user's own clock, or as the site printed it if the zone is not known."""
     return None if pd.isna(row[name]) else on_own_clock(row[name], row["zone_known"])

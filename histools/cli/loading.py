@@ -80,6 +80,8 @@ def open_view(
         run_import(importer, find_sources(paths), remark=remark, display=progress_bar)
         importer.require_hands(or_summaries=summaries_suffice)
         remark_on_files(importer.tally.passed_over, importer.tally.files_without_hands)
+        for sentence in importer.tally.guesses.sentences():
+            remark(sentence)
         _use_people_of(Store(store), view_of(dataset))
     view = view_of(dataset.filter(player=filters.get("player")))
     if everyone is False:

@@ -153,11 +153,12 @@ def choose(view: View, min_hands: int) -> Contents:
     in_order = ([*named, *pages] if chosen.players else [*pages, *named])[:MOST_VIEWS]
 
     luck = detail_pass.luck if detail_pass else {}
-    asked_for = {behind(*label): label for label, _ in reversed(named) if chosen.players}
+    asked_for: dict[Name, Name] = {}
+    for label, _ in named if chosen.players else ():
+        asked_for.setdefault(behind(*label), label)
     people = [
-        _person(view.narrowed(players=(name.in_full,)), asked_for[name], luck)
-        for name in list(dict.fromkeys(behind(*label) for label, _ in named))[:_MOST_RESULTS]
-        if name in asked_for
+        _person(view.narrowed(players=(name.in_full,)), label, luck)
+        for name, label in list(asked_for.items())[:_MOST_RESULTS]
     ]
     people.append(_person(you, None, luck))
     if chosen.chooses_players:

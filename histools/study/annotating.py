@@ -75,7 +75,8 @@ def passes_for_you(view: View, name: Name) -> Name | None:
     To claim an owner is rather to tell one's own files from a friend's.
     """
     who = view.identities()
-    return None if who.has_said_who or name in who.owners else next(iter(who.unasked), None)
+    is_owner = any(each in who.owners for each in who.person(name))
+    return None if who.has_said_who or is_owner else next(iter(who.unasked), None)
 
 
 def _sole_owner_beside(view: View, name: Name) -> Name | None:

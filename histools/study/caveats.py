@@ -117,13 +117,13 @@ class AssumedOwners(WhoIsWho):
 @dataclass(frozen=True, kw_only=True)
 class OneOwner(WhoIsWho):
     shown: Name
+    # Otherwise those with more have none that fit.
+    has_most: bool
 
     @property
     def statement(self) -> str:
-        return (
-            f"This is about {self.shown.in_words}, the owner with most hands, "
-            f"and leaves out {_some(self.names)}."
-        )
+        most = "the owner with most hands, " * self.has_most
+        return f"This is about {self.shown.in_words}, {most}and leaves out {_some(self.names)}."
 
     @property
     def _how(self) -> str:
@@ -293,15 +293,15 @@ def left_out(view: View) -> Iterator[LeftOut]:
 
 def whose(view: View) -> Iterator[WhoIsWho]:
     """Whom the answer is about, where that is in doubt."""
-    chosen, can_answer = view.filter, not view.store.is_temporary
+    chosen, who, can_answer = view.filter, view.identities(), not view.store.is_temporary
     shown = [name for typed in chosen.players if (name := Name.parse(typed))]
     if shown and chosen.passed_over:
         if chosen.hero:
-            yield OneOwner(chosen.passed_over, can_answer, shown=shown[0])
+            has_most = not {*who.person(shown[0])}.isdisjoint(who.unasked[:1])
+            yield OneOwner(chosen.passed_over, can_answer, shown=shown[0], has_most=has_most)
         else:
             yield Namesakes(chosen.passed_over, shown=shown)
     elif chosen.hero and not chosen.players:
-        who = view.identities()
         if who.has_said_who:
             if assumed := view.engine.people.assumed_names():
                 yield AssumedOwners(assumed)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 from histools.errors import Advice, HistoolsError
@@ -101,7 +100,9 @@ def one_person(view: View) -> View:
         present = [person for person in persons if (here | entered).intersection(person)]
         present.sort(key=lambda p: (here.isdisjoint(p), -sum(names[name] for name in p), p))
         players.append(present[0][0].in_full if present and persons[1:] else typed)
-        passed_over += [person[0] for person in present[1:]]
+        # Whoever is shown as the user is named, even if the filter leaves no other owner.
+        absent = [] if typed else [person for person in persons if person not in present]
+        passed_over += [person[0] for person in (*present[1:], *absent)]
     if not all(players):
         return view
     return view.narrowed(players=tuple(players), passed_over=tuple(passed_over))
@@ -159,10 +160,21 @@ def candidates(view: View) -> list[Candidate]:
 
 def shared_hands(view: View, person: Person) -> list[SharedHands]:
     """Nobody takes two seats, so any is a sign that the names are two people's."""
-    each_alone, found = View(view.engine).narrowed(aliases=False), []
-    for first, second in combinations(person, 2):
-        if first.site == second.site:
-            both = is_one_of("player", first.in_full), is_one_of("opponent", second.in_full)
-            hands = each_alone.count(each_alone.where(*both).filter.situation)
-            found += [SharedHands(first, second, hands)] * bool(hands)
-    return found
+    whose = is_one_of("player", *(name.in_full for name in person))
+
+    def question(sql: Sql) -> list[SharedHands]:
+        rows = sql.run(f"""
+            with theirs as materialized (
+                select s.hand_key, s.site, s.player from {sql.seats(whose)} and not s.anonymous)
+            select a.site, a.player, b.player, count(*)
+            from theirs a join theirs b on a.hand_key = b.hand_key and a.player < b.player
+            group by all order by all""")
+        columns = (column.to_pylist() for column in rows.columns)
+        return [
+            SharedHands(Name(site, first), Name(site, second), hands)
+            for site, first, second, hands in zip(*columns, strict=True)
+        ]
+
+    if len({name.site for name in person}) == len(person):
+        return []
+    return view.narrowed(aliases=False).ask(question, whose)

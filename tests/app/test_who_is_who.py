@@ -13,19 +13,25 @@ def ticked(page):
 
 
 def test_every_total_is_one_owners_until_both_are_you(app, save):
-    app.post("/import/follow", path=save(won_by("Zed"), won_by("Zed"), won_by("Fay")))
+    app.post(
+        "/import/follow",
+        path=save(
+            won_by("Zed"), won_by("Zed"), won_by("Zed", "Di"), won_by("Fay"), won_by("Fay", "Cy")
+        ),
+    )
     for address in ("/", "/hands", "/sessions", "/spots", "/player", "/review/decisions"):
         page = app.page(address)
         assert "about Zed at PokerStars" in text_of(page), address
         assert any("player=pokerstars%3AFay" in link for link in links_in(page)), address
-    assert listed(app, "/hands") == (2, {"USD": 2})
-    assert listed(app, "/hands?player=pokerstars:Fay") == (1, {"USD": 1})
+    assert listed(app, "/hands") == (3, {"USD": 3})
+    assert listed(app, "/hands?player=pokerstars:Fay") == (2, {"USD": 2})
+    assert "about Fay at PokerStars, and" in text_of(app.page("/", where="opponent = Cy"))
     between = links_in(app.page("/player", at="pokerstars", name="Bob"), "/player/between")[0]
     assert "together 2" in text_of(app.page(between))
     assert ticked(app.page("/import/you")) == ["pokerstars:Zed"]
     both = ["pokerstars:Zed", "pokerstars:Fay"]
     app.post("/import/you", name=both, mine=both)
-    assert listed(app, "/hands") == (3, {"USD": 3}) and "data-who" not in app.page("/")
+    assert listed(app, "/hands") == (5, {"USD": 5}) and "data-who" not in app.page("/")
     assert "together 3" in text_of(app.page(between))
 
 
@@ -51,19 +57,19 @@ def test_this_is_me_on_a_second_name_keeps_the_first(app, save):
 def test_joined_names_are_found_by_either_with_both_notes(app, save):
     hands = won_by("Zed"), won_by("Zed", "Rob", "13:00:00"), site_text("fulltilt")
     app.post("/import/follow", path=save(*hands))
-    for name, text in (("Bob", "Steals"), ("Rob", "Calls")):
+    for name, text in (("Bob", "Sulks"), ("Rob", "Calls")):
         app.post(f"/player/note?at=pokerstars&name={name}", 200, seen="", text=text)
     names = "/player/names?at=pokerstars&name=Rob"
     assert "fulltilt:Bob or pokerstars:Bob" in app.post(names, 400, same_as="Bob").text
     app.post(names, same_as="pokerstars:Bob")
     for name in ("Bob", "Rob"):
         page = text_of(app.page("/player", at="pokerstars", name=name))
-        assert "2 hands;" in page and "Steals" in page and "Calls" in page
-    (row,) = rows_in(app.page("/players", find="steals"))
+        assert "2 hands;" in page and "Sulks" in page and "Calls" in page
+    (row,) = rows_in(app.page("/players", find="sulks"))
     assert "also Bob" in text_of(app.page("/players", find="bob"))
     assert listed(app, links_in(row, "/hands")[0])[0] == 2
-    assert "Calls Steals" in text_of(app.page("/table"))
-    assert "Steals" not in app.page("/player", at="fulltilt", name="Bob")
+    assert "Calls Sulks" in text_of(app.page("/table"))
+    assert "Sulks" not in app.page("/player", at="fulltilt", name="Bob")
     assert "1 hand;" in app.page("/player", at="pokerstars", name="Bob", aliases="no")
     app.post(names, same_as="Zed")
     assert "sat together" in app.page("/player", at="pokerstars", name="Rob")

@@ -6,6 +6,7 @@ import os
 import pytest
 
 import histools
+from histools.notes import HandRef, Notes
 from tests.conftest import SAMPLES, rows, run, site_text
 from tests.handwriting import STEAL, TWO, WALK, at, write
 
@@ -82,6 +83,14 @@ def test_notes_need_a_store_and_stay_text(samples, save):
     run("import", save(at("12:00:00")))
     assert "\x1b" not in run("note", "hand", "last", "=cmd\x1b[2J'); drop table hand_notes").stdout
     assert ",'=cmd" in run("hands", "--format", "csv").stdout
+
+
+def test_notes_that_change_places_stay_apart(tmp_path):
+    notes, (one, two) = Notes(tmp_path), (HandRef(key, "live", str(key)) for key in (1, 2))
+    notes.write_on_hand(one, "First", ["a"])
+    notes.write_on_hand(two, "Second")
+    notes.follow([(1, two), (2, one)])
+    assert [note[3:] for note in notes.hands().values()] == [("Second", ()), ("First", ("a",))]
 
 
 def test_damaged_notes_are_named(save, store):

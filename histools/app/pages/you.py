@@ -41,9 +41,9 @@ def ask() -> ResponseReturnValue:
 
 @pages.post("/import/you")
 def answer() -> ResponseReturnValue:
-    mine, view = request.form.getlist("mine"), View(room().engine)
-    # A name that was only offered needs no word that it is somebody else's.
+    # "Tick all" leaves out the names that own nothing, which have a field of their own.
+    mine, view = request.form.getlist("mine") + request.form.getlist("also"), View(room().engine)
+    # Only owners and the user's names are listed as asked, so no other is marked as not theirs.
     names = filter(None, map(Name.parse, [*request.form.getlist("name"), *mine]))
     room().notes.say_who({name: name.in_full in mine for name in names})
-    is_doubtful = _doubts(view)
-    return redirect(url_for(".ask" if is_doubtful else "home.overview"), 303)
+    return redirect(url_for(".ask" if _doubts(view) else "home.overview"), 303)
