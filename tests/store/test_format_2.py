@@ -38,7 +38,7 @@ def check_that_it_is_whole(store):
     assert picked(rows("hands", "--where", "tag = coach and aces"), "cards", "note", "tags") == [
         ("As Ad 2c", "Defend with aces?\nAsk Zoë.", "coach, third street")
     ]
-    merged = rows("hands", "--player", "Bob", "--where", "hand_id = 1")
+    merged = rows("hands", "--player", "Bob", "--where", "hand_id = 1", *then)
     assert picked(merged, "cards") == [("Ks 3d Kh",)]
     assert picked(rows("stats", "--aliases", "--player", "Bob", *then), "site", "hands", "net") == [
         ("fulltilt+pokerstars", 5, "1.80")
