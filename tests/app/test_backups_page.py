@@ -11,11 +11,11 @@ from histools.app import lobby
 from histools.app.room import Room
 from histools.app.server import Server
 from histools.errors import HistoolsError
-from histools.notes import Name, Notes
 from histools.store.store import Store
 from tests.app.conftest import rows_in, text_of, visiting
 from tests.app.test_pages import steal
 from tests.app.test_server import send
+from tests.conftest import run
 from tests.store.inspecting import batches
 from tests.store.test_migration import KEPT, fixture
 
@@ -53,7 +53,7 @@ def test_going_back_to_a_backup_and_undoing_that(app, save, store):
 def test_the_app_opens_on_lost_notes_and_brings_them_back(store, save):
     with visiting(store) as app:
         app.post("/import/follow", path=save(steal(1)))
-    Notes(store).write_on_player(Name("pokerstars", "Bob"), "Steals")
+    run("note", "hand", "1", "Steals")
     (store / "notes.sqlite").write_bytes(b"")
     with visiting(store) as app:
         assert "under Backups" in text_of(app.page("/hands", 400))

@@ -58,7 +58,7 @@ def check_that_it_is_whole(store):
     ]
     assert Notes(store).folders() == ["/histories"]
     assert "conflict  /histories/bob.txt:22" in run("store", "conflicts").stdout
-    assert "4     removed  /histories/ann.txt:64" in run("store", "restore").stdout
+    assert "4 removed /histories/ann.txt:64" in " ".join(run("store", "restore").stdout.split())
     assert "Ask Zoë." in run("show", "2", "--no-odds").stdout
     assert "sound" in run("store", "verify").stdout
 
