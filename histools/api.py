@@ -142,6 +142,7 @@ def load(
     run_import(importer, _sources(paths), jobs)
     importer.require_hands()
     _warn(importer.tally.passed_over)
+    _warn_of_guesses(importer.tally.guesses)
     return dataset_of(importer.store)
 
 

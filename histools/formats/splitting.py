@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from histools.formats import limits
-from histools.formats.live.signs import PLAYERS_LINE, is_evening
+from histools.formats.live.signs import PLAYERS_LINE, evening_after_other_text, is_evening
 from histools.formats.repeated_hour import HourOrder
 from histools.formats.sites import FORMATS, LIVE
 from histools.formats.summaries import SUMMARY_SITES, find_summaries
@@ -152,10 +152,12 @@ class Splitter:
         if form is None:
             return []
         if form == LIVE:
-            # Its grammar is loaded only when it is needed.
-            from histools.formats.live.evening import cut
-
-            return [Piece(form, self._file, *hand) for hand in cut(text, self._line)]
+            return self._typed_hands(text, self._line)
+        if start := evening_after_other_text(text):
+            line = self._line + text.count("\n", 0, start)
+            return self._pieces(text[:start], ends_file=False) + self._typed_hands(
+                text[start:], line
+            )
         if form in _SUMMARY_FORMS:
             summary = Summary(_SUMMARY_FORMS[form], self._file, self._line, text)
             return _with_hidden_hand(summary, ends_file=ends_file)
@@ -168,6 +170,12 @@ class Splitter:
         context = self._context if FORMATS[form].xml else ""
         text = text[: limits.HAND_CHARACTERS + 1]
         return [Piece(form, self._file, self._line, text, context, ends_file)]
+
+    def _typed_hands(self, text: str, line: int) -> list[Piece | Summary]:
+        # Its grammar is loaded only when it is needed.
+        from histools.formats.live.evening import cut
+
+        return [Piece(LIVE, self._file, *hand) for hand in cut(text, line)]
 
     def _openers(self, buffer: str) -> list[tuple[int, str]]:
         found = [(m.start() + 1, self._form_of(m[1])) for m in _AT_LINE_START.finditer(buffer)]

@@ -43,10 +43,6 @@ _TYPES = {
 _FIRST_PRIZE_SHARES = ((4, 1.0), (10, 0.7), (45, 0.5), (np.inf, 0.35))
 
 
-def all_results(view: View) -> tuple[list[TournamentResult]]:
-    return (on_record(view),)
-
-
 def on_record(view: View) -> list[TournamentResult]:
     """Every result in the store, whatever the filter."""
     records = [

@@ -91,3 +91,10 @@ def test_a_name_with_bytes_that_do_not_fit_is_not_passed_in_silence(save, monkey
 def test_utf_16_joined_to_other_text_loses_no_hand_in_silence(save):
     path = save(STEAL.encode("utf-16"), STEAL.encode())
     assert "give the parts apart" in run("validate", path, exit_code=1).stderr
+
+
+def test_commands_on_paths_and_load_tell_of_a_guess(save):
+    path = save(seating("Иван").encode("cp1251"))
+    assert "This name depends on it: Иван" in run("stats", path).stderr
+    with pytest.warns(UnicodeWarning, match="Иван"):
+        histools.load(path)

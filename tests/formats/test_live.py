@@ -530,7 +530,7 @@ def test_audit_holds_counts_against_the_hands(save, old, new, severity, words):
 
 def test_audit_takes_no_stack_for_evidence_that_was_not_counted(save):
     output = run("audit", save(EVENING.partition("Final stacks")[0].replace("s 13", "s 31"))).stdout
-    assert "Illegal or unreadable: 1 typed hand." in output
+    assert "Illegal, unreadable or unfinished: 1 typed hand." in output
     assert "0 stacks followed" in output
     assert "In 4 typed hands" in output
 
@@ -570,3 +570,17 @@ def test_import_tells_a_mistake_in_the_heading_once(save, store):
     hands = "".join(f"Hand {n}\n{STEAL}\n" for n in (1, 2, 3))
     said = run("import", save(HEADING.replace("5/10", "5/l0") + hands)).stderr
     assert said.count("syntax/bad-line") == 1
+
+
+def test_a_hand_without_a_time_has_that_of_the_hand_before():
+    text = f"{HEADING}Hand 1, 9:15 pm\n{STEAL}Hand 2\n{STEAL}Date: 2026-03-13\nHand 1\n{STEAL}"
+    assert [f"{each.hand.time:%d %H:%M}" for each in replays(text)] == ["06 21:15"] * 2 + [
+        "13 00:00"
+    ]
+
+
+@pytest.mark.parametrize("form", ["pokerstars", "partypoker", "phh", "ipoker"])
+def test_an_evening_may_follow_a_sites_hands(form):
+    text = f"{site_text(form)}\n{HEADING}Hand 1\n{STEAL}{site_text('winning')}"
+    found = [(each.hand.site, each.verdict) for each in replays(text)]
+    assert found == [(form, "legal"), ("live", "legal"), ("winning", "legal")]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from histools.formats import limits
 from histools.formats.live.clauses import MistakeError, hand_line, parse, uncommented
 from histools.formats.live.heading import Chips, Heading
-from histools.formats.live.script import quotation, read_again, words_of
+from histools.formats.live.script import earlier_clock, quotation, read_again, words_of
 from histools.formats.live.signs import NEARLY_A_HAND
 from histools.money import Money
 
@@ -91,6 +91,7 @@ class _Evening:
         # What the hands so far leave each player, where the text settles that.
         self._stacks: dict[str, Money] = {}
         self._last: tuple[tuple[str, str, str], int] | None = None
+        self._clocks: dict[tuple[str, str, str], tuple[int, int]] = {}
         self._numbers: dict[tuple[str, ...], tuple[int, list[str]]] = {}
 
     def read_heading(self, lines: list[str], first_line: int) -> int | None:
@@ -134,6 +135,10 @@ class _Evening:
             *self._repeats(number, line, text),
         ]
         context += [quotation("Faulty", *spoilt) for spoilt in sorted({*heading.spoilt.values()})]
+        if opening and opening.clock:
+            self._clocks[heading.evening] = opening.clock
+        elif clock := self._clocks.get(heading.evening):
+            context.append(earlier_clock(clock))
         self._unread, heading.chips, self._last = [], [], (heading.evening, number)
 
         script = read_again(line, text, "\n".join(context), heading)

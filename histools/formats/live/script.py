@@ -26,6 +26,8 @@ from histools.text import listed, shortened
 # A context is a heading. It ends with any of the file's lines that are to be reported with the
 # hand, each after its number, and with the line on which the hand's number was used before.
 _QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Same number as) line (\d+): ?(.*)")
+# A hand without a time of its own has that of the last hand that gave one.
+_EARLIER_CLOCK = re.compile(r"(?m)^# After (\d\d?):(\d\d?)$")
 # An evening that runs past midnight ends before this hour.
 _MORNING = 6
 _BETWEEN_HANDS = ("joins", "leaves", "rebuys", "sits", "returns", "stacks")
@@ -33,6 +35,10 @@ _BETWEEN_HANDS = ("joins", "leaves", "rebuys", "sits", "returns", "stacks")
 
 def quotation(kind: str, number: int, line: str) -> str:
     return f"# {kind} line {number}: {line[:500]}"
+
+
+def earlier_clock(clock: tuple[int, int]) -> str:
+    return f"# After {clock[0]}:{clock[1]:02}"
 
 
 def quoted_line(context: str, number: int) -> str:
@@ -112,6 +118,8 @@ class Script:
                 message += f", and above that lines such as {listed(map(repr, lacks))}"
             raise UnreadableError("syntax/bad-structure", hand.line, message)
         hand.hand_id, self._clock = opening.number or None, opening.clock
+        if self._clock is None and (earlier := _EARLIER_CLOCK.search(hand.context)):
+            self._clock = int(earlier[1]), int(earlier[2])
         self._report_heading()
         offset = 0
         for number, line in enumerate(lines, hand.line):

@@ -24,6 +24,9 @@ _SETTING = re.compile(
     r"(?im)^[ >*•-]*+(?:(?:club|game|limits?|stakes)(?: *+:| ++[–—-] )"
     r"|(?:antes?|bring[- ]?in)[ :–—-]*+\W?\d)"
 )
+_HEADING_LINE = re.compile(
+    r"(?im)^[ >*•-]*+(?:(?:club|venue|date|game|limits?|stakes) *+:|new evening|(?:stud|razz)\b)"
+)
 _ACTION = re.compile(r"(?i)\w (?:folds|calls|checks|bets|raises|completes|brings? in)\b")
 _BRINGS_IN = re.compile(r"(?i)\w brings in *+(?:[,.;]|$)", re.MULTILINE)
 _OF_A_SITE = re.compile(r"(?m)^[> ]*+(?:Seat[ +]\d.*\d|Dealt to |\*\*\* )")
@@ -33,6 +36,15 @@ def hand_number(opening: re.Match[str]) -> int:
     """Of a line that HAND_LINE matches."""
     text = next(filter(None, opening.groups())).casefold()
     return _NUMBER_OF.get(text) or int(re.sub(r"\D", "", text) or 0)
+
+
+def evening_after_other_text(text: str) -> int:
+    """Where a typed evening begins that follows a site's hand or summary, or else 0."""
+    players = PLAYERS_LINE.search(text) if "layers" in text or "tarting" in text else None
+    if players is None or not HAND_LINE.search(text, players.end()):
+        return 0
+    first = _HEADING_LINE.search(text, text.find("\n") + 1, players.start()) or players
+    return first.start() if _ACTION.search(text, players.end()) else 0
 
 
 def is_evening(text: str, *, is_whole_file: bool) -> bool:
