@@ -231,7 +231,7 @@ class Importer:
                 parts = [self._worth_keeping(result, revision.number) for result in waiting]
                 revision.add(parts, impose_rules=self.house is not None)
                 editions = self._editions(finished)
-                moved, unfinished = amend(revision, editions, grown, self.register.texts_at)
+                moved, unfinished = amend(revision, editions, grown, known, self.register.texts_at)
                 for source in [s for s in finished if unfinished and origin_of(s) in unfinished]:
                     self._finished[source] = finished.pop(source)
                 records = self._new_records(finished, revision)

@@ -1,13 +1,15 @@
 """Bringing the store into line with files as they now are. Whatever has to go is set aside."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from histools.formats.sites import LIVE
 from histools.store import origins
+from histools.store.batch import SourceRecord
 from histools.store.corrections import (
     Correction,
+    Evening,
     adds_nothing,
     evening_of,
     is_named,
@@ -27,10 +29,14 @@ class Amended(NamedTuple):
 
 
 def amend(
-    revision: Revision, editions: list[Edition], grown: Collection[str], disk: Disk
+    revision: Revision,
+    editions: list[Edition],
+    grown: Collection[str],
+    records: Mapping[str, SourceRecord],
+    disk: Disk,
 ) -> Amended:
     """``editions`` were read to their end, and the ``grown`` only from where they had stopped."""
-    amendment = _Amendment(revision)
+    amendment = _Amendment(revision, records)
     amendment.meet_copies()
     for origin in filter(revision.origins.is_taken_out, grown):
         amendment.keep_out(revision.arrivals.get(origin, []))
@@ -40,8 +46,8 @@ def amend(
 
 
 class _Amendment:
-    def __init__(self, revision: Revision) -> None:
-        self._revision, self._outcome = revision, revision.outcome
+    def __init__(self, revision: Revision, records: Mapping[str, SourceRecord]) -> None:
+        self._revision, self._outcome, self._records = revision, revision.outcome, records
         self.kin: defaultdict[str, set[str]] = defaultdict(set)
         # Each origin that gives way, with the one that takes its readings.
         self._moved: dict[str, str] = {}
@@ -135,8 +141,18 @@ class _Amendment:
         if past.shared or (past.corrections and same_name):
             return True
         evenings = {evening_of(old) for old in past.left if old.format == LIVE}
-        typed = (new for new in lineage.fresh if evenings and new.format == LIVE)
-        return same_name and any(map(is_named, evenings & set(map(evening_of, typed))))
+        return same_name and bool(evenings and evenings & self._evenings_in(lineage.edition))
+
+    def _evenings_in(self, edition: Edition) -> set[Evening]:
+        """Those that have a name."""
+        known = (reading for origin, reading in self._revision.met if origin == edition.origin)
+        readings = [*known, *self._revision.arrivals.get(edition.origin, ())]
+        return set(filter(is_named, (evening_of(r) for r in readings if r.format == LIVE)))
+
+    def _had_all(self, past: Past) -> bool:
+        """Older releases left every evening that a file had ever held under its path."""
+        record = self._records.get(past.origin)
+        return record is not None and past.size <= sum(record.verdicts.values()) + record.summaries
 
     def _correct(self, correction: Correction, *, is_displaced: bool) -> None:
         old, new, is_certain = correction
@@ -184,12 +200,15 @@ class _Amendment:
         continues: bool,
     ) -> None:
         """A typed hand that is deleted is meant to go. A client only clears out its files."""
-        members = {origins.name_of(new.file) for new in lineage.fresh}
+        # One file of an archive says nothing of another, so there only an evening can tell.
+        is_one_text = self._had_all(past) and not lineage.edition.is_archive
+        has_typed = any(old.format == LIVE for old in left)
+        evenings = self._evenings_in(lineage.edition) if has_typed else set()
         for old in left:
             group = self._revision.edit(old.hand_key)
             copies = [r for r in group if r.digest == old.digest and r.is_in_file]
             is_edited = continues and (
-                not lineage.edition.is_archive or origins.name_of(old.file) in members
+                is_one_text or (old.format == LIVE and evening_of(old) in evenings)
             )
             is_stray_line = old.format == LIVE and old.hand_id is None
             if old.is_typed and old.is_hand and (is_edited or is_stray_line):
@@ -199,7 +218,7 @@ class _Amendment:
                         copy.state = "replaced" if old.hand_key in claimed else "deleted"
             elif any(c.state != "overruled" and self._is_elsewhere(c, old) for c in copies):
                 group.remove(old)
-            elif past is lineage.own or not continues:
+            elif past is lineage.own or old.is_typed or not continues:
                 old.origin = origins.earlier(old.origin, self._revision.number)
 
     def _is_elsewhere(self, copy: Reading, old: Reading) -> bool:

@@ -2,13 +2,14 @@
 
 import os
 import shutil
+import zipfile
 
 import pytest
 
 from histools.ingest import chunks, importing
 from histools.ingest.importing import Importer
 from histools.ingest.watching import Watcher
-from histools.store import editions
+from histools.store import editions, origins
 from histools.store.store import Store
 from tests.conftest import SAMPLES, run
 from tests.handwriting import THREE, edited, write
@@ -261,6 +262,27 @@ def test_a_deleted_hand_is_set_aside_and_can_be_restored(save):
     assert noted() == {}
     run("store", "restore", "--all")
     assert len(plays()) == 4 and noted() == {WALK: "gone"}
+
+
+def test_evenings_that_an_older_release_left_under_one_path_go_on_counting(save, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr(origins, "earlier", lambda origin, _: origin)
+        run("import", save(evening(FIRST, STEAL)))
+        run("import", save(evening(WALK, OTHER, date="13 March 2026")))
+    run("import", save(evening(WALK, date="13 March 2026")))
+    assert plays() == sorted([FIRST, STEAL, WALK])
+
+
+def test_an_archive_loses_only_the_hands_of_an_evening_that_it_still_has(save):
+    def import_archive(*evenings):
+        with zipfile.ZipFile(path := save("", name="club.zip"), "w") as archive:
+            for number, text in enumerate(evenings):
+                archive.writestr(f"{number}.txt", text)
+        run("import", path)
+
+    import_archive(evening(FIRST, STEAL), evening(WALK, date="13 March 2026"))
+    import_archive(evening(FIRST), evening(OTHER, date="20 March 2026"))
+    assert plays() == sorted([FIRST, WALK, OTHER])
 
 
 def test_an_evening_that_is_cut_out_into_a_file_of_its_own_goes_on_counting(save):
