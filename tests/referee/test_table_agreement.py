@@ -8,13 +8,14 @@ from random import Random
 import pytest
 
 import histools
-from histools.cards import HIDDEN
-from histools.model import Act, Stakes
+from histools.cards import HIDDEN, parse_typed_cards
+from histools.model import Act, Deal, Stakes
+from histools.odds.decisions import decisions
 from histools.referee.observations import at_the_deal, observations, pending
 from histools.referee.replay import replay
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES
-from histools.rules.observation import AGGRESSIVE
+from histools.rules.observation import AGGRESSIVE, Setup
 from histools.rules.pots import Rake
 from histools.rules.table import Table
 from histools.simulate.transcript import Heading, transcript
@@ -143,3 +144,23 @@ def test_play_out_of_turn_is_observed_but_cannot_be_played_again():
     assert (result.verdict, seen.player, seen.to_call) == ("illegal", 0, 200)
     with pytest.raises(histools.HistoolsError, match="out of order"):
         Table.from_observation(seen)
+
+
+def test_after_a_short_bring_in_the_call_is_the_full_one():
+    table = Table(Setup.of("stud", STAKES, HOUSES["pokerstars"], [200, 9000, 9000]))
+    for card in parse_typed_cards("AsAd2c KsKdKh QsQdJh"):
+        table.deal(card)
+    deck = table.unseen
+    while not table.is_over:
+        table.apply(next(action for action in table.legal if action.kind != "fold"))
+        table.deal_from(deck)
+    assert [move.added for move in table.moves[:3]] == [100, 300, 300]
+    assert [found.price.call for found in decisions(refereed(table), players=())[:2]] == [300, 300]
+
+
+def test_one_who_antes_and_sits_out_is_nobodys_rival():
+    (hand,) = histools.parse(text=POSITION.format('"p2 pb"'))
+    events = [(n, e) for n, e in hand.events if not (type(e) is Deal and e.player == 2)]
+    seen = pending(replay(replace(hand, events=events, sat_out=(2,))))
+    assert (seen.player, list(seen.rivals), seen.boards[2], seen.pot) == (0, [1], (), 500)
+    assert Table.from_observation(seen).observe() == seen
