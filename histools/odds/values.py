@@ -1,4 +1,4 @@
-"""Sets of cards as 64-bit masks, and the values of many hands at once.
+"""Sets of cards as 64-bit masks, and the values of many seven-card hands at once.
 
 Hands that must have one value share a slot in a table. The rules rank the first hand that comes to
 a slot, so nothing is built that a question does not need, and no rule is written again here.
@@ -28,7 +28,6 @@ WHOLE_DECK = sum(_BITS)
 _SUIT_SETS = 1 << len(RANKS)
 # A hand's count of each rank is two numbers in base five: for the seven low ranks, and the rest.
 _LOW_RANKS, _LOW_BITS, _COUNT_BITS = 7, 17, 32
-# The ways to hold seven cards, suits aside. Smaller hands have fewer.
 _RANK_SLOTS = 49_205
 _UNRANKED = -1
 
@@ -47,9 +46,9 @@ def holds(sets: CardSets) -> NDArray[np.bool_]:
     return found
 
 
-def hand_values(game: str, hands: CardSets, size: int = CARDS) -> list[Values]:
-    """For each part of the pot, the value of each hand. All must have ``size`` cards."""
-    suit_keys, low_slots, high_slots = _slot_tables(size)
+def hand_values(game: str, hands: CardSets) -> list[Values]:
+    """For each part of the pot, the value of each hand of seven cards."""
+    suit_keys, low_slots, high_slots = _slot_tables()
     suits = np.ascontiguousarray(hands).view(np.uint16).reshape(-1, 4)
     keys = suit_keys.take(suits[:, 0])
     for suit in (1, 2, 3):
@@ -62,7 +61,7 @@ def hand_values(game: str, hands: CardSets, size: int = CARDS) -> list[Values]:
         if rank is ranking.high:
             flush = keys >> _COUNT_BITS
             own_slots = np.where(flush, flush + _RANK_SLOTS, slots)
-        values.append(_looked_up(rank, size, own_slots, hands))
+        values.append(_looked_up(rank, own_slots, hands))
     return values
 
 
@@ -90,27 +89,25 @@ def pot_shares(values: Sequence[Sequence[Values]]) -> Shares:
     return whole_pot(parts_won(values))
 
 
-def _looked_up(
-    rank: ranking.Ranking, size: int, slots: NDArray[np.int64], hands: CardSets
-) -> Values:
-    table = _value_table(rank, size)
+def _looked_up(rank: ranking.Ranking, slots: NDArray[np.int64], hands: CardSets) -> Values:
+    table = _value_table(rank)
     values = table.take(slots)
     if len(values) and values.min() == _UNRANKED:
         missing = np.flatnonzero(values == _UNRANKED)
         new, first = np.unique(slots[missing], return_index=True)
-        examples = np.nonzero(holds(hands[missing[first]]))[1].reshape(-1, size)
+        examples = np.nonzero(holds(hands[missing[first]]))[1].reshape(-1, CARDS)
         table[new] = list(map(rank, examples.tolist()))
         values = table.take(slots)
     return values
 
 
 @cache
-def _value_table(rank: ranking.Ranking, size: int) -> Values:
+def _value_table(rank: ranking.Ranking) -> Values:
     return np.full(_RANK_SLOTS + _SUIT_SETS, _UNRANKED, np.int32)
 
 
 @cache
-def _slot_tables(size: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+def _slot_tables() -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     """What one suit's ranks add to a hand's key, and what each half of the key adds to its slot."""
     ranks, sets = np.arange(len(RANKS), dtype=np.int64), np.arange(_SUIT_SETS, dtype=np.int64)
     held = sets[:, None] >> ranks & 1
@@ -119,10 +116,10 @@ def _slot_tables(size: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArr
 
     low_cards, high_cards = _digit_sums(_LOW_RANKS), _digit_sums(len(RANKS) - _LOW_RANKS)
     high_slots, ways = np.zeros_like(high_cards), np.zeros_like(low_cards)
-    for count in range(size + 1):
+    for count in range(CARDS + 1):
         alike = np.flatnonzero(high_cards == count)
         high_slots[alike] = np.arange(len(alike))
-        ways[low_cards == size - count] = len(alike)
+        ways[low_cards == CARDS - count] = len(alike)
     return suit_keys, np.cumsum(ways) - ways, high_slots
 
 
