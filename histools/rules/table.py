@@ -62,6 +62,8 @@ class Table:
         self.community: Card | None = None
         self.moves: tuple[Move, ...] = ()
         self._mucked: tuple[int, ...] = ()
+        # Who gets each card that this street still needs.
+        self._due: tuple[int, ...] = ()
         self._begin(FIRST_STREET)
 
     @classmethod
@@ -171,7 +173,7 @@ class Table:
     def _begin(self, street: int) -> None:
         self.street = street
         self._choices: Choices | None = None
-        self._due: tuple[int, ...] = self.live
+        self._due = self.live
         if street == FIRST_STREET:
             count = self.setup.rules.cards_by(0)
             self._due = tuple(player for player in self.live for _ in range(count))
