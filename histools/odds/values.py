@@ -6,6 +6,7 @@ a slot, so nothing is built that a question does not need, and no rule is writte
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,10 +96,26 @@ def _looked_up(rank: ranking.Ranking, slots: NDArray[np.int64], hands: CardSets)
     if len(values) and values.min() == _UNRANKED:
         missing = np.flatnonzero(values == _UNRANKED)
         new, first = np.unique(slots[missing], return_index=True)
-        examples = np.nonzero(holds(hands[missing[first]]))[1].reshape(-1, CARDS)
-        table[new] = list(map(rank, examples.tolist()))
+        examples = hands[missing[first]]
+        if rank in (ranking.ace_to_five, ranking.eight_or_better):
+            # Five different ranks make the same low whatever is paired, and few such sets exist.
+            ranks = np.bitwise_or.reduce(examples.view(np.uint16).reshape(-1, 4), axis=1)
+            table[new] = _unpaired_lows(rank)[ranks]
+            is_left = table[new] == _UNRANKED
+            new, examples = new[is_left], examples[is_left]
+        table[new] = list(map(rank, np.nonzero(holds(examples))[1].reshape(-1, CARDS).tolist()))
         values = table.take(slots)
     return values
+
+
+@cache
+def _unpaired_lows(rank: ranking.Ranking) -> Values:
+    """By the set of ranks, for those of five to seven."""
+    table = np.full(_SUIT_SETS, _UNRANKED, np.int32)
+    for size in range(5, CARDS + 1):
+        for cards in combinations(DECK[::4], size):
+            table[card_set(cards)] = rank(cards)
+    return table
 
 
 @cache
