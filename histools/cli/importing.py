@@ -47,11 +47,13 @@ def import_(
     gc.set_threshold(500_000)
     importer = Importer(open_store(store), house, encoding)
     sources = [source for path in paths for source in importer.register.find(path)]
-    run_import(importer, importer.changed(sources), jobs, scheduler, remark, progress_bar)
+    changed = importer.changed(sources)
+    run_import(importer, changed, jobs, scheduler, remark, progress_bar)
     if not watch:
         importer.require_hands()
     _remarks(importer.tally)
-    remark_on_owners(importer.store)
+    if changed:
+        remark_on_owners(importer.store)
     say(_counts(importer.tally))
     if watch:
         _watch(importer, paths, sources)

@@ -86,11 +86,11 @@ class Search:
         self, revision: Revision, editions: list[Edition], kin: dict[str, set[str]], disk: Disk
     ) -> None:
         self._revision, self._kin, self._disk = revision, kin, cache(disk)
+        self._is_gone = cache(is_gone)
         self._editions = {edition.origin: edition for edition in editions}
         self._stored = revision.origins
         self._holdings: dict[str, Holding] = {}
         self._sketch = cache(sketch)
-        self._has_changed = cache(lambda origin: self._holds_now(origin) is not None)
         self._paired: set[Reading] = set()
 
     def lineages(self) -> list[Lineage]:
@@ -117,7 +117,10 @@ class Search:
     def _holds_now(self, origin: str) -> Numbers | None:
         if origin in self._editions:
             return self._editions[origin].texts
-        return np.empty(0, np.int64) if is_gone(origin) else self._disk(origin)
+        return np.empty(0, np.int64) if self._is_gone(origin) else self._disk(origin)
+
+    def _has_changed(self, origin: str) -> bool:
+        return self._holds_now(origin) is not None
 
     def _past(self, origin: str, edition: Edition) -> Past:
         held, now = self._holdings.get(origin), self._holds_now(origin)

@@ -1,5 +1,6 @@
 """A file is known by what it holds: moves, mends, removals and restores over weeks of use."""
 
+import gc
 import os
 import shutil
 import zipfile
@@ -10,6 +11,7 @@ from histools.ingest import chunks, importing
 from histools.ingest.importing import Importer
 from histools.ingest.watching import Watcher
 from histools.store import editions, origins
+from histools.store.revision import Revision
 from histools.store.store import Store
 from tests.conftest import SAMPLES, run
 from tests.handwriting import THREE, edited, write
@@ -344,6 +346,17 @@ def test_a_watcher_knows_a_file_that_moves_and_one_that_was_removed(save):
     assert "Kept" not in run("store", "remove", "--file", path, "--yes").stdout
     save(SEVEN, EIGHT, name="client/b.txt")
     assert polled() == []
+
+
+def test_a_commit_frees_its_memory_without_waiting_for_the_collector(save):
+    gc.collect()
+    gc.disable()
+    try:
+        for text in (evening(FIRST), evening(FIRST, club="Oaks")):
+            run("import", save(text))
+        assert not [each for each in gc.get_objects() if type(each) is Revision]
+    finally:
+        gc.enable()
 
 
 # Encodings
