@@ -24,7 +24,7 @@ def threats(facts: Facts) -> Ints:
     others, exists = facts.neighbours(rows)
     # Everyone from the player up to the bring-in has yet to act, unless all-in from the ante.
     has_chips = facts.seat("stack_cents") > facts.seat("ante_cents")
-    waiting = exists & (np.cumsum(opens[others] & exists, axis=1) == 0) & has_chips[others]
+    waiting = exists & ~np.logical_or.accumulate(opens[others] & exists, axis=1) & has_chips[others]
     own, theirs = doors[rows, None], doors[others]
     lower = ace_low(theirs) < ace_low(own)
     better = np.select(
