@@ -21,7 +21,7 @@ _FINDINGS_A_PAGE = 20
 def _listed(findings: pd.DataFrame) -> pd.DataFrame:
     """Notes are listed only when asked for, since some sites earn one in every hand."""
     wanted = {word: request.args.get(word) for word in ("verdict", "code", "severity")}
-    if not (wanted["code"] or wanted["verdict"] == "legal"):
+    if not (wanted["code"] or wanted["verdict"] in ("legal", "unfinished")):
         findings = findings[findings["severity"] != "note"]
     for column, value in wanted.items():
         findings = findings[findings[column] == value] if value else findings
