@@ -139,9 +139,14 @@ class Batch:
         return {path: SourceRecord(*fields) for path, fields in listed.items()}
 
     def read(
-        self, name: str, columns: Sequence[str] | None = None, keys: Collection[int] | None = None
+        self,
+        name: str,
+        columns: Sequence[str] | None = None,
+        keys: Collection[int] | None = None,
+        *,
+        categories: Sequence[str] = (),
     ) -> "pa.Table":
-        """The rows of these keys, or all."""
+        """The rows of these keys, or all. ``categories`` stay dictionaries, which is quicker."""
         import pyarrow as pa
         import pyarrow.parquet as pq
 
@@ -154,7 +159,7 @@ class Batch:
         is_sifted = (keys is not None or len(self.hidden) > 0) and "hand_key" not in wanted
         needed = ["hand_key", *wanted] if is_sifted else wanted
         try:
-            file = pq.ParquetFile(pa.BufferReader(data))
+            file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=list(categories) or None)
             if keys is None:
                 table = file.read(needed, use_threads=False)
             else:
