@@ -23,6 +23,9 @@ def test_it_opens_whole(command, store):
     assert {row["player"] for row in rows(*later)} == {"Ann", "Bob", "Cy", "Иван", "Zoë Müller"}
     assert Store().sources()["/tmp/histories/ivan.txt"].encoding == "cp1251"
     notes = Notes(store)
-    assert (notes.searches()["big"], notes.former_searches()["big"]) == ("pot > 20", "pot > 10")
+    assert (notes.searches()["losses"], notes.former_searches()["losses"]) == (
+        "net_bb < -2",
+        "net_bb < -1",
+    )
     run("store", "restore", "--all")
     assert evenings.OTHER in map(str.strip, evenings.plays())
