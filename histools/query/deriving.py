@@ -153,7 +153,7 @@ def _totals(seats: pa.Table, counts: dict[str, Any]) -> pa.Table:
     keys = seats.select(TOTALS_BY)
     codes = (pc.dictionary_encode(key.combine_chunks()).indices.fill_null(-1) for key in keys)
     frame = pd.DataFrame(dict(enumerate(code.to_numpy() for code in codes)), copy=False)
-    groups = frame.groupby(list(frame), sort=False).ngroup().to_numpy()
+    groups = frame.groupby(list(frame), sort=False).ngroup().to_numpy(np.int64)
     firsts = _first_of_each(groups)
     amounts = seats.select(list(AMOUNTS)).append_column("group", pa.array(groups))
     sums = amounts.group_by("group", use_threads=False).aggregate([(n, "sum") for n in AMOUNTS])
@@ -184,8 +184,8 @@ def _arrange(facts: Facts, first_row: int) -> tuple[Ints, Ints]:
 
 def _in_sections(table: pa.Table, section: Ints, rows: Ints) -> Sections:
     # By section and row. Keys of a byte or two are sorted without comparisons.
-    parts = rows.astype(np.uint8), (rows >> 8).astype(np.uint16), rows >= _GAVE_UP
-    order = np.lexsort([*parts, section.astype(np.int8)])
+    low, high = rows.astype(np.uint8), (rows >> 8).astype(np.uint16)
+    order = np.lexsort((low, high, rows >= _GAVE_UP, section.astype(np.int8)))
     table, starts = (
         pc.take(table, order, boundscheck=False),
         np.flatnonzero(np.diff(section[order])) + 1,

@@ -63,13 +63,14 @@ def _run_out(held: Sequence[Cards], gone: int, seed: int) -> list[CardSets]:
     """Each player's seven cards in every deal, or in a sample."""
     deck, lacks = deck_without(gone), CARDS - len(held[0])
     ways = prod(comb(len(deck) - lacks * place, lacks) for place in range(len(held)))
+    draws: list[CardSets] = []
     if ways <= _EXACT_UP_TO:
-        each, used, draws = every_draw(deck, lacks), np.zeros(1, np.int64), []
+        each, used = every_draw(deck, lacks), np.zeros(1, np.int64)
         for _ in held:
             rows, chosen = disjoint_pairs(used, each)
             used, draws = used[rows] | each[chosen], [*(d[rows] for d in draws), each[chosen]]
     else:
         # Whole decks are shuffled, so that luck does not move when the sampler of ranges does.
         decks = np.random.default_rng(seed % 2**64).permuted(np.tile(deck, (_SAMPLES, 1)), axis=1)
-        draws = [sum(decks.T[lacks * place : lacks * (place + 1)]) for place in range(len(held))]
+        draws = [decks[:, lacks * n : lacks * (n + 1)].sum(axis=1) for n in range(len(held))]
     return [drawn | card_set(cards) for cards, drawn in zip(held, draws, strict=True)]

@@ -57,7 +57,7 @@ def _cards(ranks: Ints, suits: Ints) -> CardRows:
 
 
 def ranks_of(cards: CardRows) -> Ints:
-    return (cards >> 2) - (cards == HIDDEN) * np.int8((HIDDEN >> 2) - UNKNOWN)
+    return np.asarray((cards >> 2) - (cards == HIDDEN) * np.int8((HIDDEN >> 2) - UNKNOWN))
 
 
 def first(cards: CardRows, counts: Ints) -> CardRows:
@@ -119,7 +119,7 @@ class HeldCards:
         self.rows = np.flatnonzero(known)
         self._sets = _sets(_rows(cards, self.rows))
         self._by_suit = _suits(self._sets)
-        self.ranks = np.bitwise_or.reduce(self._by_suit)
+        self.ranks: NDArray[np.uint16] = np.bitwise_or.reduce(self._by_suit)
 
     def spread(self, values: Ints) -> Ints:
         """From the known rows to all."""
@@ -249,4 +249,4 @@ class CardsSeen:
 
     @property
     def dead_lows(self) -> Ints:
-        return self._dead(~self.held.ranks & _LOWS)
+        return self._dead(~self.held.ranks & np.uint16(_LOWS))
