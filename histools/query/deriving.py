@@ -93,8 +93,10 @@ def derive(batch: Batch, name: str) -> dict[str, Sections]:
         return {name: [_luck(batch)]}
     hands = to_pandas(batch.read("hands", _HAND_FACTS))
     is_read = ~hands["verdict"].isin(WITHOUT_RESULT)
-    actions = batch.read("actions", _ACTION_FACTS + _ONLY_FOR_DECISIONS * (name == "decisions"))
-    facts = Facts(hands[is_read], to_pandas(batch.read("players")), to_pandas(actions))
+    wanted = _ACTION_FACTS + _ONLY_FOR_DECISIONS * (name == "decisions")
+    actions = batch.read("actions", wanted, categories=["action"])
+    players = batch.read("players", categories=["player"])
+    facts = Facts(hands[is_read], to_pandas(players), to_pandas(actions))
     details, findings = batch.read("details"), to_pandas(batch.read("findings"))
     first_row = batch.span.first << _PLACE_BITS
     section, rows = _arrange(facts, first_row)

@@ -27,7 +27,7 @@ DIGESTS = {
 class FrozenBatch:
     span = Span(1, 1)
 
-    def read(self, name, columns=None):
+    def read(self, name, columns=None, categories=()):
         return pq.read_table(ROOT / "tests/fixtures/index" / f"{name}.parquet", columns=columns)
 
 
