@@ -14,8 +14,7 @@ import pyarrow as pa
 from histools.referee.result import Replay
 from histools.store import kept
 from histools.store.batch import Batch, Manifest, SourceRecord, Span
-from histools.store.holdings import Holding, Numbers, Origins
-from histools.store.holdings import Index as Index
+from histools.store.holdings import Holding, Index, Numbers, Origins
 from histools.store.outcome import Mention, Move, Outcome
 from histools.store.rereading import best_first, resolve
 from histools.store.store import Store
