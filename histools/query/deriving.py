@@ -155,7 +155,7 @@ def _totals(seats: pa.Table, counts: dict[str, Any]) -> pa.Table:
     keys = seats.select(TOTALS_BY)
     codes = (pc.dictionary_encode(key.combine_chunks()).indices.fill_null(-1) for key in keys)
     frame = pd.DataFrame(dict(enumerate(code.to_numpy() for code in codes)), copy=False)
-    groups = frame.groupby(list(frame), sort=False).ngroup().to_numpy(np.int64)
+    groups = np.asarray(frame.groupby(list(frame), sort=False).ngroup(), np.int64)
     firsts = _first_of_each(groups)
     amounts = seats.select(list(AMOUNTS)).append_column("group", pa.array(groups))
     sums = amounts.group_by("group", use_threads=False).aggregate([(n, "sum") for n in AMOUNTS])
