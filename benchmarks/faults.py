@@ -94,7 +94,7 @@ class FavouredSeat(Fault):
     def before_deal(self, dealer: Dealer) -> None:
         numbers, deck = [number for number, _ in dealer.seats], dealer.deck
         if self.seat in numbers and dealer.random.random() < self.share:
-            door = -GAMES[dealer.game].cards_by(0) * (numbers.index(self.seat) + 1)
+            door = -GAMES[dealer.game].cards_by(FIRST_STREET) * (numbers.index(self.seat) + 1)
             ace = deck.index(4 * ACE + dealer.random.randrange(4))
             deck[door], deck[ace] = deck[ace], deck[door]
 

@@ -64,7 +64,7 @@ class Case(NamedTuple):
 def cases_of(
     number: int, hand: Replay, truth: dict[int, Cards], tendencies: "Population"
 ) -> Iterator[Case]:
-    for street in sorted({FIRST_STREET + step.street for step in hand.steps}):
+    for street in sorted({step.street for step in hand.steps}):
         moves = [move for move in moves_of(hand) if move.street <= street]
         last = {move.player: move for move in moves if move.street == street}
         for player, down in truth.items():

@@ -57,7 +57,7 @@ class Ante:
 
 @dataclass(slots=True, eq=False)
 class Street:
-    """A street begins. The first one dealt is number 0."""
+    """A street begins. In every game, the first one dealt is number 3."""
 
     number: int
     community: Card | None = None

@@ -56,7 +56,7 @@ SITE_NAMES = {
     "winning": "Winning",
 }
 
-SMALL_BET_STREETS = 2
+LAST_SMALL_BET_STREET = 4
 # No online room takes more of a pot, so a larger rake is suspect.
 PLAUSIBLE_RAKE_PERCENT = 10
 # Stands for a stack that the history does not give. No bet comes near it.
@@ -81,7 +81,7 @@ class Stakes(NamedTuple):
     inferred: bool = False
 
     def bet_on(self, street: int) -> Money:
-        return self.small if street < SMALL_BET_STREETS else self.big
+        return self.small if street <= LAST_SMALL_BET_STREET else self.big
 
 
 class BuyIn(NamedTuple):

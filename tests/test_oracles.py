@@ -190,7 +190,7 @@ def pokerkit_differs(result):
     """It has no open pair, raises its own way after a short all-in, and needs the up-cards."""
     stakes, steps = result.hand.stakes, result.steps
     raises = [step for step in steps if step.action in ("complete", "bet", "raise")]
-    open_pair = any(s.street == 1 and s.added - s.to_call > stakes.small for s in raises)
+    open_pair = any(s.street == 4 and s.added - s.to_call > stakes.small for s in raises)
     after_short = any(a.added == a.stack and a.street == b.street for a, b in pairwise(raises))
     short_bring_in = steps and steps[0].added == steps[0].stack
     return open_pair or after_short or short_bring_in or not result.hand.records_boards

@@ -14,7 +14,7 @@ from histools.cards import HIDDEN, NAMES, spell
 from histools.cli import one_hand, options
 from histools.cli.terminal import Column, print_table, remark, say
 from histools.referee.result import Replay
-from histools.rules.games import FIRST_STREET, in_brackets
+from histools.rules.games import in_brackets
 from histools.rules.houses import House
 from histools.text import counted, shortened
 
@@ -127,7 +127,7 @@ def _of_street(
     if form == "table":
         dead = f"; dead: {spell(found.dead)}" if found.dead else ""
         shared = "" if found.community is None else f"; community card: {NAMES[found.community]}"
-        dealt = replay.game.streets[found.street - FIRST_STREET]
+        dealt = replay.game.street_name(found.street)
         say(f"Hand {replay.hand.hand_id}, {dealt} street{dead}{shared}")
     game = replay.hand.game or ""
     words = [

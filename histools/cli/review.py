@@ -89,11 +89,11 @@ def _print_review(found: "Review", top: int) -> None:
 def _print_decisions(table: "pd.DataFrame") -> None:
     from histools.cards import parse_cards
     from histools.cli.answers import game_name
-    from histools.rules.games import FIRST_STREET, GAMES, in_brackets
+    from histools.rules.games import GAMES, in_brackets
 
     for row in table.fillna({"hand_id": table["label"]}).to_dict("records"):
         game = GAMES[row["game"]]
-        street = game.streets[row["street"] - FIRST_STREET]
+        street = game.street_name(row["street"])
         where = f"Hand {row['hand_id']}, {game_name(row['game'])}, {street}"
         held = f"{shortened(row['player'], 20)} with {in_brackets(parse_cards(row['cards']), game)}"
         print_wrapped(f"{row['cost_bb']:7.2f}  ", f"{where} street: {held}")

@@ -13,6 +13,7 @@ from histools.formats.sites.phh import VARIANTS
 from histools.model import UNKNOWN_STACK, Act, Muck, Show, Street
 from histools.money import CHIPS, PLAY, WHOLE, Money
 from histools.referee.result import Replay, Step
+from histools.rules.games import FIRST_STREET
 from histools.rules.opening import show_order
 
 _VARIANT_OF = {game: variant for variant, game in VARIANTS.items()}
@@ -97,7 +98,7 @@ def _bring_in(replay: Replay) -> Money:
     stakes = replay.hand.stakes
     if stakes.bring_in is not None:
         return stakes.bring_in
-    first = (step for step in replay.steps if step.street == 0 and step.bettor is None)
+    first = (step for step in replay.steps if step.street == FIRST_STREET and step.bettor is None)
     unraised = [step.wager for step in first if step.action in ("bring-in", "call")]
     return max(unraised, default=max(stakes.small // 2, 1))
 
@@ -140,7 +141,7 @@ def _early_shows(replay: Replay, street: int, label: dict[int, str]) -> list[str
 
 def _in_turn(replay: Replay, order: list[int]) -> list[int]:
     """PHH's shows are in order. Where the history's are not, they are put as the rules have it."""
-    last = [step for step in replay.steps if step.street == len(replay.game.streets) - 1]
+    last = [step for step in replay.steps if step.street == replay.game.last_street]
     bets = [step for step in last if step.action in ("bet", "raise")]
     from_any_seat = replay.hand.mixed and replay.house.mixed_games_show_from_any_seat and not bets
     if not last or (replay.hand.records_show_order and not from_any_seat):
@@ -161,7 +162,7 @@ def _deals(replay: Replay, street: Street, label: dict[int, str]) -> list[str]:
     for player in replay.dealt_in:
         if replay.last_street[player] >= street.number:
             cards = replay.held(player, street.number, face_up=player in replay.holes_dealt)
-            dealt = cards[-1:] if street.number else cards
+            dealt = cards[-1:] if street.number > FIRST_STREET else cards
             actions.append(f"d dh {label[player]} {_run_together(dealt)}")
     return actions
 

@@ -4,8 +4,9 @@ from collections import Counter
 
 from histools.findings import Finding
 from histools.formats.wagers import Wagers
-from histools.model import SMALL_BET_STREETS, Act, Ante, Hand, Street
+from histools.model import LAST_SMALL_BET_STREET, Act, Ante, Hand, Street
 from histools.money import Money, pretty
+from histools.rules.games import FIRST_STREET, OPEN_PAIR_STREET
 
 
 def infer_stakes(hand: Hand, bring_ins_per_bet: int) -> None:
@@ -23,13 +24,15 @@ def infer_stakes(hand: Hand, bring_ins_per_bet: int) -> None:
             has_chips, wager = wagers.left(event.player) > 0, wagers.on_street[event.player]
             if event.verb == "bet":
                 step, level = event.amount - level, event.amount
-                small = step if street < SMALL_BET_STREETS else -(-step // 2)
+                small = step if street <= LAST_SMALL_BET_STREET else -(-step // 2)
                 if has_chips:
                     # On fourth street, an open pair may have doubled the bet.
-                    votes.update([small, small // 2] if street == 1 else [small, small])
+                    votes.update(
+                        [small, small // 2] if street == OPEN_PAIR_STREET else [small, small]
+                    )
                 else:
                     at_least = max(at_least, small)
-            elif street == 0 and not level and (has_chips or added > at_least):
+            elif street == FIRST_STREET and not level and (has_chips or added > at_least):
                 at_least = max(at_least, wager)
                 if has_chips:
                     usual = wager * bring_ins_per_bet

@@ -23,6 +23,7 @@ from histools.model import (
     unmatched,
 )
 from histools.money import Money, parse_money
+from histools.rules.games import FIRST_STREET
 
 
 class Blind(NamedTuple):
@@ -53,7 +54,7 @@ class OtherGames:
     """The statements of the grammars' ``other`` rule."""
 
     def next_round(self, *_: str) -> Street:
-        return Street(0)
+        return Street(FIRST_STREET)
 
     def small_blind(self, player: str, amount: str) -> Blind:
         return Blind(PLAYER_OF[player], parse_money(amount), "small")

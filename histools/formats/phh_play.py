@@ -27,6 +27,7 @@ from histools.model import (
     Street,
 )
 from histools.money import LARGEST, WHOLE, Money, from_number
+from histools.rules.games import FIRST_STREET
 
 # Programs that count in floats write 19.9 as 19.900000000000002.
 _FLOAT_NOISE = Decimal("1e-6")
@@ -104,7 +105,7 @@ def read_other_nets(hand: Hand, table: Table) -> None:
     for action, _ in table.strings("actions"):
         match action.partition("#")[0].split():
             case ["d", "db", *_] | [_, "sd", *_]:
-                drafts.append((table.line, Street(0)))
+                drafts.append((table.line, Street(FIRST_STREET)))
             case [] | ["d", *_] | [_, "sm", *_]:
                 pass
             case words:
@@ -137,7 +138,7 @@ def _action(hand: Hand, words: list[str], antes: dict[int, Money]) -> Draft:
         case ["d", "dh", label, *cards] if cards:
             return Deal(player(label), parse_typed_cards("".join(cards)))
         case ["d", "db", cards] if len(board := parse_typed_cards(cards)) == 1:
-            return Street(0, board[0])
+            return Street(FIRST_STREET, board[0])
         case [label, "pb"]:
             left = hand.seats[player(label)].stack - antes.get(player(label), 0)
             return Act(player(label), "bring-in", min(hand.stakes.bring_in or 0, left))

@@ -27,9 +27,9 @@ from histools.model import (
     Street,
 )
 from histools.money import parse_money
+from histools.rules.games import FIRST_STREET, LAST_STREET
 
-_STREET_WORDS = ("THI", "FOU", "FIF", "SIX", "SEV")
-_LAST_STREET = 4
+_STREET_WORDS = {"THI": 3, "FOU": 4, "FIF": 5, "SIX": 6}
 _HALVES: dict[str, Half] = {"hi": "high", "lo": "low"}
 _HALF = re.compile(r"\b(hi|lo)(?:gh|w)?\b")
 
@@ -64,9 +64,8 @@ Statement = Draft | Blind | HouseMoney | Signal | Several
 def street_number(label: str) -> int:
     """Of ``4th``, ``Fourth`` or ``River``."""
     if label[0].isdigit():
-        return int(label[0]) - 3
-    word = label[:3].upper()
-    return _STREET_WORDS.index(word) if word in _STREET_WORDS else _LAST_STREET
+        return int(label[0])
+    return _STREET_WORDS.get(label[:3].upper(), LAST_STREET)
 
 
 def _is_raise(verb: str) -> bool | None:
@@ -99,13 +98,15 @@ class Statements:
         return Ante(PLAYER_OF[player], parse_money(amount), bool(all_in))
 
     def street(self, label: str = "", community: str = "") -> Street:
-        return Street(street_number(label), _community(community)) if label else Street(0)
+        return (
+            Street(street_number(label), _community(community)) if label else Street(FIRST_STREET)
+        )
 
     def label(self, street: str = "") -> Label:
-        return Label(street_number(street) if street else 0)
+        return Label(street_number(street) if street else FIRST_STREET)
 
     def river(self, community: str) -> Street:
-        return Street(_LAST_STREET, _community(community))
+        return Street(LAST_STREET, _community(community))
 
     def deal(self, player: str, cards: str, new: str = "") -> Deal:
         return Deal(PLAYER_OF[player], parse_cards(f"{cards[:-1]} {new[1:]}" if new else cards))

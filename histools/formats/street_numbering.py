@@ -2,27 +2,29 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import count
 
 from histools.formats.checks import disagree
 from histools.formats.ledger import Drafts, Label, Put
 from histools.model import Act, Deal, Hand, Recap, Street
+from histools.rules.games import FIRST_STREET, GAMES
 
 _NO_STREET = 99
 
 
 def first_street_cards(hand: Hand) -> int:
-    return 2 if hand.game == "stud5" else 3
+    return GAMES[hand.game or "stud"].cards_by(FIRST_STREET)
 
 
 def count_streets(hand: Hand, drafts: Drafts) -> Drafts:
     """Number the streets in order, and hold their own numbers against that as labels."""
     streets = [(line, draft.number) for line, draft in drafts if isinstance(draft, Street)]
-    _check_labels(hand, [(*street, actual) for actual, street in enumerate(streets)])
+    _check_labels(hand, [(*street, actual) for actual, street in enumerate(streets, FIRST_STREET)])
     return _numbered(drafts)
 
 
 def _numbered(drafts: Drafts) -> Drafts:
-    numbers = iter(range(len(drafts)))
+    numbers = count(FIRST_STREET)
     return [
         (line, replace(draft, number=next(numbers)) if isinstance(draft, Street) else draft)
         for line, draft in drafts
@@ -55,7 +57,7 @@ def streets_from_deals(hand: Hand, drafts: Drafts) -> Drafts:
                 held[player] += len(draft.cards)
                 continue
             if betting or player in places:
-                result.append((line, Street(0)))
+                result.append((line, Street(FIRST_STREET)))
                 places, betting = {}, False
             places[player] = len(result)
             held[player] += len(draft.cards)
@@ -68,7 +70,7 @@ def streets_from_deals(hand: Hand, drafts: Drafts) -> Drafts:
 
 def _labels(drafts: Drafts) -> list[tuple[int, int, int]]:
     """A label heads the next street, unless cards or bets come first."""
-    labels, waiting, street = [], [], 0
+    labels, waiting, street = [], [], FIRST_STREET
     for line, draft in drafts:
         if isinstance(draft, Label):
             waiting.append((line, draft.number))

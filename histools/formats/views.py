@@ -19,6 +19,7 @@ from histools.model import (
     StatedPot,
     Street,
 )
+from histools.rules.games import FIRST_STREET
 
 _PUBLIC = (Ante, Street, Act, Return, Award, StatedPot)
 
@@ -59,7 +60,7 @@ _SEEN_BY_ALL = {
 
 def _with_deals_of(first: Hand, second: Hand) -> Iterator[Located]:
     ours, theirs = _deals(first), _deals(second)
-    street = -1
+    street = FIRST_STREET - 1
     for line, event in first.events:
         if isinstance(event, Deal):
             known = theirs.get((street, event.player), ())
@@ -73,7 +74,7 @@ def _with_deals_of(first: Hand, second: Hand) -> Iterator[Located]:
 
 
 def _deals(hand: Hand) -> dict[tuple[int, int], Cards]:
-    deals, street = {}, -1
+    deals, street = {}, FIRST_STREET - 1
     for _, event in hand.events:
         if isinstance(event, Street):
             street = event.number

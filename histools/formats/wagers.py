@@ -2,6 +2,7 @@
 
 from histools.model import Act, Ante, Event, Hand, Street
 from histools.money import Money
+from histools.rules.games import FIRST_STREET
 
 
 class Wagers:
@@ -9,7 +10,7 @@ class Wagers:
 
     def __init__(self, hand: Hand) -> None:
         self._seats = hand.seats
-        self.street = 0
+        self.street = FIRST_STREET
         self.antes = [0] * len(hand.seats)
         self.on_street = [0] * len(hand.seats)
         # Antes and every street's wagers together.

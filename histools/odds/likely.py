@@ -14,7 +14,7 @@ from histools.odds.start_order import share_of_better_starts
 from histools.odds.starts import CLASSES_OF, Ints, class_numbers
 from histools.odds.values import BITS, card_set
 from histools.rules import ranking
-from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
+from histools.rules.games import GAMES, LAST_BOARD_STREET, up_cards_by
 from histools.rules.observation import Move
 
 # Every pair of down cards.
@@ -101,14 +101,14 @@ def likely_range(
     model: Model = MODEL,
 ) -> LikelyRange:
     """``hand`` is the player's as others see it, and ``moves`` are everyone's so far."""
-    board = hand[2 : 3 + LAST_BOARD_STREET]
+    board = hand[2 : GAMES[game].cards_by(LAST_BOARD_STREET)]
     play = third_street_play(player, moves, tendencies)
     weights = np.ones(len(FIRST)) if play is None else _of_play(game, board[0], play, model)
     actions = later_actions(player, moves)
     slopes = {"check": model.check, "call": model.call, "bet": model.bet, "raise": model.raise_}
     start = weights
     for street, action in actions.items():
-        standing = _standing(game, board[: up_cards_by(street - FIRST_STREET)], start)
+        standing = _standing(game, board[: up_cards_by(street)], start)
         weights = weights * np.exp(model.narrowing * slopes[action] * standing)
     return LikelyRange(game, board[0], play, bool(actions), weights / weights.max())
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from histools.money import Money
 from histools.referee.result import Replay
-from histools.rules.games import FIRST_STREET
 from histools.rules.observation import Observation
 from histools.rules.pots import Pot, build_pots, spread_rake
 
@@ -43,7 +42,7 @@ def price(observation: Observation) -> Price:
     deepest = max(at_stake[p] + stacks[p] for p in observation.rivals)
     room = max(min(stacks[observation.player] - call, deepest - level), 0)
     streets = range(observation.street + 1, observation.setup.rules.last_street + 1)
-    later = min(sum(stakes.bet_on(street - FIRST_STREET) for street in streets), room)
+    later = min(sum(map(stakes.bet_on, streets)), room)
     now = (call, pot - rake.of(pot), needed(call, pot))
     if later and stakes.no_limit:
         return Price(*now, None, None)

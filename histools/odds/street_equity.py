@@ -39,9 +39,8 @@ def street_equity(
     """
     if not is_paid(replay):
         raise HistoolsError("This hand is not over, or cannot be replayed, so it has no equity.")
-    street = street or FIRST_STREET + sorted(replay.last_street[p] for p in replay.dealt_in)[-2]
-    number = street - FIRST_STREET
-    live = [player for player in replay.dealt_in if replay.last_street[player] >= number]
+    street = street or sorted(replay.last_street[p] for p in replay.dealt_in)[-2]
+    live = [player for player in replay.dealt_in if replay.last_street[player] >= street]
     if not FIRST_STREET <= street <= LAST_STREET or len(live) < 2:
         raise HistoolsError(f"This hand has no street {street}.")
     names = [replay.name(player) for player in live]

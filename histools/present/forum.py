@@ -42,7 +42,8 @@ def _lines(replay: Replay) -> Iterator[str]:
     previous = ""
     for frame in frames(replay):
         if frame.kind == "street":
-            yield f"\n{replay.game.streets[frame.street]} street (pot {replay.money(frame.pot)})"
+            street = replay.game.street_name(frame.street)
+            yield f"\n{street} street (pot {replay.money(frame.pot)})"
             yield from _hands(replay, frame)
         elif frame.kind in ("show", "pot") and previous not in ("show", "pot"):
             yield f"\nResult\n{frame.words}"

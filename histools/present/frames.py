@@ -11,7 +11,7 @@ from histools.present.payouts import HALVES, Payout, awards, payouts_due, payout
 from histools.present.wording import on_own_clock, zone
 from histools.referee.result import Replay, Step
 from histools.rules import ranking
-from histools.rules.games import LAST_BOARD_STREET
+from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, up_cards_by
 from histools.text import listed, shortened
 
 
@@ -97,7 +97,7 @@ class _FrameMaker:
         self.stacks = [seat.stack - ante for seat, ante in zip(seats, replay.antes, strict=True)]
         self.wagers = [0] * len(seats)
         self.pot = sum(replay.antes)
-        self.street = -1
+        self.street = FIRST_STREET - 1
         self.out: dict[int, int] = {}
         self.folded: list[int] = []
         self.deeds: dict[int, str] = {}
@@ -115,7 +115,7 @@ class _FrameMaker:
                 self._gather()
                 self.street = event.number
                 self._add("street", line, self._street_words())
-                if not self.street and not steps:
+                if self.street == FIRST_STREET and not steps:
                     self._return_uncalled(line)
             elif isinstance(event, Act):
                 self._act(line, event.player, steps.pop())
@@ -173,20 +173,20 @@ class _FrameMaker:
 
     def _street_words(self) -> str:
         replay, street = self.replay, self.street
-        leader = replay.leaders[street]
+        leader = replay.leaders[street - FIRST_STREET]
         if replay.all_in_street is not None and not any(s.street == street for s in replay.steps):
             why = "no more betting is possible"
         elif leader is None:
             why = "the up-cards do not tell who is first"
         else:
-            board = spell(replay.boards[leader][: street + 1])
+            board = spell(replay.boards[leader][: up_cards_by(street)])
             worst = "highest" if replay.game.lowball else "lowest"
-            holds = "the best board" if street else f"the {worst} card"
-            does = "opens" if street else "brings in"
+            holds = "the best board" if street > FIRST_STREET else f"the {worst} card"
+            does = "opens" if street > FIRST_STREET else "brings in"
             if self.stacks[leader] <= 0:
                 does = "is all-in, so the turn passes clockwise"
             why = f"{replay.name(leader)} has {holds}, {board}, and {does}"
-        return f"{replay.game.streets[street]} street: {why}"
+        return f"{replay.game.street_name(street)} street: {why}"
 
     def _has_unseen_cards(self, player: int) -> bool:
         """Whether the history records down cards that are not on view."""
@@ -213,7 +213,7 @@ class _FrameMaker:
         if self._is_shuffled(player):
             words = f"{replay.name(player)} {verb} {spell(down_cards_first(held))}"
             words += " (the three down cards in no known order)"
-        if cards and self.street == len(replay.game.streets) - 1 and replay.cards_sound:
+        if cards and self.street == replay.game.last_street and replay.cards_sound:
             words += ": " + "; ".join(replay.game.describe(cards))
         self._add("show", line, words, player)
 
@@ -276,7 +276,9 @@ class _FrameMaker:
 
     def _cards(self, player: int) -> Cards:
         street = self.out.get(player, self.street)
-        return self.replay.held(player, street, face_up=player in self.open) if street >= 0 else ()
+        if street < FIRST_STREET:
+            return ()
+        return self.replay.held(player, street, face_up=player in self.open)
 
     def _is_shuffled(self, player: int) -> bool:
         is_in_doubt = not self.replay.knows_order(player)

@@ -64,7 +64,7 @@ def _nothing_to_replay(replay: Replay) -> Frame:
 def _stops(replay: Replay, pictures: Sequence[Frame]) -> Iterator[tuple[str, int]]:
     for step, frame in enumerate(pictures):
         if frame.kind == "street":
-            yield replay.game.streets[frame.street], step
+            yield replay.game.street_name(frame.street), step
     endings = (step for step, frame in enumerate(pictures) if frame.kind in ("show", "pot"))
     if step := next(endings, 0):
         yield "Result", step

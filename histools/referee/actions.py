@@ -5,6 +5,7 @@ from histools.model import Act
 from histools.money import Money
 from histools.referee import sizing, turns
 from histools.referee.state import HandState
+from histools.rules.games import FIRST_STREET
 
 
 def take_action(state: HandState, line: int, act: Act) -> None:
@@ -20,7 +21,7 @@ def take_action(state: HandState, line: int, act: Act) -> None:
         to_call = stack
     bets, behind, live = round_.bets, len(round_.waiting) - 1, len(state.live)
     can_raise = round_.may_raise(player)
-    forced = not (round_.high or state.street)
+    forced = state.street == FIRST_STREET and not round_.high
     if forced and verb != "bring-in" and verb != "bet":
         turns.check_skipped_bring_in(state, line, act)
     trails = None
@@ -113,7 +114,7 @@ def _wager(state: HandState, line: int, act: Act, forced: bool, can_raise: bool)
         if fault:
             replay.add(fault)
             state.raises_sound = False
-    if state.street:
+    if state.street > FIRST_STREET:
         action = "bet" if round_.bettor is None else "raise"
         if act.raises is not None and state.order_sound and state.amounts_sound:
             _check_verb(state, line, act)

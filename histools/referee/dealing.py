@@ -6,7 +6,7 @@ from histools.cards import HIDDEN, NAMES, Card, Cards, spell
 from histools.findings import UnreadableError
 from histools.model import Act, Ante, Deal, Located, Muck, Recap, Show, Street
 from histools.referee.result import Replay
-from histools.rules.games import LAST_BOARD_STREET
+from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 
 _FACE_DOWN: Final = [HIDDEN] * 7
 _UNSEEN: Final[list[int | None]] = [None] * len(NAMES)
@@ -23,12 +23,12 @@ class Dealing:
         self.cards = replay.cards = [[] for _ in replay.hand.seats]
         replay.boards = [[] for _ in replay.hand.seats]
         # For each street, the line on which each player was dealt to.
-        self.dealt: list[dict[int, int]] = []
+        self.dealt: dict[int, dict[int, int]] = {}
         self.antes: list[tuple[int, Ante]] = []
         self.recaps: list[tuple[int, Recap]] = []
         self.actors: set[int] = set()
         # This street: its number, how many cards each player should hold, and who has had a turn.
-        self._number = self._due = 0
+        self._number, self._due = FIRST_STREET, 0
         self._street_dealt: dict[int, int] = {}
         self._street_actors: set[int] = set()
         # By card, the line on which it first appeared, and in whose hand.
@@ -67,13 +67,14 @@ class Dealing:
         return rest
 
     def _street(self, line: int, event: Street) -> None:
-        names, number = self.game.streets, len(self.dealt)
-        if event.number != number or number >= len(names) or (not number and self._street_actors):
-            due = f"{names[number]} street" if number < len(names) else "the showdown"
+        number = FIRST_STREET + len(self.dealt)
+        exists = number <= self.game.last_street
+        if event.number != number or not exists or (not self.dealt and self._street_actors):
+            due = f"{self.game.street_name(number)} street" if exists else "the showdown"
             raise UnreadableError("syntax/bad-structure", line, f"{due} is due before this")
         self.actors |= self._street_actors
         self._street_actors, self._street_dealt = set(), {}
-        self.dealt.append(self._street_dealt)
+        self.dealt[number] = self._street_dealt
         self._number, self._due = number, self.game.cards_by(number)
         if event.community is not None and event.community != HIDDEN:
             self.replay.community = event.community
@@ -82,7 +83,7 @@ class Dealing:
     def _deal(self, line: int, player: int, cards: Cards) -> None:
         held, due, count = self.cards[player], self._due, len(cards)
         # The first street gives the up-card or all cards; later ones may repeat any number.
-        fits = count == 1 or count == due or (self._number and 1 < count < due)
+        fits = count == 1 or count == due or (self._number > FIRST_STREET and 1 < count < due)
         if not (fits and due) or player in self._street_dealt:
             self._misdeal(line, player, cards)
             return
@@ -102,10 +103,10 @@ class Dealing:
             self._owners[card] = player
         if count > 1 and tuple(held if count == due else held[-count:]) != cards:
             self._merge(line, player, cards[:-1], due - count)
-            if not self._number and HIDDEN not in held[:-1]:
+            if self._number == FIRST_STREET and HIDDEN not in held[:-1]:
                 self.replay.holes_dealt.add(player)
         board = self.replay.boards[player]
-        if len(board) == self._number <= LAST_BOARD_STREET:
+        if FIRST_STREET + len(board) == self._number <= LAST_BOARD_STREET:
             board.append(card)
 
     def _misdeal(self, line: int, player: int, cards: Cards) -> None:

@@ -40,10 +40,9 @@ def pending(replay: Replay, rake: Rake = NO_RAKE) -> Observation | None:
     turn = replay.turn
     if turn is None or has_error(replay.findings):
         return None
-    street = FIRST_STREET + turn.street
-    follower = _followed(replay, rake, before=street + 1)
+    follower = _followed(replay, rake, before=turn.street + 1)
     player = _places(replay)[turn.seat]
-    follower.reach(street, player)
+    follower.reach(turn.street, player)
     return follower.observe(player, turn.behind)
 
 
@@ -61,7 +60,7 @@ def own_cards(replay: Replay, player: int, street: int) -> Cards:
     Where a site shuffles the down cards that it shows, only the last street's hand is sure.
     """
     is_sure = replay.cards_sound and (replay.knows_order(player) or street == LAST_STREET)
-    return replay.held(player, street - FIRST_STREET, face_up=is_sure)
+    return replay.held(player, street, face_up=is_sure)
 
 
 def setup_of(replay: Replay, rake: Rake = NO_RAKE) -> Setup:
@@ -91,7 +90,7 @@ def moves_of(replay: Replay) -> tuple[Move, ...]:
     places = _places(replay)
     return tuple(
         Move(
-            FIRST_STREET + s.street,
+            s.street,
             places[s.seat],
             cast(Kind, s.action),
             s.added,
@@ -145,8 +144,8 @@ class _Follower:
             return ()
         player = self._replay.dealt_in[place]
         if place not in self.live:
-            street = min(street, FIRST_STREET + self._replay.last_street[player])
-        size = up_cards_by(street - FIRST_STREET)
+            street = min(street, self._replay.last_street[player])
+        size = up_cards_by(street)
         return (*self._replay.boards[player], *[HIDDEN] * size)[:size]
 
     def take(self, move: Move) -> None:

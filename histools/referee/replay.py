@@ -66,7 +66,9 @@ def _run(result: Replay) -> None:
     if hand.may_stop_early and not (dealing.dealt or events):
         stop.leave_unfinished(result, "before the deal", hand.line)
         return
-    players = {ante.player for _, ante in dealing.antes}.union(dealing.actors, *dealing.dealt)
+    players = {ante.player for _, ante in dealing.antes}.union(
+        dealing.actors, *dealing.dealt.values()
+    )
     if len(players.difference(hand.sat_out)) < 2 or not dealing.dealt:
         raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
     result.dealt_in = sorted(players)
@@ -131,8 +133,7 @@ def _run(result: Replay) -> None:
 
 def _settle(result: Replay, state: HandState, ending: Ending) -> None:
     hand, game = result.hand, result.game
-    last_street = len(game.streets) - 1
-    early = len(result.live) > 1 and state.street < last_street
+    early = len(result.live) > 1 and state.street < game.last_street
     unfinished = early or (len(result.live) > 1 and not state.round.is_over())
     if not ending.paid and (unfinished or (hand.records_payouts and ending.total is None)):
         message = "the history stops before the hand is over"
@@ -144,10 +145,11 @@ def _settle(result: Replay, state: HandState, ending: Ending) -> None:
         lines = (ending.returned, ending.turns, ending.paid)
         end = min((line for by_player in lines for line in by_player.values()), default=ending.line)
         end_round(state, max(end, result.steps[-1].line) if result.steps else end)
-    if len(result.live) > 1 and state.street < last_street:
+    if len(result.live) > 1 and state.street < game.last_street:
         if state.order_sound:
             names = listed(map(result.name, result.live))
-            message = f"the hand ends on {game.streets[state.street]} street with {names} still in"
+            street = game.street_name(state.street)
+            message = f"the hand ends on {street} street with {names} still in"
             result.report("cards/wrong-streets", end, message)
         result.cards_sound = False
 

@@ -11,6 +11,7 @@ from histools.referee.named_pots import check_part
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
 from histools.referee.state import HandState
+from histools.rules.games import FIRST_STREET, OPEN_PAIR_STREET
 from histools.rules.opening import shows_pair
 from histools.rules.pots import Pot
 from histools.rules.ranking import NO_LOW
@@ -31,7 +32,8 @@ def check_not_over(state: HandState, ending: Ending, line: int, *, dealing: bool
     ends = [*ending.paid.values()]
     if not dealing:
         # An ante that nobody could match may go back before the deal.
-        ends += [n for n in ending.returned.values() if n > min(state.dealt[0].values(), default=0)]
+        deal = min(state.dealt[FIRST_STREET].values(), default=0)
+        ends += [n for n in ending.returned.values() if n > deal]
         ends += [n for player, n in ending.turns.items() if player in state.live]
     if ends and not has_error(state.replay.findings):
         message = f"the play goes on, though line {min(ends)} comes only when it is over"
@@ -72,7 +74,8 @@ def check_recaps(replay: Replay, ending: Ending) -> None:
         if recap.folded_on is not None and (
             recap.folded_on != replay.last_street[player] or player in replay.live
         ):
-            street = dict(enumerate(replay.game.streets)).get(recap.folded_on, "another")
+            is_street = FIRST_STREET <= recap.folded_on <= replay.game.last_street
+            street = replay.game.street_name(recap.folded_on) if is_street else "another"
             said = f"folding on {street} street"
             _differs(replay, "record", line, player, said, _fate(replay, ending, player))
         if recap.outcomes or recap.halves:
@@ -133,7 +136,7 @@ def _fate(replay: Replay, ending: Ending, player: int) -> str:
     if player not in replay.dealt_in:
         return "they are not dealt in"
     if player not in replay.live:
-        return f"they fold on {replay.game.streets[replay.last_street[player]]} street"
+        return f"they fold on {replay.game.street_name(replay.last_street[player])} street"
     shows = "show" if player in ending.shown else "do not show"
     return f"they stay in, {shows}, and are paid {replay.money(replay.won[player])}"
 
@@ -153,7 +156,7 @@ def check_asides(replay: Replay, ending: Ending, asides: list[Aside]) -> None:
 
 def _check_opener(replay: Replay, aside: Aside, opens: Opens) -> None:
     player, name, board = opens.player, replay.name(opens.player), replay.boards[opens.player]
-    if opens.highest not in (None, replay.game.lowball) and not aside.street:
+    if opens.highest not in (None, replay.game.lowball) and aside.street == FIRST_STREET:
         said = "highest" if opens.highest else "lowest"
         message = f"{name} is named for the {said} card, which does not bring in at this game"
         replay.report("record/summary-differs", aside.line, message, "warning")
@@ -187,7 +190,8 @@ def _check_table(replay: Replay, ending: Ending, aside: Aside, recap: TableRecap
     if recap.no_low and all(lows := [_shown_lows(replay, ending, pot) for pot in replay.pots]):
         differs("cards", f"no low is said to qualify, but {replay.name(lows[0][0])} has one")
     if recap.open_pair:
-        boards = (replay.boards[p][:2] for p in replay.dealt_in if replay.last_street[p])
+        reached = (p for p in replay.dealt_in if replay.last_street[p] >= OPEN_PAIR_STREET)
+        boards = (replay.boards[p][:2] for p in reached)
         if not any(len(board) < 2 or HIDDEN in board or shows_pair(board) for board in boards):
             differs("cards", "an open pair is announced, but no board shows one")
 

@@ -68,7 +68,7 @@ class Replay:
     # How many steps had been taken when each finding was made.
     _found_after: dict[Finding, int] = field(default_factory=dict)
     _values: dict[tuple[object, ...], int] = field(default_factory=dict)
-    # For each street, whose card or board names the first to act, if that can be told.
+    # For each street in turn, whose card or board names the first to act, if that can be told.
     leaders: list[int | None] = field(default_factory=list)
     pots: list[Pot] = field(default_factory=list)
     rake: Money = 0
@@ -120,7 +120,7 @@ class Replay:
         cards = self.cards[player]
         if self.community is not None:
             cards = [*cards, self.community]
-        whole = len(cards) == self.game.cards_by(len(self.game.streets) - 1)
+        whole = len(cards) == self.game.cards_by(self.game.last_street)
         return cards if whole and HIDDEN not in cards else None
 
     def value(self, cards: Sequence[Card], ranking: Ranking) -> int:

@@ -5,6 +5,7 @@ from histools.model import Act
 from histools.money import Money
 from histools.referee.result import Replay
 from histools.rules.betting import Round
+from histools.rules.games import OPEN_PAIR_STREET
 from histools.text import counted, listed
 
 
@@ -101,10 +102,10 @@ def _wrong_bet(
         due = f"at least {due}"
     message = (
         f"{replay.name(player)} {verb} {replay.money(total)}, but on "
-        f"{replay.game.streets[street]} street {'the raise is to' if round_.high else 'the bet is'}"
-        f" {due}"
+        f"{replay.game.street_name(street)} street "
+        f"{'the raise is to' if round_.high else 'the bet is'} {due}"
     )
-    if street == 1 and not stakes.no_limit:
+    if street == OPEN_PAIR_STREET and not stakes.no_limit:
         if round_.sizes == (stakes.big,):
             message += ", since the big bet has been used"
         elif total == round_.level + stakes.big:

@@ -6,18 +6,18 @@ from histools.model import Act, Ante, Award, Muck, Show, Stakes
 from histools.money import Money
 from histools.referee.result import Replay, Step
 from histools.rules.betting import Round
-from histools.rules.games import LAST_BOARD_STREET
+from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 from histools.rules.houses import HOUSES
 from histools.rules.opening import leads_for_low
 
 # Stands until the first street. Nobody is in it, so it is over and never changes.
-_NO_ROUND = Round(0, Stakes(), HOUSES["classic"], [], [])
+_NO_ROUND = Round(FIRST_STREET, Stakes(), HOUSES["classic"], [], [])
 
 
 class HandState:
     """After a fault, play goes on as the history has it, without reporting its consequences."""
 
-    def __init__(self, replay: Replay, dealt: list[dict[int, int]]) -> None:
+    def __init__(self, replay: Replay, dealt: dict[int, dict[int, int]]) -> None:
         self.replay = replay
         self.hand = hand = replay.hand
         self.dealt = dealt
@@ -29,8 +29,8 @@ class HandState:
             self.live[:] = [player for player in self.live if player not in hand.sat_out]
         self.starters = len(self.live)
         self.rows = replay.step_rows
-        replay.last_street = [0] * len(hand.seats)
-        self.street = -1
+        replay.last_street = [FIRST_STREET] * len(hand.seats)
+        self.street = FIRST_STREET - 1
         self.round = _NO_ROUND
         # Who acted first on this street.
         self.opener: int | None = None
@@ -79,13 +79,13 @@ class HandState:
 
     def is_in_mid_deal(self) -> bool:
         """Whether the history stops, as it may, before all have this street's cards."""
-        if not self.hand.may_stop_early or self.street + 1 < len(self.dealt):
+        if not self.hand.may_stop_early or self.street + 1 in self.dealt:
             return False
         is_shared = self.street > LAST_BOARD_STREET and self.replay.community is not None
         acts = sum(type(event) is Act for _, event in self.hand.events)
         is_unplayed = all(row[1] < self.street for row in self.rows) and len(self.rows) == acts
         is_unshown = not any(type(event) is Show for _, event in self.hand.events[-1:])
-        is_dealt = is_shared or all(player in self.dealt[-1] for player in self.live)
+        is_dealt = is_shared or all(player in self.dealt[self.street] for player in self.live)
         return is_unplayed and is_unshown and not is_dealt
 
     def turn_of(self, player: int) -> Step:
@@ -106,7 +106,7 @@ class HandState:
             bettor=None if bettor is None else self.numbers[bettor],
             live=len(self.live),
             behind=len(round_.waiting) - 1,
-            forced=not (round_.high or self.street),
+            forced=self.street == FIRST_STREET and not round_.high,
             can_raise=round_.may_raise(player),
             trails=None if bettor is None else self.trails(player, bettor),
         )
@@ -124,11 +124,14 @@ class HandState:
         acts = [(line, event) for line, event in self.hand.events if type(event) is Act]
         return next((n for n, act in acts[len(self.rows) :] if act.player == player), None)
 
+    def is_dealt_after(self, player: int, street: int) -> bool:
+        return any(later > street and player in dealt for later, dealt in self.dealt.items())
+
     def plays_on(self, player: int) -> bool:
         """Whether the rest of the history treats the player as still in the hand."""
         ending = (event for _, event in self.hand.events if isinstance(event, Show | Muck | Award))
         return (
             self.next_action(player) is not None
-            or any(player in dealt for dealt in self.dealt[self.street + 1 :])
+            or self.is_dealt_after(player, self.street)
             or any(event.player == player for event in ending)
         )

@@ -12,7 +12,7 @@ def stops_in_play(state: HandState, ending: Ending) -> bool:
     replay, round_ = state.replay, state.round
     if not state.hand.may_stop_early or len(replay.live) < 2:
         return False
-    has_streets_left = state.street < len(replay.game.streets) - 1
+    has_streets_left = state.street < replay.game.last_street
     if round_.is_over() and len(round_.active) < 2:
         return has_streets_left
     return not ending.turns and (has_streets_left or not round_.is_over())
@@ -25,7 +25,7 @@ def stops_at_showdown(replay: Replay, ending: Ending) -> bool:
 
 def stop_in_play(state: HandState, ending: Ending) -> None:
     replay, round_ = state.replay, state.round
-    street = replay.game.streets[state.street]
+    street = replay.game.street_name(state.street)
     if state.is_in_mid_deal():
         where = f"while {street} street is dealt"
     elif round_.is_over():

@@ -6,7 +6,7 @@ from histools.model import Street
 from histools.referee import turns
 from histools.referee.state import HandState
 from histools.rules.betting import Round
-from histools.rules.games import LAST_BOARD_STREET, community_card, up_cards_by
+from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, community_card, up_cards_by
 from histools.rules.opening import best_boards, board_value, has_open_pair, worst_door
 from histools.text import listed
 
@@ -18,8 +18,8 @@ def begin_street(state: HandState, line: int, event: Street) -> None:
     state.street = street = event.number
     if list(state.dealt[street]) != live:
         _check_who_is_dealt(state, line)
-    if len(live) < 2 and street and not state.doubted:
-        name = replay.game.streets[street]
+    if len(live) < 2 and street > FIRST_STREET and not state.doubted:
+        name = replay.game.street_name(street)
         replay.report("cards/wrong-streets", line, f"{name} street is dealt to a finished hand")
         state.doubted.update(replay.dealt_in)
     if street > LAST_BOARD_STREET or event.community is not None:
@@ -43,7 +43,7 @@ def begin_street(state: HandState, line: int, event: Street) -> None:
     replay.leaders.append(leader if len(state.boards) == len(live) else None)
     state.round.start_at(leader)
     if len(state.round.active) < 2 <= len(live) and replay.all_in_street is None:
-        replay.all_in_street = max(street - 1, 0)
+        replay.all_in_street = max(street - 1, FIRST_STREET)
     state.opener = None
     state.order_sound = state.amounts_sound = state.raises_sound = True
 
@@ -57,7 +57,7 @@ def end_round(state: HandState, line: int) -> None:
     excused = not (state.amounts_sound and state.raises_sound) and has_error(state.replay.findings)
     if missing and not excused:
         names = listed(map(state.replay.name, missing))
-        street = state.replay.game.streets[state.street]
+        street = state.replay.game.street_name(state.street)
         message = f"{street} street ends with {names} still to act"
         state.order_fault("turn-order/missing-action", line, message)
     state.order_sound = False
@@ -81,11 +81,11 @@ def _rank_boards(state: HandState) -> None:
         board = dealt[player][:size]
         if len(board) == size and HIDDEN not in board:
             boards[player] = board
-            if street:
+            if street > FIRST_STREET:
                 values[player] = board_value(game, board)
     if not boards:
         state.leaders = []
-    elif street:
+    elif street > FIRST_STREET:
         state.leaders = best_boards(replay.game, replay.house, boards, values)
     else:
         state.leaders = [worst_door(replay.game, boards)]
@@ -93,7 +93,7 @@ def _rank_boards(state: HandState) -> None:
 
 def _check_who_is_dealt(state: HandState, line: int) -> None:
     replay, dealt = state.replay, state.dealt[state.street]
-    street = replay.game.streets[state.street]
+    street = replay.game.street_name(state.street)
     for player, deal_line in dealt.items():
         if player in state.live:
             continue
@@ -126,19 +126,20 @@ def _check_unlisted_cards(state: HandState, line: int) -> None:
     if len(state.live) < 2 or (is_last and replay.community is not None):
         return
     if not state.hand.records_boards:
-        listed_for = set().union(*state.dealt)
+        listed_for = set().union(*state.dealt.values())
     else:
         listed_for = replay.holes_dealt if dealt.keys() <= replay.holes_dealt else set(state.live)
     for player in state.live:
         if player in listed_for and player not in dealt and player not in state.doubted:
-            street = replay.game.streets[state.street]
+            street = replay.game.street_name(state.street)
             message = f"the history lacks {replay.name(player)}'s card on {street} street"
             replay.report("cards/wrong-count", line, message, "warning")
 
 
 def _check_community(state: HandState, line: int, card: Card | None) -> None:
     replay, live = state.replay, state.live
-    dealt = replay.game.cards_by(0) * state.starters + sum(replay.last_street)
+    later_cards = sum(street - FIRST_STREET for street in replay.last_street)
+    dealt = replay.game.cards_by(FIRST_STREET) * state.starters + later_cards
     required, permitted = community_card(dealt, len(live))
     if card is None and not required:
         return

@@ -4,6 +4,7 @@ from histools.cards import spell
 from histools.findings import Finding, Severity
 from histools.model import Act
 from histools.referee.state import HandState
+from histools.rules.games import FIRST_STREET
 from histools.rules.opening import clockwise
 
 
@@ -26,8 +27,9 @@ def check_opener(state: HandState, line: int, act: Act) -> None:
         _wrong_opener(state, line, player, leaders[0])
         return
     elif replay.cards_sound:
-        code = "turn-order/unverified" if state.street else "bring-in/unverified"
-        what = "who opens and the open pair" if state.street else "who brings in"
+        is_first = state.street == FIRST_STREET
+        code = "bring-in/unverified" if is_first else "turn-order/unverified"
+        what = "who brings in" if is_first else "who opens and the open pair"
         replay.note_once(code, line, f"up-cards are missing, so {what} cannot be checked")
     if round_.waiting[0] != player:
         round_.start_at(player)
@@ -38,7 +40,7 @@ def _is_outranked(state: HandState, player: int) -> bool:
     nobody_all_in = len(state.round.active) == len(state.live)
     if player not in state.boards or player in state.leaders or not nobody_all_in:
         return False
-    return state.street == 0 or state.values[player] < state.values[state.leaders[0]]
+    return state.street == FIRST_STREET or state.values[player] < state.values[state.leaders[0]]
 
 
 def _wrong_opener(state: HandState, line: int, player: int, rightful: int) -> None:
@@ -47,7 +49,7 @@ def _wrong_opener(state: HandState, line: int, player: int, rightful: int) -> No
     if state.doubted & {player, rightful, leader}:
         return
     severity: Severity = "error"
-    if state.street == 0:
+    if state.street == FIRST_STREET:
         code, does = "bring-in/wrong-player", "brings in"
         reason = f"the {'highest' if replay.game.lowball else 'lowest'} card"
     else:
@@ -119,6 +121,6 @@ def readmit(state: HandState, line: int, player: int) -> None:
     state.doubted.add(player)
     state.order_sound = False
     state.doubt_amounts()
-    if any(player in dealt for dealt in state.dealt[state.replay.last_street[player] + 1 :]):
+    if state.is_dealt_after(player, state.replay.last_street[player]):
         state.live.append(player)
         state.live.sort()

@@ -24,11 +24,9 @@ class Choices:
         self._setup, self.street = setup, street
         game, house, live = setup.rules, setup.house, list(boards)
         known = {player: board for player, board in boards.items() if HIDDEN not in board}
-        paired = has_open_pair(game, house, street - FIRST_STREET, known.values(), len(live))
+        paired = has_open_pair(game, house, street, known.values(), len(live))
         dealt_in = len(setup.stacks) - len(setup.sat_out)
-        self._round = Round(
-            street - FIRST_STREET, setup.stakes, house, stacks, live, paired, dealt_in
-        )
+        self._round = Round(street, setup.stakes, house, stacks, live, paired, dealt_in)
         active = self._round.active
         # A board that is not known might be the one that leads.
         leaders = [*self._leaders(known), *(player for player in live if player not in known)]

@@ -8,11 +8,12 @@ from histools.cards import DECK, HIDDEN, Card, Cards, ace_low_rank, spell
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 
-# Tables and users number the betting rounds from third street on; the replay, from 0.
+# Streets are numbered as in the seven-card games. So are Five-card Stud's, whatever their names.
 FIRST_STREET = 3
 LAST_STREET = 7
 # The last face-up card is dealt on this street in every game.
-LAST_BOARD_STREET = 3
+LAST_BOARD_STREET = 6
+OPEN_PAIR_STREET = 4
 
 _ACE_HIGH_ORDER = tuple(DECK)
 _ACE_LOW_ORDER = tuple(ace_low_rank(card) * 4 + (card & 3) for card in DECK)
@@ -22,8 +23,8 @@ _ACE_LOW_ORDER = tuple(ace_low_rank(card) * 4 + (card & 3) for card in DECK)
 class Game:
     # One ranking for each part of the pot. The first also ranks the boards.
     rankings: tuple[Ranking, ...]
-    streets: tuple[str, ...] = ("3rd", "4th", "5th", "6th", "7th")
     hole_cards: int = 2
+    last_street: int = LAST_STREET
     lowball: bool = False
     # Each card's place when single cards are compared, by rank and then suit.
     card_order: tuple[int, ...] = _ACE_HIGH_ORDER
@@ -32,13 +33,14 @@ class Game:
     # What ``opening.board_value`` remembers, by the ranks of a board.
     board_values: dict[int, int] = field(default_factory=dict, compare=False, repr=False)
 
-    @property
-    def last_street(self) -> int:
-        return FIRST_STREET + len(self.streets) - 1
+    def street_name(self, street: int) -> str:
+        """As in ``4th``: a street is called after the number of cards that are held on it."""
+        cards = self.cards_by(street)
+        return {2: "2nd", 3: "3rd"}.get(cards, f"{cards}th")
 
     def cards_by(self, street: int) -> int:
         """How many cards each player holds on this street."""
-        return self.hole_cards + 1 + street
+        return self.hole_cards + 1 + street - FIRST_STREET
 
     def is_face_down(self, position: int) -> bool:
         return not self.hole_cards <= position < self.cards_by(LAST_BOARD_STREET)
@@ -54,7 +56,7 @@ class Game:
 
 
 def up_cards_by(street: int) -> int:
-    return street + 1 if street < LAST_BOARD_STREET else LAST_BOARD_STREET + 1
+    return (street if street < LAST_BOARD_STREET else LAST_BOARD_STREET) + 1 - FIRST_STREET
 
 
 def community_card(cards_dealt: int, live: int) -> tuple[bool, bool]:
@@ -68,7 +70,7 @@ GAMES = {
     "stud8": Game((ranking.high, ranking.eight_or_better)),
     "razz": Game((ranking.ace_to_five,), lowball=True, card_order=_ACE_LOW_ORDER),
     "razz27": Game((ranking.deuce_to_seven,), lowball=True),
-    "stud5": Game((ranking.high,), streets=("2nd", "3rd", "4th", "5th"), hole_cards=1),
+    "stud5": Game((ranking.high,), hole_cards=1, last_street=LAST_BOARD_STREET),
 }
 # Where a player thinks of the ace as the lowest card.
 ACE_LOW_GAMES = ("razz", "stud8")

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from histools.cards import HIDDEN, Card, Cards
 from histools.model import Stakes
 from histools.money import Money
-from histools.rules.games import FIRST_STREET, GAMES, LAST_STREET, Game, community_card
+from histools.rules.games import GAMES, LAST_STREET, Game, community_card
 from histools.rules.houses import House
 from histools.rules.pots import NO_RAKE, Rake
 
@@ -143,7 +143,7 @@ class Observation(NamedTuple):
     def shown(self, player: int) -> Cards:
         """The hand of a player who is still in, as others see it, with HIDDEN for down cards."""
         game, board = self.setup.rules, self.boards[player]
-        count = game.cards_by(self.street - FIRST_STREET) - (self.community is not None)
+        count = game.cards_by(self.street) - (self.community is not None)
         return (*game.as_rivals_see(board), *[HIDDEN] * count)[:count]
 
     @property
@@ -186,5 +186,5 @@ class Observation(NamedTuple):
         live = len(self.live)
         folds = [move.street for move in self.moves if move.kind == "fold"]
         streets = [*folds, *[LAST_STREET - 1] * live]
-        dealt = sum(self.setup.rules.cards_by(street - FIRST_STREET) for street in streets)
+        dealt = sum(self.setup.rules.cards_by(street) for street in streets)
         return community_card(dealt, live)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from histools.cards import DECK, LOW_RANKS, RANK_COUNTER, Card, ace_low_rank
 from histools.money import Money
 from histools.rules import ranking
-from histools.rules.games import Game
+from histools.rules.games import OPEN_PAIR_STREET, Game
 from histools.rules.houses import House
 
 Boards = Mapping[int, Sequence[Card]]
@@ -90,7 +90,7 @@ def has_open_pair(
     game: Game, house: House, street: int, boards: Collection[Sequence[Card]], live: int
 ) -> bool:
     """Whether the big bet may be used early. A board that is not known might hold a pair."""
-    if street != 1 or not (game.open_pair and house.open_pair):
+    if street != OPEN_PAIR_STREET or not (game.open_pair and house.open_pair):
         return False
     return len(boards) < live or any(map(shows_pair, boards))
 

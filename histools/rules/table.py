@@ -175,7 +175,7 @@ class Table:
         self._choices: Choices | None = None
         self._due = self.live
         if street == FIRST_STREET:
-            count = self.setup.rules.cards_by(0)
+            count = self.setup.rules.cards_by(FIRST_STREET)
             self._due = tuple(player for player in self.live for _ in range(count))
         elif street == LAST_STREET and community_card(sum(map(len, self.cards)), len(self.live))[0]:
             self._due = (EVERYONE,)

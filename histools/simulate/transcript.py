@@ -89,13 +89,11 @@ class _Writer:
             yield f"*** RIVER *** [{spell([table.community])}]"
             return
         is_down = street == LAST_STREET
-        yield (
-            "*** RIVER ***" if is_down else f"*** {game.streets[street - FIRST_STREET]} STREET ***"
-        )
+        yield ("*** RIVER ***" if is_down else f"*** {game.street_name(street)} STREET ***")
         for player in live:
             is_hero = self.names[player] == self.heading.hero
             if is_hero or not is_down:
-                cards = table.cards[player][: game.cards_by(street - FIRST_STREET)]
+                cards = table.cards[player][: game.cards_by(street)]
                 *old, new = cards if is_hero else cards[game.hole_cards :]
                 parts = [[*old, new]] if street == FIRST_STREET else [old, [new]]
                 yield f"Dealt to {self.names[player]} " + " ".join(f"[{spell(p)}]" for p in parts)
@@ -104,7 +102,7 @@ class _Writer:
         house, high = self.setup.house, 0
         moves = [move for move in self.table.moves if move.street == street]
         boards = [self.table.board(player) for player in live]
-        if moves and has_open_pair(self.game, house, street - FIRST_STREET, boards, len(live)):
+        if moves and has_open_pair(self.game, house, street, boards, len(live)):
             yield "Pair on board - a double bet is allowed"
         for move, following in zip(moves, [*moves[1:], None], strict=False):
             yield self._puts(move.player, move.added, _words(move, high))
@@ -156,7 +154,7 @@ class _Writer:
 
     def _outcome(self, player: int) -> str:
         if fold := self.folds.get(player):
-            name = self.game.streets[fold.street - FIRST_STREET]
+            name = self.game.street_name(fold.street)
             where = "River" if fold.street == LAST_STREET else f"{name} Street"
             unbet = fold.street == FIRST_STREET and not fold.wager
             return f"folded on the {where}" + " (didn't bet)" * unbet

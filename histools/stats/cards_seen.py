@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 from histools.cards import ACE, HIDDEN, LOW_RANKS, RANKS
 from histools.odds.values import BITS, CARDS, CardSets, cards_in
 from histools.rules import ranking
-from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
+from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, LAST_STREET, up_cards_by
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low, card_matrix
 
 # A row for each holding, in dealing order. A card that is unknown or not dealt is HIDDEN.
 CardRows = NDArray[np.int8]
 
 _UP_CARDS = up_cards_by(LAST_BOARD_STREET)
-_UP_CARDS_BY = np.array([up_cards_by(street) for street in range(CARDS)])
+_UP_CARDS_BY = np.array([up_cards_by(street) for street in range(LAST_STREET + 1)])
 _LOWS = sum(1 << (ACE + step) % len(RANKS) for step in range(LOW_RANKS))
 
 
@@ -181,7 +181,7 @@ class CardsSeen:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self.boards = _cards(*facts.board)
-        self.up_cards_so_far: Ints = _UP_CARDS_BY[facts.street - FIRST_STREET]
+        self.up_cards_so_far: Ints = _UP_CARDS_BY[facts.street]
 
     @cached_property
     def _hole_cards(self) -> Ints:

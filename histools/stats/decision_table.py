@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, up_cards_by
+from histools.rules.games import GAMES, LAST_BOARD_STREET, up_cards_by
 from histools.stats.cards_seen import CardsSeen
 from histools.stats.facts import Facts
 
@@ -36,7 +36,7 @@ def _down_cards(facts: Facts) -> Any:
         " ".join(
             card for at, card in enumerate(held[: game.cards_by(street)]) if game.is_face_down(at)
         )
-        for held, game, street in zip(cards, games, facts.street - FIRST_STREET, strict=True)
+        for held, game, street in zip(cards, games, facts.street, strict=True)
     ]
 
 

@@ -12,7 +12,6 @@ from histools.odds.range_words import ranges_in_words
 from histools.query.view import View
 from histools.referee.result import Replay
 from histools.referee.wording import player_named
-from histools.rules.games import FIRST_STREET
 from histools.rules.pots import Rake
 from histools.study.background import Background, RakeGroup
 from histools.study.odds_lines import Line, Narrator
@@ -79,7 +78,7 @@ def hand_odds(
 def _told(decision: Decision, narrator: Narrator) -> DecisionOdds:
     return DecisionOdds(
         player=decision.player,
-        street=FIRST_STREET + narrator.steps[decision.step].street,
+        street=narrator.steps[decision.step].street,
         price=decision.price,
         odds=decision.odds,
         brief=narrator.brief(decision.price),

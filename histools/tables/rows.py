@@ -11,7 +11,6 @@ from histools.cards import DECK, HIDDEN, NAMES, Card, spell
 from histools.findings import WITHOUT_RESULT
 from histools.model import Hand
 from histools.referee.result import Replay
-from histools.rules.games import FIRST_STREET
 from histools.tables.readings import Entry, Reading
 from histools.tables.schema import ACTIONS, SCHEMAS, Tables, from_rows
 
@@ -99,12 +98,11 @@ class _Rows:
             self.of["announcements"].append((key, *announcement))
 
     def tables(self) -> Tables:
-        # A step is a row of the actions but for its first two columns, and counts streets from 0.
+        # A step is a row of the actions but for its first two columns.
         schemas = SCHEMAS | {"actions": pa.schema(list(ACTIONS)[2:])}
         tables = {name: from_rows(rows, schemas[name]) for name, rows in self.of.items()}
         steps = tables["actions"]
         columns = dict(zip(steps.column_names, steps.columns, strict=True))
-        columns["street"] = steps["street"].to_numpy() + FIRST_STREET
         counts = np.array(self._step_counts, np.int64)
         columns["hand_key"] = np.array(self._keys, np.int64).repeat(counts)
         columns["number"] = np.arange(len(steps)) + 1 - (counts.cumsum() - counts).repeat(counts)
@@ -175,7 +173,7 @@ def _hand_row(key: int, replay: Replay, boards: list[str]) -> Row:
         replay.pot if read else None,
         replay.rake if read else None,
         replay.rake_inferred,
-        None if replay.all_in_street is None else replay.all_in_street + FIRST_STREET,
+        replay.all_in_street,
         None if replay.community is None else NAMES[replay.community],
         replay.house.name,
         hand.file,
@@ -213,7 +211,7 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
                 put_in,
                 won,
                 won - put_in,
-                replay.last_street[player] + FIRST_STREET,
+                replay.last_street[player],
                 showdown,
                 high,
                 low,

@@ -417,8 +417,8 @@ def in_words(replay, number):
     for _, event in hand.events:
         if isinstance(event, Street) and event.community is not None:
             lines.append(f"Community card {spell([event.community])}")
-        elif isinstance(event, Street) and event.number < 4:
-            boards = [(names[p], replay.boards[p][event.number :][:1]) for p in names]
+        elif isinstance(event, Street) and event.number < 7:
+            boards = [(names[p], replay.boards[p][event.number - 3 :][:1]) for p in names]
             lines.append(", ".join(f"{name} {spell(card)}" for name, card in boards if card))
         elif isinstance(event, Act):
             step = next(steps)
@@ -426,7 +426,7 @@ def in_words(replay, number):
             is_odd |= step.added == step.stack or bool(
                 step.wager % stakes.bet_on(step.street) and step.bettor
             )
-            is_big = step.street == 1 and step.action in ("bet", "raise")
+            is_big = step.street == 4 and step.action in ("bet", "raise")
             if step.action == "bring-in" or (step.added and step.action == "call" and is_odd):
                 words += f" {plain(step.added)}"
             elif event.verb == "bet" and (is_odd or is_big):

@@ -78,7 +78,7 @@ def test_a_typed_hand_may_stop_at_a_turn():
     result = replayed(f"{HEADING}Hand 1\n{THIRD}Ann Kd, Bob 7h\nAnn bets")
     assert (result.verdict, codes(result, "warning")) == ("unfinished", ["record/unfinished"])
     turn = result.turn
-    assert (turn.seat, turn.street, turn.to_call, turn.pot) == (2, 1, 500, 1800)
+    assert (turn.seat, turn.street, turn.to_call, turn.pot) == (2, 4, 500, 1800)
 
 
 def test_a_sites_own_hand_that_stops_is_cut_short():

@@ -26,7 +26,7 @@ class Moment:
 
     def steps(self, street=None):
         own = (step for step in self.replay.steps if step.seat == self.numbers[self.player])
-        return [step for step in own if street in (None, step.street + 3)]
+        return [step for step in own if street in (None, step.street)]
 
     def value(self, letter):
         low = self.replay.hand.game in ("razz", "stud8")
@@ -34,7 +34,7 @@ class Moment:
 
     def board(self, player):
         """The ranks of the up-cards so far, if they are all known."""
-        size = min(self.step.street, 3) + 1 if self.step else 1
+        size = min(self.step.street, 6) - 2 if self.step else 1
         cards = self.replay.boards[player][:size]
         return [NAMES[c][0] for c in cards] if len(cards) == size and HIDDEN not in cards else None
 
@@ -42,14 +42,14 @@ class Moment:
         return None if self.step.bettor is None else self.numbers.index(self.step.bettor)
 
     def held(self):
-        count = self.step.street + 3 if self.step else 3
+        count = self.step.street if self.step else 3
         cards = [*self.replay.cards[self.player], self.replay.community][:count]
         is_known = len(cards) == count and HIDDEN not in cards and None not in cards
         in_order = self.player not in self.replay.shuffled or count == 7
         return [NAMES[card] for card in cards] if is_known and in_order else None
 
     def exposed(self):
-        size = min(self.step.street, 3) + 1
+        size = min(self.step.street, 6) - 2
         boards = (b[:size] for p, b in enumerate(self.replay.boards) if p != self.player)
         return [NAMES[card] for board in boards for card in board if card != HIDDEN]
 
@@ -81,7 +81,7 @@ def bettors(moment):
 
 
 def previous(moment):
-    steps = moment.steps(moment.step.street + 3)
+    steps = moment.steps(moment.step.street)
     return ["none", *(step.action for step in steps)][steps.index(moment.step)]
 
 
@@ -91,7 +91,7 @@ LINES = ["fold", "call", "check-call", "check-fold", "bet", "call-call", "bring-
 OF_THE_HAND = {
     "game": (["stud", "stud8", "razz"], lambda m: m.replay.hand.game),
     "dealt_in": (range(2, 9), lambda m: len(m.replay.dealt_in)),
-    "last_street": (range(3, 8), lambda m: m.replay.last_street[m.player] + 3),
+    "last_street": (range(3, 8), lambda m: m.replay.last_street[m.player]),
     "showdown": (bool, lambda m: len(m.replay.live) > 1 and m.player in m.replay.live),
     "net_bb": ([-3, -0.5, 0, 2], lambda m: m.replay.net(m.player) / m.replay.hand.stakes.big),
     "stack_bb": ([5, 20], lambda m: m.replay.hand.seats[m.player].stack / m.replay.hand.stakes.big),
@@ -102,7 +102,7 @@ OF_THE_HAND = {
 OF_THE_ACTION = {
     "action": (ACTIONS, lambda m: m.step.action),
     "previous": (["none", *ACTIONS], previous),
-    "line": (LINES, lambda m: "-".join(s.action for s in m.steps(m.step.street + 3))),
+    "line": (LINES, lambda m: "-".join(s.action for s in m.steps(m.step.street))),
     "bets": (range(4), lambda m: m.step.bets),
     "live": (range(2, 6), lambda m: m.step.live),
     "facing": (bool, lambda m: m.step.bettor is not None and m.step.to_call > 0),

@@ -45,13 +45,13 @@ claims = st.builds(
     model.Claim, st.sampled_from([None, "pair", "straight"]), ranks, ranks, ranks, cards, cards
 )
 events = st.one_of(
-    st.builds(model.Recap, player, net=money, folded_on=st.integers(-1, 6), claim=claims),
+    st.builds(model.Recap, player, net=money, folded_on=st.integers(2, 9), claim=claims),
     st.builds(model.Award, player, money, claims, st.just("low"), st.booleans()),
     st.builds(model.Opens, player, st.integers(0, 52), st.booleans()),
     st.builds(model.TableRecap, money, money, player, player, cards, st.booleans(), st.booleans()),
     st.builds(model.Recap, player, outcomes=st.just(("sat out",)), halves=st.just(("low",))),
     st.builds(model.Ante, player, money, st.booleans()),
-    st.builds(model.Street, st.integers(-1, 6), st.none() | st.integers(0, 52)),
+    st.builds(model.Street, st.integers(2, 9), st.none() | st.integers(0, 52)),
     st.builds(model.Act, player, verbs, st.none() | money, st.booleans(), st.none() | money),
     *(st.builds(kind, player, cards) for kind in (model.Deal, model.Show, model.Muck, model.Recap)),
     *(st.builds(kind, player, money) for kind in (model.Return, model.Award)),

@@ -32,13 +32,13 @@ def their_state(table):
     stakes, low = setup.stakes, game.lowball
     deals = [(False,) * game.hole_cards + (True,), (True,), (True,), (True,), (False,)]
     streets = []
-    for number, deal in enumerate(deals[: len(game.streets)]):
-        shared = number == 4 and table.community is not None
-        if number:
+    for number, deal in enumerate(deals[: game.last_street - 2], 3):
+        shared = number == 7 and table.community is not None
+        if number > 3:
             opening = Opening.LOW_HAND if low else Opening.HIGH_HAND
         else:
             opening = Opening.HIGH_CARD if low else Opening.LOW_CARD
-        bet = stakes.small if number < 2 else stakes.big
+        bet = stakes.small if number < 5 else stakes.big
         streets.append(Street(False, () if shared else deal, int(shared), False, opening, bet, 4))
     return pokerkit.State(
         tuple(set(Automation) - {Automation.HOLE_DEALING, Automation.BOARD_DEALING}),

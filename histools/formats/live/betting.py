@@ -6,6 +6,7 @@ from histools.formats.wagers import Wagers
 from histools.model import UNKNOWN_STACK, Act, Ante, Hand, Street
 from histools.money import Money, pretty
 from histools.rules.betting import Round
+from histools.rules.games import FIRST_STREET, OPEN_PAIR_STREET
 from histools.rules.houses import HOUSES
 
 HOUSE = HOUSES["live"]
@@ -30,7 +31,8 @@ class Betting:
         street = self.wagers.street
         stacks = [self.wagers.left(player) for player in range(len(self._hand.seats))]
         # Whether a pair is showing, and so allows the big bet, is for the referee to say.
-        return Round(street, self._hand.stakes, HOUSE, stacks, self.live, open_pair=street == 1)
+        open_pair = street == OPEN_PAIR_STREET
+        return Round(street, self._hand.stakes, HOUSE, stacks, self.live, open_pair)
 
     def begin_street(self, number: int) -> None:
         self.wagers.follow(Street(number))
@@ -46,7 +48,7 @@ class Betting:
         return bool(self.actors) and self.round.is_over()
 
     def ante(self, player: int, clause: Clause) -> None:
-        if self.wagers.street or self.actors:
+        if self.wagers.street > FIRST_STREET or self.actors:
             raise MistakeError(clause.start, "the antes come before the betting")
         typed, is_all_in = values.amount_in(clause), bool(clause.one("ALL_IN"))
         amount = self.antes[player].amount if typed is None else typed
@@ -105,7 +107,7 @@ class Betting:
         """Two words stand for one action or another, by what has gone before."""
         wagers = self.wagers
         if clause.kind == "opens":
-            return "bets" if wagers.street or wagers.high else "brings_in"
+            return "bets" if wagers.street > FIRST_STREET or wagers.high else "brings_in"
         if clause.kind == "passes":
             if wagers.on_street[player] >= wagers.high:
                 cause = "with no bet to answer, a pass has two meanings. Write 'checks' or 'folds'."
@@ -119,7 +121,8 @@ class Betting:
             return Act(player, "fold" if kind == "folds" else "check")
         wager, high = wagers.on_street[player], wagers.high
         total, all_in = self._total(player, clause._replace(kind=kind)), bool(clause.one("ALL_IN"))
-        is_forced = not (wagers.street or high) and total <= (self._hand.stakes.bring_in or 0)
+        is_unopened = wagers.street == FIRST_STREET and not high
+        is_forced = is_unopened and total <= (self._hand.stakes.bring_in or 0)
         if kind == "brings_in" or (kind == "all_in" and is_forced):
             return Act(player, "bring-in", total, all_in)
         if kind == "calls" or (kind == "all_in" and total <= high):

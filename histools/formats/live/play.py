@@ -11,7 +11,7 @@ from histools.formats.live.payouts import Payouts
 from histools.formats.street_numbering import first_street_cards
 from histools.model import Act, Deal, Hand, Muck, Recap, Show, StatedPot, Street, TableRecap
 from histools.money import Money
-from histools.rules.games import GAMES
+from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET
 from histools.rules.opening import best_boards, board_value
 
 _ORDINALS = ("2nd se", "3rd th", "4th fo", "5th fi", "6th si", "7th sev")
@@ -35,7 +35,7 @@ class Play:
         self.payouts = Payouts(hand, self.betting, rake)
         self._line = self._rake_line = hand.line
         self._first_cards = first_street_cards(hand)
-        self._last_street = 3 if hand.game == "stud5" else 4
+        self._last_street = GAMES[hand.game or "stud"].last_street
         self._ante_lines = [hand.line] * len(hand.seats)
         self._streets = [_Street(hand.line)]
         self._holes: dict[int, Cards] = {}
@@ -92,12 +92,16 @@ class Play:
     def _begin_river_if_due(self) -> None:
         """The last card is face down, so no deal marks where its betting begins."""
         betting = self.betting
-        if self._street == self._last_street - 1 == 3 and betting.can_go_on and betting.is_answered:
+        if (
+            self._street == self._last_street - 1 == LAST_BOARD_STREET
+            and betting.can_go_on
+            and betting.is_answered
+        ):
             self._next_street()
 
     @property
     def _street(self) -> int:
-        return len(self._streets) - 1
+        return FIRST_STREET + len(self._streets) - 1
 
     def _add(self, event: Act | Show | Muck | TableRecap) -> None:
         self._streets[-1].play.append((self._line, event))
@@ -129,7 +133,7 @@ class Play:
         """Those who have yet to act, in turn."""
         round_ = self.betting.round
         if not self.betting.actors:
-            if not self._street or clause.kind != "checks":
+            if self._street == FIRST_STREET or clause.kind != "checks":
                 cause = "name who acts first, as in 'Ann bets, the others fold'"
                 raise MistakeError(clause.start, cause)
             round_.start_at(self._opener())
@@ -163,8 +167,10 @@ class Play:
 
     def _name_street(self, clause: Clause) -> None:
         text = clause.words[0].text.lower()
-        named = [n for n, words in enumerate(_ORDINALS, 2) if text.startswith((*words.split(),))]
-        number = named[-1] - self._first_cards if named else self._last_street
+        # A street is called after the cards that are held on it.
+        names = dict(enumerate(_ORDINALS, FIRST_STREET + 2 - self._first_cards))
+        named = [n for n, words in names.items() if text.startswith((*words.split(),))]
+        number = named[-1] if named else self._last_street
         current = self._streets[-1]
         if number == self._street and not self.betting.actors:
             current.line = current.line if current.deals else self._line
@@ -173,7 +179,7 @@ class Play:
             while self._street + 1 < min(number, self._last_street):
                 self._next_street()
         if number != self._street + 1 or number > self._last_street:
-            now = _ORDINALS[self._street + self._first_cards - 2][:3]
+            now = names[self._street][:3]
             raise MistakeError(clause.start, f"'{text}' cannot come next: this is {now} street")
         self._next_street()
 
@@ -183,7 +189,7 @@ class Play:
             if self._street == self._last_street:
                 raise MistakeError(clause.start, "the last card has been dealt already")
             self._next_street()
-        if not self._street and len(cards) not in (1, self._first_cards):
+        if self._street == FIRST_STREET and len(cards) not in (1, self._first_cards):
             name = self.hand.seats[player].name
             cause = f"give the up-card alone, or last of {self._first_cards}"
             raise MistakeError(clause.start, f"{cause}. For down cards, write '{name} holds'.")
@@ -209,10 +215,10 @@ class Play:
             if ante.amount
         ]
         shows: Drafts = []
-        for number, street in enumerate(self._streets):
+        for number, street in enumerate(self._streets, FIRST_STREET):
             drafts.append((street.line, Street(number, street.community)))
             for player, (line, cards) in sorted(street.deals.items()):
-                hole = () if number else self._holes.get(player, ())
+                hole = () if number > FIRST_STREET else self._holes.get(player, ())
                 drafts.append((line, Deal(player, cards if len(cards) > 1 else hole + cards)))
                 if hole and len(cards) > 1:
                     shows.append((line, Recap(player, (*hole, cards[-1]))))

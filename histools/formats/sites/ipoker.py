@@ -38,9 +38,9 @@ from histools.model import (
     Verb,
 )
 from histools.money import Money, parse_money
+from histools.rules.games import FIRST_STREET, GAMES, LAST_STREET
 
 _BRING_INS_PER_BET = 4
-_SEVENTH_STREET = 4
 _STREETS = (*(f"{n} Street" for n in ("Second", "Third", "Fourth", "Fifth", "Sixth")), "River")
 _VERBS: dict[str, Verb] = {
     "16": "bring-in",
@@ -125,7 +125,7 @@ def _read_rounds(hand: Hand, game: Element) -> Drafts:
         return players[element["player"]]
 
     drafts: Drafts = []
-    street = 0
+    street = FIRST_STREET
     leaving = set()
     for round_ in game.all("round"):
         if dealt := round_.all("cards"):
@@ -147,7 +147,9 @@ def _read_rounds(hand: Hand, game: Element) -> Drafts:
                 if element["type"] in _SITTING_OUT and not _sum(element):
                     leaving.add(players.get(element.get("player")))
                 elif element["type"] in _PLAYS:
-                    draft = _action(hand, element, player_of(element), bets, dealt=street > 0)
+                    draft = _action(
+                        hand, element, player_of(element), bets, dealt=street > FIRST_STREET
+                    )
                     drafts.append((element.line, draft))
                     if isinstance(draft, Act) and draft.verb == "bet":
                         bets.append(draft.amount or 0)
@@ -163,7 +165,7 @@ def _read_rounds(hand: Hand, game: Element) -> Drafts:
 
 def _check_street_names(hand: Hand, dealt: list[Element], street: int) -> None:
     names = _STREETS[:3] if hand.game == "stud5" else _STREETS[1:-1]
-    due = dict(enumerate(names)).get(street, _STREETS[-1])
+    due = dict(enumerate(names, FIRST_STREET)).get(street, _STREETS[-1])
     for element in dealt:
         said = element.get("type").replace("Seventh Street", "River")
         if said in _STREETS and said != due:
@@ -199,15 +201,15 @@ def _action(hand: Hand, element: Element, player: int, bets: list[Money], *, dea
 
 def _is_played_out(hand: Hand) -> bool:
     """Whether no further round could follow."""
-    live, streets = set(), 0
+    live, street = set(), FIRST_STREET
     for _, event in hand.events:
         if isinstance(event, Street):
-            streets += 1
+            street = event.number
         elif isinstance(event, Deal):
             live.add(event.player)
         elif isinstance(event, Act) and event.verb == "fold":
             live.discard(event.player)
-    return len(live) == 1 or streets > _SEVENTH_STREET - (hand.game == "stud5")
+    return len(live) == 1 or street >= GAMES[hand.game or "stud"].last_street
 
 
 def _restate_bets(hand: Hand, listed: list[Element], put_in: list[Money]) -> None:
@@ -234,14 +236,14 @@ def _hide_until_shown(hand: Hand, drafts: Drafts) -> Drafts:
     held: dict[int, list[Card]] = {}
     folded = {d.player for _, d in drafts if isinstance(d, Act) and d.verb == "fold"}
     result: Drafts = []
-    street = 0
+    street = FIRST_STREET
     for line, draft in drafts:
         if isinstance(draft, Street):
             street = draft.number
         elif isinstance(draft, Deal) and draft.cards:
             held.setdefault(draft.player, []).extend(draft.cards)
             if draft.player != hand.hero:
-                up = HIDDEN if street == _SEVENTH_STREET else draft.cards[-1]
+                up = HIDDEN if street == LAST_STREET else draft.cards[-1]
                 draft = Deal(draft.player, (HIDDEN,) * (len(draft.cards) - 1) + (up,))
         result.append((line, draft))
     contested = len(held.keys() - folded) > 1

@@ -32,6 +32,7 @@ from histools.model import (
     Verb,
 )
 from histools.money import Money, parse_money
+from histools.rules.games import FIRST_STREET
 
 _BRING_INS_PER_BET = 4
 _NOTICES = {
@@ -121,7 +122,7 @@ def _amount(element: Element) -> Money:
 
 def _read_round(hand: Hand, round_: Element, *, raises_add: bool) -> Drafts:
     name = round_.get("id")
-    street = [Street(STREETS.index(name))] if name in STREETS else []
+    street = [Street(FIRST_STREET + STREETS.index(name))] if name in STREETS else []
     drafts: Drafts = [(round_.line, begins) for begins in street]
     recaps: Drafts = []
     turned: dict[int, Cards] = {}
@@ -197,7 +198,7 @@ def _read_other_nets(hand: Hand, game: Element, rounds: list[Element]) -> None:
     for number, round_ in enumerate(rounds):
         # The blinds belong to the first round of betting.
         if number > 1:
-            drafts.append((round_.line, Street(0)))
+            drafts.append((round_.line, Street(FIRST_STREET)))
         for event in round_.all("event"):
             kind, amount = event["type"], _amount(event)
             if not amount and kind not in _VERBS:

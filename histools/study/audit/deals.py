@@ -69,8 +69,8 @@ def read_deals(facts: Facts, hands: Ints, players: Ints) -> Deals:
     )
     cards = np.column_stack([np.where(facts.seat("own")[:, None], holes[:, HOLES], HIDDEN), board])
     cards[facts.by_game(lambda game: GAMES[game].hole_cards) == 1, 1] = NOT_DEALT
-    reached = facts.seat("last_street")[:, None] - FIRST_STREET
-    cards[:, UP][np.arange(LAST_BOARD_STREET + 1) > reached] = NOT_DEALT
+    reached = facts.seat("last_street")[:, None]
+    cards[:, UP][np.arange(FIRST_STREET, LAST_BOARD_STREET + 1) > reached] = NOT_DEALT
 
     def by_place(values: Any, empty: Any, kind: Any) -> Any:
         grid = np.full((count, SEATS, *values.shape[1:]), empty, kind)

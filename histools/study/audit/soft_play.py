@@ -63,7 +63,7 @@ def read_chances(facts: Facts, hands: Ints, players: Ints) -> Chances:
     earlier = np.minimum(bets.cumcount().to_numpy(), _EARLIER_CHANCES - 1)[wanted]
     rows = rows[wanted]
 
-    facing, street = facts.bettor[rows] != NO_SEAT, facts.street[rows] - FIRST_STREET
+    facing, street = facts.bettor[rows] != NO_SEAT, facts.street[rows]
     position = np.select(
         [facts.action("bets")[rows] > 1, facing],
         [4, 2 + facts.trails[rows]],
@@ -72,10 +72,10 @@ def read_chances(facts: Facts, hands: Ints, players: Ints) -> Chances:
     game = facts.by_game(GAME_NUMBERS.__getitem__)[actor[rows]]
     is_short = facts.seat("dealt_in")[actor[rows]] <= 3
     spot = np.ravel_multi_index(
-        (game, is_short, street, position, earlier),
+        (game, is_short, street - FIRST_STREET, position, earlier),
         (len(GAMES), 2, _STREETS, _POSITIONS, _EARLIER_CHANCES),
     )
-    kind = np.ravel_multi_index((game, street > 0, facing), (len(GAMES), 2, 2))
+    kind = np.ravel_multi_index((game, street > FIRST_STREET, facing), (len(GAMES), 2, 2))
     return Chances(
         hands[hand[rows]],
         players[actor[rows]],
