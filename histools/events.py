@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from histools.cards import Card, Cards
-from histools.compiling import mypyc_attr
 from histools.money import Money
 
 Verb = Literal["bring-in", "fold", "check", "call", "bet"]
@@ -63,18 +62,12 @@ class Street:
     community: Card | None = None
 
 
-@mypyc_attr(serializable=True)
-@dataclass(slots=True, eq=False, init=False)
+@dataclass(slots=True, eq=False)
 class Deal:
     """A player's cards, ending with the newest. Earlier streets' cards may be repeated."""
 
     player: int
     cards: Cards
-
-    # Most deals are made anew, and the ``__init__`` that a dataclass writes is never compiled.
-    def __init__(self, player: int, cards: Cards) -> None:
-        self.player = player
-        self.cards = cards
 
 
 @dataclass(slots=True, eq=False)

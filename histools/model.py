@@ -1,7 +1,4 @@
-"""A hand as every reader gives it, whatever site it came from, with the events that it holds.
-
-Users' programs hold these classes, so this module is never compiled.
-"""
+"""A hand as every reader gives it, whatever site it came from, with the events that it holds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,6 +1,6 @@
 """Edits that make a legal hand illegal by construction, to see whether the referee catches each.
 
-An edit works on the text alone, and never asks the engine. It returns None where it does not
+An edit works on the text alone, and never asks the referee. It returns None where it does not
 apply, or where it could not be sure of breaking a rule.
 """
 

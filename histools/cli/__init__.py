@@ -22,7 +22,6 @@ from histools.cli import (
     validate,
 )
 from histools.cli.running import Commands
-from histools.compiling import build_kind
 
 _BY_PURPOSE: dict[str, list[click.Command]] = {
     "Keep your hands": [serve.serve, importing.import_, store.store],
@@ -62,9 +61,7 @@ class _CommandsByPurpose(Commands):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[command for commands in _BY_PURPOSE.values() for command in commands],
 )
-@click.version_option(
-    package_name="histools", message=f"%(prog)s, version %(version)s ({build_kind()})"
-)
+@click.version_option(package_name="histools")
 def main() -> None:
     """Import, referee and study Seven-card Stud, Stud Hi/Lo and Razz hand histories.
 

@@ -6,7 +6,6 @@ A ``who`` is a mark, or the name of someone who has no seat. The reader turns ma
 import re
 from functools import lru_cache
 
-from histools.compiling import trait
 from histools.formats import headers
 from histools.formats.statements import Several
 from histools.formats.summaries.amounts import amount_in, price_of
@@ -37,7 +36,6 @@ def worth(text: str) -> tuple[Money | None, str | None]:
     return (amount.value, amount.currency()) if amount else (None, None)
 
 
-@trait
 class Announcements:
     def finished(self, who: str, place: str = "", prize: str = "") -> Several:
         amount, currency = worth(prize)

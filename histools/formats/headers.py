@@ -4,7 +4,6 @@ import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 
-from histools.compiling import mypyc_attr
 from histools.formats.checks import disagree
 from histools.formats.zones import WINTER_LABELS
 from histools.formats.zones import zone_named as zone_named
@@ -41,7 +40,6 @@ _YEARS = range(1900, 2200)
 _QUARTER_HOUR, _DRIFT = 900, 30
 
 
-@mypyc_attr(native_class=False)
 class UnknownGameError(ValueError):
     """A name that is of a stud game, but of none that can be refereed."""
 

@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from histools.cards import HIDDEN
-from histools.compiling import trait
 from histools.formats.ledger import Drafts, Net, Put
 from histools.formats.names import PLAYER_OF
 from histools.formats.wagers import Wagers
@@ -49,7 +48,6 @@ class HouseMoney(NamedTuple):
     player: int = 0
 
 
-@trait
 class OtherGames:
     """The statements of the grammars' ``other`` rule."""
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from histools.cards import parse_cards
-from histools.compiling import trait
 from histools.formats import headers
 from histools.formats.hand_words import read_claim
 from histools.formats.ledger import Net
@@ -33,7 +32,6 @@ _HALVES: dict[Half, re.Pattern[str]] = {
 }
 
 
-@trait
 class Recaps(Statements):
     def recap_seat(self, seat: str, player: str) -> Recap:
         return Recap(PLAYER_OF[player], seat=headers.count(seat))

@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from histools.cards import HIDDEN, Card, parse_cards
-from histools.compiling import mypyc_attr, trait
 from histools.formats.hand_words import read_claim
 from histools.formats.ledger import Draft, Label, Put
 from histools.formats.names import PLAYER_OF
@@ -53,7 +52,6 @@ Aside = Announcement | HeadFact
 Asides = list[tuple[int, Aside]]
 
 
-@mypyc_attr(native_class=False)
 class Several(list[Draft | Aside]):
     """A line that says more than one thing, or something that is no part of the play."""
 
@@ -83,7 +81,6 @@ def _community(cards: str) -> Card | None:
     return found[0]
 
 
-@trait
 class Statements:
     # Whether the stated main and side pots have the rake taken out already.
     pots_are_raked = True
