@@ -15,11 +15,11 @@ import click
 
 import histools
 from benchmarks import faults
+from histools.audit import Audit, AuditFinding
 from histools.rules.observation import Observation
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, STYLES, Choice, Player, Style, make_players
 from histools.simulate.sittings import simulate
-from histools.study.audit import Audit, AuditFinding
 
 # How many honest games there are of each length, in every 200.
 HONEST_GAMES = {500: 140, 1_500: 48, 5_000: 10, 15_000: 2}

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import combinations
 
-from histools.cards import DECK
+from histools.core.cards import DECK
 from histools.rules.ranking import category, high
 
 KNOWN = {

@@ -6,7 +6,7 @@ Give one to ``simulate`` as its ``dealer``, as in ``Crooked(CardShort("As"))``.
 from dataclasses import dataclass, field
 from typing import Any
 
-from histools.cards import ACE, Card, card
+from histools.core.cards import ACE, Card, card
 from histools.rules.games import FIRST_STREET, GAMES
 from histools.rules.observation import Observation
 from histools.simulate.dealer import Dealer

@@ -11,14 +11,14 @@ from random import Random
 import click
 
 from histools.cli.diagnostics import diagnostic
+from histools.core.findings import UnreadableError
 from histools.export.phh import obstacle, to_phh
-from histools.findings import UnreadableError
-from histools.formats.reading import READER_FAULT, read_summary, split_source
-from histools.formats.sources import find_sources
-from histools.formats.splitting import Piece, Summary
+from histools.formats.files.sources import find_sources
+from histools.formats.pieces import Piece, Summary
+from histools.formats.read import READER_FAULT, read_summary, split_source
 from histools.ingest.chunks import replay_pieces
 from histools.present.replayer import hand_data
-from histools.tables.readings import hand_entry, statement_entries
+from histools.tables.reading_rows import hand_entry, statement_entries
 from histools.tables.rows import tabulate
 from histools.tournament import combine, stated_in
 

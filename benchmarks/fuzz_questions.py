@@ -12,8 +12,8 @@ import click
 
 import histools
 from benchmarks.fuzz import SLOW_SECONDS, damage
+from histools.core.errors import MistypedError
 from histools.dataset import Dataset
-from histools.errors import MistypedError
 from histools.query.fields import FIELDS
 from histools.query.searches import READY_MADE
 from histools.stats.analyses import ANALYSES

@@ -16,12 +16,12 @@ import click
 import numpy as np
 
 import histools
-from histools.cards import HIDDEN, Card, Cards
-from histools.model import Stakes
+from histools.core.cards import HIDDEN, Card, Cards
+from histools.core.model import Stakes
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.likely import FIRST, MODEL, SECOND, LikelyRange, Model, likely_range
-from histools.odds.plays import RATES, Tendencies
-from histools.odds.starts import CLASSES_OF, class_numbers
+from histools.odds.ranges.likely import FIRST, MODEL, SECOND, LikelyRange, Model, likely_range
+from histools.odds.ranges.starts import CLASSES_OF, class_numbers
+from histools.odds.ranges.tendencies import RATES, Tendencies
 from histools.referee.observations import at_the_deal, moves_of, own_cards
 from histools.referee.replay import replay
 from histools.referee.result import Replay

@@ -10,11 +10,11 @@ from textwrap import fill
 import numpy as np
 
 from histools import odds
-from histools.cards import DECK, NAMES
-from histools.odds.drawing import deck_without, draw_at_random
-from histools.odds.start_order import ORDER_FILE, start_keys
-from histools.odds.starts import CLASSES_OF
-from histools.odds.values import card_set, hand_values, pot_shares
+from histools.core.cards import DECK, NAMES
+from histools.odds.draws import deck_without, draw_at_random
+from histools.odds.evaluator import card_set, hand_values, pot_shares
+from histools.odds.ranges.start_order import ORDER_FILE, start_keys
+from histools.odds.ranges.starts import CLASSES_OF
 
 BATCHES, DEALS = 20, 10_000
 

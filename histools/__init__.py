@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from histools.api import Result, chart, load, open_store, parse, validate
+    from histools.audit import Audit
+    from histools.core.errors import HistoolsError
+    from histools.core.findings import Finding
+    from histools.core.model import Hand
     from histools.dataset import Dataset
-    from histools.errors import HistoolsError
-    from histools.findings import Finding
-    from histools.model import Hand
     from histools.odds.equity import Equity, equity
     from histools.stats.leaks import Leak
-    from histools.study.audit import Audit
     from histools.study.review import Review
 
 __all__ = [
@@ -37,12 +37,12 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Audit": "study.audit",
+    "Audit": "audit",
     "Dataset": "dataset",
     "Equity": "odds.equity",
-    "Finding": "findings",
-    "Hand": "model",
-    "HistoolsError": "errors",
+    "Finding": "core.findings",
+    "Hand": "core.model",
+    "HistoolsError": "core.errors",
     "Leak": "stats.leaks",
     "Review": "study.review",
     "equity": "odds.equity",

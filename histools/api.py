@@ -11,20 +11,20 @@ from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from histools.errors import check_count
-from histools.findings import Finding, Verdict
-from histools.formats.decoding import check_encoding
-from histools.formats.guesses import IN_PYTHON, Guesses
-from histools.formats.reading import PassedOver, read_piece, split_source, split_text
-from histools.formats.sources import Source, find_sources
-from histools.formats.splitting import Piece
+from histools.core.errors import check_count
+from histools.core.findings import Finding, Verdict
+from histools.core.model import Hand
+from histools.core.money import Money, decimal
+from histools.core.progress import ProgressDisplay, no_display
+from histools.formats.files.decoder import check_encoding
+from histools.formats.files.guesses import IN_PYTHON, Guesses
+from histools.formats.files.sources import Source, find_sources
+from histools.formats.pieces import Piece
+from histools.formats.read import PassedOver, read_piece, split_source, split_text
 from histools.ingest.chunks import nothing_found, replay_pieces
-from histools.ingest.importing import Importer
-from histools.ingest.loading import run_import, temporary_store
+from histools.ingest.importer import Importer
+from histools.ingest.loader import run_import, temporary_store
 from histools.migrations.gate import up_to_date
-from histools.model import Hand
-from histools.money import Money, decimal
-from histools.progress import ProgressDisplay, no_display
 from histools.referee.result import Replay
 from histools.rules.house_file import find_house
 from histools.rules.houses import House
@@ -156,10 +156,10 @@ def open_store(folder: PathName | None = None) -> "Dataset":
 
 def dataset_of(store: Store, display: ProgressDisplay = no_display) -> "Dataset":
     from histools.dataset import Dataset
-    from histools.query.engine import Engine
+    from histools.query.database import Database
     from histools.query.view import View
 
-    return Dataset(View(Engine(store, display)))
+    return Dataset(View(Database(store, display)))
 
 
 def chart(dataset: "Dataset", name: str) -> "Figure":

@@ -15,17 +15,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
-from histools import snapshots
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
+from histools.core.files import rename
 from histools.ingest import note_moves
-from histools.ingest.rebuilding import Contents, LostTextError, Renewal
+from histools.ingest.rebuild import Contents, LostTextError, Renewal
 from histools.migrations import originals
 from histools.migrations.migration import carry_notes, convert
-from histools.notes import Notes
-from histools.output import rename
-from histools.store import disk, upkeep
+from histools.store import disk, snapshots, upkeep
 from histools.store.batch import DamagedStoreError, Span
 from histools.store.copies import copy_notes, copy_store, dropped_files, files_of, write_store
+from histools.store.notes import Notes
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 from histools.workers.executors import Workers
 

@@ -10,11 +10,12 @@ from typing import Any, cast
 import pandas as pd
 import pyarrow as pa
 
-from histools.errors import HistoolsError, check_count
-from histools.model import GAME_NAMES, SITE_NAMES
-from histools.notes import Name
+from histools.audit import Audit, audit
+from histools.core.errors import HistoolsError, check_count
+from histools.core.model import GAME_NAMES, SITE_NAMES
+from histools.core.text import counted, listed, printable
 from histools.query import filters
-from histools.query.engine import Engine
+from histools.query.database import Database
 from histools.query.filters import Filter, Names
 from histools.query.language import parse_expression
 from histools.query.periods import Period
@@ -22,26 +23,18 @@ from histools.query.searches import all_searches
 from histools.query.view import View
 from histools.stats.decision_table import decision_table
 from histools.stats.leaks import Leak
+from histools.store.notes import Name
 from histools.store.store import Store
-from histools.study import (
-    annotating,
-    hands,
-    meetings,
-    scouting,
-    sessions,
-    spots,
-    statistics,
-    tournaments,
-)
+from histools.study import annotations, hands, spots, statistics
 from histools.study import review as reviews
-from histools.study.audit import Audit, audit
 from histools.study.caveats import Caveat, caveats, left_out, passed_over, why_empty
+from histools.study.money import meetings, sessions, tournaments
+from histools.study.money.results import tournament_returns
 from histools.study.odds_table import odds_table
 from histools.study.people import one_person
-from histools.study.results import tournament_returns
+from histools.study.players import showdowns
 from histools.study.review import Review
 from histools.tables.dataframes import categories_among, to_pandas
-from histools.text import counted, listed, printable
 
 
 class Dataset:
@@ -62,7 +55,7 @@ class Dataset:
         return printable(f"<Dataset of {counted(size, 'hand')} {place}{fitting}>")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """For another process. Neither the engine nor a parsed expression can be pickled."""
+        """For another process. Neither the database nor a parsed expression can be pickled."""
         chosen = self._view.filter
         expressions = [expression.text for expression in chosen.expressions]
         return _reopened, (
@@ -109,7 +102,7 @@ class Dataset:
 
     def where(self, expression: str) -> "Dataset":
         """Only where this is true as well, as in ``door = K and 3rd(action = complete)``."""
-        searches = all_searches(self._view.engine.notes)
+        searches = all_searches(self._view.database.notes)
         return Dataset(self._view.where(parse_expression(expression, searches)))
 
     def caveats(self) -> list[str]:
@@ -172,7 +165,7 @@ class Dataset:
 
     def scout(self) -> pd.DataFrame:
         """The hands that were shown down, by class and as cards, and how many stayed hidden."""
-        return scouting.scout(warn_of_gaps(one_person(self._view)))
+        return showdowns.scout(warn_of_gaps(one_person(self._view)))
 
     def meetings(self) -> pd.DataFrame:
         """The hands that you and the chosen players shared, and the money between you."""
@@ -263,7 +256,7 @@ class Dataset:
     ) -> None:
         """Add to a hand's note, or ``replace`` it, and add or remove tags."""
         added, removed = filters.names(tags), filters.names(untag)
-        annotating.note_hand(self._lasting(), str(hand_id), text, added, removed, replace=replace)
+        annotations.note_hand(self._lasting(), str(hand_id), text, added, removed, replace=replace)
 
     def note_player(
         self,
@@ -276,19 +269,19 @@ class Dataset:
         replace: bool = False,
     ) -> None:
         """Write on a player, join two names or part one again, or say whether it is yours."""
-        written = annotating.note_player(
+        written = annotations.note_player(
             self._lasting(), name, text, same_as=same_as, apart=apart, me=me, replace=replace
         )
         if same_as is not None or me:
-            _warn(annotating.doubts(self._view, Name(*written[0][:2])), depth=1)
+            _warn(annotations.doubts(self._view, Name(*written[0][:2])), depth=1)
 
     def hand_notes(self) -> pd.DataFrame:
         """All that is written on hands, whatever the filter."""
-        return annotating.hand_notes(self._view)
+        return annotations.hand_notes(self._view)
 
     def player_notes(self) -> pd.DataFrame:
         """All that is written on players, whatever the filter."""
-        return annotating.player_notes(self._view)
+        return annotations.player_notes(self._view)
 
 
 def warn_of_gaps(view: View, depth: int = 1) -> View:
@@ -304,7 +297,7 @@ def _warn(found: Iterable[Caveat], depth: int) -> None:
 
 
 def _reopened(store: Store, chosen: Filter, expressions: list[str]) -> Dataset:
-    return reduce(Dataset.where, expressions, Dataset(View(Engine(store), chosen)))
+    return reduce(Dataset.where, expressions, Dataset(View(Database(store), chosen)))
 
 
 def _period(value: str | int | date | None) -> Period | None:

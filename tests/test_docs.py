@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from histools.cli import main
-from histools.findings import RULES
+from histools.core.findings import RULES
+from histools.core.model import SITE_NAMES
 from histools.formats import limits
-from histools.model import SITE_NAMES
 from histools.query import periods
 from histools.rules import house_file
 from histools.rules.houses import HOUSES

@@ -11,7 +11,7 @@ import pytest
 from pokerkit import Automation, HandHistory
 
 import histools
-from histools.cards import DECK, NAMES
+from histools.core.cards import DECK, NAMES
 from histools.export.phh import obstacle, to_phh
 from histools.referee.replay import replay
 from histools.rules import ranking

@@ -5,10 +5,10 @@ import inspect
 import click
 
 import histools
+from histools import audit
 from histools.cli import main, stats
 from histools.query.fields import FIELDS
 from histools.stats.analyses import ANALYSES
-from histools.study import audit
 from histools.tables.schema import SCHEMAS
 from tests.conftest import ROOT, SITES
 

@@ -9,7 +9,7 @@ from benchmarks.mutations.generic import Edit, edits
 from benchmarks.mutations.history import History
 from benchmarks.mutations.kinds import kind_of
 from histools.api import Paths, parse, validate
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 
 FIXTURES = Path(__file__).parents[2] / "tests" / "fixtures" / "sites"
 

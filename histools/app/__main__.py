@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from histools.app.presence import Presence
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 
 _PAUSE_SECONDS = 0.25
 

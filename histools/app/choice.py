@@ -9,8 +9,8 @@ from werkzeug.datastructures import MultiDict
 
 from histools.dataset import Dataset, view_of
 from histools.query import filters
+from histools.query.builder import condition, joined
 from histools.query.view import View
-from histools.query.writing import condition, joined
 
 # These stay as the user goes from one view to another.
 _LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")

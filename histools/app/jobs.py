@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 
-from histools.progress import Progress
+from histools.core.progress import Progress
 
 Answer = TypeVar("Answer")
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from histools.errors import Advice, HistoolsError
+from histools.core.errors import Advice, HistoolsError
+from histools.core.text import printable
 from histools.present.wording import on_own_clock
 from histools.query.fields import Field
 from histools.query.view import View
 from histools.study.caveats import Caveat, WhoIsWho, caveats, why_empty
-from histools.text import printable
 
 ADVICE = {
     Advice.LIST_FIELDS: "“Add a condition” lists them.",

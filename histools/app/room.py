@@ -1,4 +1,4 @@
-"""One store as the app holds it open: its engine, its imports and its answers so far."""
+"""One store as the app holds it open: its database, its imports and its answers so far."""
 
 import tempfile
 from collections.abc import Hashable, Sequence
@@ -10,16 +10,16 @@ from threading import Event, Lock
 
 from histools.app import jobs
 from histools.app.jobs import Jobs, Meter, NotYetError
-from histools.errors import HistoolsError
-from histools.ingest.following import Follower
-from histools.ingest.loading import temporary_store
+from histools.core.errors import HistoolsError
+from histools.ingest.follower import Follower
+from histools.ingest.loader import temporary_store
 from histools.migrations.gate import up_to_date
-from histools.notes import Notes
-from histools.query.engine import Engine
+from histools.query.database import Database
 from histools.query.view import View
 from histools.rules.houses import House
 from histools.simulate.sittings import simulate
 from histools.store import origins
+from histools.store.notes import Notes
 from histools.store.removal import Choice
 from histools.store.store import Store
 
@@ -38,8 +38,8 @@ class Room:
     ) -> None:
         """``paths`` are read in place of the store's hands. The notes are the store's even so."""
         self.home, self.store = store, temporary_store() if paths else store
-        self.engine = Engine(self.store, jobs.display)
-        self.notes = self.engine.notes = Notes(store.folder)
+        self.database = Database(self.store, jobs.display)
+        self.notes = self.database.notes = Notes(store.folder)
         self.jobs, self.importing = Jobs(), Meter("Reading hands")
         self.follower = Follower(self.store, house, encoding, self.importing.display)
         self.is_samples = False
@@ -64,10 +64,10 @@ class Room:
             self.jobs.answer(
                 "Indexing hands", table, self.hands_state(), index, PATIENCE_SECONDS * 0.75
             )
-        return View(self.engine)
+        return View(self.database)
 
     def _index(self, table: str) -> None:
-        self.engine.ask(lambda sql: sql.table(table))
+        self.database.ask(lambda sql: sql.table(table))
 
     def hands_state(self) -> str:
         """Changes whenever the hands do. Empty if there are none."""

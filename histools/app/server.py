@@ -16,7 +16,7 @@ from histools.app.guard import HOST, Guard
 from histools.app.lobby import Lobby
 from histools.app.room import Room
 from histools.app.site import make_site
-from histools.progress import ProgressDisplay
+from histools.core.progress import ProgressDisplay
 
 USUAL_PORT = 7707
 _THREADS = 12

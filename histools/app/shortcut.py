@@ -9,7 +9,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path, user_desktop_path
 
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 
 # Tells a file that histools wrote, and may replace or remove, from a user's own.
 _MARK = "Made by histools"

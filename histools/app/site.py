@@ -14,33 +14,33 @@ from histools.app.jobs import NotYetError
 from histools.app.pages import (
     backups,
     checks,
+    edits,
     equity,
-    filtering,
+    filters,
     hand,
     hands,
     home,
+    launcher,
     notes,
-    noting,
     players,
     results,
     review,
-    running,
     sources,
     spots,
     you,
 )
 from histools.app.remarks import excerpt, explained, moment
 from histools.app.room import Room
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 from histools.present.pages import STATIC, environment
 from histools.present.wording import game_names, on_own_clock
+from histools.query.builder import condition
 from histools.query.periods import is_bare_date
-from histools.query.writing import condition
-from histools.store.kept import label
+from histools.store.readings import label
 
 _PAGES = (
     *(home, results, hands, hand, review, notes, spots, players),
-    *(equity, checks, you, sources, backups, running, filtering, noting),
+    *(equity, checks, you, sources, backups, launcher, filters, edits),
 )
 _FILTERS = (
     explained,
@@ -102,8 +102,8 @@ def _make_app() -> Flask:
         choice=choice,
         condition=condition,
         here=here,
-        menus=filtering.menus,
-        shortcut=running.shortcut,
+        menus=filters.menus,
+        shortcut=launcher.shortcut,
     )
     templates.filters.update({show.__name__: show for show in _FILTERS})
     return app

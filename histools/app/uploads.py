@@ -7,7 +7,7 @@ from wsgiref.types import WSGIEnvironment
 
 from werkzeug.formparser import parse_form_data
 
-from histools.text import printable
+from histools.core.text import printable
 
 # Readers go by a suffix for some hints. A whole name, such as nul.txt, may be Windows' own.
 _SUFFIX = re.compile(r"\.[A-Za-z]{1,5}$")

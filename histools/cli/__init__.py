@@ -21,7 +21,7 @@ from histools.cli import (
     tournaments,
     validate,
 )
-from histools.cli.running import Commands
+from histools.cli.group import Commands
 
 _BY_PURPOSE: dict[str, list[click.Command]] = {
     "Keep your hands": [serve.serve, importing.import_, store.store],

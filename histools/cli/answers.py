@@ -8,8 +8,8 @@ from typing import Any
 import click
 import pandas as pd
 
+from histools.core.money import WHOLE, pretty
 from histools.export.spreadsheet import write_csv
-from histools.money import WHOLE, pretty
 from histools.present.wording import game_names, records
 from histools.query.periods import is_bare_date, local_time, milliseconds
 from histools.stats.tally import THIN_SAMPLE

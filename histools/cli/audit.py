@@ -13,15 +13,15 @@ import click
 
 from histools.cli import options
 from histools.cli.diagnostics import COLOURS
-from histools.cli.loading import open_view
+from histools.cli.inputs import open_view
 from histools.cli.terminal import remark, say
-from histools.errors import HistoolsError
-from histools.model import SITE_NAMES
-from histools.output import replacing
-from histools.text import counted, padded, printable
+from histools.core.errors import HistoolsError
+from histools.core.files import replacing
+from histools.core.model import SITE_NAMES
+from histools.core.text import counted, padded, printable
 
 if TYPE_CHECKING:
-    from histools.study.audit import Audit, AuditFinding, Luck
+    from histools.audit import Audit, AuditFinding, Luck
 
 _WIDTH = 96
 _FINDINGS_SHOWN, _HANDS_SHOWN = 20, 10
@@ -64,7 +64,7 @@ def audit(form: str, whole: bool, chart: Path | None, **source: Any) -> None:
       histools audit club-night.phhs
       histools audit --site pokerstars --since 30d --chart luck.png
     """
-    from histools.study.audit import audit as audit_view
+    from histools.audit import audit as audit_view
     from histools.study.caveats import why_empty
 
     view = open_view(**source)

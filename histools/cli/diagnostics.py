@@ -2,11 +2,11 @@
 
 import click
 
-from histools.findings import Finding
+from histools.core.findings import Finding
+from histools.core.model import Hand
+from histools.core.text import printable
 from histools.formats.sites import LIVE
-from histools.model import Hand
 from histools.referee.result import Replay
-from histools.text import printable
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _WIDTH = 96

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from histools.cards import HIDDEN, NAMES, spell
 from histools.cli import one_hand, options
 from histools.cli.terminal import Column, print_table, remark, say
+from histools.core.cards import HIDDEN, NAMES, spell
+from histools.core.text import counted, shortened
 from histools.referee.result import Replay
 from histools.rules.games import in_brackets
 from histools.rules.houses import House
-from histools.text import counted, shortened
 
 if TYPE_CHECKING:
     from histools.odds.equity import Equity
@@ -111,10 +111,10 @@ def _of_street(
     seed: int,
     form: str,
 ) -> None:
-    from histools.odds.patterns import parse_ranges
-    from histools.odds.range_words import pattern_in_words
+    from histools.odds.ranges.patterns import parse_ranges
+    from histools.odds.ranges.words import pattern_in_words
     from histools.odds.street_equity import street_equity
-    from histools.referee.wording import player_named
+    from histools.referee.phrases import player_named
 
     viewer = replay.hand.hero if player is None else player_named(replay, player)
     patterns = parse_ranges(ranges)
@@ -140,8 +140,8 @@ def _of_street(
 
 def _of_ranges(hands: Sequence[str], game: str, dead: str, seed: int, form: str) -> None:
     from histools.odds.equity import equity as work_out
-    from histools.odds.range_words import range_in_words
-    from histools.odds.ranges import typed_range
+    from histools.odds.ranges.hand_range import typed_range
+    from histools.odds.ranges.words import range_in_words
 
     result = work_out(hands, game, dead=dead, seed=seed)
     for hand in hands:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from histools.cards import NAMES
 from histools.cli.diagnostics import diagnostic, headline
 from histools.cli.terminal import say
+from histools.core.cards import NAMES
+from histools.core.text import padded, printable
 from histools.present.frames import Frame, caption, frames, stack_in_words
 from histools.referee.result import Replay
-from histools.text import padded, printable
 
 if TYPE_CHECKING:
     from histools.study.hand_odds import DecisionOdds, HandOdds

@@ -7,15 +7,15 @@ from pathlib import Path
 import click
 
 from histools.cli import options
-from histools.cli.loading import remark_on_files, remark_on_owners
+from histools.cli.inputs import remark_on_files, remark_on_owners
 from histools.cli.terminal import progress_bar, remark, say
 from histools.cli.upgrading import open_store
-from histools.errors import HistoolsError
-from histools.formats.sources import STANDARD_INPUT, Source
-from histools.ingest.importing import Importer, Tally
-from histools.ingest.loading import run_import
+from histools.core.errors import HistoolsError
+from histools.core.text import counted
+from histools.formats.files.sources import STANDARD_INPUT, Source
+from histools.ingest.importer import Importer, Tally
+from histools.ingest.loader import run_import
 from histools.rules.houses import House
-from histools.text import counted
 
 _MOST_HANDS_NAMED = 20
 
@@ -126,7 +126,7 @@ def _changes(tally: Tally) -> Iterator[str]:
 
 
 def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) -> None:
-    from histools.ingest.watching import Watcher
+    from histools.ingest.watcher import Watcher
 
     def after_poll(tally: Tally) -> None:
         if tally.new or tally.faults or any(_changes(tally)):

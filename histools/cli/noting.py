@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_store_view, remark_on
+from histools.cli.inputs import open_store_view, remark_on
 from histools.cli.terminal import Column, print_table, remark, say
 from histools.cli.upgrading import open_store
-from histools.errors import HistoolsError
-from histools.model import SITE_NAMES
-from histools.notes import HandNote, Name, Notes, PlayerNote
-from histools.text import listed, suggestion
+from histools.core.errors import HistoolsError
+from histools.core.model import SITE_NAMES
+from histools.core.text import listed, suggestion
+from histools.store.notes import HandNote, Name, Notes, PlayerNote
 
 if TYPE_CHECKING:
     from histools.query.fields import Field
@@ -67,7 +67,7 @@ def hand(
 
     Find the hands again with --where "tag = TAG". --replace without TEXT deletes the note.
     """
-    from histools.study.annotating import note_hand
+    from histools.study.annotations import note_hand
 
     view = open_store_view(store).narrowed(sites=site)
     print_hand_note(note_hand(view, hand_id, text, tags, untag, replace=replace))
@@ -96,7 +96,7 @@ def player(
 
     Once you have said which names are yours, no other counts as you until you say so.
     """
-    from histools.study.annotating import doubts, note_player
+    from histools.study.annotations import doubts, note_player
     from histools.study.caveats import whose
 
     view = open_store_view(store).narrowed(sites=site)
@@ -133,7 +133,7 @@ def list_notes(form: str, store: Path | None) -> None:
 
 
 def _as_json(view: "View") -> dict[str, object]:
-    from histools.study.annotating import hand_notes, player_notes
+    from histools.study.annotations import hand_notes, player_notes
 
     # A key has more digits than some readers of JSON keep.
     on_hands = hand_notes(view).drop(columns="hand_key")

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from histools.cli.loading import open_view, refuse_reading_options
+from histools.cli.inputs import open_view, refuse_reading_options
 from histools.cli.terminal import remark
 from histools.cli.upgrading import open_store
-from histools.errors import HistoolsError
-from histools.formats.reading import split_source
-from histools.formats.sources import STANDARD_INPUT, find_sources, text_bytes
-from histools.formats.splitting import Piece
+from histools.core.errors import HistoolsError
+from histools.formats.files.sources import STANDARD_INPUT, find_sources, text_bytes
+from histools.formats.pieces import Piece
+from histools.formats.read import split_source
 from histools.ingest.chunks import replay_pieces
 from histools.referee.result import Replay
 from histools.rules.houses import House
@@ -69,7 +69,7 @@ class HandSource:
 
     def find_one(self, name: str) -> Replay:
         from histools.study.hands import several_named
-        from histools.tables.readings import hand_key
+        from histools.tables.reading_rows import hand_key
 
         replay, *others = self.find(name)
         if others:
@@ -92,7 +92,7 @@ class HandSource:
         return self.view
 
     def _search(self, name: str) -> Iterable[Replay]:
-        from histools.store.kept import find_stored, is_number
+        from histools.store.readings import find_stored, is_number
 
         if name == "last":
             from histools.study.hands import newest_hand

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from histools.cli.mistakes import Named
-from histools.formats.decoding import check_encoding
-from histools.model import GAME_NAMES, SITE_NAMES
+from histools.cli.typos import Named
+from histools.core.model import GAME_NAMES, SITE_NAMES
+from histools.formats.files.decoder import check_encoding
 from histools.rules.house_file import find_house
 
 Command = TypeVar("Command", bound=Callable[..., Any])

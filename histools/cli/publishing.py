@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_view, remark_on_hands
-from histools.cli.mistakes import Named
+from histools.cli.inputs import open_view, remark_on_hands
 from histools.cli.terminal import progress_bar, remark, say
-from histools.model import GAME_NAMES
-from histools.output import replacing
-from histools.text import counted
+from histools.cli.typos import Named
+from histools.core.files import replacing
+from histools.core.model import GAME_NAMES
+from histools.core.text import counted
 
 _MOST_HANDS_NAMED = 50
 
@@ -43,7 +43,7 @@ def report(output: Path, charts: str | None, min_hands: int, **source: Any) -> N
     Reads the PATHs if there are any, and otherwise the store. You and your most-seen opponents
     get a view each; --player gives one to anybody.
     """
-    from histools.report.writing import check_target, write_report
+    from histools.report.writer import check_target, write_report
 
     check_target(output)
     view = open_view(**source)
@@ -68,7 +68,7 @@ def export(form: str, output: Path, anonymize: bool, notes: bool, **source: Any)
 
     Reads the PATHs if there are any, and otherwise the store.
     """
-    from histools.export.exporting import export as write
+    from histools.export.exporter import export as write
 
     view = open_view(**source)
     if not remark_on_hands(view):

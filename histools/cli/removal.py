@@ -9,13 +9,13 @@ import click
 from histools.cli import options
 from histools.cli.terminal import Column, print_table, remark, say
 from histools.cli.upgrading import open_store
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
+from histools.core.text import counted, listed
 from histools.store.store import Store
-from histools.text import counted, listed
 
 if TYPE_CHECKING:
     from histools.store.removal import Choice
-    from histools.tables.readings import Reading
+    from histools.tables.reading_rows import Reading
 
 _MOST_LISTED = 200
 # Why a hand was taken for the same matters only to what 'restore --all' brings back.
@@ -136,7 +136,7 @@ def conflicts(store: Path | None) -> None:
 
 
 def _list(readings: list["Reading"], total: int) -> None:
-    from histools.store.kept import label
+    from histools.store.readings import label
     from histools.store.removal import text_label
 
     texts = Counter(reading.hand_key for reading in readings if not reading.in_use)

@@ -6,9 +6,9 @@ import click
 
 from histools.cli import one_hand, options
 from histools.cli.hand_output import print_wrapped
-from histools.cli.loading import open_view, remark_on_answer
+from histools.cli.inputs import open_view, remark_on_answer
 from histools.cli.terminal import Column, print_table, progress_bar, remark, say
-from histools.text import shortened
+from histools.core.text import shortened
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,8 +51,8 @@ def review(
     """
     from histools.cli.answers import write_data
     from histools.study import review as study
+    from histools.study.money.sessions import since_last_session
     from histools.study.people import one_person
-    from histools.study.sessions import since_last_session
 
     view = one_person(open_view(**source))
     view = since_last_session(view) if last else view
@@ -87,8 +87,8 @@ def _print_review(found: "Review", top: int) -> None:
 
 
 def _print_decisions(table: "pd.DataFrame") -> None:
-    from histools.cards import parse_cards
     from histools.cli.answers import game_name
+    from histools.core.cards import parse_cards
     from histools.rules.games import GAMES, in_brackets
 
     for row in table.fillna({"hand_id": table["label"]}).to_dict("records"):

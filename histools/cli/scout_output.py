@@ -3,19 +3,19 @@
 import pandas as pd
 
 from histools.cli.answers import RATE_LEGEND, game_name, rate_cell
-from histools.cli.loading import remark_on
+from histools.cli.inputs import remark_on
 from histools.cli.noting import print_player_note
 from histools.cli.searching import with_down_cards
 from histools.cli.terminal import Column, print_table, say
-from histools.model import SITE_NAMES
-from histools.money import pretty
-from histools.notes import Name
+from histools.core.model import SITE_NAMES
+from histools.core.money import pretty
+from histools.core.text import counted, listed
 from histools.query.filters import typed_in_words
 from histools.query.view import View
+from histools.store.notes import Name
 from histools.study.caveats import whose
-from histools.study.meetings import meetings, your_side
-from histools.study.profiles import profiles
-from histools.text import counted, listed
+from histools.study.money.meetings import meetings, your_side
+from histools.study.players.profiles import profiles
 
 _EXAMPLES_SHOWN = 3
 _HABITS = {
@@ -45,7 +45,7 @@ def _print_notes(view: View) -> None:
     """On all the person's names, whether or not their hands are joined."""
     joined = view.narrowed(aliases=True, hero=False)
     who, chooses, sites = joined.identities(), joined.chooser(), view.filter.sites
-    notes = view.engine.people.players()
+    notes = view.database.people.players()
     names = [name for name in notes if chooses(name) and name.site in (sites or [name.site])]
     written = dict.fromkeys(note for name in names for note in who.notes_on(name))
     for note in written:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_view, remark_on_answer
+from histools.cli.inputs import open_view, remark_on_answer
 from histools.cli.terminal import Column, fits, print_table, remark, say
-from histools.text import shortened
+from histools.core.text import shortened
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,8 +54,8 @@ def hands(
       histools hands --against Bob --sort net:asc
     """
     from histools.cli.answers import write_data
-    from histools.study import meetings
     from histools.study.hands import page_of_hands
+    from histools.study.money import meetings
 
     view = open_view(**source)
     if against:
@@ -112,7 +112,7 @@ def _in_letters(line: str) -> str:
 
 
 def with_down_cards(cards: str, game: str) -> str:
-    from histools.cards import parse_cards
+    from histools.core.cards import parse_cards
     from histools.rules.games import GAMES, in_brackets
 
     return in_brackets(parse_cards(cards), GAMES[game]) if cards else "-"
@@ -192,7 +192,7 @@ def scout(name: str | None, form: str, **source: Any) -> None:
     from histools.cli.answers import write_data
     from histools.cli.scout_output import print_scouting
     from histools.study.people import one_person
-    from histools.study.scouting import scout as scout_player
+    from histools.study.players.showdowns import scout as scout_player
 
     names = source["player"] = source["player"] if name is None else (name, *source["player"])
     if not names:

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from histools.cli import options
-from histools.cli.loading import refuse_reading_options
+from histools.cli.inputs import refuse_reading_options
 from histools.cli.terminal import remark
 from histools.cli.upgrading import open_store
-from histools.errors import HistoolsError
-from histools.formats.sources import STANDARD_INPUT, find_sources
+from histools.core.errors import HistoolsError
+from histools.formats.files.sources import STANDARD_INPUT, find_sources
 from histools.rules.houses import House
 
 

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_view, remark_on_answer
+from histools.cli.inputs import open_view, remark_on_answer
 from histools.cli.searching import print_hands
 from histools.cli.terminal import Column, print_table, remark, say
-from histools.model import SITE_NAMES
-from histools.text import counted, shortened
+from histools.core.model import SITE_NAMES
+from histools.core.text import counted, shortened
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from histools.study.sessions import Session
+    from histools.study.money.sessions import Session
 
 _ROWS_SHOWN = 20
 
@@ -31,7 +31,7 @@ def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
     A sitting ends at a gap of 30 minutes. The other games of a mixed table count too.
     """
     from histools.cli.answers import write_data
-    from histools.study import sessions as study
+    from histools.study.money import sessions as study
 
     view = open_view(**source)
     newest = study.last_session(view) if last else None

@@ -12,13 +12,13 @@ from histools.cli.hand_output import print_hand
 from histools.cli.noting import print_hand_note
 from histools.cli.terminal import remark, say
 from histools.cli.upgrading import open_store
-from histools.errors import HistoolsError
-from histools.notes import Notes
-from histools.output import replacing
+from histools.core.errors import HistoolsError
+from histools.core.files import replacing
 from histools.present.forum import forum_text
 from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.tables.readings import hand_key
+from histools.store.notes import Notes
+from histools.tables.reading_rows import hand_key
 
 if TYPE_CHECKING:
     from histools.study.hand_odds import HandOdds
@@ -98,7 +98,7 @@ def show(
 def _odds(
     replay: Replay, source: one_hand.HandSource, ranges: dict[str, str], names: tuple[str, ...]
 ) -> "HandOdds | None":
-    from histools.referee.wording import player_named
+    from histools.referee.phrases import player_named
     from histools.study.hand_odds import hand_odds
 
     if not replay.dealt_in:

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_view, remark_on, remark_on_answer, remark_on_hands
-from histools.cli.mistakes import Named
+from histools.cli.inputs import open_view, remark_on, remark_on_answer, remark_on_hands
 from histools.cli.terminal import remark, say
-from histools.model import GAME_NAMES
-from histools.notes import Name
-from histools.text import counted
+from histools.cli.typos import Named
+from histools.core.model import GAME_NAMES
+from histools.core.text import counted
+from histools.store.notes import Name
 
 _ANALYSES = (
     *("door", "steals", "defence", "starting-hands", "live-cards"),

@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from histools.cli.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
-from histools.cli.mistakes import bare
 from histools.cli.terminal import Column, fits, print_table, remark, say
-from histools.model import GAME_NAMES
-from histools.notes import site_names
+from histools.cli.typos import bare
+from histools.core.model import GAME_NAMES
+from histools.core.text import counted, shortened
 from histools.query.filters import known
-from histools.text import counted, shortened
+from histools.store.notes import site_names
 
 # In order of importance: the last are dropped where the terminal is narrow.
 _STANDARD = [

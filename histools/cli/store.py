@@ -8,12 +8,12 @@ import click
 from histools.cli import options, removal
 from histools.cli.terminal import Column, print_table, progress_bar, remark, say
 from histools.cli.upgrading import open_store
-from histools.ingest.loading import workers_for
+from histools.core.text import counted
+from histools.ingest.loader import workers_for
 from histools.migrations import originals
 from histools.rules.houses import House
 from histools.store.batch import SCHEMA_VERSION
 from histools.store.store import ReadOnlyStoreError, Store
-from histools.text import counted
 
 
 @click.group(invoke_without_command=True)
@@ -74,7 +74,7 @@ def describe(store: Path | None) -> None:
 def verify(store: Path | None) -> None:
     """Check every file of the store. Exits with 1 if one is damaged."""
     from histools.backups import problems_in
-    from histools.ingest.rebuilding import LostTextError
+    from histools.ingest.rebuild import LostTextError
 
     try:
         problems, in_notes = problems_in(_open(store))
@@ -161,14 +161,14 @@ def compact(store: Path | None) -> None:
 @click.option("--abandon", is_flag=True, help="Set aside batches whose kept text is lost.")
 def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: bool) -> None:
     """Make the tables anew from the hands' kept text."""
-    from histools.ingest import rebuilding
+    from histools.ingest import rebuild
 
     opened = open_store(_chosen(store), jobs, abandon=abandon).require()
     with (
         workers_for(opened, jobs, remark) as workers,
         progress_bar("Rebuilding", len(opened.listing()[0])) as progress,
     ):
-        result = rebuilding.rebuild(opened, house, workers, progress, abandon=abandon)
+        result = rebuild.rebuild(opened, house, workers, progress, abandon=abandon)
     for problem in result.set_aside:
         remark(f"Abandoned: {problem} Import your files again to get its hands back.")
     say(f"Rebuilt {counted(result.hands, 'hand')}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import click
 
-from histools.text import padded, printable
+from histools.core.text import padded, printable
 
 _UNLIMITED_WIDTH = 10_000
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from histools.cli import options
-from histools.cli.loading import open_view, remark_on
+from histools.cli.inputs import open_view, remark_on
 from histools.cli.terminal import Column, print_table, remark, say
-from histools.model import SITE_NAMES
-from histools.text import shortened
+from histools.core.model import SITE_NAMES
+from histools.core.text import shortened
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,10 +32,10 @@ def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> N
     """
     from histools.cli.answers import write_data
     from histools.query.filters import typed_in_words
-    from histools.study import tournaments as study
     from histools.study.caveats import whose, why_no_tournament
+    from histools.study.money import tournaments as study
+    from histools.study.money.results import tournament_returns
     from histools.study.people import one_person
-    from histools.study.results import tournament_returns
 
     view = open_view(**source, summaries_suffice=True)
     found = study.results(view, all_games=all_games)

@@ -12,17 +12,17 @@ import click
 from histools.api import result_of
 from histools.cli import options
 from histools.cli.diagnostics import COLOURS, diagnostic
-from histools.cli.loading import remark_on_files
+from histools.cli.inputs import remark_on_files
 from histools.cli.terminal import progress_bar, remark
-from histools.findings import RULES, VERDICTS
-from histools.formats.guesses import Guesses
-from histools.formats.reading import PassedOver
-from histools.formats.sources import find_sources, text_bytes
-from histools.formats.splitting import Piece
+from histools.core.findings import RULES, VERDICTS
+from histools.core.text import counted, iso_time
+from histools.formats.files.guesses import Guesses
+from histools.formats.files.sources import find_sources, text_bytes
+from histools.formats.pieces import Piece
+from histools.formats.read import PassedOver
 from histools.ingest.chunks import make_chunks, nothing_found, replay_pieces
 from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.text import counted, iso_time
 from histools.workers.executors import start_workers
 
 # Notes are printed in full only for input this small, unless asked for.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
+from histools.core.text import listed
 from histools.formats.sites import FORMATS
-from histools.text import listed
 
 _NOTES = r"(hand|player)_notes\.(csv|parquet)"
 _NUMBERED = r"hands-\d{4,}\.phhs"

@@ -3,8 +3,8 @@
 import re
 from typing import IO
 
+from histools.core.model import Hand
 from histools.formats.sites import FORMATS, LIVE
-from histools.model import Hand
 
 _SUFFIXES = {"ipoker": "xml", "merge": "xml", "phh": "phhs"}
 _PHH_HEADING = re.compile(r"\A\s*\[[^\n]*\]\s*\n")

@@ -7,14 +7,14 @@ from typing import Any
 
 import tomli_w
 
-from histools.cards import HIDDEN, NAMES, Cards
-from histools.formats.phh_play import heads_up_reversed
+from histools.core.cards import HIDDEN, NAMES, Cards
+from histools.core.model import UNKNOWN_STACK, Act, Muck, Show, Street
+from histools.core.money import CHIPS, PLAY, WHOLE, Money
+from histools.formats.markup.phh_play import heads_up_reversed
 from histools.formats.sites.phh import VARIANTS
-from histools.model import UNKNOWN_STACK, Act, Muck, Show, Street
-from histools.money import CHIPS, PLAY, WHOLE, Money
 from histools.referee.result import Replay, Step
 from histools.rules.games import FIRST_STREET
-from histools.rules.opening import show_order
+from histools.rules.turn_order import show_order
 
 _VARIANT_OF = {game: variant for variant, game in VARIANTS.items()}
 _VERBS = {"bring-in": "pb", "fold": "f", "check": "cc", "call": "cc"}

@@ -5,7 +5,7 @@ from typing import IO, Any
 
 import pandas as pd
 
-from histools.text import printable
+from histools.core.text import printable
 
 # What makes a cell a formula, once spaces and whatever else cannot be seen are passed over.
 _FORMULA_START = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b-\u200f\u2060\ufeff]*+[=+\-@＝＋－＠]")

@@ -10,8 +10,8 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from histools.core.model import Hand
 from histools.formats.zones import WINTER_LABELS, zone_named
-from histools.model import Hand
 
 # The contexts, by which of the two hours each means.
 PASSES = ("Before the clocks went back", "After the clocks went back")

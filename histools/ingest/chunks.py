@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from histools.errors import HistoolsError
-from histools.formats.reading import PassedOver, own_fault, read_piece, split_source
-from histools.formats.sources import Source
-from histools.formats.splitting import Piece, Summary
-from histools.model import Hand
+from histools.core.errors import HistoolsError
+from histools.core.model import Hand
+from histools.core.text import counted
+from histools.formats.files.sources import Source
+from histools.formats.pieces import Piece, Summary
+from histools.formats.read import PassedOver, own_fault, read_piece, split_source
 from histools.referee.replay import replay
 from histools.referee.result import Replay
 from histools.rules.houses import House
-from histools.text import counted
 
 CHUNK_CHARACTERS = 1_200_000
 # Reading a few hands and then replaying them is a little faster than taking turns.

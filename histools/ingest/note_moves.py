@@ -10,8 +10,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from histools.errors import HistoolsError
-from histools.notes import HandRef, Notes
+from histools.core.errors import HistoolsError
+from histools.store.notes import HandRef, Notes
 from histools.store.outcome import Move
 from histools.store.store import Store
 

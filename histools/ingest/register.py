@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from histools.errors import HistoolsError
-from histools.formats.reading import split_source
-from histools.formats.sharing import open_shared
-from histools.formats.sources import STANDARD_INPUT, Source, find_sources
-from histools.formats.splitting import Piece
+from histools.core.errors import HistoolsError
+from histools.formats.files.handles import open_shared
+from histools.formats.files.sources import STANDARD_INPUT, Source, find_sources
+from histools.formats.pieces import Piece
+from histools.formats.read import split_source
 from histools.ingest.chunks import Item, chunks_of
 from histools.referee.replay import RULES_VERSION
 from histools.store import origins
@@ -143,7 +143,7 @@ class Register:
         return self.texts_in(sources) if os.path.isfile(origin) else None  # noqa: PTH113
 
     def texts_in(self, sources: Iterable[Source]) -> "Numbers":
-        from histools.ingest.tabulating import Texts, tabulate_texts
+        from histools.ingest.tabulator import Texts, tabulate_texts
 
         texts = Texts()
         for chunk in chunks_of(sources, self.split):

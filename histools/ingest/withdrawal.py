@@ -6,15 +6,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from histools.formats.sources import find_sources
+from histools.formats.files.sources import find_sources
 from histools.ingest import note_moves
 from histools.ingest.register import Register, origin_of
 from histools.store import origins, removal
 from histools.store.batch import Batch
+from histools.store.commit import Revision
 from histools.store.editions import is_same_file
 from histools.store.holdings import Index, count_texts
 from histools.store.removal import Choice, Effect
-from histools.store.revision import Revision
 from histools.store.store import Store, merge_sources
 
 

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable
 
+from histools.core.progress import ProgressDisplay, no_display
 from histools.ingest import note_moves
-from histools.progress import ProgressDisplay, no_display
 from histools.store.store import Store
 
 

@@ -11,18 +11,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from histools import snapshots
-from histools.ingest.loading import workers_for
-from histools.ingest.rebuilding import Contents, LostTextError, Renewal
+from histools.core.progress import Progress, ProgressDisplay
+from histools.core.text import counted
+from histools.ingest.loader import workers_for
+from histools.ingest.rebuild import Contents, LostTextError, Renewal
 from histools.migrations import originals
 from histools.migrations.older_formats import OlderBatches
-from histools.notes import HandRef, Notes
-from histools.progress import Progress, ProgressDisplay
+from histools.store import snapshots
 from histools.store.batch import SCHEMA_VERSION, DamagedStoreError, Span
 from histools.store.copies import copy_notes, copy_store
+from histools.store.notes import HandRef, Notes
 from histools.store.owners import owners
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
-from histools.text import counted
 
 # So that a script which opens a read-only store again does not wait again.
 _stand_ins: dict[object, Store] = {}

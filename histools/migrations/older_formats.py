@@ -16,10 +16,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from histools.formats.files.sources import STANDARD_INPUT
 from histools.formats.repeated_hour import HourOrder
-from histools.formats.sources import STANDARD_INPUT
-from histools.ingest.rebuilding import Contents, cut_off_only
-from histools.store import disk, kept
+from histools.ingest.rebuild import Contents, cut_off_only
+from histools.store import disk
 from histools.store.batch import (
     MANIFEST,
     SOURCES,
@@ -28,7 +28,8 @@ from histools.store.batch import (
     SourceRecord,
     read_trusting,
 )
-from histools.tables.readings import Reading
+from histools.store.readings import fill_from, from_table
+from histools.tables.reading_rows import Reading
 from histools.tables.schema import without
 
 _IN_FORMAT_1 = [
@@ -50,8 +51,8 @@ class OlderBatches:
         older = self._batches[batch.span]
         hands = older.table("hands")
         if older.has_readings:
-            readings = kept.from_table(older.table("readings"))
-            kept.fill_from(hands, readings)
+            readings = from_table(older.table("readings"))
+            fill_from(hands, readings)
         else:
             rows = without(hands, self._completed).select(_IN_FORMAT_1).to_pylist()
             readings = [Reading(digest=0, kind="stud", hero_seat=None, **row) for row in rows]

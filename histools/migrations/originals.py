@@ -3,7 +3,7 @@
 from itertools import count
 from pathlib import Path
 
-from histools.output import rename
+from histools.core.files import rename
 from histools.store import disk
 from histools.store.batch import SCHEMA_VERSION
 from histools.store.store import NOTES, Store

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from histools.cards import HIDDEN
-from histools.errors import HistoolsError
+from histools.core.cards import HIDDEN
+from histools.core.errors import HistoolsError
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.likely import LikelyRange
 from histools.odds.mistakes import Mistake, judge
 from histools.odds.outlook import Assumptions, Estimate, Outlook, stated_ranges
 from histools.odds.outs import Outs, outs
 from histools.odds.prices import Price, can_be_priced, pots_in_reach, price
-from histools.odds.ranges import Range
+from histools.odds.ranges.hand_range import Range
+from histools.odds.ranges.likely import LikelyRange
 from histools.referee.observations import observations, own_cards
 from histools.referee.result import Replay
 from histools.rules.observation import Observation

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.cards import HIDDEN, Card, parse_typed_cards
-from histools.errors import HistoolsError
+from histools.core.cards import HIDDEN, Card, parse_typed_cards
+from histools.core.errors import HistoolsError
+from histools.core.text import listed
+from histools.odds.evaluator import CARDS, parts_won, whole_pot
 from histools.odds.means import Means
-from histools.odds.ranges import Range, typed_range
+from histools.odds.ranges.hand_range import Range, typed_range
 from histools.odds.run_outs import RunOuts
-from histools.odds.values import CARDS, parts_won, whole_pot
-from histools.text import listed
 
 EQUITY_GAMES = ("stud", "stud8", "razz")
 MAX_PLAYERS = 8

@@ -4,8 +4,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from histools.odds.matching import Weights
-from histools.odds.values import Shares
+from histools.odds.evaluator import Shares
+from histools.odds.ranges.matcher import Weights
 
 _Z_95 = NormalDist().inv_cdf(0.975)
 

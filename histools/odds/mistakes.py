@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from histools.cards import HIDDEN, Cards, spell
-from histools.errors import HistoolsError
+from histools.core.cards import HIDDEN, Cards, spell
+from histools.core.errors import HistoolsError
+from histools.core.text import listed, shortened
 from histools.odds import proofs
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions, Outlook, stated_ranges, total
@@ -14,7 +15,6 @@ from histools.referee.result import Replay
 from histools.rules.games import LAST_STREET
 from histools.rules.observation import Observation
 from histools.rules.pots import Pot
-from histools.text import listed, shortened
 
 
 class _Kind(NamedTuple):

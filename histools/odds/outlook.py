@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.money import Money
-from histools.odds.likely import LikelyRange, likely_range
+from histools.core.money import Money
+from histools.odds.evaluator import Shares, pot_shares
 from histools.odds.means import Means
-from histools.odds.patterns import Pattern
-from histools.odds.plays import Counts, Tendencies
-from histools.odds.ranges import Range
+from histools.odds.ranges.hand_range import Range
+from histools.odds.ranges.likely import LikelyRange, likely_range
+from histools.odds.ranges.patterns import Pattern
+from histools.odds.ranges.tendencies import Counts, Tendencies
 from histools.odds.run_outs import RunOuts
-from histools.odds.values import Shares, pot_shares
 from histools.rules.observation import Observation
 from histools.rules.pots import Pot, Rake
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from histools.cards import DECK, LOW_RANKS, Card, Cards, ace_low_rank
-from histools.odds.values import CARDS
+from histools.core.cards import DECK, LOW_RANKS, Card, Cards, ace_low_rank
+from histools.odds.evaluator import CARDS
 from histools.rules import ranking
 from histools.rules.games import LAST_STREET
 from histools.rules.observation import Observation

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from histools.money import Money
+from histools.core.money import Money
 from histools.referee.result import Replay
 from histools.rules.observation import Observation
 from histools.rules.pots import Pot, build_pots, spread_rake

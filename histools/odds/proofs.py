@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.cards import HIDDEN
-from histools.odds.drawing import deck_without, every_draw
-from histools.odds.values import CARDS, CardSets, Values, card_set, hand_values
+from histools.core.cards import HIDDEN
+from histools.odds.draws import deck_without, every_draw
+from histools.odds.evaluator import CARDS, CardSets, Values, card_set, hand_values
 from histools.rules.observation import Observation
 from histools.rules.ranking import NO_LOW
 

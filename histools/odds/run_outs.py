@@ -9,15 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.cards import DECK, HIDDEN, NAMES, Card
-from histools.errors import HistoolsError
-from histools.odds.clashes import shortage, why_clashing
-from histools.odds.drawing import deck_without, disjoint_pairs, draw_at_random, every_draw
-from histools.odds.matching import Weights
-from histools.odds.ranges import MISFIT, Holdings, Range, WideHoldings, count_out, pick, why_empty
-from histools.odds.starts import Ints
-from histools.odds.values import CARDS, CardSets, Values, card_set, hand_values
-from histools.text import listed
+from histools.core.cards import DECK, HIDDEN, NAMES, Card
+from histools.core.errors import HistoolsError
+from histools.core.text import listed
+from histools.odds.draws import deck_without, disjoint_pairs, draw_at_random, every_draw
+from histools.odds.evaluator import CARDS, CardSets, Values, card_set, hand_values
+from histools.odds.ranges.clashes import shortage, why_clashing
+from histools.odds.ranges.hand_range import (
+    MISFIT,
+    Holdings,
+    Range,
+    WideHoldings,
+    count_out,
+    pick,
+    why_empty,
+)
+from histools.odds.ranges.matcher import Weights
+from histools.odds.ranges.starts import Ints
 
 # Arrays of this many deals stay in the processor's cache.
 _BATCH = 20_000

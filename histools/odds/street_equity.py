@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from histools.cards import HIDDEN, Card
-from histools.errors import HistoolsError
+from histools.core.cards import HIDDEN, Card
+from histools.core.errors import HistoolsError
+from histools.core.text import listed, suggestion
 from histools.odds.equity import Equity, range_equity
-from histools.odds.patterns import Pattern
 from histools.odds.prices import is_paid
-from histools.odds.ranges import Range
+from histools.odds.ranges.hand_range import Range
+from histools.odds.ranges.patterns import Pattern
 from histools.referee.observations import at_the_deal
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET, LAST_STREET
-from histools.text import listed, suggestion
 
 
 class StreetEquity(NamedTuple):

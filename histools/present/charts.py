@@ -10,9 +10,9 @@ from itertools import pairwise
 from math import ceil, floor, inf, log10, nan, sqrt
 from typing import Literal, NamedTuple
 
+from histools.core.text import shortened
 from histools.stats.intervals import wilson
 from histools.stats.tally import THIN_SAMPLE
-from histools.text import shortened
 
 # A bar of fewer hands than this may run off the chart: one lucky hand must not set the scale.
 _SETS_THE_SCALE = 5

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from histools.cards import spell
-from histools.model import UNKNOWN_STACK, Seat
+from histools.core.cards import spell
+from histools.core.model import UNKNOWN_STACK, Seat
 from histools.present.frames import Frame, caption, frames
 from histools.referee.replay import replay as replay_hand
 from histools.referee.result import Replay

@@ -3,16 +3,16 @@
 from datetime import date
 from typing import NamedTuple
 
-from histools.cards import HIDDEN, Card, Cards, spell
-from histools.findings import Finding
-from histools.model import GAME_NAMES, SITE_NAMES, UNKNOWN_STACK, Act, Hand, Muck, Show, Street
-from histools.money import Money
+from histools.core.cards import HIDDEN, Card, Cards, spell
+from histools.core.findings import Finding
+from histools.core.model import GAME_NAMES, SITE_NAMES, UNKNOWN_STACK, Act, Hand, Muck, Show, Street
+from histools.core.money import Money
+from histools.core.text import listed, shortened
 from histools.present.payouts import HALVES, Payout, awards, payouts_due, payouts_made
 from histools.present.wording import on_own_clock, zone
 from histools.referee.result import Replay, Step
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, up_cards_by
-from histools.text import listed, shortened
 
 
 class SeatView(NamedTuple):

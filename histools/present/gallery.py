@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from histools.cards import RANKS
-from histools.errors import HistoolsError
-from histools.money import CHIPS, WHOLE
+from histools.core.cards import RANKS
+from histools.core.errors import HistoolsError
+from histools.core.money import CHIPS, WHOLE
+from histools.core.text import counted
 from histools.odds.equity import EQUITY_GAMES
 from histools.present import charts
 from histools.present.charts import Amount, Chart, Dot, Line, Panel, Rate, Stop
@@ -17,9 +18,8 @@ from histools.query.language import quoted
 from histools.query.sql import SESSION_GAP_MINUTES
 from histools.stats.analyses import DRAWS
 from histools.stats.catalogue import LATER_STREETS, STATISTICS
-from histools.study.profiles import Details, Profile
-from histools.study.results import Prizes
-from histools.text import counted
+from histools.study.money.results import Prizes
+from histools.study.players.profiles import Details, Profile
 
 MOST_SESSIONS = 60
 _NO_OWN_CARDS = (

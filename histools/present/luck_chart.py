@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from histools.audit import Luck, LuckMeasure
 from histools.present.charts import Scale
-from histools.study.audit import Luck, LuckMeasure
 
 # Every measure's band lies between these percentages, so that the rows can be read together.
 BAND = (25, 75)

@@ -10,15 +10,15 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from histools.findings import RULES
-from histools.model import GAME_NAMES, SITE_NAMES
-from histools.notes import site_names
+from histools.core.findings import RULES
+from histools.core.model import GAME_NAMES, SITE_NAMES
+from histools.core.text import counted, listed, shortened
 from histools.present import wording
 from histools.query.filters import typed_in_words
 from histools.rules.games import GAMES
 from histools.stats.catalogue import STATISTICS
 from histools.stats.tally import THIN_SAMPLE
-from histools.text import counted, listed, shortened
+from histools.store.notes import site_names
 
 STATIC = Path(__file__).parent / "static"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from histools.model import Award, StatedPot
-from histools.money import Money
+from histools.core.model import Award, StatedPot
+from histools.core.money import Money
 from histools.referee.result import Replay
 from histools.referee.shares import possible_chips, shares_due
 from histools.rules import ranking

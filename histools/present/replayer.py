@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from histools.cards import NAMES, spell
+from histools.core.cards import NAMES, spell
+from histools.core.text import shortened
 from histools.present.frames import (
     Frame,
     SeatView,
@@ -16,7 +17,6 @@ from histools.present.frames import (
 from histools.present.wording import file_name
 from histools.referee.result import Replay
 from histools.study.hand_odds import DecisionOdds, HandOdds
-from histools.text import shortened
 
 _MOST_LINES, _MOST_COLUMNS, _MOST_WORDS = 400, 2_000, 600
 

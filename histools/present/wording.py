@@ -6,10 +6,10 @@ from decimal import Decimal
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
-from histools.model import GAME_NAMES
-from histools.money import CHIPS, PLAY, SYMBOLS, WHOLE, pretty
+from histools.core.model import GAME_NAMES
+from histools.core.money import CHIPS, PLAY, SYMBOLS, WHOLE, pretty
+from histools.core.text import shortened
 from histools.query import periods
-from histools.text import shortened
 
 if TYPE_CHECKING:
     import pandas as pd

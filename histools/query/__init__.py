@@ -1,1 +1,1 @@
-"""Flags and expressions become one predicate, and one engine runs it."""
+"""Flags and expressions become one predicate, and one database runs it."""

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from histools.cards import ACE, HIDDEN
+from histools.core.cards import ACE, HIDDEN
 from histools.query.kinds import ACE_HIGH, ACE_LOW, game_number, pack
 from histools.rules.games import ACE_LOW_GAMES
 from histools.stats.cards_seen import CardRows, CardsSeen

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from histools.findings import RULES, VERDICTS
-from histools.model import GAME_NAMES, SITE_NAMES
-from histools.odds.starts import CLASSES
+from histools.core.findings import RULES, VERDICTS
+from histools.core.model import GAME_NAMES, SITE_NAMES
+from histools.odds.ranges.starts import CLASSES
 from histools.query import kinds
 from histools.query.columns import Columns
 from histools.query.kinds import Kind
@@ -34,7 +34,7 @@ class Field:
     help: str
     # Works out its column of a derived table. Without that, ``sql`` makes it of other columns.
     compute: Callable[[Columns], Any] | None = None
-    # {t} stands for the table. Whatever else is in braces is the engine's to fill in.
+    # {t} stands for the table. Whatever else is in braces is the database's to fill in.
     sql: str = ""
     of_action: bool = False
     # Whether it rests on down cards, which of opponents only a showdown reveals.

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
+from histools.core.model import GAME_NAMES, SITE_NAMES
+from histools.core.money import Money, plain
+from histools.core.text import listed, suggestion
 from histools.formats.limits import SEATS
-from histools.model import GAME_NAMES, SITE_NAMES
-from histools.money import Money, plain
-from histools.notes import Name
 from histools.query.fields import ANONYMOUS, FIELDS
 from histools.query.periods import Period
 from histools.query.predicate import All, Comparison, Predicate, all_of, fields_in
-from histools.text import listed, suggestion
+from histools.store.notes import Name
 
 Names = str | Iterable[str] | None
 

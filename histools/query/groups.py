@@ -91,7 +91,7 @@ def _column(labels: list[Any], index: "pd.Index[Any]") -> "pd.Series[Any]":
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
-    """An answer from the engine, with its groups' values as Python has them."""
+    """An answer from the database, with its groups' values as Python has them."""
     groups = [name for name in table.column_names if re.fullmatch(r"g\d+", name)]
     frame: pd.DataFrame = table.drop_columns(groups).to_pandas()
     for name in groups:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 
-from histools.notes import Name, PlayerNote
+from histools.store.notes import Name, PlayerNote
 
 # All the names of one person. The first is the one that they go under.
 Person = tuple[Name, ...]

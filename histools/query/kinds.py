@@ -9,14 +9,14 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.cards import HIDDEN, NAMES, RANKS
-from histools.money import parse_money, plain
-from histools.odds.patterns import parse_pattern
+from histools.core.cards import HIDDEN, NAMES, RANKS
+from histools.core.money import parse_money, plain
+from histools.core.text import listed, suggestion
+from histools.odds.ranges.patterns import parse_pattern
 from histools.query.periods import Period, local_sql, moment_at, order_sql, parse_period
 from histools.rules.games import ACE_LOW_GAMES, GAMES
 from histools.stats.cards_seen import CardRows
 from histools.stats.facts import Ints
-from histools.text import listed, suggestion
 
 # Makes a value part of a query without its text ever being, and gives what stands for it there.
 Bind = Callable[[Any], str]

@@ -7,7 +7,8 @@ from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from histools.errors import Advice, HistoolsError, MistypedError
+from histools.core.errors import Advice, HistoolsError, MistypedError
+from histools.core.text import listed, suggestion
 from histools.query import kinds
 from histools.query.fields import FIELDS, STREETS, Field
 from histools.query.predicate import (
@@ -20,7 +21,6 @@ from histools.query.predicate import (
     Predicate,
     conditions,
 )
-from histools.text import listed, suggestion
 
 MAX_CHARACTERS = 2_000
 MAX_NESTING = 20

@@ -41,7 +41,7 @@ class Period(NamedTuple):
         return text if self.ahead is None else f"{text} {timezone(_span(self.ahead))}"
 
     def is_before_sql(self, column: str, zone_known: str, bound: int) -> str:
-        """Whether a stored time is before one of its ends. The engine can pass over other days."""
+        """Whether a stored time is before one of its ends. DuckDB can pass over other days."""
         offset = _ahead_sql(column, bound - DAY, bound + DAY) if self.ahead is None else self.ahead
         return f"({column} < {bound + DAY} and {column} + if({zone_known}, {offset}, 0) < {bound})"
 

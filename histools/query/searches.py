@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from histools.errors import HistoolsError
-from histools.notes import Notes
+from histools.core.errors import HistoolsError
+from histools.core.text import listed
 from histools.query.language import parse_expression
-from histools.text import listed
+from histools.store.notes import Notes
 
 
 class Search(NamedTuple):

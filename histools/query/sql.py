@@ -9,9 +9,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from histools.notes import Name, Notes
 from histools.query import kinds
-from histools.query.deriving import TOTALS_BY, WITH_DECISIONS, packing
+from histools.query.derived_tables import TOTALS_BY, WITH_DECISIONS, packing
 from histools.query.fields import Field
 from histools.query.filters import Filter
 from histools.query.identity import Identities, Labels
@@ -30,6 +29,7 @@ from histools.query.predicate import (
 )
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.batch import Span
+from histools.store.notes import Name, Notes
 
 SESSION_GAP_MINUTES = 30
 GAP_MS = SESSION_GAP_MINUTES * 60_000
@@ -207,7 +207,7 @@ class Sql:
         called, meant = self.is_among(column, list(typed)), self.identities.meant({*typed})
         if not meant:
             return called
-        # The first test by itself lets the engine pass over parts of a file.
+        # The first test by itself lets the database pass over parts of a file.
         is_named = self.is_among(column, sorted({*typed, *(name.player for name in meant)}))
         return f"({is_named} and ({called} or {self._is_one_of(table, column, meant)}))"
 

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from histools.errors import HistoolsError
-from histools.model import GAME_NAMES
-from histools.notes import Name, site_names
-from histools.progress import no_display
-from histools.query.deriving import first_commits
-from histools.query.engine import Engine
+from histools.core.errors import HistoolsError
+from histools.core.model import GAME_NAMES
+from histools.core.progress import no_display
+from histools.core.text import suggestion
+from histools.query.database import Database
+from histools.query.derived_tables import first_commits
 from histools.query.filters import Filter, is_one_of
 from histools.query.groups import Groups, to_frame
 from histools.query.identity import Identities, Labels
@@ -24,11 +24,11 @@ from histools.query.predicate import ALWAYS, Not, Predicate, all_of
 from histools.query.sql import Sql, is_in_totals
 from histools.referee.result import Replay
 from histools.stats.facts import UNKNOWN_CURRENCY, Facts
-from histools.store import kept
+from histools.store import readings
 from histools.store.batch import Batch, DamagedStoreError, Span, empty_batch
+from histools.store.notes import Name, site_names
 from histools.tables.dataframes import HAND_COLUMNS, to_pandas
 from histools.tables.schema import only
-from histools.text import suggestion
 
 Answer = TypeVar("Answer")
 
@@ -47,16 +47,16 @@ class Labelled(NamedTuple):
 
 
 class View:
-    def __init__(self, engine: Engine, chosen: Filter | None = None, doing: str = "") -> None:
-        self.engine, self.store, self._doing = engine, engine.store, doing
+    def __init__(self, database: Database, chosen: Filter | None = None, doing: str = "") -> None:
+        self.database, self.store, self._doing = database, database.store, doing
         self.filter = chosen or Filter()
 
     def narrowed(self, **changes: Any) -> "View":
-        return View(self.engine, replace(self.filter, **changes), self._doing)
+        return View(self.database, replace(self.filter, **changes), self._doing)
 
     def metered(self, doing: str) -> "View":
-        """Each pass over its hands shows how far it is, on the engine's display."""
-        return View(self.engine, self.filter, doing)
+        """Each pass over its hands shows how far it is, on the database's display."""
+        return View(self.database, self.filter, doing)
 
     def where(self, *predicates: Predicate) -> "View":
         return self.narrowed(expressions=(*self.filter.expressions, *predicates))
@@ -94,7 +94,7 @@ class View:
         return self if self.filter.chooses_players else self.narrowed(hero=True)
 
     def ask(self, question: Callable[[Sql], Answer], about: Predicate) -> Answer:
-        return self.engine.ask(question, about, self.filter)
+        return self.database.ask(question, about, self.filter)
 
     # Batch by batch
 
@@ -160,7 +160,7 @@ class View:
 
     def replays(self) -> Iterator[tuple[int, Replay]]:
         """The chosen hands, read again from their text, each with its key."""
-        for replays in self.batches(kept.replay_batch):
+        for replays in self.batches(readings.replay_batch):
             yield from replays
 
     def batches(
@@ -186,7 +186,7 @@ class View:
         about: Predicate,
         load: Callable[[Batch, pa.Table], Answer],
     ) -> Iterator[Answer]:
-        """The engine chooses rows once, and again only if a writer has replaced a batch since."""
+        """The database chooses rows once, and again only if a writer has replaced a batch since."""
         chosen: dict[Span, pa.Table] = {}
 
         def choose(sql: Sql) -> pa.Table:
@@ -208,7 +208,7 @@ class View:
             return [(load(batch, rows), len(rows))] if len(rows) else []
 
         nothing, is_empty = self.ask(choose, about), True
-        display = self.engine.display if self._doing else no_display
+        display = self.database.display if self._doing else no_display
         with display(self._doing, sum(map(len, chosen.values()))) as progress:
             for answer, size in chain.from_iterable(self.store.walk(visit)):
                 is_empty = False

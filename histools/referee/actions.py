@@ -1,9 +1,9 @@
 """Taking one action: check it, apply it, and record the step."""
 
-from histools.findings import Finding
-from histools.model import Act
-from histools.money import Money
-from histools.referee import sizing, turns
+from histools.core.findings import Finding
+from histools.core.model import Act
+from histools.core.money import Money
+from histools.referee import sizes, turns
 from histools.referee.state import HandState
 from histools.rules.games import FIRST_STREET
 
@@ -50,7 +50,7 @@ def take_action(state: HandState, line: int, act: Act) -> None:
             message = f"{state.replay.name(player)} puts in less than nothing"
             state.amount_fault(Finding("amount/negative", "error", line, message))
         if (added > stack or act.all_in) and state.stacks_sound:
-            state.amount_fault(sizing.check_stack(state.replay, line, act, stack, added))
+            state.amount_fault(sizes.check_stack(state.replay, line, act, stack, added))
 
     state.rows.append(
         (
@@ -87,7 +87,7 @@ def _check_call(state: HandState, line: int, act: Act) -> Money:
     # Matching the bet with chips that are not there is a fault of the stack, not the size.
     matches = added == round_.high - round_.wagers[player] and not round_.ceiling
     if not matches and (state.stacks_sound or not act.all_in):
-        state.amount_fault(sizing.check_call(state.replay, round_, line, player, added))
+        state.amount_fault(sizes.check_call(state.replay, round_, line, player, added))
     return added
 
 
@@ -99,7 +99,7 @@ def _wager(state: HandState, line: int, act: Act, forced: bool, can_raise: bool)
         message = f"{replay.name(player)} bets, but everyone else has folded"
         state.order_fault("turn-order/round-over", line, message)
     if act.verb == "bring-in" and forced:
-        state.amount_fault(sizing.check_bring_in(replay, line, player, state.stacks[player], total))
+        state.amount_fault(sizes.check_bring_in(replay, line, player, state.stacks[player], total))
         # A bring-in of the whole small bet is a choice, unless the table allows no less.
         chosen = total >= stakes.small and stakes.bring_in != stakes.small
         round_.post_bring_in(player, total, stakes.bring_in)
@@ -108,9 +108,9 @@ def _wager(state: HandState, line: int, act: Act, forced: bool, can_raise: bool)
         message = f"{replay.name(player)} brings in, but the betting has already begun"
         state.amount_fault(Finding("bring-in/misplaced", "error", line, message))
     elif state.stacks_sound or not act.all_in:
-        state.amount_fault(sizing.check_bet(replay, round_, line, act, state.street))
+        state.amount_fault(sizes.check_bet(replay, round_, line, act, state.street))
     if not can_raise and state.raises_sound and state.amounts_sound and state.order_sound:
-        fault = sizing.check_right_to_raise(replay, round_, line, player)
+        fault = sizes.check_right_to_raise(replay, round_, line, player)
         if fault:
             replay.add(fault)
             state.raises_sound = False

@@ -2,8 +2,8 @@
 
 from statistics import multimode
 
-from histools.model import Ante
-from histools.money import Money
+from histools.core.model import Ante
+from histools.core.money import Money
 from histools.referee.result import Replay
 
 

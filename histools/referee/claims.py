@@ -4,8 +4,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import get_args
 
-from histools.cards import HIDDEN, Card, Cards, spell
-from histools.model import Claim, HandKind
+from histools.core.cards import HIDDEN, Card, Cards, spell
+from histools.core.model import Claim, HandKind
 from histools.referee.result import Replay
 from histools.rules import ranking
 from histools.rules.games import LAST_BOARD_STREET

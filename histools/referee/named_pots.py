@@ -1,7 +1,7 @@
 """The pot or the half that a payout names, held against what its winner wins. Only warns."""
 
-from histools.model import Award, Half
-from histools.money import Money
+from histools.core.model import Award, Half
+from histools.core.money import Money
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
 from histools.referee.shares import possible_chips

@@ -7,8 +7,8 @@ A replay's players are places in ``hand.seats``, and an observation's are places
 from collections.abc import Collection, Iterator
 from typing import cast
 
-from histools.cards import HIDDEN, Cards
-from histools.findings import has_error
+from histools.core.cards import HIDDEN, Cards
+from histools.core.findings import has_error
 from histools.referee.result import Replay
 from histools.rules.choices import Choices
 from histools.rules.games import FIRST_STREET, LAST_STREET, up_cards_by

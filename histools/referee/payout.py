@@ -1,8 +1,16 @@
 """Checks that the pot is what went in, and that all of it is accounted for."""
 
-from histools.findings import UnreadableError
-from histools.model import PLAUSIBLE_RAKE_PERCENT, Award, Claim, Recap, Return, StatedPot, unmatched
-from histools.money import CHIPS, WHOLE, plain
+from histools.core.findings import UnreadableError
+from histools.core.model import (
+    PLAUSIBLE_RAKE_PERCENT,
+    Award,
+    Claim,
+    Recap,
+    Return,
+    StatedPot,
+    unmatched,
+)
+from histools.core.money import CHIPS, WHOLE, plain
 from histools.referee.result import Replay
 
 

@@ -1,7 +1,13 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from histools.findings import Finding, UnreadableError, Verdict, has_error, weighty_unknown_line
-from histools.model import (
+from histools.core.findings import (
+    Finding,
+    UnreadableError,
+    Verdict,
+    has_error,
+    weighty_unknown_line,
+)
+from histools.core.model import (
     Act,
     Ante,
     Award,
@@ -15,11 +21,12 @@ from histools.model import (
     Street,
     TableRecap,
 )
+from histools.core.text import listed
 from histools.referee import payout, restated, shares, stop, winners
 from histools.referee.actions import take_action
 from histools.referee.antes import check_antes
 from histools.referee.claims import check_claims
-from histools.referee.dealing import Dealing
+from histools.referee.deal import Dealing
 from histools.referee.named_pots import check_awards
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
@@ -28,7 +35,6 @@ from histools.referee.state import HandState
 from histools.referee.streets import begin_street, end_round
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES, House
-from histools.text import listed
 
 # Goes up whenever a change to the readers or the rules could change a stored row.
 RULES_VERSION = 3

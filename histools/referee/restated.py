@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from histools.cards import HIDDEN, NAMES, spell
-from histools.findings import has_error
-from histools.model import Opens, Outcome, Recap, Show, TableRecap, unmatched
-from histools.money import Money
+from histools.core.cards import HIDDEN, NAMES, spell
+from histools.core.findings import has_error
+from histools.core.model import Opens, Outcome, Recap, Show, TableRecap, unmatched
+from histools.core.money import Money
 from histools.referee.named_pots import check_part
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
 from histools.referee.state import HandState
 from histools.rules.games import FIRST_STREET, OPEN_PAIR_STREET
-from histools.rules.opening import shows_pair
 from histools.rules.pots import Pot
 from histools.rules.ranking import NO_LOW
+from histools.rules.turn_order import shows_pair
 
 
 class Aside(NamedTuple):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from histools.cards import HIDDEN, Card, Cards
-from histools.findings import Finding, Severity, Verdict
-from histools.model import Hand
-from histools.money import Money, pretty
+from histools.core.cards import HIDDEN, Card, Cards
+from histools.core.findings import Finding, Severity, Verdict
+from histools.core.model import Hand
+from histools.core.money import Money, pretty
 from histools.rules.games import LAST_BOARD_STREET, Game
 from histools.rules.houses import House
 from histools.rules.pots import Pot

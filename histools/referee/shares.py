@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import gcd
 
-from histools.cards import Card
-from histools.money import CHIPS, PLAY, WHOLE, Money
+from histools.core.cards import Card
+from histools.core.money import CHIPS, PLAY, WHOLE, Money
+from histools.core.text import listed
 from histools.referee.payout import Ending, cut_short
+from histools.referee.phrases import winners_in_words
 from histools.referee.result import Replay
-from histools.referee.wording import winners_in_words
 from histools.rules import ranking
 from histools.rules.pots import Pot, Share, divide, halve, spread_rake
-from histools.text import listed
 
 
 def pay_by_the_cards(replay: Replay, ending: Ending) -> None:

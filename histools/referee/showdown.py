@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from histools.referee.result import Replay
-from histools.rules.opening import clockwise, show_order
+from histools.rules.turn_order import clockwise, show_order
 
 
 def check_show_order(

@@ -1,14 +1,14 @@
 """The state of a hand in play, and what an earlier fault has left in doubt."""
 
-from histools.cards import Card
-from histools.findings import Finding
-from histools.model import Act, Ante, Award, Muck, Show, Stakes
-from histools.money import Money
+from histools.core.cards import Card
+from histools.core.findings import Finding
+from histools.core.model import Act, Ante, Award, Muck, Show, Stakes
+from histools.core.money import Money
 from histools.referee.result import Replay, Step
-from histools.rules.betting import Round
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 from histools.rules.houses import HOUSES
-from histools.rules.opening import leads_for_low
+from histools.rules.round import Round
+from histools.rules.turn_order import leads_for_low
 
 # Stands until the first street. Nobody is in it, so it is over and never changes.
 _NO_ROUND = Round(FIRST_STREET, Stakes(), HOUSES["classic"], [], [])

@@ -1,14 +1,14 @@
 """Beginning and ending a street: who is dealt to, and whose board leads."""
 
-from histools.cards import DECK, HIDDEN, NAMES, Card
-from histools.findings import has_error
-from histools.model import Street
+from histools.core.cards import DECK, HIDDEN, NAMES, Card
+from histools.core.findings import has_error
+from histools.core.model import Street
+from histools.core.text import listed
 from histools.referee import turns
 from histools.referee.state import HandState
-from histools.rules.betting import Round
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, community_card, up_cards_by
-from histools.rules.opening import best_boards, board_value, has_open_pair, worst_door
-from histools.text import listed
+from histools.rules.round import Round
+from histools.rules.turn_order import best_boards, board_value, has_open_pair, worst_door
 
 
 def begin_street(state: HandState, line: int, event: Street) -> None:

@@ -1,11 +1,11 @@
 """Checks of whose turn it is."""
 
-from histools.cards import spell
-from histools.findings import Finding, Severity
-from histools.model import Act
+from histools.core.cards import spell
+from histools.core.findings import Finding, Severity
+from histools.core.model import Act
 from histools.referee.state import HandState
 from histools.rules.games import FIRST_STREET
-from histools.rules.opening import clockwise
+from histools.rules.turn_order import clockwise
 
 
 def check_opener(state: HandState, line: int, act: Act) -> None:

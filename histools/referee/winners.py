@@ -1,11 +1,11 @@
 """Who wins each pot, and whether they are the ones who were paid."""
 
+from histools.core.text import listed
 from histools.referee.payout import Ending
+from histools.referee.phrases import holding, winners_in_words
 from histools.referee.result import Replay
 from histools.referee.shares import check_shares
-from histools.referee.wording import holding, winners_in_words
 from histools.rules.pots import Pot, build_pots, find_winners
-from histools.text import listed
 
 
 def decide_pots(replay: Replay, ending: Ending) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from histools.notes import Name, site_names
+from histools.core.text import shortened
 from histools.present import gallery
 from histools.present.charts import Panel
 from histools.present.wording import currency_name, group_name
@@ -17,13 +17,13 @@ from histools.query.predicate import fields_in
 from histools.query.view import View
 from histools.stats import catalogue
 from histools.stats.facts import WHO
-from histools.study import profiles as study
+from histools.store.notes import Name, site_names
 from histools.study.caveats import WhoIsWho, passed_over
+from histools.study.money.results import AllInLuck, Cash, Results, results
+from histools.study.money.sessions import sessions
 from histools.study.people import one_person
-from histools.study.profiles import GROUP, DetailPass, Profile, Survey
-from histools.study.results import AllInLuck, Cash, Results, results
-from histools.study.sessions import sessions
-from histools.text import shortened
+from histools.study.players import profiles as study
+from histools.study.players.profiles import GROUP, DetailPass, Profile, Survey
 
 # With the bound on embedded hands, these keep any report under 15 MB.
 MOST_VIEWS = 24

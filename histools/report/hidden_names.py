@@ -3,10 +3,10 @@
 import re
 from functools import cached_property
 
-from histools.notes import Name
 from histools.present.forum import anonymized
 from histools.query.view import View
 from histools.referee.result import Replay
+from histools.store.notes import Name
 
 # A name may stand right beside Chinese or Japanese, which have no spaces.
 _LETTER = r"[^\W_\u2e80-\U0010ffff]"

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 
+from histools.audit import Luck
+from histools.core.text import shortened
 from histools.present.luck_chart import BAND, gauges, title
 from histools.report.style import BLUE, GREY, GRID, INK, SIZE, add_legend, add_title, new_chart
-from histools.study.audit import Luck
-from histools.text import shortened
 
 
 def luck_figure(lucks: Sequence[Luck]) -> Figure:

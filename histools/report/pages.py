@@ -8,9 +8,9 @@ from markupsafe import Markup
 from histools.present.pages import environment
 from histools.present.replayer import hand_data
 from histools.referee.result import Replay
-from histools.store.kept import label
+from histools.store.readings import label
 from histools.study.hand_odds import HandOdds
-from histools.tables.readings import hand_key
+from histools.tables.reading_rows import hand_key
 
 # Tells a page that histools wrote, and may replace, from a user's own.
 GENERATOR = '<meta name="generator" content="histools">'

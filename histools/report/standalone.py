@@ -6,8 +6,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from histools.core.errors import HistoolsError
+from histools.core.text import listed
 from histools.dataset import warn_of_gaps
-from histools.errors import HistoolsError
 from histools.present import gallery
 from histools.present.charts import Panel
 from histools.present.wording import group_name
@@ -17,11 +18,10 @@ from histools.report import figures, style
 from histools.report.contents import Picture, subtitle
 from histools.stats import catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO
+from histools.study.money.sessions import sessions
 from histools.study.people import one_person
-from histools.study.profiles import GROUP, profiles, whole_field
-from histools.study.sessions import sessions
+from histools.study.players.profiles import GROUP, profiles, whole_field
 from histools.study.statistics import sums
-from histools.text import listed
 
 CHARTS = ("winnings", *gallery.STUDIES, "sessions")
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from copy import copy
 
-from histools.cards import HIDDEN, Cards
-from histools.money import Money
-from histools.rules.betting import Round
+from histools.core.cards import HIDDEN, Cards
+from histools.core.money import Money
 from histools.rules.games import FIRST_STREET
 from histools.rules.observation import AGGRESSIVE, Action, Kind, Move, Setup
-from histools.rules.opening import best_boards, board_value, clockwise, has_open_pair, worst_door
+from histools.rules.round import Round
+from histools.rules.turn_order import best_boards, board_value, clockwise, has_open_pair, worst_door
 
 _FOLD, _CHECK = Action("fold"), Action("check")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from histools.cards import DECK, HIDDEN, Card, Cards, ace_low_rank, spell
+from histools.core.cards import DECK, HIDDEN, Card, Cards, ace_low_rank, spell
 from histools.rules import ranking
 from histools.rules.ranking import Ranking
 

@@ -9,10 +9,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from histools.errors import HistoolsError
-from histools.money import Money, from_number
+from histools.core.errors import HistoolsError
+from histools.core.money import Money, from_number
+from histools.core.text import listed, suggestion
 from histools.rules.houses import HOUSES, House
-from histools.text import listed, suggestion
 
 
 def find_house(rules: str | os.PathLike[str]) -> House:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from histools.findings import Severity
-from histools.money import Money
+from histools.core.findings import Severity
+from histools.core.money import Money
 
 Point = Literal["cap", "showdown", "odd_chip", "short_bring_in", "short_step", "short_raise"]
 

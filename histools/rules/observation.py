@@ -7,9 +7,9 @@ Everything here is immutable and hashable, and enough to play the hand again fro
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from histools.cards import HIDDEN, Card, Cards
-from histools.model import Stakes
-from histools.money import Money
+from histools.core.cards import HIDDEN, Card, Cards
+from histools.core.model import Stakes
+from histools.core.money import Money
 from histools.rules.games import GAMES, LAST_STREET, Game, community_card
 from histools.rules.houses import House
 from histools.rules.pots import NO_RAKE, Rake

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from histools.cards import Card
-from histools.money import Money
+from histools.core.cards import Card
+from histools.core.money import Money
 from histools.rules import ranking
 from histools.rules.games import Game
 from histools.rules.houses import House

@@ -8,7 +8,7 @@ for straights and flushes.
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from histools.cards import ACE, DECK, RANKS, Card, Cards, ace_low_rank
+from histools.core.cards import ACE, DECK, RANKS, Card, Cards, ace_low_rank
 
 Ranking = Callable[[Sequence[Card]], int]
 

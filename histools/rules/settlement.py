@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from histools.cards import HIDDEN, Cards
-from histools.errors import HistoolsError
-from histools.model import unmatched
-from histools.money import Money
+from histools.core.cards import HIDDEN, Cards
+from histools.core.errors import HistoolsError
+from histools.core.model import unmatched
+from histools.core.money import Money
 from histools.rules.games import Game
 from histools.rules.observation import Setup
 from histools.rules.pots import (

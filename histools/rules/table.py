@@ -15,14 +15,14 @@ in an observation.
 from collections.abc import Mapping, Sequence
 from copy import copy
 
-from histools.cards import DECK, HIDDEN, NAMES, Card, Cards
-from histools.errors import HistoolsError
-from histools.money import Money, plain
+from histools.core.cards import DECK, HIDDEN, NAMES, Card, Cards
+from histools.core.errors import HistoolsError
+from histools.core.money import Money, plain
+from histools.core.text import listed
 from histools.rules.choices import Choices
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, LAST_STREET, community_card
 from histools.rules.observation import Action, Move, Observation, Setup
 from histools.rules.settlement import Settlement, pots_and_returned, settle
-from histools.text import listed
 
 # Who is dealt a community card.
 EVERYONE = -1

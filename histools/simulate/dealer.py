@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
-from histools.cards import DECK
-from histools.model import Stakes, unmatched
-from histools.money import Money
+from histools.core.cards import DECK
+from histools.core.model import Stakes, unmatched
+from histools.core.money import Money
 from histools.rules.games import FIRST_STREET
 from histools.rules.houses import HOUSES
 from histools.rules.observation import Action, Observation, Setup

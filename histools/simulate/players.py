@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import Literal, NamedTuple
 
-from histools.cards import LOW_RANKS, Card, Cards, ace_low_rank
+from histools.core.cards import LOW_RANKS, Card, Cards, ace_low_rank
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET
 from histools.rules.observation import AGGRESSIVE, Action, Observation

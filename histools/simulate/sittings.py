@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import NamedTuple
 
-from histools.model import Stakes
+from histools.core.model import Stakes
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, Player, make_players
 from histools.simulate.transcript import Heading, transcript

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from histools.cards import spell
-from histools.money import Money, plain
+from histools.core.cards import spell
+from histools.core.money import Money, plain
 from histools.rules.games import FIRST_STREET, LAST_STREET
 from histools.rules.observation import AGGRESSIVE, Move
-from histools.rules.opening import has_open_pair, show_order
 from histools.rules.settlement import Settlement
 from histools.rules.table import Table
+from histools.rules.turn_order import has_open_pair, show_order
 
 _TITLES = {
     "stud": "7 Card Stud",

@@ -7,10 +7,10 @@ from math import comb, prod
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.cards import DECK, HIDDEN, Cards, parse_cards
-from histools.odds.drawing import deck_without, disjoint_pairs, every_draw
+from histools.core.cards import DECK, HIDDEN, Cards, parse_cards
+from histools.odds.draws import deck_without, disjoint_pairs, every_draw
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.values import CARDS, CardSets, card_set, hand_values, pot_shares
+from histools.odds.evaluator import CARDS, CardSets, card_set, hand_values, pot_shares
 from histools.rules.pots import build_pots, spread_rake
 from histools.stats.facts import Facts
 

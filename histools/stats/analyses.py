@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from histools.cards import LOW_RANKS, RANKS
+from histools.core.cards import LOW_RANKS, RANKS
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.starts import CLASSES, Starts
+from histools.odds.ranges.starts import CLASSES, Starts
 from histools.stats import starting_hands
 from histools.stats.all_in import expected_nets
 from histools.stats.cards_seen import is_brick

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from histools.cards import ACE, HIDDEN, LOW_RANKS, RANKS
-from histools.odds.values import BITS, CARDS, CardSets, cards_in
+from histools.core.cards import ACE, HIDDEN, LOW_RANKS, RANKS
+from histools.odds.evaluator import BITS, CARDS, CardSets, cards_in
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, LAST_STREET, up_cards_by
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low, card_matrix

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from histools.cards import ACE, RANKS, SUITS
-from histools.money import CHIPS
-from histools.odds.plays import is_steal_spot
+from histools.core.cards import ACE, RANKS, SUITS
+from histools.core.money import CHIPS
+from histools.odds.ranges.tendencies import is_steal_spot
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]

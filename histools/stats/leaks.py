@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from histools.model import GAME_NAMES
+from histools.core.model import GAME_NAMES
+from histools.core.text import counted
 from histools.stats.catalogue import CHASE, STATISTICS
 from histools.stats.facts import WHO, Facts
 from histools.stats.rates import Rate, result_from
 from histools.stats.tally import THIN_SAMPLE, RunningSum, tally
-from histools.text import counted
 
 # The chance that a player just like the others is told of any leak at all.
 FALSE_ALARM_RATE = 0.01

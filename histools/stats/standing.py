@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from histools.cards import LOW_RANKS
+from histools.core.cards import LOW_RANKS
 from histools.stats.facts import UNKNOWN, Facts, Ints, ace_low
 
 OUTCOMES = (

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.odds.starts import CLASSES, CLASSES_OF, class_numbers
+from histools.odds.ranges.starts import CLASSES, CLASSES_OF, class_numbers
 from histools.stats.facts import UNKNOWN, Facts, Ints, Mask
 
 

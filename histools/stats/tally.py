@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from histools.money import decimal
+from histools.core.money import decimal
 from histools.stats.facts import Facts
 from histools.stats.intervals import Clusters, wilson
 

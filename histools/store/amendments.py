@@ -7,6 +7,7 @@ from typing import NamedTuple
 from histools.formats.sites import LIVE
 from histools.store import origins
 from histools.store.batch import SourceRecord
+from histools.store.commit import Revision
 from histools.store.corrections import (
     Correction,
     Evening,
@@ -17,8 +18,7 @@ from histools.store.corrections import (
 )
 from histools.store.editions import Disk, Edition, Lineage, Past, Search, is_same_file
 from histools.store.outcome import Mention, Move
-from histools.store.revision import Revision
-from histools.tables.readings import MENDED, TAKEN_OUT, InUse, Reading, SetAside, key_apart
+from histools.tables.reading_rows import MENDED, TAKEN_OUT, InUse, Reading, SetAside, key_apart
 
 
 class Amended(NamedTuple):

@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from histools.errors import Advice, HistoolsError
+from histools.core.errors import Advice, HistoolsError
 from histools.referee.replay import RULES_VERSION
 from histools.store import disk
 

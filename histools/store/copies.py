@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from histools import snapshots
-from histools.errors import HistoolsError
-from histools.store import disk
+from histools.core.errors import HistoolsError
+from histools.store import disk, snapshots
 from histools.store.batch import DamagedStoreError
 from histools.store.store import NOTES, Store
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from histools.formats.live.clauses import hand_line, uncommented
 from histools.formats.live.script import heading_of
 from histools.formats.sites import LIVE
-from histools.tables.readings import Reading
+from histools.tables.reading_rows import Reading
 
 _MOST_WORDS = 2_000
 # Past so many pairs, only hands of one number are compared.

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 
 if sys.platform != "win32":
     import fcntl

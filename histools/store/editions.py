@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.formats.sources import STANDARD_INPUT
+from histools.formats.files.sources import STANDARD_INPUT
+from histools.store.commit import Revision
 from histools.store.corrections import Correction, corrections, sketch
 from histools.store.holdings import Holding, Numbers
 from histools.store.origins import drop_of, is_gone, name_of
-from histools.store.revision import Revision
-from histools.tables.readings import Reading
+from histools.tables.reading_rows import Reading
 
 # People mend a few hands at a time. These bound the search, and the memory that it takes.
 _MOST_COMPARED = 20_000

@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from histools.store.batch import Batch, Span
-from histools.tables.readings import LEFT_ITS_FILE, SET_ASIDE, TYPED_FORMATS, text_id
+from histools.tables.reading_rows import LEFT_ITS_FILE, SET_ASIDE, TYPED_FORMATS, text_id
 from histools.tables.schema import is_among
 
 Numbers = NDArray[np.int64]

@@ -6,14 +6,14 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cache
 
-from histools.formats.sources import STANDARD_INPUT
+from histools.core.text import counted
+from histools.formats.files.sources import STANDARD_INPUT
 from histools.store import origins
 from histools.store.batch import Batch
 from histools.store.holdings import Index
 from histools.store.store import Store, merge_sources
-from histools.tables.readings import LEFT_ITS_FILE, SET_ASIDE
+from histools.tables.reading_rows import LEFT_ITS_FILE, SET_ASIDE
 from histools.tables.schema import is_among
-from histools.text import counted
 
 
 @dataclass

@@ -4,7 +4,7 @@ import os
 import re
 from datetime import datetime
 
-from histools.formats.sources import STANDARD_INPUT
+from histools.formats.files.sources import STANDARD_INPUT
 
 _DROP = re.compile(r"dropped \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d(?: \(\d+\))?(?=/|$)")
 _EARLIER = re.compile(r"/\(earlier \d+\)$")

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from histools.findings import Finding
+from histools.core.findings import Finding
 
 if TYPE_CHECKING:
-    from histools.tables.readings import Reading
+    from histools.tables.reading_rows import Reading
 
 
 class Mention(NamedTuple):

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, get_args
 
-from histools.store import kept, origins
+from histools.store import origins
 from histools.store.batch import Batch
+from histools.store.commit import Revision
 from histools.store.corrections import supersedes
-from histools.store.revision import Revision
+from histools.store.readings import by_key, key_of, keys_named, label, load
 from histools.store.store import Store
-from histools.tables.readings import SET_ASIDE, TAKEN_OUT, InUse, Reading
+from histools.tables.reading_rows import SET_ASIDE, TAKEN_OUT, InUse, Reading
 from histools.tables.schema import is_among
 
 _MOST_EXAMPLES = 20
@@ -40,7 +41,7 @@ class Choice(NamedTuple):
         covered = list(filter(self.covers, table["origin"].unique().to_pylist()))
         keys = set(table["hand_key"].filter(is_among(table["origin"], covered)).to_pylist())
         if self.names and keys:
-            keys &= kept.keys_named(batch, [_label_in(name) or name for name in self.names])
+            keys &= keys_named(batch, [_label_in(name) or name for name in self.names])
         return keys
 
     def covers(self, origin: str) -> bool:
@@ -51,7 +52,7 @@ class Choice(NamedTuple):
     def takes(self, reading: Reading) -> bool:
         if not self.names:
             return self.covers(reading.origin)
-        is_other_text = kept.label(reading.hand_key) in map(_label_in, self.names)
+        is_other_text = label(reading.hand_key) in map(_label_in, self.names)
         is_named = text_label(reading) in self.names or not is_other_text
         # A tournament's entry is not taken away with the hand that happened to state it.
         return is_named and reading.kind != "statement" and self.covers(reading.origin)
@@ -59,12 +60,12 @@ class Choice(NamedTuple):
 
 def text_label(reading: Reading) -> str:
     """A name for one text of a hand."""
-    return f"{kept.label(reading.hand_key)}@{reading.digest:x}"
+    return f"{label(reading.hand_key)}@{reading.digest:x}"
 
 
 def _label_in(name: str) -> str | None:
-    label, at, _ = name.partition("@")
-    return label if at and kept.key_of(label) is not None else None
+    before, at, _ = name.partition("@")
+    return before if at and key_of(before) is not None else None
 
 
 @dataclass
@@ -191,7 +192,7 @@ def _reinstate(reading: Reading, group: list[Reading], effect: Effect, commit: i
 def _groups(log: list[Batch], choice: Choice, states: Collection[str]) -> Iterator[list[Reading]]:
     for batch in log:
         if keys := choice.keys(batch, states):
-            yield from kept.by_key(kept.load(batch, keys)).values()
+            yield from by_key(load(batch, keys)).values()
 
 
 class Listing(NamedTuple):

@@ -14,8 +14,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from histools.errors import Advice, HistoolsError
-from histools.output import rename
+from histools.core.errors import Advice, HistoolsError
+from histools.core.files import rename
 from histools.store import batch as batch_files
 from histools.store import disk
 from histools.store.batch import (

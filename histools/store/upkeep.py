@@ -10,7 +10,7 @@ import pyarrow as pa
 from histools.referee.replay import RULES_VERSION
 from histools.store.batch import BATCH_HANDS, MANIFEST, Batch, DamagedStoreError, Manifest, Span
 from histools.store.store import ReadOnlyStoreError, Store, merge_sources
-from histools.tables.readings import SET_ASIDE
+from histools.tables.reading_rows import SET_ASIDE
 from histools.tables.schema import ALL_SCHEMAS
 
 # More small batches than this in a row are joined unasked, as each slows every question.

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from histools.model import Hand
-from histools.money import Money
-from histools.notes import Name
+from histools.core.model import Hand
+from histools.core.money import Money
 from histools.odds.outlook import Assumptions
-from histools.odds.patterns import Pattern
-from histools.odds.plays import RATES, Counts
-from histools.query import deriving
+from histools.odds.ranges.patterns import Pattern
+from histools.odds.ranges.tendencies import RATES, Counts
+from histools.query import derived_tables
 from histools.query.predicate import ALWAYS
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.rules.pots import Rake
 from histools.store.batch import Batch
-from histools.store.derived import DerivedTables
+from histools.store.index import DerivedTables
+from histools.store.notes import Name
 from histools.store.store import Store
 
 # So many hands tell a table's rake well enough.
@@ -45,7 +45,7 @@ def is_quick_to_learn(store: Store) -> bool:
     log = store.log()
     if sum(batch.size for batch in log) <= _MOST_INDEXED_AT_ONCE:
         return True
-    derived = DerivedTables(store, deriving.VERSIONS)
+    derived = DerivedTables(store, derived_tables.VERSIONS)
     return sum(b.size for b in log if derived.find(b, "totals") is None) <= _MOST_INDEXED_AT_ONCE
 
 

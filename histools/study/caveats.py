@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from histools.errors import Advice, advised
-from histools.notes import Name
+from histools.core.errors import Advice, advised
+from histools.core.text import counted, listed, suggestion
 from histools.query.fields import CARDS_KNOWN, FIELDS, OWN, OWNER, Field
 from histools.query.filters import is_one_of
 from histools.query.predicate import (
@@ -25,9 +25,9 @@ from histools.query.predicate import (
 )
 from histools.query.sql import NAME_PLAYERS, is_in_totals
 from histools.query.view import STUD_VERDICTS, View
-from histools.study import tournaments
+from histools.store.notes import Name
+from histools.study.money import tournaments
 from histools.study.people import SharedHands, names_in
-from histools.text import counted, listed, suggestion
 
 _MOST_NAMED = 3
 
@@ -303,7 +303,7 @@ def whose(view: View) -> Iterator[WhoIsWho]:
             yield Namesakes(chosen.passed_over, shown=shown)
     elif chosen.hero and not chosen.players:
         if who.has_said_who:
-            if assumed := view.engine.people.assumed_names():
+            if assumed := view.database.people.assumed_names():
                 yield AssumedOwners(assumed)
             if new := [n for n in who.unasked if n.site in (chosen.sites or [n.site])]:
                 yield NewOwners(new, can_answer)
@@ -364,13 +364,13 @@ def why_empty(view: View) -> Caveat:
 
 
 def why_no_tournament(view: View) -> NoTournament:
-    on_record = tournaments.results(View(view.engine), all_games=True)
+    on_record = tournaments.results(View(view.database), all_games=True)
     without_stud = tournaments.results(view, all_games=True)
     return NoTournament(len(on_record), len(without_stud), view.filter.in_words())
 
 
 def _unknown_name(view: View, condition: Predicate) -> str:
-    tags = {tag for note in view.engine.notes.hands().values() for tag in note.tags}
+    tags = {tag for note in view.database.notes.hands().values() for tag in note.tags}
     for comparison in comparisons(condition):
         if comparison.field.name in NAME_PLAYERS and (
             why := view.unknown_player(comparison.values)

@@ -12,7 +12,7 @@ from histools.stats.facts import Facts
 from histools.stats.leaks import HABITS, Leak
 from histools.stats.rates import Rate
 from histools.tables.dataframes import to_pandas
-from histools.tables.readings import hand_entry
+from histools.tables.reading_rows import hand_entry
 from histools.tables.rows import tabulate
 
 

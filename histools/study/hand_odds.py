@@ -3,19 +3,19 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from histools.core.text import shortened
 from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions
-from histools.odds.patterns import parse_ranges
 from histools.odds.prices import Price, can_be_priced
-from histools.odds.range_words import ranges_in_words
+from histools.odds.ranges.patterns import parse_ranges
+from histools.odds.ranges.words import ranges_in_words
 from histools.query.view import View
+from histools.referee.phrases import player_named
 from histools.referee.result import Replay
-from histools.referee.wording import player_named
 from histools.rules.pots import Rake
 from histools.study.background import Background, RakeGroup
 from histools.study.odds_lines import Line, Narrator
-from histools.text import shortened
 
 CLOSE_THE_CLIENT = "Sites forbid range calculators while their client is open."
 

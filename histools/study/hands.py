@@ -8,17 +8,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from histools.errors import HistoolsError
-from histools.model import Hand
-from histools.money import decimal, plain
-from histools.notes import HandRef
+from histools.core.errors import HistoolsError
+from histools.core.model import Hand
+from histools.core.money import decimal, plain
 from histools.query import kinds
 from histools.query.fields import STREETS
 from histools.query.language import field_named
 from histools.query.sql import Sql
 from histools.query.view import View
-from histools.store import kept
-from histools.tables.readings import Reading
+from histools.store.notes import HandRef
+from histools.store.readings import find_readings, label
+from histools.tables.reading_rows import Reading
 
 _MOST_CHOICES = 10
 _COLUMNS = """
@@ -64,7 +64,7 @@ def page_of_hands(
         order += "length(hand_id) desc, hand_id desc, row"
         seats, chosen, total = f"{sql.table('seats')} s", sql.where(predicate), None
         if top:
-            # Having sorted only what it must, the engine reads the other columns for one page.
+            # Having sorted only what it must, the database reads the other columns for one page.
             found = sql.run(f"""
                 with matches as materialized (
                     select s.row, s.time, s.hand_id, {value} as sorted_by
@@ -100,7 +100,7 @@ def _order(sql: Sql, sort: str | None) -> tuple[str, str]:
 
 
 def _for_users(view: View, found: pa.Table) -> pd.DataFrame:
-    notes, keys = view.engine.notes.hands(), found["hand_key"].to_pylist()
+    notes, keys = view.database.notes.hands(), found["hand_key"].to_pylist()
     written = [notes.get(key) for key in keys]
     bets = zip(found["small_bet"].to_pylist(), found["big_bet"].to_pylist(), strict=True)
     columns = {
@@ -117,7 +117,7 @@ def _for_users(view: View, found: pa.Table) -> pd.DataFrame:
         **{name: found[name] for name in ("line", "showdown", "net_bb", "verdict")},
         "tags": pa.array([", ".join(note.tags) if note else "" for note in written], pa.string()),
         "note": pa.array([note.text if note else "" for note in written], pa.string()),
-        "label": pa.array(map(kept.label, keys), pa.string(), size=len(keys)),
+        "label": pa.array(map(label, keys), pa.string(), size=len(keys)),
     }
     table: pd.DataFrame = pa.table(columns).to_pandas()
     nets = [None if cents is None else decimal(cents) for cents in found["net_cents"].to_pylist()]
@@ -156,7 +156,7 @@ def newest_hand(view: View) -> str:
 def find_hand(view: View, name: str) -> HandRef:
     """By its number, its unique label, or "last". The view's sites narrow the search."""
     name = newest_hand(view) if name == "last" else name.removeprefix("#")
-    readings = kept.find_readings(view.store, [name])
+    readings = find_readings(view.store, [name])
     sites = view.filter.sites
     found = {r.hand_key: r for r in readings if r.in_use and r.site in (sites or [r.site])}
     if not found:
@@ -168,6 +168,6 @@ def find_hand(view: View, name: str) -> HandRef:
 
 
 def several_named(name: str, by_key: Mapping[int, Hand | Reading]) -> HistoolsError:
-    choices = [f"  {kept.label(key)}  {h.site}, {h.file}:{h.line}" for key, h in by_key.items()]
+    choices = [f"  {label(key)}  {h.site}, {h.file}:{h.line}" for key, h in by_key.items()]
     opening = f"{len(choices)} hands have the number {name}. Name one by its label:"
     return HistoolsError("\n".join([opening, *choices[:_MOST_CHOICES]]))

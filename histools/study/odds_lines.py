@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from histools.cards import NAMES, RANKS, SUIT_NAMES, Cards, spell
+from histools.core.cards import NAMES, RANKS, SUIT_NAMES, Cards, spell
+from histools.core.text import listed, shortened
 from histools.odds.decisions import Decision, Odds
 from histools.odds.mistakes import Mistake
 from histools.odds.outlook import Estimate
 from histools.odds.outs import Outs
 from histools.odds.prices import Price
 from histools.referee.result import Replay
-from histools.text import listed, shortened
 
 
 class Line(NamedTuple):

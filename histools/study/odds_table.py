@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from histools.errors import HistoolsError
-from histools.money import decimal
+from histools.core.errors import HistoolsError
+from histools.core.money import decimal
 from histools.query.view import View
+from histools.referee.phrases import player_named
 from histools.referee.result import Replay
-from histools.referee.wording import player_named
-from histools.store import kept
+from histools.store import readings
 from histools.study.hand_odds import DecisionOdds, hand_odds
 from histools.study.hands import find_hand
 
@@ -31,7 +31,9 @@ def odds_table(
     view: View, name: str, ranges: Mapping[str, str] | None, players: Sequence[str]
 ) -> pd.DataFrame:
     """A row for each decision. ``attrs["notes"]`` says what the figures rest on."""
-    ((_, replay),) = kept.find_stored(view.store, [kept.label(find_hand(view, name).hand_key)])
+    ((_, replay),) = readings.find_stored(
+        view.store, [readings.label(find_hand(view, name).hand_key)]
+    )
     if not replay.dealt_in:
         raise HistoolsError(f"Hand {name} is {replay.verdict}, so it has no odds.")
     chosen = [player_named(replay, player) for player in players]

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from histools.errors import Advice, HistoolsError
-from histools.model import SITE_NAMES
-from histools.notes import Name
+from histools.core.errors import Advice, HistoolsError
+from histools.core.model import SITE_NAMES
+from histools.core.text import listed
 from histools.query.filters import is_one_of
 from histools.query.identity import Person
 from histools.query.predicate import ALWAYS, Predicate
 from histools.query.sql import Sql, is_in_totals
 from histools.query.view import View
+from histools.store.notes import Name
 from histools.store.owners import in_tournaments
-from histools.text import listed
 
 _MOST_GUESSES = 8
 
@@ -60,7 +60,7 @@ def find_other_name(view: View, typed: str, names: Sequence[Name]) -> Name:
 
 
 def _called(view: View, typed: str) -> list[Name]:
-    known = {*view.names(), *view.identities().owners, *view.engine.notes.players()}
+    known = {*view.names(), *view.identities().owners, *view.database.notes.players()}
     found = sorted(name for name in known if typed in (name.player, name.in_full))
     if not found:
         view.check_players([typed])
@@ -143,7 +143,7 @@ def hands_by_name(view: View, whose: Predicate = ALWAYS) -> Counter[Name]:
 def candidates(view: View) -> list[Candidate]:
     """The owners and the user's names, and those who played most where no history has an owner."""
     who, hands = view.identities(), hands_by_name(view)
-    yours, assumed = set(who.yours), view.engine.notes.assumed_names()
+    yours, assumed = set(who.yours), view.database.notes.assumed_names()
     known = yours.intersection(hands).union(who.owners)
     is_open = {*who.unasked, *assumed}
     if not who.has_said_who and who.persons(who.yours)[1:]:

@@ -9,22 +9,22 @@ from typing import NamedTuple
 import pandas as pd
 import pyarrow as pa
 
-from histools.cards import spell
+from histools.core.cards import spell
+from histools.core.progress import ProgressDisplay, no_display
+from histools.core.text import counted, listed
 from histools.odds import mistakes
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
-from histools.odds.patterns import Pattern, parse_ranges
-from histools.odds.range_words import ranges_in_words
-from histools.progress import ProgressDisplay, no_display
+from histools.odds.ranges.patterns import Pattern, parse_ranges
+from histools.odds.ranges.words import ranges_in_words
 from histools.query.sql import Sql
 from histools.query.view import View
-from histools.store import kept
 from histools.store.batch import Batch
+from histools.store.readings import by_key, fill_text, label, load, replays_of
 from histools.study.background import Background, RakeGroup
-from histools.tables.readings import Reading
+from histools.tables.reading_rows import Reading
 from histools.tables.schema import only
-from histools.text import counted, listed
 from histools.workers.executors import Workers, start_workers
 
 _HANDS_PER_TASK = 200
@@ -170,10 +170,10 @@ def _chosen_seats(view: View) -> pa.Table:
 def _tasks(view: View, chosen: pa.Table, ranges: Mapping[str, Pattern]) -> Iterator[list[_Hand]]:
     background = Background(view)
 
-    def load(batch: Batch, keys: pa.Array) -> list[_Hand]:
-        readings = kept.load(batch, keys)
-        kept.fill_text(batch, readings)
-        readings_of, names = kept.by_key(readings), defaultdict(list)
+    def hands_in(batch: Batch, keys: pa.Array) -> list[_Hand]:
+        readings = load(batch, keys)
+        fill_text(batch, readings)
+        readings_of, names = by_key(readings), defaultdict(list)
         for row in batch.read("players", ["hand_key", "player"], keys).to_pylist():
             names[row["hand_key"]].append(row["player"])
         seats = {row["hand_key"]: row["seats"] for row in only(chosen, keys).to_pylist()}
@@ -184,7 +184,7 @@ def _tasks(view: View, chosen: pa.Table, ranges: Mapping[str, Pattern]) -> Itera
             hands.append(_Hand(readings_of[key], seats.get(key, []), assumptions))
         return hands
 
-    for hands in view.batches(load):
+    for hands in view.batches(hands_in):
         for start in range(0, len(hands), _HANDS_PER_TASK):
             yield hands[start : start + _HANDS_PER_TASK]
 
@@ -192,13 +192,13 @@ def _tasks(view: View, chosen: pa.Table, ranges: Mapping[str, Pattern]) -> Itera
 def _review_hands(hands: list[_Hand]) -> _Found:
     found = _Found([], Counter(), set())
     for readings, seats, assumptions in hands:
-        for key, replay in kept.replays_of(readings):
+        for key, replay in replays_of(readings):
             found.games.add(replay.hand.game)
             players = [p for p in replay.dealt_in if replay.hand.seats[p].number in seats]
             for verdict in mistakes.verdicts(replay, players, assumptions):
                 basis = _OWN if verdict.player in replay.holes_dealt else _SHOWN
                 found.reasons[verdict.unjudged or basis] += 1
                 if mistake := verdict.mistake:
-                    about = {"game": replay.hand.game, "label": kept.label(key)}
+                    about = {"game": replay.hand.game, "label": label(key)}
                     found.rows.append(mistake._asdict() | about | {"cards": spell(verdict.cards)})
     return found

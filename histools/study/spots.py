@@ -23,7 +23,7 @@ _ALWAYS_BY = ["game", "currency"]
 
 def in_spot(view: View, text: str) -> View:
     """The hands in which the situation came up."""
-    clause, beside = parse_clause(text, all_searches(view.engine.notes))
+    clause, beside = parse_clause(text, all_searches(view.database.notes))
     return view.where(beside, clause)
 
 
@@ -34,7 +34,7 @@ def whose_spot(view: View, text: str) -> View:
 
 def spot(view: View, text: str, by: Names = None) -> pd.DataFrame:
     """A row for each group and action. The field is everyone whom the filter does not choose."""
-    clause, beside = parse_clause(text, all_searches(view.engine.notes))
+    clause, beside = parse_clause(text, all_searches(view.database.notes))
     view = whose_spot(view, text).where(beside)
     groups = Groups(by, [*_ALWAYS_BY, "action"])
     keys = [*_ALWAYS_BY, *groups.columns]

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from histools.query.deriving import AMOUNTS, count_names
+from histools.core.text import counted
+from histools.query.derived_tables import AMOUNTS, count_names
 from histools.query.fields import FIELDS
 from histools.query.filters import Names, is_one_of, known
 from histools.query.groups import Groups, to_frame
@@ -19,7 +20,6 @@ from histools.stats.facts import UNKNOWN_CURRENCY, WHO
 from histools.stats.leaks import LeakFinder, Leaks
 from histools.stats.tally import RunningSum, labelled
 from histools.study.people import one_person
-from histools.text import counted
 
 _POOLED = ["game", "currency"]
 
@@ -43,7 +43,7 @@ def sums(view: View, groups: Groups | None = None, *, pooled: bool = False) -> p
         # Seats with one tally are counted first, so that it is multiplied out only once.
         amounts = ", ".join(f"{value} as {name}" for name, value in AMOUNTS.items())
         rows = by.of_hands(sql, f"{labels}, s.tally, {amounts}", "seats", predicate)
-        # Left to itself, the engine would hold every tally in memory, however few are wanted.
+        # Left to itself, the database would hold every tally in memory, however few are wanted.
         wanted = sql.tallies("tally in (select tally from counted)")
         return sql.run(f"""
             with counted as materialized (
@@ -60,7 +60,7 @@ def _each(form: str, names: Iterable[str]) -> str:
 
 
 def _sums(of_count: str) -> str:
-    """The engine would widen whole numbers to a type that pandas takes for a float."""
+    """The database would widen whole numbers to a type that pandas takes for a float."""
     sums = ["max(hero)::bigint as hero"]
     for name in count_names():
         value = ("{}" if name in AMOUNTS else of_count).format(f'"{name}"')

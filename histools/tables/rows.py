@@ -7,11 +7,11 @@ from zlib import crc32
 import numpy as np
 import pyarrow as pa
 
-from histools.cards import DECK, HIDDEN, NAMES, Card, spell
-from histools.findings import WITHOUT_RESULT
-from histools.model import Hand
+from histools.core.cards import DECK, HIDDEN, NAMES, Card, spell
+from histools.core.findings import WITHOUT_RESULT
+from histools.core.model import Hand
 from histools.referee.result import Replay
-from histools.tables.readings import Entry, Reading
+from histools.tables.reading_rows import Entry, Reading
 from histools.tables.schema import ACTIONS, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from histools.model import GAME_NAMES, Announcement, Hand
-from histools.money import POINTS, Money, plain
+from histools.core.model import GAME_NAMES, Announcement, Hand
+from histools.core.money import POINTS, Money, plain
 
 # From a summary: all of its owner's tournament, one entry of it where a site writes a summary for
 # each, or a line of the standings where the summary does not say whose it is.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from histools.money import Money, currency_in, parse_money
+from histools.core.money import Money, currency_in, parse_money
 from histools.tournament.records import TournamentRecord
 
 _FIGURE = r"\d+(?:[.,]\d+)*"

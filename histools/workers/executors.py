@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 from histools.workers.build import this_build
 
 Job = TypeVar("Job")

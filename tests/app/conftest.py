@@ -12,7 +12,7 @@ from histools.app.room import Room
 from histools.app.server import Server
 from histools.app.site import make_site
 from histools.migrations.gate import up_to_date
-from histools.notes import Name, Notes
+from histools.store.notes import Name, Notes
 from histools.store.owners import owners
 from histools.store.store import Store
 from tests.conftest import SAMPLES, SITES, run

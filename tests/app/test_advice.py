@@ -4,7 +4,7 @@ import ast
 import re
 
 from histools.app.remarks import ADVICE, explained
-from histools.errors import Advice, HistoolsError
+from histools.core.errors import Advice, HistoolsError
 from tests.conftest import ROOT
 
 OF_THE_TERMINAL = re.compile(r"'histools |\s--\w|the command\b")

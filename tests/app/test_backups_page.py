@@ -6,18 +6,18 @@ import threading
 
 import pytest
 
-from histools import snapshots
 from histools.app import lobby
 from histools.app.room import Room
 from histools.app.server import Server
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
+from histools.store import snapshots
 from histools.store.store import Store
 from tests.app.conftest import rows_in, text_of, visiting
 from tests.app.test_pages import steal
 from tests.app.test_server import send
 from tests.conftest import run
+from tests.migrations.test_migration import KEPT, fixture
 from tests.store.inspecting import batches
-from tests.store.test_migration import KEPT, fixture
 
 
 def outcome(app, address, **form):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from histools.notes import Notes
+from histools.store.notes import Notes
 from tests.app.conftest import serving
 from tests.app.test_pages import steal
 from tests.conftest import needs, run

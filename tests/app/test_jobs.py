@@ -7,7 +7,7 @@ import pytest
 
 from histools.app import jobs
 from histools.app.jobs import Jobs, NotYetError
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 
 
 def test_slow_work_shows_its_progress_and_holds_up_no_other():

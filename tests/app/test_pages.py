@@ -9,9 +9,9 @@ from io import BytesIO
 import pytest
 
 from histools.ingest.clients import usual_folders
-from histools.notes import Notes
+from histools.query.builder import condition
 from histools.query.language import parse_expression
-from histools.query.writing import condition
+from histools.store.notes import Notes
 from tests.app.conftest import links_in, rows_in, text_of, visiting
 from tests.conftest import SAMPLES, run
 from tests.handwriting import THREE, TWO, write

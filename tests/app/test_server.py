@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from histools.notes import Notes
+from histools.store.notes import Notes
 from tests.app.conftest import serving
 from tests.conftest import INTERRUPTIBLE, run
 

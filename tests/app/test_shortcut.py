@@ -11,7 +11,7 @@ import pytest
 
 from histools.app.presence import Presence
 from histools.app.shortcut import Shortcut
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 from tests.app.test_pages import eventually
 from tests.app.test_server import send
 

@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 import pytest
 
 from histools.app.choice import Choice
+from histools.query.builder import can_be_grouped, clause, in_group
 from histools.query.fields import FIELDS, RATE_FIELDS
 from histools.query.language import parse_expression
-from histools.query.writing import can_be_grouped, clause, in_group
 from histools.study.hands import count_rows
 from tests.app.conftest import links_in, rows_in, text_of
 from tests.conftest import run

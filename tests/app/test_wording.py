@@ -53,7 +53,7 @@ def test_a_breakdown_begins_with_the_game_played_most(mixed):
 def test_a_pass_over_the_hands_shows_how_far_it_is(mixed, monkeypatch):
     meter, shares = jobs.Meter(), []
     view = mixed.room.view().metered("Auditing").narrowed(hero=True)
-    monkeypatch.setattr(view.engine, "display", meter.display)
+    monkeypatch.setattr(view.database, "display", meter.display)
     monkeypatch.setattr(meter, "_advance", lambda hands: shares.append(hands / meter._size))
     for whole_field in (False, True):
         assert {meter.doing for _ in view.facts(whole_field=whole_field)} == {"Auditing"}

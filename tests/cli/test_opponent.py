@@ -6,7 +6,7 @@ import pytest
 
 import histools
 from histools.dataset import view_of
-from histools.study.meetings import Meetings, meetings
+from histools.study.money.meetings import Meetings, meetings
 from tests.conftest import SITES, rows, run
 from tests.handwriting import SHOWDOWN, THREE, TO_THE_RIVER, TWO, WALK, write
 

@@ -74,7 +74,7 @@ def test_it_refuses_to_stand_beside_what_it_leaves_out(noted, earlier, later, na
 
 def test_a_smaller_export_replaces_all_of_a_larger(noted, tmp_path, monkeypatch):
     with monkeypatch.context() as patched:
-        patched.setattr("histools.export.exporting._HANDS_PER_FILE", 1)
+        patched.setattr("histools.export.exporter._HANDS_PER_FILE", 1)
         export(tmp_path / "out", "phh")
     assert len(contents(tmp_path / "out")) == 2
     export(tmp_path / "out", "phh", "--anonymize")

@@ -1,8 +1,8 @@
 """Invented tournament summaries, and a way to their results."""
 
-from histools.formats.reading import read_piece, read_summary, split_source
-from histools.formats.sources import find_sources
-from histools.formats.splitting import Piece, Summary
+from histools.formats.files.sources import find_sources
+from histools.formats.pieces import Piece, Summary
+from histools.formats.read import read_piece, read_summary, split_source
 from histools.tournament import combine, stated_in
 from tests.conftest import ROOT
 

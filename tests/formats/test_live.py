@@ -8,12 +8,12 @@ import pytest
 
 import histools
 from benchmarks import fuzz
-from histools.cards import spell
-from histools.formats.reading import split_text
-from histools.formats.splitting import Splitter
+from histools.core.cards import spell
+from histools.core.model import GAME_NAMES, Act, Show, Street
+from histools.core.money import plain
+from histools.formats.read import split_text
+from histools.formats.split import Splitter
 from histools.ingest.chunks import replay_pieces
-from histools.model import GAME_NAMES, Act, Show, Street
-from histools.money import plain
 from tests.conftest import SAMPLES, run, site_text
 
 SAMPLE = SAMPLES / "club" / "evening.txt"

@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 
 import histools
-from histools.formats.reading import read_piece
-from histools.formats.splitting import Splitter
+from histools.formats.read import read_piece
+from histools.formats.split import Splitter
 from tests.conftest import rows, run
 from tests.handwriting import TWO, WALK, write
 

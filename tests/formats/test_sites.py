@@ -10,7 +10,7 @@ import pytest
 
 import histools
 from histools.formats.sites import FORMATS
-from histools.formats.text_reader import TextReader
+from histools.formats.text.reader import TextReader
 from histools.referee.replay import replay
 from tests.conftest import site_text
 from tests.handwriting import STEAL, edited, faults, judge, nets

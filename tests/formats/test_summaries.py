@@ -9,11 +9,12 @@ import pytest
 
 import histools
 from benchmarks import fuzz
-from histools.findings import UnreadableError
+from histools.core.findings import UnreadableError
+from histools.core.money import parse_money
 from histools.formats import limits
-from histools.formats.reading import read_summary
-from histools.formats.splitting import Piece, Splitter, Summary
-from histools.money import parse_money
+from histools.formats.pieces import Piece, Summary
+from histools.formats.read import read_summary
+from histools.formats.split import Splitter
 from tests.conftest import CORPUS, needs, site_text
 from tests.formats.saving import ANY_FILE, TEXT_FILE
 from tests.formats.summaries import (

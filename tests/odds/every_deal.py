@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import permutations
 
-from histools.cards import DECK, parse_cards
+from histools.core.cards import DECK, parse_cards
 from histools.rules.games import GAMES
 from histools.rules.pots import find_winners
 

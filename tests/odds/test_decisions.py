@@ -8,12 +8,12 @@ from random import Random
 import pytest
 
 import histools
-from histools.cards import DECK, HIDDEN, NAMES, spell
+from histools.core.cards import DECK, HIDDEN, NAMES, spell
 from histools.odds import proofs
 from histools.odds.decisions import decisions
 from histools.odds.mistakes import KINDS
 from histools.odds.outlook import Assumptions
-from histools.odds.patterns import parse_pattern
+from histools.odds.ranges.patterns import parse_pattern
 from histools.odds.street_equity import street_equity
 from histools.referee.observations import observations
 from histools.referee.replay import replay

@@ -11,11 +11,11 @@ import pytest
 from pokerkit import EightOrBetterLowHand, RegularLowHand, StandardHighHand
 
 import histools
-from histools.cards import parse_cards
-from histools.odds import ranges
+from histools.core.cards import parse_cards
 from histools.odds.equity import range_equity
-from histools.odds.ranges import typed_range
-from histools.odds.values import card_set, hand_values
+from histools.odds.evaluator import card_set, hand_values
+from histools.odds.ranges import hand_range
+from histools.odds.ranges.hand_range import typed_range
 from histools.rules.games import GAMES
 from tests.conftest import run
 from tests.odds import oracle
@@ -129,7 +129,7 @@ def test_sampled_equity_is_within_its_margin_19_times_in_20(way, monkeypatch):
     truth = range_equity(held, "stud8", dead)
     assert truth.exact
     if way == "too wide to count":
-        monkeypatch.setattr(ranges, "_MOST_COUNTED", 30)
+        monkeypatch.setattr(hand_range, "_MOST_COUNTED", 30)
     limits = {"exact_up_to": truth.deals - 1 if way == "joined" else 0, "samples": 200}
     if way != "joined":
         monkeypatch.setattr("histools.odds.run_outs._JOINS_PER_SAMPLE", 0)

@@ -7,7 +7,7 @@ import operator
 from collections import Counter
 from itertools import combinations
 
-from histools.cards import HIDDEN, NAMES
+from histools.core.cards import HIDDEN, NAMES
 
 OPERATORS = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt,

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from histools.query import deriving
+from histools.query import derived_tables
 from histools.store.batch import Span
 from tests.conftest import ROOT, rows, run
 from tests.handwriting import at
@@ -39,18 +39,19 @@ def digest(table):
 
     columns = {name: list(map(steady, values)) for name, values in table.to_pydict().items()}
     # Only a table's own statements know what the bits of its tallies stand for.
-    layout = deriving.packing() if "word_0" in columns else None
+    layout = derived_tables.packing() if "word_0" in columns else None
     return sha256(repr((sorted(columns.items()), layout)).encode()).hexdigest()[:16]
 
 
-@pytest.mark.parametrize("name", deriving.VERSIONS)
+@pytest.mark.parametrize("name", derived_tables.VERSIONS)
 def test_other_rows_need_a_new_version(name):
-    table = pa.concat_tables(deriving.derive(FrozenBatch(), name)[name])
+    table = pa.concat_tables(derived_tables.derive(FrozenBatch(), name)[name])
     assert len(table) > 10
     advice = f"add the digest to DIGESTS, and raise the version of {name} in deriving.VERSIONS"
-    assert (digest(table), deriving.VERSIONS[name]) == (DIGESTS[name][-1], len(DIGESTS[name])), (
-        advice
-    )
+    assert (digest(table), derived_tables.VERSIONS[name]) == (
+        DIGESTS[name][-1],
+        len(DIGESTS[name]),
+    ), advice
 
 
 def test_a_new_version_makes_only_its_own_table_anew(save, store, monkeypatch):
@@ -59,6 +60,6 @@ def test_a_new_version_makes_only_its_own_table_anew(save, store, monkeypatch):
 
     run("import", save(at("12:00:00")))
     answer, before = rows("sessions"), files()
-    monkeypatch.setitem(deriving.VERSIONS, "luck", deriving.VERSIONS["luck"] + 1)
+    monkeypatch.setitem(derived_tables.VERSIONS, "luck", derived_tables.VERSIONS["luck"] + 1)
     assert rows("sessions") == answer
     assert [name.partition("-")[0] for name, _ in files().items() ^ before.items()] == ["luck"] * 2

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import histools
 from benchmarks.fuzz_questions import fuzz_expressions, fuzz_store
+from histools.core.errors import MistypedError
 from histools.dataset import view_of
-from histools.errors import MistypedError
-from histools.query import deriving, language
+from histools.query import derived_tables, language
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS
 from histools.query.searches import READY_MADE
-from histools.store.kept import label
+from histools.store.readings import label
 from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, THREE, TWO, write
 from tests.query import plain
@@ -24,8 +24,8 @@ SEEDS = int(os.environ.get("HISTOOLS_SEEDS", 50))
 
 @pytest.fixture(params=["simulated", "real"])
 def some(request, monkeypatch):
-    # As in a large store, where the engine passes over whole sections.
-    monkeypatch.setattr(deriving, "_LEAST_TO_PART", 0)
+    # As in a large store, where the database passes over whole sections.
+    monkeypatch.setattr(derived_tables, "_LEAST_TO_PART", 0)
     if request.param == "real":
         return histools.load(request.getfixturevalue("corpus")).where("game != stud5")
     return histools.load(sorted((SAMPLES / "simulated").iterdir())[:3])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from histools.findings import RULES
+from histools.core.findings import RULES
 from tests.conftest import site_text
 from tests.handwriting import (
     ANN,

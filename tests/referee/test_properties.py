@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import histools
 from benchmarks.mutations import targeted
-from histools import model
+from histools.core import model
 from histools.present.frames import frames
 from histools.referee.replay import replay
 from histools.rules.games import GAMES

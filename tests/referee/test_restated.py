@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from histools.cards import DECK, card, parse_cards
-from histools.findings import Finding
-from histools.formats.hand_words import read_claim
-from histools.formats.reading import read_piece, split_text
-from histools.model import Act, Award, Claim, Opens, Recap, Show, Street, TableRecap
+from histools.core.cards import DECK, card, parse_cards
+from histools.core.findings import Finding
+from histools.core.model import Act, Award, Claim, Opens, Recap, Show, Street, TableRecap
+from histools.formats.read import read_piece, split_text
+from histools.formats.text.hand_words import read_claim
 from histools.referee.replay import replay
 from histools.rules import ranking
 from tests.handwriting import ANN, CHECKED, SHOWDOWN, STEAL, THREE, TO_THE_RIVER, TWO, edited, write

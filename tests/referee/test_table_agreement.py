@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 import histools
-from histools.cards import HIDDEN, parse_typed_cards
-from histools.model import Act, Deal, Stakes
+from histools.core.cards import HIDDEN, parse_typed_cards
+from histools.core.model import Act, Deal, Stakes
 from histools.odds.decisions import decisions
 from histools.referee.observations import at_the_deal, observations, pending
 from histools.referee.replay import replay

@@ -16,17 +16,17 @@ from matplotlib.figure import Figure
 import histools
 from histools.dataset import view_of
 from histools.export.phh import to_phh
-from histools.notes import Name, Notes
 from histools.present import charts
 from histools.present.forum import forum_text
 from histools.present.frames import caption, frames
 from histools.present.gallery import of_profile
 from histools.present.replayer import hand_data
 from histools.referee.replay import replay
-from histools.report import contents, embedding, figures, standalone, style, writing
+from histools.report import contents, embedded_hands, figures, standalone, style, writer
+from histools.store.notes import Name, Notes
 from histools.store.owners import owners
 from histools.store.store import Store
-from histools.study.profiles import profiles
+from histools.study.players.profiles import profiles
 from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TWO, edited, holdem, write
 
@@ -94,7 +94,7 @@ def table(*arguments):
     ],
 )
 def test_your_totals_are_the_command_lines(flags, mixed_store, tmp_path, monkeypatch):
-    monkeypatch.setattr(embedding, "_MOST_BYTES", 0)
+    monkeypatch.setattr(embedded_hands, "_MOST_BYTES", 0)
     page = report(tmp_path, "--store", mixed_store, *flags.split())
     yours = [
         "--store",
@@ -367,7 +367,7 @@ def test_a_failed_run_leaves_the_previous_report_and_other_files_whole(save, tmp
         raise OSError(28, "No space left on device")
 
     save(STEAL, SHOWDOWN)
-    monkeypatch.setattr(writing, "render", fail)
+    monkeypatch.setattr(writer, "render", fail)
     assert "No space left" in run(*arguments, "-o", folder, exit_code=2).stderr
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
     assert before[folder / "charts" / "mine.png"] == b"mine"
@@ -386,8 +386,8 @@ def test_the_tables_of_players_are_bounded_and_say_so(monkeypatch, tmp_path):
 
 
 def test_embedded_hands_are_bounded(monkeypatch):
-    monkeypatch.setattr(embedding, "_MOST_BYTES", 50_000)
-    embedded, result = embedding.EmbeddedHands(), replayed(SHOWDOWN)
+    monkeypatch.setattr(embedded_hands, "_MOST_BYTES", 50_000)
+    embedded, result = embedded_hands.EmbeddedHands(), replayed(SHOWDOWN)
     for key in range(100):
         embedded.add(key, result, "")
     assert 1 < len(embedded.by_key) < 20 and 0 in embedded.by_key

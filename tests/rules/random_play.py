@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from histools.cards import DECK
-from histools.model import Stakes
+from histools.core.cards import DECK
+from histools.core.model import Stakes
 from histools.rules.observation import AGGRESSIVE, Setup
 from histools.rules.pots import NO_RAKE
 from histools.rules.table import Table

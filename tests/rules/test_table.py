@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from histools import HistoolsError
-from histools.cards import HIDDEN, card, parse_typed_cards
-from histools.model import Stakes
+from histools.core.cards import HIDDEN, card, parse_typed_cards
+from histools.core.model import Stakes
 from histools.rules.houses import HOUSES
 from histools.rules.observation import Action, Setup
 from histools.rules.pots import Rake

@@ -8,7 +8,7 @@ import pokerkit
 import pytest
 from pokerkit import Automation, BettingStructure, Opening, Street
 
-from histools.cards import ACE, DECK, NAMES
+from histools.core.cards import ACE, DECK, NAMES
 from histools.rules.games import GAMES
 from histools.rules.houses import HOUSES
 from histools.rules.observation import AGGRESSIVE

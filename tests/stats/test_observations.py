@@ -3,8 +3,8 @@
 import pytest
 
 import histools
-from histools.cards import HIDDEN, LOW_RANKS, ace_low_rank, spell
-from histools.odds.plays import Tendencies, third_street_play
+from histools.core.cards import HIDDEN, LOW_RANKS, ace_low_rank, spell
+from histools.odds.ranges.tendencies import Tendencies, third_street_play
 from histools.referee.observations import moves_of, observations
 from histools.referee.replay import replay
 from histools.rules import ranking
@@ -14,7 +14,7 @@ from histools.stats.cards_seen import CardsSeen
 from histools.stats.decision_table import decision_table
 from histools.stats.facts import Facts
 from histools.tables.dataframes import to_pandas
-from histools.tables.readings import hand_entry
+from histools.tables.reading_rows import hand_entry
 from histools.tables.rows import tabulate
 from tests.conftest import SITES
 

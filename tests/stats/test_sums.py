@@ -50,10 +50,10 @@ def test_two_halves_add_up_to_the_whole(many):
 
 
 def test_batches_make_no_difference(samples, monkeypatch):
-    from histools.ingest import chunks, importing
+    from histools.ingest import chunks, importer
 
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 50_000)
-    monkeypatch.setattr(importing, "BATCH_HANDS", 60)
+    monkeypatch.setattr(importer, "BATCH_HANDS", 60)
     in_pieces = histools.load(SAMPLES / "simulated")
     pd.testing.assert_frame_equal(in_pieces.stats(by="session"), samples.stats(by="session"))
     pd.testing.assert_frame_equal(in_pieces.analysis("door"), samples.analysis("door"))

@@ -2,7 +2,7 @@
 
 import re
 
-from histools.notes import HandRef, Notes
+from histools.store.notes import HandRef, Notes
 from histools.store.store import Store
 
 FIRST = "Ann 9c, Bob 2c, Cy Jd\nBob brings in. Cy folds. Ann completes. Bob folds.\nAnn wins"

@@ -8,9 +8,9 @@ from random import Random
 
 import pytest
 
-from histools.formats.sources import find_sources
-from histools.ingest import chunks, importing, rebuilding
-from histools.ingest.importing import Importer
+from histools.formats.files.sources import find_sources
+from histools.ingest import chunks, rebuild
+from histools.ingest.importer import Importer
 from histools.ingest.withdrawal import bring_back, take_out
 from histools.store import upkeep
 from histools.store.removal import Choice
@@ -103,7 +103,7 @@ class World:
         if kind < 0.8:
             return lambda: locked(store, lambda: upkeep.compact(store))
         if kind < 0.85:
-            return lambda: rebuilding.rebuild(store, None, Workers(), lambda _: None, abandon=False)
+            return lambda: rebuild.rebuild(store, None, Workers(), lambda _: None, abandon=False)
         return lambda: self.toggle(number)
 
     def toggle(self, number):
@@ -139,7 +139,7 @@ def test_any_order_of_changes_and_kills_equals_a_clean_import(seed, tmp_path, mo
     random = Random(seed)
     monkeypatch.setattr(os, "fsync", lambda _: None)
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", random.choice([1, 10**6]))
-    monkeypatch.setattr(importing, "BATCH_HANDS", random.choice([2, 1000]))
+    monkeypatch.setattr("histools.ingest.importer.BATCH_HANDS", random.choice([2, 1000]))
     world = World(tmp_path / "in", random)
     for _ in range(16):
         work = world.step()

@@ -7,8 +7,8 @@ from itertools import permutations
 import pytest
 
 import histools
-from histools.ingest import watching
-from histools.ingest.importing import Importer
+from histools.ingest.importer import Importer
+from histools.ingest.watcher import Watcher
 from histools.store.store import Store
 from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, THREE, TO_THE_RIVER, TWO, edited, write
@@ -207,7 +207,7 @@ def test_notes_outlast_correction_removal_compaction_and_rebuild(save):
 
 
 def watcher_of(path):
-    watcher = watching.Watcher(Importer(Store()), [str(path)], [])
+    watcher = Watcher(Importer(Store()), [str(path)], [])
 
     def after(text, moment):
         path.write_bytes(text.encode())

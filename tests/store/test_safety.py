@@ -15,9 +15,11 @@ import duckdb
 import pytest
 
 import histools
-from histools.formats.sources import find_sources
-from histools.ingest import chunks, importing, watching
-from histools.ingest.importing import Importer
+from histools.formats.files.decoder import Decoder
+from histools.formats.files.sources import find_sources
+from histools.ingest import chunks
+from histools.ingest.importer import Importer
+from histools.ingest.watcher import Watcher
 from histools.store import disk
 from histools.store.store import Store
 from histools.workers.executors import Workers
@@ -129,7 +131,7 @@ def test_duckdb_reads_the_tables_directly(store, samples):
 def test_a_kill_at_each_step_of_a_commit(command, step, clean, monkeypatch):
     if command != "import":
         monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 300_000)
-        monkeypatch.setattr(importing, "BATCH_HANDS", 200)
+        monkeypatch.setattr("histools.ingest.importer.BATCH_HANDS", 200)
         run("import", SIMULATED)
     patch = f"""
 import os, shutil, itertools
@@ -300,7 +302,7 @@ def test_a_store_of_schema_1_opens_whole(store):
 def test_watching_takes_each_hand_once_it_is_whole(form, encoding, save, store):
     path = save(b"")
     importer = Importer(Store())
-    watcher = watching.Watcher(importer, [str(path.parent)], [])
+    watcher = Watcher(importer, [str(path.parent)], [])
     text = site_text(form).replace("Bob", "Иван")
     data = "".join(text.replace("70", f"{n}0", 1) for n in range(10, 30)).encode(encoding)
     for end in range(0, len(data), 1111):
@@ -315,12 +317,12 @@ def test_watching_takes_each_hand_once_it_is_whole(form, encoding, save, store):
 
 def test_watching_reads_only_what_was_appended_unless_the_file_was_replaced(save, monkeypatch):
     path, read = save(STEAL), []
-    decode = watching.Decoder.decode
+    decode = Decoder.decode
     monkeypatch.setattr(
-        watching.Decoder, "decode", lambda d, b, **k: read.append(len(b)) or decode(d, b, **k)
+        Decoder, "decode", lambda d, b, **k: read.append(len(b)) or decode(d, b, **k)
     )
     importer = Importer(Store())
-    watcher = watching.Watcher(importer, [str(path)], [])
+    watcher = Watcher(importer, [str(path)], [])
     replaced = edited(STEAL, "Hand #", "Hand #9") * 9
     first_reads = []
     for text in (STEAL, STEAL + SHOWDOWN, replaced):

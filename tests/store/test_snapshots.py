@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from histools import snapshots
-from histools.notes import Name, Notes
+from histools.store import snapshots
+from histools.store.notes import Name, Notes
 from tests.conftest import run
 from tests.handwriting import STEAL
 

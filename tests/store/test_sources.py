@@ -7,11 +7,11 @@ import zipfile
 
 import pytest
 
-from histools.ingest import chunks, importing
-from histools.ingest.importing import Importer
-from histools.ingest.watching import Watcher
+from histools.ingest import chunks, importer
+from histools.ingest.importer import Importer
+from histools.ingest.watcher import Watcher
 from histools.store import editions, origins
-from histools.store.revision import Revision
+from histools.store.commit import Revision
 from histools.store.store import Store
 from tests.conftest import SAMPLES, run
 from tests.handwriting import THREE, edited, write
@@ -390,7 +390,7 @@ def test_a_chosen_encoding_corrects_the_guess_and_stays_with_its_file(save):
 
 
 def test_a_large_file_is_corrected_a_part_at_a_time(save, monkeypatch):
-    for module, limit in ((editions, "_MOST_COMPARED"), (importing, "BATCH_HANDS")):
+    for module, limit in ((editions, "_MOST_COMPARED"), (importer, "BATCH_HANDS")):
         monkeypatch.setattr(module, limit, 3)
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 1)
     run("import", path := save(polish(*range(1, 11))))

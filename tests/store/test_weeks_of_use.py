@@ -12,11 +12,12 @@ from random import Random
 
 import pytest
 
-from histools.ingest import drops, rebuilding
-from histools.ingest.importing import Importer
+from histools.ingest import drops, rebuild
+from histools.ingest.importer import Importer
 from histools.ingest.withdrawal import bring_back, take_out, with_moved_files
-from histools.notes import HandRef, Notes
-from histools.store import kept, upkeep
+from histools.store import upkeep
+from histools.store.notes import HandRef, Notes
+from histools.store.readings import fill_text, label, load
 from histools.store.removal import Choice, set_aside_readings, text_label
 from histools.store.store import Store
 from histools.workers.executors import Workers
@@ -198,7 +199,7 @@ class World:
     def remove_hand(self, _):
         if rows := counting():
             row = self.random.choice(rows)
-            take_out(self.store, Choice([kept.label(row["hand_key"])]))
+            take_out(self.store, Choice([label(row["hand_key"])]))
             self.hand(row["text"]).is_removed = True
 
     def restore_hand(self, _):
@@ -221,7 +222,7 @@ class World:
 
     def tidy(self, _):
         if self.random.random() < 0.5:
-            rebuilding.rebuild(self.store, None, Workers(), lambda _: None, abandon=False)
+            rebuild.rebuild(self.store, None, Workers(), lambda _: None, abandon=False)
         else:
             with self.store.locked():
                 upkeep.compact(self.store)
@@ -234,8 +235,8 @@ class World:
     def readings(self):
         found = []
         for batch in self.store.log():
-            found += (readings := kept.load(batch))
-            kept.fill_text(batch, readings)
+            found += (readings := load(batch))
+            fill_text(batch, readings)
         return found
 
     def check(self):

@@ -1,8 +1,8 @@
 """A range that is typed for an opponent is said back."""
 
 import histools
-from histools.odds.patterns import parse_ranges
-from histools.odds.range_words import ranges_in_words
+from histools.odds.ranges.patterns import parse_ranges
+from histools.odds.ranges.words import ranges_in_words
 from tests.handwriting import SHOWDOWN
 
 

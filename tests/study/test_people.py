@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 import histools
-from histools.notes import Name, Notes
+from histools.store.notes import Name, Notes
 from histools.store.owners import owners
 from histools.store.store import Store
 from tests.conftest import SAMPLES, rows, run, site_text

@@ -5,7 +5,7 @@ import os
 import pytest
 from distributed import Client, LocalCluster
 
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 from histools.workers import build
 from histools.workers.executors import start_workers
 

@@ -17,15 +17,15 @@ from histools import backups
 from histools.app import jobs
 from histools.app.context import render
 from histools.app.jobs import NotYetError
-from histools.app.pages.running import own_room
+from histools.app.pages.launcher import own_room
 from histools.app.remarks import explained
 from histools.app.room import PATIENCE_SECONDS, Room
-from histools.errors import HistoolsError
-from histools.ingest import rebuilding
-from histools.ingest.loading import workers_for
+from histools.core.errors import HistoolsError
+from histools.core.text import counted
+from histools.ingest.loader import workers_for
+from histools.ingest.rebuild import rebuild
 from histools.migrations import originals
 from histools.store.store import Store
-from histools.text import counted
 
 pages = Blueprint("backups", __name__)
 
@@ -104,8 +104,8 @@ def check() -> ResponseReturnValue:
     return _begin(partial(_check, own_room().home))
 
 
-@pages.post("/backups/rebuild")
-def rebuild() -> ResponseReturnValue:
+@pages.post("/backups/rebuild", endpoint="rebuild")
+def start_rebuild() -> ResponseReturnValue:
     return _begin(partial(_rebuild, own_room().home))
 
 
@@ -161,5 +161,5 @@ def _rebuild(store: Store) -> Outcome:
         workers_for(store) as workers,
         jobs.display("Rebuilding", len(store.listing()[0])) as progress,
     ):
-        rebuilt = rebuilding.rebuild(store, None, workers, progress, abandon=False)
+        rebuilt = rebuild(store, None, workers, progress, abandon=False)
     return Outcome(f"Rebuilt {counted(rebuilt.hands, 'hand')}.")

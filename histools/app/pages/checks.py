@@ -5,13 +5,13 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import Paging, chosen, long_answer, patient, render
+from histools.audit import Audit
+from histools.audit import audit as audit_hands
+from histools.audit.luck import HANDS_MEASURED
 from histools.present import luck_chart
 from histools.present.wording import records
-from histools.store.kept import label
+from histools.store.readings import label
 from histools.study import legality as refereeing
-from histools.study.audit import Audit
-from histools.study.audit import audit as audit_hands
-from histools.study.audit.luck import HANDS_MEASURED
 
 pages = Blueprint("checks", __name__)
 

@@ -6,11 +6,11 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import patient, render
-from histools.cards import spell
-from histools.errors import HistoolsError
+from histools.core.cards import spell
+from histools.core.errors import HistoolsError
 from histools.odds.equity import EQUITY_GAMES, MAX_PLAYERS, equity
-from histools.odds.range_words import range_in_words
-from histools.odds.ranges import typed_range
+from histools.odds.ranges.hand_range import typed_range
+from histools.odds.ranges.words import range_in_words
 from histools.study.hand_odds import CLOSE_THE_CLIENT
 
 pages = Blueprint("equity", __name__)

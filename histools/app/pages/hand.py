@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.context import here, patient, render, room
 from histools.app.pages import checks, hands, notes, review
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 from histools.present.replayer import hand_data, step_at
 from histools.query.view import View
 from histools.referee.result import Replay
-from histools.store import kept
+from histools.store import readings
 from histools.study.hand_odds import hand_odds
 from histools.study.hands import find_hand
 
@@ -32,9 +32,9 @@ _FIRST_TAGS = ["coach", "later"]
 
 
 def _replay(label: str) -> tuple[int, Replay]:
-    found = dict(kept.find_stored(room().store, [label]))
+    found = dict(readings.find_stored(room().store, [label]))
     if len(found) != 1:
-        find_hand(View(room().engine), label)
+        find_hand(View(room().database), label)
         raise HistoolsError("That hand is of another game than stud, so it cannot be replayed.")
     return found.popitem()
 
@@ -52,13 +52,13 @@ def replayer(label: str) -> ResponseReturnValue:
     tags = Counter(tag for note in written.values() for tag in note.tags)
     return render(
         "hand.html",
-        label=kept.label(key),
+        label=readings.label(key),
         replay=replay,
         data=data,
         findings=[(f, step_at(data, code=f.code, line=f.line)) for f in replay.findings],
         note=written.get(key),
         all_tags=[tag for tag, _ in tags.most_common()] or _FIRST_TAGS,
-        player_notes=View(room().engine).identities().notes_by_name(),
+        player_notes=View(room().database).identities().notes_by_name(),
         origin=(origin or _LISTS["hands"])[0],
         back=origin and here(url_for(origin[0]), **_OF_ONE_HAND, list=None),
     )

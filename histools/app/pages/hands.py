@@ -9,7 +9,7 @@ from histools.present.wording import records
 from histools.query.searches import READY_MADE
 from histools.query.view import View
 from histools.study.hands import list_hands
-from histools.study.list_sums import sums_of_list
+from histools.study.money.totals import sums_of_list
 
 pages = Blueprint("hands", __name__)
 

@@ -10,8 +10,8 @@ from histools.present import gallery
 from histools.present.charts import Panel
 from histools.present.wording import records
 from histools.query.view import View
-from histools.study import sessions
-from histools.study.results import Cash, Prizes, results
+from histools.study.money import sessions
+from histools.study.money.results import Cash, Prizes, results
 
 pages = Blueprint("home", __name__)
 

@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
 from histools.app.context import PAGE_ROWS, Paging, patient, render, room
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
+from histools.core.text import counted
 from histools.present.frames import caption
-from histools.report.sharing import Noted, shared_page, shared_text
-from histools.store import kept
-from histools.text import counted
+from histools.report.coach_file import Noted, shared_page, shared_text
+from histools.store import readings
 
 pages = Blueprint("notes", __name__)
 
@@ -20,17 +20,17 @@ pages = Blueprint("notes", __name__)
 def _found(labels: Collection[str]) -> dict[str, Noted]:
     """Those that can be replayed, the newest first."""
     written, found = room().notes.hands(), []
-    for key, replay in kept.find_stored(room().store, labels):
+    for key, replay in readings.find_stored(room().store, labels):
         if replay.dealt_in:
             note, time = written.get(key), replay.hand.time
             noted = Noted(replay, note.text, note.tags) if note else Noted(replay)
-            found.append((time.isoformat() if time else "", kept.label(key), noted))
+            found.append((time.isoformat() if time else "", readings.label(key), noted))
     return {label: noted for _, label, noted in sorted(found, key=lambda f: f[:2], reverse=True)}
 
 
 def _tagged() -> list[str]:
     tag, written = request.args.get("tag"), room().notes.hands()
-    return [kept.label(key) for key, note in written.items() if not tag or tag in note.tags]
+    return [readings.label(key) for key, note in written.items() if not tag or tag in note.tags]
 
 
 @pages.get("/notes")

@@ -7,15 +7,16 @@ from flask.typing import ResponseReturnValue
 from histools.app.choice import Choice
 from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
 from histools.app.remarks import explained, remarks
-from histools.errors import HistoolsError
-from histools.notes import Name
+from histools.core.errors import HistoolsError
 from histools.present import gallery
 from histools.present.wording import records
-from histools.study import annotating, profiles, statistics
+from histools.store.notes import Name
+from histools.study import annotations, statistics
 from histools.study.caveats import passed_over, whose
-from histools.study.meetings import meetings, your_side
-from histools.study.profiles import Profile
-from histools.study.scouting import began_with, scout
+from histools.study.money.meetings import meetings, your_side
+from histools.study.players import profiles
+from histools.study.players.profiles import Profile
+from histools.study.players.showdowns import began_with, scout
 
 pages = Blueprint("players", __name__)
 
@@ -96,9 +97,9 @@ def profile() -> ResponseReturnValue:
         notes=room().notes.players(),
         is_you=name is None or name in who.yours,
         has_said_who=who.has_said_who,
-        passes_for_you=name and annotating.passes_for_you(view, name),
+        passes_for_you=name and annotations.passes_for_you(view, name),
         other_names=[other for other in who.person(name) if other != name] if name else [],
-        doubts=list(map(explained, annotating.doubts(view, name))) if name else [],
+        doubts=list(map(explained, annotations.doubts(view, name))) if name else [],
         tabs={_key(each): each for each in found},
         profile=shown,
         whose=shown and _hands_of(shown),

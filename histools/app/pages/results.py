@@ -10,9 +10,10 @@ from histools.app.choice import Choice
 from histools.app.context import Paging, chosen, in_rows, patient, render, room
 from histools.app.remarks import Remarks, explained, remarks
 from histools.present.wording import records
-from histools.study import seating, sessions, tournaments
 from histools.study.caveats import whose, why_no_tournament
-from histools.study.results import tournament_returns
+from histools.study.money import sessions, tournaments
+from histools.study.money.results import tournament_returns
+from histools.study.players import table_mates
 
 pages = Blueprint("results", __name__)
 
@@ -76,7 +77,7 @@ def table() -> ResponseReturnValue:
     newest = records(sessions.sessions(view.narrowed(hero=True), _KINDS_OF_MONEY, with_luck=False))
     return render(
         "table.html",
-        seating=seating.last_seating(view),
+        seating=table_mates.last_seating(view),
         totals=[row for row in newest if row["session"] == newest[0]["session"]],
         unfiltered=Choice({}),
         notes=view.identities().notes_by_name(),

@@ -8,10 +8,10 @@ from histools.app import jobs
 from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
 from histools.app.remarks import REMEDIES, Remarks, remarks
 from histools.present.wording import records
+from histools.query.builder import condition
 from histools.query.view import View
-from histools.query.writing import condition
 from histools.stats.leaks import hands_behind, no_leaks_because
-from histools.store.kept import label
+from histools.store.readings import label
 from histools.study import statistics
 from histools.study.caveats import whose
 from histools.study.hand_odds import CLOSE_THE_CLIENT

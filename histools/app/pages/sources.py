@@ -19,15 +19,15 @@ from histools.app.context import Paging, render, room
 from histools.app.pages import you
 from histools.app.remarks import explained
 from histools.app.room import PATIENCE_SECONDS
-from histools.errors import HistoolsError
-from histools.formats.decoding import check_encoding
-from histools.formats.guesses import CODE_PAGES
-from histools.formats.sources import find_sources
+from histools.core.errors import HistoolsError
+from histools.formats.files.decoder import check_encoding
+from histools.formats.files.guesses import CODE_PAGES
+from histools.formats.files.sources import find_sources
 from histools.ingest.clients import usual_folders
-from histools.ingest.following import Change, Intake
+from histools.ingest.follower import Change, Intake
 from histools.store import inventory, removal
 from histools.store.batch import SourceRecord
-from histools.tables.readings import SET_ASIDE
+from histools.tables.reading_rows import SET_ASIDE
 
 Answer = TypeVar("Answer")
 

@@ -10,14 +10,14 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.context import choice, chosen, patient, render, room
 from histools.app.remarks import remarks
-from histools.errors import HistoolsError
+from histools.core.errors import HistoolsError
 from histools.present.wording import records
+from histools.query.builder import can_be_grouped, clause, condition, in_group
 from histools.query.fields import FIELDS, RATE_FIELDS, Field
 from histools.query.groups import Groups
 from histools.query.language import parse_clause
 from histools.query.predicate import conditions
 from histools.query.searches import all_searches
-from histools.query.writing import can_be_grouped, clause, condition, in_group
 from histools.study import spots
 
 pages = Blueprint("spots", __name__)

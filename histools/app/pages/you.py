@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from histools.app.context import render, room
-from histools.notes import Name
 from histools.query.view import View
-from histools.study.annotating import doubts
+from histools.store.notes import Name
+from histools.study.annotations import doubts
 from histools.study.caveats import SatTogether
 from histools.study.people import candidates
 
@@ -42,7 +42,7 @@ def ask() -> ResponseReturnValue:
 @pages.post("/import/you")
 def answer() -> ResponseReturnValue:
     # "Tick all" leaves out the names that own nothing, which have a field of their own.
-    mine, view = request.form.getlist("mine") + request.form.getlist("also"), View(room().engine)
+    mine, view = request.form.getlist("mine") + request.form.getlist("also"), View(room().database)
     # Only owners and the user's names are listed as asked, so no other is marked as not theirs.
     names = filter(None, map(Name.parse, [*request.form.getlist("name"), *mine]))
     room().notes.say_who({name: name.in_full in mine for name in names})

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from histools.findings import Finding, Severity
+from histools.core.findings import Finding, Severity
+from histools.core.text import shortened
 from histools.formats import limits
 from histools.formats.live.signs import HAND_LINE, hand_number
-from histools.text import shortened
 
 _MARK = "\x0e"
 _COMMENT = re.compile(r"(?i)(?:(?<!\S)#(?!\d)|^ *#|//|(?:^|(?<=[ (]))(?:notes?|comment) *:).*")

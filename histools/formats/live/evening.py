@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from histools.core.money import Money
 from histools.formats import limits
 from histools.formats.live.clauses import MistakeError, hand_line, parse, uncommented
 from histools.formats.live.heading import Chips, Heading
 from histools.formats.live.script import earlier_clock, quotation, read_again, words_of
 from histools.formats.live.signs import NEARLY_A_HAND
-from histools.money import Money
 
 _OPENS_EVENING = re.compile(
     r"(?i)[ >*•-]*+(?:new (?:evening|session)|club|venue|place|table|date)\b"

@@ -4,8 +4,11 @@ import re
 from datetime import date
 from typing import Literal, NamedTuple
 
-from histools.formats import headers, limits
-from histools.formats.live import values
+from histools.core.model import GAME_NAMES
+from histools.core.money import Money, plain
+from histools.core.text import shortened
+from histools.formats import limits
+from histools.formats.live import literals
 from histools.formats.live.clauses import (
     Clause,
     MistakeError,
@@ -16,9 +19,7 @@ from histools.formats.live.clauses import (
     parse,
     uncommented,
 )
-from histools.model import GAME_NAMES
-from histools.money import Money, plain
-from histools.text import shortened
+from histools.formats.text import headers
 
 # Later hands cannot be judged while one of these has a mistake in it.
 _NEEDED = {
@@ -99,7 +100,7 @@ class Heading:
     def _bare_date(self, line: str) -> tuple[Clause, ...]:
         word = Word("TEXT", uncommented(line), 0)
         try:
-            values.day(word)
+            literals.day(word)
         except MistakeError:
             return parse(line, tuple(self.players))
         return (Clause("date", (word,), 0, len(line)),)
@@ -123,11 +124,11 @@ class Heading:
         elif kind == "evening":
             self._begin()
         elif kind == "ante":
-            self.ante = values.amount_in(clause) or 0
+            self.ante = literals.amount_in(clause) or 0
         elif kind == "bring_in":
-            self.bring_in = values.amount_in(clause)
+            self.bring_in = literals.amount_in(clause)
         elif kind == "rake":
-            self.rake = values.rake_in(clause)
+            self.rake = literals.rake_in(clause)
             self._rake_words = "varies" if self.rake is None else plain(self.rake)
         elif kind == "dealer":
             self.dealer = clause.words[0].text
@@ -139,10 +140,10 @@ class Heading:
             self._join(clause)
         else:
             for player in clause.all("PLAYER"):
-                self._change(kind, self.name(player), values.amount_in(clause))
+                self._change(kind, self.name(player), literals.amount_in(clause))
         self.spoilt.pop(kind, None)
         for word in clause.all("LIMITS", "AMOUNT"):
-            self.currency = self.currency or values.currency(word.text.lower()[:40] + "   ") or ""
+            self.currency = self.currency or literals.currency(word.text.lower()[:40] + "   ") or ""
 
     def name(self, word: Word) -> str:
         for name in self.players:
@@ -157,17 +158,18 @@ class Heading:
         elif kind == "table":
             self.table = text
         elif kind == "date":
-            self.date = values.day(word)
+            self.date = literals.day(word)
         elif kind == "game":
             self.game = _game(word)
         elif kind == "currency":
-            if (code := values.currency(text)) is None:
+            if (code := literals.currency(text)) is None:
                 cause = f"'{shortened(text)}' is not a currency, such as $, EUR or chips"
                 raise MistakeError(word.place, cause)
             self.currency = code
         else:
             small, big = (
-                values.amount(word._replace(text=part.strip())) for part in re.split("[-/–]", text)
+                literals.amount(word._replace(text=part.strip()))
+                for part in re.split("[-/–]", text)
             )
             if not 0 < small <= big:
                 raise MistakeError(word.place, "the limits are the small bet and then the big one")
@@ -200,7 +202,7 @@ class Heading:
         if not clause.words:
             self._listing = "stacks"
         elif not entries:
-            self._for_each = values.amount_in(clause)
+            self._for_each = literals.amount_in(clause)
             for name in self.players:
                 self._change("count", name, self._for_each)
         for word, stack in entries:
@@ -221,7 +223,7 @@ class Heading:
             is_away = folded(word.text) in map(folded, self.away)
             name = self.name(word) if is_away else self._seat(word, place)
             self.away.discard(name)
-            if (stack := values.amount_in(clause)) is not None:
+            if (stack := literals.amount_in(clause)) is not None:
                 self._change("count", name, stack)
 
     def _change(self, kind: str, name: str, amount: Money | None) -> None:
@@ -288,7 +290,7 @@ def _entries(clause: Clause) -> list[tuple[Word, Money | None]]:
         if word.kind != "AMOUNT":
             entries.append((word, None))
         elif entries:
-            entries[-1] = (entries[-1][0], values.amount(word))
+            entries[-1] = (entries[-1][0], literals.amount(word))
     return entries
 
 

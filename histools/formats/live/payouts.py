@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from histools.findings import Finding, UnreadableError
-from histools.formats.ledger import Drafts, Ledger
-from histools.formats.live import values
-from histools.formats.live.betting import Betting
+from histools.core.findings import Finding, UnreadableError
+from histools.core.model import Award, Claim, Half, Hand, Recap, unmatched
+from histools.core.money import CHIPS, WHOLE, Money
+from histools.formats.assembly.ledger import Drafts, Ledger
+from histools.formats.live import literals
+from histools.formats.live.bets import Betting
 from histools.formats.live.clauses import Clause, MistakeError
-from histools.model import Award, Claim, Half, Hand, Recap, unmatched
-from histools.money import CHIPS, WHOLE, Money
 
 
 @dataclass
@@ -31,13 +31,13 @@ class Payouts:
         amounts = clause.all("AMOUNT")
         halves: set[Half] = {"high" if w.text[0] in "hH" else "low" for w in clause.all("HALF")}
         half = halves.pop() if len(halves) == 1 else None
-        won = sum(map(values.amount, amounts)) if amounts else None
+        won = sum(map(literals.amount, amounts)) if amounts else None
         if len(players) > 1 and won is not None and not clause.one("EACH"):
             if clause.kind == "wins" or won % len(players):
                 raise MistakeError(amounts[0].place, "say what each gets, as in 'win 20 each'")
             won //= len(players)
         self.wins += [
-            _Win(line, p, won, half, values.claim_in(clause), clause.start) for p in players
+            _Win(line, p, won, half, literals.claim_in(clause), clause.start) for p in players
         ]
 
     def pay(self, drafts: Drafts) -> None:

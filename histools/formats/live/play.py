@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from histools.cards import HIDDEN, Card, Cards
-from histools.formats.ledger import Drafts
-from histools.formats.live import values
-from histools.formats.live.betting import HOUSE, Betting
+from histools.core.cards import HIDDEN, Card, Cards
+from histools.core.model import Act, Deal, Hand, Muck, Recap, Show, StatedPot, Street, TableRecap
+from histools.core.money import Money
+from histools.formats.assembly.ledger import Drafts
+from histools.formats.assembly.street_numbers import first_street_cards
+from histools.formats.live import literals
+from histools.formats.live.bets import HOUSE, Betting
 from histools.formats.live.clauses import Clause, MistakeError, Word, folded, not_seated
 from histools.formats.live.payouts import Payouts
-from histools.formats.street_numbering import first_street_cards
-from histools.model import Act, Deal, Hand, Muck, Recap, Show, StatedPot, Street, TableRecap
-from histools.money import Money
 from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET
-from histools.rules.opening import best_boards, board_value
+from histools.rules.turn_order import best_boards, board_value
 
 _ORDINALS = ("2nd se", "3rd th", "4th fo", "5th fi", "6th si", "7th sev")
 _UP_CARDS = 4
@@ -48,11 +48,11 @@ class Play:
         elif kind == "community":
             if self._street < self._last_street:
                 self._next_street()
-            self._streets[-1].community = values.cards_in(clause)[0]
+            self._streets[-1].community = literals.cards_in(clause)[0]
         elif kind == "rake":
-            self.payouts.rake, self._rake_line = values.rake_in(clause), line
+            self.payouts.rake, self._rake_line = literals.rake_in(clause), line
         elif kind == "pot":
-            self._add(TableRecap(pot_so_far=values.amount_in(clause)))
+            self._add(TableRecap(pot_so_far=literals.amount_in(clause)))
         elif kind in ("wins", "splits"):
             self.payouts.take(line, self._players(clause), clause)
         elif kind != "label":
@@ -73,14 +73,14 @@ class Play:
             raise MistakeError(clause.start, f"what {players[0].text} does or has is missing")
 
     def _do(self, player: int, clause: Clause) -> None:
-        kind, cards = clause.kind, values.cards_in(clause)
+        kind, cards = clause.kind, literals.cards_in(clause)
         if kind == "hole":
             self._hole(player, cards, clause)
         elif kind == "antes":
             self.betting.ante(player, clause)
             self._ante_lines[player] = self._line
         elif kind == "shows":
-            self._add(Show(player, cards, values.claim_in(clause)))
+            self._add(Show(player, cards, literals.claim_in(clause)))
         elif kind == "mucks":
             self.payouts.mucked.add(player)
             self._add(Muck(player, cards))

@@ -5,9 +5,11 @@ from contextlib import suppress
 from datetime import datetime, time, timedelta
 from hashlib import blake2b
 
-from histools.findings import Finding, UnreadableError, has_error
-from histools.formats import headers
-from histools.formats.checks import check_seats, check_size
+from histools.core.findings import Finding, UnreadableError, has_error
+from histools.core.model import UNKNOWN_STACK, Announcement, Hand, Seat, Stakes
+from histools.core.money import CHIPS, Money
+from histools.core.text import listed, shortened
+from histools.formats.assembly.checks import check_seats, check_size
 from histools.formats.live.clauses import (
     Clause,
     HandLine,
@@ -19,9 +21,7 @@ from histools.formats.live.clauses import (
 from histools.formats.live.heading import Chips, Heading
 from histools.formats.live.play import Play
 from histools.formats.live.signs import NEARLY_A_HAND
-from histools.model import UNKNOWN_STACK, Announcement, Hand, Seat, Stakes
-from histools.money import CHIPS, Money
-from histools.text import listed, shortened
+from histools.formats.text import headers
 
 # A context is a heading. It ends with any of the file's lines that are to be reported with the
 # hand, each after its number, and with the line on which the hand's number was used before.

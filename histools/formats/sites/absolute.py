@@ -3,14 +3,14 @@
 import re
 from contextlib import suppress
 
-from histools.formats import headers, recaps
-from histools.formats.ledger import Drafts, Ledger
-from histools.formats.names import PLAYER_OF
-from histools.formats.statements import HeadFact, Several
-from histools.formats.street_numbering import repeats_as_recaps
-from histools.formats.text_reader import TextReader
-from histools.model import Hand, Recap, StatedPot
-from histools.money import Money, parse_money
+from histools.core.model import Hand, Recap, StatedPot
+from histools.core.money import Money, parse_money
+from histools.formats.assembly.ledger import Drafts, Ledger
+from histools.formats.assembly.street_numbers import repeats_as_recaps
+from histools.formats.text import headers, recaps
+from histools.formats.text.names import PLAYER_OF
+from histools.formats.text.reader import TextReader
+from histools.formats.text.statements import HeadFact, Several
 
 _MOST_GROUPS = 3
 _HEADS_UP = "(1 on 1)"

@@ -3,15 +3,16 @@
 import re
 from dataclasses import replace
 
-from histools.formats import announcements, headers, limits, recaps
-from histools.formats.checks import disagree
-from histools.formats.inference import infer_stakes
-from histools.formats.ledger import Drafts, Ledger
-from histools.formats.names import PLAYER_OF
-from histools.formats.street_numbering import streets_from_deals
-from histools.formats.text_reader import TextReader
-from histools.model import Award, Claim, Hand, Muck, Recap, Show
-from histools.money import PLAY, currency_in, parse_money
+from histools.core.model import Award, Claim, Hand, Muck, Recap, Show
+from histools.core.money import PLAY, currency_in, parse_money
+from histools.formats import limits
+from histools.formats.assembly.checks import disagree
+from histools.formats.assembly.inference import infer_stakes
+from histools.formats.assembly.ledger import Drafts, Ledger
+from histools.formats.assembly.street_numbers import streets_from_deals
+from histools.formats.text import announcements, headers, recaps
+from histools.formats.text.names import PLAYER_OF
+from histools.formats.text.reader import TextReader
 
 HERO = "[ME]"
 _STACK = re.compile(r"([^\s(]+) +in +chips")

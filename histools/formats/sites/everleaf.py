@@ -3,11 +3,11 @@
 import re
 from typing import ClassVar
 
-from histools.formats import headers
-from histools.formats.checks import restate
-from histools.formats.ledger import Drafts, Ledger
-from histools.formats.text_reader import TextReader
-from histools.model import Award, Deal, Hand
+from histools.core.model import Award, Deal, Hand
+from histools.formats.assembly.checks import restate
+from histools.formats.assembly.ledger import Drafts, Ledger
+from histools.formats.text import headers
+from histools.formats.text.reader import TextReader
 
 # Only the file's name has the tournament's number.
 _EVENT_IN_FILE_NAME = re.compile(r"\bTID_(\d+)-[^/\\]*$")

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from histools.formats import announcements, headers, other_games
-from histools.formats.ledger import Drafts, Ledger, paid_in_summary
-from histools.formats.statements import Several
-from histools.formats.text_reader import TextReader
-from histools.model import Award, Hand, Show
-from histools.money import Money
+from histools.core.model import Award, Hand, Show
+from histools.core.money import Money
+from histools.formats.assembly.ledger import Drafts, Ledger, paid_in_summary
+from histools.formats.text import announcements, headers, other_games
+from histools.formats.text.reader import TextReader
+from histools.formats.text.statements import Several
 
 # A lone amount is the buy-in only at a Sit & Go. Elsewhere it is the guarantee.
 _BUY_IN = re.compile(r"\S*\d\S* \+ \S*\d\S*|\S*\d\S*( Play Money)?(?= .*(?:Sit & Go|Matrix))")

@@ -5,25 +5,9 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from histools.cards import HIDDEN, Card, Cards, card
-from histools.findings import UnreadableError
-from histools.formats.cancellation import is_called_off
-from histools.formats.checks import check_seats, disagree
-from histools.formats.inference import infer_stakes
-from histools.formats.ledger import Draft, Drafts, Ledger, Put
-from histools.formats.sites.ipoker_heading import read_heading
-from histools.formats.splitting import Piece
-from histools.formats.xml_tree import (
-    GAME_END,
-    Element,
-    act_of,
-    never_closed,
-    parse_context,
-    parse_game,
-    pass_over,
-    reading,
-)
-from histools.model import (
+from histools.core.cards import HIDDEN, Card, Cards, card
+from histools.core.findings import UnreadableError
+from histools.core.model import (
     Act,
     Announcement,
     Ante,
@@ -37,7 +21,23 @@ from histools.model import (
     Street,
     Verb,
 )
-from histools.money import Money, parse_money
+from histools.core.money import Money, parse_money
+from histools.formats.assembly.cancellation import is_called_off
+from histools.formats.assembly.checks import check_seats, disagree
+from histools.formats.assembly.inference import infer_stakes
+from histools.formats.assembly.ledger import Draft, Drafts, Ledger, Put
+from histools.formats.markup.xml_tree import (
+    GAME_END,
+    Element,
+    act_of,
+    never_closed,
+    parse_context,
+    parse_game,
+    pass_over,
+    reading,
+)
+from histools.formats.pieces import Piece
+from histools.formats.sites.ipoker_heading import read_heading
 from histools.rules.games import FIRST_STREET, GAMES, LAST_STREET
 
 _BRING_INS_PER_BET = 4

@@ -3,10 +3,10 @@
 import re
 from contextlib import suppress
 
-from histools.formats import headers
-from histools.formats.xml_tree import Element
-from histools.model import Announcement, BuyIn, Hand
-from histools.money import CHIPS, PLAY, POINTS, currency_in, parse_money
+from histools.core.model import Announcement, BuyIn, Hand
+from histools.core.money import CHIPS, PLAY, POINTS, currency_in, parse_money
+from histools.formats.markup.xml_tree import Element
+from histools.formats.text import headers
 
 _FIGURE = r"\d[\d.,]*+(?: \d{3}[\d.,]*+)*+"
 _AMOUNT = rf"[^\s\d/+\[]{{0,4}}{_FIGURE}[^\s\d/+\]]{{0,4}}"

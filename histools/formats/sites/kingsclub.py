@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from typing import ClassVar
 
-from histools.formats import headers, other_games
-from histools.formats.checks import cut_short
-from histools.formats.ledger import Drafts, Ledger, Net
-from histools.formats.names import PLAYER_OF
-from histools.formats.street_numbering import streets_from_deals
-from histools.formats.text_reader import TextReader
-from histools.model import Award, Hand, Recap, StatedPot
-from histools.money import CHIPS, Money, parse_money
+from histools.core.model import Award, Hand, Recap, StatedPot
+from histools.core.money import CHIPS, Money, parse_money
+from histools.formats.assembly.checks import cut_short
+from histools.formats.assembly.ledger import Drafts, Ledger, Net
+from histools.formats.assembly.street_numbers import streets_from_deals
+from histools.formats.text import headers, other_games
+from histools.formats.text.names import PLAYER_OF
+from histools.formats.text.reader import TextReader
 
 _TOURNAMENT_TABLE = re.compile(r"T(\d+) \[\d+\]")
 

@@ -4,19 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from histools.cards import Cards, card
-from histools.findings import UnreadableError
-from histools.formats.cancellation import is_called_off
-from histools.formats.checks import check_seats, disagree
-from histools.formats.hand_words import read_claim
-from histools.formats.inference import infer_stakes
-from histools.formats.ledger import Draft, Drafts, Ledger, Put
-from histools.formats.other_games import settle_by_events
-from histools.formats.sites.merge_heading import STREETS, is_2010_format, read_heading
-from histools.formats.splitting import Piece
-from histools.formats.street_numbering import count_streets, repeats_as_recaps
-from histools.formats.xml_tree import Element, act_of, parse_context, parse_game, pass_over, reading
-from histools.model import (
+from histools.core.cards import Cards, card
+from histools.core.findings import UnreadableError
+from histools.core.model import (
     Act,
     Ante,
     Award,
@@ -31,7 +21,24 @@ from histools.model import (
     Street,
     Verb,
 )
-from histools.money import Money, parse_money
+from histools.core.money import Money, parse_money
+from histools.formats.assembly.cancellation import is_called_off
+from histools.formats.assembly.checks import check_seats, disagree
+from histools.formats.assembly.inference import infer_stakes
+from histools.formats.assembly.ledger import Draft, Drafts, Ledger, Put
+from histools.formats.assembly.street_numbers import count_streets, repeats_as_recaps
+from histools.formats.markup.xml_tree import (
+    Element,
+    act_of,
+    parse_context,
+    parse_game,
+    pass_over,
+    reading,
+)
+from histools.formats.pieces import Piece
+from histools.formats.sites.merge_heading import STREETS, is_2010_format, read_heading
+from histools.formats.text.hand_words import read_claim
+from histools.formats.text.other_games import settle_by_events
 from histools.rules.games import FIRST_STREET
 
 _BRING_INS_PER_BET = 4

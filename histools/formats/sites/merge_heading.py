@@ -5,14 +5,14 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-from histools.formats import headers
-from histools.formats.xml_tree import Element
-from histools.model import (
+from histools.core.model import (
     BuyIn,
     Hand,
     Stakes,
 )
-from histools.money import CHIPS, PLAY, parse_money
+from histools.core.money import CHIPS, PLAY, parse_money
+from histools.formats.markup.xml_tree import Element
+from histools.formats.text import headers
 
 # A fee is at most a fifth of what it is charged on.
 _LEAST_STAKE_PER_FEE = 5

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from typing import ClassVar, NamedTuple, cast
 
-from histools.formats import announcements, endings, headers, names
-from histools.formats.checks import cut_short, disagree
-from histools.formats.ledger import Drafts, Ledger, Net, Put
-from histools.formats.statements import HeadFact
-from histools.formats.text_reader import TextReader
-from histools.model import Hand, Recap, StatedPot
-from histools.money import CHIPS, PLAY, Money, currency_in, parse_money
+from histools.core.model import Hand, Recap, StatedPot
+from histools.core.money import CHIPS, PLAY, Money, currency_in, parse_money
+from histools.formats.assembly.checks import cut_short, disagree
+from histools.formats.assembly.ledger import Drafts, Ledger, Net, Put
+from histools.formats.text import announcements, endings, headers, names
+from histools.formats.text.reader import TextReader
+from histools.formats.text.statements import HeadFact
 
 _EVENT = re.compile(r'\(TOURNAMENT: "(.*)", ([\w-]+), buy-in: ([^()]*)\)')
 _RAKE = re.compile(r"Rake taken: (.*)")

@@ -4,16 +4,21 @@ import re
 from dataclasses import replace
 from typing import ClassVar
 
-from histools.cards import parse_cards
-from histools.formats import announcements, headers
-from histools.formats.checks import cut_short, restate
-from histools.formats.hand_words import read_claim
-from histools.formats.ledger import Drafts, Ledger, paid_in_summary, without_mucks_of_folded
-from histools.formats.names import PLAYER_OF
-from histools.formats.statements import HeadFact, Several
-from histools.formats.text_reader import TextReader
-from histools.model import Ante, Award, Hand, Muck, Recap, Show, StatedPot
-from histools.money import PLAY, currency_in, parse_money, plain
+from histools.core.cards import parse_cards
+from histools.core.model import Ante, Award, Hand, Muck, Recap, Show, StatedPot
+from histools.core.money import PLAY, currency_in, parse_money, plain
+from histools.formats.assembly.checks import cut_short, restate
+from histools.formats.assembly.ledger import (
+    Drafts,
+    Ledger,
+    paid_in_summary,
+    without_mucks_of_folded,
+)
+from histools.formats.text import announcements, headers
+from histools.formats.text.hand_words import read_claim
+from histools.formats.text.names import PLAYER_OF
+from histools.formats.text.reader import TextReader
+from histools.formats.text.statements import HeadFact, Several
 
 _EVENT_TABLE = re.compile(r"(.*?) ?\((\d+)\) Table #\d+")
 _FIRST_STACK = re.compile(r"eat ?\d+: .*\(([^()]*)\) *$", re.MULTILINE)

@@ -4,14 +4,14 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, time
 
-from histools.findings import UnreadableError
-from histools.formats import headers
-from histools.formats.checks import bad_line, check_seats, check_size
-from histools.formats.phh_play import amount, read_other_nets, read_play, stack_of
-from histools.formats.splitting import Piece
-from histools.formats.toml_table import Table
-from histools.model import Hand, Seat, Stakes
-from histools.money import CHIPS, currency_in
+from histools.core.findings import UnreadableError
+from histools.core.model import Hand, Seat, Stakes
+from histools.core.money import CHIPS, currency_in
+from histools.formats.assembly.checks import bad_line, check_seats, check_size
+from histools.formats.markup.phh_play import amount, read_other_nets, read_play, stack_of
+from histools.formats.markup.toml_table import Table
+from histools.formats.pieces import Piece
+from histools.formats.text import headers
 
 VARIANTS = {"F7S": "stud", "F7S/8": "stud8", "FR": "razz"}
 _OTHER_VARIANTS = {

@@ -3,12 +3,12 @@
 import re
 from typing import cast
 
-from histools.formats import announcements, headers, other_games
-from histools.formats.ledger import Drafts
-from histools.formats.statements import Several
-from histools.formats.text_reader import TextReader
-from histools.model import Announcement, Hand, Located
-from histools.money import Money
+from histools.core.model import Announcement, Hand, Located
+from histools.core.money import Money
+from histools.formats.assembly.ledger import Drafts
+from histools.formats.text import announcements, headers, other_games
+from histools.formats.text.reader import TextReader
+from histools.formats.text.statements import Several
 
 _OWN_BOUNTY = re.compile(r" own bounty increases by .{1,40} to (.{1,40}?)\.?$")
 

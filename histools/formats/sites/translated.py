@@ -1,8 +1,8 @@
 """PokerStars histories in other languages, which are recognised only to say so."""
 
-from histools.findings import UnreadableError
-from histools.formats.splitting import Piece
-from histools.model import Hand
+from histools.core.findings import UnreadableError
+from histools.core.model import Hand
+from histools.formats.pieces import Piece
 
 ADVICE = "set the client's hand history language to English, and request the hands again"
 

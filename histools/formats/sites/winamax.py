@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from histools.formats import announcements, headers, other_games
-from histools.formats.ledger import Drafts, Ledger, Put
-from histools.formats.statements import Several
-from histools.formats.text_reader import TextReader
-from histools.model import Act, Deal, Hand, Recap
-from histools.money import PLAY, Money, parse_money
+from histools.core.model import Act, Deal, Hand, Recap
+from histools.core.money import PLAY, Money, parse_money
+from histools.formats.assembly.ledger import Drafts, Ledger, Put
+from histools.formats.text import announcements, headers, other_games
+from histools.formats.text.reader import TextReader
+from histools.formats.text.statements import Several
 
 _EVENT_NUMBER = re.compile(r"\((\d+)\)#\d+.$")
 # Only the file's name tells that a cash table rotates games.

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from histools.formats import headers
-from histools.formats.checks import cut_short
-from histools.formats.ledger import Drafts, Ledger, Put, paid_in_summary
-from histools.formats.text_reader import TextReader
-from histools.model import Act, Award, Hand, Recap, TableRecap
+from histools.core.model import Act, Award, Hand, Recap, TableRecap
+from histools.formats.assembly.checks import cut_short
+from histools.formats.assembly.ledger import Drafts, Ledger, Put, paid_in_summary
+from histools.formats.text import headers
+from histools.formats.text.reader import TextReader
 
 
 class Winning(TextReader):

@@ -2,16 +2,22 @@
 
 import re
 
-from histools.cards import parse_cards
-from histools.formats import headers
-from histools.formats.checks import cut_short
-from histools.formats.hand_words import read_claim
-from histools.formats.ledger import Drafts, Ledger, Put, paid_in_summary, without_mucks_of_folded
-from histools.formats.names import PLAYER_OF
-from histools.formats.street_numbering import streets_from_deals
-from histools.formats.text_reader import TextReader
-from histools.model import Ante, Hand, Recap, Show
-from histools.money import PLAY, parse_money
+from histools.core.cards import parse_cards
+from histools.core.model import Ante, Hand, Recap, Show
+from histools.core.money import PLAY, parse_money
+from histools.formats.assembly.checks import cut_short
+from histools.formats.assembly.ledger import (
+    Drafts,
+    Ledger,
+    Put,
+    paid_in_summary,
+    without_mucks_of_folded,
+)
+from histools.formats.assembly.street_numbers import streets_from_deals
+from histools.formats.text import headers
+from histools.formats.text.hand_words import read_claim
+from histools.formats.text.names import PLAYER_OF
+from histools.formats.text.reader import TextReader
 
 # Only the file's name has the tournament's number.
 _EVENT_IN_FILE_NAME = re.compile(r"\bT(\d+)-G\d+[^/\\]*$")

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from histools.core.money import PLAY, POINTS, Money, currency_in, parse_money
 from histools.formats import limits
-from histools.money import PLAY, POINTS, Money, currency_in, parse_money
 
 _POINTS = re.compile(r"(?:FPP|FTP|SC|Stars ?Coin|Miles?|Points?)s?", re.IGNORECASE)
 _PLAY = re.compile(r"(?:Play (?:Chips?|Money)|Chips?)?", re.IGNORECASE)

@@ -2,9 +2,9 @@
 
 import re
 
-from histools.formats import headers
 from histools.formats.summaries.amounts import Amount, price_of
 from histools.formats.summaries.reader import SummaryReader, number
+from histools.formats.text import headers
 from histools.tournament.records import TournamentRecord
 
 _TAGS = re.compile(r" ?\([^()]*\)$")

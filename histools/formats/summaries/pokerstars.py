@@ -2,7 +2,7 @@
 
 import re
 
-from histools.formats.splitting import Summary
+from histools.formats.pieces import Summary
 from histools.formats.summaries import ARCHIVE_HEADING, pokerstars_archive
 from histools.formats.summaries.amounts import Amount, Prize, amount_in, price_of, prize_in
 from histools.formats.summaries.reader import SummaryReader, number, with_prize

@@ -5,13 +5,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from html.parser import HTMLParser
 
-from histools.formats import headers
-from histools.formats.checks import bad_line, cut_short
-from histools.formats.splitting import Summary
+from histools.core.money import Money, parse_money
+from histools.core.text import shortened
+from histools.formats.assembly.checks import bad_line, cut_short
+from histools.formats.pieces import Summary
 from histools.formats.summaries.amounts import Amount
 from histools.formats.summaries.reader import number
-from histools.money import Money, parse_money
-from histools.text import shortened
+from histools.formats.text import headers
 from histools.tournament.records import TournamentRecord, total
 
 _OWNER = re.compile(r"played by '(.+)'")

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from lark import Lark, UnexpectedInput
 
-from histools.findings import UnreadableError
-from histools.formats import headers, limits
-from histools.formats.checks import bad_line, cut_short
-from histools.formats.grammar import require_methods
-from histools.formats.splitting import Summary
+from histools.core.findings import UnreadableError
+from histools.core.model import Hand
+from histools.core.money import LARGEST, Money
+from histools.core.text import shortened
+from histools.formats import limits
+from histools.formats.assembly.checks import bad_line, cut_short
+from histools.formats.pieces import Summary
 from histools.formats.summaries.amounts import Amount, Prize, price_of, prize_in
-from histools.model import Hand
-from histools.money import LARGEST, Money
-from histools.text import shortened
+from histools.formats.text import headers
+from histools.formats.text.grammar import require_methods
 from histools.tournament.records import TournamentRecord, total
 
 # An e-mail that was saved undecoded spells other letters, and a line's last space, in codes.

@@ -1,0 +1,1 @@
+"""Putting a hand together from what any reader has found, and following its chips."""

@@ -1,0 +1,1 @@
+"""From a path to text: folders, archives, streams and encodings."""

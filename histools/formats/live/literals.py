@@ -1,0 +1,117 @@
+"""Amounts, cards and dates as people write them. Each raises MistakeError."""
+
+import re
+from datetime import date
+
+from histools.core.cards import HIDDEN, Card, Cards, card
+from histools.core.model import Claim
+from histools.core.money import CHIPS, PLAY, WHOLE, Money, currency_in, parse_money
+from histools.core.text import shortened
+from histools.formats.live.clauses import Clause, MistakeError, Word
+from histools.formats.text.hand_words import read_claim
+from histools.formats.text.headers import month_number
+
+_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0f ")
+_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace deuce"
+_RANKS = dict(zip(_RANK_WORDS.split(), "23456789TJQKA2", strict=True))
+_CURRENCIES = {"chip": CHIPS, "play": PLAY, "dollar": "USD", "euro": "EUR", "pound": "GBP"}
+_WEEKDAY = re.compile(r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
+# What is said of a hand at a table, and the sites' words for it.
+_TABLE_TALK = {
+    r"(?:three|trip) (\w+s)": r"three of a kind \1",
+    r"(?:four|quad) (\w+s)": r"four of a kind \1",
+    r"(\w+s) full (?:of|over) (\w+s)": r"full house \1 over \2",
+    r"\w+s full": "full house",
+    r"\w+s up": "two pair",
+    r"(\w+s) and (\w+s)": r"two pair \1 and \2",
+    r"(?!trips|quads)(\w+s)": r"pair of \1",
+    r"an? (.* low)": r"\1",
+}
+_YEARS = range(1900, 2200)
+
+
+def amount(word: Word) -> Money:
+    text = re.sub(r"(?i) ?(?:chip|dollar|euro|pound)s?$", "", word.text)
+    try:
+        if text[-1] in "cCpP¢" and text[:-1].isdecimal():
+            return parse_money(text[:-1]) // WHOLE
+        return parse_money(re.sub(r"(?<!\d)\.", "0.", text))
+    except ValueError as error:
+        raise MistakeError(word.place, str(error)) from None
+
+
+def amount_in(clause: Clause, kind: str = "AMOUNT") -> Money | None:
+    word = clause.one(kind)
+    return None if word is None else amount(word)
+
+
+def rake_in(clause: Clause) -> Money | None:
+    """None if it varies, and so is whatever the payouts leave."""
+    return None if clause.one("VARIES") else amount_in(clause) or 0
+
+
+def currency(text: str) -> str | None:
+    named = (code for word, code in _CURRENCIES.items() if word in text.lower())
+    return currency_in(text.upper() if len(text) == 3 else text) or next(named, None)
+
+
+def _cards(word: Word) -> list[Card]:
+    if spelt := re.fullmatch(r"(\w+) (?:of )?([cdhs])\w+", word.text.lower()):
+        return [card(_RANKS.get(spelt[1], spelt[1].upper()) + spelt[2])]
+    names = re.findall(r"\?\??|10.|..", word.text.translate(_SUITS))
+    try:
+        return [HIDDEN if name[0] == "?" else card(name) for name in names]
+    except ValueError as error:
+        raise MistakeError(word.place, str(error)) from None
+
+
+def cards_in(clause: Clause) -> Cards:
+    """In the order typed, but for down cards in brackets after one up-card: 9c (As Kd)."""
+    words = clause.all("CARDS", "bracket")
+    cards = [one for word in words for one in _cards(word)]
+    kinds = [word.kind for word in words]
+    if kinds[:1] == ["CARDS"] and set(kinds[1:]) == {"bracket"} and len(_cards(words[0])) == 1:
+        return (*cards[1:], cards[0])
+    return tuple(cards)
+
+
+def claim_in(clause: Clause) -> Claim | None:
+    """Words that could mean several hands, such as 'a wheel', claim nothing."""
+    phrases = [_in_sites_words(word.text.strip().lower()) for word in clause.all("CLAIM")]
+    if not phrases:
+        return None
+    return read_claim("; ".join(phrases)) or read_claim(phrases[0])
+
+
+def _in_sites_words(phrase: str) -> str:
+    for pattern, words in _TABLE_TALK.items():
+        if found := re.fullmatch(pattern, phrase):
+            return found.expand(words)
+    return phrase
+
+
+def day(word: Word) -> date:
+    text = re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|the)\b", "", _WEEKDAY.sub("", word.text))
+    parts = re.findall(r"\d{1,9}|[^\W\d]+", text)
+    try:
+        if len(parts) != 3:
+            raise ValueError
+        first, second, last = parts
+        if len(first) == 4 and first.isdecimal():
+            first, last = last, first
+        elif first.isalpha():
+            first, second = second, first
+        elif second.isdecimal() and not re.search(r"\d\.\d+\.", text):
+            if int(second) > 12:
+                first, second = second, first
+            elif int(first) <= 12 and int(first) != int(second):
+                cause = "could have the day or the month first. Write the month as a word."
+                raise MistakeError(word.place, f"'{shortened(word.text)}' {cause}")
+        if int(last) not in _YEARS:
+            raise ValueError
+        return date(
+            int(last), int(second) if second.isdecimal() else month_number(second), int(first)
+        )
+    except ValueError:
+        cause = f"'{shortened(word.text)}' is not a date, such as 6 March 2026 or 2026-03-06"
+        raise MistakeError(word.place, cause) from None

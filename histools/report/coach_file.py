@@ -1,0 +1,88 @@
+"""Hands with the user's notes, for somebody who does not have histools."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from histools.core.progress import ProgressDisplay, no_display
+from histools.odds.outlook import Assumptions
+from histools.odds.ranges.patterns import Pattern
+from histools.present.forum import anonymized, forum_text, nameless
+from histools.present.replayer import HandData, hand_data
+from histools.query.view import View
+from histools.referee.replay import replay as replay_hand
+from histools.referee.result import Replay
+from histools.report.embedded_hands import Holding, holding_in
+from histools.report.hidden_names import HiddenNames
+from histools.report.pages import render
+from histools.study.background import Background, RakeGroup
+from histools.study.hand_odds import hand_odds
+
+
+class Noted(NamedTuple):
+    replay: Replay
+    text: str = ""
+    tags: tuple[str, ...] = ()
+
+    @property
+    def holding(self) -> Holding | None:
+        """The owner's, or else the biggest winner's."""
+        return holding_in(self.replay)
+
+
+class _Aliased(Background):
+    """Knows a player under the name that hides theirs, so that the odds stay the same."""
+
+    real_names: Mapping[str, str] = {}
+
+    def assumptions(
+        self, group: RakeGroup, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
+    ) -> Assumptions:
+        known = super().assumptions(group, game, [*self.real_names.values()], ranges)
+        return replace(known, counts={name: known.counts[self.real_names[name]] for name in names})
+
+
+def shared_page(
+    hands: Sequence[Noted], view: View, *, hide_names: bool, display: ProgressDisplay = no_display
+) -> str:
+    """One file with the replayer and the odds. It has no note on a player, and no file's name."""
+    background = _Aliased(view, {seat.name for each in hands for seat in each.replay.hand.seats})
+    hidden = HiddenNames(view)
+    shown: dict[str, Noted] = {}
+    data: dict[str, HandData] = {}
+    with display("Working out the odds", len(hands)) as progress:
+        for number, noted in enumerate(hands, 1):
+            real = noted.replay
+            if hide_names:
+                noted, replay = _without_names(noted, hidden), anonymized(real)
+            else:
+                replay = replay_hand(real.hand, nameless(real.house)) if real.house.toml else real
+            background.real_names = {replay.name(p): real.name(p) for p in real.dealt_in}
+            own = hand_data(replay, hand_odds(replay, background))
+            own |= {"source": "", "step": _first_to_see(own)}
+            if hide_names:
+                own |= {"id": str(number), "text": ["It is left out, since it has the names."]}
+            shown[str(number)], data[str(number)] = noted._replace(replay=replay), own
+            progress(1)
+    return render("shared.html", hands=data, noted=shown, retold=forum_text)
+
+
+def shared_text(hands: Sequence[Noted], view: View) -> str:
+    """For a message or a forum, and so always without the names."""
+    hidden = HiddenNames(view)
+    parts = (
+        forum_text(each.replay)
+        + (f"\n\nMy note: {hidden.within(each.text, each.replay)}" if each.text else "")
+        for each in hands
+    )
+    return "\n\n* * *\n\n".join(parts)
+
+
+def _without_names(noted: Noted, hidden: HiddenNames) -> Noted:
+    text, *tags = (hidden.within(words, noted.replay) for words in (noted.text, *noted.tags))
+    return noted._replace(text=text, tags=tuple(tags))
+
+
+def _first_to_see(data: HandData) -> int:
+    """The first decision in doubt, or else the deal."""
+    return next((step for step, frame in enumerate(data["frames"]) if "mistake" in frame), 1)

@@ -1,0 +1,87 @@
+"""The hands that the user and one opponent played together, and the money between them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from histools.core.money import Money, decimal
+from histools.core.text import listed
+from histools.query.filters import is_one_of, typed_in_words
+from histools.query.predicate import Not, all_of
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.study.money.totals import SITE_IF_UNKNOWN
+from histools.study.people import one_person
+
+
+class Meetings(NamedTuple):
+    game: str
+    currency: str
+    # Empty unless the currency is unknown, which two sites need not share.
+    site: str
+    # The hands that both were dealt into, and those in which both saw fourth street.
+    together: int
+    contested: int
+    # What the user won of the opponent's money, and lost to them, with the rake on it.
+    won: Money
+    lost: Money
+
+    @property
+    def balance(self) -> Money:
+        return self.won - self.lost
+
+
+def meetings(view: View) -> list[Meetings]:
+    """Between the user and the chosen players, the most played game first.
+
+    Chips are not marked, so a loss is shared among the hand's winners by what each gained.
+    """
+    view = one_person(view)
+    yours = your_side(view).filter.subject
+    theirs = all_of([view.filter.predicate(), Not(yours)])
+
+    def question(sql: Sql) -> list[Meetings]:
+        seats, you = sql.table("seats"), sql.where(yours)
+        rows = sql.run(f"""
+            with theirs as materialized (
+                select s.hand_key, s.game, s.currency, s.last_street, s.net_cents::double as net,
+                    {SITE_IF_UNKNOWN} as site
+                from {seats} s where {sql.where(theirs)}),
+            yours as (
+                select s.hand_key, sum(greatest(s.net_cents, 0)) as gains,
+                    sum(s.net_cents) filter ({you})::double as your_net,
+                    max(s.last_street) filter ({you}) as your_street
+                from {seats} s where s.hand_key in (select hand_key from theirs)
+                group by all having your_net is not null)
+            select game, currency, site, count(distinct hand_key) as together,
+                count(distinct hand_key) filter (least(last_street, your_street) >= 4),
+                {_paid("net", "your_net")}, {_paid("your_net", "net")}
+            from theirs join yours using (hand_key)
+            group by all order by together desc, game, currency, site""")
+        return list(map(Meetings, *(column.to_pylist() for column in rows.columns)))
+
+    return view.ask(question, theirs)
+
+
+def your_side(view: View) -> View:
+    """Your hands with the chosen players in them."""
+    met = [is_one_of("opponent", *view.filter.players)] if view.filter.players else []
+    return one_person(view.narrowed(players=(), hero=True, passed_over=(), expressions=tuple(met)))
+
+
+def as_table(found: list[Meetings]) -> pd.DataFrame:
+    table = pd.DataFrame(found, columns=list(Meetings._fields))
+    return table.assign(**{name: table[name].map(decimal) for name in ("won", "lost")})
+
+
+def _paid(loser: str, winner: str) -> str:
+    """Whole cents in each hand, so that the sum is exact."""
+    share = f"round(-{loser} * {winner} / nullif(gains, 0))::bigint"
+    return f"coalesce(sum({share}) filter ({loser} < 0 and {winner} > 0), 0)::bigint"
+
+
+def against(view: View, opponents: Sequence[str]) -> View:
+    """The hands in which the player and one of these both saw fourth street."""
+    text = f"on fourth street against {listed(map(typed_in_words, opponents), 'or')}"
+    return view.where(is_one_of("against", *opponents, text=text))

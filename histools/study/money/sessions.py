@@ -1,0 +1,221 @@
+"""Sittings: a player's hands, across tables and games, with no gap of half an hour."""
+
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from histools.core.errors import HistoolsError
+from histools.core.model import GAME_NAMES
+from histools.core.money import CHIPS, decimal
+from histools.query.fields import FIELDS
+from histools.query.filters import is_one_of, parse_value
+from histools.query.periods import DAY, MINUTE, Period, ahead, local_moment, local_time
+from histools.query.predicate import Comparison, Not, Predicate, all_of
+from histools.query.sql import BEGINNING, GAP_MS, Sql
+from histools.query.view import View
+from histools.study.hands import list_hands
+from histools.study.money import tournaments
+from histools.study.money.evenings import by_count
+from histools.study.money.totals import SITE_IF_UNKNOWN
+from histools.study.people import one_person
+from histools.tournament import TournamentResult
+
+# An hourly rate from less than this says nothing.
+_LEAST_MINUTES = 10
+_NO_LUCK = "(select 0 as hand_key, -1 as seat, 0::double as cents)"
+_SITTING = ["person", "session", "zone_known"]
+# Money whose currency no history names is of one kind only at one site.
+_MONEY = ["tournament", "currency", "issuer"]
+_ROW = [*_SITTING, *_MONEY]
+# Whoever plays less often than this has so few hands that all can be read.
+_DAYS_A_SITTING = 3
+
+
+class Session(NamedTuple):
+    """One sitting in detail."""
+
+    totals: pd.DataFrame
+    games: pd.DataFrame
+    losses: pd.DataFrame
+    # Its hands alone.
+    view: View
+
+
+def sessions(view: View, top: int | None = None, *, with_luck: bool = True) -> pd.DataFrame:
+    """The newest first. A sitting has a row for each currency, and its tournaments stand apart."""
+    return _totals(view, _newest_parts(view, top, with_luck), top)
+
+
+def last_session(view: View, losses: int = 3) -> Session | None:
+    view = one_person(view)
+    parts = _newest_parts(view, 1, with_luck=True)
+    if parts.empty:
+        return None
+    newest = parts.nlargest(1, "recency")[_SITTING].iloc[0]
+    parts = parts[(parts[_SITTING] == newest).all(axis=1)]
+    by_game = parts.groupby([*_MONEY, "game"], as_index=False, sort=False).agg(
+        hands=("hands", "sum"), unread=("unread", "sum"), net=("net", "sum")
+    )
+    games = by_game.assign(net=_money(by_game["net"], by_game["unread"] < by_game["hands"]))
+    del games["issuer"]
+    began = int(parts["session"].iloc[0])
+    stored = Period(began, began + 1, ahead=0)
+    sitting = view.where(is_one_of("session", stored, text="the last session"))
+    lost = [Comparison(FIELDS["net"], "<", (0,))]
+    if not parts["tournament"].all():
+        lost.append(is_one_of("tournament", False))
+    worst = list_hands(sitting.where(*lost), "net:asc", losses, verdicts=_verdicts(view))
+    return Session(_totals(view, parts, None), games, worst, sitting)
+
+
+def since_last_session(view: View) -> View:
+    """The chosen hands from the start of the newest sitting that has any."""
+    newest = sessions(view.where(is_one_of("game", *GAME_NAMES)), top=1, with_luck=False)
+    if newest.empty:
+        if not view.is_empty():
+            raise HistoolsError("These hands have no time or no named player, so no session.")
+        return view
+    start = parse_value("date", newest["session"].iloc[0])
+    return view.where(Comparison(FIELDS["date"], ">=", (start,), text="the last session"))
+
+
+def undated(view: View) -> int:
+    """How many of the chosen hands are in no session, for want of a time."""
+    has_time = Comparison(FIELDS["date"], ">=", (Period(BEGINNING, 0, ahead=0),))
+    return view.count(all_of([_predicate(view), Not(has_time)]))
+
+
+def _verdicts(view: View) -> list[str]:
+    return [*view.filter.verdicts, "skipped"]
+
+
+def _predicate(view: View) -> Predicate:
+    return view.filter.predicate(verdicts=_verdicts(view))
+
+
+def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
+    """Those of the ``top`` newest sittings at least, read from the last days if they suffice."""
+    counts = by_count(view, _verdicts(view))
+    if top:
+        predicate = _predicate(view)
+
+        def newest(sql: Sql) -> int | None:
+            rows = sql.seats(predicate)
+            time: int | None = sql.run(f"select max(s.time) from {rows}")[0][0].as_py()
+            return time
+
+        since = max((view.ask(newest, predicate) or 0) - top * _DAYS_A_SITTING * DAY, BEGINNING)
+        parts = _parts(view, counts, since, with_luck)
+        is_cut = parts["session"] < since + GAP_MS
+        ends = parts[~is_cut].groupby(_SITTING)["recency"].max()
+        if ends[ends > max([since + DAY, *parts.loc[is_cut, "recency"]])].nunique() >= top:
+            return parts
+    return _parts(view, counts, BEGINNING, with_luck)
+
+
+def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.DataFrame:
+    """A row for each game at each table in each sitting."""
+    predicate = _predicate(view)
+
+    def question(sql: Sql) -> pa.Table:
+        luck = sql.table("luck") if with_luck else _NO_LUCK
+        counted = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
+        return sql.run(f"""
+            select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
+                s.player, coalesce(s.tournament_id, '') as tournament_id, s.table_name,
+                {SITE_IF_UNKNOWN} as issuer,
+                coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
+                max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
+                count(*) - count(coalesce(s.net_cents, c.cents)) as unread,
+                count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
+                coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck
+            from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
+                left join {luck} l on l.hand_key = s.hand_key and l.seat = s.seat
+                left join {counted} c on c.hand_key = s.hand_key and c.player = s.player
+            where s.time >= {sql.bind(since)} and {sql.where(predicate)}
+            group by all order by start, game""")
+
+    parts: pd.DataFrame = view.ask(question, predicate).to_pandas()
+    # A time without a zone is taken for the user's own, so that all sittings fall in one order.
+    ends = zip(parts["end"], parts["zone_known"], strict=True)
+    recency = [end if zone_known else end - ahead(end) for end, zone_known in ends]
+    return parts.assign(net=parts["net"] + parts["by_count"], recency=np.array(recency, np.int64))
+
+
+def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
+    parts = _with_prizes(view, parts)
+    if top:
+        ends = parts.groupby(_ROW)["recency"].transform("max")
+        parts = parts[ends.rank(method="dense", ascending=False) <= top]
+    rows = parts.groupby(_ROW, as_index=False).agg(
+        **{name: (name, _joined) for name in ("site", "player", "game")},
+        **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net", "luck")},
+        **{name: (name, "sum") for name in ("counted", "by_count")},
+        all_ins=("luck", "count"),
+        tables=("table_name", "nunique"),
+        start=("start", "min"),
+        **{name: (name, "max") for name in ("end", "recency")},
+    )
+    rows = rows.sort_values(["recency", *_ROW], ascending=False, ignore_index=True)[: top or None]
+    minutes = (rows["end"] - rows["start"]) / MINUTE
+    is_money = ~(rows["tournament"] & (rows["currency"] == CHIPS)) & (
+        rows["unread"] < rows["hands"]
+    )
+    per_hour = (rows["net"] * 60 / minutes.clip(lower=1)).round()
+    return pd.DataFrame(
+        {
+            **{name: _times(rows[name]) for name in ("start", "end")},
+            "zone_known": rows["zone_known"],
+            "local_start": list(map(local_time, rows["start"], rows["zone_known"])),
+            "minutes": minutes.round().astype(np.int64),
+            **{name: rows[name] for name in ("site", "player")},
+            "games": rows["game"],
+            **{name: rows[name] for name in ("tables", "tournament", "currency", "hands")},
+            **{name: rows[name] for name in ("other_hands", "unread")},
+            "net": _money(rows["net"], is_money),
+            "per_hour": _money(per_hour, is_money & (minutes >= _LEAST_MINUTES)),
+            "luck": _money(rows["luck"].round(), rows["all_ins"] > 0),
+            "session": list(map(_name, rows["session"], rows["zone_known"])),
+            "by_count": _money(rows["by_count"], rows["counted"] > 0),
+        }
+    )
+
+
+def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
+    """A tournament's money falls in the sitting that has its last hand. Unknown, it stays chips."""
+    if not parts["tournament"].any():
+        return parts
+    parts = parts.copy()
+    settled: dict[Any, TournamentResult] = {
+        (r.site, r.tournament_id, r.player): r
+        for r in tournaments.on_record(view)
+        if r.net is not None
+    }
+    for event, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "player"]):
+        if result := settled.get(event):
+            parts.loc[own.index, ["currency", "net", "unread"]] = [result.currency, 0, 0]
+            parts.loc[own["end"].idxmax(), "net"] = result.net
+    return parts
+
+
+def _name(start: int, zone_known: bool) -> str:
+    return f"{local_moment(start, zone_known):%Y-%m-%dT%H:%M}"
+
+
+def _joined(names: "pd.Series[str]") -> str:
+    return ", ".join(dict.fromkeys(names))
+
+
+def _times(milliseconds: "pd.Series[int]") -> "pd.Series[Any]":
+    return pd.to_datetime(milliseconds, unit="ms", utc=True)
+
+
+def _money(cents: "pd.Series[Any]", known: "pd.Series[bool]") -> "pd.Series[Any]":
+    amounts: list[Decimal | None] = [
+        decimal(int(amount)) if is_known else None
+        for amount, is_known in zip(cents, known, strict=True)
+    ]
+    return pd.Series(amounts, cents.index, object)

@@ -1,0 +1,40 @@
+"""What a list of hands comes to."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from histools.core.money import decimal
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.stats.facts import UNKNOWN_CURRENCY
+
+# Two sites' unnamed currencies need not be the same.
+SITE_IF_UNKNOWN = f"if(s.currency = '{UNKNOWN_CURRENCY}', s.site, '')"
+
+
+class Sum(NamedTuple):
+    currency: str
+    # Empty unless the currency is unknown.
+    site: str
+    # A hand counts once for each chosen player in it.
+    hands: int
+    net: Decimal | None
+
+
+def sums_of_list(view: View, verdicts: Sequence[str] = ()) -> list[Sum]:
+    """Of the rows that ``list_hands`` gives, by currency, the most played first."""
+    predicate = view.filter.predicate(verdicts=verdicts)
+
+    def question(sql: Sql) -> list[Sum]:
+        rows = sql.run(f"""
+            select s.currency, {SITE_IF_UNKNOWN} as own_site, count(*) as hands,
+                sum(s.net_cents)::bigint as net
+            from {sql.seats(predicate)}
+            group by all order by hands desc, s.currency, own_site""").to_pylist()
+        return [
+            Sum(currency, site, hands, None if net is None else decimal(net))
+            for currency, site, hands, net in map(dict.values, rows)
+        ]
+
+    return view.ask(question, predicate)

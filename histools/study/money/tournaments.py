@@ -1,0 +1,234 @@
+"""Tournaments, whose result is their money and never their chips."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from histools.core.money import CHIPS, decimal
+from histools.formats.text.headers import stud_game_named
+from histools.query.fields import FIELDS, OWNER
+from histools.query.filters import Filter, is_one_of
+from histools.query.periods import milliseconds, moment_at
+from histools.query.predicate import (
+    ALWAYS,
+    NEVER,
+    All,
+    AnyOf,
+    Comparison,
+    Not,
+    Predicate,
+    all_of,
+    conditions,
+    fields_in,
+)
+from histools.query.sql import Sql
+from histools.query.view import STUD_VERDICTS, View
+from histools.stats.intervals import bounded_mean, wilson
+from histools.study.statistics import standard_set
+from histools.tournament import TournamentRecord, TournamentResult, combine
+
+_MONEY = ("buy_in", "fee", "prize", "bounties", "cost", "net", "tickets")
+_TYPES = {
+    "time": "datetime64[ms, UTC]",
+    "in_the_money": "boolean",
+    **dict.fromkeys(("has_stud", "zone_known", "finished", "has_summary"), "bool"),
+    **dict.fromkeys(("entrants", "place", "entries", "rebuys", "add_ons"), "Int64"),
+}
+# By the size of the field, the most of all the buy-ins that first place is taken to pay.
+_FIRST_PRIZE_SHARES = ((4, 1.0), (10, 0.7), (45, 0.5), (np.inf, 0.35))
+
+
+def on_record(view: View) -> list[TournamentResult]:
+    """Every result in the store, whatever the filter."""
+    records = [
+        TournamentRecord(**{name.removesuffix("_cents"): value for name, value in row.items()})
+        for batch in view.store.read({"tournaments": None})
+        for row in batch["tournaments"].drop_columns("hand_key").to_pylist()
+    ]
+    return combine([*records, *_last_hands(view, records)])
+
+
+def _last_hands(view: View, records: list[TournamentRecord]) -> Iterator[TournamentRecord]:
+    """A hand after a finish shows another entry, but the store has one record for all the hands."""
+    finishes = {(r.site, r.tournament_id, r.player): r for r in records if r.kind == "finish"}
+    predicate = all_of([is_one_of("tournament", True), Comparison(OWNER, "=", (True,))])
+
+    def question(sql: Sql) -> pa.Table:
+        return sql.run(f"""
+            select s.site, s.tournament_id, s.player, max(s.time) as time
+            from {sql.seats(predicate)} and s.time is not null group by all""")
+
+    for row in (
+        view.narrowed(aliases=False).ask(question, predicate).to_pylist() if finishes else ()
+    ):
+        if finish := finishes.get((row["site"], row["tournament_id"], row["player"])):
+            entry = TournamentRecord(finish.site, finish.tournament_id, finish.player, "entry")
+            yield entry._replace(time=moment_at(row["time"]), zone_known=finish.zone_known)
+
+
+def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
+    """The chosen players' tournaments, the newest first.
+
+    A filter on what only hands can tell keeps the tournaments that have such a hand.
+    """
+    chosen, found, chooses = view.filter, on_record(view), view.chooser()
+    with_stud = _with_a_hand(view, Filter(aliases=chosen.aliases))
+    with_game = _with_a_hand(view, Filter(games=chosen.games)) if chosen.games else set()
+    since, until = chosen.since, chosen.until
+
+    @cache
+    def with_hand(currency: str | None) -> set[tuple[str, str]] | None:
+        """None if nothing is left to ask of the hands, once the currency is known."""
+        asked = _in_currency(All(chosen.expressions), currency)
+        if asked == NEVER:
+            return set()
+        expressions = () if asked == ALWAYS else (asked,)
+        on_hands = Filter(stakes=chosen.stakes, dealt_in=chosen.dealt_in, expressions=expressions)
+        whose = replace(on_hands, players=chosen.players, hero=chosen.hero, aliases=chosen.aliases)
+        return None if on_hands == Filter() else _with_a_hand(view, whose)
+
+    def tests(result: TournamentResult) -> Iterator[bool]:
+        event = result.site, result.tournament_id
+        time, is_utc = milliseconds(result.time) if result.time else None, result.zone_known
+        yield chosen.tournament is not False
+        yield all_games or result.has_stud or event in with_stud
+        yield chooses((result.site, result.player))
+        yield not chosen.sites or result.site in chosen.sites
+        yield not chosen.games or event in with_game or _game(result) in chosen.games
+        yield not since or (time is not None and since.reading(time, is_utc) >= since.start)
+        yield not until or (time is not None and until.reading(time, is_utc) < until.end)
+        yield (events := with_hand(result.currency)) is None or event in events
+
+    kept = (result for result in found if all(tests(result)))
+    return sorted(kept, key=lambda r: (r.time is not None, r.time), reverse=True)
+
+
+def _in_currency(predicate: Predicate, currency: str | None) -> Predicate:
+    """What is left to ask of a tournament. Its money is its buy-in's, and its hands' is chips."""
+    if isinstance(predicate, Comparison) and predicate.field == FIELDS["currency"]:
+        is_named = currency in predicate.values or CHIPS in predicate.values
+        return ALWAYS if is_named == (predicate.operator == "=") else NEVER
+    if isinstance(predicate, Not):
+        inner = _in_currency(predicate.inner, currency)
+        return NEVER if inner == ALWAYS else ALWAYS if inner == NEVER else Not(inner)
+    if isinstance(predicate, All | AnyOf):
+        idle, decisive = (ALWAYS, NEVER) if isinstance(predicate, All) else (NEVER, ALWAYS)
+        parts = [_in_currency(part, currency) for part in predicate.parts]
+        rest = tuple(part for part in parts if part != idle)
+        return decisive if decisive in parts else type(predicate)(rest)
+    return predicate
+
+
+def hands_by_tournament(view: View) -> dict[tuple[str, str], int]:
+    """How many hands of the chosen players are kept, in any game, by site and tournament."""
+    played = is_one_of("verdict", *view.filter.verdicts, "skipped")
+    predicate = all_of([view.filter.subject, is_one_of("tournament", True), played])
+
+    def question(sql: Sql) -> dict[tuple[str, str], int]:
+        rows = sql.run(f"""
+            select s.site, s.tournament_id, count(distinct s.hand_key) as hands
+            from {sql.seats(predicate)} group by all""").to_pylist()
+        return {(row["site"], row["tournament_id"]): row["hands"] for row in rows}
+
+    return view.ask(question, predicate)
+
+
+def _with_a_hand(view: View, chosen: Filter) -> set[tuple[str, str]]:
+    predicate = all_of([is_one_of("tournament", True), chosen.predicate(verdicts=STUD_VERDICTS)])
+
+    def question(sql: Sql) -> pa.Table:
+        rows = sql.seats(predicate)
+        return sql.run(f"select distinct s.site, s.tournament_id from {rows}")
+
+    if not view.has(is_one_of("tournament", True)):
+        return set()
+    return {
+        (row["site"], row["tournament_id"]) for row in view.ask(question, predicate).to_pylist()
+    }
+
+
+def _game(result: TournamentResult) -> str | None:
+    """The store's name for a stud game, and otherwise the site's own."""
+    return stud_game_named(result.game or "") or result.game
+
+
+def as_table(found: list[TournamentResult]) -> pd.DataFrame:
+    rows = [r._asdict() | {"game": _game(r), "in_the_money": r.in_the_money} for r in found]
+    table = pd.DataFrame(rows, columns=[*TournamentResult._fields, "in_the_money"], dtype=object)
+    for name in _MONEY:
+        table[name] = pd.Series([v if v is None else decimal(v) for v in table[name]], dtype=object)
+    return table.astype(_TYPES)
+
+
+def returns(found: list[TournamentResult]) -> pd.DataFrame:
+    """By game and buy-in. A return needs both the cost and the winnings."""
+    groups: dict[tuple[Any, ...], list[TournamentResult]] = {}
+    # A summary without an entry is of a tournament that its owner only watched.
+    for result in (result for result in found if result.entries):
+        groups.setdefault((_game(result), result.currency, result.buy_in), []).append(result)
+    rows = [
+        {
+            "game": game,
+            "currency": currency,
+            "buy_in": None if buy_in is None else decimal(buy_in),
+            **_return_of(own),
+        }
+        for (game, currency, buy_in), own in sorted(groups.items(), key=lambda item: -len(item[1]))
+    ]
+    return pd.DataFrame(rows, columns=["game", "currency", "buy_in", *_return_of([])])
+
+
+def play_by_stack(view: View, found: list[TournamentResult]) -> pd.DataFrame:
+    """The standard set in the hands of these tournaments, by game and stack in big bets."""
+    numbers = is_one_of("tournament_id", *sorted({result.tournament_id for result in found}))
+    # The currency has chosen the tournaments, and would leave none of their hands.
+    asked = (
+        each
+        for each in conditions(All(view.filter.expressions))
+        if FIELDS["currency"] not in fields_in(each)
+    )
+    hands = view.narrowed(tournament=True, expressions=tuple(asked))
+    return standard_set(hands.where(numbers), "stack_bb", pooled=True)
+
+
+def _return_of(found: list[TournamentResult]) -> dict[str, Any]:
+    settled = [result for result in found if result.net is not None]
+    costs, nets = (np.array([getattr(r, n) for r in settled], np.int64) for n in ("cost", "net"))
+    low = high = np.nan
+    if costs.sum():
+        winnings, cost = (nets + costs) / costs.mean(), costs.mean()
+        low, high = np.array(bounded_mean(winnings, 0, _most_to_win(settled) / cost)) - 1
+    cashes = [result.in_the_money for result in found if result.in_the_money is not None]
+    itm_low, itm_high = wilson(sum(cashes), len(cashes))
+    return {
+        "tournaments": len(found),
+        "settled": len(settled),
+        "cost": decimal(int(costs.sum())) if settled else None,
+        "net": decimal(int(nets.sum())) if settled else None,
+        "roi": nets.sum() / costs.sum() if costs.sum() else np.nan,
+        "roi_low": low,
+        "roi_high": high,
+        "itm": sum(cashes) / len(cashes) if cashes else np.nan,
+        "itm_n": sum(cashes),
+        "itm_of": len(cashes),
+        "itm_low": float(itm_low),
+        "itm_high": float(itm_high),
+    }
+
+
+def _most_to_win(settled: list[TournamentResult]) -> float:
+    """An estimate of a first prize here. Without the size of any field there is none."""
+    prizes = [
+        r.entrants
+        * (r.buy_in or 0)
+        * next(s for most, s in _FIRST_PRIZE_SHARES if r.entrants <= most)
+        for r in settled
+        if r.entrants
+    ]
+    won = ((r.net or 0) + (r.cost or 0) for r in settled)
+    return max(*prizes, *won) if prizes else np.nan
