@@ -10,7 +10,7 @@ from random import Random
 
 import click
 
-from histools.cli.diagnostics import diagnostic
+from histools.cli.render.diagnostics import diagnostic
 from histools.core.findings import UnreadableError
 from histools.export.phh import obstacle, to_phh
 from histools.formats.files.sources import find_sources

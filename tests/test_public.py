@@ -6,7 +6,7 @@ import click
 
 import histools
 from histools import audit
-from histools.cli import main, stats
+from histools.cli import main
 from histools.query.fields import FIELDS
 from histools.stats.analyses import ANALYSES
 from histools.tables.schema import SCHEMAS
@@ -90,7 +90,3 @@ def test_the_public_attributes_of_a_hand():
     )
     assert (hand.seats[1].number, hand.seats[1].name, hand.seats[1].stack) == (2, "Bob", 660)
     assert repr(hand) == f"<Hand 7001 at pokerstars, stud, {hand.file}:1>"
-
-
-def test_the_command_line_offers_every_analysis():
-    assert list(stats._ANALYSES) == list(ANALYSES)

@@ -1,65 +1,60 @@
 """The command line: arguments, output and exit codes.
 
-Commands import the heavy libraries only when they run, so that ``--help`` starts at once.
+A command's file is loaded only when it is called, so that ``--help`` starts at once.
 """
 
 import click
 
-from histools.cli import (
-    audit,
-    equity,
-    importing,
-    noting,
-    publishing,
-    review,
-    searching,
-    serve,
-    sessions,
-    show,
-    stats,
-    store,
-    tournaments,
-    validate,
-)
 from histools.cli.group import Commands
 
-_BY_PURPOSE: dict[str, list[click.Command]] = {
-    "Keep your hands": [serve.serve, importing.import_, store.store],
-    "See how you are doing": [
-        publishing.report,
-        sessions.sessions,
-        tournaments.tournaments,
-        stats.stats,
-    ],
-    "Find hands": [searching.hands, show.show, noting.search, noting.fields],
-    "Study play": [
-        review.review,
-        searching.spot,
-        stats.leaks,
-        searching.scout,
-        equity.equity,
-        noting.note,
-    ],
-    "Check a game": [validate.validate, audit.audit],
-    "Write files": [publishing.export, publishing.simulate],
+# Each is the function of that name in its file in ``commands/``, and its help's first sentence.
+BY_PURPOSE = {
+    "Keep your hands": {
+        "serve": "Open your hands in the browser, and follow your folders while you play.",
+        "import": "Check hands and keep them in the store.",
+        "store": "Look after the store: describe it, back it up, remove or restore hands, "
+        "or mend it.",
+    },
+    "See how you are doing": {
+        "report": "Write a page with charts, leaks, findings and a hand replayer.",
+        "sessions": "Your sittings, across tables and games, the newest first.",
+        "tournaments": "Your tournaments and their return, from summaries and from what hands "
+        "state.",
+        "stats": "Statistics for each player, game and currency.",
+    },
+    "Find hands": {
+        "hands": "List your hands, with their cards, play and result.",
+        "show": "Go through one hand street by street, with its odds, its findings and your note.",
+        "search": "Save an expression under a name, or list those that have one.",
+        "fields": "List what --where, --by and --sort can ask about.",
+    },
+    "Study play": {
+        "review": "Your calls and folds that are worth a second look, and your most expensive "
+        "habit.",
+        "spot": "What you do in a situation, how often the others do, and what each choice goes "
+        "on to earn.",
+        "leaks": "Where a player differs from the others in the same game and table size.",
+        "scout": "How a player plays, the money between you, and what they have shown down.",
+        "equity": "Each hand's or range's share of the pot, if all are dealt to the end.",
+        "note": "Write on a hand or a player, and say which names are yours.",
+    },
+    "Check a game": {
+        "validate": "Check that hands were dealt, played and paid by the rules.",
+        "audit": "Check a whole game: the stacks, the deal, pairs of players, and your luck.",
+    },
+    "Write files": {
+        "export": "Write hands as PHH or as their original text, or the tables as CSV or Parquet.",
+        "simulate": "Deal legal sample hands, in PokerStars format, among players of distinct "
+        "styles.",
+    },
 }
-
-
-class _CommandsByPurpose(Commands):
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.commands))
-        for purpose, commands in _BY_PURPOSE.items():
-            with formatter.section(purpose):
-                formatter.write_dl(
-                    [(f"{c.name:<{width}}", c.get_short_help_str(100)) for c in commands]
-                )
 
 
 @click.group(
     "histools",
-    cls=_CommandsByPurpose,
+    cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[command for commands in _BY_PURPOSE.values() for command in commands],
+    by_purpose=BY_PURPOSE,
 )
 @click.version_option(package_name="histools")
 def main() -> None:

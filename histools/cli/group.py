@@ -4,13 +4,16 @@ import atexit
 import gc
 import os
 import sys
+from collections import UserDict
+from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
 
 from histools.cli import typos, wildcards
-from histools.cli.outlets import OutputError, guarded_output
-from histools.cli.terminal import remark
+from histools.cli.render.outlets import OutputError, guarded_output
+from histools.cli.render.terminal import remark
 from histools.core.errors import HistoolsError
 
 _EXIT_WRONG_CALL = 2
@@ -26,7 +29,28 @@ def _spare_the_processor() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+class _CommandFiles(UserDict[str, Any]):
+    """Knows the names from the start, and loads a command when it is asked for."""
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self:
+            raise KeyError(name)
+        name += "_" * iskeyword(name)
+        return getattr(import_module(f"histools.cli.commands.{name}"), name)
+
+
 class Commands(click.Group):
+    def __init__(self, *, by_purpose: dict[str, dict[str, str]], **settings: Any) -> None:
+        names = (name for summaries in by_purpose.values() for name in summaries)
+        super().__init__(commands=_CommandFiles.fromkeys(names), **settings)
+        self._by_purpose = by_purpose
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for purpose, summaries in self._by_purpose.items():
+            with formatter.section(purpose):
+                formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
+
     def main(self, *arguments: Any, **options: Any) -> Any:
         # On Windows, click would expand $, %, ~ and * in every argument, a player's name too.
         options["windows_expand_args"] = False

@@ -1,15 +1,16 @@
-"""Finding the hand that ``show`` or ``equity`` is about, and the options that go with it."""
+"""Finding the hand that a command is about.
+
+Each import inside a function here loads pyarrow or pandas, which a hand in a file does not need.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
-from histools.cli.inputs import open_view, refuse_reading_options
-from histools.cli.terminal import remark
-from histools.cli.upgrading import open_store
+from histools.cli.options import refuse_reading_options
+from histools.cli.render.terminal import remark
+from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.formats.files.sources import STANDARD_INPUT, find_sources, text_bytes
 from histools.formats.pieces import Piece
@@ -17,6 +18,7 @@ from histools.formats.read import split_source
 from histools.ingest.chunks import replay_pieces
 from histools.referee.result import Replay
 from histools.rules.houses import House
+from histools.tables.reading_rows import hand_key
 
 if TYPE_CHECKING:
     from histools.query.view import View
@@ -24,27 +26,6 @@ if TYPE_CHECKING:
 # Reading more than this to learn how the opponents play would keep the user waiting.
 _MOST_BYTES_LEARNT = 8_000_000
 _TYPICAL = "These odds are without the opponents' own tendencies and the rake."
-
-
-def _by_name(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    """A name may hold an equals sign, and a pattern never does."""
-    ranges = {}
-    for value in values:
-        name, _equals, pattern = value.rpartition("=")
-        if not (name and pattern.strip()):
-            raise click.BadParameter(f"write '{value}' as NAME=PATTERN, as in \"Bob=(KK,AA)\".")
-        ranges[name] = pattern
-    return ranges
-
-
-ranges = click.option(
-    "--range",
-    "ranges",
-    multiple=True,
-    metavar="NAME=PATTERN",
-    callback=_by_name,
-    help='What this opponent holds, as in "Bob=(K*,AA)". May be repeated.',
-)
 
 
 class HandSource:
@@ -57,6 +38,8 @@ class HandSource:
 
     @cached_property
     def view(self) -> "View":
+        from histools.cli.inputs import open_view
+
         return open_view(self._paths, self._store, self._house, self._encoding)
 
     def find(self, name: str) -> list[Replay]:
@@ -68,11 +51,11 @@ class HandSource:
         return [replay for replay in distinct.values() if replay.dealt_in] or [*distinct.values()]
 
     def find_one(self, name: str) -> Replay:
-        from histools.study.hands import several_named
-        from histools.tables.reading_rows import hand_key
 
         replay, *others = self.find(name)
         if others:
+            from histools.study.hands import several_named
+
             raise several_named(name, {hand_key(r.hand): r.hand for r in (replay, *others)})
         return replay
 

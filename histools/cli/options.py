@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 import click
 
 from histools.cli.typos import Named
+from histools.core.errors import HistoolsError
 from histools.core.model import GAME_NAMES, SITE_NAMES
 from histools.formats.files.decoder import check_encoding
 from histools.rules.house_file import find_house
+from histools.rules.houses import House
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -26,7 +29,10 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
 
 
 paths = click.argument("paths", nargs=-1, metavar="PATH...", required=True)
+
+
 optional_paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
+
 
 store = click.option(
     "--store",
@@ -34,6 +40,7 @@ store = click.option(
     type=FOLDER,
     help="The store. Default: HISTOOLS_STORE, or else your data folder.",
 )
+
 
 rules = click.option(
     "--rules",
@@ -43,6 +50,7 @@ rules = click.option(
     help="Judge by classic, wsop-live, wsop-tournament, a site's name, or a club's rules file. "
     "Default: each hand's own site.",
 )
+
 
 reading = _together(
     rules,
@@ -54,6 +62,7 @@ reading = _together(
     ),
 )
 
+
 jobs = click.option(
     "--jobs",
     metavar="N",
@@ -61,10 +70,12 @@ jobs = click.option(
     help="How many processes work. Default: one a core, for large input.",
 )
 
+
 workers = _together(
     jobs,
     click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead."),
 )
+
 
 site = click.option(
     "--site",
@@ -74,7 +85,8 @@ site = click.option(
     help=f"This site. May be repeated. One of: {', '.join(SITE_NAMES)}.",
 )
 
-# Their names are those of ``loading.open_view`` and ``Dataset.filter``.
+
+# Their names are those of ``inputs.open_view`` and ``Dataset.filter``.
 filters = _together(
     click.option(
         "--where",
@@ -123,9 +135,12 @@ filters = _together(
     ),
 )
 
+
 hands_to_study = _together(optional_paths, store, filters, reading)
 
+
 whose = click.option("--everyone", is_flag=True, help="Every player, and not only you.")
+
 
 form = click.option(
     "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table"
@@ -145,6 +160,7 @@ by = click.option(
     "May be repeated.",
 )
 
+
 columns = click.option(
     "--columns", multiple=True, metavar="A,B,...", callback=_split, help="The statistics to show."
 )
@@ -157,3 +173,42 @@ def top(in_a_table: object) -> Callable[[Command], Command]:
         metavar="N",
         help=f"At most so many rows, or with 0 all. Default: {in_a_table} in a table, else all.",
     )
+
+
+into_folder = click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=FOLDER,
+    required=True,
+    help="The folder to write in.",
+)
+
+
+def _by_name(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """A name may hold an equals sign, and a pattern never does."""
+    ranges = {}
+    for value in values:
+        name, _equals, pattern = value.rpartition("=")
+        if not (name and pattern.strip()):
+            raise click.BadParameter(f"write '{value}' as NAME=PATTERN, as in \"Bob=(KK,AA)\".")
+        ranges[name] = pattern
+    return ranges
+
+
+ranges = click.option(
+    "--range",
+    "ranges",
+    multiple=True,
+    metavar="NAME=PATTERN",
+    callback=_by_name,
+    help='What this opponent holds, as in "Bob=(K*,AA)". May be repeated.',
+)
+
+
+def refuse_reading_options(house: House | None, encoding: str | None) -> None:
+    if house or encoding:
+        raise HistoolsError(
+            "--rules and --encoding apply to files, and no PATH is given. To judge stored hands "
+            "anew, import their files with --rules, or run 'histools store rebuild --rules ...'."
+        )

@@ -24,6 +24,7 @@ _OPTIONS_MEANT = {
     "--filter": "--where",
 }
 _COMMANDS_MEANT = {"help": "--help", "players": "stats", "player": "scout NAME", "app": "serve"}
+_GROUPS = ("store", "note")
 
 
 def bare(word: str) -> str:
@@ -65,5 +66,5 @@ def option_meant(typed: str, command: click.Command) -> str | None:
 
 def command_meant(typed: str, commands: Mapping[str, click.Command]) -> str | None:
     """It may be a command of one of the groups."""
-    groups = (name for name, group in commands.items() if typed in getattr(group, "commands", ()))
+    groups = (name for name in _GROUPS if typed in getattr(commands[name], "commands", ()))
     return _COMMANDS_MEANT.get(typed) or next((f"{name} {typed}" for name in groups), None)

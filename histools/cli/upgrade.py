@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from histools.cli.terminal import progress_bar, remark
+from histools.cli.render.terminal import progress_bar, remark
 from histools.migrations.gate import up_to_date
 from histools.store.store import Store
 

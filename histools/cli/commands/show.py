@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 from histools.cli import one_hand, options
-from histools.cli.hand_output import print_hand
-from histools.cli.noting import print_hand_note
-from histools.cli.terminal import remark, say
-from histools.cli.upgrading import open_store
+from histools.cli.render.hand import print_hand
+from histools.cli.render.notes import print_hand_note
+from histools.cli.render.terminal import remark, say
+from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.core.files import replacing
 from histools.present.forum import forum_text
+from histools.referee.phrases import player_named
 from histools.referee.result import Replay
 from histools.rules.houses import House
 from histools.store.notes import Notes
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 @options.optional_paths
 @options.store
 @options.reading
-@one_hand.ranges
+@options.ranges
 @click.option(
     "--player",
     multiple=True,
@@ -80,6 +81,7 @@ def show(
         return None if no_odds else _odds(replay, source, ranges, player)
 
     if html or output:
+        # Like the odds, it loads pandas, which --no-odds and --forum do without.
         from histools.report.pages import hand_page
 
         _write_page(hand_page(replays, odds_of), hand_id, output)
@@ -98,7 +100,7 @@ def show(
 def _odds(
     replay: Replay, source: one_hand.HandSource, ranges: dict[str, str], names: tuple[str, ...]
 ) -> "HandOdds | None":
-    from histools.referee.phrases import player_named
+    # It loads pandas, which --no-odds and --forum do without.
     from histools.study.hand_odds import hand_odds
 
     if not replay.dealt_in:

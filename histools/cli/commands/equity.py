@@ -1,36 +1,30 @@
 """``histools equity``."""
 
-import json
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
 from histools.cli import one_hand, options
-from histools.cli.terminal import Column, print_table, remark, say
+from histools.cli.render.equity import print_equity
+from histools.cli.render.terminal import remark, say
 from histools.core.cards import HIDDEN, NAMES, spell
-from histools.core.text import counted, shortened
+from histools.core.text import shortened
+from histools.odds.equity import equity as work_out
+from histools.odds.ranges.hand_range import typed_range
+from histools.odds.ranges.patterns import parse_ranges
+from histools.odds.ranges.words import pattern_in_words, range_in_words
+from histools.odds.street_equity import street_equity
+from histools.referee.phrases import player_named
 from histools.referee.result import Replay
 from histools.rules.games import in_brackets
 from histools.rules.houses import House
 
-if TYPE_CHECKING:
-    from histools.odds.equity import Equity
-
 # Lists of cards that mean something else as patterns, such as AsAd,KsKd and xxxx.
 _LIKE_A_PATTERN = re.compile(r"\w{4}\s*,\s*\w{4}|xx")
-# The title of each figure that has a column.
-_TITLES = {
-    "equity": "equity",
-    "scoop": "wins all",
-    "high": "high",
-    "low": "low",
-    "quartered": "quartered",
-}
 
 
 @click.command()
@@ -51,7 +45,7 @@ _TITLES = {
     metavar="N",
     help="The street of --hand, from 3 to 7. Default: the last that was dealt.",
 )
-@one_hand.ranges
+@options.ranges
 @click.option("--player", metavar="NAME", help="Whose down cards --hand uses. Default: yours.")
 @options.store
 @options.reading
@@ -111,10 +105,6 @@ def _of_street(
     seed: int,
     form: str,
 ) -> None:
-    from histools.odds.ranges.patterns import parse_ranges
-    from histools.odds.ranges.words import pattern_in_words
-    from histools.odds.street_equity import street_equity
-    from histools.referee.phrases import player_named
 
     viewer = replay.hand.hero if player is None else player_named(replay, player)
     patterns = parse_ranges(ranges)
@@ -139,52 +129,9 @@ def _of_street(
 
 
 def _of_ranges(hands: Sequence[str], game: str, dead: str, seed: int, form: str) -> None:
-    from histools.odds.equity import equity as work_out
-    from histools.odds.ranges.hand_range import typed_range
-    from histools.odds.ranges.words import range_in_words
 
     result = work_out(hands, game, dead=dead, seed=seed)
     for hand in hands:
         if typed_range(hand).weigher is None and _LIKE_A_PATTERN.search(hand):
             remark(f"'{hand}' is read as a plain list of cards. For a pattern, end it with @100.")
     print_equity(hands, [range_in_words(hand, game) for hand in hands], game, result, form)
-
-
-def print_equity(
-    names: Sequence[str], words: Sequence[str], game: str, result: "Equity", form: str
-) -> None:
-    """``words`` say each range back, and are empty where none was typed."""
-    every = {
-        "equity": result.shares,
-        "margin": result.margins,
-        "scoop": result.scoops,
-        "high": result.highs,
-        "low": result.lows,
-        "quartered": result.quartered,
-    }
-    figures = {name: values for name, values in every.items() if values}
-    if form == "json":
-        hands = [
-            {"hand": name, "words": words[place] or None}
-            | {figure: values[place] for figure, values in figures.items()}
-            for place, name in enumerate(names)
-        ]
-        about = {"deals": result.deals, "exact": result.exact, "community": result.community}
-        click.echo(json.dumps({"game": game, "hands": hands, **about}))
-        return
-    shown = [figure for figure in _TITLES if figure in figures]
-    print_table(
-        [Column("hand", is_text=True), *(Column(_TITLES[figure]) for figure in shown)],
-        [
-            [name, *(f"{figures[figure][place]:.2%}" for figure in shown)]
-            for place, name in enumerate(names)
-        ],
-    )
-    margin = f"{max(*result.margins, 0.0001):.2%}"
-    how = "all that are possible" if result.exact else f"sampled, to within {margin} at 95%"
-    say(f"{counted(result.deals, 'deal')}: {how}")
-    if result.community:
-        say("The deck is too short for seven cards each, so the last is a community card.")
-    for name, meaning in zip(names, words, strict=True):
-        if meaning:
-            say(f"{name} is {meaning}.")

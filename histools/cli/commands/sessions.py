@@ -1,20 +1,21 @@
 """``histools sessions``."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+import pandas as pd
 
 from histools.cli import options
-from histools.cli.inputs import open_view, remark_on_answer
-from histools.cli.searching import print_hands
-from histools.cli.terminal import Column, print_table, remark, say
+from histools.cli.inputs import open_view
+from histools.cli.render.answers import game_name, money_cell, write_data
+from histools.cli.render.caveats import remark_on_answer
+from histools.cli.render.hand_list import print_hands
+from histools.cli.render.tables import Column, print_table
+from histools.cli.render.terminal import remark, say
 from histools.core.model import SITE_NAMES
 from histools.core.text import counted, shortened
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from histools.study.money.sessions import Session
+from histools.study.money import sessions as study
+from histools.study.money.sessions import Session
 
 _ROWS_SHOWN = 20
 
@@ -30,8 +31,6 @@ def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
 
     A sitting ends at a gap of 30 minutes. The other games of a mixed table count too.
     """
-    from histools.cli.answers import write_data
-    from histools.study.money import sessions as study
 
     view = open_view(**source)
     newest = study.last_session(view) if last else None
@@ -60,8 +59,7 @@ def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
             remark(f"These are the newest {top:,}; see --top.")
 
 
-def _print_sessions(table: "pd.DataFrame") -> None:
-    from histools.cli.answers import game_name, money_cell
+def _print_sessions(table: pd.DataFrame) -> None:
 
     def money(name: str) -> list[str]:
         return [money_cell(row[name], row["currency"]) for row in rows]
@@ -97,8 +95,7 @@ def _name(row: dict[Any, Any], *, in_full: bool) -> str:
     return shortened(row["player"], 20) + (f" ({sites})" if in_full else "")
 
 
-def _print_session(session: "Session") -> None:
-    from histools.cli.answers import game_name, money_cell
+def _print_session(session: Session) -> None:
 
     rows = [
         (

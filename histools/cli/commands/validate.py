@@ -11,9 +11,9 @@ import click
 
 from histools.api import result_of
 from histools.cli import options
-from histools.cli.diagnostics import COLOURS, diagnostic
-from histools.cli.inputs import remark_on_files
-from histools.cli.terminal import progress_bar, remark
+from histools.cli.render.diagnostics import COLOURS, diagnostic
+from histools.cli.render.tally import remark_on_files
+from histools.cli.render.terminal import progress_bar, remark
 from histools.core.findings import RULES, VERDICTS
 from histools.core.text import counted, iso_time
 from histools.formats.files.guesses import Guesses

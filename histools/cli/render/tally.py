@@ -1,67 +1,20 @@
-"""``histools import``."""
+"""What an import did, and the files that it passed over."""
 
-import gc
 from collections.abc import Iterator
-from pathlib import Path
 
-import click
-
-from histools.cli import options
-from histools.cli.inputs import remark_on_files, remark_on_owners
-from histools.cli.terminal import progress_bar, remark, say
-from histools.cli.upgrading import open_store
-from histools.core.errors import HistoolsError
+from histools.cli.render.terminal import remark
 from histools.core.text import counted
-from histools.formats.files.sources import STANDARD_INPUT, Source
-from histools.ingest.importer import Importer, Tally
-from histools.ingest.loader import run_import
-from histools.rules.houses import House
+from histools.formats.read import PassedOver
+from histools.ingest.importer import Tally
+from histools.query.identity import Identities
+from histools.store.notes import Name, Notes
+from histools.store.store import Store
 
+_MOST_FILES_NAMED = 20
 _MOST_HANDS_NAMED = 20
 
 
-@click.command("import")
-@options.paths
-@options.store
-@options.reading
-@options.workers
-@click.option("--watch", is_flag=True, help="Go on taking hands as they are played, until Ctrl-C.")
-def import_(
-    paths: tuple[str, ...],
-    store: Path | None,
-    house: House | None,
-    encoding: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-    watch: bool,
-) -> None:
-    """Check hands and keep them in the store.
-
-    Importing a file again adds nothing, but a hand that you have mended in it replaces the earlier
-    reading, wherever the file has gone. Nothing is destroyed: see 'histools store restore'. Illegal
-    hands are kept and flagged. An import can be interrupted, and run again.
-    """
-    if watch and STANDARD_INPUT in paths:
-        raise HistoolsError("--watch follows files and folders, not standard input.")
-    # A batch's readings outlive many collections, each of which would search them in vain.
-    gc.set_threshold(500_000)
-    importer = Importer(open_store(store), house, encoding)
-    sources = [source for path in paths for source in importer.register.find(path)]
-    changed = importer.changed(sources)
-    run_import(importer, changed, jobs, scheduler, remark, progress_bar)
-    if not watch:
-        importer.require_hands()
-    _remarks(importer.tally)
-    if changed:
-        remark_on_owners(importer.store)
-    say(_counts(importer.tally))
-    if watch:
-        _watch(importer, paths, sources)
-    else:
-        remark(f"The store is {importer.store.folder}")
-
-
-def _counts(tally: Tally) -> str:
+def counts(tally: Tally) -> str:
     counts = {"new": tally.new, "duplicate": tally.duplicate}
     counts |= {name: tally.verdicts[name] for name in ("illegal", "unreadable", "skipped")}
     rare = {"unfinished": tally.verdicts["unfinished"], "corrected": len(tally.corrected)}
@@ -69,17 +22,17 @@ def _counts(tally: Tally) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
-def _remarks(tally: Tally) -> None:
+def remark_on_tally(tally: Tally) -> None:
     for file, finding in dict.fromkeys(tally.faults):
         remark(f"{file}:{finding.line}: {finding.code}: {finding.message}")
     if tally.verdicts["illegal"] + tally.verdicts["unreadable"] > len(tally.faults):
         remark("'histools validate PATH' explains every illegal and unreadable hand.")
-    for sentence in [*_changes(tally), *tally.guesses.sentences()]:
+    for sentence in [*changes(tally), *tally.guesses.sentences()]:
         remark(sentence)
     remark_on_files(tally.passed_over, tally.files_without_hands)
 
 
-def _changes(tally: Tally) -> Iterator[str]:
+def changes(tally: Tally) -> Iterator[str]:
     """All that the line of counts leaves out."""
     for new in tally.corrected[:_MOST_HANDS_NAMED]:
         place = f"{new.file}:{new.line}"
@@ -125,17 +78,22 @@ def _changes(tally: Tally) -> Iterator[str]:
         yield f"Read {summaries}, {tally.new_summaries:,} new."
 
 
-def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) -> None:
-    from histools.ingest.watcher import Watcher
+def remark_on_files(named: list[PassedOver], count: int) -> None:
+    for file in named[:_MOST_FILES_NAMED]:
+        remark(str(file))
+    if others := count - len(named[:_MOST_FILES_NAMED]):
+        remark(f"Passed over {counted(others, 'other file' if named else 'file')} without hands.")
 
-    def after_poll(tally: Tally) -> None:
-        if tally.new or tally.faults or any(_changes(tally)):
-            _remarks(tally)
-            say(_counts(tally))
 
-    importer.tally = Tally()
-    remark(f"Watching for new hands; Ctrl-C stops. The store is {importer.store.folder}")
-    try:
-        Watcher(importer, paths, sources).run(after_poll)
-    except KeyboardInterrupt:
-        remark("Stopped.")
+def remark_on_owners(store: Store) -> None:
+    """After an import, and so without the index, which the next question will make."""
+    # These load pyarrow and pandas, which 'validate' and an import of nothing new do without.
+    from histools.store.owners import owners
+    from histools.study.caveats import NewOwners, OwnersApart
+
+    found = {Name(*owner): 0 for owner in store.steadily(owners)}
+    who = Identities(Notes(store.folder).players(), lambda: found)
+    if who.has_said_who and who.unasked:
+        remark(str(NewOwners(who.unasked)))
+    elif who.persons(who.unasked)[1:]:
+        remark(str(OwnersApart(who.unasked)))

@@ -1,24 +1,17 @@
-"""Writing for people. Users' text is never taken for markup or for a control sequence."""
+"""Tables on a terminal."""
 
 import shutil
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from histools.core.text import padded, printable
 
 _UNLIMITED_WIDTH = 10_000
-
-
-def remark(text: str) -> None:
-    click.echo("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
-
-
-def say(text: str = "") -> None:
-    click.echo(printable(text))
 
 
 class Column(NamedTuple):
@@ -34,10 +27,6 @@ def fits(cells: Mapping[str, list[str]]) -> bool:
 
 def print_table(columns: Sequence[Column], rows: Sequence[Sequence[str]], title: str = "") -> None:
     """A cell that ends in ``?`` is a thin sample, and is dimmed."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
 
     table = Table(
         box=box.SIMPLE_HEAD,
@@ -55,18 +44,3 @@ def print_table(columns: Sequence[Column], rows: Sequence[Sequence[str]], title:
     if title:
         console.print(Text(printable(title), "bold"))
     console.print(table)
-
-
-@contextmanager
-def progress_bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each amount done. Shows only on a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    redirect = sys.stdout.isatty()
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=redirect) as bar:
-        task = bar.add_task(description, total=total or None)
-        yield lambda amount: bar.advance(task, amount)

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from histools.cli.answers import RATE_LEGEND, game_name, rate_cell
-from histools.cli.inputs import remark_on
-from histools.cli.noting import print_player_note
-from histools.cli.searching import with_down_cards
-from histools.cli.terminal import Column, print_table, say
+from histools.cli.render.answers import RATE_LEGEND, game_name, rate_cell
+from histools.cli.render.caveats import remark_on
+from histools.cli.render.hand_list import with_down_cards
+from histools.cli.render.notes import print_player_note
+from histools.cli.render.tables import Column, print_table
+from histools.cli.render.terminal import say
 from histools.core.model import SITE_NAMES
 from histools.core.money import pretty
 from histools.core.text import counted, listed

@@ -1,19 +1,33 @@
 """``histools tournaments``."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from math import isnan
+from typing import Any
 
 import click
+import pandas as pd
 
 from histools.cli import options
-from histools.cli.inputs import open_view, remark_on
-from histools.cli.terminal import Column, print_table, remark, say
+from histools.cli.inputs import open_view
+from histools.cli.render.answers import (
+    game_name,
+    money_cell,
+    rate_cell,
+    text_cell,
+    time_cell,
+    write_data,
+)
+from histools.cli.render.caveats import remark_on
+from histools.cli.render.tables import Column, print_table
+from histools.cli.render.terminal import remark, say
 from histools.core.model import SITE_NAMES
 from histools.core.text import shortened
-
-if TYPE_CHECKING:
-    import pandas as pd
-
+from histools.query.filters import typed_in_words
+from histools.stats.catalogue import STATISTICS
+from histools.study.caveats import whose, why_no_tournament
+from histools.study.money import tournaments as study
+from histools.study.money.results import tournament_returns
+from histools.study.people import one_person
 
 _ROWS_SHOWN = 20
 
@@ -30,12 +44,6 @@ def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> N
     A table also gives the return by game and buy-in, and how you play as your stack shrinks. With
     --where, it is about the tournaments that have such a hand.
     """
-    from histools.cli.answers import write_data
-    from histools.query.filters import typed_in_words
-    from histools.study.caveats import whose, why_no_tournament
-    from histools.study.money import tournaments as study
-    from histools.study.money.results import tournament_returns
-    from histools.study.people import one_person
 
     view = open_view(**source, summaries_suffice=True)
     found = study.results(view, all_games=all_games)
@@ -56,8 +64,7 @@ def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> N
             remark(f"The list has the newest {len(shown):,} of {len(found):,}; see --top.")
 
 
-def _print_tournaments(table: "pd.DataFrame") -> None:
-    from histools.cli.answers import game_name, money_cell, text_cell, time_cell
+def _print_tournaments(table: pd.DataFrame) -> None:
 
     def row_of(row: dict[Any, Any]) -> list[str]:
         currency, prize_currency = row["currency"], row["prize_currency"] or row["currency"]
@@ -84,10 +91,7 @@ def _print_tournaments(table: "pd.DataFrame") -> None:
     _print_by_player(table, [*labels, *figures], list(map(row_of, table.to_dict("records"))))
 
 
-def _print_returns(table: "pd.DataFrame") -> None:
-    from math import isnan
-
-    from histools.cli.answers import game_name, money_cell, rate_cell, text_cell
+def _print_returns(table: pd.DataFrame) -> None:
 
     def percent(share: float) -> str:
         return "?" if isnan(share) else f"{share:+z,.0%}"
@@ -119,7 +123,7 @@ def _print_returns(table: "pd.DataFrame") -> None:
 
 
 def _print_by_player(
-    table: "pd.DataFrame", columns: list[Column], rows: Sequence[Sequence[str]]
+    table: pd.DataFrame, columns: list[Column], rows: Sequence[Sequence[str]]
 ) -> None:
     """With each row's player first, if there are several."""
     players = table["player"].fillna("")
@@ -129,9 +133,7 @@ def _print_by_player(
     print_table(columns, rows)
 
 
-def _print_play(table: "pd.DataFrame", title: str) -> None:
-    from histools.cli.answers import game_name, rate_cell
-    from histools.stats.catalogue import STATISTICS
+def _print_play(table: pd.DataFrame, title: str) -> None:
 
     if table.empty:
         return

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import click
 
+from histools.app.presence import Presence
+from histools.app.room import Room
+from histools.app.server import Server
 from histools.cli import options
-from histools.cli.inputs import refuse_reading_options
-from histools.cli.terminal import remark
-from histools.cli.upgrading import open_store
+from histools.cli.options import refuse_reading_options
+from histools.cli.render.terminal import remark
+from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.formats.files.sources import STANDARD_INPUT, find_sources
 from histools.rules.houses import House
@@ -46,10 +49,6 @@ def serve(
     if not paths:
         refuse_reading_options(house, encoding)
     find_sources(paths)
-
-    from histools.app.presence import Presence
-    from histools.app.room import Room
-    from histools.app.server import Server
 
     room = Room(open_store(store), paths, house, encoding)
     server, presence = Server(room, port), Presence(room.home.place)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import IO, Any, TextIO, cast
 
-from histools.cli.terminal import remark
+from histools.cli.render.terminal import remark
 
 
 class OutputError(Exception):

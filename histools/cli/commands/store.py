@@ -5,13 +5,21 @@ from pathlib import Path
 
 import click
 
-from histools.cli import options, removal
-from histools.cli.terminal import Column, print_table, progress_bar, remark, say
-from histools.cli.upgrading import open_store
+from histools import backups
+from histools.backups import back_up, problems_in
+from histools.cli import options
+from histools.cli.commands.store_removal import conflicts, remove, restore
+from histools.cli.render.tables import Column, print_table
+from histools.cli.render.terminal import progress_bar, remark, say
+from histools.cli.upgrade import open_store
 from histools.core.text import counted
 from histools.ingest.loader import workers_for
+from histools.ingest.rebuild import LostTextError
+from histools.ingest.rebuild import rebuild as rebuild_tables
 from histools.migrations import originals
+from histools.present.wording import on_own_clock
 from histools.rules.houses import House
+from histools.store import upkeep
 from histools.store.batch import SCHEMA_VERSION
 from histools.store.store import ReadOnlyStoreError, Store
 
@@ -42,7 +50,6 @@ def _open(folder: Path | None) -> Store:
 @options.store
 def describe(store: Path | None) -> None:
     """Where the store is, and what it holds."""
-    from histools.store import upkeep
 
     opened = _open(store)
     found = upkeep.describe(opened)
@@ -73,8 +80,6 @@ def describe(store: Path | None) -> None:
 @options.store
 def verify(store: Path | None) -> None:
     """Check every file of the store. Exits with 1 if one is damaged."""
-    from histools.backups import problems_in
-    from histools.ingest.rebuild import LostTextError
 
     try:
         problems, in_notes = problems_in(_open(store))
@@ -99,7 +104,6 @@ def verify(store: Path | None) -> None:
 @options.store
 def backup(file: Path, store: Path | None) -> None:
     """Write all hands and notes to one zip file. 'histools store recover FILE' goes back to it."""
-    from histools.backups import back_up
 
     opened = _open(store)
     with progress_bar("Backing up", None):
@@ -116,8 +120,6 @@ def recover(file: Path | None, store: Path | None) -> None:
 
     What it replaces is kept, and can be recovered in turn.
     """
-    from histools import backups
-    from histools.present.wording import on_own_clock
 
     # Not opened, since it may be too damaged for that.
     target = Store(_chosen(store))
@@ -145,7 +147,6 @@ def recover(file: Path | None, store: Path | None) -> None:
 @options.store
 def compact(store: Path | None) -> None:
     """Join all small batches into large ones. Importing does so once there are many."""
-    from histools.store import upkeep
 
     opened = _open(store)
     with opened.locked():
@@ -161,14 +162,13 @@ def compact(store: Path | None) -> None:
 @click.option("--abandon", is_flag=True, help="Set aside batches whose kept text is lost.")
 def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: bool) -> None:
     """Make the tables anew from the hands' kept text."""
-    from histools.ingest import rebuild
 
     opened = open_store(_chosen(store), jobs, abandon=abandon).require()
     with (
         workers_for(opened, jobs, remark) as workers,
         progress_bar("Rebuilding", len(opened.listing()[0])) as progress,
     ):
-        result = rebuild.rebuild(opened, house, workers, progress, abandon=abandon)
+        result = rebuild_tables(opened, house, workers, progress, abandon=abandon)
     for problem in result.set_aside:
         remark(f"Abandoned: {problem} Import your files again to get its hands back.")
     say(f"Rebuilt {counted(result.hands, 'hand')}")
@@ -187,5 +187,5 @@ def upgrade(store: Path | None) -> None:
     say(f"The store is {'now' if opened.news else 'already'} in format {SCHEMA_VERSION}.")
 
 
-for command in (removal.remove, removal.restore, removal.conflicts):
+for command in (remove, restore, conflicts):
     store.add_command(command)

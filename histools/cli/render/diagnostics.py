@@ -5,10 +5,14 @@ import click
 from histools.core.findings import Finding
 from histools.core.model import Hand
 from histools.core.text import printable
+from histools.formats.live.clauses import place_of
+from histools.formats.live.script import quoted_line
 from histools.formats.sites import LIVE
 from histools.referee.result import Replay
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
 _WIDTH = 96
 _LEAD_IN = 44
 
@@ -49,8 +53,6 @@ def _excerpt(replay: Replay, finding: Finding) -> tuple[str, str]:
 
 def _mistyped(hand: Hand, finding: Finding) -> tuple[str, str]:
     """The line may be in the heading, far above the hand."""
-    from histools.formats.live.clauses import place_of
-    from histools.formats.live.script import quoted_line
 
     own = dict(enumerate(hand.text.split("\n"), hand.line))
     line = own.get(finding.line) or quoted_line(hand.context, finding.line)

@@ -2,26 +2,30 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from histools.cli import options
-from histools.cli.terminal import Column, print_table, remark, say
-from histools.cli.upgrading import open_store
+from histools.cli.render.tables import Column, print_table
+from histools.cli.render.terminal import remark, say
+from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.core.text import counted, listed
+from histools.ingest.withdrawal import bring_back, take_out, with_moved_files
+from histools.store import removal
+from histools.store.readings import label
+from histools.store.removal import Choice, preview, set_aside_readings, text_label
 from histools.store.store import Store
-
-if TYPE_CHECKING:
-    from histools.store.removal import Choice
-    from histools.tables.reading_rows import Reading
+from histools.tables.reading_rows import Reading
 
 _MOST_LISTED = 200
 # Why a hand was taken for the same matters only to what 'restore --all' brings back.
 _STATES = {"outdated": "replaced", "overruled": "replaced"}
 
+
 _hand_ids = click.argument("hand_ids", nargs=-1, metavar="[HAND_ID]...")
+
+
 _from_file = click.option(
     "--file", "path", metavar="PATH", help="Only what came from this file, folder or drop."
 )
@@ -32,9 +36,7 @@ def _open(folder: Path | None) -> Store:
     return open_store(folder or click.get_current_context().obj).require()
 
 
-def _choice(store: Store, hand_ids: tuple[str, ...], path: str | None) -> "Choice":
-    from histools.ingest.withdrawal import with_moved_files
-    from histools.store.removal import Choice
+def _choice(store: Store, hand_ids: tuple[str, ...], path: str | None) -> Choice:
 
     return with_moved_files(store, Choice([name.removeprefix("#") for name in hand_ids], path))
 
@@ -50,8 +52,6 @@ def remove(hand_ids: tuple[str, ...], path: str | None, yes: bool, store: Path |
     They stay out when their file is imported again, wherever it has gone. With a number and a
     file, only that file's reading of the hand goes, which settles a conflict.
     """
-    from histools.ingest.withdrawal import take_out
-    from histools.store.removal import preview
 
     opened = _open(store)
     if not (hand_ids or path):
@@ -90,8 +90,6 @@ def restore(
 
     An earlier text of a hand that was plainly mended comes back only if nothing else fits.
     """
-    from histools.ingest.withdrawal import bring_back
-    from histools.store.removal import set_aside_readings
 
     opened = _open(store)
     if not (hand_ids or path or everything):
@@ -123,7 +121,6 @@ def restore(
 @options.store
 def conflicts(store: Path | None) -> None:
     """List the hands that two files tell in ways that cannot both be true."""
-    from histools.store import removal
 
     if not (readings := removal.conflicts(_open(store))):
         say("There is no conflict.")
@@ -135,9 +132,7 @@ def conflicts(store: Path | None) -> None:
     )
 
 
-def _list(readings: list["Reading"], total: int) -> None:
-    from histools.store.readings import label
-    from histools.store.removal import text_label
+def _list(readings: list[Reading], total: int) -> None:
 
     texts = Counter(reading.hand_key for reading in readings if not reading.in_use)
     rows = [

@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from histools.cli.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
-from histools.cli.terminal import Column, fits, print_table, remark, say
+from histools.cli.render.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
+from histools.cli.render.tables import Column, fits, print_table
+from histools.cli.render.terminal import remark, say
 from histools.cli.typos import bare
 from histools.core.model import GAME_NAMES
 from histools.core.text import counted, shortened
@@ -25,6 +26,8 @@ _STANDARD = [
     "wsd",
     "steal",
 ]
+
+
 _TITLES = {"bb_per_100": "BB/100", "raise_3rd": "raise", "aggression": "aggr"}
 _PARTS = ("_n", "_of", "_low", "_high")
 _SECTIONS = ["game", "currency"]
@@ -67,47 +70,60 @@ def print_stats(
     table: pd.DataFrame, shown: list[str], top: int | None, sort: str | None, *, broken_down: bool
 ) -> None:
     """One table for each game and currency."""
-    is_standard = "bb_per_100" in table
-    chosen = bool(shown)
-    if not shown and is_standard:
-        sorted_by = known_columns(table, [sort.partition(":")[0]] if sort else [])
-        shown = list(dict.fromkeys([*_STANDARD[:3], *sorted_by, *_STANDARD[3:]]))
-    elif not shown:
-        rest = (n for n in table.columns if n not in _keys(table) and not n.endswith(_PARTS))
-        shown = [
-            name
-            for name in rest
-            if name != "net_bb" and (name != "unrecorded" or table[name].any())
-        ]
+    is_chosen = bool(shown)
+    may_drop = not is_chosen and "bb_per_100" in table
+    shown = shown or _usual_columns(table, sort)
     counts = [f"{name}_of" for name in shown if f"{name}_of" in table]
-    if chosen and len(counts) == len(shown):
+    if is_chosen and len(counts) == len(shown):
         # A row without a single chance would be nothing but dashes.
         table = table[table[counts].any(axis=1)]
+    keys = [key for key in _keys(table) if key not in (*_SECTIONS, "hero")]
+    if "site" in keys and table["site"].nunique() == 1:
+        keys.remove("site")
     hidden = 0
     for (game, currency), whole in table.groupby(_SECTIONS, sort=False, observed=True):
         section = _top(whole, top, broken_down=broken_down)
         hidden += len(whole) - len(section)
-        keys = [key for key in _keys(table) if key not in (*_SECTIONS, "hero")]
-        if "site" in keys and table["site"].nunique() == 1:
-            keys.remove("site")
-        rows = section.to_dict("records")
-        cells = {
-            name: _cells(rows, name, str(currency), is_key=name in keys) for name in keys + shown
-        }
-        while is_standard and not chosen and len(cells) > len(keys) + 4 and not _fits(cells):
-            cells.popitem()
-        print_table(
-            [Column(_TITLES.get(name, name), is_text=name in keys) for name in cells],
-            list(zip(*cells.values(), strict=True)),
-            f"{GAME_NAMES[str(game)]} ({currency})",
-        )
-        say()
+        _print_section(section, str(game), str(currency), keys, shown, may_drop=may_drop)
     if len(table):
-        hero = "* is you. " if "hero" in table and "player" in table and table["hero"].any() else ""
-        for line in (hero + RATE_LEGEND[0], RATE_LEGEND[1]) if counts else filter(None, [hero]):
-            say(line.strip())
+        _print_legend(table, has_rates=bool(counts))
     if hidden:
         remark(f"{counted(hidden, 'more row')} not shown; see --top, --player and --format csv.")
+
+
+def _usual_columns(table: pd.DataFrame, sort: str | None) -> list[str]:
+    if "bb_per_100" in table:
+        sorted_by = known_columns(table, [sort.partition(":")[0]] if sort else [])
+        return list(dict.fromkeys([*_STANDARD[:3], *sorted_by, *_STANDARD[3:]]))
+    rest = (n for n in table.columns if n not in _keys(table) and not n.endswith(_PARTS))
+    return [n for n in rest if n != "net_bb" and (n != "unrecorded" or table[n].any())]
+
+
+def _print_section(
+    section: pd.DataFrame,
+    game: str,
+    currency: str,
+    keys: list[str],
+    shown: list[str],
+    *,
+    may_drop: bool,
+) -> None:
+    rows = section.to_dict("records")
+    cells = {name: _cells(rows, name, currency, is_key=name in keys) for name in keys + shown}
+    while may_drop and len(cells) > len(keys) + 4 and not _fits(cells):
+        cells.popitem()
+    print_table(
+        [Column(_TITLES.get(name, name), is_text=name in keys) for name in cells],
+        list(zip(*cells.values(), strict=True)),
+        f"{GAME_NAMES[game]} ({currency})",
+    )
+    say()
+
+
+def _print_legend(table: pd.DataFrame, *, has_rates: bool) -> None:
+    hero = "* is you. " if "hero" in table and "player" in table and table["hero"].any() else ""
+    for line in (hero + RATE_LEGEND[0], RATE_LEGEND[1]) if has_rates else filter(None, [hero]):
+        say(line.strip())
 
 
 def _top(section: pd.DataFrame, top: int | None, *, broken_down: bool) -> pd.DataFrame:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from histools.cli.diagnostics import diagnostic, headline
-from histools.cli.terminal import say
+from histools.cli.render.diagnostics import diagnostic, headline
+from histools.cli.render.terminal import say
 from histools.core.cards import NAMES
 from histools.core.text import padded, printable
 from histools.present.frames import Frame, caption, frames, stack_in_words
