@@ -8,7 +8,8 @@ from typing import Any
 import tomli_w
 
 from histools.core.cards import HIDDEN, NAMES, Cards
-from histools.core.model import UNKNOWN_STACK, Act, Muck, Show, Street
+from histools.core.events import Act, Muck, Show, Street
+from histools.core.model import UNKNOWN_STACK
 from histools.core.money import CHIPS, PLAY, WHOLE, Money
 from histools.formats.markup.phh_play import heads_up_reversed
 from histools.formats.sites.phh import VARIANTS
