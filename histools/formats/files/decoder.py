@@ -107,8 +107,8 @@ class Decoder:
     def _sample(self, block: bytes) -> bytes:
         """What the library is shown: nothing, unless the block adds to what it has seen.
 
-        A history's English would outvote one short name, so it is shown the foreign words alone,
-        and a little English beside those that are partly in English letters.
+        A history's English would outvote one short name, so it is shown the foreign words alone:
+        a few times over, or beside a little English if they are partly in English letters.
         """
         if not self._has_begun and block.count(0) > len(block) // 8:
             return block  # NULs cut its words to bits.
@@ -121,7 +121,8 @@ class Decoder:
         if len(self._words) == known:
             return b""
         return b" ".join(
-            word + b" wins the pot" if _ASCII_LETTER.search(word) else word for word in self._words
+            word + b" wins the pot" if _ASCII_LETTER.search(word) else b" ".join([word] * 3)
+            for word in self._words
         )
 
     def _use(self, encoding: str) -> None:
