@@ -152,7 +152,7 @@ class Follower:
             self.trouble = _for_the_user(error)
             return None, _PAUSE_AFTER_TROUBLE if self.paths else None
         self.trouble, tally = None, watcher.news()
-        if tally.corrected or tally.set_aside or tally.doubled:
+        if tally.corrected or tally.set_aside or tally.doubled or tally.twins:
             self.news = Intake(tally)
         return watcher, min(pause, _LONGEST_PAUSE) if self.paths else None
 

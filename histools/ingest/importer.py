@@ -20,6 +20,7 @@ from histools.ingest.chunks import Chunk, chunks_of, nothing_found, without_cycl
 from histools.ingest.register import Register, origin_of
 from histools.rules.houses import House
 from histools.store.batch import BATCH_HANDS, SourceRecord
+from histools.store.notes import Notes
 from histools.store.outcome import Outcome
 from histools.store.store import Store
 from histools.workers.executors import Workers
@@ -215,9 +216,12 @@ class Importer:
         grown, self._grown = self._grown, set()
         if not (self._has_found_any()):
             return
+        from histools.ingest.spellings import join_spellings
+        from histools.ingest.twins import without_twins
         from histools.store.amendments import amend
         from histools.store.commit import Revision
         from histools.store.holdings import Index
+        from histools.store.relocation import left_behind
         from histools.store.upkeep import compact
 
         self._index = self._index or Index()
@@ -229,13 +233,15 @@ class Importer:
             with without_cycle_collection():
                 revision = Revision(self.store, self.store.log(), self._index, self.tally)
                 parts = [self._worth_keeping(result, revision.number) for result in waiting]
+                parts = without_twins(revision, parts, self.register.texts_at)
                 revision.add(parts, impose_rules=self.house is not None)
                 editions = self._editions(finished)
                 moved, unfinished = amend(revision, editions, grown, known, self.register.texts_at)
                 for source in [s for s in finished if unfinished and origin_of(s) in unfinished]:
                     self._finished[source] = finished.pop(source)
+                join_spellings(Notes(self.store.folder), revision.mends)
                 records = self._new_records(finished, revision)
-                records |= {origin: self._moved(origin, revision.number) for origin in moved}
+                records |= {origin: left_behind(known, origin, revision.number) for origin in moved}
                 revision.stage(records)
             note_moves.publish(self.store, revision.number, revision.moves)
             known.update(records)
@@ -285,15 +291,9 @@ class Importer:
             # An editor may empty a file for a moment as it saves it.
             if origin != STANDARD_INPUT and len(keys) and not is_broken:
                 since = record.commit if (record := self._records.get(origin)) else 0
-                editions[origin] = Edition(origin, keys, whole.texts.ids(), since, whole.is_archive)
+                ids, found_in = whole.texts.ids(), self.register.found_in(source)
+                editions[origin] = Edition(origin, keys, ids, since, whole.is_archive, found_in)
         return list(editions.values())
-
-    def _moved(self, origin: str, commit: int) -> SourceRecord:
-        """Its encoding stays on record, for other copies of the file."""
-        old = self._records.get(origin, SourceRecord("", {}, 0))
-        return SourceRecord(
-            "", {}, 0, commit=commit, encoding=old.encoding, opening=old.opening, has_moved=True
-        )
 
     def _new_records(
         self, finished: dict[Source, _Pass], revision: "Revision"
@@ -305,6 +305,7 @@ class Importer:
             again = (
                 counts["unreadable"]
                 or any(file.is_worth_naming(source) for file in whole.passed_over)
+                or origin in self.tally.twins
                 or source.path == STANDARD_INPUT
             )
             record = self.register.describe(source)._replace(

@@ -72,8 +72,13 @@ class Register:
             opening=_mark(self._opening(source)) if encoding else "",
             # So that the app goes on offering the choice.
             guessed=old.guessed if old and encoding else None,
-            found_in=self._found_in.get(source.path, old.found_in if old else ""),
+            found_in=self.found_in(source),
         )
+
+    def found_in(self, source: Source) -> str:
+        """The folder or file that was given for it."""
+        old = self.records.get(origin_of(source))
+        return self._found_in.get(source.path, old.found_in if old else "")
 
     def fingerprint(self, source: Source) -> str:
         return f"{source.size}/{source.modified_ns}/{self.encoding_of(source)}/{RULES_VERSION}"

@@ -16,6 +16,7 @@ from histools.core.text import counted
 from histools.ingest.loader import workers_for
 from histools.ingest.rebuild import Contents, LostTextError, Renewal
 from histools.migrations import originals
+from histools.migrations.moved_files import follow_moved_files
 from histools.migrations.older_formats import OlderBatches
 from histools.store import snapshots
 from histools.store.batch import SCHEMA_VERSION, DamagedStoreError, Span
@@ -109,6 +110,7 @@ def convert(
             number = renewed.last_commit() + 1
             renewal.stage(Span(number, number), Contents([], {}, forgets_sources=True))
             renewed.publish()
+        follow_moved_files(renewed)
     return Conversion(moves, renewal.changes, lost)
 
 

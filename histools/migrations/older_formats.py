@@ -87,7 +87,7 @@ class _OlderBatch:
     def sources(self) -> dict[str, SourceRecord]:
         try:
             listed = self.manifest.get("sources") or json.loads(self._checked(SOURCES))
-            return {path: SourceRecord(*fields) for path, fields in listed.items()}
+            return _with_encodings({path: SourceRecord(*fields) for path, fields in listed.items()})
         except (DamagedStoreError, ValueError, TypeError, AttributeError):
             return {}  # Its files are only read again.
 
@@ -102,6 +102,16 @@ class _OlderBatch:
         if self.manifest and zlib.crc32(data) != self.manifest["checksums"].get(path.stem):
             raise DamagedStoreError(path, "does not match its checksum")
         return data
+
+
+def _with_encodings(records: dict[str, SourceRecord]) -> dict[str, SourceRecord]:
+    """A chosen encoding was kept only in the fingerprints: size/time/encoding/rules.
+
+    A file with an unreadable hand has none, but one import had one choice for all of its files.
+    """
+    stated = ((r.commit, r.fingerprint.split("/")[2:3]) for r in records.values())
+    chosen = {commit: name for commit, names in stated for name in names if name != "None"}
+    return {path: r._replace(encoding=chosen.get(r.commit)) for path, r in records.items()}
 
 
 def _settle_repeated_hours(readings: list[Reading]) -> None:

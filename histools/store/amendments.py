@@ -18,6 +18,7 @@ from histools.store.corrections import (
 )
 from histools.store.editions import Disk, Edition, Lineage, Past, Search, is_same_file
 from histools.store.outcome import Mention, Move
+from histools.store.relocation import is_a_friends, relocate
 from histools.tables.reading_rows import MENDED, TAKEN_OUT, InUse, Reading, SetAside, key_apart
 
 
@@ -36,7 +37,7 @@ def amend(
     disk: Disk,
 ) -> Amended:
     """``editions`` were read to their end, and the ``grown`` only from where they had stopped."""
-    amendment = _Amendment(revision, records)
+    amendment = _Amendment(revision, editions, records)
     amendment.meet_copies()
     for origin in filter(revision.origins.is_taken_out, grown):
         amendment.keep_out(revision.arrivals.get(origin, []))
@@ -46,8 +47,12 @@ def amend(
 
 
 class _Amendment:
-    def __init__(self, revision: Revision, records: Mapping[str, SourceRecord]) -> None:
+    def __init__(
+        self, revision: Revision, editions: list[Edition], records: Mapping[str, SourceRecord]
+    ) -> None:
         self._revision, self._outcome, self._records = revision, revision.outcome, records
+        self._found_in = {edition.origin: edition.found_in for edition in editions}
+        self._friends: dict[str, bool] = {}
         self.kin: defaultdict[str, set[str]] = defaultdict(set)
         # Each origin that gives way, with the one that takes its readings.
         self._moved: dict[str, str] = {}
@@ -184,6 +189,7 @@ class _Amendment:
         if state and old.is_whole_stud_hand and (is_same_key or not stands):
             revision.recount(new, "corrected")
         revision.explained.add(new)
+        revision.mends.append((old, new))
         if not (is_same_key or revision.imposes_rules) and new.kind == old.kind == "stud":
             for reading in revision.edit(new.hand_key):
                 reading.rules, reading.rules_toml = old.rules, old.rules_toml
@@ -293,14 +299,36 @@ class _Amendment:
         if lineage.own.in_common:
             selves = [past for past in selves if origins.file_of(past.origin) == origin]
         selves = [past for past in selves if not stored.is_taken_out(past.origin)] or selves
-        for past in selves:
-            is_changed = bool(past.corrections) or any(not old.is_in_file for old in past.left)
-            # Otherwise a drop stays a source of its own, so that undoing it takes nothing else.
-            if is_changed or not (origins.drop_of(origin) or origins.drop_of(past.origin)):
+        untraced = lineage.edition.size
+        for past in sorted(selves, key=lambda past: self._nearness(past, origin), reverse=True):
+            if past.corrections or any(not old.is_in_file for old in past.left):
                 self._moved[past.origin] = origin
+            elif self._is_in_a_friends_folder(origin):
+                continue
+            # A drop stays a source of its own, so that undoing it takes nothing else.
+            elif not (origins.drop_of(origin) or origins.drop_of(past.origin)):
+                # Of two copies that are both gone, it is only one.
+                if untraced > 0:
+                    self._moved[past.origin] = origin
+                    untraced -= past.shared
             elif origins.drop_of(origin) and past.shared >= lineage.edition.size:
                 self._moved[origin] = past.origin
                 return
+
+    def _nearness(self, past: Past, origin: str) -> tuple[int, int]:
+        """How much of the end of its path is the same, and how lately it was read."""
+        record = self._records.get(past.origin)
+        return origins.common_ending(past.origin, origin), record.commit if record else 0
+
+    def _is_in_a_friends_folder(self, origin: str) -> bool:
+        place, revision = self._found_in[origin], self._revision
+        if place not in self._friends:
+            known, unknown = [], []
+            for file, readings in revision.arrivals.items():
+                if self._found_in.get(file) == place:
+                    (known if file in self.kin else unknown).append(readings)
+            self._friends[place] = is_a_friends(revision, known, unknown)
+        return self._friends[place]
 
     def _set(self, reading: Reading, state: InUse | SetAside) -> None:
         self._revision.edit(reading.hand_key)
@@ -316,19 +344,5 @@ class _Amendment:
             if not any(reading.in_use for reading in revision.group(old.hand_key)):
                 outcome.set_aside.append(Mention.of(old))
         revision.moves += self._moves.values()
-        if moved := self._moved:
-            revision.sweep(lambda batch: revision.keys_from(batch, moved), self._relocate)
-        return Amended(set(moved), self._unfinished)
-
-    def _relocate(self, group: list[Reading]) -> None:
-        """Of two readings that become one, the older has what the user decided about it."""
-        if not any(reading.origin in self._moved for reading in group):
-            return
-        places: dict[tuple[str, int], Reading] = {}
-        for reading in sorted(group, key=lambda r: (not r.is_in_file, r.commit)):
-            is_there = reading.origin not in self._moved
-            reading.origin = self._moved.get(reading.origin, reading.origin)
-            first = places.setdefault((reading.origin, reading.digest), reading)
-            if is_there:
-                first.file, first.line = reading.file, reading.line
-        group[:] = places.values()
+        relocate(revision, self._moved)
+        return Amended(set(self._moved), self._unfinished)

@@ -83,6 +83,8 @@ class Revision:
         # Readings that follow another of their hand, and so are no second view of it.
         self.explained: set[Reading] = set()
         self.moves: list[Move] = []
+        # Each reading that was mended, with the one that follows it.
+        self.mends: list[tuple[Reading, Reading]] = []
         self._groups: dict[int, _Group] = {}
         self._parts: list[Tables] = []
         self._other_texts: list[Reading] = []

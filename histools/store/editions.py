@@ -20,7 +20,7 @@ from histools.store.origins import drop_of, is_gone, name_of
 from histools.tables.reading_rows import Reading
 
 # People mend a few hands at a time. These bound the search, and the memory that it takes.
-_MOST_COMPARED = 20_000
+MOST_COMPARED = 20_000
 _SMALL_FILE = 1_000
 _MOST_PAIRS = 1_000_000
 
@@ -37,6 +37,8 @@ class Edition(NamedTuple):
     # The commit that last finished reading its path, or 0.
     since: int
     is_archive: bool = False
+    # The folder or file that was given to the import.
+    found_in: str = ""
 
     @property
     def size(self) -> int:
@@ -129,10 +131,10 @@ class Search:
         is_shared = np.isin(held.texts, edition.texts)
         is_there = np.isin(held.texts, held.texts if now is None else now)
         has_left = ~(is_shared | is_there)
-        if has_more := bool(has_left.sum() > _MOST_COMPARED):
+        if has_more := bool(has_left.sum() > MOST_COMPARED):
             # Nobody mends so many, but another encoding may change them all.
             has_left &= np.isin(held.keys, edition.keys)
-            has_left &= has_left.cumsum() <= _MOST_COMPARED
+            has_left &= has_left.cumsum() <= MOST_COMPARED
         left = self._revision.readings_at(origin, held.keys[has_left], held.texts[has_left])
         if origin == edition.origin:
             # What an unfinished pass has brought says nothing of what the file was.
@@ -146,7 +148,7 @@ class Search:
         if held := self._holdings.get(edition.origin):
             # A file that is large, or watched, arrives over several commits.
             is_new = (held.commits > edition.since) & np.isin(held.texts, edition.texts)
-            if is_new.sum() > _MOST_COMPARED:
+            if is_new.sum() > MOST_COMPARED:
                 is_new &= np.isin(held.keys, [old.hand_key for old in own.left])
             wanted = held.keys[is_new], held.texts[is_new]
             return self._revision.readings_at(edition.origin, *wanted) + fresh
@@ -197,7 +199,7 @@ class Search:
         arrivals = (new for readings in self._revision.arrivals.values() for new in readings)
         hands = sum(self._stored.held[origin] for origin in files)
         pairs = hands * sum(new.is_typed for new in arrivals)
-        is_affordable = hands <= _MOST_COMPARED and pairs <= _MOST_PAIRS
+        is_affordable = hands <= MOST_COMPARED and pairs <= _MOST_PAIRS
         return list(filter(self._has_changed, reversed(files))) if is_affordable else []
 
     def _match(self, lineage: Lineage, past: Past, fresh: list[Reading]) -> None:

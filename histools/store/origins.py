@@ -3,6 +3,8 @@
 import os
 import re
 from datetime import datetime
+from itertools import takewhile
+from pathlib import PurePath
 
 from histools.formats.files.sources import STANDARD_INPUT
 
@@ -40,6 +42,12 @@ def file_of(origin: str) -> str:
 
 def name_of(origin: str) -> str:
     return os.path.basename(file_of(origin))  # noqa: PTH119 - asked of every file in the store
+
+
+def common_ending(one: str, other: str) -> int:
+    """How many of their last names two paths share."""
+    names = zip(*(reversed(PurePath(path).parts) for path in (one, other)), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], names)))
 
 
 def is_gone(origin: str) -> bool:

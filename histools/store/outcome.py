@@ -32,6 +32,14 @@ class Move(NamedTuple):
     kept_key: int
 
 
+class Twin(NamedTuple):
+    """The first of a file's typed hands that another file has under another club or date."""
+
+    copy: Mention
+    original: Mention
+    hands: int
+
+
 @dataclass
 class Outcome:
     # Each whole stud hand is one of these three.
@@ -48,6 +56,8 @@ class Outcome:
     set_aside: list[Mention] = field(default_factory=list)
     # Each hand that was changed into another, with the older copy that still counts beside it.
     doubled: list[tuple[Mention, Mention]] = field(default_factory=list)
+    # By origin, the duplicates that are left in their file while their original stands.
+    twins: dict[str, Twin] = field(default_factory=dict)
     # Each reading that cannot be squared with the main one, and that one.
     conflicts: list[tuple["Reading", "Reading"]] = field(default_factory=list)
     # Each legal reading that another view of its hand makes illegal, and the first error.

@@ -11,7 +11,7 @@ from histools.referee.replay import RULES_VERSION
 from histools.store.batch import BATCH_HANDS, MANIFEST, Batch, DamagedStoreError, Manifest, Span
 from histools.store.store import ReadOnlyStoreError, Store, merge_sources
 from histools.tables.reading_rows import SET_ASIDE
-from histools.tables.schema import ALL_SCHEMAS
+from histools.tables.schema import ALL_SCHEMAS, is_among
 
 # More small batches than this in a row are joined unasked, as each slows every question.
 _SMALL_BATCHES_TOLERATED = 7
@@ -39,7 +39,9 @@ def describe(store: Store) -> Description:
 def _describe(log: list[Batch]) -> Description:
     hands: Counter[tuple[str, str | None, str, str]] = Counter()
     readings: Counter[tuple[str, str]] = Counter()
+    set_aside = 0
     for batch in log:
+        set_aside += _texts_set_aside(batch)
         hands.update(_tuples(batch, "hands", "site", "game", "verdict", "rules"))
         readings.update(_tuples(batch, "readings", "kind", "state"))
     return Description(
@@ -50,9 +52,17 @@ def _describe(log: list[Batch]) -> Description:
         other_hands=readings["other", "main"],
         summaries=readings["summary", "main"],
         conflicts=readings["stud", "conflict"] + readings["other", "conflict"],
-        set_aside=sum(readings[kind, state] for kind in ("stud", "other") for state in _MISSING),
+        set_aside=set_aside,
         judged_by_older_rules=any(batch.manifest.rules_version < RULES_VERSION for batch in log),
     )
+
+
+def _texts_set_aside(batch: Batch) -> int:
+    """A text that several files had is one."""
+    table = batch.read("readings", ["hand_key", "digest", "kind", "state"])
+    table = table.filter(is_among(table["state"], _MISSING))
+    table = table.filter(is_among(table["kind"], ("stud", "other")))
+    return len(table.group_by(["hand_key", "digest"]).aggregate([]))
 
 
 def _tuples(batch: Batch, name: str, *columns: str) -> Iterator[Any]:

@@ -211,7 +211,7 @@ def test_a_copy_that_is_made_into_the_next_evening_leaves_the_first(save):
     write_note(STEAL, "kept")
     run("import", save(evening(FIRST, STEAL), name="next.txt"))
     halfway = run("import", save(evening(FIRST, STEAL, date="13 March 2026"), name="next.txt"))
-    assert "also counts" in halfway.stderr
+    assert "0 new, 2 duplicate" in halfway.stdout and plays() == sorted([FIRST, STEAL])
     run("import", save(evening(WALK, OTHER, date="13 March 2026"), name="next.txt"))
     assert plays() == sorted([FIRST, STEAL, WALK, OTHER]) and noted() == {STEAL: "kept"}
 
@@ -390,7 +390,7 @@ def test_a_chosen_encoding_corrects_the_guess_and_stays_with_its_file(save):
 
 
 def test_a_large_file_is_corrected_a_part_at_a_time(save, monkeypatch):
-    for module, limit in ((editions, "_MOST_COMPARED"), (importer, "BATCH_HANDS")):
+    for module, limit in ((editions, "MOST_COMPARED"), (importer, "BATCH_HANDS")):
         monkeypatch.setattr(module, limit, 3)
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 1)
     run("import", path := save(polish(*range(1, 11))))
