@@ -208,7 +208,8 @@ def set_aside_readings(store: Store, most: int, states: Collection[str] = SET_AS
         total = 0
         for group in _groups(log, Choice(), states):
             listed = (r for r in group if r.state in states and _is_worth_listing(r, group))
-            texts = {reading.digest: reading for reading in listed}
+            # Of the files that have one text, the first to bring it is named.
+            texts = {r.digest: r for r in sorted(listed, key=lambda r: -r.commit)}
             total += len(texts)
             found += texts.values()
             if len(found) > 2 * most:

@@ -146,7 +146,8 @@ def test_a_stale_derived_table_is_never_used(save, store, monkeypatch):
     run("import", save(STEAL))
     assert histools.open_store().stats()["player"].tolist() == ["Ann", "Bob"]
     before = set((store / "derived").iterdir())
-    monkeypatch.setattr(derived_tables, "version", lambda: 1)
+    for table, version in derived_tables.VERSIONS.items():
+        monkeypatch.setitem(derived_tables.VERSIONS, table, version + 1)
     run("stats")
     assert before.isdisjoint((store / "derived").iterdir())
 

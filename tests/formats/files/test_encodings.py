@@ -40,9 +40,10 @@ def test_a_code_page_is_guessed_and_named(name, page, save):
         assert results[0].verdict == "legal" and name in [p.name for p in results[0].players]
 
 
-def test_a_name_in_two_alphabets_does_not_outvote_one_in_cyrillic(save):
+@pytest.mark.parametrize("name", ["Иван", "Ян", "Я", "Пётр_77", "Шахтёр"])
+def test_a_name_in_two_alphabets_does_not_outvote_one_in_cyrillic(name, save):
     with pytest.warns(UnicodeWarning):
-        assert names(save(seating("Dimaн", "Иван").encode("cp1251") * 50)) >= {"Иван", "Dimaн"}
+        assert names(save(seating("Dimaн", name).encode("cp1251") * 50)) >= {name, "Dimaн"}
 
 
 def test_validate_says_what_depends_on_a_guess_and_how_to_choose(save):
