@@ -2,9 +2,9 @@
 
 import re
 
-from histools.formats.summaries.amounts import Amount, price_of
 from histools.formats.summaries.reader import SummaryReader, number
 from histools.formats.text import headers
+from histools.formats.text.amounts import Amount, price_of
 from histools.tournament.records import TournamentRecord
 
 _TAGS = re.compile(r" ?\([^()]*\)$")

@@ -4,8 +4,8 @@ import re
 
 from histools.formats.pieces import Summary
 from histools.formats.summaries import ARCHIVE_HEADING, pokerstars_archive
-from histools.formats.summaries.amounts import Amount, Prize, amount_in, price_of, prize_in
 from histools.formats.summaries.reader import SummaryReader, number, with_prize
+from histools.formats.text.amounts import Amount, Prize, amount_in, price_of, prize_in
 from histools.tournament.records import TournamentRecord, total
 
 _AWARD = re.compile(r"\bAn? (.{1,80}?) award\b")

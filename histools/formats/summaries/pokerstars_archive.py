@@ -9,9 +9,9 @@ from histools.core.money import Money, parse_money
 from histools.core.text import shortened
 from histools.formats.assembly.checks import bad_line, cut_short
 from histools.formats.pieces import Summary
-from histools.formats.summaries.amounts import Amount
 from histools.formats.summaries.reader import number
 from histools.formats.text import headers
+from histools.formats.text.amounts import Amount
 from histools.tournament.records import TournamentRecord, total
 
 _OWNER = re.compile(r"played by '(.+)'")

@@ -16,8 +16,8 @@ from histools.core.text import shortened
 from histools.formats import limits
 from histools.formats.assembly.checks import bad_line, cut_short
 from histools.formats.pieces import Summary
-from histools.formats.summaries.amounts import Amount, Prize, price_of, prize_in
 from histools.formats.text import headers
+from histools.formats.text.amounts import Amount, Prize, price_of, prize_in
 from histools.formats.text.grammar import require_methods
 from histools.tournament.records import TournamentRecord, total
 

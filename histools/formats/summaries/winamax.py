@@ -2,9 +2,9 @@
 
 import re
 
-from histools.formats.summaries.amounts import Prize, amount_in, prize_in
 from histools.formats.summaries.reader import SummaryReader, number, with_prize
 from histools.formats.text import headers
+from histools.formats.text.amounts import Prize, amount_in, prize_in
 from histools.tournament.records import TournamentRecord
 
 _GAME_OF_LEVEL = re.compile(r":([\w-]*)[,\]]")

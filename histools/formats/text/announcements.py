@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from histools.core.model import Announcement, BuyIn
 from histools.core.money import Money, parse_money
-from histools.formats.summaries.amounts import amount_in, price_of
 from histools.formats.text import headers
+from histools.formats.text.amounts import amount_in, price_of
 from histools.formats.text.statements import Several
 
 _FREE = re.compile(r"Freeroll|Free|Gratuit", re.IGNORECASE)

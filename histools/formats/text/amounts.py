@@ -1,4 +1,4 @@
-"""Prices and prizes in a summary's words: money, play money, points and tickets."""
+"""Prices and prizes in words: money, play money, points and tickets."""
 
 import re
 from typing import NamedTuple
