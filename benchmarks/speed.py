@@ -101,14 +101,6 @@ def heavy_modules(*arguments: object) -> set[str]:
     return {line.rpartition("|")[2].strip() for line in lines} & {"pandas", "matplotlib"}
 
 
-def require_build(python: str, kind: str) -> None:
-    """A row must not be labelled with a build that it did not measure."""
-    said = subprocess.run(command_of(python, "--version"), capture_output=True, text=True)
-    if f"({kind})" not in said.stdout:
-        has = (said.stdout or said.stderr).strip()
-        raise click.ClickException(f"{python} should have a {kind} histools, but says: {has}")
-
-
 def fresh_import(path: Path, store: Path, jobs: int, python: str = sys.executable) -> Run:
     shutil.rmtree(store, ignore_errors=True)
     return histools("import", path, "--store", store, "--jobs", jobs, python=python)
@@ -123,13 +115,13 @@ def one_core_rows(took: dict[object, float], hands: int) -> None:
     row("Work", "Result")
     row("---", "---")
     row("PokerKit, load and replay", f"{1 / each:,.0f} hands/s")
-    for build in ("plain", "compiled", "earlier release"):
+    for build in ("this tree", "earlier release"):
         if seconds := took.get(build):
             result = f"{hands / seconds:,.0f} hands/s, {each * hands / seconds:.1f} times PokerKit"
             row(f"`import --jobs 1`, {build}", result)
     if "earlier release" in took:
-        ratio = took["plain"] / took["earlier release"]
-        row("Plain against that release", f"{ratio:.2f} times the time")
+        ratio = took["this tree"] / took["earlier release"]
+        row("Against that release", f"{ratio:.2f} times the time")
 
 
 _PYTHON = click.Path(exists=True, dir_okay=False)
@@ -147,17 +139,11 @@ _PYTHON = click.Path(exists=True, dir_okay=False)
     show_default=True,
     help="Dealt hands are kept here.",
 )
-@click.option("--compiled", type=_PYTHON, help="The Python of a compiled install, to time as well.")
 @click.option("--release", type=_PYTHON, help="The Python of an earlier release, to time as well.")
 @click.option("--one-core", is_flag=True, help="Only the imports on one core, which take minutes.")
-def main(
-    hands: int, repeat: int, work: Path, compiled: str | None, release: str | None, one_core: bool
-) -> None:
+def main(hands: int, repeat: int, work: Path, release: str | None, one_core: bool) -> None:
     """Print one row for each target. A million hands need 6 GB of disk and about an hour."""
-    require_build(sys.executable, "plain")
-    if compiled:
-        require_build(compiled, "compiled")
-    pythons = {"compiled": compiled, "earlier release": release, "plain": sys.executable}
+    pythons = {"earlier release": release, "this tree": sys.executable}
     work, tenth = work / str(hands), hands // PARTS
     everything, store, huge = work / "hands", work / "store", work / "huge.txt"
     with ProcessPoolExecutor() as pool:
@@ -180,7 +166,7 @@ def main(
                 beside.append(pokerkit_seconds(phhs))
         times["pokerkit"] = statistics.mean(beside)
         if not one_core:
-            times["import", many, 1] = times["plain"]
+            times["import", many, 1] = times["this tree"]
             times["report"] = histools("report", SAMPLES, "-o", work / "report").processor_seconds
             times["again"] = histools("import", many, "--store", store).seconds
             for path, jobs in ((many, 2), (huge, 2), (huge, 1)):
@@ -189,7 +175,7 @@ def main(
                 times["validate", path, jobs] = histools("validate", path, "--jobs", jobs).seconds
         rounds.append(times)
     took = {key: statistics.median(times[key] for times in rounds) for key in rounds[0]}
-    each, once = took["pokerkit"], took["plain"]
+    each, once = took["pokerkit"], took["this tree"]
 
     one_core_rows(took, tenth)
     if one_core:

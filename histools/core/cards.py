@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from operator import itemgetter
-from typing import Final
 
 Card = int
 Cards = tuple[Card, ...]
@@ -15,12 +14,12 @@ ACE = RANKS.index("A")
 # With aces low, the ranks of eight and under are 0 to 7.
 LOW_RANKS = 8
 DECK = range(52)
-HIDDEN: Final = 52
+HIDDEN = 52
 # Adding these up counts each rank in three bits.
-RANK_COUNTER: Final = [1 << 3 * (card >> 2) for card in DECK]
+RANK_COUNTER = [1 << 3 * (card >> 2) for card in DECK]
 
-NAMES: Final = (*(rank + suit for rank in RANKS for suit in SUITS), "??")
-_BY_NAME: Final = {name: card for card, name in enumerate(NAMES)}
+NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), "??")
+_BY_NAME = {name: card for card, name in enumerate(NAMES)}
 _HIDDEN_SPELLINGS = {"x", "xx", "h", "-", "null"}
 _RUN_TOGETHER = re.compile(r"(?:10|\S)\S?")
 

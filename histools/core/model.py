@@ -177,6 +177,8 @@ class Hand:
     repeats_finish: bool = False
     # Whether it may stop before its end, as a position does, without being damaged.
     may_stop_early: bool = False
+    # Whether players are seated again after its play, as if another hand were glued on.
+    may_hold_another: bool = False
     # The encoding, if it is a guess on which this text depends.
     code_page: str = ""
 

@@ -1,10 +1,8 @@
 """Bounds on input, far above real use. ``docs/sites.md`` states them for users."""
 
-from typing import Final
-
-LINE_CHARACTERS: Final = 10_000
+LINE_CHARACTERS = 10_000
 HAND_CHARACTERS = 200_000
-SEATS: Final = 10
+SEATS = 10
 # Room for the standings of half a million players.
 SUMMARY_CHARACTERS = 20_000_000
 

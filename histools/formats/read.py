@@ -152,7 +152,8 @@ def read_piece(piece: Piece) -> list[Hand]:
     """Nearly always one hand. One that cannot be read carries an error among its findings."""
     hand = _read(piece)
     # Text that the hand did not use may hide another, glued on or without its first line.
-    if len(hand.text) + 80 < len(piece.text) or not (hand.readable or hand.other_game):
+    has_spare_text = hand.may_hold_another or len(hand.text) + 80 < len(piece.text)
+    if has_spare_text or not (hand.readable or hand.other_game):
         parts = unglue(piece) if len(piece.text) <= limits.HAND_CHARACTERS else [piece]
         if len(parts) > 1:
             return list(map(_read, parts))

@@ -58,12 +58,12 @@ def _table_ante(replay: Replay, posted: list[tuple[int, Ante]]) -> Money:
     stated = replay.hand.stakes.ante
     if stated is not None:
         return stated
-    first = posted[0][1].amount if posted else 0
-    if all(ante.amount == first for _, ante in posted):
-        return first
+    amounts = {ante.amount for _, ante in posted}
+    if len(amounts) < 2:
+        return max(amounts, default=0)
     seats = replay.hand.seats
     full = [ante.amount for _, ante in posted if ante.amount < seats[ante.player].stack]
-    return max(multimode(full) or [ante.amount for _, ante in posted])
+    return max(multimode(full) or amounts)
 
 
 def _fault(replay: Replay, code: str, line: int, message: str) -> None:

@@ -1,15 +1,12 @@
 """The first pass over a hand: gather each player's cards, and check them against each other."""
 
-from typing import Any, Final
-
 from histools.core.cards import HIDDEN, NAMES, Card, Cards, spell
 from histools.core.findings import UnreadableError
 from histools.core.model import Act, Ante, Deal, Located, Muck, Recap, Show, Street
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 
-_FACE_DOWN: Final = [HIDDEN] * 7
-_UNSEEN: Final[list[int | None]] = [None] * len(NAMES)
+_FACE_DOWN = [HIDDEN] * 7
 # A longer list is meant to be the whole hand.
 _MOST_OF_A_PART = 4
 
@@ -31,29 +28,24 @@ class Dealing:
         self._number, self._due = FIRST_STREET, 0
         self._street_dealt: dict[int, int] = {}
         self._street_actors: set[int] = set()
-        # By card, the line on which it first appeared, and in whose hand.
-        self._seen: list[int | None] = _UNSEEN.copy()
-        self._owners: list[int | None] = _UNSEEN.copy()
+        # Where each card first appeared, and in whose hand.
+        self._seen: dict[Card, tuple[int, int | None]] = {}
         self._faulted: set[int] = set()
 
     def run(self) -> list[Located]:
         """Returns the events that are left for the betting and the payout."""
         rest: list[Located] = []
-        # Typed loosely, since compiled code would take each pair apart and then make it anew.
-        pairs: list[tuple[Any, ...]] = self.replay.hand.events
-        for located in pairs:
-            line: int = located[0]
-            event: object = located[1]
+        for line, event in self.replay.hand.events:
             if type(event) is Act:
                 self._street_actors.add(event.player)
             elif type(event) is Deal:
                 self._deal(line, event.player, event.cards)
                 continue
             elif type(event) is Ante and not self.dealt:
-                self.antes.append(located)
+                self.antes.append((line, event))
                 continue
             elif type(event) is Recap:
-                self.recaps.append(located)
+                self.recaps.append((line, event))
                 if event.cards:
                     self._recap(line, event.player, event.cards)
                 if event.claim is None:
@@ -62,7 +54,7 @@ class Dealing:
                 self._street(line, event)
             elif (type(event) is Show or type(event) is Muck) and event.cards:
                 self._reveal(line, event.player, event.cards)
-            rest.append(located)
+            rest.append((line, event))
         self.actors |= self._street_actors
         return rest
 
@@ -96,11 +88,10 @@ class Dealing:
             del held[due - 1 :]
         card = cards[-1]
         held.append(card)
-        if self._seen[card] is not None:
+        if card in self._seen:
             self._claim(line, player, card)
         elif card != HIDDEN:
-            self._seen[card] = line
-            self._owners[card] = player
+            self._seen[card] = line, player
         if count > 1 and tuple(held if count == due else held[-count:]) != cards:
             self._merge(line, player, cards[:-1], due - count)
             if self._number == FIRST_STREET and HIDDEN not in held[:-1]:
@@ -173,7 +164,7 @@ class Dealing:
             return
         for place, card in enumerate(merged):
             if card != held[place]:
-                repeated = self._seen[card] is not None and merged.count(card) > 1
+                repeated = card in self._seen and merged.count(card) > 1
                 self._claim(line, player, card, repeated=repeated)
         held[:] = merged
 
@@ -230,11 +221,10 @@ class Dealing:
             )
 
     def _claim(self, line: int, player: int | None, card: Card, *, repeated: bool = True) -> None:
-        first_line, owner = self._seen[card], self._owners[card]
-        if first_line is None:
-            self._seen[card] = line
-            self._owners[card] = player
+        if card not in self._seen:
+            self._seen[card] = line, player
             return
+        first_line, owner = self._seen[card]
         if player is not None and (owner != player or repeated) and owner not in self._faulted:
             whose = "the community card" if owner is None else f"{self.replay.name(owner)}'s"
             happened = f"has {NAMES[card]}, which is already {whose} on line {first_line}"

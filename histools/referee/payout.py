@@ -92,7 +92,7 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
 def check_signs(replay: Replay, ending: Ending) -> None:
     """Negative amounts can cancel out, and so pass every sum. Wagers are checked as they come."""
     total = ending.total
-    if total and ((total.pot or 0) < 0 or (total.rake or 0) < 0 or min(total.pots or (0,)) < 0):
+    if total and min(total.pot or 0, total.rake or 0, *total.pots) < 0:
         _report_negative(replay, ending.line, "the pot or the rake")
     for line, event in ending.transfers:
         if event.amount < 0:

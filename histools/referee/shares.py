@@ -1,17 +1,16 @@
 """How much each winner is due, down to the odd chip."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from math import gcd
 
-from histools.core.cards import Card
 from histools.core.money import CHIPS, PLAY, WHOLE, Money
 from histools.core.text import listed
 from histools.referee.payout import Ending, cut_short
 from histools.referee.phrases import winners_in_words
 from histools.referee.result import Replay
 from histools.rules import ranking
-from histools.rules.pots import Pot, Share, divide, halve, spread_rake
+from histools.rules.pots import Pot, Share, divide, halve, odd_chip_order, spread_rake
 
 
 def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
@@ -68,7 +67,8 @@ def shares_due(
 ) -> Iterator[tuple[Share, dict[int, Money]]]:
     """Each pot or half with what its winners get, by the house's first rule for the odd chip."""
     for share in halve(pots, amounts, chip, replay.house.odd_chip[0]):
-        yield share, divide(share.amount, _odd_chip_order(replay, share), chip)
+        order = odd_chip_order(replay.game, replay.house, share, replay.full_hand)
+        yield share, divide(share.amount, order, chip)
 
 
 def _due(replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money) -> list[Money]:
@@ -126,11 +126,13 @@ def _fits(
     tie = tie or replay.house.odd_chip_tie
     least, most = [0] * len(replay.won), [0] * len(replay.won)
     for share in halve(replay.pots, amounts, chip, odd_to):
-        parts = divide(share.amount, _odd_chip_order(replay, share), chip)
+        order = odd_chip_order(replay.game, replay.house, share, replay.full_hand)
+        parts = divide(share.amount, order, chip)
         smallest, largest = min(parts.values()), max(parts.values())
         if tie == "one":
             largest = share.amount - smallest * (len(parts) - 1)
-        by_rule = tie == "seat" or (tie == "suit" and _is_high(replay, share))
+        is_high = replay.game.rankings[share.part] is ranking.high
+        by_rule = tie == "seat" or (tie == "suit" and is_high)
         for player, amount in parts.items():
             least[player] += amount if by_rule else smallest
             most[player] += amount if by_rule else largest
@@ -154,22 +156,3 @@ def _fits_any_rake(replay: Replay, chip: Money) -> bool:
 def _share_of(pot: Pot, player: int) -> Fraction:
     parts = (Fraction(1, len(part) * len(pot.winners)) for part in pot.winners if player in part)
     return sum(parts, Fraction())
-
-
-def _is_high(replay: Replay, share: Share) -> bool:
-    return replay.game.rankings[share.part] is ranking.high
-
-
-def _odd_chip_order(replay: Replay, share: Share) -> Sequence[int]:
-    if (
-        len(share.winners) == 1
-        or replay.house.odd_chip_tie != "suit"
-        or not _is_high(replay, share)
-    ):
-        return share.winners
-
-    def highest_card(player: int) -> Card:
-        cards = replay.full_hand(player)
-        return max(ranking.best_five(cards, ranking.high)) if cards else -1
-
-    return sorted(share.winners, key=highest_card, reverse=True)

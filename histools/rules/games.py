@@ -15,7 +15,6 @@ LAST_STREET = 7
 LAST_BOARD_STREET = 6
 OPEN_PAIR_STREET = 4
 
-_ACE_HIGH_ORDER = tuple(DECK)
 _ACE_LOW_ORDER = tuple(ace_low_rank(card) * 4 + (card & 3) for card in DECK)
 
 
@@ -27,10 +26,10 @@ class Game:
     last_street: int = LAST_STREET
     lowball: bool = False
     # Each card's place when single cards are compared, by rank and then suit.
-    card_order: tuple[int, ...] = _ACE_HIGH_ORDER
+    card_order: tuple[int, ...] = tuple(DECK)
     # Whether a house may allow the big bet on the second street when a pair shows.
     open_pair: bool = False
-    # What ``opening.board_value`` remembers, by the ranks of a board.
+    # What ``turn_order.board_value`` remembers, by the ranks of a board.
     board_values: dict[int, int] = field(default_factory=dict, compare=False, repr=False)
 
     def street_name(self, street: int) -> str:

@@ -1,6 +1,6 @@
 """A club's own rules, read from a TOML file."""
 
-import codecs
+import json
 import os
 import tomllib
 from collections.abc import Callable
@@ -27,8 +27,8 @@ def find_house(rules: str | os.PathLike[str]) -> House:
         )
     try:
         data = path.read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+        # Notepad may save in UTF-16, or with a mark. The test that JSON has suits TOML as well.
+        text = data.decode(json.detect_encoding(data), errors="replace")
         return club_house(path.name, "\n".join(text.splitlines()))
     except (OSError, ValueError, RecursionError) as error:
         raise HistoolsError(f"{path}: {str(error).rstrip('.')}.".replace("?.", "?")) from None

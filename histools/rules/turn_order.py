@@ -1,5 +1,6 @@
 """Who acts or shows first, and at what limit. Players are indexes in seat order."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 
 from histools.core.cards import DECK, LOW_RANKS, RANK_COUNTER, Card, ace_low_rank
@@ -15,12 +16,8 @@ _LOW_BIT = [1 << ace_low_rank(card) if ace_low_rank(card) < LOW_RANKS else 0 for
 
 def clockwise(players: list[int], start: int) -> list[int]:
     """The players, given in seat order, from ``start`` or else from the next one to its left."""
-    position = 0
-    for player in players:
-        if player >= start:
-            break
-        position += 1
-    return players[position:] + players[:position] if position else players.copy()
+    position = bisect_left(players, start)
+    return players[position:] + players[:position]
 
 
 def board_value(game: Game, board: Sequence[Card]) -> int:
@@ -36,12 +33,8 @@ def board_value(game: Game, board: Sequence[Card]) -> int:
 
 def worst_door(game: Game, boards: Boards) -> int:
     """Who must bring in."""
-    owner, worst, order, lowball = -1, -1, game.card_order, game.lowball
-    for player, board in boards.items():
-        place = order[board[0]]
-        if owner < 0 or (place >= worst if lowball else place <= worst):
-            owner, worst = player, place
-    return owner
+    owners = {game.card_order[board[0]]: player for player, board in boards.items()}
+    return owners[max(owners) if game.lowball else min(owners)]
 
 
 def best_boards(game: Game, house: House, boards: Boards, values: dict[int, int]) -> list[int]:
@@ -54,10 +47,6 @@ def best_boards(game: Game, house: House, boards: Boards, values: dict[int, int]
             tied.append(player)
     if len(tied) == 1:
         return tied
-    return _break_tie(game, house, boards, tied)
-
-
-def _break_tie(game: Game, house: House, boards: Boards, tied: list[int]) -> list[int]:
     by_suit = max(tied, key=lambda player: max(game.card_order[c] for c in boards[player]))
     by_rule = {
         "seat": tied[0],

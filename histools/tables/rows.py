@@ -1,13 +1,15 @@
 """Replayed hands and tournament records to rows."""
 
 from collections.abc import Collection, Iterable
-from typing import Any, Final, NamedTuple
+from functools import lru_cache
+from itertools import starmap
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
 
-from histools.core.cards import DECK, HIDDEN, NAMES, Card, spell
+from histools.core.cards import NAMES, Card, spell
 from histools.core.findings import WITHOUT_RESULT
 from histools.core.model import Hand
 from histools.referee.result import Replay
@@ -15,10 +17,6 @@ from histools.tables.reading_rows import Entry, Reading
 from histools.tables.schema import ACTIONS, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]
-
-# Compiled code reaches its own module's constants fastest.
-_NAMES: Final = NAMES
-_DOOR_ONLY: Final = [spell((HIDDEN, HIDDEN, door)) for door in (*DECK, HIDDEN)]
 
 
 class Part(NamedTuple):
@@ -62,7 +60,7 @@ class _Rows:
         if replay.verdict == "unfinished":
             replay = Replay(replay.hand, replay.house, replay.game, replay.findings, replay.verdict)
         of = self.of
-        boards = [_spelt(board) for board in replay.boards]
+        boards = list(starmap(_spelt, replay.boards))
         of["hands"].append(_hand_row(key, replay, boards))
         of["players"] += _player_rows(key, replay, boards)
         of["actions"] += replay.step_rows
@@ -216,20 +214,17 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
                 high,
                 low,
                 boards[player],
-                _spelt(replay.cards[player]),
+                _spelt(*replay.cards[player]),
                 player not in replay.shuffled,
             )
         )
     return rows
 
 
-def _spelt(cards: list[Card]) -> str:
-    """Most players fold early, with one card in sight."""
-    if len(cards) == 1:
-        return _NAMES[cards[0]]
-    if len(cards) == 3 and cards[0] == HIDDEN and cards[1] == HIDDEN:
-        return _DOOR_ONLY[cards[2]]
-    return " ".join([_NAMES[card] for card in cards])
+@lru_cache(maxsize=4096)
+def _spelt(*cards: Card) -> str:
+    """Most players fold early, with one of a few hundred hands as far as anyone knows."""
+    return spell(cards)
 
 
 def _shares(replay: Replay, player: int) -> tuple[float | None, float | None]:

@@ -1,7 +1,6 @@
 """Everleaf prints neither uncalled bets nor rake, and shuffles the down cards that it shows."""
 
 import re
-from typing import ClassVar
 
 from histools.core.model import Award, Deal, Hand
 from histools.formats.assembly.checks import restate
@@ -15,7 +14,7 @@ _EVENT_IN_FILE_NAME = re.compile(r"\bTID_(\d+)-[^/\\]*$")
 
 class Everleaf(TextReader):
     grammar_name = "everleaf"
-    closing: ClassVar[tuple[type, ...]] = (Award,)
+    closing = (Award,)
 
     def second_number(self, hand: Hand, hand_id: str) -> None:
         restate(hand, hand.line + 1, "the hand's number", hand.hand_id, hand_id)

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from typing import ClassVar
 
 from histools.core.model import Award, Hand, Recap, StatedPot
 from histools.core.money import CHIPS, Money, parse_money
@@ -18,7 +17,7 @@ _TOURNAMENT_TABLE = re.compile(r"T(\d+) \[\d+\]")
 
 class KingsClub(TextReader):
     grammar_name = "kingsclub"
-    closing: ClassVar[tuple[type, ...]] = (Net,)
+    closing = (Net,)
 
     def header(self, hand: Hand, hand_id: str, game: str, small: str, big: str) -> None:
         hand.hand_id = hand_id

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import ClassVar, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from histools.core.model import Hand, Recap, StatedPot
 from histools.core.money import CHIPS, PLAY, Money, currency_in, parse_money
@@ -24,7 +24,7 @@ class _Pot(NamedTuple):
 
 class OnGame(TextReader):
     grammar_name = "ongame"
-    closing: ClassVar[tuple[type, ...]] = (Net,)
+    closing = (Net,)
 
     def number_and_event(self, hand: Hand, hand_id: str, event: str) -> None:
         hand.hand_id = hand_id

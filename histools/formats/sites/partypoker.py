@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import ClassVar
 
 from histools.core.cards import parse_cards
 from histools.core.model import Ante, Award, Hand, Muck, Recap, Show, StatedPot
@@ -26,7 +25,7 @@ _FIRST_STACK = re.compile(r"eat ?\d+: .*\(([^()]*)\) *$", re.MULTILINE)
 
 class PartyPoker(TextReader):
     grammar_name = "partypoker"
-    closing: ClassVar[tuple[type, ...]] = (Award, StatedPot)
+    closing = (Award, StatedPot)
 
     # The head
 

@@ -1,13 +1,13 @@
 """A short way to the commonest line that never comes twice: a deal that repeats earlier cards."""
 
 import re
-from typing import Final
+from operator import itemgetter
 
 from histools.core.cards import NAMES
 from histools.core.model import Deal
 
 _PLAIN_CARDS = re.compile(r"\w\w(?: \w\w)*(?:\] \[\w\w)?\]")
-_CARD_NAMED: Final = {name: card for card, name in enumerate(NAMES)}
+_CARD_NAMED = {name: card for card, name in enumerate(NAMES)}
 
 
 class Deals:
@@ -32,6 +32,6 @@ class Deals:
             return None
         names = cards[:-1].replace("] [", " ", 1).split(" ")
         try:
-            return Deal(player, tuple([_CARD_NAMED[name] for name in names]))
+            return Deal(player, itemgetter(*names)(_CARD_NAMED))
         except KeyError:
             return None

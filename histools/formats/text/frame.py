@@ -1,8 +1,8 @@
 """The head and the seats, which a site writes alike around every game."""
 
 import re
+from functools import cached_property
 from operator import attrgetter
-from typing import Final
 
 from histools.core.findings import UnreadableError
 from histools.core.model import Ante, Hand, Seat
@@ -21,9 +21,9 @@ from histools.formats.text.grammar import Grammar, load_grammar, require_methods
 from histools.formats.text.statements import Asides, HeadFact
 from histools.formats.text.tags import untagged
 
-_MAX_HEAD_LINES: Final = 40
-_LONGEST_HEAD_LINE: Final = 1000
-_BY_NUMBER: Final = attrgetter("number")
+_MAX_HEAD_LINES = 40
+_LONGEST_HEAD_LINE = 1000
+_BY_NUMBER = attrgetter("number")
 _STUD = re.compile(r"(?i)stud\b|razz|7card")
 _LIKE_A_SEAT = re.compile(r" *Seat[ +]+\d+ ?[:\[-]")
 
@@ -36,16 +36,11 @@ class Frame:
 
     grammar_name: str
 
-    def __init__(self) -> None:
-        self._grammar: Grammar | None = None
-
-    @property
+    @cached_property
     def grammar(self) -> Grammar:
-        if self._grammar is None:
-            grammar = load_grammar(self.grammar_name)
-            require_methods(type(self), grammar.lark)
-            self._grammar = grammar
-        return self._grammar
+        grammar = load_grammar(self.grammar_name)
+        require_methods(type(self), grammar.lark)
+        return grammar
 
     # Head lines that many sites share
 
@@ -180,7 +175,7 @@ class Frame:
     def _is_seat(self, line: str) -> bool:
         return self.grammar.seat(line) is not None or self._tagged_seat(line)[0] is not None
 
-    def _tagged_seat(self, line: str) -> tuple[tuple[str, str, str] | None, str]:
+    def _tagged_seat(self, line: str) -> tuple[tuple[str, ...] | None, str]:
         if _LIKE_A_SEAT.match(line):
             for rest, tag in untagged(line):
                 if seat := self.grammar.seat(rest):

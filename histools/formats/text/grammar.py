@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Hashable
 from functools import cache
 from operator import itemgetter
-from typing import Final
 
 from lark import Lark, Token, UnexpectedInput
 
@@ -16,24 +15,23 @@ from histools.formats.text.names import MARKS
 
 SECTIONS = ("head", "play", "summary", "other")
 MAX_SHAPES = 20_000
-_LONGEST_KEPT: Final = 400
+_LONGEST_KEPT = 400
 _WIDE_GAP = " " * 12
 
 # The alias of the alternative that matched, and its tokens. An optional one that is absent is "".
 Parse = tuple[str, tuple[str, ...]]
-_Plan = tuple[str, Callable[[str], tuple[str, ...]]]
+_Cut = Callable[[str], tuple[str, ...]]
+_Plan = tuple[str, _Cut]
 
 _CARD_LIST = re.compile(r"\[[ ,XH-]*(?:(?:[2-9TJQKA]|10)[cdhs][ ,XH-]*)+\]")
 # With every rank as \x03 and every suit as \x04: how a line can end in one or two plain lists.
-_RANKS_AND_SUITS: Final = bytes.maketrans(b"23456789TJQKAcdhs", b"\x03" * 13 + b"\x04" * 4)
+_RANKS_AND_SUITS = bytes.maketrans(b"23456789TJQKAcdhs", b"\x03" * 13 + b"\x04" * 4)
 _LISTS = [b" ".join([b"\x03\x04"] * count) + b"]" for count in range(1, 8)]
-_LAST_CARDS: Final = {*_LISTS, *(first + b" [" + second for first in _LISTS for second in _LISTS)}
-_ALIKE: Final = bytes.maketrans(
-    b"123456789" + "".join(MARKS).encode(), b"0" * 9 + b"\x0e" * len(MARKS)
-)
-_DIGITS_ALIKE: Final = bytes.maketrans(b"123456789", b"0" * 9)
+_LAST_CARDS = {*_LISTS, *(first + b" [" + second for first in _LISTS for second in _LISTS)}
+_ALIKE = bytes.maketrans(b"123456789" + "".join(MARKS).encode(), b"0" * 9 + b"\x0e" * len(MARKS))
+_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"0" * 9)
 # A player's cards, and then the words for them, which come in too many shapes to keep apart.
-_BEFORE_WORDS: Final = re.compile(
+_BEFORE_WORDS = re.compile(
     r"([^\[\x0e-\x17]*[\x0e-\x17][^\[]*)(\[(?:[2-9TJQKA][cdhs] ?)+)"
     r"(\] (?:\(|(?:and lost|and won \S+) with ))[^ \x0e-\x17][^\x0e-\x17]*"
 )
@@ -43,22 +41,6 @@ def _blank(cards: re.Match[str]) -> str:
     return "\x01" * len(cards[0])
 
 
-class _SeatSpans:
-    """Where the parts lie in all seat lines that differ only in their digits."""
-
-    def __init__(self, match: re.Match[str]) -> None:
-        self._number, self._number_end = match.span("seat")
-        self._name, self._name_end = match.span("name")
-        self._stack, self._stack_end = match.span("stack")
-
-    def cut(self, line: str) -> tuple[str, str, str]:
-        return (
-            line[self._number : self._number_end],
-            line[self._name : self._name_end],
-            line[self._stack : self._stack_end],
-        )
-
-
 class Grammar:
     def __init__(self, name: str) -> None:
         self.lark = Lark.open_from_package(
@@ -66,22 +48,23 @@ class Grammar:
         )
         self.seat_line = re.compile(" *" + self.lark.get_terminal("SEAT_LINE").pattern.to_regexp())
         self.plans: dict[str, dict[Hashable, _Plan | None]] = {section: {} for section in SECTIONS}
-        self.seat_spans: dict[bytes, _SeatSpans] = {}
+        self.seat_spans: dict[bytes, _Cut] = {}
 
-    def seat(self, line: str) -> tuple[str, str, str] | None:
+    def seat(self, line: str) -> tuple[str, ...] | None:
         """A seat line's number, name and stack. One that is absent is empty."""
+        # The parts lie in the same places in all lines that differ only in their digits.
         shape = line.encode().translate(_DIGITS_ALIKE)
-        spans = self.seat_spans.get(shape)
-        if spans is None:
+        cut = self.seat_spans.get(shape)
+        if cut is None:
             match = self.seat_line.match(line)
             if match is None:
                 return None
-            spans = _SeatSpans(match)
+            cut = itemgetter(*(slice(*match.span(part)) for part in ("seat", "name", "stack")))
             if len(self.seat_spans) >= MAX_SHAPES:
                 self.seat_spans.clear()
             if len(line) < _LONGEST_KEPT:
-                self.seat_spans[shape] = spans
-        return spans.cut(line)
+                self.seat_spans[shape] = cut
+        return cut(line)
 
     def parse(self, section: str, line: str) -> Parse | None:
         """None if the grammar has no such line."""

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Final
 
 from histools.core.model import Seat
 from histools.formats import limits
 
 # The characters that the grammars know as PLAYER.
 MARKS = [chr(0x0E + player) for player in range(limits.SEATS)]
-PLAYER_OF: Final = {mark: player for player, mark in enumerate(MARKS)}
+PLAYER_OF = {mark: player for player, mark in enumerate(MARKS)}
 
 _MOST_PLACES = 6
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from typing import ClassVar, Final
 
 from histools.core.cards import HIDDEN
 from histools.core.findings import UnreadableError
@@ -24,7 +23,6 @@ from histools.formats.assembly.inference import infer_stakes
 from histools.formats.assembly.ledger import Drafts, Ledger
 from histools.formats.assembly.street_numbers import number_five_card_streets
 from histools.formats.pieces import Piece
-from histools.formats.split import unglue
 from histools.formats.text import endings, headers, names, other_games
 from histools.formats.text.announcements import Announcements
 from histools.formats.text.deals import Deals
@@ -42,30 +40,29 @@ from histools.formats.text.statements import (
 )
 
 MAX_LINES = 50_000
-_ONE_CARD_LINE: Final = 17
+_ONE_CARD_LINE = 17
 
 _QUOTED = re.compile(r"^[> ]*> ?", re.MULTILINE)
 # The grammar's rules for each part of a hand, in the order in which they are tried.
-_RULES: Final = {
+_RULES = {
     "play": ("play", ""),
     "summary": ("summary", ""),
     "other play": ("other", "play"),
     "other summary": ("other", "summary"),
 }
-_BEFORE_THE_BETTING: Final = (Street, Return, TableRecap)
+_BEFORE_THE_BETTING = (Street, Return, TableRecap)
 
 
 class TextReader(Frame, Recaps, Announcements, OtherGames):
     """A site's reader adds methods for its head lines, and ``finish`` for its quirks."""
 
     # The kinds of statement without one of which the history is cut short.
-    closing: ClassVar[tuple[type, ...]] = (StatedPot,)
+    closing: tuple[type, ...] = (StatedPot,)
     summary_lists_every_seat = True
     # The usual small bet, for hands that state no stakes.
     bring_ins_per_bet = 2
 
     def __init__(self) -> None:
-        super().__init__()
         self.lines: dict[str, dict[str, Statement]] = {part: {} for part in _RULES}
         self._deals = Deals()
 
@@ -106,7 +103,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             is_closed = cancellation.is_closed_without_cards(lines[index:])
             hand.cancelled = cancellation.is_called_off(body.drafts, is_closed=is_closed)
         if body is None or hand.cancelled:
-            self._read_skipped(hand, piece, lines, index)
+            self._read_skipped(hand, lines, index)
         else:
             self._read_stud(hand, piece, body, index, quoted=text is not piece.text)
             self._take_facts(hand, facts)
@@ -140,13 +137,10 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         if hand.hero is None and not hand.anonymous:
             hand.hero = _hero(hand)
 
-    def _read_skipped(self, hand: Hand, piece: Piece, lines: list[str], index: int) -> None:
+    def _read_skipped(self, hand: Hand, lines: list[str], index: int) -> None:
         """Keep whatever can be read of a hand that will not be refereed. Nothing is a fault."""
         rest = [line for line in lines[index:] if line.startswith("Seat")]
-        if sum(bool(self.grammar.seat_line.match(line[:200])) for line in rest) >= 2:
-            # Another hand may be glued on, which is then read by itself.
-            hand.text = unglue(piece)[0].text.rstrip()
-            lines = lines[: hand.text.count("\n") + 1]
+        hand.may_hold_another = sum(bool(self.grammar.seat_line.match(x[:200])) for x in rest) >= 2
         body = self._read_body(hand, lines, index, "other ")
         with suppress(UnreadableError):
             self._complete_frame(hand, body)
@@ -216,11 +210,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             last = number
             if statement is not NOTICE:
                 drafts.append((number, statement))  # type: ignore[arg-type]
-        closed, closing = None, self.closing
-        for number, draft in reversed(drafts):
-            if type(draft) in closing:
-                closed = number
-                break
+        closed = next((n for n, draft in reversed(drafts) if type(draft) in self.closing), None)
         return endings.Body(lines, drafts, asides, unknown, closed, last)
 
     def _first_sight(self, part: str, line: str) -> Statement | None:

@@ -5,7 +5,7 @@ Results are cached by line, so a method depends on its tokens alone.
 
 import re
 from dataclasses import replace
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from histools.core.cards import HIDDEN, Card, parse_cards
 from histools.core.model import (
@@ -37,8 +37,8 @@ class Signal:
     """A line that is no event."""
 
 
-NOTICE: Final = Signal()
-SUMMARY: Final = Signal()
+NOTICE = Signal()
+SUMMARY = Signal()
 
 
 class HeadFact(NamedTuple):
