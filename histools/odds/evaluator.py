@@ -1,12 +1,12 @@
 """Sets of cards as 64-bit masks, and the values of many seven-card hands at once.
 
-Hands that must have one value share a slot in a table. The rules rank the first hand that comes to
-a slot, so nothing is built that a question does not need, and no rule is written again here.
+Hands that must have one value share a slot in a table. The rules rank each set of five cards, and
+a hand is worth its best five, so no rule is written again here.
 """
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations, combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ _SUIT_SETS = 1 << len(RANKS)
 # A hand's count of each rank is two numbers in base five: for the seven low ranks, and the rest.
 _LOW_RANKS, _LOW_BITS, _COUNT_BITS = 7, 17, 32
 _RANK_SLOTS = 49_205
-_UNRANKED = -1
+_CARDS_THAT_PLAY = 5
 
 
 def card_set(cards: Iterable[Card]) -> int:
@@ -49,20 +49,11 @@ def holds(sets: CardSets) -> NDArray[np.bool_]:
 
 def hand_values(game: str, hands: CardSets) -> list[Values]:
     """For each part of the pot, the value of each hand of seven cards."""
-    suit_keys, low_slots, high_slots = _slot_tables()
-    suits = np.ascontiguousarray(hands).view(np.uint16).reshape(-1, 4)
-    keys = suit_keys.take(suits[:, 0])
-    for suit in (1, 2, 3):
-        keys += suit_keys.take(suits[:, suit])
-    slots = low_slots.take(keys & (1 << _LOW_BITS) - 1)
-    slots += high_slots.take(keys >> _LOW_BITS & (1 << _COUNT_BITS - _LOW_BITS) - 1)
+    slots, flush = _slots(hands)
     values = []
     for rank in GAMES[game].rankings:
-        own_slots = slots
-        if rank is ranking.high:
-            flush = keys >> _COUNT_BITS
-            own_slots = np.where(flush, flush + _RANK_SLOTS, slots)
-        values.append(_looked_up(rank, own_slots, hands))
+        own_slots = np.where(flush, flush + _RANK_SLOTS, slots) if rank is ranking.high else slots
+        values.append(_value_table(rank).take(own_slots))
     return values
 
 
@@ -90,37 +81,46 @@ def pot_shares(values: Sequence[Sequence[Values]]) -> Shares:
     return whole_pot(parts_won(values))
 
 
-def _looked_up(rank: ranking.Ranking, slots: NDArray[np.int64], hands: CardSets) -> Values:
-    table = _value_table(rank)
-    values = table.take(slots)
-    if len(values) and values.min() == _UNRANKED:
-        missing = np.flatnonzero(values == _UNRANKED)
-        new, first = np.unique(slots[missing], return_index=True)
-        examples = hands[missing[first]]
-        if rank in (ranking.ace_to_five, ranking.eight_or_better):
-            # Five different ranks make the same low whatever is paired, and few such sets exist.
-            ranks = np.bitwise_or.reduce(examples.view(np.uint16).reshape(-1, 4), axis=1)
-            table[new] = _unpaired_lows(rank)[ranks]
-            is_left = table[new] == _UNRANKED
-            new, examples = new[is_left], examples[is_left]
-        table[new] = list(map(rank, np.nonzero(holds(examples))[1].reshape(-1, CARDS).tolist()))
-        values = table.take(slots)
-    return values
-
-
-@cache
-def _unpaired_lows(rank: ranking.Ranking) -> Values:
-    """By the set of ranks, for those of five to seven."""
-    table = np.full(_SUIT_SETS, _UNRANKED, np.int32)
-    for size in range(5, CARDS + 1):
-        for cards in combinations(DECK[::4], size):
-            table[card_set(cards)] = rank(cards)
-    return table
+def _slots(hands: CardSets) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each hand's slot by its ranks alone, and the set of the ranks in its flush, if it has one."""
+    suit_keys, low_slots, high_slots = _slot_tables()
+    suits = np.ascontiguousarray(hands).view(np.uint16).reshape(-1, 4)
+    keys = suit_keys.take(suits[:, 0])
+    for suit in (1, 2, 3):
+        keys += suit_keys.take(suits[:, suit])
+    slots = low_slots.take(keys & (1 << _LOW_BITS) - 1)
+    slots += high_slots.take(keys >> _LOW_BITS & (1 << _COUNT_BITS - _LOW_BITS) - 1)
+    return slots, keys >> _COUNT_BITS
 
 
 @cache
 def _value_table(rank: ranking.Ranking) -> Values:
-    return np.full(_RANK_SLOTS + _SUIT_SETS, _UNRANKED, np.int32)
+    fives = _unsuited(_CARDS_THAT_PLAY)
+    # The ranks of five cards are a number in base thirteen.
+    digits = len(RANKS) ** np.arange(_CARDS_THAT_PLAY)
+    of_five = np.zeros(len(RANKS) ** _CARDS_THAT_PLAY, np.int32)
+    of_five[(fives >> 2) @ digits] = list(map(rank, fives.tolist()))
+
+    hands = _unsuited(CARDS)
+    ranks, best = hands >> 2, np.zeros(len(hands), np.int32)
+    for five in combinations(range(CARDS), _CARDS_THAT_PLAY):
+        best = np.maximum(best, of_five[ranks[:, five] @ digits])
+    table = np.zeros(_RANK_SLOTS + _SUIT_SETS, np.int32)
+    table[_slots(BITS[hands].sum(axis=1))[0]] = best
+    if rank is ranking.high:
+        for size in range(_CARDS_THAT_PLAY, CARDS + 1):
+            for flush in combinations(DECK[::4], size):
+                table[_RANK_SLOTS + card_set(flush)] = rank(flush)
+    return table
+
+
+@cache
+def _unsuited(size: int) -> NDArray[np.int8]:
+    """A hand for each way to hold so many ranks, the lowest first, and none of them a flush."""
+    ways = combinations_with_replacement(range(len(RANKS)), size)
+    ranks = np.fromiter(chain.from_iterable(ways), np.int8).reshape(-1, size)
+    has_five_of_a_kind = (ranks[:, 4:] == ranks[:, :-4]).any(axis=1)
+    return ranks[~has_five_of_a_kind] * 4 + np.arange(size, dtype=np.int8) % 4
 
 
 @cache
