@@ -3,10 +3,11 @@
 ``seats`` has a row for each player in each hand, and ``decisions`` one for each action. Most seats
 share their hundred small counts with many others, so each names its row of ``tallies`` instead.
 ``totals`` has the sums of both, for the questions that need nothing finer. ``luck`` has the cash
-games' all-ins. Rows lie in sections, so that the database can pass over those it does not need.
+games' all-ins, and ``tournament_luck`` the tournaments', which are many and seldom asked for. Rows
+lie in sections, so that the database can pass over those it does not need.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -62,7 +63,7 @@ _ACTION_FACTS = [n for n in ACTIONS.names if n not in (*_ONLY_FOR_DECISIONS, "li
 _WORDS = pa.dictionary(pa.int32(), pa.string())
 # Raise a table's whenever the same batch would give it other rows. ``tests/query/test_index.py``
 # fails until then, and stores make anew only the tables whose version has changed.
-VERSIONS = {"seats": 1, "tallies": 1, "totals": 1, "decisions": 1, "luck": 1}
+VERSIONS = {"seats": 1, "tallies": 1, "totals": 1, "decisions": 1, "luck": 1, "tournament_luck": 1}
 
 
 @cache
@@ -89,14 +90,14 @@ def first_commits(rows: Ints) -> Ints:
 
 def derive(batch: Batch, name: str) -> dict[str, Sections]:
     """The table of this name, and any other that comes with it."""
-    if name == "luck":
-        return {name: [_luck(batch)]}
+    if name in ("luck", "tournament_luck"):
+        return {name: [_luck(batch, in_tournaments=name != "luck")]}
     hands = to_pandas(batch.read("hands", _HAND_FACTS))
     is_read = ~hands["verdict"].isin(WITHOUT_RESULT)
     wanted = _ACTION_FACTS + _ONLY_FOR_DECISIONS * (name == "decisions")
-    actions = batch.read("actions", wanted, categories=["action"])
-    players = batch.read("players", categories=["player"])
-    facts = Facts(hands[is_read], to_pandas(players), to_pandas(actions))
+    players = to_pandas(batch.read("players", categories=["player"]), read_only=True)
+    actions = to_pandas(batch.read("actions", wanted, categories=["action"]), read_only=True)
+    facts = Facts(hands[is_read], players, actions)
     details, findings = batch.read("details"), to_pandas(batch.read("findings"))
     first_row = batch.span.first << _PLACE_BITS
     section, rows = _arrange(facts, first_row)
@@ -106,17 +107,17 @@ def derive(batch: Batch, name: str) -> dict[str, Sections]:
     counts = catalogue.counts(facts)
     amounts = {name: counts.pop(name) for name in AMOUNTS}
     tally, tallies = _tallies(counts)
-    stud = _computed(columns, STORED_OF_THE_HAND.values()) | amounts | {"tally": first_row + tally}
-    seats = _plain(stud)
+    fields = dict(_computed(columns, STORED_OF_THE_HAND.values()))
+    seats = _plain(fields | amounts | {"tally": first_row + tally})
     rest = [_unreadable(hands[~is_read], findings), _other_games(batch, details)]
-    seats = pa.concat_tables([seats, *(_conform(part, seats.schema) for part in rest)])
-    seats = seats.unify_dictionaries().combine_chunks()
+    seats = _extended(seats, [part for part in rest if len(part)])
     unplayed = np.arange(len(rows), len(seats))
     rows = np.r_[rows, first_row + unplayed]
     section = np.r_[section, np.full(len(unplayed), _UNCOUNTED)]
     numbered = seats.drop_columns(_ONLY_IN_TOTALS).append_column("row", pa.array(rows))
+    order = _order(section, rows)
     return {
-        "seats": _in_sections(numbered, section, rows),
+        "seats": _parted(_taken(numbered, order), section[order]),
         "tallies": [
             pa.table({**_packed(tallies), "tally": first_row + np.arange(len(tallies["hands"]))})
         ],
@@ -184,40 +185,48 @@ def _arrange(facts: Facts, first_row: int) -> tuple[Ints, Ints]:
     return section, first_row + places + gave_up * _GAVE_UP
 
 
-def _in_sections(table: pa.Table, section: Ints, rows: Ints) -> Sections:
-    # By section and row. Keys of a byte or two are sorted without comparisons.
+def _order(section: Ints, rows: Ints) -> Ints:
+    """By section and row. Keys of a byte or two are sorted without comparisons."""
     low, high = rows.astype(np.uint8), (rows >> 8).astype(np.uint16)
-    order = np.lexsort((low, high, rows >= _GAVE_UP, section.astype(np.int8)))
-    table, starts = (
-        pc.take(table, order, boundscheck=False),
-        np.flatnonzero(np.diff(section[order])) + 1,
-    )
+    return np.lexsort((low, high, rows >= _GAVE_UP, section.astype(np.int8)))
+
+
+def _parted(table: pa.Table, section: Ints) -> Sections:
     if len(table) < _LEAST_TO_PART:
         return [table]
+    starts = np.flatnonzero(np.diff(section)) + 1
     return [table.slice(start, end - start) for start, end in pairwise([0, *starts, len(table)])]
 
 
 def _decisions(columns: Columns, of_seats: Columns, rows: Ints) -> Sections:
     """The owners' come first. Then third street's folds, its other actions, fourth's, the rest."""
     facts = columns.facts
-    arrays = _computed(columns, ACTION_FIELDS.values())
-    shared = _computed(of_seats, map(STORED_OF_THE_HAND.__getitem__, WITH_DECISIONS))
-    arrays |= {name: values.take(facts.actor) for name, values in shared.items()}
-    arrays |= {
-        "row": rows[facts.actor],
-        "number": columns.action("number"),
-        "result_bb": columns.big_bets(facts.onward_cents),
-    }
     is_later = facts.street > FIRST_STREET
     stage = np.where(is_later, 2 + (facts.street > FIRST_STREET + 1), ~facts.did("fold"))
     section = np.where(facts.is_owner[facts.actor], is_later, 2 + stage)
-    return _in_sections(_plain(arrays), section, rows[facts.actor])
+    order = _order(section, rows[facts.actor])
+    actors = facts.actor[order]
+    shared = map(STORED_OF_THE_HAND.__getitem__, WITH_DECISIONS)
+    # Each column is put in order as it is made, so that the table is never held twice.
+    arrays = {
+        **{name: _taken(each, order) for name, each in _computed(columns, ACTION_FIELDS.values())},
+        **{name: _taken(each, actors) for name, each in _computed(of_seats, shared)},
+        "row": rows[actors],
+        "number": _taken(columns.action("number"), order),
+        "result_bb": _taken(columns.big_bets(facts.onward_cents), order),
+    }
+    return _parted(_plain(arrays), section[order])
 
 
-def _luck(batch: Batch) -> pa.Table:
+def _taken(values: Any, rows: Ints) -> Any:
+    return pc.take(values, rows, boundscheck=False)
+
+
+def _luck(batch: Batch, *, in_tournaments: bool) -> pa.Table:
     """How many cents more each all-in brought than it was worth."""
     hands = batch.read("hands", _HAND_FACTS)
-    hands = hands.filter(pc.and_not(hands["all_in_street"].is_valid(), hands["tournament"]))
+    is_of_kind = pc.equal(hands["tournament"], in_tournaments)
+    hands = hands.filter(pc.and_(hands["all_in_street"].is_valid(), is_of_kind))
     players = only(batch.read("players"), hands["hand_key"])
     facts = Facts(*map(to_pandas, (hands, players, ACTIONS.empty_table())))
     facts.note_dead_antes(batch.read("details", ["hand_key", "dead_antes"]))
@@ -226,17 +235,18 @@ def _luck(batch: Batch) -> pa.Table:
     return pa.table({**seats, "cents": cents}).filter(~np.isnan(cents))
 
 
-def _computed(columns: Columns, fields: Iterable[Field]) -> dict[str, Any]:
-    return {field.name: field.compute(columns) for field in fields if field.compute}
+def _computed(columns: Columns, fields: Iterable[Field]) -> Iterator[tuple[str, Any]]:
+    return ((field.name, field.compute(columns)) for field in fields if field.compute)
 
 
 def _plain(arrays: dict[str, Any]) -> pa.Table:
-    """With the same types whichever values a batch happens to have."""
+    """With the same types in Parquet, whichever values a batch happens to have."""
     table = pa.table(arrays)
     for place, column in enumerate(table.schema):
         kind = column.type
         if pa.types.is_dictionary(kind):
-            table = table.set_column(place, column.name, table[place].cast(_WORDS))
+            words = pa.dictionary(kind.index_type, pa.string())
+            table = table.set_column(place, column.name, table[place].cast(words))
         elif pa.types.is_null(kind) or pa.types.is_large_string(kind):
             table = table.set_column(place, column.name, table[place].cast(pa.string()))
     return table
@@ -265,12 +275,24 @@ def _nullable(table: pa.Table) -> pd.DataFrame:
     return frame
 
 
+def _extended(table: pa.Table, parts: list[pd.DataFrame]) -> pa.Table:
+    if not parts:
+        return table
+    # With room for any number of new words.
+    schema = pa.schema(
+        column.with_type(_WORDS) if pa.types.is_dictionary(column.type) else column
+        for column in table.schema
+    )
+    whole = pa.concat_tables([table.cast(schema), *(_conform(part, schema) for part in parts)])
+    return whole.unify_dictionaries().combine_chunks()
+
+
 def _conform(rows: pd.DataFrame, schema: pa.Schema) -> pa.Table:
     """With nulls for all that these rows do not tell."""
     rows = rows.rename(columns={"small_bet_cents": "small_bet", "big_bet_cents": "big_bet"})
     arrays = []
     for column in schema:
-        if column.name not in rows or rows.empty:
+        if column.name not in rows:
             arrays.append(pa.nulls(len(rows), column.type))
             continue
         values = pa.array(rows[column.name])

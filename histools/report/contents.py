@@ -19,7 +19,7 @@ from histools.stats import catalogue
 from histools.stats.facts import WHO
 from histools.store.notes import Name, site_names
 from histools.study.caveats import WhoIsWho, passed_over
-from histools.study.money.results import AllInLuck, Cash, Results, results
+from histools.study.money.results import Cash, Results, results
 from histools.study.money.sessions import sessions
 from histools.study.people import one_person
 from histools.study.players import profiles as study
@@ -152,15 +152,14 @@ def choose(view: View, min_hands: int) -> Contents:
     named = [(p.names[0], p) for p in study.each_alone(view, shown, survey.everyone, detail_pass)]
     in_order = ([*named, *pages] if chosen.players else [*pages, *named])[:MOST_VIEWS]
 
-    luck = detail_pass.luck if detail_pass else {}
     asked_for: dict[Name, Name] = {}
     for label, _ in named if chosen.players else ():
         asked_for.setdefault(behind(*label), label)
     people = [
-        _person(view.narrowed(players=(name.in_full,)), label, luck)
+        _person(view.narrowed(players=(name.in_full,)), label)
         for name, label in list(asked_for.items())[:_MOST_RESULTS]
     ]
-    people.append(_person(you, None, luck))
+    people.append(_person(you, None))
     if chosen.chooses_players:
         games = pd.MultiIndex.from_frame(featured[GROUP])
         survey = Survey(*(t[pd.MultiIndex.from_frame(t[GROUP]).isin(games)] for t in survey))
@@ -191,8 +190,8 @@ def _featured(
     return players[is_yours], players[~is_yours & is_regular].head(_MOST_OPPONENTS)
 
 
-def _person(view: View, name: Name | None, luck: AllInLuck) -> Person:
-    found, purses = results(view, luck), []
+def _person(view: View, name: Name | None) -> Person:
+    found, purses = results(view), []
     for cash in found.cash:
         own = [is_one_of("tournament", False), is_one_of("currency", cash.currency)]
         own += [is_one_of("site", cash.site)] * bool(cash.site)

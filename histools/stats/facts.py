@@ -27,8 +27,8 @@ _FROM_HANDS = [
     *("site", "hand_id", "game", "currency", "time", "dealt_in", "tournament"),
     *("small_bet_cents", "big_bet_cents", "table_name"),
 ]
-# Room for every seat number and street, where two numbers are made one.
-_SEATS, STREET_SLOTS = 100, 8
+# Room for every street, where it is made one number with another.
+STREET_SLOTS = 8
 
 
 def _lookup(letters: str) -> Ints:
@@ -116,9 +116,10 @@ class Facts:
 
     def rows_of(self, hands: Ints, seats: Ints) -> Ints:
         """The rows of ``seats`` for these rows of ``hands`` and seat numbers."""
-        rows = np.zeros(len(self.hands) * _SEATS, np.intp)
-        rows[self.hand_of_seat * _SEATS + self.seat("seat")] = np.arange(len(self.seats))
-        return np.asarray(rows[hands * _SEATS + seats])
+        width = int(self.seat("seat").max(initial=0)) + 1
+        rows = np.zeros(len(self.hands) * width, np.intp)
+        rows[self.hand_of_seat * width + self.seat("seat")] = np.arange(len(self.seats))
+        return rows.take(hands * width + seats)
 
     @cached_property
     def actor(self) -> Ints:

@@ -110,18 +110,24 @@ def _status(path: Path) -> tuple[int, int] | None:
 
 def _to_parquet(sections: Sections) -> pa.Buffer:
     names, sink = sections[0].column_names, pa.BufferOutputStream()
+    # A column that is known to have no nulls is quicker to write.
+    schema = pa.schema(
+        column.with_nullable(any(section[column.name].null_count for section in sections))
+        for column in sections[0].schema
+    )
     with pq.ParquetWriter(
         sink,
-        sections[0].schema,
+        schema,
         compression="zstd",
         compression_level=1,
         use_dictionary=[name for name in names if name not in ("row", "hand_key")],
         column_encoding={"row": "DELTA_BINARY_PACKED"} if "row" in names else None,
         write_statistics=[name for name in names if name in _TELLING],
         store_schema=False,
+        write_batch_size=_ROWS_PER_GROUP,
     ) as writer:
         for section in sections:
-            writer.write_table(section, _ROWS_PER_GROUP)
+            writer.write_table(pa.table(section.columns, schema=schema), _ROWS_PER_GROUP)
     return sink.getvalue()
 
 

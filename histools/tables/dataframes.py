@@ -21,6 +21,10 @@ def categories_among(names: list[str]) -> list[str]:
     return [name for name in names if name in _CATEGORIES]
 
 
-def to_pandas(table: pa.Table) -> "pd.DataFrame":
-    frame: pd.DataFrame = table.to_pandas(categories=categories_among(table.column_names))
+def to_pandas(table: pa.Table, *, read_only: bool = False) -> "pd.DataFrame":
+    """A frame that will only be read can share the table's memory."""
+    categories = categories_among(table.column_names)
+    frame: pd.DataFrame = table.to_pandas(
+        categories=categories, split_blocks=read_only, use_threads=False
+    )
     return frame

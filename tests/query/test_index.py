@@ -6,6 +6,7 @@
 from hashlib import sha256
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 
@@ -21,6 +22,7 @@ DIGESTS = {
     "totals": ["b43ca672ee53c982"],
     "decisions": ["f7697f0092fc2aa8"],
     "luck": ["057565f9f4c19c17"],
+    "tournament_luck": ["057565f9f4c19c17"],
 }
 
 
@@ -29,6 +31,17 @@ class FrozenBatch:
 
     def read(self, name, columns=None, categories=()):
         return pq.read_table(ROOT / "tests/fixtures/index" / f"{name}.parquet", columns=columns)
+
+
+class FrozenTournaments(FrozenBatch):
+    """The same hands as if played in tournaments, since its own have no all-ins."""
+
+    def read(self, name, columns=None, categories=()):
+        table = super().read(name, columns)
+        if name == "hands":
+            flipped = pc.invert(table["tournament"])
+            table = table.drop_columns("tournament").append_column("tournament", flipped)
+        return table
 
 
 def digest(table):
@@ -45,9 +58,10 @@ def digest(table):
 
 @pytest.mark.parametrize("name", derived_tables.VERSIONS)
 def test_other_rows_need_a_new_version(name):
-    table = pa.concat_tables(derived_tables.derive(FrozenBatch(), name)[name])
+    batch = FrozenTournaments() if name == "tournament_luck" else FrozenBatch()
+    table = pa.concat_tables(derived_tables.derive(batch, name)[name])
     assert len(table) > 10
-    advice = f"add the digest to DIGESTS, and raise the version of {name} in deriving.VERSIONS"
+    advice = f"add the digest to DIGESTS, and raise {name} in derived_tables.VERSIONS"
     assert (digest(table), derived_tables.VERSIONS[name]) == (
         DIGESTS[name][-1],
         len(DIGESTS[name]),

@@ -1,7 +1,7 @@
 """A player's results over time. Money is added only to money of the same kind."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -26,9 +26,6 @@ from histools.tournament import TournamentResult
 
 _MOST_POINTS = 240
 _NOTABLE_HANDS = 3
-
-# By hand key and seat, how many cents more an all-in brought than it was worth.
-AllInLuck = Mapping[tuple[int, int], float]
 
 
 class Notable(NamedTuple):
@@ -89,15 +86,15 @@ class Results(NamedTuple):
     tournament_hands: int
 
 
-def results(view: View, luck: AllInLuck | None = None) -> Results:
-    """Of the chosen players taken as one, or else of you. Without ``luck``, curves have none."""
+def results(view: View) -> Results:
+    """Of the chosen players taken as one, or else of you."""
     view = one_person(view.of_you_unless_chosen())
     rows = sums(view, Groups("tournament"))
     in_tournament = rows.pop("g0").astype(bool)
     entered = [result for result in tournaments.results(view) if result.entries]
     settled = [result for result in entered[::-1] if result.net is not None]
     return Results(
-        _cash(view.where(is_one_of("tournament", False)), rows[~in_tournament], luck),
+        _cash(view.where(is_one_of("tournament", False)), rows[~in_tournament]),
         _prizes(settled),
         len(entered) - len(settled),
         int(rows.loc[in_tournament, "hands"].sum()),
@@ -119,23 +116,19 @@ def tournament_returns(view: View, found: Sequence[TournamentResult]) -> pd.Data
     return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
-def courses(
-    view: View, by: Callable[[Sql], Sequence[str]], luck: AllInLuck | None = None
-) -> dict[tuple[str, ...], Course]:
+def courses(view: View, by: Callable[[Sql], Sequence[str]]) -> dict[tuple[str, ...], Course]:
     """For each value of ``by``, which gives expressions in SQL over a row ``s`` of seats."""
     predicate = view.filter.predicate()
 
     def question(sql: Sql) -> pa.Table:
         named = ", ".join(f"{value} as key_{place}" for place, value in enumerate(by(sql)))
-        lucky = sql.relation(
-            hand_key=pa.array([key for key, _ in luck or ()], pa.int64()),
-            seat=pa.array([seat for _, seat in luck or ()], pa.int64()),
-            cents=pa.array((luck or {}).values(), pa.float64()),
-        )
+        luck = f"from {sql.table('luck')}"
+        if sql.run(f"select bool_or(s.tournament) from {sql.seats(predicate)}")[0][0].as_py():
+            luck += f" union all from {sql.table('tournament_luck')}"
         return sql.run(f"""
             select {named}, s.row, s.time, s.zone_known, s.hand_key, s.seat, s.net_cents,
                 s.showdown, s.big_bet, coalesce(l.cents, 0) as luck_cents
-            from {sql.table("seats")} s left join {lucky} l using (hand_key, seat)
+            from {sql.table("seats")} s left join ({luck}) l using (hand_key, seat)
             where {sql.where(predicate)}""")
 
     # The database's own sort would take twice as long as all of this.
@@ -177,13 +170,13 @@ def _notable(hands: pd.DataFrame, sign: int) -> list[Notable]:
     return [Notable(key, seat, decimal(net)) for net, key, seat in ranked[:_NOTABLE_HANDS]]
 
 
-def _cash(view: View, rows: pd.DataFrame, luck: AllInLuck | None) -> list[Cash]:
+def _cash(view: View, rows: pd.DataFrame) -> list[Cash]:
     if rows.empty:
         return []
     rows = rows.assign(site=rows["site"].where(rows["currency"] == UNKNOWN_CURRENCY, ""))
     games = catalogue.summarise(tally(rows.drop(columns="player"), ["currency", "site", "game"]))
     games = games.sort_values(["hands", "game"], ascending=[False, True])
-    course_of = courses(view, lambda _: ["s.currency", SITE_IF_UNKNOWN], luck)
+    course_of = courses(view, lambda _: ["s.currency", SITE_IF_UNKNOWN])
     others = {(s.currency, s.site): (s.hands, s.net) for s in sums_of_list(view, ["skipped"])}
     found = []
     for (currency, site), course in sorted(course_of.items()):

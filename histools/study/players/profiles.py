@@ -14,13 +14,12 @@ from histools.query.predicate import Comparison
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats import analyses, catalogue
-from histools.stats.all_in import expected_nets
 from histools.stats.analyses import ANALYSES
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
 from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample, whose
 from histools.stats.tally import RunningSum, labelled, tally
 from histools.store.notes import Name
-from histools.study.money.results import AllInLuck, Course, courses
+from histools.study.money.results import Course, courses
 from histools.study.money.totals import SITE_IF_UNKNOWN
 from histools.study.people import one_person
 from histools.study.statistics import sums
@@ -113,7 +112,7 @@ def start_of_newest(view: View, share: float) -> date | None:
 class DetailPass:
     """One pass over the hands, for all the names, games and currencies in ``rows``.
 
-    With ``since`` it covers only the hands from that day on, and so does not tell the luck.
+    With ``since`` it covers only the hands from that day on.
     """
 
     def __init__(self, view: View, rows: pd.DataFrame, since: date | None = None) -> None:
@@ -123,14 +122,12 @@ class DetailPass:
         wanted = pd.MultiIndex.from_frame(rows[WHO])
         totals = {name: RunningSum([*WHO, *ANALYSES[name].keys]) for name in ANALYSED}
         finder, unrecorded = LeakFinder(), RunningSum(WHO)
-        self.luck: dict[tuple[int, int], float] = {}
         for facts in whole_field(view).facts():
             _select_only(facts, wanted)
             finder.add(facts)
             unrecorded.add(labelled(facts, analyses.unrecorded(facts), WHO))
             for name, total in totals.items():
                 total.add(labelled(facts, ANALYSES[name].rows(facts), WHO))
-            self.luck |= {} if since else _luck(facts)
         self._sums = {name: total.sum() for name, total in totals.items()}
         self._unrecorded = unrecorded.sum()
         self._leaks: Leaks = finder.result()
@@ -188,7 +185,7 @@ def _profiles(
 ) -> list[Profile]:
     if rows.empty:
         return []
-    course_of = courses(view, by, detail_pass.luck if detail_pass else None)
+    course_of = courses(view, by)
     groups = sorted(rows.groupby(keys, sort=False), key=lambda item: -item[1]["hands"].sum())
     numbered = pd.concat([own for _, own in groups], keys=range(len(groups)), names=["place", None])
     owns = tally(numbered.reset_index("place").drop(columns=WHO[:2]), ["place", *GROUP])
@@ -220,10 +217,3 @@ def _select_only(facts: Facts, wanted: pd.MultiIndex) -> None:
     found = facts.seats["player"].isin(wanted.unique("player")).to_numpy(copy=True)
     found[found] = pd.MultiIndex.from_frame(facts.seats.loc[found, WHO]).isin(wanted)
     facts.selected = facts.selected & found
-
-
-def _luck(facts: Facts) -> AllInLuck:
-    luck = facts.seat("net_cents") - expected_nets(facts)
-    rows = np.flatnonzero(~np.isnan(luck))
-    seats = zip(*(facts.seat(name)[rows].tolist() for name in ("hand_key", "seat")), strict=True)
-    return dict(zip(seats, luck[rows].tolist(), strict=True))
