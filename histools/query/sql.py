@@ -41,10 +41,11 @@ _IN_DECISIONS = {*_IN_EVERY_TABLE, *WITH_DECISIONS}
 _SELDOM_NARROWS = {"anonymous", "verdict"}
 _NAMES_A_PLAYER = {"player", "rival", "bettor"}
 _OF_THE_PERSON = {"anonymous", "player", "you"}
+SAW_FOURTH_STREET = "{t}.last_street >= 4"
 # The fields that name others in the hand: what must hold of the player, and what of the other.
 _OTHER_PLAYERS = {
     "opponent": ("true", "true"),
-    "against": ("{t}.last_street >= 4", "o.last_street >= 4"),
+    "against": (SAW_FOURTH_STREET, SAW_FOURTH_STREET.format(t="o")),
     "won_from": ("{t}.net_cents > 0", "o.net_cents < 0"),
     "lost_to": ("{t}.net_cents < 0", "o.net_cents > 0"),
 }

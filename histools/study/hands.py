@@ -20,6 +20,8 @@ from histools.store.notes import HandRef
 from histools.store.readings import find_readings, label
 from histools.tables.reading_rows import Reading
 
+# Hand numbers are text, so of two that differ in length the longer is the later.
+NEWEST_FIRST = "time desc nulls last, length(hand_id) desc, hand_id desc"
 _MOST_CHOICES = 10
 _COLUMNS = """
     s.hand_key, s.hand_id, s.time, s.zone_known, coalesce(s.game, s.other_game) as game, s.currency,
@@ -60,8 +62,7 @@ def page_of_hands(
 
     def question(sql: Sql) -> tuple[pa.Table, int | None]:
         value, direction = _order(sql, sort)
-        order = f"sorted_by {direction} nulls last, time desc nulls last, "
-        order += "length(hand_id) desc, hand_id desc, row"
+        order = f"sorted_by {direction} nulls last, {NEWEST_FIRST}, row"
         seats, chosen, total = f"{sql.table('seats')} s", sql.where(predicate), None
         if top:
             # Having sorted only what it must, the database reads the other columns for one page.

@@ -9,7 +9,7 @@ from histools.core.money import Money, decimal
 from histools.core.text import listed
 from histools.query.filters import is_one_of, typed_in_words
 from histools.query.predicate import Not, all_of
-from histools.query.sql import Sql
+from histools.query.sql import SAW_FOURTH_STREET, Sql
 from histools.query.view import View
 from histools.study.money.totals import SITE_IF_UNKNOWN
 from histools.study.people import one_person
@@ -43,19 +43,20 @@ def meetings(view: View) -> list[Meetings]:
 
     def question(sql: Sql) -> list[Meetings]:
         seats, you = sql.table("seats"), sql.where(yours)
+        stayed = SAW_FOURTH_STREET.format(t="s")
         rows = sql.run(f"""
             with theirs as materialized (
-                select s.hand_key, s.game, s.currency, s.last_street, s.net_cents::double as net,
-                    {SITE_IF_UNKNOWN} as site
+                select s.hand_key, s.game, s.currency, s.net_cents::double as net,
+                    {stayed} as they_stayed, {SITE_IF_UNKNOWN} as site
                 from {seats} s where {sql.where(theirs)}),
             yours as (
                 select s.hand_key, sum(greatest(s.net_cents, 0)) as gains,
                     sum(s.net_cents) filter ({you})::double as your_net,
-                    max(s.last_street) filter ({you}) as your_street
+                    bool_or({stayed}) filter ({you}) as you_stayed
                 from {seats} s where s.hand_key in (select hand_key from theirs)
                 group by all having your_net is not null)
             select game, currency, site, count(distinct hand_key) as together,
-                count(distinct hand_key) filter (least(last_street, your_street) >= 4),
+                count(distinct hand_key) filter (they_stayed and you_stayed),
                 {_paid("net", "your_net")}, {_paid("your_net", "net")}
             from theirs join yours using (hand_key)
             group by all order by together desc, game, currency, site""")

@@ -9,7 +9,7 @@ from histools.query import kinds
 from histools.query.builder import condition
 from histools.query.sql import Sql
 from histools.query.view import View
-from histools.study.hands import spelt
+from histools.study.hands import NEWEST_FIRST, spelt
 from histools.study.people import one_person
 
 # Where a site sorts the down cards that it shows, nothing tells which two came first.
@@ -30,10 +30,9 @@ def scout(view: View) -> pd.DataFrame:
         is_seen = "(s.start is not null or s.made is not null)"
         totals = f"select s.game, count(*) as hands, count(*) filter (not {is_seen}) as hidden"
         seen = "select s.game, s.hand_id, s.start, s.cards, s.own, s.net_bb"
-        newest = "s.time desc, length(s.hand_id) desc, s.hand_id desc"
         return (
             sql.run(f"{totals} from {rows} group by all order by hands desc, s.game"),
-            sql.run(f"{seen} from {rows} and {is_seen} order by {newest}"),
+            sql.run(f"{seen} from {rows} and {is_seen} order by {NEWEST_FIRST}"),
         )
 
     totals, seen = view.ask(question, predicate)
