@@ -1,7 +1,7 @@
 """Taking one action: check it, apply it, and record the step."""
 
+from histools.core.events import Act
 from histools.core.findings import Finding
-from histools.core.model import Act
 from histools.core.money import Money
 from histools.referee import sizes, turns
 from histools.referee.state import HandState

@@ -2,7 +2,7 @@
 
 from statistics import multimode
 
-from histools.core.model import Ante
+from histools.core.events import Ante
 from histools.core.money import Money
 from histools.referee.result import Replay
 

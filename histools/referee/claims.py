@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import get_args
 
 from histools.core.cards import HIDDEN, Card, Cards, spell
-from histools.core.model import Claim, HandKind
+from histools.core.events import Claim, HandKind
 from histools.referee.result import Replay
 from histools.rules import ranking
 from histools.rules.games import LAST_BOARD_STREET

@@ -1,8 +1,8 @@
 """The first pass over a hand: gather each player's cards, and check them against each other."""
 
 from histools.core.cards import HIDDEN, NAMES, Card, Cards, spell
+from histools.core.events import Act, Ante, Deal, Located, Muck, Recap, Show, Street
 from histools.core.findings import UnreadableError
-from histools.core.model import Act, Ante, Deal, Located, Muck, Recap, Show, Street
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 

@@ -1,6 +1,6 @@
 """The pot or the half that a payout names, held against what its winner wins. Only warns."""
 
-from histools.core.model import Award, Half
+from histools.core.events import Award, Half
 from histools.core.money import Money
 from histools.referee.payout import Ending
 from histools.referee.result import Replay

@@ -1,15 +1,8 @@
 """Checks that the pot is what went in, and that all of it is accounted for."""
 
+from histools.core.events import Award, Claim, Recap, Return, StatedPot
 from histools.core.findings import UnreadableError
-from histools.core.model import (
-    PLAUSIBLE_RAKE_PERCENT,
-    Award,
-    Claim,
-    Recap,
-    Return,
-    StatedPot,
-    unmatched,
-)
+from histools.core.model import PLAUSIBLE_RAKE_PERCENT, unmatched
 from histools.core.money import CHIPS, WHOLE, plain
 from histools.referee.result import Replay
 

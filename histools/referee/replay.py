@@ -1,17 +1,9 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from histools.core.findings import (
-    Finding,
-    UnreadableError,
-    Verdict,
-    has_error,
-    weighty_unknown_line,
-)
-from histools.core.model import (
+from histools.core.events import (
     Act,
     Ante,
     Award,
-    Hand,
     Muck,
     Opens,
     Recap,
@@ -21,6 +13,14 @@ from histools.core.model import (
     Street,
     TableRecap,
 )
+from histools.core.findings import (
+    Finding,
+    UnreadableError,
+    Verdict,
+    has_error,
+    weighty_unknown_line,
+)
+from histools.core.model import Hand
 from histools.core.text import listed
 from histools.referee import payout, restated, shares, stop, winners
 from histools.referee.actions import take_action

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from histools.core.cards import HIDDEN, NAMES, spell
+from histools.core.events import Opens, Outcome, Recap, Show, TableRecap
 from histools.core.findings import has_error
-from histools.core.model import Opens, Outcome, Recap, Show, TableRecap, unmatched
+from histools.core.model import unmatched
 from histools.core.money import Money
 from histools.referee.named_pots import check_part
 from histools.referee.payout import Ending

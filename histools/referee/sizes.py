@@ -1,7 +1,7 @@
 """Checks of how much an action puts in. Each returns its finding, if there is one."""
 
+from histools.core.events import Act
 from histools.core.findings import Finding, Severity
-from histools.core.model import Act
 from histools.core.money import Money
 from histools.core.text import counted, listed
 from histools.referee.result import Replay

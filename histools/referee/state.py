@@ -1,8 +1,9 @@
 """The state of a hand in play, and what an earlier fault has left in doubt."""
 
 from histools.core.cards import Card
+from histools.core.events import Act, Ante, Award, Muck, Show
 from histools.core.findings import Finding
-from histools.core.model import Act, Ante, Award, Muck, Show, Stakes
+from histools.core.model import Stakes
 from histools.core.money import Money
 from histools.referee.result import Replay, Step
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET

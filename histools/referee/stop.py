@@ -1,6 +1,6 @@
 """A hand that may stop early, and does: where it stands, with nothing paid."""
 
-from histools.core.model import Award, Event, Recap
+from histools.core.events import Award, Event, Recap
 from histools.referee.payout import Ending
 from histools.referee.result import Replay
 from histools.referee.state import HandState

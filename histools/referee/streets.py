@@ -1,8 +1,8 @@
 """Beginning and ending a street: who is dealt to, and whose board leads."""
 
 from histools.core.cards import DECK, HIDDEN, NAMES, Card
+from histools.core.events import Street
 from histools.core.findings import has_error
-from histools.core.model import Street
 from histools.core.text import listed
 from histools.referee import turns
 from histools.referee.state import HandState

@@ -1,8 +1,8 @@
 """Checks of whose turn it is."""
 
 from histools.core.cards import spell
+from histools.core.events import Act
 from histools.core.findings import Finding, Severity
-from histools.core.model import Act
 from histools.referee.state import HandState
 from histools.rules.games import FIRST_STREET
 from histools.rules.turn_order import clockwise

@@ -9,7 +9,8 @@ import pytest
 import histools
 from benchmarks import fuzz
 from histools.core.cards import spell
-from histools.core.model import GAME_NAMES, Act, Show, Street
+from histools.core.events import Act, Show, Street
+from histools.core.model import GAME_NAMES
 from histools.core.money import plain
 from histools.formats.read import split_text
 from histools.formats.split import Splitter

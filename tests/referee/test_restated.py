@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from histools.core.cards import DECK, card, parse_cards
+from histools.core.events import Act, Award, Claim, Opens, Recap, Show, Street, TableRecap
 from histools.core.findings import Finding
-from histools.core.model import Act, Award, Claim, Opens, Recap, Show, Street, TableRecap
 from histools.formats.read import read_piece, split_text
 from histools.formats.text.hand_words import read_claim
 from histools.referee.replay import replay

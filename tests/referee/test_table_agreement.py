@@ -9,7 +9,8 @@ import pytest
 
 import histools
 from histools.core.cards import HIDDEN, parse_typed_cards
-from histools.core.model import Act, Deal, Stakes
+from histools.core.events import Act, Deal
+from histools.core.model import Stakes
 from histools.odds.decisions import decisions
 from histools.referee.observations import at_the_deal, observations, pending
 from histools.referee.replay import replay

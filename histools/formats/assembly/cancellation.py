@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from histools.core.model import Act, Ante, Award, Deal, Recap, Return, Show, StatedPot
+from histools.core.events import Act, Ante, Award, Deal, Recap, Return, Show, StatedPot
 from histools.formats.assembly.ledger import Draft, Net, Put
 
 _SAID = re.compile(

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from histools.core.events import Act, Ante, Street
 from histools.core.findings import Finding
-from histools.core.model import LAST_SMALL_BET_STREET, Act, Ante, Hand, Street
+from histools.core.model import LAST_SMALL_BET_STREET, Hand
 from histools.core.money import Money, pretty
 from histools.formats.assembly.wagers import Wagers
 from histools.rules.games import FIRST_STREET, OPEN_PAIR_STREET

@@ -5,20 +5,19 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from histools.core.cards import Cards
-from histools.core.model import (
+from histools.core.events import (
     Act,
     Ante,
     Award,
     Event,
-    Hand,
     Muck,
     Recap,
     Return,
     Show,
     StatedPot,
     Street,
-    unmatched,
 )
+from histools.core.model import Hand, unmatched
 from histools.core.money import Money
 from histools.formats.assembly.wagers import Wagers
 

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from itertools import count
 
-from histools.core.model import Act, Deal, Hand, Recap, Street
+from histools.core.events import Act, Deal, Recap, Street
+from histools.core.model import Hand
 from histools.formats.assembly.checks import disagree
 from histools.formats.assembly.ledger import Drafts, Label, Put
 from histools.rules.games import FIRST_STREET, GAMES

@@ -5,12 +5,11 @@ from dataclasses import astuple, replace
 from itertools import zip_longest
 
 from histools.core.cards import HIDDEN, Cards
-from histools.core.model import (
+from histools.core.events import (
     Act,
     Ante,
     Award,
     Deal,
-    Hand,
     Located,
     Muck,
     Recap,
@@ -19,6 +18,7 @@ from histools.core.model import (
     StatedPot,
     Street,
 )
+from histools.core.model import Hand
 from histools.rules.games import FIRST_STREET
 
 _PUBLIC = (Ante, Street, Act, Return, Award, StatedPot)

@@ -1,6 +1,7 @@
 """Following the chips through a hand's events, trusting every amount."""
 
-from histools.core.model import Act, Ante, Event, Hand, Street
+from histools.core.events import Act, Ante, Event, Street
+from histools.core.model import Hand
 from histools.core.money import Money
 from histools.rules.games import FIRST_STREET
 

@@ -1,6 +1,7 @@
 """What a typed action puts in. An amount is filled in only where the rules fix it."""
 
-from histools.core.model import UNKNOWN_STACK, Act, Ante, Hand, Street
+from histools.core.events import Act, Ante, Street
+from histools.core.model import UNKNOWN_STACK, Hand
 from histools.core.money import Money, pretty
 from histools.formats.assembly.wagers import Wagers
 from histools.formats.live import literals

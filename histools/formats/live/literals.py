@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from histools.core.cards import HIDDEN, Card, Cards, card
-from histools.core.model import Claim
+from histools.core.events import Claim
 from histools.core.money import CHIPS, PLAY, WHOLE, Money, currency_in, parse_money
 from histools.core.text import shortened
 from histools.formats.live.clauses import Clause, MistakeError, Word

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from histools.core.events import Award, Claim, Half, Recap
 from histools.core.findings import Finding, UnreadableError
-from histools.core.model import Award, Claim, Half, Hand, Recap, unmatched
+from histools.core.model import Hand, unmatched
 from histools.core.money import CHIPS, WHOLE, Money
 from histools.formats.assembly.ledger import Drafts, Ledger
 from histools.formats.live import literals

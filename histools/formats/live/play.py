@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from histools.core.cards import HIDDEN, Card, Cards
-from histools.core.model import Act, Deal, Hand, Muck, Recap, Show, StatedPot, Street, TableRecap
+from histools.core.events import Act, Deal, Muck, Recap, Show, StatedPot, Street, TableRecap
+from histools.core.model import Hand
 from histools.core.money import Money
 from histools.formats.assembly.ledger import Drafts
 from histools.formats.assembly.street_numbers import first_street_cards

@@ -6,14 +6,12 @@ from decimal import Decimal
 from typing import TypeGuard
 
 from histools.core.cards import HIDDEN, parse_typed_cards
-from histools.core.model import (
-    UNKNOWN_STACK,
+from histools.core.events import (
     Act,
     Ante,
     Award,
     Deal,
     Event,
-    Hand,
     Muck,
     Recap,
     Return,
@@ -21,6 +19,7 @@ from histools.core.model import (
     StatedPot,
     Street,
 )
+from histools.core.model import UNKNOWN_STACK, Hand
 from histools.core.money import LARGEST, WHOLE, Money, from_number
 from histools.formats.assembly.ledger import Draft, Drafts, Ledger, Net
 from histools.formats.assembly.street_numbers import streets_from_deals

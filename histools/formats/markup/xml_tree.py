@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from xml.parsers import expat
 
+from histools.core.events import Act, Verb
 from histools.core.findings import Finding, Severity, UnreadableError
-from histools.core.model import Act, Hand, Verb
+from histools.core.model import Hand
 from histools.core.money import Money, plain
 from histools.formats.assembly.checks import bad_line, check_size, cut_short, disagree
 

@@ -3,7 +3,8 @@
 import re
 from contextlib import suppress
 
-from histools.core.model import Hand, Recap, StatedPot
+from histools.core.events import Recap, StatedPot
+from histools.core.model import Hand
 from histools.core.money import Money, parse_money
 from histools.formats.assembly.ledger import Drafts, Ledger
 from histools.formats.assembly.street_numbers import repeats_as_recaps

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from histools.core.model import Award, Claim, Hand, Muck, Recap, Show
+from histools.core.events import Award, Claim, Muck, Recap, Show
+from histools.core.model import Hand
 from histools.core.money import PLAY, currency_in, parse_money
 from histools.formats import limits
 from histools.formats.assembly.checks import disagree

@@ -2,7 +2,8 @@
 
 import re
 
-from histools.core.model import Award, Deal, Hand
+from histools.core.events import Award, Deal
+from histools.core.model import Hand
 from histools.formats.assembly.checks import restate
 from histools.formats.assembly.ledger import Drafts, Ledger
 from histools.formats.text import headers

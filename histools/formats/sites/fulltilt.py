@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from histools.core.model import Award, Hand, Show
+from histools.core.events import Award, Show
+from histools.core.model import Hand
 from histools.core.money import Money
 from histools.formats.assembly.ledger import Drafts, Ledger, paid_in_summary
 from histools.formats.text import announcements, headers, other_games

@@ -6,21 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from histools.core.cards import HIDDEN, Card, Cards, card
+from histools.core.events import Act, Ante, Award, Deal, Recap, Return, Show, Street, Verb
 from histools.core.findings import UnreadableError
-from histools.core.model import (
-    Act,
-    Announcement,
-    Ante,
-    Award,
-    Deal,
-    Hand,
-    Recap,
-    Return,
-    Seat,
-    Show,
-    Street,
-    Verb,
-)
+from histools.core.model import Announcement, Hand, Seat
 from histools.core.money import Money, parse_money
 from histools.formats.assembly.cancellation import is_called_off
 from histools.formats.assembly.checks import check_seats, disagree

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from histools.core.model import Award, Hand, Recap, StatedPot
+from histools.core.events import Award, Recap, StatedPot
+from histools.core.model import Hand
 from histools.core.money import CHIPS, Money, parse_money
 from histools.formats.assembly.checks import cut_short
 from histools.formats.assembly.ledger import Drafts, Ledger, Net

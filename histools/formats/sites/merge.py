@@ -5,22 +5,21 @@ from contextlib import suppress
 from dataclasses import replace
 
 from histools.core.cards import Cards, card
-from histools.core.findings import UnreadableError
-from histools.core.model import (
+from histools.core.events import (
     Act,
     Ante,
     Award,
     Deal,
     Half,
-    Hand,
     Muck,
     Outcome,
     Recap,
-    Seat,
     Show,
     Street,
     Verb,
 )
+from histools.core.findings import UnreadableError
+from histools.core.model import Hand, Seat
 from histools.core.money import Money, parse_money
 from histools.formats.assembly.cancellation import is_called_off
 from histools.formats.assembly.checks import check_seats, disagree

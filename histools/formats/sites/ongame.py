@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple, cast
 
-from histools.core.model import Hand, Recap, StatedPot
+from histools.core.events import Recap, StatedPot
+from histools.core.model import Hand
 from histools.core.money import CHIPS, PLAY, Money, currency_in, parse_money
 from histools.formats.assembly.checks import cut_short, disagree
 from histools.formats.assembly.ledger import Drafts, Ledger, Net, Put

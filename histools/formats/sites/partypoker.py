@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from histools.core.cards import parse_cards
-from histools.core.model import Ante, Award, Hand, Muck, Recap, Show, StatedPot
+from histools.core.events import Ante, Award, Muck, Recap, Show, StatedPot
+from histools.core.model import Hand
 from histools.core.money import PLAY, currency_in, parse_money, plain
 from histools.formats.assembly.checks import cut_short, restate
 from histools.formats.assembly.ledger import (

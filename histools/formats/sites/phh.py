@@ -12,6 +12,7 @@ from histools.formats.markup.phh_play import amount, read_other_nets, read_play,
 from histools.formats.markup.toml_table import Table
 from histools.formats.pieces import Piece
 from histools.formats.text import headers
+from histools.formats.zones import zone_named
 
 VARIANTS = {"F7S": "stud", "F7S/8": "stud8", "FR": "razz"}
 _OTHER_VARIANTS = {
@@ -111,7 +112,7 @@ def _read_time(hand: Hand, table: Table) -> None:
     moment = datetime.combine(day, clock)
     label = table.data.get("time_zone_abbreviation")
     label = label if isinstance(label, str) else None
-    zone = headers.zone_named(table.get("time_zone", str)) or headers.zone_named(label)
+    zone = zone_named(table.get("time_zone", str)) or zone_named(label)
     if not any(table.data.get(key) for key in _ZONE_OR_PLACE):
         zone = UTC
     # When summer time ends, the abbreviation tells which of two like hours is meant.

@@ -3,7 +3,8 @@
 import re
 from typing import cast
 
-from histools.core.model import Announcement, Hand, Located
+from histools.core.events import Located
+from histools.core.model import Announcement, Hand
 from histools.core.money import Money
 from histools.formats.assembly.ledger import Drafts
 from histools.formats.text import announcements, headers, other_games

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from histools.core.model import Act, Deal, Hand, Recap
+from histools.core.events import Act, Deal, Recap
+from histools.core.model import Hand
 from histools.core.money import PLAY, Money, parse_money
 from histools.formats.assembly.ledger import Drafts, Ledger, Put
 from histools.formats.text import announcements, headers, other_games

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from histools.core.model import Act, Award, Hand, Recap, TableRecap
+from histools.core.events import Act, Award, Recap, TableRecap
+from histools.core.model import Hand
 from histools.formats.assembly.checks import cut_short
 from histools.formats.assembly.ledger import Drafts, Ledger, Put, paid_in_summary
 from histools.formats.text import headers

@@ -3,7 +3,8 @@
 import re
 
 from histools.core.cards import parse_cards
-from histools.core.model import Ante, Hand, Recap, Show
+from histools.core.events import Ante, Recap, Show
+from histools.core.model import Hand
 from histools.core.money import PLAY, parse_money
 from histools.formats.assembly.checks import cut_short
 from histools.formats.assembly.ledger import (

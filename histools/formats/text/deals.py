@@ -4,7 +4,7 @@ import re
 from operator import itemgetter
 
 from histools.core.cards import NAMES
-from histools.core.model import Deal
+from histools.core.events import Deal
 
 _PLAIN_CARDS = re.compile(r"\w\w(?: \w\w)*(?:\] \[\w\w)?\]")
 _CARD_NAMED = {name: card for card, name in enumerate(NAMES)}

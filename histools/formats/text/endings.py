@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from histools.core.events import Ante, Award, Recap, StatedPot, TableRecap
 from histools.core.findings import WEIGHTY_LINE, Finding, UnreadableError, weighty_unknown_line
-from histools.core.model import Ante, Award, Hand, Recap, StatedPot, TableRecap
+from histools.core.model import Hand
 from histools.formats import limits
 from histools.formats.assembly.checks import bad_line, cut_short
 from histools.formats.assembly.ledger import Drafts

@@ -4,8 +4,9 @@ import re
 from functools import cached_property
 from operator import attrgetter
 
+from histools.core.events import Ante
 from histools.core.findings import UnreadableError
-from histools.core.model import Ante, Hand, Seat
+from histools.core.model import Hand, Seat
 from histools.core.money import PLAY, parse_money
 from histools.formats import limits
 from histools.formats.assembly.checks import (

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import cast
 
 from histools.core.cards import ACE, RANKS, Cards, parse_cards
-from histools.core.model import Claim, HandKind
+from histools.core.events import Claim, HandKind
 
 _NUMBERS = "two three four five six seven eight nine ten jack queen king ace"
 _RANK_OF = {

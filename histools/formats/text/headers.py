@@ -7,8 +7,7 @@ from functools import lru_cache
 from histools.core.model import BuyIn, Hand, Stakes
 from histools.core.money import CHIPS, PLAY, currency_in, parse_money
 from histools.formats.assembly.checks import disagree
-from histools.formats.zones import WINTER_LABELS
-from histools.formats.zones import zone_named as zone_named
+from histools.formats.zones import WINTER_LABELS, zone_named
 
 _LIMIT_WORDS = re.compile(r"\b(?:(?:fixed|no|pot) )?limit\b|\b(?:fl|nl|pl|l|normal|tournament)\b")
 _SEVEN = r"(?:(?:7|seven)(?:cards?)?stud|(?:7|seven)card|stud)"

@@ -6,18 +6,8 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from histools.core.cards import HIDDEN
-from histools.core.model import (
-    PLAUSIBLE_RAKE_PERCENT,
-    Act,
-    Ante,
-    Award,
-    Deal,
-    Hand,
-    Return,
-    StatedPot,
-    Street,
-    unmatched,
-)
+from histools.core.events import Act, Ante, Award, Deal, Return, StatedPot, Street
+from histools.core.model import PLAUSIBLE_RAKE_PERCENT, Hand, unmatched
 from histools.core.money import Money, parse_money
 from histools.formats.assembly.ledger import Drafts, Net, Put
 from histools.formats.assembly.wagers import Wagers

@@ -4,17 +4,9 @@ import re
 from contextlib import suppress
 
 from histools.core.cards import HIDDEN
+from histools.core.events import Ante, Deal, Return, StatedPot, Street, TableRecap
 from histools.core.findings import UnreadableError
-from histools.core.model import (
-    Announcement,
-    Ante,
-    Deal,
-    Hand,
-    Return,
-    StatedPot,
-    Street,
-    TableRecap,
-)
+from histools.core.model import Announcement, Hand
 from histools.core.money import Money
 from histools.formats import limits
 from histools.formats.assembly import cancellation

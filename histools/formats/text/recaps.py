@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from histools.core.cards import parse_cards
-from histools.core.model import Half, Opens, Outcome, Recap, TableRecap
+from histools.core.events import Half, Opens, Outcome, Recap, TableRecap
 from histools.core.money import Money, parse_money
 from histools.formats.assembly.ledger import Net
 from histools.formats.text import headers

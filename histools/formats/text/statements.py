@@ -8,19 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from histools.core.cards import HIDDEN, Card, parse_cards
-from histools.core.model import (
-    Act,
-    Announcement,
-    Ante,
-    Award,
-    Deal,
-    Half,
-    Muck,
-    Return,
-    Show,
-    StatedPot,
-    Street,
-)
+from histools.core.events import Act, Ante, Award, Deal, Half, Muck, Return, Show, StatedPot, Street
+from histools.core.model import Announcement
 from histools.core.money import parse_money
 from histools.formats.assembly.ledger import Draft, Label, Put
 from histools.formats.text.hand_words import read_claim

@@ -1,7 +1,7 @@
 import pytest
 
 from histools.core.cards import RANKS, parse_cards
-from histools.core.model import Claim
+from histools.core.events import Claim
 from histools.formats.text.hand_words import read_claim
 
 
