@@ -18,6 +18,7 @@ from histools.query.sql import Sql
 from histools.query.view import View
 from histools.store.notes import HandRef
 from histools.store.readings import find_readings, label
+from histools.study.people import one_person
 from histools.tables.reading_rows import Reading
 
 # Hand numbers are text, so of two that differ in length the longer is the later.
@@ -147,7 +148,7 @@ def count_rows(view: View) -> int:
 
 def newest_hand(view: View) -> str:
     """The label of your newest stud hand, or else of anybody's."""
-    for chosen in (view.narrowed(hero=True), view):
+    for chosen in (one_person(view.narrowed(hero=True)), view):
         found = list_hands(chosen.narrowed(include_illegal=True), top=1)
         if len(found):
             return str(found["label"].iloc[0])
