@@ -44,7 +44,6 @@ def test_a_report_on_a_huge_store_has_the_luck_of_its_oldest_hands(save, monkeyp
     hands = histools.load(save(old, at("12:01:00"), at("12:02:00")))
     chosen = contents.choose(view_of(hands), min_hands=1)
     (cash,) = chosen.people[-1].results.cash
-    assert chosen.pages[0].profile.details.since.year > 2020
-    assert (
-        luck_on(cash.course) == luck_on(chosen.pages[0].profile.course) == luck_by_analysis(hands)
-    )
+    profile = chosen.pages[0].profile
+    assert profile.details.since.year > 2020
+    assert luck_on(cash.course) == luck_on(profile.course) == luck_by_analysis(hands)
