@@ -1,4 +1,4 @@
-"""A typed evening's twin: a copy of its file in which the club or date was changed.
+"""A typed evening's twin: a copy of its file in which the club, date or numbers were changed.
 
 Its hands have other keys, and yet were played once. It may be a mend, or the start of next week's
 file, so the original goes on counting and the twin's hands wait in their file. Once the original is
@@ -13,7 +13,7 @@ from contextlib import suppress
 from histools.formats.sites import LIVE
 from histools.store import origins
 from histools.store.commit import Revision
-from histools.store.corrections import Correction, Sketch, corrections, sketch
+from histools.store.corrections import Sketch, corrections, sketch
 from histools.store.editions import MOST_COMPARED, Disk
 from histools.store.outcome import Mention, Twin
 from histools.tables.reading_rows import Reading
@@ -41,7 +41,7 @@ def _twins(revision: Revision, typed: list[Reading], disk: Disk) -> Iterator[Rea
     revision.open({reading.hand_key for reading in typed})
     unknown: defaultdict[str, list[Reading]] = defaultdict(list)
     for reading in typed:
-        if not revision.group(reading.hand_key):
+        if all(other.digest != reading.digest for other in revision.group(reading.hand_key)):
             unknown[reading.origin].append(reading)
     if not unknown:
         return
@@ -50,16 +50,15 @@ def _twins(revision: Revision, typed: list[Reading], disk: Disk) -> Iterator[Rea
         standing.add(sketch(old))
     for origin in sorted(unknown, key=_age):
         news = list(map(sketch, unknown[origin]))
-        found = standing.copied_in(news)
-        if found:
-            old, new, _ = found[0]
-            revision.outcome.twins[origin] = Twin(Mention.of(new), Mention.of(old), len(found))
-        twins = {each.new for each in found}
+        if twins := standing.copied_in(news):
+            copy = min(twins, key=lambda reading: reading.line)
+            twin = Twin(Mention.of(copy), Mention.of(twins[copy]), len(twins))
+            revision.outcome.twins[origin] = twin
         revision.outcome.duplicate += sum(twin.is_whole_stud_hand for twin in twins)
         yield from twins
-        for new_one in news:
-            if new_one.reading not in twins:
-                standing.add(new_one)
+        for new in news:
+            if new.reading not in twins:
+                standing.add(new)
 
 
 def _originals(revision: Revision, typed: list[Reading], disk: Disk) -> list[Reading]:
@@ -92,18 +91,21 @@ class _Evenings:
         if hand.cards:
             self._with_play[hand.words].add(hand.reading.origin)
 
-    def copied_in(self, news: list[Sketch]) -> list[Correction]:
-        """Those of one file's hands that another file has, under another heading."""
-        found: dict[Reading, Correction] = {}
+    def copied_in(self, news: list[Sketch]) -> dict[Reading, Reading]:
+        """Those of one file's hands that another has under another key, each with that one."""
+        found: dict[Reading, Reading] = {}
         files = {origin for new in news for origin in self._with_play.get(new.words, ())}
+        cards = {new.reading: new.cards.total() for new in news}
         for origin in sorted(files - {news[0].reading.origin}):
             olds = self._files[origin]
-            sketches = {each.reading: each for each in (*olds, *news)}
-            alike = corrections(olds, news, same_name=False)
-            alike = [c for c in alike if sketches[c.old].evening != sketches[c.new].evening]
-            if sum(sketches[c.new].cards.total() for c in alike) >= _TELLING_CARDS:
-                found |= {each.new: each for each in alike}
-        return sorted(found.values(), key=lambda each: each.new.line)
+            alike = {new: old for old, new, _ in corrections(olds, news, same_name=False)}
+            told = sum(cards[new] for new, old in alike.items() if new.hand_key != old.hand_key)
+            # A hand that was inserted has the number of one that still counts.
+            by_key = {old.reading.hand_key: old.reading for old in olds}
+            rivals = {new: by_key[new.hand_key] for new in cards if new.hand_key in by_key}
+            if told >= _TELLING_CARDS or (told and rivals):
+                found |= rivals | alike
+        return found
 
 
 def _age(origin: str) -> tuple[float, str]:

@@ -33,7 +33,7 @@ class Move(NamedTuple):
 
 
 class Twin(NamedTuple):
-    """The first of a file's typed hands that another file has under another club or date."""
+    """A file that has another's typed hands under another club, date or number."""
 
     copy: Mention
     original: Mention

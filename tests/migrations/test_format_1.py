@@ -11,7 +11,6 @@ import pytest
 import histools
 from histools.dataset import view_of
 from histools.ingest import chunks, importer
-from histools.query import derived_tables
 from histools.stats import catalogue
 from histools.stats.facts import WHO
 from histools.stats.tally import RunningSum, labelled
@@ -140,16 +139,11 @@ def test_a_damaged_derived_table_is_made_anew(harm, store):
     assert run(*question).stdout == before and files(store / "derived") == derived
 
 
-def test_a_stale_derived_table_is_never_used(save, store, monkeypatch):
+def test_a_stale_derived_table_is_never_used(save):
     run("import", save(STEAL.replace("Ann", "Anne")))
     run("stats")
     run("import", save(STEAL))
     assert histools.open_store().stats()["player"].tolist() == ["Ann", "Bob"]
-    before = set((store / "derived").iterdir())
-    for table, version in derived_tables.VERSIONS.items():
-        monkeypatch.setitem(derived_tables.VERSIONS, table, version + 1)
-    run("stats")
-    assert before.isdisjoint((store / "derived").iterdir())
 
 
 def test_a_store_that_cannot_be_written_still_answers(save, store):

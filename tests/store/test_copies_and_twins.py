@@ -89,6 +89,20 @@ def test_a_mended_copy_counts_once_when_it_comes_with_its_original(save, mend):
     assert plays() == sorted([FIRST, STEAL])
 
 
+@pytest.mark.parametrize("was_read", [False, True])
+def test_a_renumbered_copy_waits_for_its_original_to_go(save, was_read):
+    original = save(evening(FIRST, STEAL))
+    run("import", original)
+    write_note(STEAL, "kept")
+    if was_read:
+        run("import", save(evening(FIRST, STEAL), name="copy.txt"))
+    run("import", copy := save(evening(FIRST, WALK, STEAL), name="copy.txt"))
+    assert plays() == sorted([FIRST, STEAL]) and noted() == {STEAL: "kept"}
+    original.unlink()
+    run("import", copy)
+    assert plays() == sorted([FIRST, WALK, STEAL]) and noted() == {STEAL: "kept"}
+
+
 def test_two_evenings_may_share_one_deal(save):
     save(evening(FIRST, STEAL))
     run("import", save(evening(FIRST, OTHER, date="13 March 2026"), name="next.txt").parent)
@@ -109,3 +123,13 @@ def test_a_name_that_is_mended_to_another_players_is_not_joined_to_it(save):
     run("note", "player", "Иван", "Never folds")
     run("import", save(MINE.replace("Bob", "Олег")))
     assert list(Notes(Store().folder).players()) == [Name("pokerstars", "Иван")]
+
+
+def test_the_last_hand_is_not_a_friends(save):
+    run("import", save(MINE, MY_NEXT), save(THEIRS, name="friend.txt"))
+    assert "Hand 9" not in run("show", "last", "--no-odds").stdout
+
+
+def test_a_review_says_a_typed_range_back(save):
+    result = run("review", save(MINE), "--range", "Bob=(QQ+)")
+    assert "queens, kings or aces" in " ".join(result.output.split())
