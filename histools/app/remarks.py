@@ -1,14 +1,10 @@
 """What the pages say beside an answer, in the app's terms, and the small texts in their cells."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Any, NamedTuple
-
-import pandas as pd
+from typing import NamedTuple
 
 from histools.core.errors import Advice, HistoolsError
 from histools.core.text import printable
-from histools.present.wording import on_own_clock
 from histools.query.fields import Field
 from histools.query.view import View
 from histools.study.caveats import Caveat, WhoIsWho, caveats, why_empty
@@ -62,11 +58,6 @@ def explained(problem: Caveat | Exception | str) -> str:
         return str(problem)
     facts = problem.statement if isinstance(problem, Caveat) else problem.message
     return f"{facts} {ADVICE[problem.advice]}" if problem.advice else facts
-
-
-def moment(row: Any, name: str = "time") -> datetime | None:
-    """On the user's own clock, or as the site printed it if the zone is not known."""
-    return None if pd.isna(row[name]) else on_own_clock(row[name], row["zone_known"])
 
 
 def excerpt(note: str, most: int) -> str:

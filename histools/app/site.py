@@ -29,28 +29,18 @@ from histools.app.pages import (
     spots,
     you,
 )
-from histools.app.remarks import excerpt, explained, moment
+from histools.app.remarks import excerpt, explained
 from histools.app.room import Room
 from histools.core.errors import HistoolsError
 from histools.present.pages import STATIC, environment
-from histools.present.wording import game_names, on_own_clock
 from histools.query.builder import condition
-from histools.query.periods import is_bare_date
 from histools.store.readings import label
 
 _PAGES = (
     *(home, results, hands, hand, review, notes, spots, players),
     *(equity, checks, you, sources, backups, launcher, filters, edits),
 )
-_FILTERS = (
-    explained,
-    moment,
-    is_bare_date,
-    excerpt,
-    game_names,
-    on_own_clock,
-    label,
-)
+_FILTERS = (explained, excerpt, label)
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

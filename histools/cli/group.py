@@ -42,7 +42,7 @@ class _CommandFiles(UserDict[str, Any]):
 class Commands(click.Group):
     def __init__(self, *, by_purpose: dict[str, dict[str, str]], **settings: Any) -> None:
         names = (name for summaries in by_purpose.values() for name in summaries)
-        super().__init__(commands=_CommandFiles.fromkeys(names), **settings)
+        super().__init__(commands=_CommandFiles(dict.fromkeys(names)), **settings)
         self._by_purpose = by_purpose
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

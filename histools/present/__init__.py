@@ -11,7 +11,10 @@ Styles
     ``data-theme="light"`` or ``"dark"``.
 Parts
     ``{% import "shared/parts.html" as parts %}`` gives ``cards``, ``net``, ``tile``, ``rate_tile``,
-    ``rate_cell``, ``judgement``, ``badge`` and ``link``.
+    ``when``, ``judgement``, ``badge`` and ``link``.
+Tables
+    ``table_columns``, which templates know as ``tables``, declares every table's columns from the
+    kinds in ``cells``. ``{% from "shared/rows.html" import table %}`` draws one.
 Charts
     ``charts`` has the shapes, as plain data, and ``gallery`` makes panels of the study's answers:
     ``winnings(cash.course.curve, cash.currency)`` and ``prizes(...)`` for ``study.results``,

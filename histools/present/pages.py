@@ -13,8 +13,9 @@ from markupsafe import Markup
 from histools.core.findings import RULES
 from histools.core.model import GAME_NAMES, SITE_NAMES
 from histools.core.text import counted, listed, shortened
-from histools.present import wording
+from histools.present import table_columns, wording
 from histools.query.filters import typed_in_words
+from histools.query.periods import is_bare_date
 from histools.rules.games import GAMES
 from histools.stats.catalogue import STATISTICS
 from histools.stats.tally import THIN_SAMPLE
@@ -36,6 +37,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "money": wording.money,
     "percent": wording.percent,
     "signed": wording.signed,
+    "moment": wording.moment,
+    "is_bare_date": is_bare_date,
+    "game_names": wording.game_names,
     "day": wording.day,
     "duration": wording.duration,
     "stakes": wording.stakes,
@@ -70,6 +74,7 @@ def environment(package: str) -> Environment:
     templates.globals.update(
         asset=lambda name: Markup((STATIC / name).read_text("utf-8")),
         group_name=wording.group_name,
+        tables=table_columns,
         games=GAME_NAMES,
         deals=GAMES,
         sites=SITE_NAMES,

@@ -14,25 +14,25 @@ from histools.query import periods
 if TYPE_CHECKING:
     import pandas as pd
 
-_UNKNOWN = "–"
+UNKNOWN = "–"
 
 
 def money(amount: Decimal | int | None, currency: str, signed: bool = True) -> str:
     """A Decimal is in whole units, and an integer in hundredths."""
     if amount is None or amount != amount:
-        return _UNKNOWN
+        return UNKNOWN
     cents = int(amount * WHOLE) if isinstance(amount, Decimal) else int(amount)
     code = f" {currency}" if currency.isupper() and currency not in SYMBOLS else ""
     return pretty(cents, currency, signed=signed).replace("-", "−") + code[:13]
 
 
 def percent(rate: float | None) -> str:
-    return _UNKNOWN if rate is None or rate != rate else f"{rate:.0%}"
+    return UNKNOWN if rate is None or rate != rate else f"{rate:.0%}"
 
 
 def signed(number: float | None, decimals: int = 1) -> str:
     if number is None or number != number:
-        return _UNKNOWN
+        return UNKNOWN
     return f"{number:+z,.{decimals}f}".replace("-", "−")
 
 
@@ -45,6 +45,11 @@ def on_own_clock(time: datetime, zone_known: bool = True) -> datetime:
     if zone_known and time is not None and time == time:
         return periods.local_moment(periods.milliseconds(time))
     return time
+
+
+def moment(row: Any, name: str = "time") -> datetime | None:
+    time = row[name]
+    return None if time is None or time != time else on_own_clock(time, row["zone_known"])
 
 
 def zone(time: datetime) -> str:
@@ -81,7 +86,7 @@ def group_name(game: str, currency: str) -> str:
 
 
 def game_names(games: str | None) -> str:
-    names = (games or _UNKNOWN).split(", ")
+    names = (games or UNKNOWN).split(", ")
     return ", ".join(GAME_NAMES.get(name, name) for name in names)
 
 

@@ -47,7 +47,9 @@ def overview() -> ResponseReturnValue:
         found=found,
         monies=monies,
         shown=shown,
-        by_game=records(money.games) if isinstance(money, Cash) else [],
+        by_game=records(money.games.assign(currency=money.currency))
+        if isinstance(money, Cash)
+        else [],
         curve=money and _curve(money),
         remarks=remarks(view, is_empty=not (monies or found.tournament_hands)),
     )

@@ -9,6 +9,7 @@ from histools.app.context import Paging, choice, chosen, long_answer, patient, r
 from histools.app.remarks import explained, remarks
 from histools.core.errors import HistoolsError
 from histools.present import gallery
+from histools.present.table_columns import HEADLINE_RATES
 from histools.present.wording import records
 from histools.store.notes import Name
 from histools.study import annotations, statistics
@@ -20,8 +21,7 @@ from histools.study.players.showdowns import began_with, scout
 
 pages = Blueprint("players", __name__)
 
-_RATES = ("vpip", "raise_3rd", "steal", "fold_to_steal", "aggression", "wtsd")
-_ORDERS = ("player", "game", "hands", "net", "bb_per_100", *_RATES)
+_ORDERS = ("player", "game", "hands", "net", "bb_per_100", *HEADLINE_RATES)
 
 
 @pages.get("/players")
@@ -43,7 +43,6 @@ def listing() -> ResponseReturnValue:
         people=len({*map(behind, table["site"], table["player"])}),
         page=page,
         sort=sort,
-        rates=_RATES,
         notes=notes,
         behind=behind,
         person=who.person,
@@ -104,7 +103,6 @@ def profile() -> ResponseReturnValue:
         profile=shown,
         whose=shown and _hands_of(shown),
         panels=gallery.of_profile(shown) if shown else {},
-        rates=_RATES,
         remarks=remarks(view, is_empty=not found),
     )
 
@@ -117,7 +115,7 @@ def between() -> ResponseReturnValue:
     you = your_side(view)
     return render(
         "between.html",
-        found=meetings(view),
+        found=[{**met._asdict(), "balance": met.balance} for met in meetings(view)],
         name=view.filter.players[0] if view.filter.players else request.args["player"],
         yours=choice().but(player=list(you.filter.players)),
         doubts=[doubt.statement for doubt in passed_over(you)],

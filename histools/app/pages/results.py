@@ -48,14 +48,14 @@ def list_tournaments() -> ResponseReturnValue:
     returns = _grouped(tournament_returns(view, found))
     table = table[table["group"] == group] if group else table
     page = Paging.of(len(table))
+    rows, hands = records(table.iloc[page.rows]), tournaments.hands_by_tournament(view)
     return render(
         "tournaments.html",
-        rows=records(table.iloc[page.rows]),
+        rows=[row | {"hands": hands.get((row["site"], row["tournament_id"]))} for row in rows],
         returns=records(returns),
         has_several=len(returns.drop_duplicates(["site", "player"])) > 1,
         behind=view.names_behind(),
         group=group,
-        hands=tournaments.hands_by_tournament(view),
         page=page,
         all_games=all_games,
         why_none="" if found else explained(why_no_tournament(view)),

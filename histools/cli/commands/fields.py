@@ -2,8 +2,9 @@
 
 import click
 
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import print_table
 from histools.cli.render.terminal import say
+from histools.present.cells import Column
 from histools.query.fields import ACTION_FIELDS, HAND_FIELDS, Field
 from histools.stats.catalogue import STATISTICS
 

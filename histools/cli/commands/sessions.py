@@ -7,13 +7,18 @@ import pandas as pd
 
 from histools.cli import options
 from histools.cli.inputs import open_view
-from histools.cli.render.answers import game_name, money_cell, write_data
+from histools.cli.render.answers import write_data
 from histools.cli.render.caveats import remark_on_answer
 from histools.cli.render.hand_list import print_hands
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import cells, chosen, print_rows, print_table
 from histools.cli.render.terminal import remark, say
 from histools.core.model import SITE_NAMES
 from histools.core.text import counted, shortened
+from histools.present.cells import Column, Row
+from histools.present.table_columns import (
+    SESSIONS,
+)
+from histools.present.wording import records
 from histools.study.money import sessions as study
 from histools.study.money.sessions import Session
 
@@ -61,35 +66,19 @@ def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
 
 def _print_sessions(table: pd.DataFrame) -> None:
 
-    def money(name: str) -> list[str]:
-        return [money_cell(row[name], row["currency"]) for row in rows]
-
-    rows = table.to_dict("records")
-    games = [", ".join(map(game_name, row["games"].split(", "))) for row in rows]
+    rows = records(table)
+    names = ("start", "player", "games", "money", "minutes", "hands", "net", "per_hour", "luck")
     sites = table.groupby("player")["site"].nunique()
-    cells = {
-        "local start": [row["local_start"] for row in rows],
-        "player": [_name(row, in_full=sites[row["player"]] > 1) for row in rows],
-        "games": [
-            shortened(names, 30) if names.count(",") < 2 else f"{names.count(',') + 1} games"
-            for names in games
-        ],
-        "money": [row["currency"] + ", tournament" * row["tournament"] for row in rows],
-        "length": [f"{row['minutes'] // 60}:{row['minutes'] % 60:02}" for row in rows],
-        "hands": [f"{row['hands']:,}" for row in rows],
-        "net": money("net"),
-        "an hour": money("per_hour"),
-        "all-in luck": money("luck"),
-    }
-    if len(set(cells["player"])) == 1:
-        del cells["player"]
-    columns = [Column(name, name in ("local start", "player", "games", "money")) for name in cells]
-    print_table(columns, list(zip(*cells.values(), strict=True)))
+    player = Column("Player", True, lambda row, name: _name(row, in_full=sites[row[name]] > 1))
+    columns = chosen(SESSIONS | {"player": player}, *names)
+    if len({player.words(row, "player") for row in rows}) == 1:
+        del columns["player"]
+    print_rows(columns, rows)
     if not table["zone_known"].all():
         remark("Where a site names no time zone, the start is as it prints it.")
 
 
-def _name(row: dict[Any, Any], *, in_full: bool) -> str:
+def _name(row: Row, *, in_full: bool) -> str:
     """Two owners may have one name on two sites."""
     sites = ", ".join(SITE_NAMES.get(site, site) for site in row["site"].split(", "))
     return shortened(row["player"], 20) + (f" ({sites})" if in_full else "")
@@ -97,16 +86,10 @@ def _name(row: dict[Any, Any], *, in_full: bool) -> str:
 
 def _print_session(session: Session) -> None:
 
-    rows = [
-        (
-            game_name(row["game"]),
-            f"{row['hands']:,}",
-            money_cell(row["net"], row["currency"]) + " chips" * row["tournament"],
-        )
-        for row in session.games.to_dict("records")
-    ]
+    columns = chosen(SESSIONS, "game", "hands", "net")
+    rows = [(cells(columns, row), " chips" * row["tournament"]) for row in records(session.games)]
     say()
-    print_table([Column("game", is_text=True), Column("hands"), Column("net")], rows)
+    print_table([*columns.values()], [[game, n, net + unit] for (game, n, net), unit in rows])
     if len(session.losses):
         say()
         print_hands(session.losses, "Biggest losses")

@@ -7,11 +7,16 @@ import pandas as pd
 
 from histools.cli import options
 from histools.cli.inputs import open_view
-from histools.cli.render.answers import RATE_LEGEND, game_name, rate_cell, text_cell, write_data
+from histools.cli.render.answers import write_data
 from histools.cli.render.caveats import remark_on_answer
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import print_rows
 from histools.cli.render.terminal import say
-from histools.core.text import shortened
+from histools.present.cells import text
+from histools.present.table_columns import (
+    RATE_LEGEND,
+    SPOTS,
+)
+from histools.present.wording import game_names, records
 from histools.query.groups import Groups
 from histools.study import spots
 
@@ -45,23 +50,9 @@ def spot(clause: str, by: list[str], form: str, **source: Any) -> None:
 def _print_spot(table: pd.DataFrame) -> None:
 
     keys = list(table.columns[2 : list(table).index("n")])
-    titles = ["rate", "the others", "result", "95% interval", "theirs"]
+    columns = {key: text(key, most=26) for key in keys if key != "action"} | SPOTS
     for (game, currency), section in table.groupby(["game", "currency"], sort=False):
-        rows = [
-            [
-                *(shortened(text_cell(row[key]), 26) for key in keys),
-                rate_cell(row["n"], row["of"], row["rate_low"], row["rate_high"]),
-                f"{row['field_rate']:.0%} of {row['field_of']:,}" if row["field_of"] else "-",
-                f"{row['result_bb']:+z.2f}",
-                "-"
-                if row["action"] == "fold" or not row["result_bb_low"] < row["result_bb_high"]
-                else f"{row['result_bb_low']:+z.2f} to {row['result_bb_high']:+z.2f}",
-                f"{row['field_result_bb']:+z.2f}" if row["field_n"] else "-",
-            ]
-            for row in section.to_dict("records")
-        ]
-        columns = [*(Column(key, is_text=True) for key in keys), *map(Column, titles)]
-        print_table(columns, rows, f"{game_name(game)} ({currency})")
+        print_rows(columns, records(section), f"{game_names(str(game))} ({currency})")
         say()
     for line in RATE_LEGEND:
         say(line)

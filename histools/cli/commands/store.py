@@ -9,7 +9,7 @@ from histools import backups
 from histools.backups import back_up, problems_in
 from histools.cli import options
 from histools.cli.commands.store_removal import conflicts, remove, restore
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import print_table
 from histools.cli.render.terminal import progress_bar, remark, say
 from histools.cli.upgrade import open_store
 from histools.core.text import counted
@@ -17,6 +17,7 @@ from histools.ingest.loader import workers_for
 from histools.ingest.rebuild import LostTextError
 from histools.ingest.rebuild import rebuild as rebuild_tables
 from histools.migrations import originals
+from histools.present.cells import Column
 from histools.present.wording import on_own_clock
 from histools.rules.houses import House
 from histools.store import upkeep

@@ -6,12 +6,13 @@ from pathlib import Path
 import click
 
 from histools.cli import options
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import print_table
 from histools.cli.render.terminal import remark, say
 from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.core.text import counted, listed
 from histools.ingest.withdrawal import bring_back, take_out, with_moved_files
+from histools.present.cells import Column
 from histools.store import removal
 from histools.store.readings import label
 from histools.store.removal import Choice, preview, set_aside_readings, text_label

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import click
 
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import print_table
 from histools.cli.render.terminal import say
 from histools.core.text import counted
 from histools.odds.equity import Equity
+from histools.present.cells import Column
 
 # The title of each figure that has a column.
 _TITLES = {

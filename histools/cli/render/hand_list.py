@@ -4,12 +4,12 @@ import re
 
 import pandas as pd
 
-from histools.cli.render.answers import game_name, money_cell, text_cell, time_cell
-from histools.cli.render.tables import Column, fits, print_table
+from histools.cli.render.tables import chosen, fits, print_rows
 from histools.cli.render.terminal import say
-from histools.core.cards import parse_cards
-from histools.core.text import shortened
-from histools.rules.games import GAMES, in_brackets
+from histools.present.table_columns import (
+    HANDS,
+)
+from histools.present.wording import records
 
 _LETTERS = {
     "bring-in": "i",
@@ -24,29 +24,18 @@ _LETTERS = {
 
 def print_hands(table: pd.DataFrame, title: str = "") -> None:
 
-    rows = table.to_dict("records")
-    cells = {
-        "hand": [text_cell(row["hand_id"]) for row in rows],
-        "local time": list(map(time_cell, rows)),
-        "game": [shortened(game_name(row["game"]), 20) for row in rows],
-        "player": [shortened(row["player"], 16) for row in rows],
-        "cards": [with_down_cards(row["cards"], row["game"]) for row in rows],
-        "against": [row["rival_board"] or "-" for row in rows],
-        "play": [row["line"] or "-" for row in rows],
-        "net": [money_cell(row["net"], row["currency"]) for row in rows],
-        "notes": [shortened(row["tags"] or row["note"], 24) for row in rows],
-    }
+    rows = records(table)
+    names = ("hand_id", "time", "game", "player", "cards", "rival_board", "line", "net", "notes")
+    columns = chosen(HANDS, *names)
     if table["player"].nunique() == 1:
-        del cells["player"]
-    if not any(cells["notes"]):
-        del cells["notes"]
-    is_short = not fits(cells)
-    if is_short:
-        cells["play"] = list(map(_in_letters, cells["play"]))
-    if not fits(cells):
-        del cells["against"]
-    columns = [Column(name, is_text=name != "net") for name in cells]
-    print_table(columns, list(zip(*cells.values(), strict=True)), title)
+        del columns["player"]
+    if not any(row["tags"] or row["note"] for row in rows):
+        del columns["notes"]
+    if is_short := not fits(columns, rows):
+        rows = [row | {"line": _in_letters(row["line"] or "")} for row in rows]
+    if not fits(columns, rows):
+        del columns["rival_board"]
+    print_rows(columns, rows, title)
     if is_short:
         say("Play: " + ", ".join(f"{letter} {action}" for action, letter in _LETTERS.items()) + ".")
 
@@ -57,8 +46,3 @@ def _in_letters(line: str) -> str:
         .replace("-", "")
         .replace(" ", "")
     )
-
-
-def with_down_cards(cards: str, game: str) -> str:
-
-    return in_brackets(parse_cards(cards), GAMES[game]) if cards else "-"

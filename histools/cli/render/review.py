@@ -3,13 +3,16 @@
 import click
 import pandas as pd
 
-from histools.cli.render.answers import game_name
 from histools.cli.render.hand import print_wrapped
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import print_rows
 from histools.cli.render.terminal import remark, say
-from histools.core.cards import parse_cards
 from histools.core.text import shortened
-from histools.rules.games import GAMES, in_brackets
+from histools.present.table_columns import (
+    HABITS,
+    HANDS,
+)
+from histools.present.wording import game_names, records
+from histools.rules.games import GAMES
 from histools.study.review import Review
 
 _PARTS = {
@@ -30,7 +33,7 @@ def print_review(found: Review, top: int) -> None:
         if len(part) > top > 0:
             say(f"{len(part) - top:,} more cost no more than these; see --top.")
     say()
-    _print_habits(found.habits)
+    print_rows(HABITS, records(found.habits))
     print_wrapped("", found.costliest_habit)
     remark("Costs are in big bets. Go through a hand with 'histools show HAND_ID [--player NAME]'.")
 
@@ -40,21 +43,7 @@ def _print_decisions(table: pd.DataFrame) -> None:
     for row in table.fillna({"hand_id": table["label"]}).to_dict("records"):
         game = GAMES[row["game"]]
         street = game.street_name(row["street"])
-        where = f"Hand {row['hand_id']}, {game_name(row['game'])}, {street}"
-        held = f"{shortened(row['player'], 20)} with {in_brackets(parse_cards(row['cards']), game)}"
+        where = f"Hand {row['hand_id']}, {game_names(row['game'])}, {street}"
+        held = f"{shortened(row['player'], 20)} with {HANDS['cards'].words(row, 'cards')}"
         print_wrapped(f"{row['cost_bb']:7.2f}  ", f"{where} street: {held}")
         print_wrapped(" " * 9, row["why"])
-
-
-def _print_habits(habits: pd.DataFrame) -> None:
-    rows = [
-        (
-            row["kind"],
-            f"{row['times']:,}",
-            f"{'' if row['certain'] else 'about '}{row['cost_bb']:,.2f}",
-            row["meaning"],
-        )
-        for row in habits.to_dict("records")
-    ]
-    columns = [Column("kind", True), Column("times"), Column("cost"), Column("is", True)]
-    print_table(columns, rows)

@@ -2,15 +2,21 @@
 
 import pandas as pd
 
-from histools.cli.render.answers import RATE_LEGEND, game_name, rate_cell
 from histools.cli.render.caveats import remark_on
-from histools.cli.render.hand_list import with_down_cards
 from histools.cli.render.notes import print_player_note
-from histools.cli.render.tables import Column, print_table
+from histools.cli.render.tables import cells, chosen, print_rows, print_table
 from histools.cli.render.terminal import say
 from histools.core.model import SITE_NAMES
-from histools.core.money import pretty
 from histools.core.text import counted, listed
+from histools.present.cells import Column, Row
+from histools.present.table_columns import (
+    MEETINGS,
+    RATE_LEGEND,
+    RATES_BY_IMPORTANCE,
+    SHOWDOWNS,
+    STANDARD_SET,
+)
+from histools.present.wording import game_names, records
 from histools.query.filters import typed_in_words
 from histools.query.view import View
 from histools.store.notes import Name
@@ -19,12 +25,7 @@ from histools.study.money.meetings import meetings, your_side
 from histools.study.players.profiles import profiles
 
 _EXAMPLES_SHOWN = 3
-_HABITS = {
-    "vpip": "enters",
-    "raise_3rd": "raises 3rd",
-    "aggression": "aggression",
-    "wtsd": "to showdown",
-}
+_HABITS = RATES_BY_IMPORTANCE[:4]
 
 
 def print_scouting(view: View, table: pd.DataFrame, *, in_full: bool) -> None:
@@ -55,65 +56,50 @@ def _print_notes(view: View) -> None:
         say()
 
 
-def _money_title(game: str, currency: str, site: str) -> str:
-    return f"{game_name(game)} ({f'at {SITE_NAMES[site]}' if site else currency})"
+def _game_and_money(row: Row, _: str) -> str:
+    money = f"at {SITE_NAMES[row['site']]}" if row["site"] else row["currency"]
+    return f"{game_names(row['game'])} ({money})"
+
+
+_GAME = {"game": Column("Game", True, _game_and_money)}
 
 
 def _print_habits(view: View) -> None:
-    rows = []
+    rows, columns = [], _GAME | chosen(STANDARD_SET, "hands", *_HABITS)
     for profile in profiles(view):
-        own, others = profile.own, profile.others
-        rates = (rate_cell(*(own[f"{h}_{p}"] for p in ("n", "of", "low", "high"))) for h in _HABITS)
+        about = {"game": profile.game, "currency": profile.currency, "site": profile.site}
+        others = profile.others
         usual = (f"{others[h]:.0%}" if others[f"{h}_of"] else "-" for h in _HABITS)
-        title = _money_title(profile.game, profile.currency, profile.site)
-        rows += [[title, f"{own['hands']:,}", *rates], ["  the others", "", *usual]]
-    columns = [Column("game", True), Column("hands"), *map(Column, _HABITS.values())]
-    print_table(columns, rows, f"How {_named(view)} plays")
+        rows += [cells(columns, {**profile.own, **about}), ["  the others", "", *usual]]
+    print_table([*columns.values()], rows, f"How {_named(view)} plays")
     for line in (*RATE_LEGEND, ""):
         say(line)
 
 
 def _print_meetings(view: View) -> None:
-    rows = [
-        [
-            _money_title(met.game, met.currency, met.site),
-            f"{met.together:,}",
-            f"{met.contested:,}",
-            pretty(met.won, met.currency),
-            pretty(met.lost, met.currency),
-            pretty(met.balance, met.currency, signed=True),
-        ]
-        for met in meetings(view)
-    ]
-    if rows:
+    if rows := [{**met._asdict(), "balance": met.balance} for met in meetings(view)]:
         remark_on(whose(your_side(view)))
-        titles = ("together", "both saw 4th", "you won", "you lost", "balance")
-        print_table([Column("game", True), *map(Column, titles)], rows, "Between you")
+        print_rows(_GAME | MEETINGS, rows, "Between you")
         say("Before rake. Where several gain, a loss is shared among them by what each gained.")
         say("'histools hands --against NAME' lists the hands in which you both saw fourth street.")
         say()
 
 
 def _print_shown(name: str, game: str, section: pd.DataFrame) -> None:
-    rows = section.to_dict("records")
+    rows = records(section)
     first = rows[0]
     title = (
-        f"{name} in {game_name(game)}: {counted(first['hands'], 'hand')}, "
+        f"{name} in {game_names(game)}: {counted(first['hands'], 'hand')}, "
         f"{first['shown']:,} seen and {first['hidden']:,} hidden"
     )
     if not first["shown"]:
         say(title)
         return
-    cells = []
+    lines, columns = [], chosen(SHOWDOWNS, "starting_hand", "n", "share", "newest", "hand_id")
     for row in rows:
-        examples = [with_down_cards(cards, game) for cards in row["cards"][:_EXAMPLES_SHOWN]]
-        figures = [row["starting_hand"], f"{row['n']:,}", _share(row["share"])]
-        for place, (cards, hand_id) in enumerate(zip(examples, row["hand_ids"], strict=False)):
-            cells.append([*([""] * 3 if place else figures), cards, hand_id])
-    columns = [Column("began with", True), Column("hands"), Column("of seen")]
-    print_table([*columns, Column("the newest", True), Column("hand", True)], cells, title)
+        examples = zip(row["cards"][:_EXAMPLES_SHOWN], row["hand_ids"], strict=False)
+        for place, (cards, hand_id) in enumerate(examples):
+            line = cells(columns, row | {"newest": cards, "hand_id": hand_id})
+            lines.append(["", "", "", *line[3:]] if place else line)
+    print_table([*columns.values()], lines, title)
     say()
-
-
-def _share(share: float) -> str:
-    return "<1%" if share < 0.01 else f"{share:.0%}"

@@ -1,35 +1,28 @@
 """Choosing, ordering and printing the columns of a table of statistics."""
 
 from decimal import Decimal
-from typing import Any
 
 import pandas as pd
 
-from histools.cli.render.answers import RATE_LEGEND, money_cell, rate_cell, text_cell
-from histools.cli.render.tables import Column, fits, print_table
+from histools.cli.render.tables import fits, print_rows
 from histools.cli.render.terminal import remark, say
 from histools.cli.typos import bare
 from histools.core.model import GAME_NAMES
 from histools.core.text import counted, shortened
+from histools.present.cells import Column, Row, figure, gain, text
+from histools.present.table_columns import (
+    RATE_LEGEND,
+    RATE_PARTS,
+    RATES_BY_IMPORTANCE,
+    rate,
+)
+from histools.present.wording import records
 from histools.query.filters import known
 from histools.store.notes import site_names
 
 # In order of importance: the last are dropped where the terminal is narrow.
-_STANDARD = [
-    "hands",
-    "net",
-    "bb_per_100",
-    "vpip",
-    "raise_3rd",
-    "aggression",
-    "wtsd",
-    "wsd",
-    "steal",
-]
-
-
+_STANDARD = ["hands", "net", "bb_per_100", *RATES_BY_IMPORTANCE]
 _TITLES = {"bb_per_100": "BB/100", "raise_3rd": "raise", "aggression": "aggr"}
-_PARTS = ("_n", "_of", "_low", "_high")
 _SECTIONS = ["game", "currency"]
 _ROWS_PER_SECTION = 12
 
@@ -62,7 +55,7 @@ def ordered(table: pd.DataFrame, sort: str | None) -> pd.DataFrame:
 
 def narrowed(table: pd.DataFrame, shown: list[str]) -> pd.DataFrame:
     """A rate brings its counts and interval along."""
-    wanted = (name + part for name in shown for part in ("", *_PARTS) if name + part in table)
+    wanted = (name + part for name in shown for part in ("", *RATE_PARTS) if name + part in table)
     return table[list(dict.fromkeys([*_keys(table), *wanted]))] if shown else table
 
 
@@ -84,7 +77,8 @@ def print_stats(
     for (game, currency), whole in table.groupby(_SECTIONS, sort=False, observed=True):
         section = _top(whole, top, broken_down=broken_down)
         hidden += len(whole) - len(section)
-        _print_section(section, str(game), str(currency), keys, shown, may_drop=may_drop)
+        title = f"{GAME_NAMES[str(game)]} ({currency})"
+        _print_section(section, title, keys, shown, may_drop=may_drop)
     if len(table):
         _print_legend(table, has_rates=bool(counts))
     if hidden:
@@ -95,28 +89,19 @@ def _usual_columns(table: pd.DataFrame, sort: str | None) -> list[str]:
     if "bb_per_100" in table:
         sorted_by = known_columns(table, [sort.partition(":")[0]] if sort else [])
         return list(dict.fromkeys([*_STANDARD[:3], *sorted_by, *_STANDARD[3:]]))
-    rest = (n for n in table.columns if n not in _keys(table) and not n.endswith(_PARTS))
+    rest = (n for n in table.columns if n not in _keys(table) and not n.endswith(RATE_PARTS))
     return [n for n in rest if n != "net_bb" and (n != "unrecorded" or table[n].any())]
 
 
 def _print_section(
-    section: pd.DataFrame,
-    game: str,
-    currency: str,
-    keys: list[str],
-    shown: list[str],
-    *,
-    may_drop: bool,
+    section: pd.DataFrame, title: str, keys: list[str], shown: list[str], *, may_drop: bool
 ) -> None:
-    rows = section.to_dict("records")
-    cells = {name: _cells(rows, name, currency, is_key=name in keys) for name in keys + shown}
-    while may_drop and len(cells) > len(keys) + 4 and not _fits(cells):
-        cells.popitem()
-    print_table(
-        [Column(_TITLES.get(name, name), is_text=name in keys) for name in cells],
-        list(zip(*cells.values(), strict=True)),
-        f"{GAME_NAMES[game]} ({currency})",
-    )
+    rows = records(section)
+    columns = {key: Column(key, True, _label) for key in keys}
+    columns |= {name: Column(name, words=_figure, brief=_TITLES.get(name, "")) for name in shown}
+    while may_drop and len(columns) > len(keys) + 4 and not fits(columns, rows):
+        columns.popitem()
+    print_rows(columns, rows, title)
     say()
 
 
@@ -139,32 +124,17 @@ def _top(section: pd.DataFrame, top: int | None, *, broken_down: bool) -> pd.Dat
     return section[first | section["hero"]] if top is None and "hero" in section else section[first]
 
 
-def _fits(cells: dict[str, list[str]]) -> bool:
-    return fits({_TITLES.get(name, name): column for name, column in cells.items()})
+def _label(row: Row, name: str) -> str:
+    of_several_sites = name == "site" and "+" in row[name]
+    words = site_names(row[name]) if of_several_sites else text(name).words(row, name)
+    return shortened(words, 26) + " *" * bool(name == "player" and row.get("hero"))
 
 
-def _cells(rows: list[dict[Any, Any]], name: str, currency: str, *, is_key: bool) -> list[str]:
-    if is_key:
-        marked = [" *" if name == "player" and row.get("hero") else "" for row in rows]
-        return [
-            shortened(_key_cell(row, name), 26) + mark
-            for row, mark in zip(rows, marked, strict=True)
-        ]
-    return [_cell(row, name, currency) for row in rows]
-
-
-def _key_cell(row: dict[str, Any], name: str) -> str:
-    return site_names(row[name]) if name == "site" and "+" in row[name] else text_cell(row[name])
-
-
-def _cell(row: dict[str, Any], name: str, currency: str) -> str:
+def _figure(row: Row, name: str) -> str:
+    """An analysis has columns of its own, so the value tells their kind."""
     value = row[name]
-    if pd.isna(value):
-        return "-"
-    if isinstance(value, Decimal):
-        return money_cell(value, currency)
-    if f"{name}_of" in row:
-        return rate_cell(*(row[name + part] for part in _PARTS))
+    if f"{name}_of" in row and value is not None:
+        return rate(name).on_terminal(row, name)
     if isinstance(value, float):
         return f"{value:z,.{1 if name.endswith('_100') else 2}f}"
-    return f"{value:,}"
+    return (gain(name) if isinstance(value, Decimal) else figure(name)).words(row, name)
