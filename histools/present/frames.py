@@ -4,8 +4,9 @@ from datetime import date
 from typing import NamedTuple
 
 from histools.core.cards import HIDDEN, Card, Cards, spell
+from histools.core.events import Act, Muck, Show, Street
 from histools.core.findings import Finding
-from histools.core.model import GAME_NAMES, SITE_NAMES, UNKNOWN_STACK, Act, Hand, Muck, Show, Street
+from histools.core.model import GAME_NAMES, SITE_NAMES, UNKNOWN_STACK, Hand
 from histools.core.money import Money
 from histools.core.text import listed, shortened
 from histools.present.payouts import HALVES, Payout, awards, payouts_due, payouts_made

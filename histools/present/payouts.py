@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from histools.core.model import Award, StatedPot
+from histools.core.events import Award, StatedPot
 from histools.core.money import Money
 from histools.referee.result import Replay
 from histools.referee.shares import possible_chips, shares_due

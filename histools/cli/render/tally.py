@@ -49,6 +49,11 @@ def changes(tally: Tally) -> Iterator[str]:
             f"{new.file}:{new.line}: hand {new.hand_id} was changed, and also counts as it still "
             f"stands at {old.file}:{old.line}; if they are one hand, remove that"
         )
+    for copy, original, count in list(tally.twins.values())[:_MOST_HANDS_NAMED]:
+        yield (
+            f"{copy.file}: has {counted(count, 'hand')} of {original.file} under another club or "
+            "date, counted once; to have this file count, delete that one and import again"
+        )
     for rival, main in tally.conflicts[:_MOST_HANDS_NAMED]:
         yield (
             f"{rival.file}:{rival.line}: hand {rival.hand_id} differs from the one at "
