@@ -44,6 +44,10 @@ def _capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def _short_game(game: str) -> str:
+    return shortened(wording.game_names(game), 20)
+
+
 def _few_games(games: str) -> str:
     count = games.count(",") + 1
     return shortened(wording.game_names(games), 30) if count < 3 else f"{count} games"
@@ -109,7 +113,7 @@ _big_bets = partial(signed, decimals=2)
 _COMMON = {
     "site": text("Site", site_names),
     "player": text("Player", most=20),
-    "game": text("Game", wording.game_names, 24),
+    "game": text("Game", wording.game_names, 30, terse=of_value(_short_game)),
     "currency": text("Money"),
     "hand_id": text("Hand"),
     "cards": cells.cards("Cards"),

@@ -56,7 +56,7 @@ def single_chart(view: View, name: str) -> Figure:
 
 def _of_one_player(view: View, name: str) -> tuple[Panel, str]:
     study = gallery.STUDIES.get(name)
-    (profile,) = profiles(view, in_detail=study.needs_details if study else name == "winnings")
+    (profile,) = profiles(view, in_detail=bool(study and study.needs_details))
     if study and study.games and profile.game not in study.games:
         raise HistoolsError(f"The {name} chart is for {listed(study.games)} only.")
     if study:

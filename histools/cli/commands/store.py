@@ -11,7 +11,7 @@ from histools.cli import options
 from histools.cli.commands.store_removal import conflicts, remove, restore
 from histools.cli.render.tables import print_table
 from histools.cli.render.terminal import progress_bar, remark, say
-from histools.cli.upgrade import open_store
+from histools.cli.upgrade import chosen_folder, chosen_store, open_store
 from histools.core.text import counted
 from histools.ingest.loader import workers_for
 from histools.ingest.rebuild import LostTextError
@@ -38,21 +38,12 @@ def store(context: click.Context, store: Path | None) -> None:
         context.invoke(describe, store=store)
 
 
-def _chosen(folder: Path | None) -> Path | None:
-    """--store may stand before the subcommand or after it."""
-    return folder or click.get_current_context().obj
-
-
-def _open(folder: Path | None) -> Store:
-    return open_store(_chosen(folder)).require()
-
-
 @store.command()
 @options.store
 def describe(store: Path | None) -> None:
     """Where the store is, and what it holds."""
 
-    opened = _open(store)
+    opened = chosen_store(store)
     found = upkeep.describe(opened)
     say(f"{opened.place} (schema {SCHEMA_VERSION})")
     say(
@@ -83,7 +74,7 @@ def verify(store: Path | None) -> None:
     """Check every file of the store. Exits with 1 if one is damaged."""
 
     try:
-        problems, in_notes = problems_in(_open(store))
+        problems, in_notes = problems_in(chosen_store(store))
     except LostTextError as error:
         problems, in_notes = error.problems, []
     for problem in problems + in_notes:
@@ -106,7 +97,7 @@ def verify(store: Path | None) -> None:
 def backup(file: Path, store: Path | None) -> None:
     """Write all hands and notes to one zip file. 'histools store recover FILE' goes back to it."""
 
-    opened = _open(store)
+    opened = chosen_store(store)
     with progress_bar("Backing up", None):
         back_up(opened, file)
     say(f"Backed up the store to {file} ({file.stat().st_size / 1e6:,.1f} MB).")
@@ -123,7 +114,7 @@ def recover(file: Path | None, store: Path | None) -> None:
     """
 
     # Not opened, since it may be too damaged for that.
-    target = Store(_chosen(store))
+    target = Store(chosen_folder(store))
     if file is None:
         rows = [
             (f"{on_own_clock(copy.time):%Y-%m-%d %H:%M:%S}", copy.holds, str(copy.path))
@@ -149,7 +140,7 @@ def recover(file: Path | None, store: Path | None) -> None:
 def compact(store: Path | None) -> None:
     """Join all small batches into large ones. Importing does so once there are many."""
 
-    opened = _open(store)
+    opened = chosen_store(store)
     with opened.locked():
         fewer = upkeep.compact(opened)
     left = len(opened.log())
@@ -164,7 +155,7 @@ def compact(store: Path | None) -> None:
 def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: bool) -> None:
     """Make the tables anew from the hands' kept text."""
 
-    opened = open_store(_chosen(store), jobs, abandon=abandon).require()
+    opened = open_store(chosen_folder(store), jobs, abandon=abandon).require()
     with (
         workers_for(opened, jobs, remark) as workers,
         progress_bar("Rebuilding", len(opened.listing()[0])) as progress,
@@ -182,7 +173,7 @@ def upgrade(store: Path | None) -> None:
 
     The store as it was is kept, as a folder that the older histools can open.
     """
-    opened = _open(store)
+    opened = chosen_store(store)
     if opened.is_stand_in:
         raise ReadOnlyStoreError(opened.place)
     say(f"The store is {'now' if opened.news else 'already'} in format {SCHEMA_VERSION}.")

@@ -8,7 +8,7 @@ import click
 from histools.cli import options
 from histools.cli.render.tables import print_table
 from histools.cli.render.terminal import remark, say
-from histools.cli.upgrade import open_store
+from histools.cli.upgrade import chosen_store
 from histools.core.errors import HistoolsError
 from histools.core.text import counted, listed
 from histools.ingest.withdrawal import bring_back, take_out, with_moved_files
@@ -32,11 +32,6 @@ _from_file = click.option(
 )
 
 
-def _open(folder: Path | None) -> Store:
-    """--store may stand before the subcommand or after it."""
-    return open_store(folder or click.get_current_context().obj).require()
-
-
 def _choice(store: Store, hand_ids: tuple[str, ...], path: str | None) -> Choice:
 
     return with_moved_files(store, Choice([name.removeprefix("#") for name in hand_ids], path))
@@ -54,7 +49,7 @@ def remove(hand_ids: tuple[str, ...], path: str | None, yes: bool, store: Path |
     file, only that file's reading of the hand goes, which settles a conflict.
     """
 
-    opened = _open(store)
+    opened = chosen_store(store)
     if not (hand_ids or path):
         raise HistoolsError("Give the numbers of the hands to remove, or a file with --file.")
     choice = _choice(opened, hand_ids, path)
@@ -92,7 +87,7 @@ def restore(
     An earlier text of a hand that was plainly mended comes back only if nothing else fits.
     """
 
-    opened = _open(store)
+    opened = chosen_store(store)
     if not (hand_ids or path or everything):
         readings, total = set_aside_readings(opened, _MOST_LISTED)
         _list(readings, total)
@@ -123,7 +118,7 @@ def restore(
 def conflicts(store: Path | None) -> None:
     """List the hands that two files tell in ways that cannot both be true."""
 
-    if not (readings := removal.conflicts(_open(store))):
+    if not (readings := removal.conflicts(chosen_store(store))):
         say("There is no conflict.")
         return
     _list(readings, len(readings))
