@@ -51,8 +51,8 @@ def changes(tally: Tally) -> Iterator[str]:
         )
     for copy, original, count in list(tally.twins.values())[:_MOST_HANDS_NAMED]:
         yield (
-            f"{copy.file}: has {counted(count, 'hand')} of {original.file} under another club or "
-            "date, counted once; to have this file count, delete that one and import again"
+            f"{copy.file}: is a copy of {original.file} with another club, date or numbers, so "
+            f"{counted(count, 'hand')} of it stayed out; to have it count, delete the original"
         )
     for rival, main in tally.conflicts[:_MOST_HANDS_NAMED]:
         yield (
