@@ -323,7 +323,8 @@ class _Amendment:
     def _is_in_a_friends_folder(self, origin: str) -> bool:
         place, revision = self._found_in[origin], self._revision
         if place not in self._friends:
-            known, unknown = [], []
+            known: list[list[Reading]] = []
+            unknown: list[list[Reading]] = []
             for file, readings in revision.arrivals.items():
                 if self._found_in.get(file) == place:
                     (known if file in self.kin else unknown).append(readings)

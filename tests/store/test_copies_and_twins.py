@@ -85,8 +85,8 @@ def test_a_mended_copy_counts_once_and_takes_over_when_its_original_goes(save, m
 @pytest.mark.parametrize("mend", MENDS)
 def test_a_mended_copy_counts_once_when_it_comes_with_its_original(save, mend):
     save(evening(FIRST, STEAL))
-    run("import", save(evening(FIRST, STEAL, **mend), name="mended.txt").parent)
-    assert plays() == sorted([FIRST, STEAL])
+    result = run("import", save(evening(FIRST, STEAL, **mend), name="mended.txt").parent)
+    assert plays() == sorted([FIRST, STEAL]) and "2 hands of it stayed out" in result.stderr
 
 
 @pytest.mark.parametrize("was_read", [False, True])
