@@ -132,10 +132,9 @@ def _tabulate_kept(readings: list[Reading], house: House | None) -> _Reread:
     def entries() -> Iterator[Entry]:
         for old in readings:
             anew = list(_entries_anew(old, house))
-            hand = next((entry.reading for entry in anew if entry.reading.is_hand), None)
-            heirs.append(
-                hand and _Heir(HandRef(hand.hand_key, hand.site, hand.hand_id), hand.verdict)
-            )
+            hands = (entry.reading for entry in anew if entry.reading.is_hand)
+            found = (_Heir(HandRef(r.hand_key, r.site, r.hand_id), r.verdict) for r in hands)
+            heirs.append(next(found, None))
             yield from anew
 
     with without_cycle_collection():

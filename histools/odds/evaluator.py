@@ -120,7 +120,7 @@ def _unsuited(size: int) -> NDArray[np.int8]:
     ways = combinations_with_replacement(range(len(RANKS)), size)
     ranks = np.fromiter(chain.from_iterable(ways), np.int8).reshape(-1, size)
     has_five_of_a_kind = (ranks[:, 4:] == ranks[:, :-4]).any(axis=1)
-    return ranks[~has_five_of_a_kind] * 4 + np.arange(size, dtype=np.int8) % 4
+    return np.asarray(ranks[~has_five_of_a_kind] * 4 + np.arange(size) % 4, np.int8)
 
 
 @cache

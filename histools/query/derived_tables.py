@@ -96,7 +96,10 @@ def derive(batch: Batch, name: str) -> dict[str, Sections]:
     is_read = ~hands["verdict"].isin(WITHOUT_RESULT)
     wanted = _ACTION_FACTS + _ONLY_FOR_DECISIONS * (name == "decisions")
     players = to_pandas(batch.read("players", categories=["player"]), read_only=True)
-    actions = to_pandas(batch.read("actions", wanted, categories=["action"]), read_only=True)
+    steps = batch.read("actions", wanted, categories=["action"])
+    actions = to_pandas(steps.drop_columns("trails"), read_only=True)
+    # Flags with nulls among them would each become a Python object.
+    actions["trails"] = pd.arrays.ArrowExtensionArray(steps["trails"])
     facts = Facts(hands[is_read], players, actions)
     details, findings = batch.read("details"), to_pandas(batch.read("findings"))
     first_row = batch.span.first << _PLACE_BITS

@@ -139,7 +139,7 @@ class Facts:
 
     @cached_property
     def trails(self) -> Mask:
-        return np.asarray(pa.array(self.actions["trails"], pa.bool_()).fill_null(False))
+        return np.asarray(pa.array(self.actions["trails"]).cast(pa.bool_()).fill_null(False))
 
     @cached_property
     def street(self) -> Ints:
