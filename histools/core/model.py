@@ -5,26 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
-from histools.core.events import Act as Act
-from histools.core.events import Ante as Ante
-from histools.core.events import Award as Award
-from histools.core.events import Claim as Claim
-from histools.core.events import Deal as Deal
-from histools.core.events import Event as Event
-from histools.core.events import Half as Half
-from histools.core.events import HandKind as HandKind
-from histools.core.events import Located as Located
-from histools.core.events import Muck as Muck
-from histools.core.events import Opens as Opens
-from histools.core.events import Outcome as Outcome
-from histools.core.events import Play as Play
-from histools.core.events import Recap as Recap
-from histools.core.events import Return as Return
-from histools.core.events import Show as Show
-from histools.core.events import StatedPot as StatedPot
-from histools.core.events import Street as Street
-from histools.core.events import TableRecap as TableRecap
-from histools.core.events import Verb as Verb
+from histools.core.events import Located
 from histools.core.findings import Finding, has_error
 from histools.core.money import CHIPS, LARGEST, Money
 from histools.core.text import printable

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import histools
 from benchmarks.mutations import targeted
-from histools.core import model
+from histools.core import events
 from histools.present.frames import frames
 from histools.referee.replay import replay
 from histools.rules.games import GAMES
@@ -42,26 +42,29 @@ cards = st.lists(st.integers(0, 52), max_size=8).map(tuple)
 verbs = st.sampled_from(["bring-in", "fold", "check", "call", "bet"])
 ranks = st.lists(st.integers(0, 12), max_size=5).map(tuple)
 claims = st.builds(
-    model.Claim, st.sampled_from([None, "pair", "straight"]), ranks, ranks, ranks, cards, cards
+    events.Claim, st.sampled_from([None, "pair", "straight"]), ranks, ranks, ranks, cards, cards
 )
-events = st.one_of(
-    st.builds(model.Recap, player, net=money, folded_on=st.integers(2, 9), claim=claims),
-    st.builds(model.Award, player, money, claims, st.just("low"), st.booleans()),
-    st.builds(model.Opens, player, st.integers(0, 52), st.booleans()),
-    st.builds(model.TableRecap, money, money, player, player, cards, st.booleans(), st.booleans()),
-    st.builds(model.Recap, player, outcomes=st.just(("sat out",)), halves=st.just(("low",))),
-    st.builds(model.Ante, player, money, st.booleans()),
-    st.builds(model.Street, st.integers(2, 9), st.none() | st.integers(0, 52)),
-    st.builds(model.Act, player, verbs, st.none() | money, st.booleans(), st.none() | money),
-    *(st.builds(kind, player, cards) for kind in (model.Deal, model.Show, model.Muck, model.Recap)),
-    *(st.builds(kind, player, money) for kind in (model.Return, model.Award)),
-    st.builds(model.StatedPot, st.none() | money, st.none() | money, st.lists(money).map(tuple)),
+any_event = st.one_of(
+    st.builds(events.Recap, player, net=money, folded_on=st.integers(2, 9), claim=claims),
+    st.builds(events.Award, player, money, claims, st.just("low"), st.booleans()),
+    st.builds(events.Opens, player, st.integers(0, 52), st.booleans()),
+    st.builds(events.TableRecap, money, money, player, player, cards, st.booleans(), st.booleans()),
+    st.builds(events.Recap, player, outcomes=st.just(("sat out",)), halves=st.just(("low",))),
+    st.builds(events.Ante, player, money, st.booleans()),
+    st.builds(events.Street, st.integers(2, 9), st.none() | st.integers(0, 52)),
+    st.builds(events.Act, player, verbs, st.none() | money, st.booleans(), st.none() | money),
+    *(
+        st.builds(kind, player, cards)
+        for kind in (events.Deal, events.Show, events.Muck, events.Recap)
+    ),
+    *(st.builds(kind, player, money) for kind in (events.Return, events.Award)),
+    st.builds(events.StatedPot, st.none() | money, st.none() | money, st.lists(money).map(tuple)),
 )
 
 
 @settings(max_examples=600)
 @given(
-    st.lists(st.tuples(st.integers(0, 45), st.integers(0, 3), st.lists(events, max_size=3))),
+    st.lists(st.tuples(st.integers(0, 45), st.integers(0, 3), st.lists(any_event, max_size=3))),
     st.sampled_from(list(GAMES)),
     st.sampled_from(list(HOUSES.values())),
     st.booleans(),
@@ -72,7 +75,7 @@ def test_the_replay_never_raises(changes, game, house, records_payouts):
     for place, removed, added in changes:
         hand.events[place : place + removed] = [(place, event) for event in added]
     if not records_payouts:
-        hand.events = [e for e in hand.events if not isinstance(e[1], model.Award | model.Return)]
+        hand.events = [e for e in hand.events if not isinstance(e[1], events.Award | events.Return)]
     result = replay(hand, house)
     frames(result)
     if result.verdict == "legal":
