@@ -92,13 +92,14 @@ def remark_on_files(named: list[PassedOver], count: int) -> None:
 
 def remark_on_owners(store: Store) -> None:
     """After an import, and so without the index, which the next question will make."""
-    # These load pyarrow and pandas, which 'validate' and an import of nothing new do without.
+    # It loads pyarrow, which 'validate' and an import of nothing new do without.
     from histools.store.owners import owners
-    from histools.study.caveats import NewOwners, OwnersApart
 
     found = {Name(*owner): 0 for owner in store.steadily(owners)}
     who = Identities(Notes(store.folder).players(), lambda: found)
-    if who.has_said_who and who.unasked:
-        remark(str(NewOwners(who.unasked)))
-    elif who.persons(who.unasked)[1:]:
-        remark(str(OwnersApart(who.unasked)))
+    is_new = who.has_said_who and who.unasked
+    if is_new or who.persons(who.unasked)[1:]:
+        # It loads pandas and DuckDB, which most imports do without.
+        from histools.study.caveats import NewOwners, OwnersApart
+
+        remark(str((NewOwners if is_new else OwnersApart)(who.unasked)))
