@@ -104,10 +104,10 @@ def test_dropped_files_say_what_was_left_out_and_why(app):
 def test_who_you_are_is_confirmed(app, save):
     app.post("/import/follow", path=save(steal(1), steal(2, hero="Bob")))
     assert "Which of these are you?" in app.page("/import")
-    assert "Say which are yours" in app.page("/")
+    assert "Say which are you" in app.page("/")
     app.post("/import/you", name=["pokerstars:Ann", "pokerstars:Bob"], mine="pokerstars:Bob")
     assert "Cash stud, USD +$8" in text_of(app.page("/"))
-    assert "Say which are yours" not in app.page("/")
+    assert "Say which are you" not in app.page("/")
 
 
 def test_paths_stand_in_for_the_store_whose_notes_are_kept(store, save):
