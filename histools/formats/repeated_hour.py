@@ -80,8 +80,12 @@ def _first_of_second_pass(stamps: list[_Stamp]) -> int:
 def _stamp(text: str) -> _Stamp | None:
     """None on other days, and for a hand with a second time, which settles the matter itself."""
     head = text[:_HEAD].lstrip().partition("\n")[0]
-    clocks = set(_CLOCK.findall(head))
-    if len(clocks) != 1 or not (date := _DATE.search(head)):
+    if not (date := _DATE.search(head)):
+        return None
+    # Nearly every hand leaves here, and is spared the search of its whole line.
+    if (clock := _CLOCK.search(head, date.end())) and not _day_of_change(date[0], clock[4]):
+        return None
+    if len(clocks := set(_CLOCK.findall(head))) != 1:
         return None
     hour, minute, second, label = clocks.pop()
     if (day := _day_of_change(date[0], label)) is None or int(hour) > 23:

@@ -35,7 +35,8 @@ class Dealing:
     def run(self) -> list[Located]:
         """Returns the events that are left for the betting and the payout."""
         rest: list[Located] = []
-        for line, event in self.replay.hand.events:
+        for located in self.replay.hand.events:
+            line, event = located
             if type(event) is Act:
                 self._street_actors.add(event.player)
             elif type(event) is Deal:
@@ -54,7 +55,7 @@ class Dealing:
                 self._street(line, event)
             elif (type(event) is Show or type(event) is Muck) and event.cards:
                 self._reveal(line, event.player, event.cards)
-            rest.append((line, event))
+            rest.append(located)
         self.actors |= self._street_actors
         return rest
 

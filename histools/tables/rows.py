@@ -1,15 +1,13 @@
 """Replayed hands and tournament records to rows."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
-from itertools import starmap
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
 
-from histools.core.cards import NAMES, Card, spell
+from histools.core.cards import DECK, HIDDEN, NAMES, Card, spell
 from histools.core.findings import WITHOUT_RESULT
 from histools.core.model import Hand
 from histools.referee.result import Replay
@@ -17,6 +15,8 @@ from histools.tables.reading_rows import Entry, Reading
 from histools.tables.schema import ACTIONS, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]
+
+_DOOR_ONLY = [spell((HIDDEN, HIDDEN, door)) for door in (*DECK, HIDDEN)]
 
 
 class Part(NamedTuple):
@@ -60,7 +60,7 @@ class _Rows:
         if replay.verdict == "unfinished":
             replay = Replay(replay.hand, replay.house, replay.game, replay.findings, replay.verdict)
         of = self.of
-        boards = list(starmap(_spelt, replay.boards))
+        boards = list(map(_spelt, replay.boards))
         of["hands"].append(_hand_row(key, replay, boards))
         of["players"] += _player_rows(key, replay, boards)
         of["actions"] += replay.step_rows
@@ -214,16 +214,19 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
                 high,
                 low,
                 boards[player],
-                _spelt(*replay.cards[player]),
+                _spelt(replay.cards[player]),
                 player not in replay.shuffled,
             )
         )
     return rows
 
 
-@lru_cache(maxsize=4096)
-def _spelt(*cards: Card) -> str:
-    """Most players fold early, with one of a few hundred hands as far as anyone knows."""
+def _spelt(cards: list[Card]) -> str:
+    """Most players fold early, with one card in sight."""
+    if len(cards) == 1:
+        return NAMES[cards[0]]
+    if len(cards) == 3 and cards[0] == cards[1] == HIDDEN:
+        return _DOOR_ONLY[cards[2]]
     return spell(cards)
 
 

@@ -179,8 +179,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         asides: Asides = []
         unknown: list[int] = []
         known, last = self.lines[part], first - 1
-        for index, line in enumerate(marked):
-            number = first + index
+        for number, line in enumerate(marked, first):
             # Most lines are known, and need no work.
             statement = known.get(line)
             if statement is None:
@@ -188,7 +187,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
                 if statement is None:
                     if not line.strip():
                         continue
-                    statement = self._with_care(part, lines[start + index], marks, number)
+                    statement = self._with_care(part, lines[number - hand.line], marks, number)
                     if statement is None:
                         unknown.append(number)
                         continue
@@ -202,7 +201,11 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             last = number
             if statement is not NOTICE:
                 drafts.append((number, statement))  # type: ignore[arg-type]
-        closed = next((n for n, draft in reversed(drafts) if type(draft) in self.closing), None)
+        closed, closing = None, self.closing
+        for number, draft in reversed(drafts):
+            if type(draft) in closing:
+                closed = number
+                break
         return endings.Body(lines, drafts, asides, unknown, closed, last)
 
     def _first_sight(self, part: str, line: str) -> Statement | None:
