@@ -74,7 +74,8 @@ def _prize(row: Row, name: str) -> str:
 
 
 def _played(row: Row, name: str) -> str:
-    return f"{row['settled']:,} of " * (row["settled"] < row[name]) + f"{row[name]:,}"
+    played = f"{row[name]:,}"
+    return f"{row['settled']:,} of {played}" if row["settled"] < row[name] else played
 
 
 def _in_the_money(row: Row, _: str) -> str:
