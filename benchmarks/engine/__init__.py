@@ -1,0 +1,1 @@
+"""How well the engine plays, and how far its values can be trusted."""

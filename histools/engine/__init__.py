@@ -1,0 +1,1 @@
+"""An engine that plays Stud, Hi/Lo and Razz, and values every action. See docs/engine.md."""

@@ -1,0 +1,53 @@
+"""Ways of playing: the engine's own, and the flaws that it expects to meet.
+
+A flawed player sees the engine's values with a bias and through a blur, and so errs most where the
+choice is closest, as people do.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from histools.engine.arena import Flags, Floats, Ints
+from histools.engine.network import Verdicts, softmax
+
+
+class Style(NamedTuple):
+    """The biases and the blur are in big bets at a pot of one, and grow with the pot's root."""
+
+    name: str
+    # How many of an unknown field play this way.
+    share: float
+    call_bias: float = 0
+    raise_bias: float = 0
+    blur: float = 1
+
+
+STYLES = (
+    Style("sound", 0.70),
+    Style("loose", 0.09, 0.28, 0.16, 0.08),
+    Style("tight", 0.05, -0.16, -0.18, 0.04),
+    Style("wild", 0.04, 0.18, 0.40, 0.10),
+    Style("passive", 0.07, 0.08, -0.18, 0.06),
+    Style("erratic", 0.05, 0.12, 0.08, 0.26),
+)
+STYLE_NAMES = [style.name for style in STYLES]
+SOUND = 0
+FIELD = np.array([style.share for style in STYLES])
+
+_BIASES = np.array([[0, s.call_bias, s.raise_bias, s.raise_bias] for s in STYLES], np.float32).T
+_BLURS = np.array([style.blur for style in STYLES], np.float32)
+
+
+def chances_of(styles: Ints, verdicts: Verdicts, legal: Flags, scale: Floats) -> Floats:
+    """By move and decision, how often an actor of each decision's style makes it."""
+    felt = verdicts.values * np.sqrt(2 * scale)
+    flawed = softmax((felt + _BIASES.take(styles, axis=1)) / _BLURS.take(styles), legal)
+    return np.where(styles == SOUND, verdicts.frequencies, flawed)
+
+
+def draw_moves(chances: Floats, draws: Floats) -> Ints:
+    """The move on which each draw, from 0 to 1, falls."""
+    edges = chances.cumsum(axis=0)
+    moves: Ints = (edges[:-1] <= draws * edges[-1]).sum(axis=0)
+    return moves

@@ -1,0 +1,202 @@
+"""The value of every legal action at a decision: a quick look, and a deep one where that pays."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from xxhash import xxh64_intdigest
+
+from histools.engine.arena import ENGINE_GAMES, FOLD, MOVES, SEVENTH
+from histools.engine.beliefs import Belief, Weights, beliefs_of
+from histools.engine.last_street import LastStreet
+from histools.engine.network import shipped
+from histools.engine.position import Position
+from histools.engine.roll_outs import Deals, deal, roll_out, spread_of
+from histools.engine.strategies import verdicts_on
+from histools.engine.styles import chances_of
+from histools.odds.ranges.hand_range import Weigher
+from histools.rules.observation import Action
+
+Method = Literal["quick", "roll-outs", "exact"]
+
+# The quick look's standard error as a share of the scale, by street: for a call, and for what a
+# raise adds to that. ``benchmarks.engine values`` measures them.
+_QUICK_ERRORS = {
+    3: (0.04, 0.04),
+    4: (0.05, 0.04),
+    5: (0.06, 0.045),
+    6: (0.11, 0.06),
+    7: (0.1, 0.06),
+}
+_NINETY_FIVE = 1.96
+# By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
+# early streets take longest to play out, and their roll-outs tell least.
+_WORTH_ROLLING = {3: 0.06, 4: 0.03, 5: 0.015, 6: 0.01, 7: 0.0}
+_DEALS, _DEALS_FOR_TYPED = 384, 3_072
+# More deals than this at once no longer fit in a processor's cache.
+_DEALS_AT_ONCE = 3_072
+_DECIMALS = 3
+
+
+class Choice(NamedTuple):
+    action: Action
+    # In big bets: what the player goes on to win less what they put in, and its 95% margin.
+    value: float
+    margin: float
+    frequency: float
+
+
+class Valuation(NamedTuple):
+    # In the order of the observation's legal actions.
+    choices: tuple[Choice, ...]
+    method: Method
+
+    @property
+    def best(self) -> Choice:
+        """Between equal values the bolder action, since an opponent may yet err against it."""
+        return max(reversed(self.choices), key=lambda choice: choice.value)
+
+
+class Estimate(NamedTuple):
+    """For a call and then each raise: the call's value, and what each raise adds to it."""
+
+    means: Weights
+    errors: Weights
+
+
+class Analysis:
+    """One decision. ``typed`` has ranges, by player, that replace what their play suggests.
+
+    Raises ``NoAdviceError`` if those cannot be dealt.
+    """
+
+    def __init__(self, position: Position, typed: Mapping[int, Weigher] | None = None) -> None:
+        self._position, self._typed, self._now = position, typed or {}, position.now
+        self.seen, self.network = position.seen, shipped(self._now.game)
+        wager = int(self._now.wager[self.seen.player, 0])
+        self._totals = {m: wager + a.added for m, a in position.actions.items() if m != FOLD}
+        legal = np.array([[move in position.actions] for move in MOVES])
+        self._scene = position.scene.take(np.array([len(position.moves)]))._replace(legal=legal)
+        self._verdicts = verdicts_on(self.network, self._now, self._scene)
+        # A typed range is tried at once, so that it cannot fail among other decisions.
+        self._typed_deals = self.deals(_DEALS_FOR_TYPED) if typed else None
+
+    @cached_property
+    def beliefs(self) -> dict[int, Belief]:
+        return beliefs_of(self.network, self._position, self._typed)
+
+    def chances(self, style: int) -> dict[Action, float]:
+        """How often a player of this style takes each action, going by the quick look."""
+        scene = self._scene
+        chances = chances_of(np.array([style]), self._verdicts, scene.legal, scene.scale)
+        return {action: float(chances[move, 0]) for move, action in self._position.actions.items()}
+
+    @cached_property
+    def method(self) -> Method:
+        street = self.seen.street
+        if street == SEVENTH and len(self.seen.rivals) == 1:
+            return "exact"
+        if self._typed or self._at_risk(self.quick_look()) >= _WORTH_ROLLING[street]:
+            return "roll-outs"
+        return "quick"
+
+    def deals_wanted(self) -> Deals | None:
+        return (self._typed_deals or self.deals(_DEALS)) if self.method == "roll-outs" else None
+
+    def valuation(self, rolled: Estimate | None = None) -> Valuation:
+        """``rolled`` is from the deals that were wanted. Without it, they are played now."""
+        if self.method != "roll-outs":
+            return self.told(self.counted() if self.method == "exact" else self.quick_look())
+        if rolled is None:
+            return valuations([self])[0]
+        # The quick look knows nothing of a typed range.
+        return self.told(rolled if self._typed else _blended(self.quick_look(), rolled))
+
+    def quick_look(self) -> Estimate:
+        scale, moves = float(self._scene.scale[0]), list(self._totals)
+        call, gain = _QUICK_ERRORS[self.seen.street]
+        errors = np.array([call, *[gain] * len(moves[1:])])
+        return Estimate(_as_gains(scale * self._verdicts.values[moves, 0]), scale * errors)
+
+    def deals(self, count: int, seed: int = 0) -> Deals:
+        seen = self.seen
+        facts = seen.setup.stacks, seen.setup.antes, seen.cards, seen.boards, seen.moves
+        random = np.random.default_rng(xxh64_intdigest(repr(facts).encode(), seed))
+        return deal(self._now, self.beliefs, self._totals, count, random)
+
+    def counted(self) -> Estimate:
+        """The count is exact, so what may be off is the opponent: the spread over their styles."""
+        ((rival, belief),) = self.beliefs.items()
+        street = LastStreet(self.network, self._now, rival, belief)
+        by_style = _as_gains(np.array([street.values(*each) for each in self._totals.items()]))
+        chances, means = belief.weights.sum(axis=1), by_style.sum(axis=1)
+        spread = np.square(by_style / chances - means[:, None]) @ chances
+        return Estimate(means, np.sqrt(spread) / _NINETY_FIVE)
+
+    def _at_risk(self, estimate: Estimate) -> float:
+        """What is lost on average by trusting this estimate's best action."""
+        errors = estimate.errors[:, None] * _normal_draws()[: len(estimate.errors)]
+        values = self._values(estimate.means[:, None] + errors)
+        return float((values.max(axis=0) - values[values.mean(axis=1).argmax()]).mean())
+
+    def _values(self, gains: Weights) -> Weights:
+        """For each legal action."""
+        folds = [np.zeros_like(gains[0])] * (FOLD in self._position.actions)
+        return np.array([*folds, gains[0], *(gains[0] + gains[1:])])
+
+    def told(self, estimate: Estimate) -> Valuation:
+        actions, (call, *gains) = self._position.actions, estimate.errors
+        values = self._values(estimate.means)
+        errors = [*[0.0] * (FOLD in actions), call, *np.hypot(call, gains)]
+        margins = _NINETY_FIVE * np.array(errors)
+        frequencies = self._verdicts.frequencies[list(actions), 0].astype(np.float64) + 1e-9
+        # The engine gives up an action that the deeper look has shown to be worse.
+        frequencies *= values + margins >= (values - margins).max()
+        figures = np.round([values, margins, frequencies / frequencies.sum()], _DECIMALS) + 0.0
+        figures[-1, figures[-1].argmax()] += 1 - figures[-1].sum()
+        return Valuation(
+            tuple(map(Choice, actions.values(), *figures.round(_DECIMALS).tolist())), self.method
+        )
+
+
+def valuations(analyses: Sequence[Analysis]) -> list[Valuation]:
+    """The same as one by one, but sooner, since their roll-outs are played side by side."""
+    rolled: dict[Analysis, Estimate] = {}
+    for game in ENGINE_GAMES:
+        waiting: dict[Analysis, Deals] = {}
+        own = [each for each in analyses if each.seen.setup.game == game]
+        for analysis in own:
+            if deals := analysis.deals_wanted():
+                waiting[analysis] = deals
+            is_full = sum(len(each.arena) for each in waiting.values()) >= _DEALS_AT_ONCE
+            if waiting and (is_full or analysis is own[-1]):
+                rolled |= zip(waiting, rolled_out(game, list(waiting.values())), strict=True)
+                waiting = {}
+    return [analysis.valuation(rolled.get(analysis)) for analysis in analyses]
+
+
+def rolled_out(game: str, decisions: Sequence[Deals]) -> list[Estimate]:
+    gains = map(_as_gains, roll_out(shipped(game), decisions))
+    return [Estimate(each.mean(axis=1), spread_of(each)) for each in gains]
+
+
+def _as_gains(values: ArrayLike) -> Weights:
+    """Calls and raises meet the same luck, so their difference is known better than either."""
+    call, *raises = np.asarray(values, np.float64)
+    return np.array([call, *(each - call for each in raises)])
+
+
+def _blended(quick: Estimate, rolled: Estimate) -> Estimate:
+    """Each counts by its precision. A quick look that is far from the roll-outs was a poor one."""
+    variance = np.square(rolled.errors)
+    doubt = np.maximum(np.square(quick.errors), np.square(quick.means - rolled.means) - variance)
+    trust = doubt / (doubt + variance)
+    return Estimate(quick.means + trust * (rolled.means - quick.means), np.sqrt(trust * variance))
+
+
+@cache
+def _normal_draws() -> Weights:
+    half = np.random.default_rng(0).standard_normal((len(MOVES), 200))
+    return np.hstack([half, -half])

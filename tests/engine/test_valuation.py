@@ -1,0 +1,128 @@
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+
+from benchmarks.engine.last_street import counted_values, some_holdings
+from benchmarks.engine.positions import decisions
+from histools.core.cards import parse_typed_cards
+from histools.engine.arena import ENGINE_GAMES
+from histools.engine.beliefs import as_people_play
+from histools.engine.hand_kinds import holdings_of
+from histools.engine.position import NoAdviceError, position_of, positions_of
+from histools.engine.styles import FIELD
+from histools.engine.valuation import Analysis, rolled_out, valuations
+from histools.odds.evaluator import card_set
+from histools.odds.ranges.patterns import parse_pattern
+from histools.rules.pots import Rake
+from histools.rules.table import Table
+from tests.engine.positions import (
+    BEATEN_BY_THE_BOARD,
+    LOW_DRAW,
+    STRAIGHT_FLUSH,
+    WHEEL,
+    phh,
+    seen_in,
+)
+
+
+def values(seen, typed=None):
+    return {c.action.kind: c.value for c in Analysis(position_of(seen), typed).valuation().choices}
+
+
+@pytest.mark.parametrize("text", [STRAIGHT_FLUSH, WHEEL])
+def test_a_lock_raises_the_last_bet(text):
+    assert Analysis(position_of(seen_in(text))).valuation().best.action.kind == "raise"
+
+
+def test_calling_with_a_lock_wins_just_the_pot_less_the_rake():
+    seen = seen_in(STRAIGHT_FLUSH)
+    assert values(seen)["call"] == pytest.approx(286 / 40)
+    raked = seen._replace(setup=seen.setup._replace(rake=Rake(500, 1_000)))
+    assert values(raked)["call"] == pytest.approx(276 / 40)
+
+
+def test_a_call_that_cannot_win_loses_just_the_call():
+    valuation = Analysis(position_of(seen_in(BEATEN_BY_THE_BOARD))).valuation()
+    fold, call, _ = valuation.choices
+    assert (valuation.best, fold.value, fold.margin) == (fold, 0, 0)
+    assert (call.value, call.margin, call.frequency) == (-1, 0, 0)
+
+
+@pytest.mark.parametrize("game", ENGINE_GAMES)
+def test_seventh_street_agrees_with_an_independent_count_and_with_roll_outs(game):
+    last = (s for s in decisions(game, 3, 2) if s.street == 7)
+    for seen in islice(last, 2):
+        listed = some_holdings(seen, 6, Random(1))
+        analysis = Analysis(position_of(seen), dict.fromkeys(seen.rivals, listed))
+        found = {choice.action: choice.value for choice in analysis.valuation().choices}
+        assert found == pytest.approx(counted_values(seen, listed), abs=0.01)
+        if seen.to_call:
+            rolled = rolled_out(game, [analysis.deals(500)])[0]
+            assert abs(rolled.means[0] - found[seen.legal[1]]) <= 4 * rolled.errors[0] + 0.001
+
+
+def test_a_holding_is_as_likely_as_it_makes_the_moves_that_were_seen():
+    seen = seen_in(LOW_DRAW)
+    belief = Analysis(position_of(seen)).beliefs[1]
+
+    def likelihood(down):
+        chance = FIELD.copy()
+        for index, move in enumerate(seen.moves):
+            if move.player == 1:
+                cards = move.street - 2
+                boards = tuple(board[:cards] for board in seen.boards)
+                then = seen._replace(
+                    street=move.street,
+                    moves=seen.moves[:index],
+                    boards=boards,
+                    player=1,
+                    cards=(*down, *boards[1]),
+                )
+                analysis = Analysis(position_of(Table.from_observation(then).observe()))
+                own = [analysis.chances(style)[move.action] for style in range(len(FIELD))]
+                chance *= as_people_play(np.array(own))
+        return chance.sum()
+
+    pairs = [parse_typed_cards(text) for text in ("Ks Kh", "2c 7h", "9d 3c")]
+    weights = np.array([belief.weights[:, belief.down == card_set(pair)].sum() for pair in pairs])
+    expected = np.array(list(map(likelihood, pairs)))
+    assert weights / weights.sum() == pytest.approx(expected / expected.sum(), rel=1e-3)
+
+
+def test_a_typed_range_takes_the_place_of_the_play():
+    seen = seen_in(LOW_DRAW)
+    full, weak = ({1: parse_pattern(text)} for text in ("(99)", "(QT)"))
+    held = holdings_of("stud8", 5, seen.boards[1], Analysis(position_of(seen), full).beliefs[1])
+    assert held["a straight or better"] == 1 and held["one pair"] == 0
+    assert values(seen, full)["call"] < values(seen, weak)["call"] - 0.5
+    with pytest.raises(NoAdviceError, match="rule out a range"):
+        values(seen, {1: parse_pattern("(AhAs)")})
+
+
+@pytest.mark.parametrize("game", ENGINE_GAMES)
+def test_a_decision_gets_the_same_figures_alone_as_among_others(game):
+    observations = list(islice(decisions(game, 4), 0, 80, 4))
+    together = valuations([Analysis(position) for position in positions_of(observations)])
+    assert sum(valuation.method == "roll-outs" for valuation in together) > 1
+    for seen, valuation in zip(observations, together, strict=True):
+        assert valuation == Analysis(position_of(seen)).valuation()
+        assert tuple(choice.action for choice in valuation.choices) == seen.legal
+        assert sum(choice.frequency for choice in valuation.choices) == pytest.approx(1)
+        assert all(c.margin >= 0 and np.isfinite(c.value) for c in valuation.choices)
+
+
+def test_eight_players_who_run_out_the_deck_are_valued_on_every_street():
+    random = Random(6)
+    setup = seen_in(phh("F7S", 8, *(f"d dh p{n} ????{n + 1}c" for n in range(1, 9)))).setup
+    table, deck, streets = Table(setup), random.sample(range(52), 52), set()
+    table.deal_from(deck)
+    while not table.is_over:
+        if table.street not in streets and table.moves:
+            streets.add(table.street)
+            deals = Analysis(position_of(table.observe())).deals(16)
+            assert np.isfinite(rolled_out("stud", [deals])[0].means).all()
+        table.apply(next(action for action in table.legal if action.kind != "fold"))
+        table.deal_from(deck)
+    assert table.community is not None and len(streets) == 5

@@ -1,0 +1,27 @@
+"""How fast a run learns, from its first round to its last."""
+
+from typing import NamedTuple
+
+_RATE = 1.2e-3
+# The share of a run in which the rate falls, and the weights settle.
+_COOLING = 0.55
+
+
+class Pace(NamedTuple):
+    rate: float
+    # How much value, as a share of the scale, the policy gives up to stay unpredictable.
+    temperature: float
+    # The same for staying near the anchor, and how far the anchor follows in a round.
+    pull: float
+    drift: float
+
+
+def pace_at(progress: float) -> Pace:
+    """``progress`` runs from 0 to 1."""
+    heat = min((1 - progress) / _COOLING, 1)
+    return Pace(
+        rate=_RATE * (0.03 + 0.97 * heat),
+        temperature=0.005 * 4 ** ((1 - progress) ** 2),
+        pull=0.1,
+        drift=0.06 + 0.19 * heat,
+    )
