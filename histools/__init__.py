@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from histools.api import Result, chart, load, open_store, parse, validate
+    from histools.api import Result, advise, chart, load, open_store, parse, validate
     from histools.audit import Audit
     from histools.core.errors import HistoolsError
     from histools.core.findings import Finding
@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from histools.dataset import Dataset
     from histools.odds.equity import Equity, equity
     from histools.stats.leaks import Leak
+    from histools.study.advice import Advice
     from histools.study.review import Review
 
 __all__ = [
+    "Advice",
     "Audit",
     "Dataset",
     "Equity",
@@ -28,6 +30,7 @@ __all__ = [
     "Leak",
     "Result",
     "Review",
+    "advise",
     "chart",
     "equity",
     "load",
@@ -37,6 +40,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Advice": "study.advice",
     "Audit": "audit",
     "Dataset": "dataset",
     "Equity": "odds.equity",

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -11,7 +11,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from histools.core.errors import check_count
+from histools.core.errors import HistoolsError, check_count
 from histools.core.findings import Finding, Verdict
 from histools.core.model import Hand
 from histools.core.money import Money, decimal
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from histools.dataset import Dataset
+    from histools.study.advice import Advice
 
 PathName = str | os.PathLike[str]
 Paths = PathName | Iterable[PathName]
@@ -127,6 +128,30 @@ def validate(
     house = _house(rules)
     replays = replay_pieces(_pieces(paths, text, encoding), house)
     return (result_of(each) for each in _telling_of_guesses(replays, attrgetter("hand")))
+
+
+def advise(
+    paths: Paths = (),
+    *,
+    text: str | None = None,
+    ranges: Mapping[str, str] | None = None,
+    rake: str | None = None,
+    rules: PathName | None = None,
+    encoding: str | None = None,
+) -> list["Advice"]:
+    """What each action is worth, in typed or PHH hands that stop at a player's turn."""
+    from histools.odds.ranges.patterns import parse_ranges
+    from histools.study.advice import advice_on, check_opponents, parse_rake
+
+    patterns, terms = parse_ranges(ranges), parse_rake(rake)
+    replays = replay_pieces(_pieces(paths, text, encoding), _house(rules))
+    advice = []
+    for answer in advice_on(replays, patterns, terms):
+        if isinstance(answer, HistoolsError):
+            raise answer
+        advice.append(answer)
+    check_opponents(patterns, advice)
+    return advice
 
 
 def load(

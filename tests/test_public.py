@@ -9,11 +9,13 @@ from histools import audit
 from histools.cli import main
 from histools.query.fields import FIELDS
 from histools.stats.analyses import ANALYSES
+from histools.study import advice
 from histools.tables.schema import SCHEMAS
 from tests.conftest import ROOT, SITES
 
 RECORDS = [
     *(histools.Result, histools.Finding, histools.Leak, histools.Equity, histools.Review),
+    *(histools.Advice, advice.Option),
     *(audit.Audit, audit.AuditFinding, audit.Luck, audit.LuckMeasure),
     *(audit.Untested, audit.Sensitivity),
 ]

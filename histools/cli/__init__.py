@@ -31,6 +31,7 @@ BY_PURPOSE = {
     "Study play": {
         "review": "Your calls and folds that are worth a second look, and your most expensive "
         "habit.",
+        "advise": "What each action is worth, in hands that stop at a player's turn.",
         "spot": "What you do in a situation, how often the others do, and what each choice goes "
         "on to earn.",
         "leaks": "Where a player differs from the others in the same game and table size.",

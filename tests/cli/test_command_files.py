@@ -9,6 +9,7 @@ import pytest
 from histools.cli import BY_PURPOSE, commands, main
 
 _SAMPLE = str(Path(__file__).parents[2] / "sample_histories" / "club")
+_PUZZLES = str(Path(__file__).parents[2] / "docs" / "puzzles.txt")
 _LOADED = """
 import sys
 from histools.cli import main
@@ -27,7 +28,8 @@ def test_the_list_of_commands_agrees_with_their_files():
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--help"], ["equity", "AsAdKc", "7h8h9h"], ["validate", _SAMPLE]]
+    "arguments",
+    [["--help"], ["equity", "AsAdKc", "7h8h9h"], ["validate", _SAMPLE], ["advise", _PUZZLES]],
 )
 def test_a_command_without_tables_loads_no_library_for_them(arguments):
     command = [sys.executable, "-c", _LOADED, *arguments]
