@@ -97,13 +97,14 @@ def test_a_favoured_seat(tmp_path):
 class BadCatches(faults.Fault):
     """Hero's fourth card is always a king, queen or jack, or whatever is left of those."""
 
-    def overrule(self, dealer, player, street, choice):
-        if not street and player == dealer.names.index("Hero"):
+    def overrule(self, dealer, seen, choice):
+        player = seen.player
+        if seen.street == 3 and player == dealer.names.index("Hero"):
             dealer.deck.sort(key=lambda card: ace_low_rank(card) < 10)
             brick = dealer.deck.pop(0)
             dealer.random.shuffle(dealer.deck)
             dealer.deck.insert(len(dealer.deck) - player, brick)
-        return choice if street else "call"
+        return choice if seen.street > 3 else "call"
 
 
 def test_a_player_who_catches_badly_is_told_so(tmp_path):

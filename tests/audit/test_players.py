@@ -41,9 +41,9 @@ def test_unequal_styles_alone_raise_nothing(tmp_path):
 class QuietNights(faults.Fault):
     """Whenever Solid and Maniac share a table, neither bets against anybody."""
 
-    def overrule(self, dealer, player, street, choice):
+    def overrule(self, dealer, seen, choice):
         pair = {"Solid", "Maniac"}
-        is_quiet = pair <= set(dealer.names) and dealer.names[player] in pair
+        is_quiet = pair <= set(dealer.names) and dealer.names[seen.player] in pair
         return "call" if is_quiet and choice == "bet" and dealer.random.random() < 0.9 else choice
 
 

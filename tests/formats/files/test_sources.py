@@ -170,7 +170,7 @@ def test_on_windows_the_client_may_write_rename_and_delete(opens, save, monkeypa
     path, shared = str(save(STEAL)), []
 
     def create_file(name, _access, sharing, *_):
-        shared.append(handles.value)
+        shared.append(sharing.value)
         return os.open(name, os.O_RDONLY) if opens else ctypes.c_void_p(-1).value
 
     kernel = SimpleNamespace(CreateFileW=create_file)
