@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from histools.engine.arena import FOLD, THIRD, Arena, Flags, Floats, Ints
 from histools.engine.features import holding_features, scene_of
 from histools.engine.network import Verdicts, read_outputs
-from histools.engine.styles import chances_of, draw_moves
+from histools.engine.styles import chances_of, draw
 from training.hindsight import Hindsight
 from training.model import Model, run, values_of
 
@@ -89,7 +89,7 @@ def play(
             theirs = _verdicts(opponent.actor, features, scene.legal)
             chances = chances_of(own_styles.take(at), theirs, scene.legal, scene.scale)
             behaviour, is_kept = np.where(is_theirs, chances, behaviour), is_kept & ~is_theirs
-        moves = draw_moves(behaviour, random.random(len(arena), np.float32))
+        moves = draw(behaviour, random.random(len(arena), np.float32))
         totals = scene.totals[moves, hands]
         turns.append(
             _Turn(

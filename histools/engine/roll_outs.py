@@ -11,11 +11,12 @@ from histools.engine.beliefs import Belief
 from histools.engine.network import Network
 from histools.engine.position import NoAdviceError
 from histools.engine.strategies import draws_for, play_out, styled
+from histools.engine.styles import draw
 from histools.odds.evaluator import BITS, CardSets, hand_values, holds, pot_shares
 
 # Deals cost little beside playing them, so many are dealt, and an even spread of them is played.
 _DEALT_FOR_EACH = 8
-_MOST_REDRAWS = 30
+_MOST_REDRAWS = 12
 
 
 class Deals(NamedTuple):
@@ -93,25 +94,31 @@ def _draw_holdings(
 ) -> tuple[CardSets, Ints]:
     """By seat and deal, the down cards and the style.
 
-    Where two holdings clash both are drawn again. Many players leave few deals without a clash,
-    so in the end only the later player's is, which favours the earlier ones a little.
+    Where two holdings clash, all are drawn again. Many players leave few deals without a clash, so
+    in the end each draws from what those before have left, which favours the first a little.
     """
     down, styles = np.zeros((2, len(now.live), count), np.int64)
-    edges = {seat: belief.weights.cumsum() for seat, belief in beliefs.items()}
-    redraw = dict.fromkeys(beliefs, np.arange(count))
-    for attempt in range(10 * _MOST_REDRAWS):
-        for seat, deals in redraw.items():
-            drawn = edges[seat][:-1].searchsorted(random.random(len(deals)), "right")
-            styles[seat, deals], holding = np.divmod(drawn, len(beliefs[seat].down))
-            down[seat, deals] = beliefs[seat].down[holding]
-        clashes = down[1:] & np.bitwise_or.accumulate(down, axis=0)[:-1] != 0
-        if not clashes.any():
+    edges = {seat: belief.weights.cumsum()[:-1] for seat, belief in beliefs.items()}
+    deals = np.arange(count)
+    for _ in range(_MOST_REDRAWS):
+        for seat, belief in beliefs.items():
+            drawn = edges[seat].searchsorted(random.random(len(deals)), "right")
+            styles[seat, deals], holding = np.divmod(drawn, len(belief.down))
+            down[seat, deals] = belief.down[holding]
+        deals = np.flatnonzero(down.sum(axis=0) != np.bitwise_or.reduce(down, axis=0))
+        if not len(deals):
             return down, styles
-        if attempt < _MOST_REDRAWS:
-            redraw = dict.fromkeys(beliefs, np.flatnonzero(clashes.any(axis=0)))
-        else:
-            redraw = {seat: np.flatnonzero(clashes[seat - 1]) for seat in beliefs if seat}
-    raise NoAdviceError("The opponents' ranges cannot all be dealt from one deck.")
+
+    taken = np.zeros(len(deals), np.int64)
+    for seat, belief in beliefs.items():
+        chances = (belief.down[:, None] & taken == 0) * belief.weights.sum(axis=0)[:, None]
+        if not chances.any(axis=0).all():
+            raise NoAdviceError("The opponents' ranges cannot all be dealt from one deck.")
+        holding = draw(chances, random.random(len(deals)))
+        styles[seat, deals] = draw(belief.weights[:, holding], random.random(len(deals)))
+        down[seat, deals] = belief.down[holding]
+        taken |= belief.down[holding]
+    return down, styles
 
 
 def _by_showdown(now: Arena, cards: CardSets, coming: Ints) -> Ints:
@@ -121,8 +128,6 @@ def _by_showdown(now: Arena, cards: CardSets, coming: Ints) -> Ints:
     for start in range(0, len(coming), len(live)):
         street = coming[start : start + len(live)]
         hands = hands | BITS.take(street if len(street) == len(live) else street[0])
-    if len(coming) < len(live) * (SEVENTH - 1 - now.street[0]) + (now.street[0] < SEVENTH):
-        return np.arange(cards.shape[1])
     values = [hand_values(now.game, each) for each in hands]
     place = int(np.searchsorted(live, now.actor[0]))
     best_other = np.max([each[0] for each in values[:place] + values[place + 1 :]], axis=0)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from histools.engine.arena import Arena, Floats, Ints
 from histools.engine.features import Scene, holding_features, scene_of
 from histools.engine.network import Network, Verdicts
-from histools.engine.styles import chances_of, draw_moves
+from histools.engine.styles import chances_of, draw
 from histools.odds.evaluator import CardSets
 
 # By move and hand, how often the actors make it.
@@ -65,5 +65,5 @@ def play_out(arena: Arena, strategy: Strategy, draws: Floats) -> NDArray[np.floa
             return nets
         scene = scene_of(arena)
         turn = (3 * arena.street + arena.bets) % _DRAWS
-        moves = draw_moves(strategy(arena, scene), draws[turn, arena.actor, arena.number])
+        moves = draw(strategy(arena, scene), draws[turn, arena.actor, arena.number])
         arena.step(moves, scene.totals[moves, np.arange(len(arena))])

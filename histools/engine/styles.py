@@ -4,9 +4,10 @@ A flawed player sees the engine's values with a bias and through a blur, and so 
 choice is closest, as people do.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from histools.engine.arena import Flags, Floats, Ints
 from histools.engine.network import Verdicts, softmax
@@ -46,8 +47,8 @@ def chances_of(styles: Ints, verdicts: Verdicts, legal: Flags, scale: Floats) ->
     return np.where(styles == SOUND, verdicts.frequencies, flawed)
 
 
-def draw_moves(chances: Floats, draws: Floats) -> Ints:
-    """The move on which each draw, from 0 to 1, falls."""
+def draw(chances: NDArray[np.floating[Any]], draws: NDArray[np.floating[Any]]) -> Ints:
+    """For each column of chances, the row on which its draw, from 0 to 1, falls."""
     edges = chances.cumsum(axis=0)
-    moves: Ints = (edges[:-1] <= draws * edges[-1]).sum(axis=0)
-    return moves
+    rows: Ints = (edges[:-1] <= draws * edges[-1]).sum(axis=0)
+    return rows

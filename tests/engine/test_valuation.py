@@ -113,16 +113,19 @@ def test_a_decision_gets_the_same_figures_alone_as_among_others(game):
         assert all(c.margin >= 0 and np.isfinite(c.value) for c in valuation.choices)
 
 
-def test_eight_players_who_run_out_the_deck_are_valued_on_every_street():
+@pytest.mark.parametrize("seats", [7, 8])
+def test_a_full_table_that_runs_the_deck_down_is_valued_on_every_street(seats):
     random = Random(6)
-    setup = seen_in(phh("F7S", 8, *(f"d dh p{n} ????{n + 1}c" for n in range(1, 9)))).setup
+    setup = seen_in(phh("F7S", seats, *(f"d dh p{n + 1} ????{n + 2}c" for n in range(seats)))).setup
     table, deck, streets = Table(setup), random.sample(range(52), 52), set()
     table.deal_from(deck)
     while not table.is_over:
         if table.street not in streets and table.moves:
             streets.add(table.street)
             deals = Analysis(position_of(table.observe())).deals(16)
+            held = deals.arena.cards & ~deals.arena.board
+            assert np.array_equal(held.sum(axis=0), np.bitwise_or.reduce(held, axis=0))
             assert np.isfinite(rolled_out("stud", [deals])[0].means).all()
         table.apply(next(action for action in table.legal if action.kind != "fold"))
         table.deal_from(deck)
-    assert table.community is not None and len(streets) == 5
+    assert (table.community is not None, len(streets)) == (seats == 8, 5)
