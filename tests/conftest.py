@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import histools
 from histools.cli import main
+from histools.ingest import clients
 
 ROOT = Path(__file__).parent.parent
 SITES = ROOT / "tests" / "fixtures" / "sites"
@@ -51,6 +52,22 @@ def store(tmp_path, monkeypatch):
     """No test may touch the user's own store."""
     monkeypatch.setenv("HISTOOLS_STORE", str(tmp_path / "store"))
     return tmp_path / "store"
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_processes():
+    """No test may see a poker client that is running on its machine."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(clients, "process_names", list)
+        yield
+
+
+@pytest.fixture
+def processes(monkeypatch):
+    """The names of the running programs, for a test to change."""
+    names = []
+    monkeypatch.setattr(clients, "process_names", names.copy)
+    return names
 
 
 def run(*arguments, exit_code=0, stdin=None):

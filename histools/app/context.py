@@ -10,6 +10,7 @@ from flask import copy_current_request_context, request
 
 from histools.app.choice import Choice
 from histools.app.room import PATIENCE_SECONDS, Room
+from histools.ingest.play import Play
 from histools.present.pages import environment
 from histools.query.fields import FIELDS
 from histools.query.predicate import fields_in, has_clause
@@ -19,12 +20,18 @@ from histools.study.people import one_person
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-ROOM, OWN_ROOM = "histools.room", "histools.own_room"
+ROOM, OWN_ROOM, PLAY = "histools.room", "histools.own_room", "histools.play"
 PAGE_ROWS = 50
 
 
 def room() -> Room:
     found: Room = request.environ[ROOM]
+    return found
+
+
+def at_play() -> Play | None:
+    """Why nothing may be advised, if so. It is the same throughout a request."""
+    found: Play | None = request.environ[PLAY]
     return found
 
 
@@ -68,7 +75,9 @@ def patient(page: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
     @wraps(page)
     def answer(*arguments: Arguments.args, **named: Arguments.kwargs) -> Answer:
         work = copy_current_request_context(lambda: page(*arguments, **named))
-        return room().jobs.answer("Working", request.url, room().state(), work, PATIENCE_SECONDS)
+        # A page that was begun before play is another page, and is never served during it.
+        question, state = (request.url, bool(at_play())), (room().state(), at_play())
+        return room().jobs.answer("Working", question, state, work, PATIENCE_SECONDS)
 
     return answer
 

@@ -10,6 +10,7 @@ from threading import Event, Lock
 
 from histools.app import jobs
 from histools.app.jobs import Jobs, Meter, NotYetError
+from histools.app.lookout import Lookout
 from histools.core.errors import HistoolsError
 from histools.ingest.follower import Follower
 from histools.ingest.loader import temporary_store
@@ -42,6 +43,7 @@ class Room:
         self.notes = self.database.notes = Notes(store.folder)
         self.jobs, self.importing = Jobs(), Meter("Reading hands")
         self.follower = Follower(self.store, house, encoding, self.importing.display)
+        self.lookout = Lookout(self.follower.arrivals)
         self.is_samples = False
         # How often the app has written to the notes, which their file's time is too coarse to tell.
         self.writes = 0

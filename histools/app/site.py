@@ -9,7 +9,7 @@ from flask import Flask, Response, redirect, request, send_from_directory, url_f
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from histools.app.context import OWN_ROOM, ROOM, choice, here, render, room
+from histools.app.context import OWN_ROOM, PLAY, ROOM, at_play, choice, here, render, room
 from histools.app.jobs import NotYetError
 from histools.app.pages import (
     backups,
@@ -45,6 +45,8 @@ _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _NEED_NO_HANDS = (None, "sources", "equity", "running", "you", "backups")
+# What has nothing to give but advice, by blueprint or endpoint, with the name of its view.
+_ADVICE = {"review": "Review", "equity": "Equity", "hand.odds": "Review"}
 _SAMPLES = "samples"
 # Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
 _LIMITS = {"MAX_FORM_MEMORY_SIZE": 4_000_000, "MAX_FORM_PARTS": 100_000}
@@ -62,6 +64,7 @@ def make_site(own: Room) -> WSGIApplication:
     def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ["histools.root"] = environ["SCRIPT_NAME"]
         environ[ROOM] = environ[OWN_ROOM] = own
+        environ[PLAY] = own.lookout.play()
         if f"{environ['PATH_INFO']}/".startswith(f"/{_SAMPLES}/"):
             shift_path_info(environ)
             environ[ROOM] = own.samples()
@@ -78,6 +81,7 @@ def _make_app() -> Flask:
     for module in _PAGES:
         app.register_blueprint(module.pages)
     app.add_url_rule("/static/<name>", "static", _static)
+    app.before_request(_during_play)
     app.before_request(_without_hands)
     app.after_request(_finish)
     app.register_error_handler(NotYetError, _waiting)
@@ -92,6 +96,7 @@ def _make_app() -> Flask:
         choice=choice,
         condition=condition,
         here=here,
+        at_play=at_play,
         menus=filters.menus,
         shortcut=launcher.shortcut,
     )
@@ -102,6 +107,11 @@ def _make_app() -> Flask:
 def _static(name: str) -> Response:
     folder = STATIC if name.startswith(("histools", "replayer")) else _OWN_FILES
     return send_from_directory(folder, name, mimetype=_TYPES.get(Path(name).suffix))
+
+
+def _during_play() -> ResponseReturnValue | None:
+    view = _ADVICE.get(request.endpoint or "") or _ADVICE.get(request.blueprint or "")
+    return render("resting.html", view=view) if view and at_play() else None
 
 
 def _without_hands() -> ResponseReturnValue | None:

@@ -1,9 +1,10 @@
-"""Where the poker clients usually keep their histories."""
+"""The poker clients: where they usually keep their histories, and which are running."""
 
 import os
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 from platformdirs import user_documents_path
 
 # By site: the variable that names a Windows folder, ~ for the home folder or Documents,
@@ -31,6 +32,25 @@ _USUAL_PLACES = {
     "fulltilt": [("Documents", "HandHistory")],
 }
 
+_STARS_LICENCES = "BE BG CH CZ DE DK EE ES EU FR GR IT MI NJ ON PA PT RO SE UK"
+# By client: the whole names of its processes, without case, spaces or ".exe". Updaters and helpers
+# outlive a client, and other programs share a name such as "lobby", so neither kind belongs here.
+_PROCESSES = {
+    "PokerStars": ["pokerstars", *(f"pokerstars{end}" for end in _STARS_LICENCES.lower().split())],
+    "Winamax": ["winamax", "winamaxpoker"],
+    "ACR Poker": ["acrpoker", "americascardroom"],
+    "Black Chip Poker": ["blackchippoker"],
+    "PartyPoker": ["partygaming", "partypoker"],
+    "Bovada": ["bovadapoker"],
+    "Ignition": ["ignitioncasino", "ignitionpoker"],
+    "Bodog": ["bodogpoker"],
+    "An iPoker client": ["pokerclient"],
+    "Full Tilt": ["fulltiltpoker"],
+    "KingsClub": ["kingsclubpkr"],
+    "GGPoker": ["ggnet", "ggpoker"],
+    "888poker": ["888poker"],
+}
+
 
 class ClientFolder(NamedTuple):
     site: str
@@ -47,6 +67,15 @@ def usual_folders() -> list[ClientFolder]:
         for path in sorted(top.glob(pattern))
         if path.is_dir()
     ]
+
+
+def running_clients() -> list[str]:
+    running = {name.lower().replace(" ", "").removesuffix(".exe") for name in process_names()}
+    return [client for client, names in _PROCESSES.items() if running.intersection(names)]
+
+
+def process_names() -> list[str]:
+    return [process.info["name"] or "" for process in psutil.process_iter(["name"])]
 
 
 def _tops(variable: str) -> list[Path]:

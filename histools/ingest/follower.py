@@ -19,6 +19,7 @@ from histools.formats.files.sources import Source
 from histools.ingest import drops
 from histools.ingest.importer import Importer, Tally
 from histools.ingest.loader import run_import
+from histools.ingest.play import Arrivals
 from histools.rules.houses import House
 from histools.store import origins
 from histools.store.store import Store
@@ -70,6 +71,7 @@ class Follower:
         self._display = display
         self.paths: tuple[str, ...] = ()
         self.news: News | None = None
+        self.arrivals = Arrivals()
         # Why following has stopped for now, if it has.
         self.trouble: Exception | None = None
         self._orders: SimpleQueue[_Order | None] = SimpleQueue()
@@ -144,7 +146,7 @@ class Follower:
         began, pause = time.monotonic(), _LEAST_PAUSE
         try:
             if watcher:
-                watcher.poll()
+                watcher.poll(self.arrivals.look_at)
                 pause = max(pause, _PAUSE_PER_POLL * (time.monotonic() - began))
             else:
                 watcher = self._watch()
@@ -164,6 +166,7 @@ class Follower:
         for path in paths:
             with suppress(HistoolsError):  # It may come back.
                 sources += importer.register.find(path)
+        self.arrivals.look_at(sources)
         run_import(importer, importer.changed(sources), display=self._display)
         return Watcher(importer, paths, sources)
 
@@ -182,6 +185,7 @@ class Follower:
             if not found:
                 problems.append(HistoolsError(f"{path} has no files in it yet."))
             sources += found
+        self.arrivals.look_at(sources)
         return self._import(importer, sources, problems, importer.changed)
 
     def _import_drop(self, files: Callable[[], Mapping[str, Path]], scrap: Path) -> Intake:

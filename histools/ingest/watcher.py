@@ -112,8 +112,10 @@ class Watcher:
         # The files that have changed and are not yet settled, with the polls since.
         self._stirring: dict[str, int] = {}
 
-    def poll(self) -> None:
+    def poll(self, on_listing: Callable[[list[Source]], None] = lambda _: None) -> None:
+        """``on_listing`` is told of the files before any hand is taken from them."""
         sources = self._sources()
+        on_listing(sources)
         # One that has gone is new if it comes back.
         for path in self._seen.keys() - {source.path for source in sources}:
             del self._seen[path]

@@ -16,7 +16,7 @@ from histools.report.embedded_hands import Holding, holding_in
 from histools.report.hidden_names import HiddenNames
 from histools.report.pages import render
 from histools.study.background import Background, RakeGroup
-from histools.study.hand_odds import hand_odds
+from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, hand_odds
 
 
 class Noted(NamedTuple):
@@ -43,7 +43,12 @@ class _Aliased(Background):
 
 
 def shared_page(
-    hands: Sequence[Noted], view: View, *, hide_names: bool, display: ProgressDisplay = no_display
+    hands: Sequence[Noted],
+    view: View,
+    *,
+    hide_names: bool,
+    during_play: bool = False,
+    display: ProgressDisplay = no_display,
 ) -> str:
     """One file with the replayer and the odds. It has no note on a player, and no file's name."""
     background = _Aliased(view, {seat.name for each in hands for seat in each.replay.hand.seats})
@@ -58,13 +63,15 @@ def shared_page(
             else:
                 replay = replay_hand(real.hand, nameless(real.house)) if real.house.toml else real
             background.real_names = {replay.name(p): real.name(p) for p in real.dealt_in}
-            own = hand_data(replay, hand_odds(replay, background))
+            odds = LEFT_OUT_DURING_PLAY if during_play else hand_odds(replay, background)
+            own = hand_data(replay, odds)
             own |= {"source": "", "step": _first_to_see(own)}
             if hide_names:
                 own |= {"id": str(number), "text": ["It is left out, since it has the names."]}
             shown[str(number)], data[str(number)] = noted._replace(replay=replay), own
             progress(1)
-    return render("shared.html", hands=data, noted=shown, retold=forum_text)
+    instead = LEFT_OUT_DURING_PLAY.notes if during_play else []
+    return render("shared.html", hands=data, noted=shown, retold=forum_text, instead=instead)
 
 
 def shared_text(hands: Sequence[Noted], view: View) -> str:

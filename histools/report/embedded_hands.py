@@ -15,7 +15,7 @@ from histools.referee.result import Replay
 from histools.store.notes import Name
 from histools.store.readings import label
 from histools.study.background import Background
-from histools.study.hand_odds import HandOdds, hand_odds
+from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, HandOdds, hand_odds
 
 _MOST_BYTES = 2_500_000
 # Equities are most of what a hand costs to embed, so only so many decisions get them.
@@ -59,9 +59,16 @@ class Embedded:
 class EmbeddedHands:
     """Takes hands in order of importance, until there is no more room."""
 
-    def __init__(self, yours: Collection[Name] = (), background: Background | None = None) -> None:
+    def __init__(
+        self,
+        yours: Collection[Name] = (),
+        background: Background | None = None,
+        *,
+        during_play: bool = False,
+    ) -> None:
         self.by_key: dict[int, Embedded] = {}
         self._yours, self._background = set(yours), background
+        self._during_play = during_play
         self._size = self._equities = 0
 
     def add(self, key: int, replay: Replay, reason: str, seat: int | None = None) -> None:
@@ -80,6 +87,8 @@ class EmbeddedHands:
             self.by_key[key].reasons.append(reason)
 
     def _odds(self, replay: Replay, you: list[int]) -> HandOdds:
+        if self._during_play:
+            return LEFT_OUT_DURING_PLAY
         if you and self._equities < _MOST_EQUITIES:
             odds = hand_odds(replay, self._background, players=you, samples=_SAMPLES)
             self._equities += sum(bool(decision.odds) for decision in odds.decisions.values())

@@ -52,6 +52,7 @@ def write_report(
     *,
     charts: str | None = None,
     min_hands: int = 0,
+    during_play: bool = False,
 ) -> None:
     census, verdicts, chosen = take_census(view), legality(view), contents.choose(view, min_hands)
     for doubt in chosen.doubts:
@@ -59,7 +60,7 @@ def write_report(
     if chosen.more_pages:
         remark(f"A report holds {MOST_VIEWS} player views; use --game or --site for the rest.")
     examples = _examples(verdicts.findings)
-    embedded, cited = _embed(view, census, chosen, examples)
+    embedded, cited = _embed(view, census, chosen, examples, during_play)
     with replacing(folder) as stage:
         if charts:
             # Only files need Matplotlib, which is slow to load.
@@ -92,7 +93,7 @@ def _examples(findings: pd.DataFrame) -> pd.DataFrame:
 
 
 def _embed(
-    view: View, census: Census, chosen: Contents, examples: pd.DataFrame
+    view: View, census: Census, chosen: Contents, examples: pd.DataFrame, during_play: bool
 ) -> tuple[EmbeddedHands, list[Citation]]:
     leaks: list[Leak] = []
     for page in chosen.pages:
@@ -116,7 +117,7 @@ def _embed(
     in_order = [*yours[:3], *in_leaks[True], *yours[3:], *rest, *in_leaks[False]]
 
     players = {seat.name for replay in replays.values() for seat in replay.hand.seats}
-    embedded = EmbeddedHands(you, Background(view, players))
+    embedded = EmbeddedHands(you, Background(view, players), during_play=during_play)
     for wanted in in_order:
         # An import that runs meanwhile may have taken a hand away.
         if replay := replays.get(wanted.key):

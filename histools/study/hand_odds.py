@@ -40,6 +40,10 @@ class HandOdds(NamedTuple):
     notes: list[str]
 
 
+# For a file, which is read when the reason has passed.
+LEFT_OUT_DURING_PLAY = HandOdds({}, ["There are no odds, as this page was made during play."])
+
+
 def hand_odds(
     replay: Replay,
     known: View | Background | None = None,

@@ -13,6 +13,8 @@ _PUZZLES = str(Path(__file__).parents[2] / "docs" / "puzzles.txt")
 _LOADED = """
 import sys
 from histools.cli import main
+from histools.ingest import clients
+clients.process_names = list
 main(sys.argv[1:], standalone_mode=False)
 print(*sys.modules, file=sys.stderr)
 """

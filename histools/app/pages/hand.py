@@ -6,7 +6,7 @@ from collections.abc import Callable
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from histools.app.context import here, patient, render, room
+from histools.app.context import at_play, here, patient, render, room
 from histools.app.pages import checks, hands, notes, review
 from histools.core.errors import HistoolsError
 from histools.present.replayer import hand_data, step_at
@@ -86,6 +86,8 @@ def odds(label: str) -> ResponseReturnValue:
 @pages.get("/hand/<label>/<any(next, previous):way>")
 def neighbour(label: str, way: str) -> ResponseReturnValue:
     _, list_stops = _LISTS.get(request.args.get("list", ""), _LISTS["hands"])
+    if list_stops is review.stops and at_play():
+        return redirect(url_for("review.overview"))
     stops = list_stops()
 
     def is_here(stop: dict[str, object]) -> bool:

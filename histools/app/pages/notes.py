@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from histools.app import jobs
-from histools.app.context import PAGE_ROWS, Paging, patient, render, room
+from histools.app.context import PAGE_ROWS, Paging, at_play, patient, render, room
 from histools.core.errors import HistoolsError
 from histools.core.text import counted
 from histools.present.frames import caption
@@ -66,8 +66,13 @@ def _to_share() -> list[Noted]:
 
 @patient
 def _page() -> str:
-    hide_names = "hide_names" in request.args
-    return shared_page(_to_share(), room().view(), hide_names=hide_names, display=jobs.display)
+    return shared_page(
+        _to_share(),
+        room().view(),
+        hide_names="hide_names" in request.args,
+        during_play=bool(at_play()),
+        display=jobs.display,
+    )
 
 
 @pages.get("/share/page")

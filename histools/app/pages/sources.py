@@ -15,7 +15,7 @@ from flask.typing import ResponseReturnValue
 from platformdirs import user_desktop_path, user_documents_path, user_downloads_path
 
 from histools.app import uploads
-from histools.app.context import Paging, render, room
+from histools.app.context import Paging, at_play, render, room
 from histools.app.pages import you
 from histools.app.remarks import explained
 from histools.app.room import PATIENCE_SECONDS
@@ -206,4 +206,5 @@ def pulse() -> ResponseReturnValue:
         share=here.importing.share,
         trouble=here.follower.trouble and explained(here.follower.trouble),
         gone=len(here.follower.gone()),
+        play=str(at_play() or ""),
     )

@@ -166,6 +166,13 @@ async function refresh() {
   page.dataset.hands = fresh.documentElement.dataset.hands;
 }
 
+// Advice leaves an open page as soon as play begins, and comes back once nothing is being typed.
+function heed(play) {
+  for (const words of play ? $$("[data-play]") : []) if (words.textContent !== play) words.textContent = play;
+  if (!$("main.advises") || Boolean(play) === "resting" in page.dataset) return;
+  if (play || !$("dialog[open], textarea:focus, input:focus")) location.reload();
+}
+
 async function listen() {
   const isLive = $("main.live");
   let seen = null;
@@ -174,6 +181,7 @@ async function listen() {
     if (document.hidden && !isLive) continue;
     try {
       const pulse = await (await ask(`${root}/pulse`)).json();
+      heed(pulse.play);
       const hasNewHands = pulse.hands !== page.dataset.hands;
       const rest = `${pulse.notes} ${pulse.gone}`;
       if (isLive && (hasNewHands || rest !== (seen ?? rest))) await refresh();

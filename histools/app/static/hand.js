@@ -28,6 +28,8 @@ async function loadOdds() {
   const review = $("#review");
   review.ariaBusy = "true";
   const response = await ask(`${ranges.action}?${new URLSearchParams(given)}`).catch(() => null);
+  // Play has begun since the page was made, so that words came in place of the odds.
+  if (response?.ok && !response.headers.get("Content-Type").includes("json")) return location.reload();
   const isSound = await report(ranges, response);
   if (isSound) {
     const odds = await response.json();
@@ -50,7 +52,7 @@ ranges.addEventListener("submit", async (event) => {
   document.activeElement.blur();
   scrollTo({ top: 0 });
 });
-loadOdds();
+if ($("#review")) loadOdds();
 $(".unplayable [data-record=history]")?.click();
 
 async function changeTags(body) {

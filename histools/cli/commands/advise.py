@@ -13,6 +13,7 @@ from histools.core.errors import HistoolsError
 from histools.formats.files.sources import find_sources
 from histools.formats.pieces import Piece
 from histools.ingest.chunks import make_chunks, nothing_found, replay_pieces
+from histools.ingest.play import refuse_during_play
 from histools.odds.ranges.patterns import Pattern, parse_ranges
 from histools.rules.houses import House
 from histools.rules.pots import Rake
@@ -49,13 +50,15 @@ def advise(
     """What each action is worth, in hands that stop at a player's turn.
 
     A PATH holds typed hands or PHH. Exits with 1 if it also holds a hand that is no such position.
-    Sites forbid advice during play, so a site's own unfinished hand is refused.
+    Sites forbid advice during play, so a site's own unfinished hand is refused, and so is any
+    while a poker client is running.
 
     \b
     Examples:
       histools advise puzzle.txt
       histools advise puzzle.txt --range "Bob=(QQ+)" --rake 5%/3
     """
+    refuse_during_play()
     work = partial(_advise, house=house, ranges=parse_ranges(ranges), rake=parse_rake(rake))
     pieces = _pieces(paths, encoding)
     tasks = (pieces[n : n + _POSITIONS_A_TASK] for n in range(0, len(pieces), _POSITIONS_A_TASK))

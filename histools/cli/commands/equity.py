@@ -13,6 +13,7 @@ from histools.cli.render.equity import print_equity
 from histools.cli.render.terminal import remark, say
 from histools.core.cards import HIDDEN, NAMES, spell
 from histools.core.text import shortened
+from histools.ingest.play import refuse_during_play
 from histools.odds.equity import equity as work_out
 from histools.odds.ranges.hand_range import typed_range
 from histools.odds.ranges.patterns import parse_ranges
@@ -72,7 +73,7 @@ def equity(
     """Each hand's or range's share of the pot, if all are dealt to the end.
 
     A range is a list of cards or a card pattern: two down cards, then the door and each later card.
-    Sites forbid range calculators while their client is open.
+    It gives no answer while a poker client is running, as sites forbid that.
 
     \b
     Examples:
@@ -81,6 +82,7 @@ def equity(
       histools equity A23 "{8-8-}5" --game razz
       histools equity --hand last --street 5 --range "Bob=(JJ,AK)"
     """
+    refuse_during_play()
     if hand_id is None:
         if street or ranges or player:
             raise click.UsageError("--street, --range and --player go with --hand.")

@@ -9,6 +9,7 @@ from histools.cli import options
 from histools.cli.inputs import open_view
 from histools.cli.render.caveats import remark_on_hands
 from histools.cli.render.terminal import progress_bar, remark, say
+from histools.ingest.play import play_now
 from histools.report.writer import check_target, write_report
 
 
@@ -28,12 +29,17 @@ def report(output: Path, charts: str | None, min_hands: int, **source: Any) -> N
     """Write a page with charts, leaks, findings and a hand replayer.
 
     Reads the PATHs if there are any, and otherwise the store. You and your most-seen opponents
-    get a view each; --player gives one to anybody.
+    get a view each; --player gives one to anybody. While a poker client is running, the hands have
+    no odds, as sites forbid them.
     """
 
     check_target(output)
     view = open_view(**source)
     remark_on_hands(view)
+    if play := play_now():
+        remark(f"The hands' odds are left out. {play}")
     with progress_bar("Writing the report", None):
-        write_report(view, output, remark, charts=charts, min_hands=min_hands)
+        write_report(
+            view, output, remark, charts=charts, min_hands=min_hands, during_play=bool(play)
+        )
     say(str(output / "index.html"))

@@ -10,6 +10,7 @@ from histools.cli.render.answers import write_data
 from histools.cli.render.caveats import remark_on_answer
 from histools.cli.render.review import print_review
 from histools.cli.render.terminal import progress_bar, remark
+from histools.ingest.play import refuse_during_play
 from histools.study import review as study
 from histools.study.money.sessions import since_last_session
 from histools.study.people import one_person
@@ -36,15 +37,15 @@ def review(
 ) -> None:
     """Your calls and folds that are worth a second look, and your most expensive habit.
 
-    Each is judged only on what you could see. Sites forbid range calculators while their client is
-    open, so close it first.
+    Each is judged only on what you could see. It gives no answer while a poker client is running,
+    as sites forbid that.
 
     \b
     Examples:
       histools review --last
       histools review --game razz --since 30d
     """
-
+    refuse_during_play()
     view = one_person(open_view(**source))
     view = since_last_session(view) if last else view
     with study.workers_for(view, jobs, scheduler, remark) as workers:

@@ -14,6 +14,7 @@ from histools.cli.render.terminal import remark, say
 from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.core.files import replacing
+from histools.ingest.play import play_now
 from histools.present.forum import forum_text
 from histools.referee.phrases import player_named
 from histools.referee.result import Replay
@@ -62,8 +63,8 @@ def show(
 ) -> None:
     """Go through one hand street by street, with its odds, its findings and your note.
 
-    HAND_ID is the hand's number, or "last" for your newest. Sites forbid range calculators while
-    their client is open, so close it or use --no-odds.
+    HAND_ID is the hand's number, or "last" for your newest. The odds are left out while a poker
+    client is running, as sites forbid them.
 
     \b
     Examples:
@@ -76,6 +77,9 @@ def show(
     replays = source.find(hand_id)
     if len(replays) > 1:
         remark(f"{len(replays)} hands have this number.")
+    if not (no_odds or forum) and (play := play_now()):
+        remark(f"The odds are left out. {play}")
+        no_odds = True
 
     def odds_of(replay: Replay) -> "HandOdds | None":
         return None if no_odds else _odds(replay, source, ranges, player)
