@@ -28,7 +28,7 @@ from histools.store.store import Store
 from histools.study import annotations, hands, spots, statistics
 from histools.study import review as reviews
 from histools.study.caveats import Caveat, caveats, left_out, passed_over, why_empty
-from histools.study.money import meetings, sessions, tournaments
+from histools.study.money import meetings, sessions, settlement, tournaments
 from histools.study.money.results import tournament_returns
 from histools.study.odds_table import odds_table
 from histools.study.people import one_person
@@ -172,6 +172,10 @@ class Dataset:
         view = warn_of_gaps(one_person(self._view))
         _warn(passed_over(meetings.your_side(view)), depth=1)
         return meetings.as_table(meetings.meetings(view))
+
+    def settle(self) -> pd.DataFrame:
+        """A row for each player of each typed evening: what the counts say, and whom they pay."""
+        return settlement.settle(self._view)
 
     def audit(self) -> Audit:
         """Test the stacks, the deal and the pairs of players, and weigh your luck or a player's."""

@@ -42,6 +42,7 @@ BY_PURPOSE = {
     "Check a game": {
         "validate": "Check that hands were dealt, played and paid by the rules.",
         "audit": "Check a whole game: the stacks, the deal, pairs of players, and your luck.",
+        "settle": "What each player won in a typed evening, and who pays whom.",
     },
     "Write files": {
         "export": "Write hands as PHH or as their original text, or the tables as CSV or Parquet.",

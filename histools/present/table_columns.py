@@ -147,6 +147,10 @@ SESSIONS = _COMMON | {
     "per_hour": cells.gain("An hour"),
     "luck": cells.gain("All-in luck", help="The net less what the all-in hands were worth"),
 }
+SETTLEMENT = _COMMON | {
+    "bought": cells.amount("Bought"),
+    "cashed_out": cells.amount("Cashed out"),
+}
 TOURNAMENTS = _COMMON | {
     "time": cells.day("Date"),
     "tournament_id": text("Tournament", most=16),

@@ -105,10 +105,12 @@ class Betting:
         return act
 
     def _meaning(self, player: int, clause: Clause) -> str:
-        """Two words stand for one action or another, by what has gone before."""
+        """Some words stand for one action or another, by what has gone before."""
         wagers = self.wagers
         if clause.kind == "opens":
             return "bets" if wagers.street > FIRST_STREET or wagers.high else "brings_in"
+        if clause.kind == "enters":
+            return "calls" if wagers.street > FIRST_STREET or wagers.high else "brings_in"
         if clause.kind == "passes":
             if wagers.on_street[player] >= wagers.high:
                 cause = "with no bet to answer, a pass has two meanings. Write 'checks' or 'folds'."

@@ -24,19 +24,24 @@ _CLOCK = re.compile(
 )
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _NEWCOMER = re.compile(
-    r"(?i)(?:^|[,;.])[ >*•-]*+([^,;.:\x0e]{1,60}?) "
-    r"(?:joins|joined|s(?:its|at) down|arrive[sd]|turns up|(?:buys|bought) in)\b"
+    r"(?i)(?:^|[,;.])[ >*•-]*+(?!(?:every(?:one|body)|we|all|each) )"
+    r"((?:(?:[^\W\d]+, ){1,9}(?:[^\W\d]+ )?and )?[^,;.:\x0e]{1,60}?)(?: each| both| all)?:? "
+    r"(?:joins|joined|s(?:its|at) down|arrive[sd]|turn(?:s|ed) up|(?:buys|bought) in"
+    r"|in(?= (?:for )?[$€£]?\d.*\bout (?:with |for )?[$€£]?\d))\b"
 )
+_BETWEEN_NAMES = re.compile(r"(?i)(,? and |, )")
 _COLUMN = re.compile(r"column (\d+): ")
 # How alike a word must be to be taken for a slip: 'flods' for 'folds', but no 'break' for 'rake'.
 _LIKE_A_NAME, _LIKE_A_WORD = 0.6, 0.75
 # What a remark in brackets cannot hold, lest a part of the play be passed over with it.
 _OF_THE_PLAY = "_FOLDS _CHECKS _CALLS _COMPLETES _BETS _RAISES _MUCKS _WINS _SPLITS _MISDEAL HALF"
+_NOT_WORDS = {"CARDS", "AMOUNT", "STAKE", "FOR_EACH", "_ASIDE", "_DEBT"}
+_IN_FULL = {"brings": "brings in", "bring": "bring-in"}
 _QUOTES = "\"“”'‘’"
 _SETTINGS = frozenset(
     {"evening", "club", "table", "date", "game", "limits", "ante", "bring_in", "currency", "dealer"}
     | {"players", "seat", "stacks", "reckoned", "join", "leave", "sit_out", "come_back", "rebuy"}
-    | {"count"}
+    | {"count", "rebuys"}
 )
 
 
@@ -155,6 +160,9 @@ def parse(line: str, names: tuple[str, ...], start: str = "line") -> tuple[Claus
     line = uncommented(line)
     if start != "line":
         return _parse(line, line, names, start)
+    # Whoever is listed as Me also writes 'I call'.
+    if {"me", "i"} & {*map(folded, names)} == {"me"}:
+        return tuple(_as_me(clause) for clause in parse(line, (*names, "I")))
     mistakes = []
     for text, marked in _readings(line, names):
         try:
@@ -162,6 +170,14 @@ def parse(line: str, names: tuple[str, ...], start: str = "line") -> tuple[Claus
         except MistakeError as mistake:
             mistakes.append(mistake)
     raise max(mistakes, key=lambda mistake: mistake.place)
+
+
+def _as_me(clause: Clause) -> Clause:
+    words = (
+        word._replace(text="Me") if (word.kind, word.text.upper()) == ("PLAYER", "I") else word
+        for word in clause.words
+    )
+    return clause._replace(words=tuple(words))
 
 
 def _readings(line: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -215,6 +231,11 @@ def _clauses(tree: Tree[Token], line: str) -> Iterator[Clause]:
         if isinstance(last, Tree):
             yield Clause(str(last.data), (player, *deed), player.place, end)
         return
+    if tree.data == "moves":
+        who, *moves = (child for child in tree.children if isinstance(child, Tree))
+        for move in moves:
+            yield Clause(str(move.data), tuple(_words([who, move], line)), start, end)
+        return
     is_deed = isinstance(last, Tree) and tree.data in ("deal", "does") and last.data != "cards"
     if not (is_deed and isinstance(last, Tree)):
         yield Clause(str(tree.data), tuple(_words(tree.children, line)), start, end)
@@ -230,7 +251,8 @@ def _words(parts: Iterable[Token | Tree[Token]], line: str, kind: str = "") -> I
             rule = str(part.data)
             yield from _words(part.children, line, rule if rule in ("to", "by", "bracket") else "")
         else:
-            yield Word(kind or part.type, line[part.start_pos : part.end_pos], part.start_pos or 0)
+            kind_of_word = kind or ("AMOUNT" if part.type == "STAKE" else part.type)
+            yield Word(kind_of_word, line[part.start_pos : part.end_pos], part.start_pos or 0)
 
 
 def _marked(line: str, names: re.Pattern[str]) -> str:
@@ -240,7 +262,9 @@ def _marked(line: str, names: re.Pattern[str]) -> str:
     end = free.end() if free else len(line)
     marked = marked[:end]
     for new in _NEWCOMER.finditer(marked):
-        marked = marked[: new.start(1)] + _MARK * len(new[1]) + marked[new.end(1) :]
+        parts = _BETWEEN_NAMES.split(new[1])
+        parts[::2] = [_MARK * len(name) for name in parts[::2]]
+        marked = marked[: new.start(1)] + "".join(parts) + marked[new.end(1) :]
     return marked + line[end:]
 
 
@@ -252,7 +276,8 @@ def _any_of(terminals: str) -> re.Pattern[str]:
 
 @cache
 def _free_text() -> re.Pattern[str]:
-    either = _any_of("_CLUB _TABLE _DATE _CURRENCY _PLAYERS _STACKS _RECKONED SEAT").pattern
+    lists = "_PLAYERS _STACKS _REBUY_LIST _RECKONED SEAT"
+    either = _any_of(f"_CLUB _TABLE _DATE _CURRENCY {lists}").pattern
     return re.compile(rf"(?:^|[,;.])[ >*•-]*+(?!\d)(?:{either})")
 
 
@@ -272,12 +297,21 @@ def _names(names: tuple[str, ...], *, anywhere: bool = False) -> re.Pattern[str]
 
 def _vocabulary(terminals: Iterable[str]) -> list[str]:
     wanted = set(terminals)
-    patterns = (
-        t.pattern.value for t in _lark().terminals if t.name in wanted - {"CARDS", "AMOUNT"}
-    )
+    patterns = (t.pattern.value for t in _lark().terminals if t.name in wanted - _NOT_WORDS)
     spelt = " ".join(sorted(patterns)).replace("-?", "")
     words = re.findall("[a-z]{3,}", re.sub(r"\\.|\[[^\]]*\]", " ", spelt))
-    return [{"brings": "brings in", "bring": "bring-in"}.get(word, word) for word in words]
+    return sorted({*words, *(_IN_FULL[word] for word in words if word in _IN_FULL)})
+
+
+def _meant(line: str, word: str, place: int, expected: set[str], names: tuple[str, ...]) -> str:
+    """The nearest word with which the sentence can be read."""
+    rest = re.split(r"[,;.](?!\d)", line[place + len(word) :])[0]
+    for near in get_close_matches(folded(word), _vocabulary(expected), 5, _LIKE_A_WORD):
+        # A short word is one letter from too many others.
+        is_slip = near != folded(word) and (len(word) > 3 or near[0] == word[0].lower())
+        if is_slip and _is_read(_marked(line[:place] + near + rest, _names(names))):
+            return _IN_FULL.get(near, near)
+    return ""
 
 
 def _explain(
@@ -306,8 +340,8 @@ def _explain(
         joins = nearest(verb[0], ["joins"], _LIKE_A_WORD)
         if joins and folded(verb[0]) != joins:
             return _misspelt(verb[0], verb.start(), joins)
-    meant = "" if word[0] in "([" else nearest(word, _vocabulary(expected), _LIKE_A_WORD)
-    if meant and folded(meant) != folded(word) and not _is_subject(line[found.end() :]):
+    meant = "" if word[0] in "([" else _meant(line, word, place, expected, names)
+    if meant and not _is_subject(line[found.end() :]):
         return _misspelt(word, place, meant)
     if "PLAYER" in expected and _is_subject(line[found.end() :]):
         return not_seated(word, place, names)
@@ -324,7 +358,11 @@ def _misspelt(word: str, place: int, meant: str) -> MistakeError:
 
 def _is_subject(after: str) -> bool:
     """Whether the word before this text stands where a player's name would."""
+    return _is_read(_MARK + re.split("[,;.]", after)[0])
+
+
+def _is_read(marked: str) -> bool:
     try:
-        return bool(_lark().parse(_MARK + re.split("[,;.]", after)[0], start="line"))
+        return bool(_lark().parse(marked, start="line"))
     except (UnexpectedCharacters, UnexpectedToken):
         return False

@@ -10,7 +10,7 @@ from histools.core.money import Money
 from histools.formats import limits
 from histools.formats.live.clauses import MistakeError, hand_line, parse, uncommented
 from histools.formats.live.heading import Chips, Heading
-from histools.formats.live.script import earlier_clock, quotation, read_again, words_of
+from histools.formats.live.script import earlier_clock, is_tally, quotation, read_again, words_of
 from histools.formats.live.signs import NEARLY_A_HAND
 
 _OPENS_EVENING = re.compile(
@@ -41,34 +41,52 @@ def cut(text: str, first_line: int) -> Iterator[Cut]:
     evening = _Evening()
     starts = [n for n, line in enumerate(lines) if hand_line(line) or NEARLY_A_HAND.match(line)]
     start = starts[0] if starts else len(lines)
-    first_play = evening.read_heading(lines[:start], first_line)
-    if first_play is not None or not starts:
-        stray = first_play or 0
-        yield evening.outside("\n".join(lines[stray:start]), first_line + stray)
+    yield from evening.between_hands(lines[:start], first_line, is_last=not starts)
     for start, end in pairwise([*starts, len(lines)]):
-        own = start + _length_of_hand(lines[start:end], evening.heading, is_last=end == len(lines))
+        is_last = end == len(lines)
+        own = start + _length_of_hand(lines[start:end], evening.heading, is_last=is_last)
         yield evening.hand("\n".join(lines[start:own]), first_line + start)
-        if (at := evening.read_heading(lines[own:end], first_line + own)) is not None:
-            yield evening.outside("\n".join(lines[own + at : end]), first_line + own + at)
+        if own < end:
+            yield from evening.between_hands(lines[own:end], first_line + own, is_last=is_last)
 
 
 def _length_of_hand(lines: list[str], heading: Heading, *, is_last: bool) -> int:
     """A hand's text runs on to the next hand, or to the heading of another evening."""
     has_play = False
     for place, line in enumerate(lines[1:], 1):
-        if has_play and not is_last and _opens_evening(line):
-            # The heading begins with the paragraph that has this line, unless a count is there.
-            first = place
-            while lines[first - 1].strip() and _is_title_or_stakes(lines[first - 1], heading):
-                first -= 1
-            return place if lines[first - 1].strip() else first
+        if has_play and _opens_evening(line):
+            if not is_last or is_tally(lines[place:], heading):
+                return _start_of_heading(lines, place, heading)
+            break
         has_play |= bool(uncommented(line).strip()) and not _opens_evening(line)
     return len(lines)
 
 
+def _length_of_tally(lines: list[str], heading: Heading, *, is_last: bool) -> int:
+    """Of an evening with counts and no hands at the start of these lines, or else 0."""
+    for place, line in enumerate(lines):
+        if place and _opens_evening(line) and is_tally(lines[:place], heading):
+            if is_last and all(_opens_evening(rest) or not rest.strip() for rest in lines[place:]):
+                break
+            # Before a hand, only a new day tells a finished evening from a corrected count.
+            if is_last or any(_names_day(earlier) for earlier in lines[:place]):
+                return _start_of_heading(lines, place, heading)
+    return len(lines) if is_last and is_tally(lines, heading) else 0
+
+
+def _start_of_heading(lines: list[str], place: int, heading: Heading) -> int:
+    """It begins with the paragraph that has this line, unless a count is there."""
+    first = place
+    while first and lines[first - 1].strip() and _is_title_or_stakes(lines[first - 1], heading):
+        first -= 1
+    return first if first and not lines[first - 1].strip() else place
+
+
 def _opens_evening(line: str) -> bool:
-    if _OPENS_EVENING.match(line):
-        return True
+    return bool(_OPENS_EVENING.match(line)) or _names_day(line)
+
+
+def _names_day(line: str) -> bool:
     with suppress(MistakeError):
         return bool(re.search(r"\d{4}", line)) and any(
             c.kind == "date" for c in Heading().clauses(line)
@@ -94,7 +112,22 @@ class _Evening:
         self._clocks: dict[tuple[str, str, str], tuple[int, int]] = {}
         self._numbers: dict[tuple[str, ...], tuple[int, list[str]]] = {}
 
-    def read_heading(self, lines: list[str], first_line: int) -> int | None:
+    def between_hands(self, lines: list[str], first_line: int, *, is_last: bool) -> Iterator[Cut]:
+        """Reads a heading. It may follow evenings without hands, or hold play that is in none."""
+        while length := _length_of_tally(lines, self.heading, is_last=is_last):
+            self.heading.counted, self.heading.chips, self._stacks = {}, [], {}
+            tally = self._outside("\n".join(lines[:length]).rstrip(), first_line)
+            read_again(*tally, self.heading)
+            yield tally
+            lines, first_line = lines[length:], first_line + length
+            if not lines:
+                return
+        first_play = self._read_heading(lines, first_line)
+        if first_play is not None or is_last:
+            stray = first_play or 0
+            yield self._outside("\n".join(lines[stray:]), first_line + stray)
+
+    def _read_heading(self, lines: list[str], first_line: int) -> int | None:
         """Returns the place of the first line of play, which belongs in no heading."""
         heading, first_play = self.heading, None
         evening, earlier = heading.evening, heading.counted
@@ -114,7 +147,7 @@ class _Evening:
             heading.counted = earlier | counted
         return first_play
 
-    def outside(self, text: str, line: int) -> Cut:
+    def _outside(self, text: str, line: int) -> Cut:
         return Cut(line, text[: limits.HAND_CHARACTERS + 1], "\n".join(self.heading.lines()))
 
     def hand(self, text: str, line: int) -> Cut:

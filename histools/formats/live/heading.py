@@ -32,6 +32,13 @@ _NEEDED = {
     "currency": "currency",
 }
 _LONGEST_NAME = 60
+# 'Friday night at Dave's, 6 March 2026'
+_TITLE = re.compile(
+    r"(?i)(?!.*\b(?:next|last)\b)(?:(?P<game>razz|stud) |[^\d,]*)"
+    r"\b(?:night|nite|evening|game|poker)"
+    r"(?: at (?P<club>[^\d,]+?))?(?:,| on| [–—-])? "
+    r"(?P<date>(?:\w+day,? )?(?:the |(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* )?\d.*)"
+)
 
 
 class Chips(NamedTuple):
@@ -66,6 +73,7 @@ class Heading:
         self.spoilt: dict[str, tuple[int, str]] = {}
         self._listing = ""
         self._for_each: Money | None = None
+        self._has_played = self._counts_seat = False
 
     @property
     def evening(self) -> tuple[str, str, str]:
@@ -98,12 +106,18 @@ class Heading:
         return clauses
 
     def _bare_date(self, line: str) -> tuple[Clause, ...]:
-        word = Word("TEXT", uncommented(line), 0)
+        """A date alone, or at the end of a title, which may name the place and the game too."""
+        title = _TITLE.fullmatch(text := uncommented(line))
+        word = Word("TEXT", title["date"], title.start("date")) if title else Word("TEXT", text, 0)
         try:
             literals.day(word)
         except MistakeError:
             return parse(line, tuple(self.players))
-        return (Clause("date", (word,), 0, len(line)),)
+        said = {"date": word}
+        for kind, earlier in (("club", self.club), ("game", self.game)):
+            if title and title[kind] and not earlier:
+                said[kind] = Word("TEXT", title[kind], title.start(kind))
+        return tuple(Clause(kind, (word,), 0, len(line)) for kind, word in said.items())
 
     def spoil(self, number: int, line: str, mistake: MistakeError) -> bool:
         """Remember a faulty line if hands depend on it, and say whether they do."""
@@ -134,15 +148,16 @@ class Heading:
             self.dealer = clause.words[0].text
         elif kind in ("players", "seat"):
             self._seat_all(clause)
-        elif kind in ("stacks", "reckoned"):
+        elif kind in ("stacks", "rebuys", "reckoned"):
             self._count_all(clause)
         elif kind == "join":
             self._join(clause)
         else:
+            amount = 0 if clause.one("BUST") else literals.amount_in(clause)
             for player in clause.all("PLAYER"):
-                self._change(kind, self.name(player), literals.amount_in(clause))
+                self._change(kind, self.name(player), amount)
         self.spoilt.pop(kind, None)
-        for word in clause.all("LIMITS", "AMOUNT"):
+        for word in clause.all("LIMITS", "AMOUNT", "FOR_EACH"):
             self.currency = self.currency or literals.currency(word.text.lower()[:40] + "   ") or ""
 
     def name(self, word: Word) -> str:
@@ -158,7 +173,8 @@ class Heading:
         elif kind == "table":
             self.table = text
         elif kind == "date":
-            self.date = literals.day(word)
+            self.date, earlier = literals.day(word), self.date
+            self._has_played &= self.date == earlier
         elif kind == "game":
             self.game = _game(word)
         elif kind == "currency":
@@ -181,6 +197,9 @@ class Heading:
             self.players, self.away = [], set()
         if not clause.words:
             self._listing = "players"
+        if each := clause.one("FOR_EACH"):
+            text = re.sub(r"(?i)^(?:\(|with )| each\)?$", "", each.text)
+            self._for_each = literals.amount(each._replace(text=text))
         for word, stack in _entries(clause):
             name = self._seat(word, len(self.players))
             if (stack := self._for_each if stack is None else stack) is not None:
@@ -205,14 +224,16 @@ class Heading:
             self._for_each = literals.amount_in(clause)
             for name in self.players:
                 self._change("count", name, self._for_each)
+        # Where nobody is listed, the buy-ins say who plays.
+        self._counts_seat = not self.players or (self._counts_seat and self._listing == "stacks")
         for word, stack in entries:
-            name = self.name(word)
+            name = self._seat(word, len(self.players)) if self._counts_seat else self.name(word)
             if stack is None:
                 raise MistakeError(word.place, f"the amount that {name} has is missing")
             if clause.kind == "reckoned":
                 self.reckoned[name] = stack
             else:
-                self._change("count", name, stack)
+                self._change("rebuy" if clause.kind == "rebuys" else "count", name, stack)
 
     def _join(self, clause: Clause) -> None:
         newcomers, place = clause.all("PLAYER"), len(self.players)
@@ -220,8 +241,10 @@ class Heading:
             is_after = bool(re.search("(?i)after|left", side.text))
             place = self.players.index(self.name(newcomers.pop())) + is_after
         for word in reversed(newcomers):
-            is_away = folded(word.text) in map(folded, self.away)
-            name = self.name(word) if is_away else self._seat(word, place)
+            # One who is listed without chips buys in before the play.
+            waiting = [] if self._has_played else {*self.players} - {*self.counted}
+            is_known = folded(word.text) in map(folded, [*self.away, *waiting])
+            name = self.name(word) if is_known else self._seat(word, place)
             self.away.discard(name)
             if (stack := literals.amount_in(clause)) is not None:
                 self._change("count", name, stack)
@@ -249,7 +272,7 @@ class Heading:
     def begin_play(self) -> None:
         """A count holds only until chips move."""
         self.counted, self.reckoned = {}, {}
-        self._for_each, self._listing = None, ""
+        self._for_each, self._listing, self._has_played = None, "", True
 
     def lines(self) -> list[str]:
         """The heading in its own format, from which it can be read again."""

@@ -15,6 +15,7 @@ _SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0f ")
 _RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace deuce"
 _RANKS = dict(zip(_RANK_WORDS.split(), "23456789TJQKA2", strict=True))
 _CURRENCIES = {"chip": CHIPS, "play": PLAY, "dollar": "USD", "euro": "EUR", "pound": "GBP"}
+_CURRENCIES |= {"buck": "USD", "quid": "GBP"}
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
 # What is said of a hand at a table, and the sites' words for it.
 _TABLE_TALK = {
@@ -27,11 +28,13 @@ _TABLE_TALK = {
     r"(?!trips|quads)(\w+s)": r"pair of \1",
     r"an? (.* low)": r"\1",
 }
+_BARE_RANKS = re.compile(r"\w\w?(?:-\w\w?){4}")
 _YEARS = range(1900, 2200)
 
 
 def amount(word: Word) -> Money:
-    text = re.sub(r"(?i) ?(?:chip|dollar|euro|pound)s?$", "", word.text)
+    text = re.sub(r"(?i) ?(?:chip|dollar|buck|euro|pound|quid)s?$", "", word.text)
+    text = re.sub(r"(?i) ?(?:cents?|pence)$", "c", text)
     try:
         if text[-1] in "cCpP¢" and text[:-1].isdecimal():
             return parse_money(text[:-1]) // WHOLE
@@ -75,9 +78,13 @@ def cards_in(clause: Clause) -> Cards:
     return tuple(cards)
 
 
-def claim_in(clause: Clause) -> Claim | None:
+def claim_in(clause: Clause, game: str | None) -> Claim | None:
     """Words that could mean several hands, such as 'a wheel', claim nothing."""
     phrases = [_in_sites_words(word.text.strip().lower()) for word in clause.all("CLAIM")]
+    # Five bare ranks are a low in Razz. In another game they may be either half.
+    bare = [phrase for phrase in phrases if _BARE_RANKS.fullmatch(phrase)]
+    phrases = [phrase for phrase in phrases if phrase not in bare]
+    phrases += [f"{ranks} low" for ranks in bare if game == "razz"]
     if not phrases:
         return None
     return read_claim("; ".join(phrases)) or read_claim(phrases[0])

@@ -37,9 +37,8 @@ class Payouts:
             if clause.kind == "wins" or won % len(players):
                 raise MistakeError(amounts[0].place, "say what each gets, as in 'win 20 each'")
             won //= len(players)
-        self.wins += [
-            _Win(line, p, won, half, literals.claim_in(clause), clause.start) for p in players
-        ]
+        claim = literals.claim_in(clause, self._hand.game)
+        self.wins += [_Win(line, player, won, half, claim, clause.start) for player in players]
 
     def pay(self, drafts: Drafts) -> None:
         hand, wins, put_in = self._hand, self.wins, self._betting.wagers.put_in

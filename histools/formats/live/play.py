@@ -18,7 +18,7 @@ from histools.rules.turn_order import best_boards, board_value
 _ORDINALS = ("2nd se", "3rd th", "4th fo", "5th fi", "6th si", "7th sev")
 _UP_CARDS = 4
 _BY_ONE = ("brings_in", "opens", "completes", "bets", "raises")
-_ACTS = (*_BY_ONE, "folds", "passes", "checks", "calls", "all_in")
+_ACTS = (*_BY_ONE, "folds", "passes", "checks", "calls", "enters", "all_in")
 
 
 @dataclass
@@ -56,6 +56,8 @@ class Play:
             self._add(TableRecap(pot_so_far=literals.amount_in(clause)))
         elif kind in ("wins", "splits"):
             self.payouts.take(line, self._players(clause), clause)
+        elif kind == "turn" or self._is_question(clause):
+            self._check_turn(clause)
         elif kind != "label":
             self._check_fits(clause)
             if kind in _ACTS:
@@ -64,6 +66,21 @@ class Play:
                 self._do(player, clause)
                 if kind in _ACTS:
                     self.hand.action_spans.append((offset + clause.start, offset + clause.end))
+
+    def _is_question(self, clause: Clause) -> bool:
+        """'Ann?' is a card that was missed, unless Ann has hers and the betting is still open."""
+        if clause.kind != "deal" or [word.text for word in clause.words[1:]] != ["?"]:
+            return False
+        betting = self.betting
+        has_card = self._player(clause.words[0]) in self._streets[-1].deals
+        return betting.can_go_on and not betting.is_answered and (has_card or bool(betting.actors))
+
+    def _check_turn(self, clause: Clause) -> None:
+        self._begin_river_if_due()
+        player = self._player(clause.words[0])
+        if self.betting.actors and (due := self._waiting(clause)[0]) != player:
+            cause = f"it is {self.hand.seats[due].name}'s turn. Is an action missing?"
+            raise MistakeError(clause.start, cause)
 
     def _check_fits(self, clause: Clause) -> None:
         if (wins := self.payouts.wins) and clause.kind in (*_ACTS, "deal"):
@@ -81,7 +98,7 @@ class Play:
             self.betting.ante(player, clause)
             self._ante_lines[player] = self._line
         elif kind == "shows":
-            self._add(Show(player, cards, literals.claim_in(clause)))
+            self._add(Show(player, cards, literals.claim_in(clause, self.hand.game)))
         elif kind == "mucks":
             self.payouts.mucked.add(player)
             self._add(Muck(player, cards))

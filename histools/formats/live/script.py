@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from copy import deepcopy
 from datetime import datetime, time, timedelta
 from hashlib import blake2b
 
@@ -30,6 +31,7 @@ _QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Same number as) line (\d+): ?(.*)")
 _EARLIER_CLOCK = re.compile(r"(?m)^# After (\d\d?):(\d\d?)$")
 # An evening that runs past midnight ends before this hour.
 _MORNING = 6
+_UNTYPED = "Hands that were not typed"
 _BETWEEN_HANDS = ("joins", "leaves", "rebuys", "sits", "returns", "stacks")
 
 
@@ -80,6 +82,20 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"\w+|[♣♦♥♠]", " ".join(map(uncommented, lines)).casefold())
 
 
+def is_tally(lines: list[str], heading: Heading) -> bool:
+    """Whether these lines have no play, and count someone's chips twice: an evening untyped."""
+    trial = deepcopy(heading)
+    trial.chips = []
+    for line in lines:
+        with suppress(MistakeError):
+            for clause in trial.clauses(line):
+                if not (clause.is_setting or clause.kind == "rake"):
+                    return False
+                trial.apply(clause)
+    counted = [name for kind, name, _ in trial.chips if kind == "count"]
+    return len(counted) > len(set(counted))
+
+
 class Script:
     """Fills in ``hand``, and leaves ``heading`` as the next hand will find it."""
 
@@ -91,6 +107,8 @@ class Script:
         # The counts in the heading, which the hand before may have ended with.
         self.standing = dict(heading.counted)
         self.nets: dict[str, Money] = {}
+        # Mistakes outside the play, in lines that may have been about someone's chips.
+        self.doubts: list[Finding] = []
         self._play: Play | None = None
         self._has_begun = self._is_paid = False
         self._said: list[str] = []
@@ -110,6 +128,9 @@ class Script:
             )
             hand.findings.append(MistakeError(0, cause).finding(hand.line))
             opening = HandLine(digits, None, "")
+        if opening is None and is_tally(lines, self.heading):
+            self._read_tally(lines)
+            return
         if opening is None:
             message = (
                 "this looks like a typed game, but no hand begins. Put 'Hand 1' above the play"
@@ -131,6 +152,37 @@ class Script:
         self._identify()
         check_size(hand, lines)
         self._finish()
+
+    def _read_tally(self, lines: list[str]) -> None:
+        """It stands for all of the evening's hands, as one of a game that is not refereed."""
+        hand, heading = self.hand, self.heading
+        for number, line in enumerate(lines, hand.line):
+            try:
+                for clause in heading.clauses(line):
+                    heading.apply(clause)
+            except MistakeError as mistake:
+                if heading.spoil(number, line, mistake) or self._may_tell_chips(line):
+                    self.doubts.append(mistake.finding(number))
+        self._place()
+        firsts: dict[str, Chips] = {}
+        for told in heading.chips:
+            (self.after if told.name in firsts else self.before).append(told)
+            firsts.setdefault(told.name, told)
+        names = dict.fromkeys([*firsts, *heading.players])
+        hand.seats = [Seat(n, name, UNKNOWN_STACK) for n, name in enumerate(names, 1)]
+        self._said = [f"{kind} {name} {amount}" for kind, name, amount in heading.chips]
+        self._identify()
+        heading.chips = []
+        heading.begin_play()
+        hand.findings += self.doubts
+        if not self.doubts:
+            # As part of a mix with stud, it is kept in the store.
+            hand.other_game, hand.other_name, hand.stud_in_mix = True, _UNTYPED, True
+
+    def _may_tell_chips(self, line: str) -> bool:
+        words = set(re.findall(r"\w+", text := folded(uncommented(line))))
+        names = (re.findall(r"\w+", folded(name)) for name in self.heading.players)
+        return bool(re.search(r"\d", text)) and any(words.issuperset(name) for name in names)
 
     def _report_heading(self) -> None:
         for kind, number, line in _QUOTED.findall(self.hand.context):
@@ -166,6 +218,8 @@ class Script:
                 is_setting |= mistake.meant in _BETWEEN_HANDS
                 is_setting |= bool(re.match(r"(?i)\W*(?:final )?stacks", line))
                 self._late.append((number, mistake, is_setting))
+                if (is_setting or self._is_paid) and self._may_tell_chips(line):
+                    self.doubts.append(mistake.finding(number))
             elif not self.hand.skipped:
                 self.hand.findings.append(mistake.finding(number))
 
@@ -183,10 +237,10 @@ class Script:
                 self.hand.findings.append(mistake.finding(number))
         self._is_paid |= clause.kind in ("wins", "splits")
 
-    def _begin(self) -> None:
+    def _place(self) -> None:
+        """Where, when and for what the hand is played."""
         hand, heading = self.hand, self.heading
-        self._has_begun, self.evening = True, heading.evening
-        self.before, heading.chips = heading.chips, []
+        self.evening = heading.evening
         hand.table = ", ".join(filter(None, (heading.club, heading.table))) or None
         hand.currency = heading.currency or CHIPS
         hand.records_show_order = hand.shows_in_order = False
@@ -199,6 +253,12 @@ class Script:
             hand.bare_date = None if self._clock else heading.date
         small, big = heading.limits or (0, 0)
         hand.stakes = Stakes(small, big, heading.ante, heading.bring_in)
+
+    def _begin(self) -> None:
+        hand, heading = self.hand, self.heading
+        self._has_begun = True
+        self._place()
+        self.before, heading.chips = heading.chips, []
         if heading.game:
             headers.set_game(hand, heading.game)
         names = [name for name in heading.players if name not in heading.away]

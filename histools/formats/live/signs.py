@@ -28,6 +28,15 @@ _HEADING_LINE = re.compile(
     r"(?im)^[ >*•-]*+(?:(?:club|venue|date|game|limits?|stakes) *+:|new evening|(?:stud|razz)\b)"
 )
 _ACTION = re.compile(r"(?i)\w (?:folds|calls|checks|bets|raises|completes|brings? in)\b")
+_PAST_ACTION = re.compile(r"(?i)\w (?:folded|called|checked|raised|completed|brought (?:it )?in)\b")
+_BUY_IN = re.compile(
+    r"(?i)\b(?:buy[- ]?ins?|b(?:uys|ought) in|in)(?: for)?[ :]+[$€£]?\d|buy[- ]?ins *:"
+)
+_CASH_OUT = re.compile(
+    r"(?im)\b(?:cash(?:e[sd])?[- ]?outs?|(?:final|closing) (?:stacks|counts?|chip|tally|totals)\w*"
+    r"|^final|(?:the end|end of (?:the )?(?:night|evening|game))(?= ?:)"
+    r"|(?:left|leaves|ended|finished) with|, out)\b[^\d]{0,40}\d"
+)
 _BRINGS_IN = re.compile(r"(?i)\w brings in *+(?:[,.;]|$)", re.MULTILINE)
 _OF_A_SITE = re.compile(r"(?m)^[> ]*+(?:Seat[ +]\d.*\d|Dealt to |\*\*\* )")
 
@@ -55,5 +64,8 @@ def is_evening(text: str, *, is_whole_file: bool) -> bool:
     if not is_whole_file or _OF_A_SITE.search(text):
         return False
     has_bare_hand = has_hand and not text[has_hand.end() :].partition("\n")[0].strip(" .:")
-    signs = has_bare_hand, has_players, _SETTING.search(text), _ACTION.search(text)
+    if (has_players or _BUY_IN.search(text)) and _CASH_OUT.search(text):
+        return True
+    has_play = _ACTION.search(text) or (has_hand and _PAST_ACTION.search(text))
+    signs = has_bare_hand, has_players, _SETTING.search(text), has_play
     return sum(map(bool, signs)) > 1 or bool(_BRINGS_IN.search(text))

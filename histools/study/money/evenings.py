@@ -66,14 +66,20 @@ def _typed_seats(view: View) -> dict[tuple[int, str], tuple[Money | None, str, b
 
 
 def _all_stretches(view: View) -> Iterator[_Stretch]:
+    for hands in typed_evenings(view):
+        yield from _stretches((reading.hand_key, script) for reading, script in hands)
+
+
+def typed_evenings(view: View) -> Iterator[list[tuple[Reading, Script]]]:
+    """Each evening's hands in order, whatever the filter."""
     evenings = defaultdict(list)
     for reading in (each for found in view.store.walk(_typed_readings) for each in found):
         script = read_again(reading.line, reading.text or "", reading.context)
         place = int(script.hand.hand_id or -1), reading.line
         evening = *script.evening, "" if script.is_named else reading.file
-        evenings[evening].append((place, reading.hand_key, script))
+        evenings[evening].append((place, reading, script))
     for hands in evenings.values():
-        yield from _stretches(hand[1:] for hand in sorted(hands, key=lambda hand: hand[0]))
+        yield [hand[1:] for hand in sorted(hands, key=lambda hand: hand[0])]
 
 
 def _typed_readings(batch: Batch) -> list[Reading]:

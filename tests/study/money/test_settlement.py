@@ -1,0 +1,121 @@
+"""Settling an evening from its counts."""
+
+import json
+from collections import Counter
+from decimal import Decimal
+from random import Random
+
+import pytest
+
+import histools
+from histools.study.money.settlement import payments
+from tests.conftest import SAMPLES, rows, run
+
+TALLY = """Friday poker
+Club: Oak
+Date: 6 March 2026
+Players: Ann $100, Bob $100, Cy $50
+Bob rebuys $50
+Final stacks: Ann $190, Bob $80, Cy $30
+"""
+NETS = {"Ann": "90", "Bob": "-70", "Cy": "-20"}
+WITH_HANDS = (SAMPLES / "club" / "evening.txt").read_text(encoding="utf-8")
+
+
+def nets(found):
+    return {row["player"]: row["net"] for row in found}
+
+
+def unsettled(path):
+    found = json.loads(run("settle", path, "--format", "json", exit_code=1).stdout)
+    assert not any(row["pays"] for row in found)
+    return found[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TALLY,
+        "Buy-ins: Ann 100, Bob 100, Cy 50\nRebuys: Bob 50\nCashed out: Ann 190, Bob 80, Cy 30\n",
+        "Buy-ins:\nAnn 100\nBob 150\nCy 50\n\nCash-outs:\nAnn 190\nBob 80\nCy 30\n",
+        "Ann bought in for 100 and cashed out 190.\nBob bought in for 100, rebought 50 and left "
+        "with 80.\nCy: in 50, out 30\nBob owes Ann 70.\n",
+        TALLY.replace("Bob rebuys $50", "Bob leaves with 10. Bob joins with 60"),
+    ],
+)
+def test_an_evening_needs_no_hands(save, text):
+    found = rows("settle", save(text))
+    assert nets(found) == NETS
+    assert [row["pays"] for row in found] == [
+        [],
+        [{"to": "Ann", "amount": "70"}],
+        [{"to": "Ann", "amount": "20"}],
+    ]
+
+
+def test_each_form_names_the_payments(save):
+    path = save(TALLY)
+    assert "The chips add up.\nBob pays Ann $70\nCy pays Ann $20" in run("settle", path).stdout
+    assert ",Ann 70," in run("settle", path, "--format", "csv").stdout
+    assert histools.load(path).settle()["net"].tolist() == list(map(Decimal, NETS.values()))
+
+
+def test_chips_that_do_not_add_up_give_no_payments(save):
+    first = unsettled(save(TALLY.replace("$190", "$185")))
+    assert (first["net"], first["discrepancy"]) == ("85", "-5")
+    assert "$5 less was cashed out" in first["why"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        (", Cy $30", "", "A final count, after any rebuy, is missing for Cy."),
+        ("rebuys $50", "rebuys", "The amount of a rebuy is missing for Bob."),
+        ("rebuys", "rebys", "Line 5 may be about chips"),
+    ],
+)
+def test_what_is_missing_is_named(save, old, new, why):
+    first = unsettled(save(TALLY.replace(old, new)))
+    assert why in first["why"] and first["discrepancy"] is None
+
+
+def test_a_count_before_the_last_hand_is_not_final(save):
+    hand = "Stud 5/10, ante 1, bring-in 2\nHand {}\nBob brings in, Cy folds, Ann calls\n"
+    heading, counts = TALLY.split("Bob rebuys $50\n")
+    text = heading + hand.format(1) + "Bob rebuys 50\n" + counts
+    assert nets(rows("settle", save(text))) == NETS
+    assert "final count" in unsettled(save(text + hand.format(2)))["why"]
+
+
+def test_evenings_with_and_without_hands_share_a_file(save, store):
+    weeks = [TALLY.replace("6 March", f"{day} May") for day in (1, 8, 15)]
+    run("import", save("\n".join([weeks[0], weeks[1], WITH_HANDS, weeks[2]])))
+    found = rows("settle")
+    assert [nets(r for r in found if r["date"] == f"2026-05-{d:02}") for d in (1, 8, 15)] == [
+        NETS
+    ] * 3
+    alone = rows("settle", save(WITH_HANDS, name="alone.txt"))
+    assert nets(rows("settle", "--until", "2026-04")) == nets(alone)
+    assert nets(rows("settle", "--since", "2026-05-15", "--player", "Cy")) == {"Cy": "-20"}
+
+
+def test_a_mended_count_replaces_the_old(save, store):
+    run("import", save(TALLY.replace("$190", "$185")))
+    run("import", save(TALLY))
+    assert nets(rows("settle")) == nets(rows("sessions", "--everyone")) == NETS
+
+
+def test_those_who_can_settle_apart_do():
+    assert len(payments({"a": 6, "b": 4, "c": -4, "d": -3, "e": -3, "f": 0})) == 3
+
+
+def test_payments_leave_everyone_even():
+    random = Random(1)
+    for size in range(1, 20):
+        owed = {str(n): random.randint(-9, 9) for n in range(size)}
+        owed["last"] = -sum(owed.values())
+        left, due = Counter(owed), payments(owed)
+        for payer, payee, amount in due:
+            assert owed[payer] < 0 < amount and owed[payee] > 0
+            left.update({payer: amount, payee: -amount})
+        assert not any(left.values()) and len(due) <= size
