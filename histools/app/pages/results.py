@@ -1,4 +1,4 @@
-"""Sessions, tournaments, and the table that the user sits at."""
+"""Sessions, typed evenings, tournaments, and the table that the user sits at."""
 
 import sys
 
@@ -11,7 +11,7 @@ from histools.app.context import Paging, chosen, in_rows, patient, render, room
 from histools.app.remarks import Remarks, explained, remarks
 from histools.present.wording import records
 from histools.study.caveats import whose, why_no_tournament
-from histools.study.money import sessions, tournaments
+from histools.study.money import sessions, settlement, tournaments
 from histools.study.money.results import tournament_returns
 from histools.study.players import table_mates
 
@@ -35,8 +35,17 @@ def list_sessions() -> ResponseReturnValue:
         page=page,
         has_more=len(table) == wanted,
         undated=undated,
+        has_evenings=settlement.has_evenings(view),
         remarks=remarks(view, is_empty=table.empty and not undated),
     )
+
+
+@pages.get("/evenings")
+@patient
+def list_evenings() -> ResponseReturnValue:
+    evenings = settlement.by_evening(records(settlement.settle(room().view())))[::-1]
+    page = Paging.of(len(evenings))
+    return render("evenings.html", evenings=evenings[page.rows], page=page)
 
 
 @pages.get("/tournaments")

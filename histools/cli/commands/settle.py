@@ -1,8 +1,6 @@
 """``histools settle``."""
 
 import sys
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import click
@@ -29,7 +27,7 @@ def settle(form: str, **source: Any) -> None:
     add up or a count is missing, it says so, gives no payments, and exits with 1.
     """
     table = settlement.settle(open_view(**source))
-    evenings = [list(rows) for _, rows in groupby(records(table), itemgetter("file", "line"))]
+    evenings = settlement.by_evening(records(table))
     if not evenings:
         remark("No typed evening is among the chosen hands.")
     if form == "table":

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain, combinations
+from itertools import chain, combinations, groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -24,6 +25,7 @@ _COLUMNS = [
 ]
 # Among more players, the search for groups that can settle apart takes too long.
 _MOST_SEARCHED = 16
+_TYPED = is_one_of("site", LIVE)
 _NO_BUY_IN = "A buy-in"
 _NO_FINAL_COUNT = "A final count, after any rebuy,"
 
@@ -69,9 +71,13 @@ class _Account:
         self.stack = None
 
 
+def has_evenings(view: View) -> bool:
+    return view.has(_TYPED)
+
+
 def settle(view: View) -> pd.DataFrame:
     """Oldest first. A filter chooses evenings and rows, but an evening is always settled whole."""
-    typed = view.where(is_one_of("site", LIVE))
+    typed = view.where(_TYPED)
     batches = typed.batches(lambda _, keys: keys.to_pylist(), [*STUD_VERDICTS, "skipped"])
     chosen, chooses = set(chain.from_iterable(batches)), view.chooser()
     rows = [
@@ -83,6 +89,10 @@ def settle(view: View) -> pd.DataFrame:
     ]
     rows.sort(key=lambda row: (row["date"] or "", row["file"], row["line"]))
     return pd.DataFrame(rows, columns=_COLUMNS, dtype=object).astype({"line": int})
+
+
+def by_evening(rows: Iterable[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    return [list(own) for _, own in groupby(rows, itemgetter("file", "line"))]
 
 
 def _rows(scripts: list[Script]) -> Iterator[dict[str, Any]]:
