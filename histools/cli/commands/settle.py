@@ -48,7 +48,7 @@ def settle(form: str, **source: Any) -> None:
 
 def _title(row: Row) -> str:
     parts = row["club"], row["date"]
-    return ", ".join(filter(None, (*parts, not all(parts) and row["file"])))
+    return ", ".join(parts if all(parts) else [*filter(None, parts), row["file"]])
 
 
 def _print_evening(rows: list[dict[str, Any]]) -> None:
