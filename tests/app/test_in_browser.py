@@ -162,7 +162,8 @@ def test_a_filter_by_clicking_and_a_hand_by_keys(page, server, histories, expect
     expect(expression).to_have_value("game = razz")
 
     page.goto(f"{server.address}hands?where=calls&sort=net:asc")
-    first, second = (page.locator("a.row").nth(n).get_attribute("title") for n in range(2))
+    cells = page.locator("td:has(a.row)")
+    first, second = (cells.nth(n).get_attribute("title") for n in range(2))
     page.keyboard.press("j")
     page.keyboard.press("Enter")
     heading = page.get_by_role("heading", level=1)
