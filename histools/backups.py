@@ -23,8 +23,8 @@ from histools.migrations import originals
 from histools.migrations.migration import carry_notes, convert
 from histools.store import disk, snapshots, upkeep
 from histools.store.batch import DamagedStoreError, Span
-from histools.store.copies import copy_notes, copy_store, dropped_files, files_of, write_store
 from histools.store.notes import Notes
+from histools.store.own_files import copy_notes, copy_store, dropped_files, files_of, write_store
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 from histools.workers.executors import Workers
 

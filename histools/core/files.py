@@ -12,7 +12,7 @@ from histools.core.errors import HistoolsError
 # Windows' codes for "access is denied", "in use by another process" and "locked by one".
 _HELD_OPEN = (5, 32, 33)
 # About two and a half seconds in all.
-_PAUSES = [0.01 * 2**attempt for attempt in range(8)]
+PAUSES = [0.01 * 2**attempt for attempt in range(8)]
 
 
 def rename(source: Path, target: Path) -> None:
@@ -20,7 +20,7 @@ def rename(source: Path, target: Path) -> None:
 
     Windows refuses while a virus scanner or the indexer looks at either, which soon passes.
     """
-    for pause in _PAUSES:
+    for pause in PAUSES:
         try:
             source.replace(target)
             return

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from histools.store import origins
 from histools.store.batch import SourceRecord
-from histools.store.store import Store
+from histools.store.store import DROPPED, Store
 
 
 def name_files(records: Mapping[str, SourceRecord], files: Mapping[str, Path]) -> dict[str, Path]:
@@ -29,4 +29,4 @@ def keep_those_in_doubt(
 
 
 def kept(store: Store, origin: str) -> Path:
-    return store.folder / "dropped" / blake2b(origin.encode(), digest_size=12).hexdigest()
+    return store.folder / DROPPED / blake2b(origin.encode(), digest_size=12).hexdigest()

@@ -17,7 +17,7 @@ from histools.formats.files.sources import STANDARD_INPUT, Source, find_sources
 from histools.formats.read import PassedOver
 from histools.ingest import note_moves
 from histools.ingest.chunks import Chunk, chunks_of, nothing_found, without_cycle_collection
-from histools.ingest.register import Register, origin_of
+from histools.ingest.file_register import Register, origin_of
 from histools.rules.houses import House
 from histools.store.batch import BATCH_HANDS, SourceRecord
 from histools.store.notes import Notes
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from histools.ingest.tabulator import Tabulated, Texts
     from histools.store.commit import Revision
     from histools.store.editions import Edition
-    from histools.store.holdings import Index
+    from histools.store.holdings import Lookup
     from histools.tables.rows import Part
 
 _MOST_EXAMPLES = 20
@@ -82,7 +82,6 @@ class Importer:
         self._knows_stored_tables = False
         # By file, where it has other games' hands that were not kept.
         self._tables_without_stud: dict[str, set[str]] = {}
-        self._index: Index | None = None
         self._last_commit: int | None = None
 
     @cached_property
@@ -92,6 +91,12 @@ class Importer:
             if record.tables_without_stud:
                 self._tables_without_stud[path] = set(record.tables_without_stud)
         return records
+
+    @cached_property
+    def _lookup(self) -> "Lookup":
+        from histools.store.holdings import Lookup
+
+        return Lookup()
 
     def changed(self, sources: list[Source]) -> list[Source]:
         """Count the sources that the store has whole and unchanged, and return the others."""
@@ -214,24 +219,22 @@ class Importer:
         waiting, self._waiting = self._waiting, []
         finished, self._finished = self._finished, {}
         grown, self._grown = self._grown, set()
-        if not (self._has_found_any()):
+        if not self._has_found_any():
             return
-        from histools.ingest.spellings import join_spellings
+        from histools.ingest.misread_names import join_spellings
         from histools.ingest.twins import without_twins
         from histools.store.amendments import amend
         from histools.store.commit import Revision
-        from histools.store.holdings import Index
         from histools.store.relocation import left_behind
         from histools.store.upkeep import compact
 
-        self._index = self._index or Index()
         known = self._records
         with self.store.locked():
             note_moves.settle(self.store)
             if self._last_commit not in (None, self.store.last_commit()):
                 known.update(self.store.sources())  # Another process has written meanwhile.
             with without_cycle_collection():
-                revision = Revision(self.store, self.store.log(), self._index, self.tally)
+                revision = Revision(self.store, self.store.log(), self._lookup, self.tally)
                 parts = [self._worth_keeping(result, revision.number) for result in waiting]
                 parts = without_twins(revision, parts, self.register.texts_at)
                 revision.add(parts, impose_rules=self.house is not None)

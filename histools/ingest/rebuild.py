@@ -17,7 +17,7 @@ from histools.referee.result import Replay
 from histools.rules.houses import House
 from histools.store.batch import Batch, DamagedStoreError, SourceRecord, Span, read_trusting
 from histools.store.commit import Revision
-from histools.store.holdings import Index
+from histools.store.holdings import Lookup
 from histools.store.notes import HandRef, Notes
 from histools.store.readings import fill_from, from_table
 from histools.store.reconciliation import reread
@@ -68,7 +68,7 @@ class Renewal:
     """Writes batches anew in a locked store, in their order."""
 
     def __init__(self, store: Store, house: House | None, workers: Workers) -> None:
-        self._store, self._workers, self._index = store, workers, Index()
+        self._store, self._workers, self._lookup = store, workers, Lookup()
         self._reread = partial(_tabulate_kept, house=house)
         # The stud hands that were in use, those with another verdict now, and those that are gone.
         self.changes: Counter[str] = Counter()
@@ -80,7 +80,7 @@ class Renewal:
         results = [result for _, result in self._workers.run(self._reread, chunks, list)]
         # Today's readers may give two old hands one key, which the earlier batch then takes.
         earlier = [batch for batch in self._store.listing()[0] if batch.span.last < span.first]
-        revision = Revision(self._store, earlier, self._index)
+        revision = Revision(self._store, earlier, self._lookup)
         revision.add([result.part for result in results])
         revision.stage(contents.sources, span.renewed(), forgets=contents.forgets_sources)
 

@@ -14,7 +14,7 @@ from histools.formats.sites import LIVE
 from histools.store import origins
 from histools.store.commit import Revision
 from histools.store.corrections import Sketch, corrections, sketch
-from histools.store.editions import MOST_COMPARED, Disk
+from histools.store.editions import MOST_COMPARED, TextsAt
 from histools.store.outcome import Mention, Twin
 from histools.tables.reading_rows import Reading
 from histools.tables.rows import Part
@@ -24,10 +24,10 @@ from histools.tables.schema import without
 _TELLING_CARDS = 6
 
 
-def without_twins(revision: Revision, parts: list[Part], disk: Disk) -> list[Part]:
+def without_twins(revision: Revision, parts: list[Part], texts_at: TextsAt) -> list[Part]:
     """What was left out is told in the revision's outcome."""
     typed = [r for part in parts for r in part.readings if r.format == LIVE and r.is_whole]
-    if not (twins := set(_twins(revision, typed, disk))):
+    if not (twins := set(_twins(revision, typed, texts_at))):
         return parts
     kept = []
     for readings, tables in parts:
@@ -37,16 +37,16 @@ def without_twins(revision: Revision, parts: list[Part], disk: Disk) -> list[Par
     return kept
 
 
-def _twins(revision: Revision, typed: list[Reading], disk: Disk) -> Iterator[Reading]:
+def _twins(revision: Revision, typed: list[Reading], texts_at: TextsAt) -> Iterator[Reading]:
     revision.open({reading.hand_key for reading in typed})
     unknown: defaultdict[str, list[Reading]] = defaultdict(list)
     for reading in typed:
-        if all(other.digest != reading.digest for other in revision.group(reading.hand_key)):
+        if not revision.copies(reading):
             unknown[reading.origin].append(reading)
     if not unknown:
         return
     standing = _Evenings()
-    for old in _originals(revision, typed, disk):
+    for old in _originals(revision, typed, texts_at):
         standing.add(sketch(old))
     for origin in sorted(unknown, key=_age):
         news = list(map(sketch, unknown[origin]))
@@ -61,7 +61,7 @@ def _twins(revision: Revision, typed: list[Reading], disk: Disk) -> Iterator[Rea
                 standing.add(new)
 
 
-def _originals(revision: Revision, typed: list[Reading], disk: Disk) -> list[Reading]:
+def _originals(revision: Revision, typed: list[Reading], texts_at: TextsAt) -> list[Reading]:
     """The typed hands that count, and that the file which first brought them still has."""
     stored, reread = revision.origins, {reading.origin for reading in typed}
     if sum(stored.held[origin] for origin in stored.typed) > MOST_COMPARED:
@@ -70,7 +70,7 @@ def _originals(revision: Revision, typed: list[Reading], disk: Disk) -> list[Rea
     keys = {key for holding in holdings.values() for key in holding.keys.tolist()}
     revision.open(keys)
     offered = {(reading.origin, reading.digest) for reading in typed}
-    unchanged = {o for o in stored.typed - reread if not origins.is_gone(o) and disk(o) is None}
+    unchanged = {o for o in stored.typed - reread if not origins.is_gone(o) and texts_at(o) is None}
     found = []
     for key in sorted(keys):
         group = [r for r in revision.group(key) if r.in_use and r.format == LIVE and r.is_whole]

@@ -8,12 +8,12 @@ import numpy as np
 
 from histools.formats.files.sources import find_sources
 from histools.ingest import note_moves
-from histools.ingest.register import Register, origin_of
+from histools.ingest.file_register import Register, origin_of
 from histools.store import origins, removal
 from histools.store.batch import Batch
 from histools.store.commit import Revision
 from histools.store.editions import is_same_file
-from histools.store.holdings import Index, count_texts
+from histools.store.holdings import Lookup, count_texts
 from histools.store.removal import Choice, Effect
 from histools.store.store import Store, merge_sources
 
@@ -48,7 +48,7 @@ def with_moved_files(store: Store, choice: Choice) -> Choice:
     """Add the files that lie at the chosen path now, but were imported from somewhere else."""
     if choice.path is None or not (os.path.isfile(choice.path) or os.path.isdir(choice.path)):  # noqa: PTH112, PTH113 - these never raise
         return choice
-    held = store.steadily(Index().origins).held
+    held = store.steadily(Lookup().origins).held
     sources = find_sources([choice.path])
     unknown = [source for source in sources if origin_of(source) not in held]
     texts = np.unique(Register(store).texts_in(unknown))

@@ -20,8 +20,8 @@ from histools.migrations.moved_files import follow_moved_files
 from histools.migrations.older_formats import OlderBatches
 from histools.store import snapshots
 from histools.store.batch import SCHEMA_VERSION, DamagedStoreError, Span
-from histools.store.copies import copy_notes, copy_store
 from histools.store.notes import HandRef, Notes
+from histools.store.own_files import copy_notes, copy_store
 from histools.store.owners import owners
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 

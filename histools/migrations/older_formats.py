@@ -26,6 +26,7 @@ from histools.store.batch import (
     Batch,
     DamagedStoreError,
     SourceRecord,
+    read_needed,
     read_trusting,
 )
 from histools.store.readings import fill_from, from_table
@@ -97,8 +98,7 @@ class _OlderBatch:
 
     def _checked(self, name: str) -> bytes:
         path = self._path / name
-        if (data := disk.read_file(path)) is None:
-            raise DamagedStoreError(path, "is missing")
+        data = read_needed(path)
         if self.manifest and zlib.crc32(data) != self.manifest["checksums"].get(path.stem):
             raise DamagedStoreError(path, "does not match its checksum")
         return data

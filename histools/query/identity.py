@@ -94,9 +94,7 @@ class Identities:
 
     def labels(self, sites: Collection[str] = ()) -> Labels:
         """One for each person, of their names at these sites or at all."""
-        at_sites = (
-            [n for n in p if n.site in (sites or [n.site])] for p in self.persons(self.people)
-        )
+        at_sites = ([n for n in person if n.is_at(sites)] for person in self.persons(self.people))
         labelled = [
             (Name("+".join(sorted({name.site for name in names})), names[0].player), names)
             for names in at_sites

@@ -16,7 +16,7 @@ from histools.store.corrections import (
     is_named,
     is_only_renumbered,
 )
-from histools.store.editions import Disk, Edition, Lineage, Past, Search, is_same_file
+from histools.store.editions import Edition, Lineage, Past, Search, TextsAt, is_same_file
 from histools.store.outcome import Mention, Move
 from histools.store.relocation import is_a_friends, relocate
 from histools.tables.reading_rows import MENDED, TAKEN_OUT, InUse, Reading, SetAside, key_apart
@@ -34,14 +34,14 @@ def amend(
     editions: list[Edition],
     grown: Collection[str],
     records: Mapping[str, SourceRecord],
-    disk: Disk,
+    texts_at: TextsAt,
 ) -> Amended:
     """``editions`` were read to their end, and the ``grown`` only from where they had stopped."""
     amendment = _Amendment(revision, editions, records)
     amendment.meet_copies()
     for origin in filter(revision.origins.is_taken_out, grown):
         amendment.keep_out(revision.arrivals.get(origin, []))
-    for lineage in Search(revision, editions, amendment.kin, disk).lineages():
+    for lineage in Search(revision, editions, amendment.kin, texts_at).lineages():
         amendment.apply(lineage)
     return amendment.finish()
 
@@ -50,7 +50,7 @@ class _Amendment:
     def __init__(
         self, revision: Revision, editions: list[Edition], records: Mapping[str, SourceRecord]
     ) -> None:
-        self._revision, self._outcome, self._records = revision, revision.outcome, records
+        self._revision, self._records = revision, records
         self._found_in = {edition.origin: edition.found_in for edition in editions}
         self._friends: dict[str, bool] = {}
         self.kin: defaultdict[str, set[str]] = defaultdict(set)
@@ -131,22 +131,19 @@ class _Amendment:
             self._unfinished.add(own.origin)
 
     def _earlier_selves(self, lineage: Lineage) -> Iterator[Past]:
-        name = origins.name_of(lineage.edition.origin)
         fresh = {new.hand_key for new in lineage.fresh if new.format == LIVE}
         for past in lineage.others:
-            same_name = origins.name_of(past.origin) == name
-            is_reused = same_name and any(old.hand_key in fresh for old in past.left)
-            is_same = is_reused or is_same_file(past.size, past.in_common, same_name=same_name)
-            if past.is_gone and is_same and past.origin not in self._moved:
+            is_reused = past.same_name and any(old.hand_key in fresh for old in past.left)
+            is_same = is_same_file(past.size, past.in_common, same_name=past.same_name)
+            if past.is_gone and (is_reused or is_same) and past.origin not in self._moved:
                 yield past
 
     def _continues(self, past: Past, lineage: Lineage) -> bool:
         """Whether this is the same file edited, as opposed to one that is used again."""
-        same_name = origins.name_of(past.origin) == origins.name_of(lineage.edition.origin)
-        if past.shared or (past.corrections and same_name):
+        if past.shared or (past.corrections and past.same_name):
             return True
         evenings = {evening_of(old) for old in past.left if old.format == LIVE}
-        return same_name and bool(evenings and evenings & self._evenings_in(lineage.edition))
+        return past.same_name and bool(evenings and evenings & self._evenings_in(lineage.edition))
 
     def _evenings_in(self, edition: Edition) -> set[Evening]:
         """Those that have a name."""
@@ -183,7 +180,7 @@ class _Amendment:
             self._set(new, "merged")
         stands = next((r for r in group if r.digest == old.digest and r.in_use), None)
         if stands and old.is_whole_stud_hand and not is_same_key:
-            self._outcome.doubled.append((Mention.of(new), Mention.of(stands)))
+            revision.outcome.doubled.append((Mention.of(new), Mention.of(stands)))
         elif not is_same_key and old.is_hand and (old.is_whole or not any(r.in_use for r in group)):
             self._moves.setdefault(old.hand_key, Move(old.hand_key, new, old.hand_key))
         if state and old.is_whole_stud_hand and (is_same_key or not stands):
@@ -239,9 +236,10 @@ class _Amendment:
         ousted = {
             r.digest
             for r in others
-            if not r.is_in_file or (r.state == "removed" and self._is_former(r, new))
+            if not r.is_in_file
+            or (r.state == "removed" and (r.origin == new.origin or origins.is_gone(r.origin)))
         }
-        copies = [r for r in revision.group(key) if r.digest == new.digest and r is not new]
+        copies = revision.copies(new)
         is_back = new in revision.returned or any(copy.state == "deleted" for copy in copies)
         is_known = any(copy.is_in_file and copy.commit < new.commit for copy in copies)
         has_only_past = all(r.state == "outdated" for r in others if r.digest in ousted)
@@ -262,15 +260,10 @@ class _Amendment:
         if is_new and not is_held:
             revision.recount(new, "new")
 
-    @staticmethod
-    def _is_former(old: Reading, new: Reading) -> bool:
-        return old.origin == new.origin or origins.is_gone(old.origin)
-
     def _weigh_removals(self, lineage: Lineage, continued: list[Past]) -> None:
         """A file that was taken out stays out as it grows. One that only shares a hand is in."""
         stored, edition = self._revision.origins, lineage.edition
-        name = origins.name_of(edition.origin)
-        namesakes = [p for p in continued if origins.name_of(p.origin) == name and p.size]
+        namesakes = [past for past in continued if past.same_name and past.size]
         if namesakes and all(stored.is_taken_out(past.origin) for past in namesakes):
             self.keep_out(lineage.fresh)
             return
@@ -285,7 +278,7 @@ class _Amendment:
         """A copy of a file from before it was mended must not bring the mistake back."""
         for new in fresh:
             group = self._revision.group(new.hand_key)
-            copies = [r for r in group if r.digest == new.digest and r is not new]
+            copies = self._revision.copies(new)
             is_stale = any(r.state in MENDED for r in copies) and not any(r.in_use for r in copies)
             is_rival = not new.is_typed and any(r.in_use and r is not new for r in group)
             is_ousted = new.is_apart and all(r.state == "replaced" for r in copies)
@@ -336,7 +329,7 @@ class _Amendment:
         reading.state = state
 
     def finish(self) -> Amended:
-        revision, outcome = self._revision, self._outcome
+        revision, outcome = self._revision, self._revision.outcome
         for origin, reading in {*revision.met, *((r.origin, r) for r in self._kept_out)}:
             if reading.kind == "stud" and reading.state in TAKEN_OUT:
                 outcome.left_out[origin] += 1

@@ -103,7 +103,7 @@ class Batch:
     def format(self) -> int | None:
         """None if its manifest does not tell. A newer histools' is refused."""
         try:
-            number = int(json.loads(_read_bytes(self.path / MANIFEST))["schema_version"])
+            number = int(json.loads(read_needed(self.path / MANIFEST))["schema_version"])
         except (DamagedStoreError, ValueError, KeyError, TypeError):
             return None
         if number > SCHEMA_VERSION:
@@ -122,7 +122,7 @@ class Batch:
                 "Open it again, which upgrades it."
             )
         try:
-            manifest = Manifest(**json.loads(_read_bytes(path)))
+            manifest = Manifest(**json.loads(read_needed(path)))
             if not _NEEDED_TABLES <= {*manifest.rows} <= {*manifest.checksums}:
                 raise ValueError
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -175,7 +175,7 @@ class Batch:
 
     def _checked(self, name: str) -> bytes:
         path = self.path / name
-        data = _read_bytes(path)
+        data = read_needed(path)
         if zlib.crc32(data) != self.manifest.checksums.get(path.stem):
             raise DamagedStoreError(path, "does not match its checksum")
         return data
@@ -194,12 +194,12 @@ def read_trusting(path: Path) -> "pa.Table":
     import pyarrow.parquet as pq
 
     try:
-        return pq.ParquetFile(pa.BufferReader(_read_bytes(path))).read()
+        return pq.ParquetFile(pa.BufferReader(read_needed(path))).read()
     except (pa.ArrowException, OSError):
         raise DamagedStoreError(path, "is not Parquet") from None
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_needed(path: Path) -> bytes:
     if (data := disk.read_file(path)) is None:
         raise DamagedStoreError(path, "is missing")
     return data

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from histools.referee.result import Replay
 from histools.store.batch import Batch, Manifest, SourceRecord, Span
-from histools.store.holdings import Holding, Index, Numbers, Origins
+from histools.store.holdings import Holding, Lookup, Numbers, Origins
 from histools.store.outcome import Mention, Move, Outcome
 from histools.store.readings import by_key, fill_text, load, to_table
 from histools.store.reconciliation import best_first, resolve
@@ -67,11 +67,11 @@ class Revision:
         self,
         store: Store,
         log: list[Batch],
-        index: Index | None = None,
+        lookup: Lookup | None = None,
         outcome: Outcome | None = None,
     ) -> None:
-        self._store, self._log, self._index = store, log, index or Index()
-        self._index.keep_only(log)
+        self._store, self._log, self._lookup = store, log, lookup or Lookup()
+        self._lookup.keep_only(log)
         self.number = log[-1].span.last + 1 if log else 1
         self.outcome = outcome or Outcome()
         # By origin, the readings that it did not have before.
@@ -179,23 +179,28 @@ class Revision:
     @cached_property
     def origins(self) -> Origins:
         """As they stood before this commit, like the holdings."""
-        return self._index.origins(self._log)
+        return self._lookup.origins(self._log)
 
     def holdings(self, origins: Collection[str]) -> dict[str, Holding]:
-        return self._index.holdings(self._log, origins)
+        return self._lookup.holdings(self._log, origins)
 
     def keys_from(self, batch: Batch, origins: Collection[str]) -> set[int]:
-        return self._index.keys_from(batch, origins)
+        return self._lookup.keys_from(batch, origins)
 
     def open(self, keys: Collection[int]) -> None:
         wanted = pa.array([key for key in keys if key not in self._groups], pa.int64())
         for batch in self._log if len(wanted) else ():
-            held = self._index.keys(batch)
+            held = self._lookup.keys(batch)
             self._groups |= _load(batch, held.filter(is_among(held, wanted)).to_pylist())
 
     def group(self, key: int) -> list[Reading]:
         """The readings of a key that has been opened."""
         return self._groups[key].readings if key in self._groups else []
+
+    def copies(self, reading: Reading) -> list[Reading]:
+        """The other readings of its text."""
+        group = self.group(reading.hand_key)
+        return [r for r in group if r.digest == reading.digest and r is not reading]
 
     def readings_at(self, origin: str, keys: Numbers, texts: Numbers) -> list[Reading]:
         wanted, unique = set(texts.tolist()), dict.fromkeys(keys.tolist())

@@ -7,12 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from histools.core.errors import HistoolsError
+from histools.core.files import PAUSES
 
 if sys.platform != "win32":
     import fcntl
-
-# About two and a half seconds in all.
-_PAUSES = [0.01 * 2**attempt for attempt in range(8)]
 
 
 def read_file(path: Path) -> bytes | None:
@@ -20,7 +18,7 @@ def read_file(path: Path) -> bytes | None:
 
     It is read at once, since on Windows an open file keeps its folder from being renamed.
     """
-    pauses = iter(_PAUSES)
+    pauses = iter(PAUSES)
     while True:
         try:
             return path.read_bytes()

@@ -25,7 +25,7 @@ _SMALL_FILE = 1_000
 _MOST_PAIRS = 1_000_000
 
 # The texts that the file at an origin holds now, or None if it is as it was last read.
-Disk = Callable[[str], Numbers | None]
+TextsAt = Callable[[str], Numbers | None]
 
 
 class Edition(NamedTuple):
@@ -50,6 +50,8 @@ class Past:
     """One origin that an edition may be a later state of."""
 
     origin: str
+    # Whether its file is called as the edition's is.
+    same_name: bool
     # How many readings it has, and how many of those are in the edition word for word.
     size: int
     shared: int
@@ -85,9 +87,13 @@ class Search:
     """Changes nothing. ``kin`` gives, for each origin, those that have one of its texts."""
 
     def __init__(
-        self, revision: Revision, editions: list[Edition], kin: dict[str, set[str]], disk: Disk
+        self,
+        revision: Revision,
+        editions: list[Edition],
+        kin: dict[str, set[str]],
+        texts_at: TextsAt,
     ) -> None:
-        self._revision, self._kin, self._disk = revision, kin, cache(disk)
+        self._revision, self._kin, self._texts_at = revision, kin, cache(texts_at)
         self._is_gone = cache(is_gone)
         self._editions = {edition.origin: edition for edition in editions}
         self._stored = revision.origins
@@ -109,7 +115,7 @@ class Search:
             for origin in origins:
                 past = self._past(origin, lineage.edition)
                 self._match(lineage, past, [new for new in unknown if new not in self._paired])
-                if past.in_common or name_of(origin) == name_of(lineage.edition.origin):
+                if past.in_common or past.same_name:
                     lineage.others.append(past)
         return lineages
 
@@ -119,15 +125,16 @@ class Search:
     def _holds_now(self, origin: str) -> Numbers | None:
         if origin in self._editions:
             return self._editions[origin].texts
-        return np.empty(0, np.int64) if self._is_gone(origin) else self._disk(origin)
+        return np.empty(0, np.int64) if self._is_gone(origin) else self._texts_at(origin)
 
     def _has_changed(self, origin: str) -> bool:
         return self._holds_now(origin) is not None
 
     def _past(self, origin: str, edition: Edition) -> Past:
         held, now = self._holdings.get(origin), self._holds_now(origin)
+        same_name = name_of(origin) == name_of(edition.origin)
         if held is None:
-            return Past(origin, 0, 0, [])
+            return Past(origin, same_name, 0, 0, [])
         is_shared = np.isin(held.texts, edition.texts)
         is_there = np.isin(held.texts, held.texts if now is None else now)
         has_left = ~(is_shared | is_there)
@@ -139,9 +146,8 @@ class Search:
         if origin == edition.origin:
             # What an unfinished pass has brought says nothing of what the file was.
             is_shared &= held.commits <= edition.since
-        return Past(
-            origin, len(held.keys), int(is_shared.sum()), left, not is_there.any(), has_more
-        )
+        size, shared = len(held.keys), int(is_shared.sum())
+        return Past(origin, same_name, size, shared, left, not is_there.any(), has_more)
 
     def _fresh(self, edition: Edition, own: Past) -> list[Reading]:
         fresh = self._revision.arrivals.get(edition.origin, [])
@@ -157,10 +163,9 @@ class Search:
     def _is_unknown(self, new: Reading) -> bool:
         """A text that another file brought earlier is a copy, and corrects nothing."""
         return not any(
-            other.digest == new.digest
-            and other.commit < new.commit
+            other.commit < new.commit
             and (other.is_in_file or (drop_of(other.origin) and not drop_of(new.origin)))
-            for other in self._revision.group(new.hand_key)
+            for other in self._revision.copies(new)
         )
 
     def _suspects(self, lineage: Lineage) -> list[str]:
@@ -203,8 +208,7 @@ class Search:
         return list(filter(self._has_changed, reversed(files))) if is_affordable else []
 
     def _match(self, lineage: Lineage, past: Past, fresh: list[Reading]) -> None:
-        origin, is_own = lineage.edition.origin, past is lineage.own
-        same_name = name_of(past.origin) == name_of(origin)
+        same_name, is_own = past.same_name, past is lineage.own
         olds = [old for old in past.left if old not in self._paired]
         if not (same_name or past.shared):
             olds = [old for old in olds if old.is_typed]

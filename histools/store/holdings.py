@@ -39,44 +39,32 @@ class Holding(NamedTuple):
     commits: Numbers
 
 
-class Index:
+class _Summary(NamedTuple):
+    keys: pa.ChunkedArray
+    origins: Origins
+
+
+class Lookup:
     """Which keys and files each batch holds. A batch never changes, so this outlives commits."""
 
     def __init__(self) -> None:
-        self._keys: dict[Span, pa.ChunkedArray] = {}
-        self._origins: dict[Span, Origins] = {}
+        self._summaries: dict[Span, _Summary] = {}
 
     def keep_only(self, log: list[Batch]) -> None:
         spans = {batch.span for batch in log}
-        self._keys = {span: keys for span, keys in self._keys.items() if span in spans}
-        self._origins = {span: held for span, held in self._origins.items() if span in spans}
+        self._summaries = {span: each for span, each in self._summaries.items() if span in spans}
 
     def keys(self, batch: Batch) -> pa.ChunkedArray:
-        if batch.span not in self._keys:
-            self._look(batch)
-        return self._keys[batch.span]
+        return self._summary(batch).keys
 
-    def _origins_in(self, batch: Batch) -> Origins:
-        if batch.span not in self._origins:
-            self._look(batch)
-        return self._origins[batch.span]
-
-    def _look(self, batch: Batch) -> None:
-        columns = ["origin", "state", "format"]
-        table = batch.read("readings", ["hand_key", *columns])
-        self._keys[batch.span] = table["hand_key"]
-        found = self._origins[batch.span] = Origins()
-        rows = zip(*(table[name].to_pylist() for name in columns), strict=True)
-        for (origin, state, form), count in Counter(rows).items():
-            found.held[origin] += count
-            found.in_use[origin] += count * (state not in SET_ASIDE)
-            found.removed[origin] += count * (state == "file-removed")
-            if form in TYPED_FORMATS:
-                found.typed.add(origin)
+    def _summary(self, batch: Batch) -> _Summary:
+        if batch.span not in self._summaries:
+            self._summaries[batch.span] = _summarise(batch)
+        return self._summaries[batch.span]
 
     def origins(self, log: list[Batch]) -> Origins:
         total = Origins()
-        for each in map(self._origins_in, log):
+        for _, each in map(self._summary, log):
             total.held.update(each.held)
             total.in_use.update(each.in_use)
             total.removed.update(each.removed)
@@ -97,11 +85,24 @@ class Index:
 
     def _rows(self, batch: Batch, origins: Collection[str]) -> pa.Table:
         columns = ["hand_key", "digest", "commit", "origin", "state"]
-        wanted = [origin for origin in self._origins_in(batch).held if origin in origins]
+        wanted = [origin for origin in self._summary(batch).origins.held if origin in origins]
         if not wanted:
             return pa.table({name: [] for name in columns})
         table = batch.read("readings", columns)
         return table.filter(is_among(table["origin"], wanted))
+
+
+def _summarise(batch: Batch) -> _Summary:
+    columns, found = ["origin", "state", "format"], Origins()
+    table = batch.read("readings", ["hand_key", *columns])
+    rows = zip(*(table[name].to_pylist() for name in columns), strict=True)
+    for (origin, state, form), count in Counter(rows).items():
+        found.held[origin] += count
+        found.in_use[origin] += count * (state not in SET_ASIDE)
+        found.removed[origin] += count * (state == "file-removed")
+        if form in TYPED_FORMATS:
+            found.typed.add(origin)
+    return _Summary(table["hand_key"], found)
 
 
 def count_texts(log: list[Batch], texts: Numbers) -> Counter[str]:

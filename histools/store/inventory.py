@@ -10,7 +10,7 @@ from histools.core.text import counted
 from histools.formats.files.sources import STANDARD_INPUT
 from histools.store import origins
 from histools.store.batch import Batch
-from histools.store.holdings import Index
+from histools.store.holdings import Lookup
 from histools.store.store import Store, merge_sources
 from histools.tables.reading_rows import LEFT_ITS_FILE, SET_ASIDE
 from histools.tables.schema import is_among
@@ -103,9 +103,9 @@ def names_in(store: Store, origin: str) -> set[str]:
     """The players of a file's stud hands."""
 
     def search(log: list[Batch]) -> set[str]:
-        index, names = Index(), set()
+        lookup, names = Lookup(), set()
         for batch in log:
-            if keys := index.keys_from(batch, [origin]):
+            if keys := lookup.keys_from(batch, [origin]):
                 names.update(batch.read("players", ["player"], keys)["player"].to_pylist())
         return names
 

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,15 +10,14 @@ from typing import Any, NamedTuple
 from histools.core.errors import HistoolsError
 from histools.core.model import SITE_NAMES
 from histools.store import snapshots
+from histools.store.store import NOTES
 
-FILE_NAME = "notes.sqlite"
 LONGEST_NOTE = 100_000
 LONGEST_TAG = 60
 _MOST_SITES_NAMED = 3
 _VERSION = 2
 # In the column ``me``, beside 0 and 1: counted as the user, who has yet to confirm it.
 _ASSUMED = 2
-_PATIENCE_SECONDS = 30
 _CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 
 _SCHEMA = f"""
@@ -60,6 +59,13 @@ class Name(NamedTuple):
         site, _, player = text.partition(":")
         return cls(site, player) if player and site in SITE_NAMES else None
 
+    def is_called(self, typed: str) -> bool:
+        return typed in (self.player, self.in_full)
+
+    def is_at(self, sites: Collection[str]) -> bool:
+        """No sites stand for all."""
+        return not sites or self.site in sites
+
     @property
     def in_full(self) -> str:
         return f"{self.site}:{self.player}"
@@ -97,7 +103,7 @@ class Notes:
     """Each call is a transaction of its own, so that several processes can share the file."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
+        self._path = folder / NOTES
 
     def hands(self) -> dict[int, HandNote]:
         tags: dict[int, list[str]] = {}
@@ -276,10 +282,7 @@ class Notes:
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(
-                sqlite3.connect(self._path, _PATIENCE_SECONDS, isolation_level=None)
-            ) as db:
-                db.execute("pragma fullfsync = on")
+            with closing(snapshots.connect(self._path)) as db:
                 if _version(db) > _VERSION:
                     raise HistoolsError(f"{self._path} was written by a newer histools.")
                 yield db

@@ -75,13 +75,13 @@ def _thin_out(snapshots: list[Snapshot]) -> None:
 
 def copy(notes: Path, target: Path) -> None:
     """As they are between two writes, which a copy of the bytes need not be."""
-    with closing(_connect(notes)) as source, closing(_connect(target)) as destination:
+    with closing(connect(notes)) as source, closing(connect(target)) as destination:
         source.backup(destination)
 
 
 def is_sound(notes: Path) -> bool:
     try:
-        with closing(_connect(notes)) as db:
+        with closing(connect(notes)) as db:
             has_pages = db.execute("pragma page_count").fetchone() != (0,)
             return has_pages and db.execute("pragma integrity_check").fetchall() == [("ok",)]
     except sqlite3.OperationalError:
@@ -92,18 +92,18 @@ def is_sound(notes: Path) -> bool:
 
 def are_notes(path: Path) -> bool:
     """Of a sound database."""
-    with closing(_connect(path)) as db:
+    with closing(connect(path)) as db:
         tables = db.execute("select name from sqlite_master where type = 'table'").fetchall()
     return not tables or ("hand_notes",) in tables
 
 
 def write_blank(target: Path) -> None:
     """Notes with nothing in them, which an empty file is not."""
-    with closing(_connect(target)) as db:
+    with closing(connect(target)) as db:
         db.execute("vacuum")
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)
     db.execute("pragma fullfsync = on")
     return db

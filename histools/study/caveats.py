@@ -305,7 +305,7 @@ def whose(view: View) -> Iterator[WhoIsWho]:
         if who.has_said_who:
             if assumed := view.database.people.assumed_names():
                 yield AssumedOwners(assumed)
-            if new := [n for n in who.unasked if n.site in (chosen.sites or [n.site])]:
+            if new := [name for name in who.unasked if name.is_at(chosen.sites)]:
                 yield NewOwners(new, can_answer)
         elif who.unasked[1:]:
             here = names_in(view)
@@ -323,25 +323,23 @@ def _names_apart(view: View) -> Iterator[NamesApart]:
     typed = view.filter.players
     if typed and not view.filter.aliases:
         joined = view.narrowed(aliases=True).identities().meant(typed)
-        if others := sorted(n for n in joined if n.player not in typed and n.in_full not in typed):
+        if others := sorted(name for name in joined if not any(map(name.is_called, typed))):
             yield NamesApart(others)
 
 
 def _showdown_bias(view: View, by: Sequence[Field]) -> Iterator[Caveat]:
     predicate = view.filter.predicate()
-    if FIELDS["starting_hand"] in (*fields_in(predicate), *by):
+    fields, not_own = (*fields_in(predicate), *by), Comparison(OWN, "=", (False,))
+    if FIELDS["starting_hand"] in fields:
         theirs = view.narrowed(expressions=()).filter.predicate()
-        lacking = [Comparison(OWNER, "=", (True,)), Comparison(OWN, "=", (False,))]
-        if count := view.count(all_of([theirs, *lacking])):
+        if count := view.count(all_of([theirs, Comparison(OWNER, "=", (True,)), not_own])):
             yield UnrecordedCards(count)
-    if not any(field.private for field in (*fields_in(predicate), *by)):
+    if not any(field.private for field in fields):
         return
     # Mostly the player's own cards are all on record, which is quick to tell.
-    if not view.has(
-        all_of([*filter(is_in_totals, conditions(predicate)), Comparison(OWN, "=", (False,))])
-    ):
+    if not view.has(all_of([*filter(is_in_totals, conditions(predicate)), not_own])):
         return
-    unrecorded = all_of([whatever_the_down_cards(predicate), Comparison(OWN, "=", (False,))])
+    unrecorded = all_of([whatever_the_down_cards(predicate), not_own])
     hidden = view.count(all_of([unrecorded, Comparison(CARDS_KNOWN, "=", (False,))]))
     if hidden or view.has(unrecorded):
         yield ShowdownBias(hidden)

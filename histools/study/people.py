@@ -42,7 +42,7 @@ def find_players(view: View, typed: str) -> list[Name]:
     """The one person whom a name means, or that name at each of the view's sites."""
     sites, found = view.filter.sites, _called(view, typed)
     if not Name.parse(typed):
-        found = [name for name in found if name.site in (sites or [name.site])]
+        found = [name for name in found if name.is_at(sites)]
     if not found:
         raise HistoolsError(
             f"{typed} has not played at {listed(map(SITE_NAMES.__getitem__, sites), 'or')}."
@@ -61,7 +61,7 @@ def find_other_name(view: View, typed: str, names: Sequence[Name]) -> Name:
 
 def _called(view: View, typed: str) -> list[Name]:
     known = {*view.names(), *view.identities().owners, *view.database.notes.players()}
-    found = sorted(name for name in known if typed in (name.player, name.in_full))
+    found = sorted(name for name in known if name.is_called(typed))
     if not found:
         view.check_players([typed])
     return found
@@ -86,7 +86,7 @@ def one_person(view: View) -> View:
     if chosen.players:
         names = hands_by_name(view, chosen.subject)
         names.update(dict.fromkeys(filter(view.chooser(), who.owners), 0))
-        fitting = [[n for n in names if typed in (n.player, n.in_full)] for typed in chosen.players]
+        fitting = [[n for n in names if n.is_called(typed)] for typed in chosen.players]
     elif chosen.hero and not who.has_said_who and who.yours[1:]:
         names, fitting = hands_by_name(view, chosen.subject), [who.yours]
     else:
@@ -120,7 +120,7 @@ def _entered(view: View) -> set[Name]:
     if asks_of_hands or chosen.tournament is False:
         return set()
     found = view.store.steadily(lambda log: set().union(*map(in_tournaments, log)))
-    return {Name(site, player) for site, player in found if site in (chosen.sites or [site])}
+    return {name for name in map(Name._make, found) if name.is_at(chosen.sites)}
 
 
 def _in_hands(view: View) -> set[Name]:
@@ -146,9 +146,9 @@ def candidates(view: View) -> list[Candidate]:
     yours, assumed = set(who.yours), view.database.notes.assumed_names()
     known = yours.intersection(hands).union(who.owners)
     is_open = {*who.unasked, *assumed}
-    if not who.has_said_who and who.persons(who.yours)[1:]:
+    if not who.has_said_who and (persons := who.persons(who.yours))[1:]:
         # A form that is sent off as it stands must not make a friend the user.
-        yours = set(max(who.persons(who.yours), key=lambda p: sum(hands[name] for name in p)))
+        yours = set(max(persons, key=lambda person: sum(hands[name] for name in person)))
     covered = {name.site for name in known}
     most_first = sorted({*hands, *known}, key=lambda name: (-hands[name], name))
     guesses = [name for name in most_first if name.site not in covered][:_MOST_GUESSES]

@@ -8,8 +8,8 @@ import pytest
 
 from histools.ingest import clients
 from tests.app.conftest import text_of, visiting
+from tests.ingest.test_sources import EIGHT, NINE, SEVEN, names, numbers, polish
 from tests.store.evenings import FIRST, STEAL, WALK, counting, evening, noted, plays, write_note
-from tests.store.test_sources import EIGHT, NINE, SEVEN, names, numbers, polish
 
 
 def drop(app, *files):

@@ -8,8 +8,7 @@ import histools
 from histools.store.notes import Notes
 from tests.conftest import ROOT, rows, run
 from tests.handwriting import THREE, write
-from tests.migrations.test_format_1 import files
-from tests.store.inspecting import as_other_programs_read
+from tests.store.inspecting import as_other_programs_read, files
 
 FIXTURE = ROOT / "tests/fixtures/store-2"
 

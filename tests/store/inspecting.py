@@ -19,3 +19,7 @@ def as_other_programs_read(store, query):
     """``query`` names each table in braces."""
     tables = {path.stem: f"'{store}/batches/*/{path.name}'" for path in store.glob("batches/*/*")}
     return duckdb.sql(query.format(**tables)).fetchall()
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -19,7 +19,7 @@ def hold(save, monkeypatch):
     """Has a file of this name refuse so many reads, as Windows does while another has it open."""
     run("import", save(STEAL))
     read = Path.read_bytes
-    monkeypatch.setattr(disk, "_PAUSES", [0, 0, 0])
+    monkeypatch.setattr(disk, "PAUSES", [0, 0, 0])
 
     def hold(name, times):
         refusals = iter(range(1, times + 1))

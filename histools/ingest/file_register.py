@@ -48,6 +48,14 @@ class Register:
             )
         return sources
 
+    def find_present(self, paths: Iterable[str]) -> list[Source]:
+        """Passes over a path that is gone, since it may come back."""
+        sources = []
+        for path in paths:
+            with suppress(HistoolsError):
+                sources += self.find(path)
+        return sources
+
     def dropped(self, origin: str, file: Path) -> Source:
         (source,) = find_sources([file])
         self._dropped[origin] = source.path
@@ -55,11 +63,14 @@ class Register:
         return source._replace(path=origin, named=origin.count("/") == 1)
 
     def split(self, source: Source) -> Iterator[Item]:
-        path, encoding = self._dropped.get(source.path), self.encoding_of(source)
-        items = split_source(source._replace(path=path or source.path), encoding, summaries=True)
-        if path is None:
+        real = self._on_disk(source)
+        items = split_source(real, self.encoding_of(source), summaries=True)
+        if real == source:
             return items
-        return (item._replace(file=source.path + item.file.removeprefix(path)) for item in items)
+        return (i._replace(file=source.path + i.file.removeprefix(real.path)) for i in items)
+
+    def _on_disk(self, source: Source) -> Source:
+        return source._replace(path=self._dropped.get(source.path, source.path))
 
     def describe(self, source: Source) -> SourceRecord:
         """A record with all that is known before the file is read."""
@@ -122,14 +133,11 @@ class Register:
         from histools.store.inventory import names_in
 
         names = [name for name in names_in(self._store, origin) if not name.isascii()]
-        path = self._dropped.get(source.path, source.path)
-        pieces = (
-            p for p in split_source(source._replace(path=path), encoding) if isinstance(p, Piece)
-        )
+        pieces = (p for p in split_source(self._on_disk(source), encoding) if isinstance(p, Piece))
         return any(name in piece.context + piece.text for piece in pieces for name in names)
 
     def _opening(self, source: Source) -> bytes:
-        path = self._dropped.get(source.path, source.path)
+        path = self._on_disk(source).path
         # Reading a pipe would use it up.
         if os.path.isfile(path):  # noqa: PTH113 - never raises
             with suppress(OSError), open_shared(path) as file:

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from histools.core.errors import HistoolsError
 from histools.store import disk, snapshots
-from histools.store.batch import DamagedStoreError
-from histools.store.store import NOTES, Store
+from histools.store.batch import read_needed
+from histools.store.store import DROPPED, NOTES, Store
 
 
 def files_of(store: Store) -> Iterator[tuple[str, bytes]]:
@@ -16,16 +16,16 @@ def files_of(store: Store) -> Iterator[tuple[str, bytes]]:
     for batch in store.listing()[0]:
         for path in sorted(batch.path.iterdir()):
             if path.is_file():
-                yield f"batches/{batch.span}/{path.name}", _read(path)
+                yield f"batches/{batch.span}/{path.name}", read_needed(path)
     for name, path in store.loose_files().items():
-        yield name, _notes(path) if name == NOTES else _read(path)
+        yield name, _notes(path) if name == NOTES else read_needed(path)
     for path in dropped_files(store):
-        yield path.relative_to(store.folder).as_posix(), _read(path)
+        yield path.relative_to(store.folder).as_posix(), read_needed(path)
 
 
 def dropped_files(store: Store) -> list[Path]:
     """Files that were dropped on the app, and are kept in case another encoding is chosen."""
-    return sorted(path for path in (store.folder / "dropped").rglob("*") if path.is_file())
+    return sorted(path for path in (store.folder / DROPPED).rglob("*") if path.is_file())
 
 
 def copy_store(store: Store, folder: Path) -> None:
@@ -48,19 +48,13 @@ def copy_notes(store: Store, folder: Path) -> bool:
     return path is not None
 
 
-def _read(path: Path) -> bytes:
-    if (data := disk.read_file(path)) is None:
-        raise DamagedStoreError(path, "is missing")
-    return data
-
-
 def _notes(path: Path) -> bytes:
     """Notes are written without the store's lock, so sound ones are copied by SQLite."""
     try:
         if snapshots.is_sound(path):
             with TemporaryDirectory(prefix="histools-") as folder:
                 snapshots.copy(path, Path(folder, NOTES))
-                return _read(Path(folder, NOTES))
+                return read_needed(Path(folder, NOTES))
     except sqlite3.Error as error:
         raise HistoolsError(f"The notes in {path} cannot be copied: {error}.") from None
-    return _read(path)
+    return read_needed(path)

@@ -17,11 +17,7 @@ from histools.stats.tally import RunningSum, labelled
 from histools.study.statistics import sums
 from tests.conftest import SAMPLES, SITES, run
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, holdem, write
-from tests.store.inspecting import as_other_programs_read, batches, contents
-
-
-def files(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from tests.store.inspecting import as_other_programs_read, batches, contents, files
 
 
 def test_verify_notices_that_the_newest_batch_is_gone(save, store):

@@ -22,8 +22,8 @@ from histools.store.removal import Choice, set_aside_readings, text_label
 from histools.store.store import Store
 from histools.workers.executors import Workers
 from tests.handwriting import write
+from tests.ingest.test_any_order import killed_at
 from tests.store.evenings import counting, evening
-from tests.store.test_any_order import killed_at
 
 DECK = [rank + suit for rank in "456789TJQKA" for suit in "cdhs"]
 LOW = [rank + suit for rank in "23" for suit in "cdhs"]
