@@ -48,14 +48,6 @@ class Register:
             )
         return sources
 
-    def find_present(self, paths: Iterable[str]) -> list[Source]:
-        """Passes over a path that is gone, since it may come back."""
-        sources = []
-        for path in paths:
-            with suppress(HistoolsError):
-                sources += self.find(path)
-        return sources
-
     def dropped(self, origin: str, file: Path) -> Source:
         (source,) = find_sources([file])
         self._dropped[origin] = source.path

@@ -32,8 +32,8 @@ ILLEGAL = write(TWO, "Bob bring 3, Ann fold")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 # The command line with small chunks and batches, so that a short import commits many times.
 SMALL_STEPS = INTERRUPTIBLE.format("""
-from histools.ingest import chunks, importing
-chunks.CHUNK_CHARACTERS, importing.BATCH_HANDS = 40_000, 50
+from histools.ingest import chunks, importer
+chunks.CHUNK_CHARACTERS, importer.BATCH_HANDS = 40_000, 50
 {}
 """)
 
@@ -162,12 +162,12 @@ def test_an_interrupted_import_leaves_no_worker_behind(number, store, clean):
 def test_a_dead_worker_does_not_stop_the_import(store, clean):
     patch = """
 import multiprocessing
-real = importing.Importer.take
+real = importer.Importer.take
 def take(*arguments):
     for worker in multiprocessing.active_children()[:1]:
         worker.kill()
     real(*arguments)
-importing.Importer.take = take
+importer.Importer.take = take
 """
     process = start("import", SIMULATED, "--jobs", 2, patch=patch)
     _, errors = process.communicate(timeout=120)
