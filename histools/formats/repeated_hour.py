@@ -16,7 +16,8 @@ from histools.formats.zones import WINTER_LABELS, zone_named
 # The contexts, by which of the two hours each means.
 PASSES = ("Before the clocks went back", "After the clocks went back")
 _HEAD = 300
-_DATE = re.compile(r"\d{4}[/-]\d\d?[/-]\d\d?")
+# Found by the mark after its year, since a search would stop at each digit of the hand's number.
+_DATE = re.compile(r"[/-](?<=\d{4}.)\d\d?[/-]\d\d?")
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d):([0-5]\d) \(?([A-Z]+)")
 _NUMBER = re.compile(r"#(\d{1,18})")
 # Tables that deal at once may number their hands a little out of the order of their times.
@@ -80,15 +81,16 @@ def _first_of_second_pass(stamps: list[_Stamp]) -> int:
 def _stamp(text: str) -> _Stamp | None:
     """None on other days, and for a hand with a second time, which settles the matter itself."""
     head = text[:_HEAD].lstrip().partition("\n")[0]
-    if not (date := _DATE.search(head)):
+    if not (found := _DATE.search(head)):
         return None
+    date = head[found.start() - len("YYYY") : found.end()]
     # Nearly every hand leaves here, and is spared the search of its whole line.
-    if (clock := _CLOCK.search(head, date.end())) and not _day_of_change(date[0], clock[4]):
+    if (clock := _CLOCK.search(head, found.end())) and not _day_of_change(date, clock[4]):
         return None
     if len(clocks := set(_CLOCK.findall(head))) != 1:
         return None
     hour, minute, second, label = clocks.pop()
-    if (day := _day_of_change(date[0], label)) is None or int(hour) > 23:
+    if (day := _day_of_change(date, label)) is None or int(hour) > 23:
         return None
     if not (number := _NUMBER.search(head)):
         return None

@@ -26,7 +26,7 @@ def take_action(state: HandState, line: int, act: Act) -> None:
         turns.check_skipped_bring_in(state, line, act)
     trails = None
     if bettor is not None:
-        trails = state.trails(player, bettor)
+        trails = state.trails(player, bettor) if state.values else None
         bettor = state.numbers[bettor]
 
     if verb == "fold":

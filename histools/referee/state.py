@@ -1,5 +1,7 @@
 """The state of a hand in play, and what an earlier fault has left in doubt."""
 
+from operator import sub
+
 from histools.core.cards import Card
 from histools.core.events import Act, Ante, Award, Muck, Show
 from histools.core.findings import Finding
@@ -23,7 +25,7 @@ class HandState:
         self.hand = hand = replay.hand
         self.dealt = dealt
         self.starting_stacks = [seat.stack for seat in hand.seats]
-        self.stacks = [stack - replay.antes[p] for p, stack in enumerate(self.starting_stacks)]
+        self.stacks = list(map(sub, self.starting_stacks, replay.antes))
         self.pot = sum(replay.antes)
         self.live = replay.live = replay.dealt_in[:]
         if hand.sat_out:
@@ -76,7 +78,7 @@ class HandState:
         return any(stated) or any(self.stacks[player] <= 0 for player in self.live)
 
     def put_in(self) -> list[Money]:
-        return [stack - self.stacks[p] for p, stack in enumerate(self.starting_stacks)]
+        return list(map(sub, self.starting_stacks, self.stacks))
 
     def is_in_mid_deal(self) -> bool:
         """Whether the history stops, as it may, before all have this street's cards."""

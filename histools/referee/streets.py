@@ -138,7 +138,7 @@ def _check_unlisted_cards(state: HandState, line: int) -> None:
 
 def _check_community(state: HandState, line: int, card: Card | None) -> None:
     replay, live = state.replay, state.live
-    later_cards = sum(street - FIRST_STREET for street in replay.last_street)
+    later_cards = sum(replay.last_street) - FIRST_STREET * len(replay.last_street)
     dealt = replay.game.cards_by(FIRST_STREET) * state.starters + later_cards
     required, permitted = community_card(dealt, len(live))
     if card is None and not required:

@@ -165,11 +165,8 @@ class Round:
             self.waiting.remove(player)
         if player in self.active:
             self.active.remove(player)
-        if self._house.uncapped_heads_up == "before-cap":
-            self._lift_cap_if_heads_up()
-
-    def _lift_cap_if_heads_up(self) -> None:
-        if len(self.active) == 2 and not self.is_capped():
+        is_heads_up = len(self.active) == 2
+        if is_heads_up and self._house.uncapped_heads_up == "before-cap" and not self.is_capped():
             self._most_bets = _NO_CAP
 
     def call(self, player: int, added: Money) -> None:

@@ -19,8 +19,7 @@ _FOREIGN_WORD = re.compile(
 )
 _ASCII_LETTER = re.compile(rb"[A-Za-z]")
 
-_CONTROLS = bytes(set(range(32)) - {9, 10, 13}) + b"\x7f"
-_TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
+_CONTROLS = [chr(code) for code in (*range(32), 127) if chr(code) not in "\t\n\r"]
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _ODD_SPACES = "\u00a0\u202f\u2009"
 # What the euro sign of Windows-1251 is in Windows-1252.
@@ -69,7 +68,9 @@ class Decoder:
             end = len(block) if final else self._whole_part(block)
             block, self._held = block[:end], block[end:]
             self._learn_from(block)
-        text = self._codec.decode(block, final)
+        # The code pages that are guessed agree on ASCII, which needs no look-up of each byte.
+        is_plain = not (self._is_unicode or self._chosen) and block.isascii()
+        text = block.decode("ascii") if is_plain else self._codec.decode(block, final)
         if not text:
             return ""
         after_return, self._after_return = self._after_return, text.endswith("\r")
@@ -110,7 +111,7 @@ class Decoder:
         A history's English would outvote one short name, so it is shown the foreign words alone:
         a few times over, or beside a little English if they are partly in English letters.
         """
-        if not self._has_begun and block.count(0) > len(block) // 8:
+        if not self._has_begun and 0 in block and block.count(0) > len(block) // 8:
             return block  # NULs cut its words to bits.
         if block.isascii():
             return b""
@@ -145,7 +146,7 @@ def _is_wide(encoding: str) -> bool:
 
 def clean(text: str) -> str:
     if not text.isascii():
-        text = text.replace("\ufeff", "")
+        text = text.encode("utf-8", "replace").decode("utf-8").replace("\ufeff", "")
         if not unicodedata.is_normalized("NFC", text):
             text = "".join(unicodedata.normalize("NFC", part) for part in _LONG_RUN.split(text))
         for space in _ODD_SPACES:
@@ -156,7 +157,10 @@ def clean(text: str) -> str:
         text = text.replace(" – ", " - ").replace(" — ", " - ")
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
-    data = text.encode("utf-8", "replace").translate(_TAB_TO_SPACE, _CONTROLS)
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.decode("utf-8")
+    # Looking for each is several times quicker than translating every character.
+    for control in _CONTROLS:
+        if control in text:
+            text = text.replace(control, "")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\t", " ")

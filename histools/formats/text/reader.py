@@ -253,7 +253,10 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
 
 
 def _has_cards(body: endings.Body) -> bool:
-    return any(type(draft) is Deal for _, draft in body.drafts)
+    for _, draft in body.drafts:  # noqa: SIM110 - any() costs three times as much
+        if type(draft) is Deal:
+            return True
+    return False
 
 
 def _hero(hand: Hand) -> int | None:
