@@ -71,8 +71,8 @@ def beliefs_of(
 def replies(network: Network, game: str, scene: Scene, down: CardSets) -> Floats:
     """By style, move, hand and holding: how often the actor of each hand makes it."""
     examples, kinds, known = [], [], 0
-    for hand in np.arange(len(scene.scale)):
-        sight = scene.sight.take(hand[None])
+    for hand in range(len(scene.scale)):
+        sight = scene.sight.take(np.array([hand]))
         cards = down | sight.board
         _, first, alike = np.unique(holding_kinds(game, cards, sight), True, return_inverse=True)
         examples.append(cards[first])

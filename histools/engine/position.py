@@ -77,7 +77,8 @@ def _played_again(observations: list[Observation]) -> Iterator[tuple[int, Positi
         if seen.community is not None:
             arena.deck_size[number] = len(decks[number])
 
-    steps, moves = [], []
+    steps: list[Arena] = []
+    moves = []
     while len(arena):
         turns = [_turn(observations[number], len(steps)) for number in arena.number]
         street, player, move, wager, may_raise = np.array(turns).T
