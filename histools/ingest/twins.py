@@ -1,8 +1,8 @@
-"""A typed evening's twin: a copy of its file in which the club, date or numbers were changed.
+"""A typed evening's twin: a copy of its file in which the hands were numbered anew.
 
-Its hands have other keys, and yet were played once. It may be a mend, or the start of next week's
-file, so the original goes on counting and the twin's hands wait in their file. Once the original is
-gone or changed, they are found as any mend is.
+Its hands have other keys, and yet were played once. So the original goes on counting and the twin's
+hands wait in their file. Once the original is gone or changed, they are found as any mend is. A
+file that states another club or date is another evening, for as long as both exist.
 """
 
 import os
@@ -19,9 +19,6 @@ from histools.store.outcome import Mention, Twin
 from histools.tables.reading_rows import Reading
 from histools.tables.rows import Part
 from histools.tables.schema import without
-
-# Two evenings may share one deal of three door cards by chance.
-_TELLING_CARDS = 6
 
 
 def without_twins(revision: Revision, parts: list[Part], texts_at: TextsAt) -> list[Part]:
@@ -103,7 +100,7 @@ class _Evenings:
             # A hand that was inserted has the number of one that still counts.
             by_key = {old.reading.hand_key: old.reading for old in olds}
             rivals = {new: by_key[new.hand_key] for new in cards if new.hand_key in by_key}
-            if told >= _TELLING_CARDS or (told and rivals):
+            if told and rivals:
                 found |= rivals | alike
         return found
 

@@ -484,12 +484,7 @@ def test_a_mended_heading_is_announced(save, store):
 
 def test_evenings_and_clubs_number_their_own_hands(save, store):
     run("import", save(EVENING, EVENING.replace("6 March", "13 March")))
-    # With the same cards, another file would be a copy of the first.
-    turned = str.maketrans("cdhs♣♦♥♠", "dhsc♦♥♠♣")
-    other = re.sub(
-        r"(?<=[\dTJQKA])[cdhs]\b|[♣♦♥♠]", lambda suit: suit[0].translate(turned), EVENING
-    )
-    run("import", save(other.replace("Lamplighters", "Oak"), name="oak.txt"))
+    run("import", save(EVENING.replace("Lamplighters", "Oak"), name="oak.txt"))
     result = histools.open_store(store).audit()
     assert (result.hands, result.stacks_compared) == (12, 12)
     assert {finding.code for finding in result.findings} == {"audit/repeated-deal"}

@@ -68,25 +68,10 @@ def test_a_hand_that_two_files_had_is_set_aside_once(save):
 
 
 @pytest.mark.parametrize("mend", MENDS)
-def test_a_mended_copy_counts_once_and_takes_over_when_its_original_goes(save, mend):
-    original = save(evening(FIRST, STEAL))
-    run("import", original)
-    write_note(STEAL, "kept")
-    save(evening(FIRST, STEAL, WALK, **mend), name="copy.txt")
-    for counts in ("1 new, 4 duplicate", "0 new, 5 duplicate"):
-        assert counts in run("import", original.parent).stdout
-        assert plays() == sorted([FIRST, STEAL, WALK])
-    original.unlink()
-    assert "2 corrected" in run("import", original.parent).stdout
-    assert plays() == sorted([FIRST, STEAL, WALK]) and noted() == {STEAL: "kept"}
-    assert len({(row["table_name"], row["time"]) for row in counting()}) == 1
-
-
-@pytest.mark.parametrize("mend", MENDS)
-def test_a_mended_copy_counts_once_when_it_comes_with_its_original(save, mend):
+def test_a_file_that_states_another_club_or_date_beside_the_first_is_another_evening(save, mend):
     save(evening(FIRST, STEAL))
-    result = run("import", save(evening(FIRST, STEAL, **mend), name="mended.txt").parent)
-    assert plays() == sorted([FIRST, STEAL]) and "2 hands of it stayed out" in result.stderr
+    run("import", save(evening(FIRST, STEAL, **mend), name="other.txt").parent)
+    assert plays() == sorted([FIRST, STEAL] * 2)
 
 
 @pytest.mark.parametrize("was_read", [False, True])

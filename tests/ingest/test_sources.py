@@ -211,7 +211,7 @@ def test_a_copy_that_is_made_into_the_next_evening_leaves_the_first(save):
     write_note(STEAL, "kept")
     run("import", save(evening(FIRST, STEAL), name="next.txt"))
     halfway = run("import", save(evening(FIRST, STEAL, date="13 March 2026"), name="next.txt"))
-    assert "0 new, 2 duplicate" in halfway.stdout and plays() == sorted([FIRST, STEAL])
+    assert "also counts" in halfway.stderr
     run("import", save(evening(WALK, OTHER, date="13 March 2026"), name="next.txt"))
     assert plays() == sorted([FIRST, STEAL, WALK, OTHER]) and noted() == {STEAL: "kept"}
 

@@ -51,7 +51,7 @@ def changes(tally: Tally) -> Iterator[str]:
         )
     for copy, original, count in list(tally.twins.values())[:_MOST_HANDS_NAMED]:
         yield (
-            f"{copy.file}: is a copy of {original.file} with another club, date or numbers, so "
+            f"{copy.file}: is a copy of {original.file} with its hands numbered anew, so "
             f"{counted(count, 'hand')} of it stayed out; to have it count, delete the original"
         )
     for rival, main in tally.conflicts[:_MOST_HANDS_NAMED]:
