@@ -79,7 +79,7 @@ def deal(
     to_deal = min(
         int(now.deck_size[0] - now.dealt[0]), int(now.live.sum() * (SEVENTH - now.street[0]))
     )
-    coming = (random.random(gone.shape, np.float32) + gone).argsort(axis=1)[:, :to_deal].T
+    coming = (random.random(gone.shape) + gone).argsort(axis=1)[:, :to_deal].T
 
     order = _by_showdown(now, cards, coming)
     chosen = order[random.integers(_DEALT_FOR_EACH) :: _DEALT_FOR_EACH]
@@ -131,5 +131,6 @@ def _by_showdown(now: Arena, cards: CardSets, coming: Ints) -> Ints:
     values = [hand_values(now.game, each) for each in hands]
     place = int(np.searchsorted(live, now.actor[0]))
     best_other = np.max([each[0] for each in values[:place] + values[place + 1 :]], axis=0)
-    coarse_own = values[place][0].argsort().argsort() * 6 // cards.shape[1]
+    # Stable, since processors differ in how they order equals.
+    coarse_own = values[place][0].argsort(kind="stable").argsort() * 6 // cards.shape[1]
     return np.lexsort([best_other, coarse_own, pot_shares(values)[place]])

@@ -80,8 +80,9 @@ class Analysis:
         legal = np.array([[move in position.actions] for move in MOVES])
         self._scene = position.scene.take(np.array([len(position.moves)]))._replace(legal=legal)
         self._verdicts = verdicts_on(self.network, self._now, self._scene)
-        # A typed range is tried at once, so that it cannot fail among other decisions.
-        self._typed_deals = self.deals(_DEALS_FOR_TYPED) if typed else None
+        if typed:
+            # Tried at once, so that ranges which cannot be dealt do not fail among other decisions.
+            self.deals(_DEALS_FOR_TYPED)
 
     @cached_property
     def beliefs(self) -> dict[int, Belief]:
@@ -103,7 +104,8 @@ class Analysis:
         return "quick"
 
     def deals_wanted(self) -> Deals | None:
-        return (self._typed_deals or self.deals(_DEALS)) if self.method == "roll-outs" else None
+        count = _DEALS_FOR_TYPED if self._typed else _DEALS
+        return self.deals(count) if self.method == "roll-outs" else None
 
     def valuation(self, rolled: Estimate | None = None) -> Valuation:
         """``rolled`` is from the deals that were wanted. Without it, they are played now."""
