@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from histools.engine.arena import SEVENTH, Floats, Ints
 from histools.engine.features import Scene, holding_kinds
@@ -14,8 +13,7 @@ from histools.engine.strategies import verdicts_for
 from histools.engine.styles import FIELD, SOUND, STYLES, chances_of
 from histools.odds.evaluator import BITS, WHOLE_DECK, CardSets, card_set, cards_in
 from histools.odds.ranges.hand_range import Weigher
-
-Weights = NDArray[np.float64]
+from histools.odds.ranges.matcher import Weights
 
 # People keep to no one style. This share of their moves is read as any flawed player's, and a few
 # as no style's at all. Both were chosen on real hands: see ``benchmarks.engine ranges``.

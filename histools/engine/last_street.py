@@ -3,10 +3,11 @@
 import numpy as np
 
 from histools.engine.arena import CALL, FOLD, Arena, Floats
-from histools.engine.beliefs import Belief, Weights, replies
+from histools.engine.beliefs import Belief, replies
 from histools.engine.features import holding_kinds, scene_of
 from histools.engine.network import Network
 from histools.odds.evaluator import hand_values, pot_shares
+from histools.odds.ranges.matcher import Weights
 
 # As a share of the folds at which a bluff-raise would break even.
 FOLDS_ALLOWED = 0.75
@@ -42,19 +43,19 @@ class LastStreet:
             return max(lines, key=np.sum)
         chances = replies(self._network, arena.game, scene_of(arena), self._down)[:, :, 0]
         if arena.bets[0] > 1:
-            chances = self._stubborn(arena, chances, weights)
+            owed = totals[CALL, 0] - totals[FOLD, 0]
+            chances = self._stubborn(owed, arena.pot[0], chances, weights)
         lines = [self._after(arena, m, totals[m, 0], weights * chances[:, m]) for m in moves]
         summed: Weights = np.sum(lines, axis=0)
         return summed
 
-    def _stubborn(self, arena: Arena, chances: Floats, weights: Weights) -> Floats:
+    def _stubborn(self, owed: int, pot: int, chances: Floats, weights: Weights) -> Floats:
         """Calls in place of the folds to a raise that would let any cards raise with profit.
 
         Raises are rare on this street, so the network has learnt least about answering them, and
         counting would turn each of its slips into advice to bluff.
         """
-        owed = np.diff(arena.totals()[: CALL + 1, 0])[0]
-        allowed = FOLDS_ALLOWED * 2 * owed / arena.pot[0] * weights.sum()
+        allowed = FOLDS_ALLOWED * 2 * owed / pot * weights.sum()
         folds = (weights * chances[:, FOLD]).sum()
         if folds > allowed:
             moved = chances[:, FOLD] * (1 - allowed / folds)

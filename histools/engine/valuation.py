@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from xxhash import xxh64_intdigest
 
 from histools.engine.arena import ENGINE_GAMES, FOLD, MOVES, SEVENTH
-from histools.engine.beliefs import Belief, Weights, beliefs_of
+from histools.engine.beliefs import Belief, beliefs_of
 from histools.engine.last_street import LastStreet
 from histools.engine.network import shipped
 from histools.engine.position import Position
@@ -17,6 +17,7 @@ from histools.engine.roll_outs import Deals, deal, roll_out, spread_of
 from histools.engine.strategies import verdicts_on
 from histools.engine.styles import chances_of
 from histools.odds.ranges.hand_range import Weigher
+from histools.odds.ranges.matcher import Weights
 from histools.rules.observation import Action
 
 Method = Literal["quick", "roll-outs", "exact"]
