@@ -1,4 +1,7 @@
-"""Listening on this computer alone, on whichever port is free."""
+"""Listening on this computer alone, on whichever port is free.
+
+It loads no data library until it has a room, so that a double-click shows a page at once.
+"""
 
 import logging
 import secrets
@@ -8,22 +11,24 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from waitress import wasyncore
 from waitress.server import create_server
 
 from histools.app.guard import HOST, Guard
 from histools.app.lobby import Lobby
-from histools.app.room import Room
-from histools.app.site import make_site
 from histools.core.progress import ProgressDisplay
+
+if TYPE_CHECKING:
+    from histools.app.room import Room
 
 USUAL_PORT = 7707
 _THREADS = 12
 
 
 class Server:
-    def __init__(self, room: Room | None, port: int = 0) -> None:
+    def __init__(self, room: "Room | None", port: int = 0) -> None:
         """It listens from here on, and answers once it runs. The room can be opened later."""
         listener, key = _listen(port), secrets.token_urlsafe(16)
         self.port: int = listener.getsockname()[1]
@@ -31,7 +36,7 @@ class Server:
         self._lobby, self._room, self._stopped = Lobby(), room, threading.Event()
         self._failure: Exception | None = None
         if room:
-            self._lobby.lead_to(make_site(room))
+            self._lobby.lead_to(room)
         self._channels: dict[int, socket.socket] = {}
         # That requests wait their turn is nothing for a player to read about.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -39,13 +44,13 @@ class Server:
             Guard(self._lobby, key), self._channels, sockets=[listener], threads=_THREADS
         )
 
-    def open_room(self, opening: Callable[[ProgressDisplay], Room]) -> None:
+    def open_room(self, opening: Callable[[ProgressDisplay], "Room"]) -> None:
         """In the background, while visitors see how far it is. A failure ends ``run``."""
 
         def work() -> None:
             try:
                 self._room = opening(self._lobby.meter.display)
-                self._lobby.lead_to(make_site(self._room))
+                self._lobby.lead_to(self._room)
             except Exception as error:
                 self._failure = error
                 self.stop()

@@ -16,8 +16,29 @@ _MARK = "Made by histools"
 _ICON = Path(__file__).parent / "static" / "icon.svg"
 
 
+def is_installed() -> bool:
+    """Whether this is the Windows download, whose Python lies in a folder beside its programs."""
+    return (Path(sys.prefix).parent / "histools-cli.exe").is_file()
+
+
+class StartMenuEntry:
+    """The installer's shortcut. One that the app made would outlive an uninstall."""
+
+    name, place, is_optional = "histools", "in the Start menu", False
+
+    def exists(self) -> bool:
+        return True
+
+    def make(self) -> None:
+        raise HistoolsError("The installer looks after the shortcut in the Start menu.")
+
+    remove = make
+
+
 class Shortcut:
     """Of one store. ``system`` is as ``sys.platform`` names it."""
+
+    is_optional = True
 
     def __init__(self, store: Path, system: str = sys.platform) -> None:
         store, python, desktop = store.absolute(), Path(sys.executable), user_desktop_path()

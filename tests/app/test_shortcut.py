@@ -64,6 +64,22 @@ def test_an_address_is_believed_only_while_its_process_runs(home, store):
     assert second.address() is None
 
 
+def test_the_windows_download_names_the_start_menu_and_makes_no_shortcut(home, app, monkeypatch):
+    monkeypatch.setattr(sys, "prefix", str(home / "python"))
+    (home / "histools-cli.exe").touch()
+    page = app.page("/start-and-stop")
+    assert "in the Start menu" in page
+    assert "shortcut</button>" not in page
+    app.post("/shortcut", 400)
+    assert not files_in(home / "Desktop")
+
+
+def test_the_browser_is_opened_before_any_data_library_is_loaded():
+    script = "import sys, histools.app.__main__; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"pandas", "numpy", "pyarrow", "duckdb", "flask"} & set(loaded)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the browser is a shell script")
 def test_a_second_double_click_opens_the_first_and_quit_ends_it(home, store):
     Shortcut(store).make()
@@ -80,7 +96,7 @@ def test_a_second_double_click_opens_the_first_and_quit_ends_it(home, store):
             subprocess.run(command, env=settings, check=True, timeout=60)
             address, again = opened.read_text("utf-8").split()
             assert address == again
-            assert send(address, "quit").status == 405
+            eventually(lambda: send(address, "quit").status == 405)
             assert "histools has stopped" in send(address, "quit", "POST").text
             assert app.wait(60) == 0
         finally:

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from histools.app.context import OWN_ROOM, render
 from histools.app.room import Room
-from histools.app.shortcut import Shortcut
+from histools.app.shortcut import Shortcut, StartMenuEntry, is_installed
 
 pages = Blueprint("running", __name__)
 
@@ -16,8 +16,8 @@ def own_room() -> Room:
     return found
 
 
-def shortcut() -> Shortcut:
-    return Shortcut(own_room().home.place)
+def shortcut() -> Shortcut | StartMenuEntry:
+    return StartMenuEntry() if is_installed() else Shortcut(own_room().home.place)
 
 
 @pages.get("/start-and-stop")
