@@ -45,7 +45,7 @@ class Room:
         self.follower = Follower(self.store, house, encoding, self.importing.display)
         self.lookout = Lookout(self.follower.arrivals)
         self.is_samples = False
-        # How often the app has written to the notes, which their file's time is too coarse to tell.
+        # How often the user has changed something in the app that its pages may show.
         self.writes = 0
         # Set when the user quits.
         self.leaving = Event()
@@ -77,7 +77,7 @@ class Room:
 
     def state(self) -> Hashable:
         """All that an answer depends on, down to what "today" means."""
-        written = self.notes.changed_at(), self.writes
+        written = self.notes.revision(), self.writes
         return self.hands_state(), written, *self.follower.gone(), date.today()
 
     def follow(self, paths: Sequence[str], *, wanted: bool = True, quietly: bool = False) -> None:

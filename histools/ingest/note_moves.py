@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from histools.core.errors import HistoolsError
-from histools.store.notes import HandRef, Notes
+from histools.store.notes import HandRef, Notes, move_rows
 from histools.store.outcome import Move
 from histools.store.store import Store
 
@@ -22,7 +22,9 @@ _TABLES = (
     # What went with a hand that was taken for another, so that it can go back.
     """create table if not exists followed_notes
     (kept_key integer, new_key integer, site, hand_id, text, tags)""",
+    "create table if not exists followed_rows (kept_key integer, new_key integer, source, row)",
 )
+_FOLLOWED = ("followed_notes", "followed_rows")
 
 
 class _Note(NamedTuple):
@@ -38,7 +40,7 @@ def publish(
     notes = Notes(store.folder)
     rows: list[tuple[object, ...]] = [(commit, key, None, None, None, key) for key in restored]
     rows += [(commit, old, new.hand_key, new.site, new.hand_id, kept) for old, new, kept in moves]
-    if rows and notes.query("select 1 from hand_notes limit 1"):
+    if rows and notes.has_any_on_hands():
         with notes.transaction() as db:
             for table in _TABLES:
                 db.execute(table)
@@ -75,20 +77,27 @@ def settle(store: Store) -> None:
 
 def _move(db: sqlite3.Connection, moves: dict[int, tuple[HandRef, int]]) -> None:
     """All at once, since one hand's new key may be the next one's old."""
-    for row, kept, new in db.execute(
-        "select rowid, kept_key, new_key from followed_notes"
-    ).fetchall():
-        if kept in moves or new in moves:
-            kept = moves[kept][1] if kept in moves else kept
-            new = moves[new][0].hand_key if new in moves else new
-            update = "update followed_notes set kept_key = ?, new_key = ? where rowid = ?"
-            db.execute(update, (kept, new, row))
+    keys = {old: hand.hand_key for old, (hand, _) in moves.items()}
+    for table in _FOLLOWED:
+        for row, kept, new in db.execute(
+            f"select rowid, kept_key, new_key from {table}"
+        ).fetchall():
+            if kept in moves or new in moves:
+                update = f"update {table} set kept_key = ?, new_key = ? where rowid = ?"
+                db.execute(
+                    update, (moves[kept][1] if kept in moves else kept, keys.get(new, new), row)
+                )
+    db.executemany(
+        "insert into followed_rows values (?, ?, ?, ?)",
+        [(moves[old][1], keys[old], *row) for old, *row in move_rows(db, keys)],
+    )
     for note in [note for key in moves if (note := _take(db, key))]:
         hand, kept = moves[note.hand.hand_key]
         _add(db, note._replace(hand=hand))
         values = kept, hand.hand_key, *note.hand[1:], note.text, json.dumps(note.tags)
         db.execute("insert into followed_notes values (?, ?, ?, ?, ?, ?)", values)
-    db.execute("delete from followed_notes where kept_key = new_key")
+    for table in _FOLLOWED:
+        db.execute(f"delete from {table} where kept_key = new_key")
 
 
 def _give_back(db: sqlite3.Connection, key: int) -> None:
@@ -100,7 +109,11 @@ def _give_back(db: sqlite3.Connection, key: int) -> None:
             lines = [line for line in now.text.splitlines() if line not in text.splitlines()]
             _add(db, _Note(now.hand, "\n".join(lines), [t for t in now.tags if t not in tags]))
         _add(db, _Note(HandRef(key, site, hand_id), text, tags))
-    db.execute("delete from followed_notes where kept_key = ?", [key])
+    rows = db.execute("select * from followed_rows where kept_key = ?", [key]).fetchall()
+    for _, new_key, source, row in rows:
+        move_rows(db, {new_key: key}, [(source, row)])
+    for table in _FOLLOWED:
+        db.execute(f"delete from {table} where kept_key = ?", [key])
 
 
 def _take(db: sqlite3.Connection, key: int) -> _Note | None:

@@ -15,10 +15,13 @@ from histools.store.store import NOTES
 LONGEST_NOTE = 100_000
 LONGEST_TAG = 60
 _MOST_SITES_NAMED = 3
-_VERSION = 2
+_VERSION = 3
 # In the column ``me``, beside 0 and 1: counted as the user, who has yet to confirm it.
 _ASSUMED = 2
 _CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
+# Tables whose rows go with their hand, as its note does. The first column of each is the hand's
+# key, and the second tells the rows of one hand apart.
+WITH_THE_HAND = ("drill_cards",)
 
 _SCHEMA = f"""
 create table if not exists hand_notes (
@@ -34,6 +37,15 @@ create table if not exists players (
 create table if not exists searches (name text primary key, expression text not null);
 create table if not exists former_searches (name text primary key, expression text not null);
 create table if not exists folders (path text primary key);
+create table if not exists drill_cards (
+    hand_key integer not null, step integer not null, street integer not null,
+    due text not null, answered text not null, phase integer not null, learning_step integer,
+    stability real not null, difficulty real not null, primary key (hand_key, step)
+);
+create table if not exists drill_answers (
+    time text not null, habit text, is_right integer not null
+);
+create table if not exists revision as select 0 as token;
 pragma user_version = {_VERSION};
 """
 _SET_ME = "update players set me = ? where site = ? and player = ?"
@@ -235,16 +247,27 @@ class Notes:
         """Differs once anything has been written, as far as the file system's clock can tell."""
         return self._path.stat().st_mtime_ns if self._path.exists() else 0
 
+    def revision(self) -> int | None:
+        """Differs after every write on which a figure may depend. None if the notes are damaged."""
+        with suppress(HistoolsError):
+            return sum(token for (token,) in self.query("select * from revision", since_version=3))
+        return None
+
+    def has_any_on_hands(self) -> bool:
+        tables = {"hand_notes": 1, **dict.fromkeys(WITH_THE_HAND, 3)}
+        return any(self.query(f"select 1 from {name} limit 1", v) for name, v in tables.items())
+
     def follow(self, moves: Iterable[tuple[int, HandRef]]) -> None:
         """Take what is written on each key over to the hand that corrects it, all at once.
 
         A key may both lose its note and gain another, as when hands are numbered anew.
         """
-        notes = self.hands()
-        moving = [(notes[old], new) for old, new in moves if old in notes and old != new.hand_key]
-        if not moving:
+        notes, changed = self.hands(), {old: new for old, new in moves if old != new.hand_key}
+        moving = [(notes[old], new) for old, new in changed.items() if old in notes]
+        if not (changed and self.has_any_on_hands()):
             return
         with self.transaction() as db:
+            move_rows(db, {old: new.hand_key for old, new in changed.items()})
             for note, _ in moving:
                 _write_on_hand(db, HandRef(*note[:3]), "", (), note.tags, replace=True)
             for note, new in moving:
@@ -266,8 +289,8 @@ class Notes:
             return db.execute(statement).fetchall() if _version(db) >= since_version else []
 
     @contextmanager
-    def transaction(self, *names: Name) -> Iterator[sqlite3.Connection]:
-        """``names`` get a row each, if they have none."""
+    def transaction(self, *names: Name, quietly: bool = False) -> Iterator[sqlite3.Connection]:
+        """``names`` get a row each, if they have none. ``quietly`` keeps the ``revision``."""
         with suppress(OSError):  # Connecting then fails, and says why.
             self._path.parent.mkdir(parents=True, exist_ok=True)
         with snapshots.after_write(self._path), self._connection() as db:
@@ -277,6 +300,8 @@ class Notes:
             for name in names:
                 _place_of(db, name)
             yield db
+            if not quietly:
+                db.execute("update revision set token = random()")
             db.execute("commit")
 
     @contextmanager
@@ -293,6 +318,28 @@ class Notes:
                     "read-only, or out of reach. Nothing was saved."
                 ) from None
             raise HistoolsError(f"The notes in {self._path} cannot be used: {error}.") from None
+
+
+def move_rows(
+    db: sqlite3.Connection, keys: Mapping[int, int], only: Collection[tuple[str, Any]] | None = None
+) -> list[tuple[int, str, Any]]:
+    """Give the rows that go ``WITH_THE_HAND`` new keys, all at once.
+
+    A row is known by its table and second column. Those that moved are returned, after the old key.
+    """
+    moved = []
+    for table in WITH_THE_HAND:
+        rows = [
+            (number, key, own)
+            for number, key, *own in db.execute(f"select rowid, * from {table}")
+            if key in keys and (only is None or (table, own[0]) in only)
+        ]
+        db.executemany(f"delete from {table} where rowid = ?", [row[:1] for row in rows])
+        for _, key, own in rows:
+            marks = ", ?" * len(own)
+            db.execute(f"insert or replace into {table} values (?{marks})", (keys[key], *own))
+            moved.append((key, table, own[0]))
+    return moved
 
 
 def _version(db: sqlite3.Connection) -> int:
