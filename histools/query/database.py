@@ -6,6 +6,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
@@ -13,7 +14,8 @@ import pyarrow as pa
 
 from histools.core.errors import HistoolsError
 from histools.core.progress import ProgressDisplay, no_display
-from histools.query import derived_tables
+from histools.engine.version import engine_version
+from histools.query import derived_tables, plays
 from histools.query.fields import OWNER
 from histools.query.filters import Filter
 from histools.query.identity import Identities
@@ -24,6 +26,7 @@ from histools.store.index import DerivedTables
 from histools.store.notes import Name, Notes
 from histools.store.owners import in_tournaments
 from histools.store.store import Store
+from histools.store.values import KeptValues
 
 Answer = TypeVar("Answer")
 
@@ -43,7 +46,8 @@ class Database:
 
     def __init__(self, store: Store, display: ProgressDisplay = no_display) -> None:
         self.store, self.notes, self.display = store, Notes(store.folder), display
-        self._derived = DerivedTables(store, derived_tables.VERSIONS)
+        self._derived = DerivedTables(store, derived_tables.VERSIONS | plays.VERSIONS)
+        self.values = KeptValues(store, engine_version())
         self._people: Notes | None = None
         self._owners: tuple[list[Span], Counter[Name]] = [], Counter()
 
@@ -97,18 +101,26 @@ class Database:
         return owners
 
     def _files(self, log: list[Batch], name: str) -> list[str]:
+        paths = self.values.files() if name == "values" else self._indexed(log, name)
+        # DuckDB would take a bracket in a folder's name for a wildcard.
+        return [glob.escape(str(path)) for path in paths]
+
+    def _indexed(self, log: list[Batch], name: str) -> list[Path]:
         paths = [self._derived.find(batch, name) for batch in log]
         if lacking := [place for place, path in enumerate(paths) if path is None]:
             with self.display("Indexing hands", len(lacking)) as progress:
                 for place in lacking:
                     batch = log[place]
-                    tables = derived_tables.derive(batch, name)
+                    tables = (
+                        plays.derive(batch)
+                        if name == "plays"
+                        else derived_tables.derive(batch, name)
+                    )
                     written = {n: self._derived.put(batch, n, t) for n, t in tables.items()}
                     paths[place] = written[name]
                     progress(1)
             self._derived.clear_stale()
-        # DuckDB would take a bracket in a folder's name for a wildcard.
-        return [glob.escape(str(path)) for path in paths]
+        return list(filter(None, paths))
 
     @cached_property
     def _database(self) -> duckdb.DuckDBPyConnection:

@@ -30,6 +30,7 @@ from histools.query.predicate import (
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.batch import Span
 from histools.store.notes import Name, Notes
+from histools.store.values import VALUES, WHOLE_HAND
 
 SESSION_GAP_MINUTES = 30
 GAP_MS = SESSION_GAP_MINUTES * 60_000
@@ -117,6 +118,28 @@ class Sql:
     def seats(self, predicate: Predicate) -> str:
         """The FROM and WHERE of the rows ``s`` of which this is true."""
         return f"{self.table('seats')} s where {self.where(predicate)}"
+
+    def kept(self) -> str:
+        """The engine's kept rows for the hands as they are now, and none for what they were."""
+        if not self._files("values"):
+            return self.relation(**dict(zip(VALUES.names, VALUES.empty_table(), strict=True)))
+        plays = f"select play from {self.table('plays')}"
+        return f"(select * from {self.table('values')} where play in ({plays}))"
+
+    def judged_seats(self, predicate: Predicate) -> str:
+        """As ``seats``, for those that have been judged. ``j`` is the hand's kept row."""
+        return self._judged(predicate, f"j.number = {WHOLE_HAND}")
+
+    def judged_decisions(self, predicate: Predicate) -> str:
+        """As ``seats``, with a row for each kept decision ``j``."""
+        return self._judged(predicate, f"j.number > {WHOLE_HAND}")
+
+    def _judged(self, predicate: Predicate, wanted: str) -> str:
+        return (
+            f"{self.kept()} j join {self.table('seats')} s "
+            f"on j.hand_key = s.hand_key and j.seat = s.seat "
+            f"where {wanted} and {self.where(predicate)}"
+        )
 
     def tallies(self, condition: str = "true") -> str:
         """With a column for each count."""

@@ -36,13 +36,12 @@ class DerivedTables:
         self._store, self._versions = store, versions
         self._folder = store.folder / "derived"
         self._spare: Path | None = None
-        # The files found sound, each with its size and time then.
-        self._sound: dict[Path, tuple[int, int]] = {}
+        self._checksums = Checksums()
 
     def find(self, batch: Batch, name: str) -> Path | None:
         for root in filter(None, (self._folder, self._spare)):
             for path in self._home(root, batch).glob(f"{name}-*.parquet"):
-                if path.name.startswith(self._prefix(name)) and self._is_sound(path):
+                if path.name.startswith(self._prefix(name)) and self._checksums.is_sound(path):
                     return path
                 with suppress(OSError):
                     path.unlink()
@@ -54,9 +53,9 @@ class DerivedTables:
         file_name = f"{self._prefix(name)}{xxh3_64_hexdigest(data)}.parquet"
         if batch.path.exists():
             with suppress(OSError):
-                return _write(self._home(self._folder, batch) / file_name, data)
+                return write_whole(self._home(self._folder, batch) / file_name, data)
         try:
-            return _write(self._home(self._spare_folder(), batch) / file_name, data)
+            return write_whole(self._home(self._spare_folder(), batch) / file_name, data)
         except OSError as error:
             raise HistoolsError(f"No working file can be written: {error.strerror}.") from None
 
@@ -82,7 +81,15 @@ class DerivedTables:
             weakref.finalize(self, shutil.rmtree, self._spare, ignore_errors=True)
         return self._spare
 
-    def _is_sound(self, path: Path) -> bool:
+
+class Checksums:
+    """Checks files whose names end in their checksums, once for as long as they stay the same."""
+
+    def __init__(self) -> None:
+        # The files found sound, each with its size and time then.
+        self._sound: dict[Path, tuple[int, int]] = {}
+
+    def is_sound(self, path: Path) -> bool:
         status = _status(path)
         if status is None:
             return False
@@ -131,7 +138,7 @@ def _to_parquet(sections: Sections) -> pa.Buffer:
     return sink.getvalue()
 
 
-def _write(path: Path, data: pa.Buffer) -> Path:
+def write_whole(path: Path, data: pa.Buffer) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{secrets.token_hex(4)}")
     try:

@@ -56,8 +56,7 @@ class Background:
     """
 
     def __init__(self, view: View, players: Collection[str] | None = None) -> None:
-        self._store = view.store
-        self._rakes: dict[RakeGroup, Rake] = {}
+        self.rakes = Rakes(view.store)
         self._who = view.identities()
         if players is not None:
             players = {*players, *(name.player for name in self._who.meant(players))}
@@ -72,13 +71,21 @@ class Background:
         self, group: RakeGroup, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
     ) -> Assumptions:
         counts = {name: self._counts_of(Name(group.site, name), game) for name in names}
-        return Assumptions(self.rake(group), self._field.get(game, {}), counts, ranges)
+        return Assumptions(self.rakes.of(group), self._field.get(game, {}), counts, ranges)
 
     def _counts_of(self, name: Name, game: str) -> Counts:
         rows = [row for each in self._who.person(name) if (row := self._own.get((game, *each)))]
         return _added(rows) if rows else {}
 
-    def rake(self, group: RakeGroup) -> Rake:
+
+class Rakes:
+    """Each table's terms, as the newest hands at its site and stakes show them."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._rakes: dict[RakeGroup, Rake] = {}
+
+    def of(self, group: RakeGroup) -> Rake:
         if group.tournament:
             return Rake()
         if group not in self._rakes:
