@@ -46,12 +46,23 @@ def pending(replay: Replay, rake: Rake = NO_RAKE) -> Observation | None:
     return follower.observe(player, turn.behind)
 
 
-def at_the_deal(replay: Replay, street: int, player: int) -> Observation:
+def at_the_deal(replay: Replay, street: int, player: int, rake: Rake = NO_RAKE) -> Observation:
     """What a player saw once a street was dealt, before anyone had acted on it."""
-    follower = _followed(replay, NO_RAKE, before=street)
+    follower = _followed(replay, rake, before=street)
     follower.reach(street)
     seen = follower.observe(replay.dealt_in.index(player), follower.choices.behind)
     return seen if follower.choices.to_act == seen.player else seen._replace(legal=())
+
+
+def last_deal(replay: Replay, player: int, rake: Rake = NO_RAKE) -> Observation | None:
+    """The last deal before the player folded, or all-ins closed the betting.
+
+    None unless their cards are on record whatever they do, as only then is it a fair sample.
+    """
+    if player not in replay.holes_dealt or not (replay.step_rows and replay.money_sound):
+        return None
+    street = min(replay.last_street[player], replay.all_in_street or LAST_STREET)
+    return at_the_deal(replay, street, player, rake) if street >= FIRST_STREET else None
 
 
 def own_cards(replay: Replay, player: int, street: int) -> Cards:
