@@ -1,7 +1,7 @@
 """What each street's cards were worth to a player, less what they are worth on average.
 
 That averages zero however good the values are, if the average is over the cards' true chances.
-Only what the player saw is used: whether an opponent's cards come to light depends on what they are.
+Only what the player saw is used, as whether others' cards come to light depends on what they are.
 """
 
 from collections.abc import Sequence
@@ -38,8 +38,7 @@ def card_luck(last_deals: Sequence[Observation]) -> list[tuple[float, ...] | Non
     It is None where the engine has no figure. The same hand always gives the same figures.
     """
     found: list[tuple[float, ...] | None] = [None] * len(last_deals)
-    # It need not be the player's turn.
-    positions = positions_of([seen._replace(legal=(Action("check"),)) for seen in last_deals])
+    positions = positions_of(list(map(_as_a_turn, last_deals)))
     for game in ENGINE_GAMES:
         known = [
             (place, position)
@@ -51,6 +50,17 @@ def card_luck(last_deals: Sequence[Observation]) -> list[tuple[float, ...] | Non
             for place, streets in zip(places, _Hands(some).luck(), strict=True):
                 found[place] = streets
     return found
+
+
+def _as_a_turn(seen: Observation) -> Observation:
+    """Whose turn it is depends on the cards, and so does whether anyone paid the bring-in.
+
+    So neither may decide which hands have a figure. Any likely bring-in will do.
+    """
+    stakes = seen.setup.stakes
+    if stakes.bring_in is None:
+        stakes = stakes._replace(bring_in=stakes.small // 3)
+    return seen._replace(setup=seen.setup._replace(stakes=stakes), legal=(Action("check"),))
 
 
 class _Hands:

@@ -47,6 +47,10 @@ VALUES = pa.schema(
         *((name, pa.float64()) for name in ("cost_bb", "margin_bb", "lost_bb")),
         ("options", pa.list_(_OPTION)),
         *((name, pa.string()) for name in ("method", "why")),
+        ("facing", pa.bool_()),
+        ("situation", pa.string()),
+        ("luck_bb", pa.float64()),
+        ("luck_by_street", pa.list_(pa.float64())),
         ("rake_basis_points", pa.int32()),
         ("rake_cap_cents", pa.int64()),
     ]

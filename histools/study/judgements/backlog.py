@@ -20,7 +20,7 @@ from histools.store.readings import by_key, fill_text, load, replays_of
 from histools.store.values import VALUES, WHOLE_HAND
 from histools.study.background import RakeGroup, Rakes
 from histools.study.hands import NEWEST_FIRST
-from histools.study.judgements.hands import Case, Row, judge_hands, rows_of
+from histools.study.judgements.hands import Case, Row, kept_rows
 from histools.tables.reading_rows import Reading
 from histools.workers.executors import Workers, start_workers
 
@@ -175,10 +175,10 @@ def _judge_task(hands: list[Waiting]) -> list[Row]:
         for _, replay in replays_of(hand.readings):
             players = [p for p in replay.dealt_in if replay.hand.seats[p].number in hand.seats]
             cases[hand.key] = Case(replay, players, hand.rake, hand.ranges)
-    judged = dict(zip(cases, judge_hands(list(cases.values())), strict=True))
+    judged = dict(zip(cases, kept_rows(list(cases.values())), strict=True))
     rows = []
     for key, play, seats, *_ in hands:
-        found = rows_of(cases[key], judged[key]) if key in cases else []
+        found = judged.get(key, [])
         # A seat that today's reader no longer finds must not wait for ever.
         lost = set(seats) - {row["seat"] for row in found}
         found += [{"seat": seat, "number": WHOLE_HAND} for seat in sorted(lost)]

@@ -4,9 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from histools.core.cards import HIDDEN, spell
+from histools.engine.luck import card_luck
+from histools.engine.situations import situation_of
 from histools.odds.prices import can_be_priced
 from histools.odds.ranges.patterns import Pattern
-from histools.referee.observations import observations, own_cards
+from histools.referee.observations import last_deal, observations, own_cards
 from histools.referee.result import Replay
 from histools.rules.observation import Action, Kind
 from histools.rules.pots import Rake
@@ -32,7 +34,10 @@ class Case(NamedTuple):
 
 def judge_hands(cases: Sequence[Case]) -> list[dict[int, Judgement]]:
     """For each hand, by place in ``Replay.steps``. A forced bring-in is no decision."""
-    turns = [_turns(case) for case in cases]
+    return _judged([_turns(case) for case in cases])
+
+
+def _judged(turns: Sequence[Mapping[int, Turn | Judgement]]) -> list[dict[int, Judgement]]:
     judged = iter(judge([t for own in turns for t in own.values() if isinstance(t, Turn)]))
     return [
         {step: next(judged) if isinstance(turn, Turn) else turn for step, turn in own.items()}
@@ -56,13 +61,33 @@ def _turns(case: Case) -> dict[int, Turn | Judgement]:
     return turns
 
 
-def rows_of(case: Case, judged: Mapping[int, Judgement]) -> list[Row]:
-    """As ``store.values`` keeps them, but for the hand's key and its play."""
+def kept_rows(cases: Sequence[Case]) -> list[list[Row]]:
+    """For each hand, its rows as ``store.values`` keeps them, but for its key and its play."""
+    turns = [_turns(case) for case in cases]
+    return list(map(_rows_of, cases, turns, _judged(turns), _luck(cases)))
+
+
+def _luck(cases: Sequence[Case]) -> list[dict[int, tuple[float, ...] | None]]:
+    """For each hand, by player."""
+    deals = [
+        {p: seen for p in players if can_be_priced(replay) and (seen := last_deal(replay, p, rake))}
+        for replay, players, rake, _ in cases
+    ]
+    found = iter(card_luck([seen for own in deals for seen in own.values()]))
+    return [{player: next(found) for player in own} for own in deals]
+
+
+def _rows_of(
+    case: Case,
+    turns: Mapping[int, Turn | Judgement],
+    judged: Mapping[int, Judgement],
+    luck: Mapping[int, tuple[float, ...] | None],
+) -> list[Row]:
     replay, steps, rows = case.replay, case.replay.steps, []
     for player in case.players:
-        seat = replay.hand.seats[player].number
+        seat, streets = replay.hand.seats[player].number, luck.get(player)
         own = [
-            _decision_row(replay, player, index, judgement)
+            _decision_row(replay, player, index, judgement) | _situation(turns[index])
             for index, judgement in judged.items()
             if steps[index].seat == seat
         ]
@@ -72,11 +97,20 @@ def rows_of(case: Case, judged: Mapping[int, Judgement]) -> list[Row]:
             "seat": seat,
             "number": WHOLE_HAND,
             "lost_bb": None if is_unknown else sum(row["lost_bb"] or 0.0 for row in own),
+            "luck_bb": streets and sum(streets),
+            "luck_by_street": streets,
             "rake_basis_points": case.rake.basis_points,
             "rake_cap_cents": case.rake.cap,
         }
         rows += [whole, *own]
     return rows
+
+
+def _situation(turn: Turn | Judgement) -> Row:
+    if not isinstance(turn, Turn):
+        return {}
+    situation = situation_of(turn.seen)
+    return {"facing": situation.facing, "situation": situation.holding}
 
 
 def _decision_row(replay: Replay, player: int, index: int, judged: Judgement) -> Row:
