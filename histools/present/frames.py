@@ -10,7 +10,7 @@ from histools.core.model import GAME_NAMES, SITE_NAMES, UNKNOWN_STACK, Hand
 from histools.core.money import Money
 from histools.core.text import listed, shortened
 from histools.present.payouts import HALVES, Payout, awards, payouts_due, payouts_made
-from histools.present.wording import on_own_clock, zone
+from histools.present.wording import action_in_words, on_own_clock, zone
 from histools.referee.result import Replay, Step
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, up_cards_by
@@ -145,15 +145,7 @@ class _FrameMaker:
         self.stacks[player] -= step.added
         self.wagers[player] += step.added
         added, wager = self.replay.money(step.added), self.replay.money(step.wager)
-        words = {
-            "bring-in": f"brings in for {added}",
-            "fold": "folds",
-            "check": "checks",
-            "call": f"calls {added}",
-            "complete": f"completes to {wager}",
-            "bet": f"bets {added}",
-            "raise": f"raises to {wager}",
-        }[step.action]
+        words = action_in_words(step.action, added, wager)
         if step.action == "fold" and player not in self.replay.live:
             self.out[player] = self.street
             self.folded.append(player)

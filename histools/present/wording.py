@@ -26,6 +26,16 @@ def money(amount: Decimal | int | None, currency: str, signed: bool = True) -> s
     return pretty(cents, currency, signed=signed).replace("-", "−") + code[:13]
 
 
+def action_in_words(kind: str, added: str, wager: str, ending: str = "s") -> str:
+    """``raises to $4``, or without the verb's ``ending``, ``raise to $4``."""
+    rest = {
+        "bring-in": f" in for {added}",
+        **dict.fromkeys(("call", "bet"), f" {added}"),
+        **dict.fromkeys(("complete", "raise"), f" to {wager}"),
+    }
+    return kind.removesuffix("-in") + ending + rest.get(kind, "")
+
+
 def percent(rate: float | None) -> str:
     return UNKNOWN if rate is None or rate != rate else f"{rate:.0%}"
 

@@ -1,6 +1,6 @@
 """Who is paid what, once a hand's betting is over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from histools.core.cards import HIDDEN, Cards
@@ -18,6 +18,9 @@ from histools.rules.pots import (
     odd_chip_order,
     spread_rake,
 )
+
+# For the whole of a pot, or for its high and its low half.
+Winners = tuple[tuple[int, ...], ...]
 
 
 class Payment(NamedTuple):
@@ -49,11 +52,17 @@ def settle(
     put_in: Sequence[Money],
     hands: Mapping[int, Cards | None],
     rake: Money | None = None,
+    named: Iterable[Winners] = (),
 ) -> Settlement:
-    """``hands`` are of those still in, None if mucked. The rake is by default the table's."""
+    """``hands`` are of those still in, None if mucked. The rake is by default the table's.
+
+    ``named`` are the winners, in turn, of the pots that the cards do not decide.
+    """
     game, house, chip = setup.rules, setup.house, setup.house.chip or 1
-    pots, returned = pots_and_returned(setup, put_in, list(hands))
-    pots = [pot._replace(winners=_winners(game, pot, hands)) for pot in pots]
+    (pots, returned), named = pots_and_returned(setup, put_in, list(hands)), iter(named)
+    pots = [pot._replace(winners=winners_of(game, pot, hands) or next(named, ())) for pot in pots]
+    if not all(pot.winners for pot in pots):
+        raise HistoolsError("The winner is not known until every hand is shown or mucked.")
     total = sum(pot.amount for pot in pots)
     if rake is None:
         rake = setup.rake.of(total) // chip * chip
@@ -86,14 +95,11 @@ def pots_and_returned(
     return build_pots(at_stake, live, sum(dead)), returned
 
 
-def _winners(
-    game: Game, pot: Pot, hands: Mapping[int, Cards | None]
-) -> tuple[tuple[int, ...], ...]:
+def winners_of(game: Game, pot: Pot, hands: Mapping[int, Cards | None]) -> Winners:
+    """Empty if that depends on cards that are not known."""
     if len(pot.eligible) == 1:
         return (pot.eligible,)
     shown = {player: cards for player in pot.eligible if (cards := hands[player])}
     if len(shown) == 1:
         return (tuple(shown),)
-    if any(HIDDEN in cards for cards in shown.values()):
-        raise HistoolsError("The winner is not known until every hand is shown or mucked.")
-    return find_winners(game, shown)
+    return () if any(HIDDEN in cards for cards in shown.values()) else find_winners(game, shown)

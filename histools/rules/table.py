@@ -12,7 +12,7 @@ where up-cards are unknown, to be told who opens (``openers``). Players and stre
 in an observation.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 
 from histools.core.cards import DECK, HIDDEN, NAMES, Card, Cards
@@ -22,7 +22,8 @@ from histools.core.text import listed
 from histools.rules.choices import Choices
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, LAST_STREET, community_card
 from histools.rules.observation import Action, Move, Observation, Setup
-from histools.rules.settlement import Settlement, pots_and_returned, settle
+from histools.rules.pots import Pot
+from histools.rules.settlement import Settlement, Winners, pots_and_returned, settle, winners_of
 
 # Who is dealt a community card.
 EVERYONE = -1
@@ -75,7 +76,7 @@ class Table:
         held = [seen.shown(player) for player in range(len(seen.boards))]
         for move in seen.moves:
             table._catch_up(move.street, move.player, held, seen.community)
-            table._take(move.player, move.action)
+            table.follow(move.player, move.action)
         table._catch_up(seen.street, seen.player if seen.legal else None, held, seen.community)
         for player, cards in {**(hands or {}), seen.player: seen.cards}.items():
             table.reveal(player, cards)
@@ -224,9 +225,10 @@ class Table:
         if not self._choices.allows(player, action):
             choices = listed(map(_words, self.legal), "or")
             raise HistoolsError(f"This player may {choices}, but not {_words(action)}.")
-        self._take(player, action)
+        self.follow(player, action)
 
-    def _take(self, player: int, action: Action) -> None:
+    def follow(self, player: int, action: Action) -> None:
+        """Take the action of the player who is to act as a history has it, allowed or not."""
         assert self._choices
         self.moves += (self._choices.take(player, action),)
         if action.kind == "fold":
@@ -280,12 +282,25 @@ class Table:
             raise HistoolsError("The last hand in a pot wins it, and is not mucked.")
         self._mucked += (player,)
 
-    def settlement(self, rake: Money | None = None) -> Settlement:
-        """The pots and who is paid from them. The rake is by default as the table's terms say."""
+    @property
+    def undecided(self) -> dict[int, Pot]:
+        """By number, the pots of a finished hand whose winners hang on cards that are not known."""
+        pots, _ = pots_and_returned(self.setup, self.put_in, self.live)
+        game, hands = self.setup.rules, self._hands
+        return {n: pot for n, pot in enumerate(pots) if not winners_of(game, pot, hands)}
+
+    @property
+    def _hands(self) -> dict[int, Cards | None]:
+        return {p: None if p in self._mucked else self.hand(p) for p in self.live}
+
+    def settlement(self, rake: Money | None = None, named: Iterable[Winners] = ()) -> Settlement:
+        """The pots and who is paid from them. The rake is by default as the table's terms say.
+
+        ``named`` are the winners of the ``undecided`` pots.
+        """
         if not self.is_over:
             raise HistoolsError("The hand is not over.")
-        hands = {p: None if p in self._mucked else self.hand(p) for p in self.live}
-        return settle(self.setup, self.put_in, hands, rake)
+        return settle(self.setup, self.put_in, self._hands, rake, named)
 
     def returns(self) -> list[Money]:
         """By player, what the hand won or lost."""
