@@ -8,7 +8,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from histools.api import Result, advise, chart, load, open_store, parse, validate
+    from histools.api import (
+        Imported,
+        Result,
+        advise,
+        chart,
+        export_hands,
+        import_hands,
+        load,
+        open_store,
+        parse,
+        simulate_hands,
+        validate,
+    )
     from histools.audit import Audit
     from histools.core.errors import HistoolsError
     from histools.core.findings import Finding
@@ -27,15 +39,19 @@ __all__ = [
     "Finding",
     "Hand",
     "HistoolsError",
+    "Imported",
     "Leak",
     "Result",
     "Review",
     "advise",
     "chart",
     "equity",
+    "export_hands",
+    "import_hands",
     "load",
     "open_store",
     "parse",
+    "simulate_hands",
     "validate",
 ]
 

@@ -9,21 +9,23 @@ from decimal import Decimal
 from functools import partial
 from itertools import chain
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from histools.core.errors import HistoolsError, check_count
 from histools.core.findings import Finding, Verdict
-from histools.core.model import Hand
+from histools.core.model import GAME_NAMES, Hand
 from histools.core.money import Money, decimal
 from histools.core.progress import ProgressDisplay, no_display
 from histools.formats.files.decoder import check_encoding
 from histools.formats.files.guesses import IN_PYTHON, Guesses
-from histools.formats.files.sources import Source, find_sources
+from histools.formats.files.sources import find_sources
 from histools.formats.pieces import Piece
 from histools.formats.read import PassedOver, read_piece, split_source, split_text
+from histools.ingest import tally_words
 from histools.ingest.chunks import nothing_found, replay_pieces
-from histools.ingest.importer import Importer
-from histools.ingest.loader import run_import, temporary_store
+from histools.ingest.importer import Importer, Tally
+from histools.ingest.loader import run_import, temporary_store, text_as_source
 from histools.migrations.gate import up_to_date
 from histools.referee.result import Replay
 from histools.rules.house_file import find_house
@@ -75,6 +77,21 @@ class Result:
     tournament: bool = False
     tournament_id: str | None = None
     other_game: OtherGame | None = None
+
+
+class Imported(NamedTuple):
+    """How many hands an import met. Illegal ones are stored, so they are also new or duplicate."""
+
+    new: int
+    duplicate: int
+    corrected: int
+    illegal: int
+    unreadable: int
+    unfinished: int
+    skipped: int
+    summaries: int
+    # What the command says beside the counts.
+    notes: list[str]
 
 
 def result_of(replayed: Replay) -> Result:
@@ -155,28 +172,112 @@ def advise(
 
 
 def load(
-    paths: Paths,
+    paths: Paths = (),
     *,
+    text: str | None = None,
     rules: PathName | None = None,
     encoding: str | None = None,
     jobs: int | None = 1,
 ) -> "Dataset":
     """Read hand histories for study, and leave the store alone."""
+    store = temporary_store()
+    _import(store, paths, text, rules, encoding, jobs)
+    return dataset_of(store)
+
+
+def import_hands(
+    paths: Paths = (),
+    *,
+    text: str | None = None,
+    store: PathName | None = None,
+    rules: PathName | None = None,
+    encoding: str | None = None,
+    jobs: int | None = 1,
+) -> Imported:
+    """Check hands and keep them in a store, by default the one that ``open_store`` opens."""
+    tally = _import(_store(store), paths, text, rules, encoding, jobs)
+    verdicts = (tally.verdicts[name] for name in ("illegal", "unreadable", "unfinished", "skipped"))
+    notes = [*tally_words.faults(tally), *tally_words.changes(tally)]
+    return Imported(
+        tally.new, tally.duplicate, len(tally.corrected), *verdicts, tally.summaries, notes
+    )
+
+
+def _import(
+    store: Store,
+    paths: Paths,
+    text: str | None,
+    rules: PathName | None,
+    encoding: str | None,
+    jobs: int | None,
+) -> Tally:
     check_count("jobs", jobs, least=1)
-    importer = Importer(temporary_store(), _house(rules), encoding and check_encoding(encoding))
-    run_import(importer, _sources(paths), jobs)
+    importer = Importer(store, _house(rules), encoding and check_encoding(encoding))
+    sources = [source for path in _listed(paths) for source in importer.register.find(path)]
+    with text_as_source(importer, text) as given:
+        run_import(importer, importer.changed(sources) + given, jobs)
     importer.require_hands()
-    _warn(importer.tally.passed_over)
-    _warn_of_guesses(importer.tally.guesses)
-    return dataset_of(importer.store)
+    _warn(importer.tally.passed_over, depth=2)
+    _warn_of_guesses(importer.tally.guesses, depth=2)
+    return importer.tally
+
+
+def export_hands(
+    dataset: "Dataset",
+    folder: PathName,
+    format: str,
+    *,
+    anonymize: bool = False,
+    notes: bool = False,
+) -> list[Path]:
+    """Write the hands as ``phh`` or ``text``, or their tables as ``csv`` or ``parquet``."""
+    from histools.dataset import view_of, warn_of_gaps
+    from histools.export.exporter import FORMS, export
+    from histools.query.filters import known
+    from histools.study.caveats import why_empty
+
+    known(format, FORMS, "a format")
+    view = warn_of_gaps(view_of(dataset))
+    if view.is_empty():
+        raise HistoolsError(str(why_empty(view)))
+    exported = export(view, format, Path(_expanded(folder)), anonymize=anonymize, notes=notes)
+    for sentence in exported.omissions():
+        warnings.warn(sentence, stacklevel=2)
+    return exported.files
+
+
+def simulate_hands(
+    hands: int,
+    folder: PathName,
+    *,
+    seed: int = 0,
+    game: str | None = None,
+    engine: str | None = None,
+    engine_opponents: str | None = None,
+) -> list[Path]:
+    """Deal legal sample hands into a folder. The same arguments always give the same files."""
+    from histools.engine.opponent import EngineDealer
+    from histools.engine.styles import STYLE_NAMES
+    from histools.query.filters import known
+    from histools.simulate import sittings
+
+    check_count("hands", hands, least=1)
+    known(game, GAME_NAMES, "a game")
+    known(filter(None, [engine, engine_opponents]), STYLE_NAMES, "a style of the engine")
+    dealer = partial(EngineDealer, hero=engine, others=engine_opponents)
+    dealt = sittings.simulate(hands, seed, game, dealer=dealer)
+    return sittings.save(dealt, Path(_expanded(folder)))
 
 
 def open_store(folder: PathName | None = None) -> "Dataset":
     """The store in ``folder``, else in ``HISTOOLS_STORE``, else in the user's data folder."""
-    tell = partial(warnings.warn, stacklevel=4)
-    store = up_to_date(folder and _expanded(folder), tell).require()
+    store = _store(folder).require()
     store.log()
     return dataset_of(store)
+
+
+def _store(folder: PathName | None) -> Store:
+    return up_to_date(folder and _expanded(folder), partial(warnings.warn, stacklevel=5))
 
 
 def dataset_of(store: Store, display: ProgressDisplay = no_display) -> "Dataset":
@@ -197,7 +298,7 @@ def chart(dataset: "Dataset", name: str) -> "Figure":
 
 def _pieces(paths: Paths, text: str | None, encoding: str | None) -> Iterator[Piece]:
     """A wrong path or encoding is raised at once, and not when the first hand is asked for."""
-    sources = _sources(paths)
+    sources = find_sources(_listed(paths))
     encoding = encoding and check_encoding(encoding)
 
     def pieces() -> Iterator[Piece]:
@@ -224,26 +325,28 @@ def _telling_of_guesses(read: Iterable[_Read], hand_of: Callable[[_Read], Hand])
     _warn_of_guesses(guesses)
 
 
-def _sources(paths: Paths) -> list[Source]:
-    return find_sources(map(_expanded, [paths] if isinstance(paths, str | os.PathLike) else paths))
+def _listed(paths: Paths) -> list[str]:
+    return list(map(_expanded, [paths] if isinstance(paths, str | os.PathLike) else paths))
 
 
 def _house(rules: PathName | None) -> House | None:
     return None if rules is None else find_house(_expanded(rules))
 
 
-def _expanded(path: PathName) -> PathName:
+def _expanded(path: PathName) -> str:
     """No shell has done this for a script. A file whose name begins with ``~`` is that file."""
-    is_at_home = os.fspath(path).startswith("~") and not os.path.lexists(path)
-    return os.path.expanduser(path) if is_at_home else path  # noqa: PTH111 - Path would respell it
+    name = os.fspath(path)
+    is_at_home = name.startswith("~") and not os.path.lexists(name)
+    return os.path.expanduser(name) if is_at_home else name  # noqa: PTH111 - Path would respell it
 
 
-def _warn(passed_over: list[PassedOver]) -> None:
+def _warn(passed_over: list[PassedOver], depth: int = 1) -> None:
+    """``depth`` is how many of the package's calls lead here from the user's line."""
     for file in passed_over:
         if file.serious:
-            warnings.warn(str(file), stacklevel=3)
+            warnings.warn(str(file), stacklevel=depth + 2)
 
 
-def _warn_of_guesses(guesses: Guesses) -> None:
+def _warn_of_guesses(guesses: Guesses, depth: int = 1) -> None:
     if guesses.bear_on_names:
-        warnings.warn(" ".join(guesses.sentences(IN_PYTHON)), UnicodeWarning, stacklevel=3)
+        warnings.warn(" ".join(guesses.sentences(IN_PYTHON)), UnicodeWarning, stacklevel=depth + 2)

@@ -28,6 +28,7 @@ from histools.store.store import Store
 from histools.study import annotations, hands, spots, statistics
 from histools.study import review as reviews
 from histools.study.caveats import Caveat, caveats, left_out, passed_over, why_empty
+from histools.study.decisions import are_matching, keyed, study_table
 from histools.study.money import meetings, sessions, settlement, tournaments
 from histools.study.money.results import tournament_returns
 from histools.study.odds_table import odds_table
@@ -35,6 +36,7 @@ from histools.study.people import one_person
 from histools.study.players import showdowns
 from histools.study.review import Review
 from histools.tables.dataframes import categories_among, to_pandas
+from histools.tables.plottable import plottable
 
 
 class Dataset:
@@ -53,6 +55,10 @@ class Dataset:
         place = "read from files" if store.is_temporary else f"kept in {store.folder}"
         fitting = f", narrowed to {listed(f'[{c}]' for c in conditions)}" if conditions else ""
         return printable(f"<Dataset of {counted(size, 'hand')} {place}{fitting}>")
+
+    def __len__(self) -> int:
+        """How many rows ``hands`` has, without reading them."""
+        return self._view.count(self._view.filter.predicate(anonymous_too=True))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """For another process. Neither the database nor a parsed expression can be pickled."""
@@ -147,6 +153,7 @@ class Dataset:
         by_name = self._view.narrowed(apart="player")
         parts = [decision_table(facts) for facts in by_name.facts(every_column=True)]
         table = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+        table = table.assign(step=table["number"] - 1, matches=are_matching(self._view, table))
         return table.astype(dict.fromkeys(categories_among(list(table.columns)), "category"))
 
     # Questions about everyone, unless the filter chooses players
@@ -154,14 +161,16 @@ class Dataset:
     def stats(self, by: Names = None, *, pooled: bool = False, min_hands: int = 0) -> pd.DataFrame:
         """The standard set for each player, game and currency, or ``pooled`` over the players."""
         view = warn_of_gaps(statistics.whose_rows(self._view, pooled=pooled))
-        return statistics.at_least(statistics.standard_set(view, by, pooled=pooled), min_hands)
+        table = statistics.standard_set(view, by, pooled=pooled)
+        return plottable(statistics.at_least(table, min_hands))
 
     def analysis(
         self, name: str, *, pooled: bool = False, min_hands: int = 0, by: Names = None
     ) -> pd.DataFrame:
         """One of the stud analyses, such as ``door`` or ``all-in``."""
         view = warn_of_gaps(statistics.whose_rows(self._view, pooled=pooled))
-        return statistics.at_least(statistics.analysis(view, name, by, pooled=pooled), min_hands)
+        table = statistics.analysis(view, name, by, pooled=pooled)
+        return plottable(statistics.at_least(table, min_hands))
 
     def scout(self) -> pd.DataFrame:
         """The hands that were shown down, by class and as cards, and how many stayed hidden."""
@@ -171,11 +180,11 @@ class Dataset:
         """The hands that you and the chosen players shared, and the money between you."""
         view = warn_of_gaps(one_person(self._view))
         _warn(passed_over(meetings.your_side(view)), depth=1)
-        return meetings.as_table(meetings.meetings(view))
+        return plottable(meetings.as_table(meetings.meetings(view)))
 
     def settle(self) -> pd.DataFrame:
         """A row for each player of each typed evening: what the counts say, and whom they pay."""
-        return settlement.settle(self._view)
+        return plottable(settlement.settle(self._view))
 
     def audit(self) -> Audit:
         """Test the stacks, the deal and the pairs of players, and weigh your luck or a player's."""
@@ -191,7 +200,11 @@ class Dataset:
     ) -> pd.DataFrame:
         """A row for each player in each hand: the newest first, or the largest by a field."""
         check_count("top", top, least=0)
-        return hands.list_hands(self._about(everyone), sort, top)
+        return plottable(keyed(hands.list_hands(self._about(everyone), sort, top)))
+
+    def study(self, spot: str | None = None, *, everyone: bool = False) -> pd.DataFrame:
+        """A row for each decision that matches, with every field, its values and the result."""
+        return plottable(study_table(warn_of_gaps(self._about(everyone)), spot))
 
     def spot(self, clause: str, by: Names = None, *, everyone: bool = False) -> pd.DataFrame:
         """What is done where a clause is true, how often the others do it, and what it earns."""
@@ -199,18 +212,19 @@ class Dataset:
 
     def sessions(self, *, everyone: bool = False) -> pd.DataFrame:
         """A row for each sitting and currency, with the other games of a mixed table."""
-        return sessions.sessions(warn_of_gaps(self._about(everyone)))
+        return plottable(sessions.sessions(warn_of_gaps(self._about(everyone))))
 
     def tournaments(self, *, all_games: bool = False, everyone: bool = False) -> pd.DataFrame:
         """A row for each tournament, or with ``all_games`` those without stud too."""
-        return tournaments.as_table(tournaments.results(self._about(everyone), all_games=all_games))
+        results = tournaments.results(self._about(everyone), all_games=all_games)
+        return plottable(tournaments.as_table(results))
 
     def tournament_returns(
         self, *, all_games: bool = False, everyone: bool = False
     ) -> pd.DataFrame:
         """The return and the in-the-money rate, by person, game and buy-in."""
         view = self._about(everyone)
-        return tournament_returns(view, tournaments.results(view, all_games=all_games))
+        return plottable(tournament_returns(view, tournaments.results(view, all_games=all_games)))
 
     def leaks(self) -> list[Leak]:
         """Where the chosen players, or else you, differ from the rest; the surest first."""
@@ -232,13 +246,14 @@ class Dataset:
         view = warn_of_gaps(one_person(self._about(everyone)))
         view = sessions.since_last_session(view) if last else view
         with reviews.workers_for(view, jobs) as workers:
-            return reviews.review(view, ranges, workers=workers)
+            review = reviews.review(view, ranges, workers=workers)
+        return dataclasses.replace(review, decisions=keyed(review.decisions))
 
     def odds(
         self, hand_id: str | int, ranges: Mapping[str, str] | None = None, *, player: Names = None
     ) -> pd.DataFrame:
         """A row for each decision in one hand: its price, and your or ``player``'s equities."""
-        return odds_table(self._view, str(hand_id), ranges, filters.names(player))
+        return plottable(odds_table(self._view, str(hand_id), ranges, filters.names(player)))
 
     # Notes
 

@@ -15,7 +15,7 @@ from tests.conftest import ROOT, SITES
 
 RECORDS = [
     *(histools.Result, histools.Finding, histools.Leak, histools.Equity, histools.Review),
-    *(histools.Advice, advice.Option),
+    *(histools.Advice, advice.Option, histools.Imported),
     *(audit.Audit, audit.AuditFinding, audit.Luck, audit.LuckMeasure),
     *(audit.Untested, audit.Sensitivity),
 ]
@@ -59,6 +59,7 @@ def surface(samples):
         "tournaments": samples.tournaments(),
         "tournament_returns": samples.tournament_returns(),
         "meetings": samples.meetings(),
+        "study": samples.study("7th(action = raise)"),
         "odds": samples.odds("last"),
         "review.decisions": samples.review(last=True).decisions,
         "review.habits": samples.review(last=True).habits,
@@ -66,6 +67,7 @@ def surface(samples):
         "player_notes": samples.player_notes(),
     }
     tables |= questions
+    tables["study"] = tables["study"].drop(columns=list(FIELDS))
     yield from (f"field {name}" for name in FIELDS)
     for name, table in {"stats": samples.stats(), "decisions": samples.decisions, **tables}.items():
         yield from (f"columns {name}: {column}" for column in table)

@@ -1,7 +1,7 @@
 """Exporting the chosen hands to a folder."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from histools.core.errors import HistoolsError
 from histools.core.files import replacing
+from histools.core.text import counted
 from histools.export import leftovers
 from histools.export.original import OriginalWriter, file_suffix
 from histools.export.phh import obstacle, to_phh
@@ -25,7 +26,9 @@ from histools.store.readings import label
 from histools.study import annotations
 from histools.tables.schema import only
 
+FORMS = ("phh", "text", "csv", "parquet")
 _HANDS_PER_FILE = 5_000
+_MOST_HANDS_NAMED = 50
 # The digest is a checksum of the names and cards, against which a name could be tried.
 _TELLING = ("table_name", "time", "file", "digest", "message", "rules")
 _NULLABLE = {pa.int8(): "Int8", pa.int64(): "Int64", pa.bool_(): "boolean"}
@@ -37,6 +40,11 @@ class Exported:
     files: list[Path] = field(default_factory=list)
     # The numbers of the hands that were left out, by the reason.
     left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def omissions(self) -> Iterator[str]:
+        for reason, numbers in self.left_out.items():
+            named = numbers[:_MOST_HANDS_NAMED] + ["..."] * (len(numbers) > _MOST_HANDS_NAMED)
+            yield f"Left out {counted(len(numbers), 'hand')}, because {reason}: {', '.join(named)}"
 
 
 class Aliases:

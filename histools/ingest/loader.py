@@ -9,12 +9,14 @@ from pathlib import Path
 
 from histools.core.progress import ProgressDisplay, no_display
 from histools.formats.files.sources import Source, text_bytes
+from histools.ingest import drops
 from histools.ingest.importer import Importer
 from histools.store.store import Store
 from histools.workers.executors import Workers, start_workers
 
 # Kept text is about this many times the size of the files that hold it.
 _COMPRESSION = 4
+_TEXT = "<text>"
 
 
 def run_import(
@@ -30,6 +32,18 @@ def run_import(
         display("Reading hands", sum(source.size for source in sources)) as progress,
     ):
         importer.run(sources, workers, progress)
+
+
+@contextmanager
+def text_as_source(importer: Importer, text: str | None) -> Iterator[list[Source]]:
+    """To a store, a string is a drop of one file, so it can be mended and taken out likewise."""
+    with tempfile.TemporaryDirectory(prefix="histools-") as folder:
+        file = Path(folder) / "text"
+        file.write_bytes((text or "").encode("utf-8", "replace"))
+        files = {} if text is None else {_TEXT: file}
+        if not importer.store.is_temporary:
+            files = drops.name_files(importer.register.records, files)
+        yield [importer.register.dropped(origin, file) for origin, file in files.items()]
 
 
 @contextmanager

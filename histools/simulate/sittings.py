@@ -1,11 +1,14 @@
 """Sittings at simulated tables, one file each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from histools.core.files import replacing
 from histools.core.model import Stakes
+from histools.core.progress import Progress
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, Player, make_players
 from histools.simulate.transcript import Heading, transcript
@@ -68,6 +71,19 @@ def simulate(
         number, hands = number + count, hands - count
         if not hands:
             return
+
+
+def save(
+    sittings: Iterable[Sitting], folder: Path, progress: Progress = lambda _: None
+) -> list[Path]:
+    """A file for each, all or none."""
+    files = []
+    with replacing(folder) as stage:
+        for sitting in sittings:
+            (stage / sitting.file_name).write_text(sitting.text, encoding="utf-8", newline="\n")
+            files.append(folder / sitting.file_name)
+            progress(len(sitting.hands))
+    return files
 
 
 def _play(

@@ -31,9 +31,8 @@ def odds_table(
     view: View, name: str, ranges: Mapping[str, str] | None, players: Sequence[str]
 ) -> pd.DataFrame:
     """A row for each decision. ``attrs["notes"]`` says what the figures rest on."""
-    ((_, replay),) = readings.find_stored(
-        view.store, [readings.label(find_hand(view, name).hand_key)]
-    )
+    key = find_hand(view, name).hand_key
+    ((_, replay),) = readings.find_stored(view.store, [readings.label(key)])
     if not replay.dealt_in:
         raise HistoolsError(f"Hand {name} is {replay.verdict}, so it has no odds.")
     chosen = [player_named(replay, player) for player in players]
@@ -41,6 +40,7 @@ def odds_table(
     table = pd.DataFrame(
         [_row(replay, *item) for item in odds.decisions.items()], columns=list(_TYPES)
     ).astype(_TYPES)
+    table = table.assign(hand_key=key, number=table["step"] + 1)
     table.attrs["notes"] = odds.notes
     return table
 

@@ -10,16 +10,13 @@ from histools.cli.inputs import open_view
 from histools.cli.render.caveats import remark_on_hands
 from histools.cli.render.terminal import progress_bar, remark, say
 from histools.core.text import counted
+from histools.export.exporter import FORMS
 from histools.export.exporter import export as write
-
-_MOST_HANDS_NAMED = 50
 
 
 @click.command()
 @options.hands_to_study
-@click.option(
-    "--format", "form", type=click.Choice(["phh", "text", "csv", "parquet"]), required=True
-)
+@click.option("--format", "form", type=click.Choice(FORMS), required=True)
 @options.into_folder
 @click.option(
     "--anonymize", is_flag=True, help="Replace names, and drop tables, hand numbers and times."
@@ -36,11 +33,8 @@ def export(form: str, output: Path, anonymize: bool, notes: bool, **source: Any)
         return
     with progress_bar("Exporting", None):
         result = write(view, form, output, anonymize=anonymize, notes=notes)
-    for reason, numbers in result.left_out.items():
-        named = ", ".join(numbers[:_MOST_HANDS_NAMED]) + ", ..." * (
-            len(numbers) > _MOST_HANDS_NAMED
-        )
-        remark(f"Left out {counted(len(numbers), 'hand')}, because {reason}: {named}")
+    for sentence in result.omissions():
+        remark(sentence)
     say(
         f"Wrote {counted(result.hands, 'hand')} to {counted(len(result.files), 'file')} in {output}"
     )

@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 from histools.cli import options
-from histools.cli.render.tally import changes, counts, remark_on_owners, remark_on_tally
+from histools.cli.render.tally import remark_on_owners, remark_on_tally
 from histools.cli.render.terminal import progress_bar, remark, say
 from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.formats.files.sources import STANDARD_INPUT, Source
 from histools.ingest.importer import Importer, Tally
 from histools.ingest.loader import run_import
+from histools.ingest.tally_words import changes, counts
 from histools.rules.houses import House
 
 

@@ -8,12 +8,11 @@ import click
 from histools.cli import options
 from histools.cli.render.terminal import progress_bar, say
 from histools.cli.typos import Named
-from histools.core.files import replacing
 from histools.core.model import GAME_NAMES
 from histools.core.text import counted
 from histools.engine.opponent import EngineDealer
 from histools.engine.styles import STYLE_NAMES
-from histools.simulate.sittings import simulate as deal
+from histools.simulate import sittings
 
 
 @click.command()
@@ -37,10 +36,7 @@ def simulate(
     hands: int, seed: int, game: str | None, hero: str | None, others: str | None, output: Path
 ) -> None:
     """Deal legal sample hands, in PokerStars format, among players of distinct styles."""
-    dealer, files = partial(EngineDealer, hero=hero, others=others), 0
-    with replacing(output) as stage, progress_bar("Dealing", hands) as progress:
-        for sitting in deal(hands, seed, game, dealer=dealer):
-            (stage / sitting.file_name).write_text(sitting.text, encoding="utf-8", newline="\n")
-            progress(len(sitting.hands))
-            files += 1
-    say(f"Wrote {counted(hands, 'simulated hand')} to {counted(files, 'file')} in {output}")
+    dealer = partial(EngineDealer, hero=hero, others=others)
+    with progress_bar("Dealing", hands) as progress:
+        files = sittings.save(sittings.simulate(hands, seed, game, dealer=dealer), output, progress)
+    say(f"Wrote {counted(hands, 'simulated hand')} to {counted(len(files), 'file')} in {output}")
