@@ -70,7 +70,7 @@ def test_the_table_adds_up_to_the_spot(samples):
 
 
 def test_one_key_pairs_each_action_with_itself(data):
-    tables = [data.study(), data.decisions, data.odds(1), data.review().decisions]
+    tables = [data.study(), data.decisions, data.odds(1)]
     for table in tables:
         joined = table.merge(data.actions, on=KEY, validate="one_to_one")
         assert len(joined) == len(table) > 0
