@@ -9,12 +9,13 @@ from werkzeug.datastructures import MultiDict
 
 from histools.dataset import Dataset, view_of
 from histools.query import filters
-from histools.query.builder import condition, joined
+from histools.query.builder import condition, joined, one_of
 from histools.query.view import View
+from histools.stats.facts import UNKNOWN_CURRENCY
 
 # These stay as the user goes from one view to another.
 _LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")
-_WHOSE = ("player", "everyone", "aliases", "illegal")
+_WHOSE = ("player", "everyone", "aliases", "illegal", "mixed")
 _WORDS = (*_LASTING, *_WHOSE, "where")
 # Typed alone, it finds that hand.
 _HAND_NUMBER = re.compile(r"^\s*#?(\d[\d-]*)\s*$")
@@ -53,26 +54,46 @@ class Choice:
         values: dict[str, Any] = self.values | more
         return url_for(endpoint, **values)
 
-    def hands(self, *conditions: str, **changes: Any) -> str:
-        """The address of the hands behind a figure."""
-        return self.but(*conditions, **changes).link("hands.listing")
+    def hands(self, *conditions: str, about: str = "", rate: str = "", **changes: Any) -> str:
+        """The address of the hands behind a figure, which their list restates.
+
+        ``about`` names them. A rate is the share of them of which ``rate`` is true.
+        """
+        wanted = self.but(*conditions, rate, **changes)
+        return wanted.link("hands.listing", about=about or None, rate=rate or None)
+
+    def chances(self, rate: str) -> "Choice":
+        return self.without("where", rate).without("where", f"not ({rate})")
 
     def others(self) -> "Choice":
         """The same hands of everyone else."""
         not_them = [condition("player", name, "!=") for name in self.all("player")] or ["not you"]
         return self.but(*not_them, everyone="yes", player=None)
 
-    def rate_hands(self, row: Mapping[str, Any], name: str) -> str:
-        """Those in which a statistic was done or, if it never was, those with the chance."""
-        return self.hands(name if row[f"{name}_n"] else f"{name}_chance")
+    def rate_hands(self, name: str) -> str:
+        """Of a statistic."""
+        return self.hands(f"{name}_chance", rate=name)
 
-    def session_hands(self, row: Mapping[str, Any]) -> str:
-        """A tournament's row is in money, and its hands are in chips."""
-        kind, currency = ("tournament", None) if row["tournament"] else ("cash", row["currency"])
-        wanted = self.but(condition("session", row["session"]), kind=kind, currency=currency)
-        if "everyone" in self.values:
-            wanted = wanted.but(player=row["player"].split(", "), everyone=None)
-        return wanted.link("hands.listing", mixed="yes" if row["other_hands"] else None)
+    def session(self, row: Mapping[str, Any]) -> "Choice":
+        """The hands of a row of sessions. A tournament's row is in money, its hands in chips."""
+        wanted = self.but(condition("session", row["session"]), mixed=row["other_hands"] and "yes")
+        if {"player", "everyone", "aliases"} & {*self.values}:
+            wanted = wanted.but(player=row["person"], everyone=None)
+        if row["currency"] == UNKNOWN_CURRENCY:
+            wanted = wanted.but(site=row["site"])
+        if not row["tournament"]:
+            return wanted.but(kind="cash", currency=row["currency"])
+        ids = row["tournament_ids"].split(", ")
+        return wanted.but(one_of("tournament_id", ids) if all(ids) else "", kind="tournament")
+
+    def session_money(self, row: Mapping[str, Any]) -> str:
+        """The address of what its net adds up: hands, or the tournaments that ended in it."""
+        if not row["paid_ids"]:
+            return self.session(row).hands()
+        where = one_of("tournament_id", row["paid_ids"].split(", "))
+        paid = {"player": row["person"], "site": row["site"].split(", "), "where": where}
+        wanted = Choice(paid | {"aliases": self.all("aliases")})
+        return wanted.link("results.list_tournaments", all_games="yes")
 
     def of(self, store: View, *, yours: bool = True) -> View:
         """``yours`` makes it about the user, unless it names others."""

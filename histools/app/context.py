@@ -45,6 +45,15 @@ def chosen(wanted: Choice | None = None, *, yours: bool = True) -> View:
     return one_person(view) if yours else view
 
 
+def listed(wanted: Choice | None = None) -> View:
+    """The rows of Hands. Of everyone's, anonymous seats are among them, as in pooled figures."""
+    wanted = wanted or choice()
+    # Whom it is about must not depend on whether they ever did what a rate counts.
+    whose = chosen(wanted.chances(request.args.get("rate", ""))).filter
+    rows = "hands" if wanted.one("everyone") == "once" else "seats"
+    return in_rows(wanted).narrowed(players=whose.players, passed_over=whose.passed_over, rows=rows)
+
+
 def in_rows(wanted: Choice | None = None, *, yours: bool = True) -> View:
     """For a page that has no total, and keeps in rows apart those who may be the user."""
     view = (wanted or choice()).of(room().view(), yours=yours)
@@ -53,9 +62,10 @@ def in_rows(wanted: Choice | None = None, *, yours: bool = True) -> View:
     return view
 
 
-def pinned(view: View) -> Choice:
+def pinned(view: View, wanted: Choice | None = None) -> Choice:
     """The address's choice, naming the person if ``view`` passed others over."""
-    return choice().but(player=list(view.filter.players)) if view.filter.passed_over else choice()
+    wanted = wanted or choice()
+    return wanted.but(player=list(view.filter.players)) if view.filter.passed_over else wanted
 
 
 def here(path: str | None = None, /, **changes: object) -> str:

@@ -1,10 +1,10 @@
 """The shapes of chart, as plain data that knows nothing of poker.
 
 ``templates/shared/charts.html`` draws them on a page. A mark's ``where`` is an expression that
-chooses the hands behind it, or is empty.
+chooses the hands behind it, or is empty. A rate's ``counts`` chooses those of them that it counts.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, floor, inf, log10, nan, sqrt
@@ -60,6 +60,7 @@ class Rate(NamedTuple):
     # Where a hand can hold several chances, which the counts alone do not tell.
     interval: tuple[float, float] | None = None
     where: str = ""
+    counts: str = ""
 
     @property
     def share(self) -> float:
@@ -87,6 +88,7 @@ class Amount(NamedTuple):
     note: str
     hands: int
     where: str = ""
+    counts: str = ""
 
     @property
     def is_thin(self) -> bool:
@@ -108,6 +110,16 @@ class Stop(NamedTuple):
     day: str
     # The first line's total there, in words.
     note: str = ""
+    # The same as ``Curves.in_words`` takes it.
+    total: float = 0
+    # As an expression writes it, if it parts the hands so far from all later ones.
+    time: str = ""
+
+
+class Stretch(NamedTuple):
+    start: Stop
+    end: Stop
+    where: str
 
 
 class Dot(NamedTuple):
@@ -179,8 +191,8 @@ class Curves:
     stops: Sequence[Stop]
     along: str
     unit: str
-    # For each stop, its time as an expression writes it, if it has one.
-    times: Sequence[str] = ()
+    # Words for what the first line gains over a stretch.
+    in_words: Callable[[float], str] = str
 
     @property
     def scale(self) -> Scale:
@@ -204,14 +216,20 @@ class Curves:
         points = zip(self.stops, line.totals, strict=True)
         return "M" + " ".join(f"{across.at(s.hands):g},{scale.down(y):.1f}" for s, y in points)
 
-    def stretches(self) -> Iterator[tuple[Stop, Stop, str]]:
-        """The parts that can be pointed at: where each begins and ends, and its ``where``."""
-        last = len(self.stops) - 1
-        places = sorted({round(last * n / _MOST_STRETCHES) for n in range(_MOST_STRETCHES + 1)})
-        for start, end in pairwise(places):
-            times = (self.times[start], self.times[end]) if self.times else ("", "")
-            where = "date >= {} and date <= {}".format(*times) if all(times) else ""
-            yield self.stops[start], self.stops[end], where
+    def stretches(self) -> Iterator[Stretch]:
+        """The parts that can be pointed at. Each hand is in one, so none ends within a second."""
+        first, *between, last = self.stops
+        cuts = [stop for stop in between if stop.time] or between
+        evenly = (last.hands * n / _MOST_STRETCHES for n in range(1, _MOST_STRETCHES) if cuts)
+        ends = dict.fromkeys(min(cuts, key=lambda stop: abs(stop.hands - at)) for at in evenly)
+        for start, end in pairwise([first, *ends, last]):
+            bounds = [f"date > {start.time}"] * bool(start.time)
+            if end is not last:
+                bounds += [f"date <= {end.time}"] * bool(end.time)
+            elif start.time:
+                # Undated hands come last.
+                bounds = [f"not date <= {start.time}"]
+            yield Stretch(start, end, " and ".join(bounds))
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,17 @@ from histools.odds.equity import EQUITY_GAMES
 from histools.present import charts
 from histools.present.charts import Amount, Chart, Dot, Line, Panel, Rate, Stop
 from histools.present.wording import currency_name, day, money, on_own_clock, signed
+from histools.query.builder import condition, one_of
 from histools.query.language import quoted
 from histools.query.sql import SESSION_GAP_MINUTES
 from histools.stats.analyses import DRAWS
 from histools.stats.catalogue import LATER_STREETS, STATISTICS
+from histools.stats.standing import OUTCOMES
 from histools.study.money.results import Prizes
 from histools.study.players.profiles import Details, Profile
 
 MOST_SESSIONS = 60
+_RAISES = "action in (complete, bet, raise)"
 _NO_OWN_CARDS = (
     "This needs the player's hole cards in every hand. Those seen at a showdown are a biased "
     "sample, so they are not used."
@@ -55,12 +58,13 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
         explanation += " The dashed line takes the luck of all-ins out."
     times, zones_known = ([curve[name].iloc[0], *curve[name]] for name in ("time", "zone_known"))
     days = list(map(day, map(on_own_clock, times, zones_known)))
-    stops = list(map(Stop, [0, *curve["hands"]], days, map(in_words, [0, *net])))
-    moments = ["" if pd.isna(time) else f"{time:%Y-%m-%dT%H:%M:%S}Z" for time in times]
+    cuts = curve["time"].dt.strftime("%Y-%m-%dT%H:%M:%SZ").where(curve["is_cut"], "")
+    totals = [0, *net]
+    stops = list(map(Stop, [0, *curve["hands"]], days, map(in_words, totals), totals, ["", *cuts]))
     unit = currency_name(currency) if in_money else "big bets"
     along = counted(stops[-1].hands, "hand")
     return Panel(
-        "Winnings over time", explanation, charts.Curves(lines, stops, along, unit, moments)
+        "Winnings over time", explanation, charts.Curves(lines, stops, along, unit, in_words)
     )
 
 
@@ -128,7 +132,8 @@ def _against_others(profile: Profile, names: Iterable[str]) -> Iterable[Rate]:
     for name in names:
         done, chances = int(own[f"{name}_n"]), int(own[f"{name}_of"])
         interval = own[f"{name}_low"], own[f"{name}_high"]
-        yield Rate(STATISTICS[name].label, done, chances, profile.others[name], interval, name)
+        label, others = STATISTICS[name].label, profile.others[name]
+        yield Rate(label, done, chances, others, interval, f"{name}_chance", name)
 
 
 def _details(profile: Profile) -> Details:
@@ -144,7 +149,9 @@ def _rows(profile: Profile, analysis: str) -> list[dict[Any, Any]]:
 def _funnel(profile: Profile) -> Chart:
     own, of_others = profile.own, profile.others_showdown_rate
     streets = _against_others(profile, (f"saw_{name}" for name in LATER_STREETS.values()))
-    showdowns = Rate("Showdown", int(own["wsd_of"]), int(own["hands"]), of_others, where="showdown")
+    showdowns = Rate(
+        "Showdown", int(own["wsd_of"]), int(own["hands"]), of_others, counts="showdown"
+    )
     return _bars([*streets, showdowns], "share of hands dealt", "")
 
 
@@ -162,19 +169,21 @@ def _doors(profile: Profile) -> Chart:
         raise _NothingToDrawError("The player never had a decision on third street.")
     order = RANKS[-1] + RANKS[:-1] if profile.game != "stud" else RANKS
 
-    def row(name: str) -> list[Rate]:
+    def row(name: str, chance: str, counted_as: str) -> list[Rate]:
         counts = ([by_door.get(d, {}).get(name + s, 0) for s in ("_n", "_of")] for d in order)
         return [
-            Rate(door, done, chances, where=f"door = {door}")
+            Rate(door, done, chances, where=f"door = {door} and {chance}", counts=counted_as)
             for door, (done, chances) in zip(order, counts, strict=True)
         ]
 
-    labels = {
-        "vpip": STATISTICS["vpip"].label,
-        "complete": "Completes",
-        "wins_at_once": "And wins at once",
+    may_complete = "bets = 0 and can_raise and action != bring-in"
+    completes = f"3rd(bets = 0 and {_RAISES})"
+    rows = {
+        STATISTICS["vpip"].label: row("vpip", "vpip_chance", "vpip"),
+        "Completes": row("complete", f"3rd({may_complete})", completes),
+        "And wins at once": row("wins_at_once", completes, "3rd(bets = 0 and uncontested)"),
     }
-    return charts.HeatMap({label: row(name) for name, label in labels.items()}, "door card")
+    return charts.HeatMap(rows, "door card")
 
 
 def _own_unit(profile: Profile, unit: str) -> str:
@@ -195,22 +204,31 @@ def _starting_hands(profile: Profile) -> Chart:
             f"{row['vpip_n']:,} of {row['hands']:,}",
             row["hands"],
             f"starting_hand = {quoted(row['starting_hand'])}",
+            "vpip",
         )
         for row in _rows(profile, "starting-hands")
     ]
     return charts.GainBars(amounts, _own_unit(profile, "big bets a hand over folding"))
 
 
+def _how_many(field: str, label: str) -> str:
+    return f"{field} {'>=' if '+' in label else '='} {label[0]}"
+
+
 def _steals(profile: Profile) -> Chart:
+    completes = f"3rd(first_in and {_RAISES})"
     rates = (
         Rate(
             f"{row['threats']} threat{'s' * (row['threats'] != '1')}: {label}",
             row[f"{name}_n"],
             row[f"{name}_of"],
-            where=f"threats {'>=' if '+' in row['threats'] else '='} {row['threats'][0]} "
-            "and 3rd(first_in)",
+            where=f"{_how_many('threats', row['threats'])} and {chance}",
+            counts=done,
         )
-        for name, label in (("complete", "completes"), ("wins_at_once", "wins at once"))
+        for name, label, chance, done in (
+            ("complete", "completes", "3rd(first_in)", completes),
+            ("wins_at_once", "wins at once", completes, "3rd(first_in and uncontested)"),
+        )
         for row in _rows(profile, "steals")
     )
     why_none = "It was never folded to this player with up-cards on record."
@@ -218,13 +236,15 @@ def _steals(profile: Profile) -> Chart:
 
 
 def _live_cards(profile: Profile) -> Chart:
-    """No field counts a pair's dead cards, so a bar leads to all the hands with its draw."""
+    dead = {"pair": "dead_holding", "three-flush": "dead_suit", "low draw": "dead_lows"}
     rates = (
         Rate(
             f"{row['draw']}, {row['dead']} dead",
             row["vpip_n"],
             row["vpip_of"],
-            where=f"start ~ {quoted(DRAWS[row['draw']])}",
+            where=f"own_cards and start ~ {quoted(DRAWS[row['draw']])} and "
+            f"3rd({_how_many(dead[row['draw']], row['dead'])}) and vpip_chance",
+            counts="vpip",
         )
         for row in _rows(profile, "live-cards")
     )
@@ -237,8 +257,14 @@ def _live_cards(profile: Profile) -> Chart:
 
 def _split_pots(profile: Profile) -> Chart:
     rates = (
-        Rate(r["outcome"], r["hands"], r["frequency_of"], where=f"outcome = {quoted(r['outcome'])}")
-        for r in _rows(profile, "split-pots")
+        Rate(
+            row["outcome"],
+            row["hands"],
+            row["frequency_of"],
+            where=one_of("outcome", OUTCOMES),
+            counts=condition("outcome", row["outcome"]),
+        )
+        for row in _rows(profile, "split-pots")
     )
     return _bars(rates, "share of showdowns", "The player reached no showdown with known cards.")
 

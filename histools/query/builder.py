@@ -26,6 +26,11 @@ def condition(name: str, value: object, operator: str = "=") -> str:
     return f"{field.name} {operator} {text}"
 
 
+def one_of(name: str, values: Iterable[object]) -> str:
+    first, *others = (condition(name, value).partition(" = ")[2] for value in values)
+    return f"{name} in ({', '.join([first, *others])})" if others else f"{name} = {first}"
+
+
 def joined(conditions: Iterable[str]) -> str:
     parts = [part for part in conditions if part]
     return " and ".join(f"({p})" if len(parts) > 1 and _OR.search(p) else p for p in parts)

@@ -63,7 +63,7 @@ _ACTION_FACTS = [n for n in ACTIONS.names if n not in (*_ONLY_FOR_DECISIONS, "li
 _WORDS = pa.dictionary(pa.int32(), pa.string())
 # Raise a table's whenever the same batch would give it other rows. ``tests/query/test_index.py``
 # fails until then, and stores make anew only the tables whose version has changed.
-VERSIONS = {"seats": 1, "tallies": 1, "totals": 1, "decisions": 1, "luck": 1, "tournament_luck": 1}
+VERSIONS = {"seats": 1, "tallies": 1, "totals": 1, "decisions": 2, "luck": 1, "tournament_luck": 1}
 
 
 @cache

@@ -41,6 +41,8 @@ class Filter:
     # Those who might have been meant too, and were left out of a headline.
     passed_over: tuple[Name, ...] = ()
     expressions: tuple[Predicate, ...] = ()
+    # What a list of nobody in particular has a row for. Only "named" leaves anonymous seats out.
+    rows: Literal["named", "seats", "hands"] = "named"
 
     @property
     def chooses_players(self) -> bool:
@@ -70,7 +72,8 @@ class Filter:
 
     def predicate(self, *, verdicts: Iterable[str] = (), anonymous_too: bool = False) -> All:
         """``anonymous_too`` lets anonymous seats in, unless players are chosen."""
-        whose = [] if anonymous_too and not self.chooses_players else [self.subject]
+        is_anyone = (anonymous_too or self.rows != "named") and not self.chooses_players
+        whose = [] if is_anyone else [self.subject]
         counted = is_one_of("verdict", *(verdicts or self.verdicts))
         return all_of([counted, *whose, self.situation])
 

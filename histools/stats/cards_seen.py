@@ -242,6 +242,10 @@ class CardsSeen:
         return self._dead(self.held.ranks)
 
     @property
+    def dead_holding(self) -> Ints:
+        return self._dead(np.uint16(1) << self.held.top_rank[self.held.rows].astype(np.uint16))
+
+    @property
     def dead_suit(self) -> Ints:
         longest = self.held.longest_suit[self.held.rows]
         ranks = self._exposed[longest, np.arange(len(longest))]

@@ -64,7 +64,7 @@ def page_of_hands(
     def question(sql: Sql) -> tuple[pa.Table, int | None]:
         value, direction = _order(sql, sort)
         order = f"sorted_by {direction} nulls last, {NEWEST_FIRST}, row"
-        seats, chosen, total = f"{sql.table('seats')} s", sql.where(predicate), None
+        seats, chosen, total = f"{sql.table('seats')} s", in_list(sql, view, verdicts), None
         if top:
             # Having sorted only what it must, the database reads the other columns for one page.
             found = sql.run(f"""
@@ -83,6 +83,15 @@ def page_of_hands(
 
     rows, total = view.ask(question, predicate)
     return Page(_for_users(view, rows), len(rows) if total is None else total)
+
+
+def in_list(sql: Sql, view: View, verdicts: Sequence[str] = ()) -> str:
+    """What holds of a list's rows ``s``. Listed once, a hand has its owner's or winner's."""
+    predicate = view.filter.predicate(verdicts=verdicts)
+    if view.filter.rows != "hands":
+        return sql.where(predicate)
+    first = "arg_max(s.row, s.hero::int * 1e15 + coalesce(s.net_cents, 0) * 10 - s.seat)"
+    return f"s.row in (select {first} from {sql.seats(predicate)} group by s.hand_key)"
 
 
 def _order(sql: Sql, sort: str | None) -> tuple[str, str]:
@@ -140,7 +149,7 @@ def count_rows(view: View) -> int:
     predicate = view.filter.predicate()
 
     def question(sql: Sql) -> int:
-        rows = sql.seats(predicate)
+        rows = f"{sql.table('seats')} s where {in_list(sql, view)}"
         return int(sql.run(f"select count(*) from {rows}")[0][0].as_py())
 
     return view.ask(question, predicate)

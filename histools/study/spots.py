@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from histools.query.fields import OWN
+from histools.query.fields import OWN, Field
 from histools.query.filters import Names, is_one_of
 from histools.query.groups import Groups, to_frame
 from histools.query.language import parse_clause
@@ -88,6 +88,11 @@ def _choices(view: View, clause: Clause, groups: Groups, predicate: Predicate) -
     return to_frame(view.ask(question, predicate))
 
 
+def needs_own_cards(view: View, by: list[Field]) -> bool:
+    """Of the others too, since the cards that they show down are no sample of what they hold."""
+    return any(field.private for field in (*fields_in(view.filter.situation), *by))
+
+
 def _field(view: View, clause: Clause, groups: Groups, own: pd.DataFrame) -> dict[str, Any]:
     """The same for the others, in the rows of ``own``."""
     keys = [*_ALWAYS_BY, *groups.columns]
@@ -95,8 +100,7 @@ def _field(view: View, clause: Clause, groups: Groups, own: pd.DataFrame) -> dic
     if chosen.chooses_players and len(own):
         parts = [view.narrowed(players=(), hero=False).filter.predicate(anonymous_too=True)]
         parts += [all_of([Not(chosen.subject), is_one_of("game", *set(own["game"]))])]
-        if any(f.private for f in (*fields_in(all_of([*parts, clause])), *groups.fields)):
-            # The cards that opponents show down are no sample of what they hold.
+        if needs_own_cards(view.where(clause), groups.fields):
             parts.append(all_of([Comparison(OWN, "=", (True,))]))
         predicate = all_of(parts)
 

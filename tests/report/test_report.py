@@ -281,13 +281,12 @@ def test_a_mark_leads_to_the_hands_behind_it(samples):
     start, *_ = drawn["starting-hands"].amounts
     seen, outcome, steal = (drawn[name].rates[0] for name in ("funnel", "split-pots", "steals"))
     marks = [
-        (start, start.hands),
-        (seen, seen.done),
-        (outcome, outcome.done),
-        (steal, steal.chances),
+        (start.where, start.hands),
+        *((rate.where, rate.chances) for rate in (seen, outcome, steal)),
+        *((f"{rate.where} and {rate.counts}", rate.done) for rate in (seen, outcome, steal)),
     ]
-    for mark, hands in marks:
-        assert hero.where(mark.where).stats()["hands"].sum() == hands
+    for where, hands in marks:
+        assert hero.where(where).stats()["hands"].sum() == hands
 
 
 def test_a_chart_never_mixes_games(samples):

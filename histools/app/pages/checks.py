@@ -40,6 +40,7 @@ def legality() -> ResponseReturnValue:
         verdicts=found.verdicts,
         codes=records(found.codes),
         rows=records(listed.iloc[page.rows]),
+        hands=listed["hand_key"].nunique(),
         page=page,
     )
 

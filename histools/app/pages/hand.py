@@ -6,6 +6,7 @@ from collections.abc import Callable
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from histools.app.citation import citation
 from histools.app.context import at_play, here, patient, render, room
 from histools.app.pages import checks, hands, notes, review
 from histools.core.errors import HistoolsError
@@ -27,7 +28,9 @@ _LISTS: dict[str, tuple[str, Callable[[], list[dict[str, object]]]]] = {
     "audit": ("checks.audit", checks.audit_stops),
 }
 # What an address says of one hand, and not of its list.
-_OF_ONE_HAND = dict.fromkeys(("at", "action", "finding", "step", "versus", "range", "end"))
+_OF_ONE_HAND = dict.fromkeys(
+    ("at", "of", "action", "finding", "why", "step", "versus", "range", "end")
+)
 _FIRST_TAGS = ["coach", "later"]
 
 
@@ -44,10 +47,9 @@ def _replay(label: str) -> tuple[int, Replay]:
 def replayer(label: str) -> ResponseReturnValue:
     (key, replay), given = _replay(label), request.args
     data = hand_data(replay)
-    first = step_at(data, action=given.get("action", type=int), code=given.get("finding", ""))
-    is_aimed = "action" in given or "finding" in given
+    cited = citation(key, replay, data)
     # The antes show no cards yet.
-    data["step"] = given.get("step", first if is_aimed else 1, int)
+    data["step"] = given.get("step", next(iter(cited.steps), 1), int)
     written, origin = room().notes.hands(), _LISTS.get(given.get("list", ""))
     tags = Counter(tag for note in written.values() for tag in note.tags)
     return render(
@@ -55,6 +57,7 @@ def replayer(label: str) -> ResponseReturnValue:
         label=readings.label(key),
         replay=replay,
         data=data,
+        cited=cited,
         findings=[(f, step_at(data, code=f.code, line=f.line)) for f in replay.findings],
         note=written.get(key),
         all_tags=[tag for tag, _ in tags.most_common()] or _FIRST_TAGS,

@@ -1,14 +1,20 @@
-"""The list of hands, to which every figure leads."""
+"""The list of hands, to which every figure leads, and which restates that figure."""
+
+from typing import Any
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from histools.app.context import Paging, chosen, patient, render, room
+from histools.app.context import Paging, choice, listed, patient, render, room
 from histools.app.remarks import remarks
+from histools.core.model import GAME_NAMES
 from histools.present.wording import records
-from histools.query.searches import READY_MADE
+from histools.query.language import parse_expression
+from histools.query.searches import READY_MADE, all_searches
 from histools.query.view import View
+from histools.study import selection
 from histools.study.hands import list_hands
+from histools.study.money.meetings import meetings_in
 from histools.study.money.totals import sums_of_list
 
 pages = Blueprint("hands", __name__)
@@ -25,7 +31,7 @@ def _verdicts(view: View) -> list[str]:
 @pages.get("/hands")
 @patient
 def listing() -> ResponseReturnValue:
-    view, sort = chosen(), request.args.get("sort") or "date"
+    view, sort = listed(), request.args.get("sort") or "date"
     sums = sums_of_list(view, _verdicts(view))
     page = Paging.of(sum(each.hands for each in sums))
     table = list_hands(view, sort, page.size, skip=page.skip, verdicts=_verdicts(view))
@@ -34,9 +40,15 @@ def listing() -> ResponseReturnValue:
         "hands.html",
         rows=records(table),
         sums=sums,
+        decisions=selection.decisions_in(view),
+        by_count=selection.counted_beyond(view, _verdicts(view)),
+        meetings=meetings_in(view),
+        tournaments=selection.tournaments_of(view),
+        rate=_rate(),
         page=page,
         sort=sort,
         names_players=not view.filter.hero,
+        named=set() if view.filter.hero else set(view.names()),
         searches=searches,
         forgotten={name: text for name, text in former.items() if name not in searches},
         ready_made=READY_MADE,
@@ -44,10 +56,24 @@ def listing() -> ResponseReturnValue:
     )
 
 
+def _rate() -> dict[str, Any] | None:
+    """Its counts, and the lists of its chances: those taken, those not, and all."""
+    if not (done := request.args.get("rate")):
+        return None
+    chances = choice().chances(done)
+    room().view(decisions=True)
+    found = selection.share(listed(chances), parse_expression(done, all_searches(room().notes)))
+    lists = {"Yes": chances.but(done), "No": chances.but(f"not ({done})"), "All": chances}
+    return found._asdict() | {"lists": {name: each.all("where") for name, each in lists.items()}}
+
+
 def stops() -> list[dict[str, object]]:
-    """The part of the list around the place that the address gives."""
-    view, skip = chosen(), max(min(request.args.get("at", 0, int), 2**40) - _DRIFT, 0)
+    """The part of the list around the place that the address gives, where it can be replayed."""
+    view, skip = listed(), max(min(request.args.get("at", 0, int), 2**40) - _DRIFT, 0)
     sort = request.args.get("sort")
     table = list_hands(view, sort, 2 * _DRIFT, skip=skip, verdicts=_verdicts(view))
-    labels = table["label"].drop_duplicates()
-    return [{"label": label, "at": skip + int(str(place))} for place, label in labels.items()]
+    rows = table[table["game"].isin(GAME_NAMES)].drop_duplicates("label")
+    return [
+        {"label": label, "at": skip + place, "of": None if view.filter.hero else player}
+        for place, label, player in rows[["label", "player"]].itertuples(name=None)
+    ]

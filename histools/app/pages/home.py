@@ -27,7 +27,7 @@ def _name(money: Cash | Prizes) -> str:
 
 def _hands_of(money: Cash | Prizes, view: View) -> Choice:
     if isinstance(money, Prizes):
-        return pinned(view).but(kind="tournament")
+        return pinned(view).but(kind="tournament", currency=money.currency)
     site = money.site or choice().all("site")
     return choice().but(kind="cash", currency=money.currency, site=site)
 

@@ -5,12 +5,13 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
-from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
+from histools.app.context import Paging, choice, chosen, long_answer, patient, pinned, render, room
 from histools.app.remarks import explained, remarks
 from histools.core.errors import HistoolsError
 from histools.present import gallery
 from histools.present.table_columns import HEADLINE_RATES
 from histools.present.wording import records
+from histools.query.view import View
 from histools.store.notes import Name
 from histools.study import annotations, statistics
 from histools.study.caveats import passed_over, whose
@@ -78,8 +79,8 @@ def _shown(found: list[Profile]) -> Profile | None:
     return next((p for p in found if _key(p) == request.args.get("tab")), next(iter(found), None))
 
 
-def _hands_of(profile: Profile) -> Choice:
-    wanted = _theirs()
+def _hands_of(profile: Profile, view: View) -> Choice:
+    wanted = pinned(view, _theirs())
     site = profile.site or wanted.all("site")
     return wanted.but(game=profile.game, currency=profile.currency, site=site)
 
@@ -101,7 +102,7 @@ def profile() -> ResponseReturnValue:
         doubts=list(map(explained, annotations.doubts(view, name))) if name else [],
         tabs={_key(each): each for each in found},
         profile=shown,
-        whose=shown and _hands_of(shown),
+        whose=shown and _hands_of(shown, view),
         panels=gallery.of_profile(shown) if shown else {},
         remarks=remarks(view, is_empty=not found),
     )

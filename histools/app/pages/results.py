@@ -19,6 +19,7 @@ pages = Blueprint("results", __name__)
 
 # A session has a row for each, and hardly more than these.
 _KINDS_OF_MONEY = 6
+_SUMS = ["cost", "net"]
 
 
 @pages.get("/sessions")
@@ -53,6 +54,8 @@ def list_evenings() -> ResponseReturnValue:
 def list_tournaments() -> ResponseReturnValue:
     view, all_games = in_rows(), "all_games" in request.args
     found = tournaments.results(view, all_games=all_games)
+    if settled := request.args.get("settled"):
+        found = [r for r in found if r.entries and (r.net is None) == (settled == "no")]
     group, table = request.args.get("group"), _grouped(tournaments.as_table(found))
     returns = _grouped(tournament_returns(view, found))
     table = table[table["group"] == group] if group else table
@@ -61,6 +64,7 @@ def list_tournaments() -> ResponseReturnValue:
     return render(
         "tournaments.html",
         rows=[row | {"hands": hands.get((row["site"], row["tournament_id"]))} for row in rows],
+        sums=records(table.dropna(subset="net").groupby("currency", as_index=False)[_SUMS].sum()),
         returns=records(returns),
         has_several=len(returns.drop_duplicates(["site", "player"])) > 1,
         behind=view.names_behind(),

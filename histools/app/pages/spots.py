@@ -8,7 +8,7 @@ import pandas as pd
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from histools.app.context import choice, chosen, patient, render, room
+from histools.app.context import chosen, patient, pinned, render, room
 from histools.app.remarks import remarks
 from histools.core.errors import HistoolsError
 from histools.present.wording import records
@@ -18,6 +18,7 @@ from histools.query.groups import Groups
 from histools.query.language import parse_clause
 from histools.query.predicate import conditions
 from histools.query.searches import all_searches
+from histools.query.view import View
 from histools.study import spots
 
 pages = Blueprint("spots", __name__)
@@ -54,7 +55,7 @@ def spot() -> ResponseReturnValue:
         table, fields = spots.spot(view, text, by), Groups(by).fields
     except HistoolsError as error:
         return render("spots.html", problem=error, **about), 400
-    rows = _linked(table, text, fields)
+    rows = _linked(table, text, fields, spots.whose_spot(view, text))
     groups = _most_played_first(rows)
     return render(
         "spots.html",
@@ -72,18 +73,27 @@ def _most_played_first(rows: list[dict[Any, Any]]) -> list[list[dict[Any, Any]]]
     return [list(own) for game in games for _, own in groupby(game, itemgetter("group"))]
 
 
-def _linked(table: pd.DataFrame, text: str, by: list[Field]) -> list[dict[Any, Any]]:
+def _linked(table: pd.DataFrame, text: str, by: list[Field], view: View) -> list[dict[Any, Any]]:
     """The rows, each with the hands of its action and of its whole group."""
     situation, beside = parse_clause(text, all_searches(room().notes))
+    name = next((words for words, each in _COMMON.items() if each == text), text)
+    is_private = spots.needs_own_cards(view.where(situation, beside), by)
     rows = records(table)
     for row in rows:
         label = row["group"] = row[table.columns[2]] if by else None
-        inside = [situation.inner.text, *(in_group(field, label) for field in by)]
-        wanted = choice().but(
+        group = [in_group(field, label) for field in by]
+        wanted = pinned(view).but(
             *(part.text for part in conditions(beside)), game=row["game"], currency=row["currency"]
         )
-        acts = clause(situation.street, [*inside, condition("action", row["action"])])
-        row["all_hands"] = wanted.hands(clause(situation.street, inside))
-        row["hands"] = wanted.hands(acts)
-        row["others_hands"] = wanted.others().hands(acts)
+        spot = clause(situation.street, [situation.inner.text, *group])
+        acts = clause(
+            situation.street, [situation.inner.text, *group, condition("action", row["action"])]
+        )
+        about = ", ".join([name, *group])
+        row["all_hands"] = wanted.hands(spot, about=about)
+        row["hands"] = wanted.hands(spot, rate=acts, about=f"{about}: {row['action']}")
+        others = wanted.others().but("own_cards" * is_private)
+        row["others_hands"] = others.hands(
+            spot, rate=acts, about=f"{about}: the others {row['action']}"
+        )
     return rows

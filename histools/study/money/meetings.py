@@ -8,7 +8,7 @@ import pandas as pd
 from histools.core.money import Money, decimal
 from histools.core.text import listed
 from histools.query.filters import is_one_of, typed_in_words
-from histools.query.predicate import Not, all_of
+from histools.query.predicate import ALWAYS, All, Not, Predicate, all_of, comparisons
 from histools.query.sql import SAW_FOURTH_STREET, Sql
 from histools.query.view import View
 from histools.study.money.totals import SITE_IF_UNKNOWN
@@ -39,8 +39,20 @@ def meetings(view: View) -> list[Meetings]:
     """
     view = one_person(view)
     yours = your_side(view).filter.subject
-    theirs = all_of([view.filter.predicate(), Not(yours)])
+    return _meetings(view, yours, all_of([view.filter.predicate(), Not(yours)]))
 
+
+def meetings_in(view: View) -> list[Meetings]:
+    """In the chosen hands, with the one player whom the filter names as won from or lost to."""
+    asked = comparisons(All(view.filter.expressions))
+    names = {name for c in asked if c.field.name in ("won_from", "lost_to") for name in c.values}
+    if len(names) != 1 or not view.filter.chooses_players:
+        return []
+    theirs = all_of([is_one_of("player", *names), Not(view.filter.subject)])
+    return _meetings(view, view.filter.predicate(), theirs)
+
+
+def _meetings(view: View, yours: Predicate, theirs: Predicate) -> list[Meetings]:
     def question(sql: Sql) -> list[Meetings]:
         seats, you = sql.table("seats"), sql.where(yours)
         stayed = SAW_FOURTH_STREET.format(t="s")
@@ -62,7 +74,7 @@ def meetings(view: View) -> list[Meetings]:
             group by all order by together desc, game, currency, site""")
         return list(map(Meetings, *(column.to_pylist() for column in rows.columns)))
 
-    return view.ask(question, theirs)
+    return view.ask(question, ALWAYS)
 
 
 def your_side(view: View) -> View:

@@ -39,6 +39,7 @@ class Course(NamedTuple):
 
     # Running totals at up to 240 points, with the ``time`` and ``zone_known`` there: ``hands``,
     # and ``net``, ``showdown`` and ``luck``, each in ``_cents`` and ``_bb``. Undated hands go last.
+    # ``is_cut`` says that the time parts the hands so far from all later ones.
     curve: pd.DataFrame
     # The biggest first.
     wins: list[Notable]
@@ -159,6 +160,9 @@ def _curve(hands: pd.DataFrame) -> pd.DataFrame:
     latest = np.fmax.reduceat(times[order], starts)
     last_dated = order[np.minimum(starts + sizes, np.count_nonzero(~np.isnan(times))) - 1]
     totals["zone_known"] = hands["zone_known"].to_numpy(bool)[last_dated]
+    seconds = np.append(times[order] // 1000, np.nan)
+    last, following = seconds[starts + sizes - 1], seconds[starts + sizes]
+    totals["is_cut"] = ~np.isnan(last) & (last != following)
     return pd.DataFrame(totals).assign(time=pd.to_datetime(latest, unit="ms", utc=True))
 
 

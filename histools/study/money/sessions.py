@@ -60,7 +60,7 @@ def last_session(view: View, losses: int = 3) -> Session | None:
         hands=("hands", "sum"), unread=("unread", "sum"), net=("net", "sum")
     )
     games = by_game.assign(net=_money(by_game["net"], by_game["unread"] < by_game["hands"]))
-    del games["issuer"]
+    games = games.rename(columns={"issuer": "site"})
     began = int(parts["session"].iloc[0])
     stored = Period(began, began + 1, ahead=0)
     sitting = view.where(is_one_of("session", stored, text="the last session"))
@@ -154,6 +154,7 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
         **{name: (name, _joined) for name in ("site", "player", "game")},
         **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net", "luck")},
         **{name: (name, "sum") for name in ("counted", "by_count")},
+        **{name: (name, _ids) for name in ("tournament_id", "paid_id")},
         all_ins=("luck", "count"),
         tables=("table_name", "nunique"),
         start=("start", "min"),
@@ -180,15 +181,18 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
             "luck": _money(rows["luck"].round(), rows["all_ins"] > 0),
             "session": list(map(_name, rows["session"], rows["zone_known"])),
             "by_count": _money(rows["by_count"], rows["counted"] > 0),
+            "person": rows["person"],
+            "tournament_ids": rows["tournament_id"],
+            "paid_ids": rows["paid_id"],
         }
     )
 
 
 def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
     """A tournament's money falls in the sitting that has its last hand. Unknown, it stays chips."""
+    parts = parts.assign(paid_id="")
     if not parts["tournament"].any():
         return parts
-    parts = parts.copy()
     settled: dict[Any, TournamentResult] = {
         (r.site, r.tournament_id, r.player): r
         for r in tournaments.on_record(view)
@@ -197,7 +201,7 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
     for event, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "player"]):
         if result := settled.get(event):
             parts.loc[own.index, ["currency", "net", "unread"]] = [result.currency, 0, 0]
-            parts.loc[own["end"].idxmax(), "net"] = result.net
+            parts.loc[own["end"].idxmax(), ["net", "paid_id"]] = [result.net, event[1]]
     return parts
 
 
@@ -207,6 +211,10 @@ def _name(start: int, zone_known: bool) -> str:
 
 def _joined(names: "pd.Series[str]") -> str:
     return ", ".join(dict.fromkeys(names))
+
+
+def _ids(numbers: "pd.Series[str]") -> str:
+    return _joined(numbers[numbers != ""])
 
 
 def _times(milliseconds: "pd.Series[int]") -> "pd.Series[Any]":

@@ -8,6 +8,7 @@ from histools.core.money import decimal
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.facts import UNKNOWN_CURRENCY
+from histools.study.hands import in_list
 
 # Two sites' unnamed currencies need not be the same.
 SITE_IF_UNKNOWN = f"if(s.currency = '{UNKNOWN_CURRENCY}', s.site, '')"
@@ -20,6 +21,7 @@ class Sum(NamedTuple):
     # A hand counts once for each chosen player in it.
     hands: int
     net: Decimal | None
+    bb_per_100: float | None
 
 
 def sums_of_list(view: View, verdicts: Sequence[str] = ()) -> list[Sum]:
@@ -29,12 +31,12 @@ def sums_of_list(view: View, verdicts: Sequence[str] = ()) -> list[Sum]:
     def question(sql: Sql) -> list[Sum]:
         rows = sql.run(f"""
             select s.currency, {SITE_IF_UNKNOWN} as own_site, count(*) as hands,
-                sum(s.net_cents)::bigint as net
-            from {sql.seats(predicate)}
+                sum(s.net_cents)::bigint as net, 100 * avg(s.net_bb) as rate
+            from {sql.table("seats")} s where {in_list(sql, view, verdicts)}
             group by all order by hands desc, s.currency, own_site""").to_pylist()
         return [
-            Sum(currency, site, hands, None if net is None else decimal(net))
-            for currency, site, hands, net in map(dict.values, rows)
+            Sum(currency, site, hands, None if net is None else decimal(net), rate)
+            for currency, site, hands, net, rate in map(dict.values, rows)
         ]
 
     return view.ask(question, predicate)

@@ -82,9 +82,8 @@ def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
     since, until = chosen.since, chosen.until
 
     @cache
-    def with_hand(currency: str | None) -> set[tuple[str, str]] | None:
-        """None if nothing is left to ask of the hands, once the currency is known."""
-        asked = _in_currency(All(chosen.expressions), currency)
+    def with_hand(asked: Predicate) -> set[tuple[str, str]] | None:
+        """None if nothing is left to ask of the hands."""
         if asked == NEVER:
             return set()
         expressions = () if asked == ALWAYS else (asked,)
@@ -102,23 +101,25 @@ def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
         yield not chosen.games or event in with_game or _game(result) in chosen.games
         yield not since or (time is not None and since.reading(time, is_utc) >= since.start)
         yield not until or (time is not None and until.reading(time, is_utc) < until.end)
-        yield (events := with_hand(result.currency)) is None or event in events
+        events = with_hand(_left_to_ask(All(chosen.expressions), result))
+        yield events is None or event in events
 
     kept = (result for result in found if all(tests(result)))
     return sorted(kept, key=lambda r: (r.time is not None, r.time), reverse=True)
 
 
-def _in_currency(predicate: Predicate, currency: str | None) -> Predicate:
-    """What is left to ask of a tournament. Its money is its buy-in's, and its hands' is chips."""
-    if isinstance(predicate, Comparison) and predicate.field == FIELDS["currency"]:
-        is_named = currency in predicate.values or CHIPS in predicate.values
+def _left_to_ask(predicate: Predicate, result: TournamentResult) -> Predicate:
+    """What only its hands can tell. Its money is its buy-in's, and its hands' is chips."""
+    known = {"currency": (result.currency, CHIPS), "tournament_id": (result.tournament_id,)}
+    if isinstance(predicate, Comparison) and predicate.field.name in known:
+        is_named = any(value in predicate.values for value in known[predicate.field.name])
         return ALWAYS if is_named == (predicate.operator == "=") else NEVER
     if isinstance(predicate, Not):
-        inner = _in_currency(predicate.inner, currency)
+        inner = _left_to_ask(predicate.inner, result)
         return NEVER if inner == ALWAYS else ALWAYS if inner == NEVER else Not(inner)
     if isinstance(predicate, All | AnyOf):
         idle, decisive = (ALWAYS, NEVER) if isinstance(predicate, All) else (NEVER, ALWAYS)
-        parts = [_in_currency(part, currency) for part in predicate.parts]
+        parts = [_left_to_ask(part, result) for part in predicate.parts]
         rest = tuple(part for part in parts if part != idle)
         return decisive if decisive in parts else type(predicate)(rest)
     return predicate

@@ -1,0 +1,159 @@
+"""The figures of a list of hands, worked out from its own rows, and where each hand is cited.
+
+A page's figure is a selection and a way to count it. Its list restates it from the same selection.
+"""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from histools.core.money import decimal
+from histools.query.fields import FIELDS, RATE_FIELDS
+from histools.query.predicate import (
+    All,
+    AnyOf,
+    Clause,
+    Comparison,
+    Predicate,
+    all_of,
+    conditions,
+    fields_in,
+)
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.referee.result import Replay
+from histools.stats.catalogue import STATISTICS
+from histools.stats.facts import Facts
+from histools.study.hands import count_rows
+from histools.study.money import tournaments
+from histools.study.money.evenings import by_count
+from histools.study.statistics import sums
+from histools.tables.dataframes import to_pandas
+from histools.tables.reading_rows import hand_entry
+from histools.tables.rows import tabulate
+from histools.tournament import TournamentResult
+
+
+class Decisions(NamedTuple):
+    number: int
+    # The mean result from each on, in big bets.
+    result_bb: float | None
+
+
+class Share(NamedTuple):
+    done: int
+    chances: int
+    # What is counted: a hand, a decision or a chance.
+    unit: str
+
+
+def decisions_in(view: View) -> Decisions | None:
+    """Those that the filter's last clause is true of, of which a hand can have several."""
+    clauses = [c for c in conditions(view.filter.situation) if isinstance(c, Clause)]
+    if not clauses:
+        return None
+    predicate = view.filter.predicate()
+    of_hand = all_of(part for part in predicate.parts if part is not clauses[-1])
+
+    def question(sql: Sql) -> Decisions:
+        rows, _ = sql.decisions(clauses[-1], of_hand)
+        found = sql.run(f"select count(*), avg(d.result_bb) from {rows}")
+        return Decisions(*(column[0].as_py() for column in found.columns))
+
+    return view.ask(question, predicate)
+
+
+def share(chances: View, done: Predicate) -> Share:
+    """A statistic among its own chances is counted as the catalogue does, and a clause among
+    another's by decisions."""
+    asked = fields_in(chances.filter.situation)
+    if isinstance(done, Comparison) and FIELDS.get(f"{done.field.name}_chance") in asked:
+        totals = sums(chances, pooled=True)
+        return Share(*(int(totals[done.field.name + s].sum()) for s in ("_n", "_of")), "chance")
+    every = decisions_in(chances) if isinstance(done, Clause) else None
+    if every and (some := decisions_in(chances.where(done))):
+        return Share(some.number, every.number, "decision")
+    return Share(count_rows(chances.where(done)), count_rows(chances), "hand")
+
+
+def counted_beyond(view: View, verdicts: Sequence[str]) -> dict[str, Decimal]:
+    """What the counts of a typed evening's chips add to a session's hands, by currency."""
+    parts = list(conditions(All(view.filter.expressions)))
+    rest = tuple(part for part in parts if FIELDS["session"] not in fields_in(part))
+    counts = by_count(view.narrowed(expressions=rest), verdicts) if parts[len(rest) :] else None
+    predicate = view.filter.predicate(verdicts=verdicts)
+    if not counts:
+        return {}
+
+    def question(sql: Sql) -> dict[str, Decimal]:
+        given = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
+        rows = sql.run(f"""
+            select s.currency, sum(c.cents)::bigint as cents from {given} c, {sql.seats(predicate)}
+            and c.hand_key = s.hand_key and c.player = s.player group by all""").to_pylist()
+        return {row["currency"]: decimal(row["cents"]) for row in rows if row["cents"]}
+
+    return view.ask(question, predicate)
+
+
+def tournaments_of(view: View) -> list[TournamentResult]:
+    """Those that the filter names, whose money their hands do not tell."""
+    is_named = FIELDS["tournament_id"] in fields_in(view.filter.situation)
+    return tournaments.results(view, all_games=True) if is_named else []
+
+
+class Cited(NamedTuple):
+    condition: Predicate
+    # Places in ``Replay.steps``.
+    actions: list[int]
+
+
+def cited_actions(view: View, key: int, replay: Replay, player: str | None = None) -> Cited | None:
+    """The actions that put a hand into the list, by the last condition that is about any."""
+    predicate = view.filter.predicate()
+
+    def of_clause(sql: Sql, clause: Clause) -> list[int]:
+        rows, _ = sql.decisions(clause)
+        found = sql.run(f"select d.number from {rows} and d.row in (select row from {chosen(sql)})")
+        return sorted(number - 1 for number in found["number"].to_pylist())
+
+    def chosen(sql: Sql) -> str:
+        named = "" if player is None else f" and s.player = {sql.bind(player)}"
+        return f"{sql.seats(predicate)} and s.hand_key = {sql.bind(key)}{named}"
+
+    def question(sql: Sql) -> Cited | None:
+        for condition in reversed(list(_about_actions(view.filter.situation))):
+            if isinstance(condition, Clause):
+                actions = of_clause(sql, condition)
+            else:
+                seats = sql.run(f"select s.seat from {chosen(sql)}")["seat"].to_pylist()
+                actions = _of_statistic(replay, condition.field.name, seats)
+            if actions:
+                return Cited(condition, actions)
+        return None
+
+    return view.ask(question, predicate) if replay.dealt_in else None
+
+
+def _about_actions(predicate: Predicate) -> Iterator[Clause | Comparison]:
+    """What is asked not to happen has no action to show."""
+    match predicate:
+        case All() | AnyOf():
+            for part in predicate.parts:
+                yield from _about_actions(part)
+        case Clause():
+            yield predicate
+        case Comparison(field, "=", (True,)) if field.name in RATE_FIELDS:
+            yield predicate
+
+
+def _of_statistic(replay: Replay, field: str, seats: list[int]) -> list[int]:
+    tables = tabulate([hand_entry(replay)]).tables
+    facts = Facts(*(to_pandas(tables[name]) for name in ("hands", "players", "actions")))
+    rate = STATISTICS[field.removesuffix("_chance")].measure(facts)
+    flags = rate.taken if field in STATISTICS else rate.offered
+    if flags is None:
+        return []
+    own = flags & np.isin(facts.action("seat"), seats)
+    return [int(number) - 1 for number in facts.action("number")[own]]

@@ -1,0 +1,236 @@
+"""Follows each figure's link, and compares the figure with what its list says of itself.
+
+It reads only what a person would see, so a new page needs nothing added here.
+``python -m tests.app.crawl STORE [N] [ADDRESS...]`` follows up to N links of each kind in a store.
+"""
+
+import json
+import re
+import sys
+from collections import Counter, deque
+from decimal import Decimal
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import parse_qs, unquote_plus, urlsplit
+
+from tests.app.conftest import visiting
+
+NUMBER = r"\d[\d,]*"
+MONEY = rf"[+−]?[^\w\s+−]?{NUMBER}(?:\.\d+)?"
+# What stands beside a figure, and is not one that the link vouches for.
+ASIDES = re.compile(
+    r"\S+% to \S+%|95%|the others \S+|, making .*|between \S+ and \S+|per \d+ hands"
+    r"|[Hh]ands? [\d,]+ to [\d,]+"
+)
+COUNTED = re.compile(rf"(?<![\d.])({NUMBER}) (?:tournament )?(hand|decision|tournament)s?\b")
+# These change something, leave the store, or are no pages.
+NOT_FOLLOWED = re.compile(r"/(static|samples|share|import/|backups/|hand/[^/]+/|practi[cs]e)")
+VOID = {"input", "br", "meta", "link", "img", "hr"}
+
+
+class Node:
+    def __init__(self, tag, attributes=(), parent=None):
+        self.tag, self.attributes, self.parent, self.children = tag, dict(attributes), parent, []
+        self.classes = (self.attributes.get("class") or "").split()
+
+    def all(self, test):
+        for child in self.children:
+            if isinstance(child, Node):
+                yield from [child] * bool(test(child))
+                yield from child.all(test)
+
+    def within(self, tag):
+        return self if self.tag == tag else self.parent and self.parent.within(tag)
+
+    @property
+    def text(self):
+        is_unseen = self.tag in ("script", "dialog", "bdi") or "cards" in self.classes
+        texts = (getattr(child, "text", child) for child in self.children)
+        return "" if is_unseen else " ".join(" ".join(texts).split())
+
+    @property
+    def place(self):
+        """The same for the links that one line of a template writes."""
+        is_cell = self.tag == "td"
+        own = self.tag, *self.classes[:1], is_cell and self.parent.cells.index(self)
+        return (*self.parent.place, own) if self.parent else ()
+
+    @property
+    def cells(self):
+        return [child for child in self.children if isinstance(child, Node)]
+
+
+class Parser(HTMLParser):
+    def __init__(self, markup):
+        super().__init__()
+        self.root = self._open = Node("")
+        self.feed(markup)
+
+    def handle_starttag(self, tag, attributes):
+        node = Node(tag, attributes, self._open)
+        self._open.children.append(node)
+        self._open = self._open if tag in VOID else node
+
+    def handle_endtag(self, tag):
+        self._open = (self._open.within(tag) or Node("", parent=self._open)).parent
+
+    def handle_data(self, data):
+        self._open.children.append(data)
+
+
+def value(text):
+    return Decimal(re.sub(r"[^\d.-]", "", text.replace("−", "-")))
+
+
+def figures(node):
+    """Each as its kind and value."""
+    text = ASIDES.sub("", node.text)
+    found = {(noun, value(number)) for number, noun in COUNTED.findall(text)}
+    found |= {("rate", value(n)) for n in re.findall(r"(?<![\d.+−<])\d+%", text)}
+    found |= {
+        ("of", value(n)) for n in re.findall(rf"\bof ({NUMBER})(?= chance| hand| deci|$)", text)
+    }
+    found |= {("per 100", value(n)) for n in re.findall(r"(\S+) big bets per 100", text)}
+    amounts = [n.text for n in node.all(lambda n: "amount" in n.classes) if "BB" not in n.text]
+    amounts += re.findall(rf"({MONEY})(?: [A-Z]+)? in {NUMBER} hand", text)
+    found |= {("money", value(n)) for n in amounts if re.search(r"\d", n)}
+    if re.fullmatch(MONEY, text) and not found:
+        found.add(("number", value(text)))
+    if "cell" in node.classes:
+        rate, chances = text.split()
+        found |= {("rate", value(rate)), *[("of", value(chances))] * ("k" not in chances)}
+    # "Of 30 hands" counts the chances, and not the hands that are listed.
+    return found - {("hand", n) for kind, n in found if kind == "of" and f"of {n:,} h" in text}
+
+
+def claims(link):
+    """A row's link vouches for the cells that have no link of their own."""
+    if "row" not in link.classes:
+        return figures(link)
+    row, found = link.within("tr"), set()
+    headings = next(row.within("table").all(lambda n: n.tag == "tr")).cells
+    for heading, cell in zip(headings, row.cells, strict=True):
+        if not any(cell.all(lambda n: n.tag == "a")):
+            is_count = heading.text in ("Hands", "Played", "Times") and cell.text != "–"
+            if is_count:
+                noun = {"Hands": "hand", "Played": "tournament"}.get(heading.text, "number")
+                found.add((noun, value(cell.text.split()[-1])))
+            elif heading.text in ("Net", "Rate", "How often"):
+                found |= figures(cell)
+    return found
+
+
+def restated(page):
+    heads = [*page.all(lambda n: "data-restates" in n.attributes)]
+    found = set()
+    for head in heads or [*page.all(lambda n: n.tag == "main")]:
+        found |= figures(head)
+        found |= {("number", value(number)) for number in re.findall(MONEY, head.text)}
+    return found
+
+
+class Crawl:
+    def __init__(self, app, each):
+        """``each`` is how many links of one kind are followed."""
+        self.app, self.each = app, each
+        self.differences, self.compared, self.paths = [], Counter(), set()
+        self._followed, self._pages = Counter(), {}
+
+    def page(self, address):
+        if address not in self._pages:
+            page = self._pages[address] = Parser(self.app.page(address)).root
+            for part in [*page.all(lambda n: "data-load" in n.attributes)]:
+                part.children = [self.page(part.attributes["data-load"])]
+            self.paths.add(re.sub("/k-?\\d+", "", urlsplit(address).path))
+        return self._pages[address]
+
+    def run(self, *starts):
+        queue, seen = deque(starts), set(starts)
+        while queue:
+            origin = queue.popleft()
+            for link, address in self._links(origin):
+                problems = [*self._compare(link, address), *self._opens_as_cited(address)]
+                problems += self._adds_up(address) if address not in seen else []
+                where = f"{unquote_plus(origin)}: '{link.text[:60]}' -> {unquote_plus(address)}"
+                self.differences += [f"{where}: {problem}" for problem in problems]
+                queue.extend({address} - seen)
+                seen.add(address)
+        return self
+
+    def _links(self, origin):
+        path = urlsplit(origin).path
+        for link in self.page(origin).all(lambda n: n.attributes.get("href", "").startswith("/")):
+            address = link.attributes["href"].partition("#")[0]
+            target, words = urlsplit(address).path, parse_qs(urlsplit(address).query)
+            is_control = link.within("dialog") or link.within("form") or link.within("thead")
+            if (
+                is_control
+                or NOT_FOLLOWED.match(target)
+                or (
+                    link.within("header")
+                    and not claims(link)
+                    and "rail" in link.within("header").classes
+                    and origin != "/"
+                )
+            ):
+                continue
+            # Links are of one kind if they differ only in their values.
+            fields = re.findall(r"(\w+)(?:\(| [=<>~]| in )", " ".join(words.get("where", ())[-2:]))
+            kind = re.sub(r"k-?\d+", "", path + target), link.place, *sorted({*fields})
+            kind += tuple(word in words for word in ("mixed", "rate", "action"))
+            if path == "/hands":
+                kind = target[:6], link.place, "rate" in words, "(" in address
+            self._followed[kind] += 1
+            if self._followed[kind] <= self.each:
+                yield link, address
+
+    def _compare(self, link, address):
+        said, found = claims(link), restated(self.page(address))
+        self.compared.update(kind for kind, _ in said)
+        if missing := said - found:
+            shown = sorted(f"{n} {kind}" for kind, n in found if kind != "number")[:12]
+            yield f"says {sorted(f'{n} {kind}' for kind, n in missing)}, but leads to {shown}"
+
+    def _adds_up(self, address):
+        """A list of one page has the rows and the money that its head says."""
+        page = self.page(address)
+        if urlsplit(address).path != "/hands" or any(page.all(lambda n: "pager" in n.classes)):
+            return
+        head = next(page.all(lambda n: "sums" in n.classes))
+        rows = [*page.all(lambda n: n.tag == "tr" and n.within("tbody"))]
+
+        def total(nodes):
+            amounts = (a.text for node in nodes for a in node.all(lambda n: "amount" in n.classes))
+            return sum(value(amount) for amount in amounts if amount != "–")
+
+        if ("hand", len(rows)) not in figures(head):
+            yield f"has {len(rows)} rows under '{head.text}'"
+        if "everyone=once" not in address and total(rows) != total([head]):
+            yield f"has rows of {total(rows)} under '{head.text}'"
+
+    def _opens_as_cited(self, address):
+        page, words = self.page(address), parse_qs(urlsplit(address).query)
+        if not address.startswith("/hand/"):
+            return
+        data = json.loads(
+            next(page.all(lambda n: n.attributes.get("type") == "application/json")).children[0]
+        )
+        action = data["frames"][data["step"]].get("action")
+        last = words.get("where", [""])[-1]
+        is_of_action = re.match(r"(3rd|\dth|any)\(|vpip$|steal$|aggression$", last)
+        if ("action" in words or is_of_action) and action is None:
+            yield "does not open at an action"
+        is_cited = (
+            {"action", "finding"} & {*words} or is_of_action or "audit" in words.get("list", ())
+        )
+        self.compared["citation"] += bool(is_cited)
+        if is_cited and not any(page.all(lambda n: "cited" in n.classes)):
+            yield "does not say why it was cited"
+
+
+if __name__ == "__main__":
+    folder, each, *starts = [*sys.argv[1:], *["3"][len(sys.argv) - 2 :]]
+    with visiting(Path(folder)) as visitor:
+        done = Crawl(visitor, int(each)).run(*starts or ["/"])
+    print(*done.differences, f"{dict(done.compared)} on {sorted(done.paths)}", sep="\n")
+    sys.exit(bool(done.differences))
