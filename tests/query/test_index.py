@@ -20,7 +20,7 @@ DIGESTS = {
     "seats": ["f826147f04c96b60"],
     "tallies": ["b6fa92c80ad1c8bc"],
     "totals": ["b43ca672ee53c982"],
-    "decisions": ["f7697f0092fc2aa8"],
+    "decisions": ["f7697f0092fc2aa8", "f7fa995e65c25934"],
     "luck": ["057565f9f4c19c17"],
     "tournament_luck": ["057565f9f4c19c17"],
 }
