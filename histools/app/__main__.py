@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from histools.app.presence import Presence
-from histools.app.server import USUAL_PORT, Server
+from histools.app.server import Server
 from histools.core.errors import HistoolsError
 from histools.store.store import default_folder
 
@@ -37,7 +37,7 @@ def _serve(store: Path, presence: Presence) -> None:
     with suppress(OSError):
         logging.basicConfig(filename=presence.log, filemode="w", encoding="utf-8", force=True)
     try:
-        server = Server(None, USUAL_PORT)
+        server = Server(None, None, presence.key)
         presence.announce(server.address)
         server.open_browser()
         with ThreadPoolExecutor(1) as background:

@@ -44,5 +44,5 @@ class Lobby:
         value = f' value="{share:.3f}"' if share else ""
         page = _PAGE.format(doing=doing, value=value, why="" if doing == _STARTING else _UPGRADE)
         headers = [("Content-Type", "text/html; charset=utf-8"), ("Cache-Control", "no-store")]
-        start_response("202 Accepted", headers)
+        start_response("202 Accepted", [*headers, ("X-Starting", "yes")])
         return [page.encode()]

@@ -1,13 +1,14 @@
 """Whether a store is open in the app already, and at which address."""
 
-import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
-from xxhash import xxh64_hexdigest
+
+from histools.app.key import Key, file_name
 
 
 class Presence:
@@ -17,11 +18,12 @@ class Presence:
     """
 
     def __init__(self, store: Path) -> None:
-        name = xxh64_hexdigest(os.fsencode(store.resolve()))
+        self.key = Key(store)
         # On Windows, histools' own cache folder would lie inside the default store.
         self._folder = user_cache_path("histools-app", appauthor=False)
-        self._address, self.log = (self._folder / f"{name}.{kind}" for kind in ("address", "log"))
-        self._lock = FileLock(self._folder / f"{name}.lock", timeout=0)
+        paths = (self._folder / file_name(store, kind) for kind in ("address", "log", "lock"))
+        self._address, self.log, lock = paths
+        self._lock = FileLock(lock, timeout=0)
 
     @contextmanager
     def claimed(self) -> Iterator[bool]:
@@ -46,6 +48,8 @@ class Presence:
         """Of the other process. None while that is starting."""
         with suppress(OSError):
             address, is_whole, _ = self._address.read_text(encoding="utf-8").partition("\n")
+            if self.key.lasts:  # It may have been renewed since.
+                address = re.sub(r"[\w-]+(?=/$)", self.key.value, address)
             return address if is_whole else None
         return None
 

@@ -4,7 +4,6 @@ It loads no data library until it has a room, so that a double-click shows a pag
 """
 
 import logging
-import secrets
 import socket
 import sys
 import threading
@@ -17,6 +16,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from histools.app.guard import HOST, Guard
+from histools.app.key import Key
 from histools.app.lobby import Lobby
 from histools.core.progress import ProgressDisplay
 
@@ -28,11 +28,16 @@ _THREADS = 12
 
 
 class Server:
-    def __init__(self, room: "Room | None", port: int = 0) -> None:
-        """It listens from here on, and answers once it runs. The room can be opened later."""
-        listener, key = _listen(port), secrets.token_urlsafe(16)
+    def __init__(self, room: "Room | None", port: int | None = 0, key: Key | None = None) -> None:
+        """It listens from here on, and answers once it runs. The room can be opened later.
+
+        With None for a port, it takes the one on which this key was first served.
+        """
+        key = self._key = key or Key()
+        self.wanted_port = (key.port or USUAL_PORT) if port is None else port
+        listener = _listen(self.wanted_port)
         self.port: int = listener.getsockname()[1]
-        self.address = f"http://{HOST}:{self.port}/{key}/"
+        key.keep(self.port if port is None else 0)
         self._lobby, self._room, self._stopped = Lobby(), room, threading.Event()
         self._failure: Exception | None = None
         if room:
@@ -43,6 +48,10 @@ class Server:
         self._waitress = create_server(
             Guard(self._lobby, key), self._channels, sockets=[listener], threads=_THREADS
         )
+
+    @property
+    def address(self) -> str:
+        return f"http://{HOST}:{self.port}/{self._key.value}/"
 
     def open_room(self, opening: Callable[[ProgressDisplay], "Room"]) -> None:
         """In the background, while visitors see how far it is. A failure ends ``run``."""

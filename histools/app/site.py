@@ -125,9 +125,9 @@ def _without_hands() -> ResponseReturnValue | None:
 
 def _finish(response: Response) -> Response:
     room().writes += request.method == "POST"
-    # The key is new at each start, so no address outlives the files that it names.
+    # An address outlives an update of histools, so a kept file is asked about each time.
     is_file = request.endpoint == "static"
-    response.headers["Cache-Control"] = "private, max-age=86400" if is_file else "no-store"
+    response.headers["Cache-Control"] = "private, no-cache" if is_file else "no-store"
     return response
 
 

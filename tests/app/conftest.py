@@ -70,8 +70,8 @@ def visiting(folder, *paths):
 
 
 @contextmanager
-def serving(folder, port=0):
-    server = Server(Room(up_to_date(folder)), port)
+def serving(folder, port=0, key=None):
+    server = Server(Room(up_to_date(folder)), port, key)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
@@ -87,7 +87,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     (folder / "Desktop").mkdir(parents=True)
     monkeypatch.setenv("HOME", str(folder))
-    for kind in ("DATA", "CACHE", "CONFIG"):
+    for kind in ("DATA", "CACHE", "CONFIG", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(folder / kind.lower()))
     monkeypatch.setattr(shortcut, "user_desktop_path", lambda: folder / "Desktop")
     return folder

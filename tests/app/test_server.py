@@ -4,11 +4,15 @@ import mimetypes
 import signal
 import subprocess
 import sys
+import uuid
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
 
+from histools.app import server as servers
+from histools.app.key import Key
+from histools.app.presence import Presence
 from histools.store.notes import Notes
 from tests.app.conftest import serving
 from tests.conftest import INTERRUPTIBLE, run
@@ -77,6 +81,54 @@ def test_its_own_forms_are_taken(store):
         response = send(own.address, "import/you", "POST", "name=phh:Ann", Origin=origin, **headers)
     assert response.status == 303
     assert Notes(store).players()["phh", "Ann"].me is False
+
+
+def test_yesterdays_bookmark_works_though_the_usual_port_was_busy(server, store, home, monkeypatch):
+    monkeypatch.setattr(servers, "USUAL_PORT", server.port)
+    with serving(store, None, Key(store)) as yesterday:
+        bookmark = yesterday.address
+    with serving(store, None, Key(store)):
+        assert send(bookmark, "import").status == 200
+    assert Key(home / "other store").value not in bookmark
+    assert not store.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a profile's folder is private by inheritance")
+def test_only_the_user_can_read_the_key_and_one_that_others_could_is_replaced(store, home):
+    (first := Key(store)).keep(0)
+    (file,) = home.rglob("*.key")
+    assert (file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+    old = first.value
+    file.chmod(0o644)
+    (second := Key(store)).keep(0)
+    assert (second.lasts, second.value == old, file.stat().st_mode & 0o777) == (True, False, 0o600)
+    file.write_bytes(b"\xff")
+    assert len(Key(store).value) == len(old)
+
+
+def test_a_renewed_key_ends_the_old_addresses(store, home):
+    presence = Presence(store)
+    with presence.claimed(), serving(store, 0, presence.key) as own:
+        presence.announce(old := own.address)
+        moved = send(old, "key", "POST").getheader("Location")
+        assert (send(old, "import").status, send(old, moved).status) == (403, 200)
+        assert Presence(store).address() == own.address != old
+        # As by 'histools serve --new-key' in another window.
+        Key(store).renew()
+        assert send(old, moved).status == 403
+
+
+def test_a_knock_is_answered_only_with_proof_of_the_key_for_this_port(store):
+    key, nonce = Key(), uuid.uuid4()
+    with serving(store, 0, key) as own:
+
+        def knock(knocker, port, **headers):
+            proof = knocker.proof(f"tab {port} {nonce}")
+            return send(own.address, f"/knock/{nonce}/{proof}", **headers)
+
+        assert knock(key, own.port).text == key.proof(f"app {own.port} {nonce}")
+        assert knock(Key(), own.port).status == knock(key, own.port + 1).status == 403
+        assert knock(key, own.port, Sec_Fetch_Site="cross-site").status == 403
 
 
 def test_only_its_own_files_are_served(server, monkeypatch):

@@ -1,9 +1,10 @@
-"""Quitting, and the shortcut that opens the app again."""
+"""Quitting, and the shortcut and the bookmark that open the app again."""
 
 from flask import Blueprint, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import OWN_ROOM, render
+from histools.app.guard import KEY
 from histools.app.room import Room
 from histools.app.shortcut import Shortcut, StartMenuEntry, is_installed
 
@@ -22,7 +23,16 @@ def shortcut() -> Shortcut | StartMenuEntry:
 
 @pages.get("/start-and-stop")
 def overview() -> ResponseReturnValue:
-    return render("running.html", is_importing=own_room().follower.is_importing())
+    is_importing, key = own_room().follower.is_importing(), request.environ.get(KEY)
+    return render("running.html", is_importing=is_importing, key=key)
+
+
+@pages.post("/key")
+def renew_key() -> ResponseReturnValue:
+    key = request.environ[KEY]
+    old = key.value
+    key.renew()
+    return redirect(url_for(".overview", renewed="yes").replace(old, key.value, 1), 303)
 
 
 @pages.post("/shortcut")

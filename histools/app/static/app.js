@@ -17,6 +17,7 @@ async function fill(box, address) {
     for (const part of $$("[data-load]", box)) fill(part, part.dataset.load);
   } catch {
     box.replaceChildren(notice(STOPPED));
+    addEventListener("histools:back", () => fill(box, address), { once: true });
   }
   box.ariaBusy = "false";
 }
@@ -158,7 +159,7 @@ function tell(...words) {
 }
 
 async function refresh() {
-  const response = await fetch(location.href);
+  const response = await ask(location.href, { headers: {} });
   if (response.status !== 200) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!$("main.live", fresh)) return location.reload();
@@ -173,14 +174,24 @@ function heed(play) {
   if (play || !$("dialog[open], textarea:focus, input:focus")) location.reload();
 }
 
+function comeBack() {
+  for (const each of $$(".problem")) if (each.textContent === STOPPED) each.remove();
+  dispatchEvent(new Event("histools:back"));
+}
+
 async function listen() {
   const isLive = $("main.live");
-  let seen = null;
+  let [seen, wasAway] = [null, false];
   for (;; await pause(isLive ? 300 : 2000)) {
-    if ($(".stopped, [action$='/quit'][aria-busy=true]")) return;
-    if (document.hidden && !isLive) continue;
+    if ($("[action$='/quit'][aria-busy=true]") || (document.hidden && !isLive)) continue;
     try {
       const pulse = await (await ask(`${root}/pulse`)).json();
+      if ($(".stopped")) {
+        if (wasAway) location.assign(`${root}/`);
+        continue;
+      }
+      if (wasAway) comeBack();
+      wasAway = false;
       heed(pulse.play);
       const hasNewHands = pulse.hands !== page.dataset.hands;
       const rest = `${pulse.notes} ${pulse.gone}`;
@@ -195,10 +206,9 @@ async function listen() {
       else if (pulse.importing) tell(`Importing${pulse.share ? `, ${Math.floor(100 * pulse.share)}%` : ""}. The figures are not complete yet.`);
       else if (hasNewHands && !isLive) tell("There are new hands. ", element("button", { onclick: () => location.reload() }, "Show them"));
       else tell();
-    } catch {
-      tell(STOPPED);
-      // Whatever takes the port next must not be sent the key.
-      return;
+    } catch (error) {
+      wasAway = true;
+      tell(error instanceof SyntaxError ? STOPPED : error.message);
     }
   }
 }

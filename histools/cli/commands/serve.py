@@ -25,18 +25,19 @@ from histools.rules.houses import House
 @click.option(
     "--port",
     type=click.IntRange(0, 65_535),
-    default=7707,
-    show_default=True,
     metavar="N",
-    help="The port. If it is busy, or 0, any free one.",
+    help="The port, in place of the usual one: 7707, unless that was busy when this store was "
+    "first opened. If it is busy, or 0, any free one.",
 )
+@click.option("--new-key", is_flag=True, help="Renew the key, which ends every earlier address.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def serve(
     paths: tuple[str, ...],
     store: Path | None,
     house: House | None,
     encoding: str | None,
-    port: int,
+    port: int | None,
+    new_key: bool,
     no_browser: bool,
 ) -> None:
     """Open your hands in the browser, and follow your folders while you play.
@@ -51,15 +52,18 @@ def serve(
     find_sources(paths)
 
     room = Room(open_store(store), paths, house, encoding)
-    server, presence = Server(room, port), Presence(room.home.place)
+    presence = Presence(room.home.place)
+    if new_key:
+        presence.key.renew()
+    server = Server(room, port, presence.key)
     # So that a temporary store is removed then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A shortcut leads to the store's own hands, and so not to a run with PATHs.
     with suppress(KeyboardInterrupt), nullcontext() if paths else presence.claimed():
         presence.announce(server.address)
         click.echo(server.address)
-        if port not in (0, server.port):
-            remark(f"Port {port} is busy, so this is port {server.port}.")
+        if server.wanted_port not in (0, server.port):
+            remark(f"Port {server.wanted_port} is busy, so this is port {server.port}.")
         remark("histools runs for as long as this window is open. Ctrl-C or its Quit stops it.")
         if not no_browser:
             server.open_browser()
