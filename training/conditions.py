@@ -6,7 +6,7 @@ from histools.engine.arena import MOST_BETS, Ints, Terms
 
 SMALL_BET = 100
 # Short tables reach the later streets more often, and so teach more for each card dealt.
-_TABLE_SIZES = {2: 0.34, 3: 0.14, 4: 0.1, 5: 0.1, 6: 0.11, 7: 0.1, 8: 0.11}
+_TABLE_SIZES = {2: 0.44, 3: 0.12, 4: 0.08, 5: 0.08, 6: 0.1, 7: 0.08, 8: 0.1}
 
 
 def random_terms(count: int, random: np.random.Generator, players: int | None = None) -> Terms:

@@ -20,8 +20,9 @@ _MOST_TO_COME = 4
 
 
 class Hindsight:
-    def __init__(self, arena: Arena) -> None:
-        parts, (seats, count) = len(GAMES[arena.game].rankings), arena.live.shape
+    def __init__(self, arena: Arena, count: int) -> None:
+        """``count`` is how many numbers the hands may have."""
+        parts, seats = len(GAMES[arena.game].rankings), len(arena.live)
         # By part of the pot, seat and hand: the value of each run-out.
         self._values = np.zeros((parts, seats, count, RUN_OUTS), np.int32)
         self._street = np.zeros(count, np.int64)

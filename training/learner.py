@@ -17,9 +17,9 @@ from training.model import Model, import_weights, run, values_of
 from training.schedule import Pace
 from training.self_play import Lessons, play
 
-HANDS_A_ROUND = 4_000
+HANDS_A_ROUND = 3_000
 _BATCH = 4_096
-_CRITIC_ROUNDS = 80
+_CRITIC_ROUNDS = 40
 
 
 class Learner:
@@ -89,14 +89,16 @@ class Learner:
         logs = outputs[:, : len(MOVES)].masked_fill(~legal, -30).log_softmax(dim=1)
         # The gradient takes in every move, and not only the one that was made.
         costs = pace.temperature * logs + pace.pull * (logs - (lessons.anchor + 1e-12).log())
-        policy = (logs.exp() * (costs - targets) * legal).sum(dim=1).mean()
+        losses = ((logs.exp() * (costs - targets) - pace.tremble * logs) * legal).sum(dim=1)
+        policy = losses @ lessons.policy_weights / lessons.policy_weights.sum()
         wanted = torch.cat(
             [targets[:, CALL, None], targets[:, CALL + 1 :] - targets[:, CALL, None]], 1
         )
         misses = (outputs[:, len(MOVES) : -1] - wanted).square() * legal[:, CALL:]
-        value = (misses * torch.tensor([1.0, 3.0, 3.0])).sum(dim=1).mean()
-        share = (outputs[:, -1] - lessons.hindsight[:, 0]).square().mean()
-        return torch.stack([critic, policy, value, 0.5 * share])
+        value = misses @ torch.tensor([1.0, 3.0, 3.0])
+        share = 0.5 * (outputs[:, -1] - lessons.hindsight[:, 0]).square()
+        weights = lessons.value_weights / lessons.value_weights.sum()
+        return torch.stack([critic, policy, value @ weights, share @ weights])
 
     def save(self, path: Path) -> None:
         state = {
@@ -125,5 +127,5 @@ def _feature_counts(game: str) -> tuple[int, int]:
     arena = Arena.deal(game, random_terms(8, random, players=8), shuffled_decks(8, random))
     scene = scene_of(arena)
     holding = holding_features(game, arena.cards.take(arena.places(arena.actor)), scene.sight)
-    hindsight = Hindsight(arena).features(arena, scene, np.zeros_like(arena.stack))
+    hindsight = Hindsight(arena, len(arena)).features(arena, scene, np.zeros_like(arena.stack))
     return len(scene.features) + len(holding), len(hindsight)

@@ -11,6 +11,8 @@ class Pace(NamedTuple):
     rate: float
     # How much value, as a share of the scale, the policy gives up to stay unpredictable.
     temperature: float
+    # The same for keeping every move in play. A move that has died out could never come back.
+    tremble: float
     # The same for staying near the anchor, and how far the anchor follows in a round.
     pull: float
     drift: float
@@ -21,7 +23,8 @@ def pace_at(progress: float) -> Pace:
     heat = min((1 - progress) / _COOLING, 1)
     return Pace(
         rate=_RATE * (0.03 + 0.97 * heat),
-        temperature=0.005 * 4 ** ((1 - progress) ** 2),
+        temperature=0.003 * 4 ** ((1 - progress) ** 2),
+        tremble=5e-5 + 3e-4 * heat,
         pull=0.1,
-        drift=0.06 + 0.19 * heat,
+        drift=0.03 + 0.22 * heat,
     )

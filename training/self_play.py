@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from histools.engine.arena import FOLD, THIRD, Arena, Flags, Floats, Ints
-from histools.engine.features import holding_features, scene_of
+from histools.engine.features import Scene, holding_features, scene_of
 from histools.engine.network import Verdicts, read_outputs
-from histools.engine.styles import chances_of, draw
+from histools.engine.styles import SOUND, chances_of, draw
+from training.branches import Branches
 from training.hindsight import Hindsight
 from training.model import Model, run, values_of
 
@@ -17,6 +18,10 @@ from training.model import Model, run, values_of
 TRACE = 0.7
 # Nearly half of all decisions are plain folds on third street, of which a few are enough.
 _PLAIN_FOLD, _PLAIN_FOLDS_KEPT = 0.97, 0.25
+# How much a decision counts when an opponent was made to stray, and for the policy also when the
+# opponent is flawed. In full, the policy would lean on their flaws, and fold too much because they
+# never bluff. It still learns there what to do where sound players never go.
+_AFTER_A_STRAY, _AGAINST_FLAWED = 0.02, 0.05
 
 
 class Opponent(NamedTuple):
@@ -33,26 +38,26 @@ class Lessons(NamedTuple):
     hindsight: Tensor
     legal: Tensor
     moves: Tensor
-    # What the move that was made returned, had the engine played on from there.
-    returns: Tensor
     # The anchor's frequencies.
     anchor: Tensor
+    policy_weights: Tensor
+    value_weights: Tensor
+    # What the move that was made returned, had the engine played on from there.
+    returns: Tensor
 
 
 class _Turn(NamedTuple):
+    """What the returns are worked out from. Values are shares of the scale."""
+
     seats: Ints
     hands: Ints
-    features: Tensor
-    hindsight: Tensor
-    legal: Flags
-    moves: Ints
     paid: Floats
     scale: Floats
+    # The critic's value of the move that was made, and of the policy.
     critique: Floats
-    policy: Floats
-    anchor: Floats
-    behaviour: Floats
-    is_kept: Flags
+    expected: Floats
+    trace: Floats
+    kept: Ints
 
 
 @torch.no_grad()
@@ -64,46 +69,72 @@ def play(
     opponent: Opponent | None = None,
 ) -> Lessons:
     """``styles`` is by seat and hand."""
-    hindsight, won = Hindsight(arena), np.zeros(arena.live.shape, np.float32)
-    turns: list[_Turn] = []
-    while True:
-        if arena.is_over.any():
-            over = arena.take(np.flatnonzero(arena.is_over))
-            won[:, over.number] = over.returns()
-            arena = arena.take(np.flatnonzero(~arena.is_over))
-        if not len(arena):
-            return _lessons(turns, won)
-        scene, at, hands = scene_of(arena), arena.places(arena.actor), np.arange(len(arena))
-        own_styles = styles.take(arena.number, axis=1)
+    branches = Branches(arena, random)
+    hindsight = Hindsight(arena, branches.room)
+    won = np.zeros((len(arena.live), branches.room), np.float32)
+    turns, sheets = [], []
+    while len(arena := _unfinished(arena, won)):
+        scene, at = scene_of(arena), arena.places(arena.actor)
+        origins = branches.origin[arena.number]
+        own_styles = styles.take(origins, axis=1)
         holding = holding_features(arena.game, arena.cards.take(at), scene.sight)
         features = _rows(scene.features, holding)
         hidden = _rows(hindsight.features(arena, scene, own_styles))
+        critique = values_of(model.criticise(features, hidden)).T.numpy()
         anchor = _verdicts(model.anchor, features, scene.legal)
         # Flawed players go by the anchor's values, which do not swing from round to round.
         verdicts = _verdicts(model.actor, features, scene.legal)._replace(values=anchor.values)
+        policy = verdicts.frequencies
         behaviour = chances_of(own_styles.take(at), verdicts, scene.legal, scene.scale)
-        is_plain = (arena.street == THIRD) & (verdicts.frequencies[FOLD] > _PLAIN_FOLD)
-        is_kept = ~is_plain | (random.random(len(arena)) < _PLAIN_FOLDS_KEPT)
+        learns = np.ones(len(arena), bool)
         if opponent:
-            is_theirs = opponent.seats[arena.actor, arena.number]
+            learns = ~opponent.seats[arena.actor, origins]
             theirs = _verdicts(opponent.actor, features, scene.legal)
             chances = chances_of(own_styles.take(at), theirs, scene.legal, scene.scale)
-            behaviour, is_kept = np.where(is_theirs, chances, behaviour), is_kept & ~is_theirs
+            behaviour = np.where(learns, behaviour, chances)
         moves = draw(behaviour, random.random(len(arena), np.float32))
-        totals = scene.totals[moves, hands]
+        is_plain = (arena.street == THIRD) & (policy[FOLD] > _PLAIN_FOLD)
+        is_kept = learns & (~is_plain | (random.random(len(arena)) < _PLAIN_FOLDS_KEPT))
+        weights = _weights(arena, scene, own_styles, branches.strayer[arena.number])
+
+        forks, fork_moves = branches.choose(arena, scene.legal, moves, learns)
+        is_stray = fork_moves != moves[forks]
+        hands, moves = np.append(np.arange(len(arena)), forks), np.append(moves, fork_moves)
+        arena, made = branches.fork(arena, forks, is_stray), (moves, hands)
+        kept = np.flatnonzero(np.append(is_kept, is_stray))
+        rows = hands[kept]
+        arrays = scene.legal.T[rows], moves[kept], anchor.frequencies.T[rows], *weights[:, rows]
+        sheets.append([features[rows], hidden[rows], *map(torch.from_numpy, arrays)])
         turns.append(
             _Turn(
-                *(arena.actor.copy(), arena.number, features, hidden, scene.legal, moves),
-                paid=((totals - scene.totals[FOLD]) / arena.big).astype(np.float32),
-                scale=scene.scale,
-                critique=values_of(model.criticise(features, hidden)).T.numpy(),
-                policy=verdicts.frequencies,
-                anchor=anchor.frequencies,
-                behaviour=behaviour,
-                is_kept=is_kept,
+                arena.actor.copy(),
+                arena.number,
+                paid=np.float32(1) * (scene.totals[made] - scene.totals[FOLD, hands]) / arena.big,
+                scale=scene.scale[hands],
+                critique=critique[made],
+                expected=(policy * critique).sum(axis=0)[hands],
+                trace=TRACE * policy[made] / np.maximum(behaviour[made], policy[made] + 1e-9),
+                kept=kept,
             )
         )
-        arena.step(moves, totals)
+        arena.step(moves, scene.totals[made])
+    return Lessons._make([*map(torch.cat, zip(*sheets, strict=True)), _returns(turns, won)])
+
+
+def _unfinished(arena: Arena, won: Floats) -> Arena:
+    """Notes in ``won`` what the finished hands paid."""
+    if not arena.is_over.any():
+        return arena
+    over = arena.take(np.flatnonzero(arena.is_over))
+    won[:, over.number] = over.returns()
+    return arena.take(np.flatnonzero(~arena.is_over))
+
+
+def _weights(arena: Arena, scene: Scene, styles: Ints, strayers: Ints) -> Floats:
+    """For the policy, which is to hold up against sound play, and for the values, against all."""
+    values = np.where((strayers < 0) | (strayers == arena.actor), 1, _AFTER_A_STRAY)
+    is_sound = styles.take(arena.places(scene.rival)) == SOUND
+    return np.array([values * np.where(is_sound, 1, _AGAINST_FLAWED), values], np.float32)
 
 
 def _verdicts(actor: nn.Sequential, features: Tensor, legal: Flags) -> Verdicts:
@@ -114,18 +145,12 @@ def _rows(*blocks: Floats) -> Tensor:
     return torch.cat([torch.from_numpy(block).bfloat16() for block in blocks]).T.contiguous()
 
 
-def _lessons(turns: list[_Turn], won: Floats) -> Lessons:
+def _returns(turns: list[_Turn], won: Floats) -> Tensor:
     """Retrace, from the last turn back: it learns the engine's values from flawed players too."""
     ahead, parts = won, []
     for turn in reversed(turns):
-        made = turn.moves, np.arange(len(turn.moves))
         returns = (ahead[turn.seats, turn.hands] - turn.paid) / turn.scale
-        surprise = returns - turn.critique[made]
-        trace = TRACE * np.minimum(turn.policy[made] / turn.behaviour[made], 1)
-        expected = (turn.policy * turn.critique).sum(axis=0)
-        ahead[turn.seats, turn.hands] = (expected + trace * surprise) * turn.scale
-
-        kept = torch.from_numpy(np.flatnonzero(turn.is_kept))
-        arrays = map(torch.from_numpy, (turn.legal.T, turn.moves, returns, turn.anchor.T))
-        parts.append([rows[kept] for rows in (turn.features, turn.hindsight, *arrays)])
-    return Lessons(*map(torch.cat, zip(*parts, strict=True)))
+        surprise = returns - turn.critique
+        ahead[turn.seats, turn.hands] = (turn.expected + turn.trace * surprise) * turn.scale
+        parts.append(returns[turn.kept])
+    return torch.from_numpy(np.concatenate(parts[::-1], dtype=np.float32))

@@ -1,0 +1,54 @@
+"""Hands that fork during play, so that late streets and rare moves are met often enough."""
+
+import numpy as np
+
+from histools.engine.arena import CALL, FOLD, MOVES, THIRD, Arena, Flags, Ints
+from histools.engine.styles import draw
+
+# By street, how often a copy of the hand tries a move that the player did not make. Without these
+# the critic never learns what a rare bluff wins, and so nobody learns to call one.
+_STRAYS = np.array([0.02, 0.05, 0.1, 0.15, 0.3])
+# And how often a call is played again with other cards to come. That depends on nothing hidden, so
+# it shifts no range.
+_ENCORES = np.array([0, 0, 0.5, 0.7, 0])
+_ROOM = 4
+
+
+class Branches:
+    """Every array here is by the number of a hand, and each fork gets a new number."""
+
+    def __init__(self, arena: Arena, random: np.random.Generator) -> None:
+        self._random, self._count = random, len(arena)
+        self.room = _ROOM * len(arena)
+        self.origin = np.arange(self.room)
+        # The seat that was made to stray, if any. What the others believe of it no longer holds.
+        self.strayer = np.full(self.room, -1)
+
+    def choose(self, arena: Arena, legal: Flags, moves: Ints, learns: Flags) -> tuple[Ints, Ints]:
+        """The hands that fork now, and the move that each copy makes."""
+        every = np.array(MOVES)[:, None]
+        others = legal & (every != moves) & (every != FOLD)
+        luck, street = self._random.random((3, len(arena))), arena.street - THIRD
+        strays = learns & others.any(axis=0) & (luck[0] < _STRAYS[street])
+        encores = (moves == CALL) & (luck[1] < _ENCORES[street])
+        is_plain = self.strayer[arena.number] < 0
+        strays, encores = (np.flatnonzero(each & is_plain) for each in (strays, encores))
+        hands = np.concatenate([strays, encores])
+        made = np.concatenate([draw(others[:, strays], luck[2, strays]), moves[encores]])
+        left = self.room - self._count
+        return hands[:left], made[:left]
+
+    def fork(self, arena: Arena, hands: Ints, is_stray: Flags) -> Arena:
+        """The arena, and after it these hands again with the rest of their decks shuffled."""
+        forked = arena.take(np.concatenate([np.arange(len(arena)), hands]))
+        numbers = self._count + np.arange(len(hands))
+        self._count += len(hands)
+        self.origin[numbers] = self.origin[arena.number[hands]]
+        self.strayer[numbers] = np.where(is_stray, arena.actor[hands], -1)
+        forked.number[len(arena) :] = numbers
+
+        decks, places = arena.deck[:, hands], np.arange(len(arena.deck))[:, None]
+        is_dealt = places < arena.dealt[hands]
+        order = np.where(is_dealt, places - len(places), self._random.random(decks.shape))
+        forked.deck[:, len(arena) :] = np.take_along_axis(decks, order.argsort(axis=0), axis=0)
+        return forked
