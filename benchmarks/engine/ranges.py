@@ -9,11 +9,11 @@ import histools
 from benchmarks.likely import Case, gain, real
 from histools.core.cards import HIDDEN
 from histools.engine.beliefs import likelihood
-from histools.engine.network import shipped
 from histools.engine.position import move_of, position_of, why_no_advice
+from histools.engine.replies import PAIR_SETS, PAIRS
 from histools.engine.styles import FIELD
-from histools.odds.evaluator import BITS, card_set
-from histools.odds.ranges.likely import FIRST, MODEL, SECOND
+from histools.odds.evaluator import card_set
+from histools.odds.ranges.likely import MODEL
 from histools.referee.observations import observations
 from histools.referee.replay import replay
 from histools.referee.result import Replay
@@ -39,8 +39,6 @@ def _bits(hand: Replay, case: Case) -> float | None:
         return None
     position = position_of(seen)
     position = position._replace(moves=np.append(position.moves, move_of(case.moves[index].kind)))
-    starts = BITS[FIRST] | BITS[SECOND]
-    starts = starts[starts & card_set(case.seen) == 0]
-    own = np.flatnonzero(position.stages.actor == case.player)
-    chances = FIELD @ likelihood(shipped(case.game), position, own, starts)
-    return float(np.log2(chances[starts == card_set(case.down)][0] / chances.mean()))
+    chances = FIELD @ likelihood(position, case.player)
+    usual = chances[PAIR_SETS & card_set(case.seen) == 0].mean()
+    return float(np.log2(chances[PAIRS[case.down]] / usual))

@@ -1,23 +1,20 @@
 """What each opponent holds and how they play, as far as their moves tell."""
 
 from collections.abc import Mapping
+from functools import cache
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from histools.engine.arena import SEVENTH, Floats, Ints
-from histools.engine.features import Scene, holding_kinds
-from histools.engine.network import Network
+from histools.engine.arena import SEVENTH, Ints
 from histools.engine.position import NoAdviceError, Position
-from histools.engine.strategies import verdicts_for
-from histools.engine.styles import FIELD, SOUND, STYLES, chances_of
+from histools.engine.replies import PAIRS, Turn, as_people_play, fit_of_pairs, replies
+from histools.engine.styles import FIELD
 from histools.odds.evaluator import BITS, WHOLE_DECK, CardSets, card_set, cards_in
 from histools.odds.ranges.hand_range import Weigher
 from histools.odds.ranges.matcher import Weights
 
-# People keep to no one style. This share of their moves is read as any flawed player's, and a few
-# as no style's at all. Both were chosen on real hands: see ``benchmarks.engine ranges``.
-_OUT_OF_CHARACTER, _WHIM = 0.3, 0.01
 _LAST_PLACE = 6
 
 
@@ -30,71 +27,55 @@ class Belief(NamedTuple):
 
 
 def beliefs_of(
-    network: Network, position: Position, typed: Mapping[int, Weigher]
+    position: Position, typed: Mapping[int, Weigher], style: int | None = None
 ) -> dict[int, Belief]:
-    """A typed range replaces what the play says."""
+    """A typed range replaces what the play says. With ``style``, all opponents are of that one."""
     seen = position.seen
     unseen = np.array(cards_in(WHOLE_DECK & ~card_set(seen.seen)))
-    first, second = (unseen[each] for each in np.triu_indices(len(unseen), 1))
-    starts = BITS[first] | BITS[second]
-    # A holding is a start, and on seventh street a last card too.
-    start, last, down = np.arange(len(starts)), {}, starts
-    if seen.street == SEVENTH and seen.community is None:
-        start, place = np.nonzero(starts[:, None] & BITS[unseen] == 0)
-        last, down = {_LAST_PLACE: unseen[place]}, starts[start] | BITS[unseen[place]]
-    holdings, alike = np.unique(down, return_inverse=True)
+    has_three = seen.street == SEVENTH and seen.community is None
+    cards = unseen.take(_choices(len(unseen), 2 + has_three))
+    down = BITS.take(cards).sum(axis=0)
+    # The ways in which a holding may have come: two cards at the start, and perhaps a last one.
+    orders = [each for each in permutations(range(len(cards))) if each[0] < each[1]]
+    deals = [dict(zip((0, 1, _LAST_PLACE), cards[[*each]], strict=False)) for each in orders]
+    field = FIELD if style is None else np.eye(len(FIELD))[style]
 
-    def merged(weights: Weights) -> Weights:
-        return np.array([np.bincount(alike, row) for row in weights])
-
-    stages, beliefs = position.stages, {}
+    beliefs = {}
     for rival in seen.rivals:
         if rival in typed:
             board = {2 + n: np.full(len(down), card) for n, card in enumerate(seen.boards[rival])}
-            cards = {0: first[start], 1: second[start], **board, **last}
-            fits = typed[rival].weights(cards, len(down), seen.setup.game)
-            weights = FIELD[:, None] * merged(fits[None])
-            if not weights.any():
+            weigh = typed[rival].weights
+            fits = np.sum([weigh(deal | board, len(down), seen.setup.game) for deal in deals], 0)
+            if not fits.any():
                 raise NoAdviceError("The cards that are seen rule out a range that was given.")
         else:
-            turns = np.flatnonzero(stages.actor[:-1] == rival)
-            is_late = stages.street[turns] == SEVENTH
-            early = likelihood(network, position, turns[~is_late], starts)
-            late = likelihood(network, position, turns[is_late], holdings)
-            weights = FIELD[:, None] * merged(early[:, start]) * late
-        beliefs[rival] = Belief(holdings, weights / weights.sum())
+            early = likelihood(position, rival)
+            fits = np.sum([early.take(PAIRS[deal[0], deal[1]], axis=1) for deal in deals], 0)
+            for turn, move in _turns(position, rival, is_last=True):
+                fits *= as_people_play(replies(turn, down, move))
+        weights = field[:, None] * fits
+        beliefs[rival] = Belief(down, weights / weights.sum())
     return beliefs
 
 
-def replies(network: Network, game: str, scene: Scene, down: CardSets) -> Floats:
-    """By style, move, hand and holding: how often the actor of each hand makes it."""
-    examples, kinds, known = [], [], 0
-    for hand in range(len(scene.scale)):
-        sight = scene.sight.take(np.array([hand]))
-        cards = down | sight.board
-        _, first, alike = np.unique(holding_kinds(game, cards, sight), True, return_inverse=True)
-        examples.append(cards[first])
-        kinds.append(alike + known)
-        known += len(first)
-    scene = scene.take(np.repeat(np.arange(len(examples)), list(map(len, examples))))
-    verdicts = verdicts_for(network, game, np.concatenate(examples), scene)
-    styles = np.arange(len(STYLES))[:, None]
-    chances = np.array([chances_of(each, verdicts, scene.legal, scene.scale) for each in styles])
-    return chances.take(np.array(kinds), axis=2)
-
-
-def likelihood(network: Network, position: Position, turns: Ints, down: CardSets) -> Weights:
-    """By style and holding, the chance of the moves that were made on these turns."""
-    if not len(turns):
-        return np.ones((len(STYLES), len(down)))
-    chances = replies(network, position.stages.game, position.scene.take(turns), down)
-    made = chances[:, position.moves[turns], np.arange(len(turns))]
-    product: Weights = as_people_play(made).prod(axis=1)
+def likelihood(position: Position, player: int) -> Weights:
+    """By style and pair of down cards, the chance of a player's moves before seventh street."""
+    product = np.ones((len(FIELD), PAIRS.max() + 1))
+    for turn, move in _turns(position, player, is_last=False):
+        product *= fit_of_pairs(turn, move)
     return product
 
 
-def as_people_play(chances: Floats) -> Weights:
-    """From each style's chance of a move, that of a person of the style."""
-    flawed = np.average(chances[SOUND + 1 :], axis=0, weights=FIELD[SOUND + 1 :])
-    mixed: Weights = (1 - _OUT_OF_CHARACTER) * chances + _OUT_OF_CHARACTER * flawed + _WHIM
-    return mixed
+def _turns(position: Position, player: int, *, is_last: bool) -> list[tuple[Turn, int]]:
+    stages, game = position.stages, position.stages.game
+    return [
+        (Turn.of(game, position.scene, stage), move)
+        for stage, move in enumerate(position.moves.tolist())
+        if stages.actor[stage] == player and (stages.street[stage] == SEVENTH) == is_last
+    ]
+
+
+@cache
+def _choices(count: int, taken: int) -> Ints:
+    """A column for each way of taking a few of so many things."""
+    return np.array(list(combinations(range(count), taken))).T

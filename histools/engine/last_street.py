@@ -3,9 +3,9 @@
 import numpy as np
 
 from histools.engine.arena import CALL, FOLD, Arena, Floats
-from histools.engine.beliefs import Belief, replies
+from histools.engine.beliefs import Belief
 from histools.engine.features import holding_kinds, scene_of
-from histools.engine.network import Network
+from histools.engine.replies import Turn, replies
 from histools.odds.evaluator import hand_values, pot_shares
 from histools.odds.ranges.matcher import Weights
 
@@ -17,8 +17,8 @@ _ONE_HAND = np.zeros(1, np.int64)
 class LastStreet:
     """Every holding is counted against every line. Later, the player makes their best move."""
 
-    def __init__(self, network: Network, now: Arena, rival: int, belief: Belief) -> None:
-        self._network, self._now, self._player = network, now, int(now.actor[0])
+    def __init__(self, now: Arena, rival: int, belief: Belief) -> None:
+        self._now, self._player = now, int(now.actor[0])
         cards = belief.down | now.board[rival]
         kinds = holding_kinds(now.game, cards, scene_of(now).sight)
         _, examples, alike = np.unique(kinds, True, return_inverse=True)
@@ -41,7 +41,7 @@ class LastStreet:
         if arena.actor[0] == self._player:
             lines = [self._after(arena, each, totals[each, 0], weights) for each in moves]
             return max(lines, key=np.sum)
-        chances = replies(self._network, arena.game, scene_of(arena), self._down)[:, :, 0]
+        chances = replies(Turn.of(arena.game, scene_of(arena)), self._down)
         if arena.bets[0] > 1:
             owed = totals[CALL, 0] - totals[FOLD, 0]
             chances = self._stubborn(owed, arena.pot[0], chances, weights)

@@ -13,10 +13,10 @@ from xxhash import xxh64_intdigest
 
 from histools.core.cards import DECK, HIDDEN
 from histools.engine.arena import CALL, ENGINE_GAMES, FOLD, THIRD, Arena, Ints, shuffled_decks
-from histools.engine.beliefs import as_people_play
 from histools.engine.features import scene_of
 from histools.engine.network import shipped
 from histools.engine.position import MOST_SEATS, Position, positions_of, terms_of
+from histools.engine.replies import as_people_play
 from histools.engine.strategies import verdicts_for, verdicts_on
 from histools.engine.styles import FIELD, STYLES, chances_of
 from histools.odds.evaluator import BITS, CardSets, holds

@@ -39,15 +39,15 @@ class Network:
             layers = [(w.astype(np.float32), b.astype(np.float32)) for w, b in pairs]
             return cls(layers, str(saved["recipe"]))
 
-    def verdicts(self, features: Floats, legal: Flags) -> Verdicts:
-        """``features`` are the scene's, and then the holding's."""
-        *hidden, (last_weights, last_biases) = self._rounded
-        signal = np.rint(features * _SIGNAL_STEPS)
-        for weights, biases in hidden:
-            signal = weights @ signal
+    def verdicts(self, table: Floats, holdings: Floats, legal: Flags) -> Verdicts:
+        """From the features of each. One table may stand for that of every holding."""
+        (first, biases), *later = self._rounded
+        signal = first[:, len(table) :] @ np.rint(holdings * _SIGNAL_STEPS)
+        signal += first[:, : len(table)] @ np.rint(table * _SIGNAL_STEPS) + biases
+        for weights, biases in later:
+            signal = weights @ np.rint(np.maximum(signal, 0, out=signal), out=signal)
             signal += biases
-            np.rint(np.maximum(signal, 0, out=signal), out=signal)
-        return read_outputs((last_weights @ signal + last_biases) / _SIGNAL_STEPS, legal)
+        return read_outputs(signal / _SIGNAL_STEPS, legal)
 
     @cached_property
     def _rounded(self) -> list[tuple[Floats, Floats]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from histools.engine.arena import Arena, Floats, Ints
+from histools.engine.arena import STREETS, THIRD, Arena, Floats, Ints
 from histools.engine.features import Scene, holding_features, scene_of
 from histools.engine.network import Network, Verdicts
 from histools.engine.styles import chances_of, draw
@@ -14,12 +14,12 @@ from histools.odds.evaluator import CardSets
 # By move and hand, how often the actors make it.
 Strategy = Callable[[Arena, Scene], Floats]
 
-_DRAWS = 16
+# A seat has a draw of its own for each street and each count of bets up to this.
+_BETS_TOLD_APART = 3
 
 
 def verdicts_for(network: Network, game: str, cards: CardSets, scene: Scene) -> Verdicts:
-    holding = holding_features(game, cards, scene.sight)
-    return network.verdicts(np.vstack([scene.features, holding]), scene.legal)
+    return network.verdicts(scene.features, holding_features(game, cards, scene.sight), scene.legal)
 
 
 def verdicts_on(network: Network, arena: Arena, scene: Scene) -> Verdicts:
@@ -45,7 +45,7 @@ def in_seat(seat: int, own: Strategy, others: Strategy) -> Strategy:
 
 def draws_for(arena: Arena, random: np.random.Generator) -> Floats:
     """Chance for the players' choices, by turn, seat and hand."""
-    return random.random((_DRAWS, *arena.live.shape), np.float32)
+    return random.random((len(STREETS) * (_BETS_TOLD_APART + 1), *arena.live.shape), np.float32)
 
 
 def play_out(arena: Arena, strategy: Strategy, draws: Floats) -> NDArray[np.float64]:
@@ -64,6 +64,6 @@ def play_out(arena: Arena, strategy: Strategy, draws: Floats) -> NDArray[np.floa
         if not len(arena):
             return nets
         scene = scene_of(arena)
-        turn = (3 * arena.street + arena.bets) % _DRAWS
+        turn = len(STREETS) * np.minimum(arena.bets, _BETS_TOLD_APART) + arena.street - THIRD
         moves = draw(strategy(arena, scene), draws[turn, arena.actor, arena.number])
         arena.step(moves, scene.totals[moves, np.arange(len(arena))])

@@ -47,6 +47,12 @@ def chances_of(styles: Ints, verdicts: Verdicts, legal: Flags, scale: Floats) ->
     return np.where(styles == SOUND, verdicts.frequencies, flawed)
 
 
+def chances_by_style(verdicts: Verdicts, legal: Flags, scale: Floats) -> Floats:
+    """The same for every style in turn."""
+    styles = np.arange(len(STYLES))[:, None]
+    return np.array([chances_of(style, verdicts, legal, scale) for style in styles])
+
+
 def draw(chances: NDArray[np.floating[Any]], draws: NDArray[np.floating[Any]]) -> Ints:
     """For each column of chances, the row on which its draw, from 0 to 1, falls."""
     edges = chances.cumsum(axis=0)

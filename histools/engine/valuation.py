@@ -34,11 +34,12 @@ _QUICK_ERRORS = {
 _NINETY_FIVE = 1.96
 # By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
 # early streets take longest to play out, and their roll-outs tell least.
-_WORTH_ROLLING = {3: 0.06, 4: 0.03, 5: 0.015, 6: 0.01, 7: 0.0}
-_DEALS, _DEALS_FOR_TYPED = 384, 3_072
+_WORTH_ROLLING = {3: 0.08, 4: 0.05, 5: 0.025, 6: 0.015, 7: 0.0}
+# Late in a hand little is left to chance, and a few deals tell as much as many do early on.
+_DEALS, _DEALS_FOR_TYPED = {3: 256, 4: 192, 5: 128, 6: 96, 7: 96}, 3_072
 # More deals than this at once no longer fit in a processor's cache.
 _DEALS_AT_ONCE = 3_072
-_DECIMALS = 3
+_DECIMALS, _TINY = 3, 1e-30
 
 
 class Choice(NamedTuple):
@@ -70,24 +71,32 @@ class Estimate(NamedTuple):
 class Analysis:
     """One decision. ``typed`` has ranges, by player, that replace what their play suggests.
 
-    Raises ``NoAdviceError`` if those cannot be dealt.
+    With ``style``, every opponent plays that way. Raises ``NoAdviceError`` if the ranges cannot
+    be dealt.
     """
 
-    def __init__(self, position: Position, typed: Mapping[int, Weigher] | None = None) -> None:
-        self._position, self._typed, self._now = position, typed or {}, position.now
-        self.seen, self.network = position.seen, shipped(self._now.game)
+    def __init__(
+        self,
+        position: Position,
+        typed: Mapping[int, Weigher] | None = None,
+        style: int | None = None,
+    ) -> None:
+        self._position, self._typed, self._style = position, typed or {}, style
+        # The quick look knows nothing of a typed range, or of a style.
+        self._is_told = bool(typed) or style is not None
+        self.seen, self._now = position.seen, position.now
         wager = int(self._now.wager[self.seen.player, 0])
         self._totals = {m: wager + a.added for m, a in position.actions.items() if m != FOLD}
         legal = np.array([[move in position.actions] for move in MOVES])
         self._scene = position.scene.take(np.array([len(position.moves)]))._replace(legal=legal)
-        self._verdicts = verdicts_on(self.network, self._now, self._scene)
+        self._verdicts = verdicts_on(shipped(self._now.game), self._now, self._scene)
         if typed:
             # Tried at once, so that ranges which cannot be dealt do not fail among other decisions.
             self.deals(_DEALS_FOR_TYPED)
 
     @cached_property
     def beliefs(self) -> dict[int, Belief]:
-        return beliefs_of(self.network, self._position, self._typed)
+        return beliefs_of(self._position, self._typed, self._style)
 
     def chances(self, style: int) -> dict[Action, float]:
         """How often a player of this style takes each action, going by the quick look."""
@@ -100,12 +109,12 @@ class Analysis:
         street = self.seen.street
         if street == SEVENTH and len(self.seen.rivals) == 1:
             return "exact"
-        if self._typed or self._at_risk(self.quick_look()) >= _WORTH_ROLLING[street]:
+        if self._is_told or self._at_risk(self.quick_look()) >= _WORTH_ROLLING[street]:
             return "roll-outs"
         return "quick"
 
     def deals_wanted(self) -> Deals | None:
-        count = _DEALS_FOR_TYPED if self._typed else _DEALS
+        count = _DEALS_FOR_TYPED if self._is_told else _DEALS[self.seen.street]
         return self.deals(count) if self.method == "roll-outs" else None
 
     def valuation(self, rolled: Estimate | None = None) -> Valuation:
@@ -114,8 +123,7 @@ class Analysis:
             return self.told(self.counted() if self.method == "exact" else self.quick_look())
         if rolled is None:
             return valuations([self])[0]
-        # The quick look knows nothing of a typed range.
-        return self.told(rolled if self._typed else _blended(self.quick_look(), rolled))
+        return self.told(rolled if self._is_told else _blended(self.quick_look(), rolled))
 
     def quick_look(self) -> Estimate:
         scale, moves = float(self._scene.scale[0]), list(self._totals)
@@ -132,10 +140,10 @@ class Analysis:
     def counted(self) -> Estimate:
         """The count is exact, so what may be off is the opponent: the spread over their styles."""
         ((rival, belief),) = self.beliefs.items()
-        street = LastStreet(self.network, self._now, rival, belief)
+        street = LastStreet(self._now, rival, belief)
         by_style = _as_gains(np.array([street.values(*each) for each in self._totals.items()]))
         chances, means = belief.weights.sum(axis=1), by_style.sum(axis=1)
-        spread = np.square(by_style / chances - means[:, None]) @ chances
+        spread = np.square(by_style / chances.clip(_TINY) - means[:, None]) @ chances
         return Estimate(means, np.sqrt(spread) / _NINETY_FIVE)
 
     def _at_risk(self, estimate: Estimate) -> float:

@@ -8,10 +8,10 @@ from benchmarks.engine.last_street import counted_values, some_holdings
 from benchmarks.engine.positions import decisions
 from histools.core.cards import parse_typed_cards
 from histools.engine.arena import ENGINE_GAMES
-from histools.engine.beliefs import as_people_play
 from histools.engine.hand_kinds import holdings_of
 from histools.engine.position import NoAdviceError, position_of, positions_of
-from histools.engine.styles import FIELD
+from histools.engine.replies import as_people_play
+from histools.engine.styles import FIELD, STYLE_NAMES
 from histools.engine.valuation import Analysis, rolled_out, valuations
 from histools.odds.evaluator import card_set
 from histools.odds.ranges.patterns import parse_pattern
@@ -99,6 +99,15 @@ def test_a_typed_range_takes_the_place_of_the_play():
     assert values(seen, full)["call"] < values(seen, weak)["call"] - 0.5
     with pytest.raises(NoAdviceError, match="rule out a range"):
         values(seen, {1: parse_pattern("(AhAs)")})
+
+
+def test_a_bet_means_less_from_a_wild_opponent_than_from_a_passive_one():
+    position = position_of(seen_in(LOW_DRAW))
+    wild, passive = (
+        Analysis(position, style=STYLE_NAMES.index(name)).valuation().choices[1]
+        for name in ("wild", "passive")
+    )
+    assert wild.value > passive.value
 
 
 @pytest.mark.parametrize("game", ENGINE_GAMES)

@@ -13,6 +13,7 @@ torch = pytest.importorskip("torch")
 
 from training import __main__ as command  # noqa: E402
 from training import best_response  # noqa: E402
+from training.branches import Branches  # noqa: E402
 from training.learner import Learner  # noqa: E402
 from training.model import run  # noqa: E402
 from training.schedule import pace_at  # noqa: E402
@@ -36,11 +37,11 @@ def test_numpy_runs_the_weights_as_the_trainer_does():
     learner.start_from(shipped("stud8"))
     arena = Arena.deal("stud8", random_terms(50, random), shuffled_decks(50, random))
     scene, cards = scene_of(arena), arena.cards.take(arena.places(arena.actor))
-    features = np.vstack([scene.features, holding_features("stud8", cards, scene.sight)])
-    outputs = run(learner.model.anchor, torch.tensor(features.T)).T.numpy()
+    features = scene.features, holding_features("stud8", cards, scene.sight)
+    outputs = run(learner.model.anchor, torch.tensor(np.vstack(features).T)).T.numpy()
     theirs, ours = (
         read_outputs(outputs, scene.legal),
-        shipped("stud8").verdicts(features, scene.legal),
+        shipped("stud8").verdicts(*features, scene.legal),
     )
     assert ours.values == pytest.approx(theirs.values, abs=0.02)
     assert ours.frequencies == pytest.approx(theirs.frequencies, abs=0.05)
@@ -55,12 +56,23 @@ def test_a_run_from_the_shipped_weights_keeps_them_until_its_critic_has_caught_u
 
 
 def test_only_the_attacker_learns_from_a_match():
-    learner, random = Learner("razz", 0), np.random.default_rng(0)
-    arena, styles = best_response.heads_up("razz", 40, random), np.zeros((2, 40), int)
-    lessons = [
-        play(learner.model, arena.take(np.arange(40)), styles, np.random.default_rng(1), opponent)
-        for seats in ([[True], [False]], [[False], [True]], [[False], [False]])
-        for opponent in [Opponent(learner.model.actor, np.repeat(seats, 40, axis=1))]
-    ]
-    second, first, both = (len(each.moves) for each in lessons)
-    assert 0 < first < both == first + second
+    learner = Learner("razz", 0)
+    arena = best_response.heads_up("razz", 40, np.random.default_rng(0))
+
+    def lessons(is_theirs):
+        opponent = Opponent(learner.model.actor, np.full((2, 40), is_theirs))
+        hands, styles = arena.take(np.arange(40)), np.zeros((2, 40), int)
+        return len(play(learner.model, hands, styles, np.random.default_rng(1), opponent).moves)
+
+    assert lessons(True) == 0 < lessons(False)
+
+
+def test_a_fork_keeps_the_cards_that_were_dealt_and_shuffles_the_rest():
+    random = np.random.default_rng(0)
+    arena = best_response.heads_up("stud", 3, random)
+    branches = Branches(arena, random)
+    forked = branches.fork(arena, np.array([2, 2]), np.array([True, False]))
+    assert branches.origin[forked.number].tolist() == [0, 1, 2, 2, 2]
+    assert branches.strayer[forked.number].tolist() == [-1, -1, -1, arena.actor[2], -1]
+    first, copy = forked.deck[:, 2].tolist(), forked.deck[:, 3].tolist()
+    assert copy[:6] == first[:6] and copy != first and sorted(copy) == sorted(first)

@@ -1,0 +1,67 @@
+"""How each style would play one turn, with every holding that it may have."""
+
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from histools.core.cards import DECK
+from histools.engine.arena import Floats
+from histools.engine.features import Scene, Sight, holding_features, holding_kinds
+from histools.engine.network import shipped
+from histools.engine.styles import FIELD, SOUND, chances_by_style
+from histools.odds.evaluator import BITS, CardSets
+from histools.odds.ranges.matcher import Weights
+
+# People keep to no one style. This share of their moves is read as any flawed player's, and a few
+# as no style's at all. Both were chosen on real hands: see ``benchmarks.engine ranges``.
+_OUT_OF_CHARACTER, _WHIM = 0.3, 0.01
+
+_FIRST, _SECOND = np.triu_indices(len(DECK), 1)
+PAIR_SETS = BITS[_FIRST] | BITS[_SECOND]
+# By two cards, their place among the pairs.
+PAIRS = np.zeros((len(DECK), len(DECK)), np.int64)
+PAIRS[_FIRST, _SECOND] = PAIRS[_SECOND, _FIRST] = np.arange(len(PAIR_SETS))
+
+
+class Turn(NamedTuple):
+    """One decision of a scene, in a form that can be remembered."""
+
+    game: str
+    features: bytes
+    sight: tuple[int, ...]
+    legal: tuple[bool, ...]
+    scale: float
+
+    @classmethod
+    def of(cls, game: str, scene: Scene, hand: int = 0) -> Self:
+        sight, legal = tuple(int(each[hand]) for each in scene.sight), tuple(scene.legal[:, hand])
+        return cls(game, scene.features[:, hand].tobytes(), sight, legal, float(scene.scale[hand]))
+
+
+def replies(turn: Turn, down: CardSets, move: int | slice = slice(None)) -> Floats:
+    """By style, move and holding, how often the actor makes the move."""
+    sight = Sight._make(np.array(turn.sight)[:, None])
+    cards = down | sight.board
+    _, examples, alike = np.unique(holding_kinds(turn.game, cards, sight), True, True)
+    table, legal = np.frombuffer(turn.features, np.float32)[:, None], np.array(turn.legal)[:, None]
+    holdings = holding_features(turn.game, cards[examples], sight)
+    verdicts = shipped(turn.game).verdicts(table, holdings, legal)
+    return chances_by_style(verdicts, legal, np.float32([turn.scale]))[:, move].take(alike, axis=-1)
+
+
+# A hand's later decisions all look back on its earlier turns.
+@lru_cache(maxsize=256)
+def fit_of_pairs(turn: Turn, move: int) -> Weights:
+    """By style and pair of down cards, the chance that a person makes the move."""
+    is_possible = PAIR_SETS & Sight._make(turn.sight).up_cards == 0
+    fits = np.zeros((len(FIELD), len(PAIR_SETS)))
+    fits[:, is_possible] = as_people_play(replies(turn, PAIR_SETS[is_possible], move))
+    return fits
+
+
+def as_people_play(chances: Floats) -> Weights:
+    """From each style's chance of a move, that of a person of the style."""
+    flawed = np.average(chances[SOUND + 1 :], axis=0, weights=FIELD[SOUND + 1 :])
+    mixed: Weights = (1 - _OUT_OF_CHARACTER) * chances + _OUT_OF_CHARACTER * flawed + _WHIM
+    return mixed
