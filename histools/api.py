@@ -281,11 +281,10 @@ def _store(folder: PathName | None) -> Store:
 
 
 def dataset_of(store: Store, display: ProgressDisplay = no_display) -> "Dataset":
-    from histools.dataset import Dataset
-    from histools.query.database import Database
+    from histools.dataset import Dataset, database_for
     from histools.query.view import View
 
-    return Dataset(View(Database(store, display)))
+    return Dataset(View(database_for(store, display)))
 
 
 def chart(dataset: "Dataset", name: str) -> "Figure":

@@ -13,6 +13,7 @@ import pyarrow as pa
 from histools.audit import Audit, audit
 from histools.core.errors import HistoolsError, check_count
 from histools.core.model import GAME_NAMES, SITE_NAMES
+from histools.core.progress import ProgressDisplay, no_display
 from histools.core.text import counted, listed, printable
 from histools.query import filters
 from histools.query.database import Database
@@ -29,6 +30,7 @@ from histools.study import annotations, hands, spots, statistics
 from histools.study import review as reviews
 from histools.study.caveats import Caveat, caveats, left_out, passed_over, why_empty
 from histools.study.decisions import are_matching, keyed, study_table
+from histools.study.judgements.backlog import judge_backlog, workers_for
 from histools.study.money import meetings, sessions, settlement, tournaments
 from histools.study.money.results import tournament_returns
 from histools.study.odds_table import odds_table
@@ -237,17 +239,23 @@ class Dataset:
         everyone: bool = False,
         last: bool = False,
         jobs: int | None = 1,
+        every: bool = False,
+        wait: bool = True,
     ) -> Review:
-        """The calls and folds worth a second look, in all these hands or in the ``last`` session.
+        """The mistakes, or ``every`` decision, in all these hands or in the ``last`` session.
 
-        ``ranges`` are patterns, by name, that replace likely ranges.
+        New hands are judged first, unless ``wait`` is False. ``ranges`` are patterns, by name, that
+        replace what a player's play suggests.
         """
         check_count("jobs", jobs, least=1)
         view = warn_of_gaps(one_person(self._about(everyone)))
         view = sessions.since_last_session(view) if last else view
-        with reviews.workers_for(view, jobs) as workers:
-            review = reviews.review(view, ranges, workers=workers)
-        return dataclasses.replace(review, decisions=keyed(review.decisions))
+        if not (wait or ranges):
+            return reviews.review_so_far(view, reviews.Listed(every))
+        with workers_for(view.with_no_values() if ranges else view, jobs) as workers:
+            return reviews.review(
+                view, ranges, reviews.Listed(every), workers=workers, display=view.database.display
+            )
 
     def odds(
         self, hand_id: str | int, ranges: Mapping[str, str] | None = None, *, player: Names = None
@@ -315,8 +323,18 @@ def _warn(found: Iterable[Caveat], depth: int) -> None:
         warnings.warn(printable(str(caveat)), stacklevel=depth + 2)
 
 
+def database_for(store: Store, display: ProgressDisplay = no_display) -> Database:
+    database = Database(store, display)
+    if store.is_temporary:
+        # Nothing else would ever judge hands that are read from files.
+        database.before_values.append(
+            lambda chosen: judge_backlog(View(database, chosen), display=display)
+        )
+    return database
+
+
 def _reopened(store: Store, chosen: Filter, expressions: list[str]) -> Dataset:
-    return reduce(Dataset.where, expressions, Dataset(View(Database(store), chosen)))
+    return reduce(Dataset.where, expressions, Dataset(View(database_for(store), chosen)))
 
 
 def _period(value: str | int | date | None) -> Period | None:

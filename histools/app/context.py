@@ -12,7 +12,6 @@ from histools.app.choice import Choice
 from histools.app.room import PATIENCE_SECONDS, Room
 from histools.ingest.play import Play
 from histools.present.pages import environment
-from histools.query.fields import FIELDS
 from histools.query.predicate import fields_in, has_clause
 from histools.query.view import View
 from histools.study.people import one_person
@@ -96,7 +95,7 @@ def long_answer(doing: str, view: View, work: Callable[[], Answer]) -> Answer:
     """An answer that reads every chosen hand, and so is not thrown away for a note on one."""
     own = room()
     state: Hashable = own.state()
-    if not fields_in(view.filter.situation) & {FIELDS["tag"], FIELDS["noted"]}:
+    if not any(f.judged or f.name in ("tag", "noted") for f in fields_in(view.filter.situation)):
         people = [(name, note.me, note.person) for name, note in own.notes.players().items()]
         identities = tuple(each for each in people if each[1:] != (None, None))
         state = own.hands_state(), identities, *own.notes.searches().items(), date.today()

@@ -22,17 +22,8 @@ ADVICE = {
     Advice.REBUILD: "Rebuild it, or go back to a backup, under Backups.",
     Advice.RECOVER: "Go back to a copy under Backups.",
     Advice.ABANDON: "Go back to a backup under Backups.",
+    Advice.JUDGE: "Your own are being judged in the background, and others’ once you open Review.",
     Advice.NAME_THE_SITE: "Type the one that you mean as it is written here.",
-}
-
-# What to do about each kind of mistake.
-REMEDIES = {
-    "dead-call": "Before the last call, check that your hand beats what the other board shows.",
-    "folded-lock": "Before you fold, check whether the other boards can beat you at all.",
-    "loose-call": "On the last street, ask which hands that would bet this way you still beat.",
-    "long-chase": "When you are behind on fifth or sixth street, count your live outs against "
-    "the price, and fold more often.",
-    "tight-fold": "A big pot makes the last bet cheap: call when you could win a part of it.",
 }
 
 

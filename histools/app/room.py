@@ -11,6 +11,7 @@ from threading import Event, Lock
 from histools.app import jobs
 from histools.app.jobs import Jobs, Meter, NotYetError
 from histools.app.lookout import Lookout
+from histools.app.reviewer import Reviewer
 from histools.core.errors import HistoolsError
 from histools.ingest.follower import Follower
 from histools.ingest.loader import temporary_store
@@ -44,6 +45,8 @@ class Room:
         self.jobs, self.importing = Jobs(), Meter("Reading hands")
         self.follower = Follower(self.store, house, encoding, self.importing.display)
         self.lookout = Lookout(self.follower.arrivals)
+        self.reviewer = Reviewer(self.view, self._whose_hands, self._must_rest)
+        self.database.before_values.append(self._refuse_during_play)
         self.is_samples = False
         # How often the user has changed something in the app that its pages may show.
         self.writes = 0
@@ -71,13 +74,28 @@ class Room:
     def _index(self, table: str) -> None:
         self.database.ask(lambda sql: sql.table(table))
 
+    def _must_rest(self) -> bool:
+        return bool(self.lookout.play()) or self.follower.is_importing() or not self.hands_state()
+
+    def _refuse_during_play(self, _: object) -> None:
+        if play := self.lookout.play():
+            raise HistoolsError(f"This asks about the engine's judgements. {play}")
+
+    def _whose_hands(self) -> Hashable:
+        """What tells which hands are the user's."""
+        return self.hands_state(), self.notes.revision()
+
+    def values_state(self) -> Hashable:
+        """Changes whenever more hands have been judged."""
+        return tuple(self.database.values.files())
+
     def hands_state(self) -> str:
         """Changes whenever the hands do. Empty if there are none."""
         return " ".join(str(batch.span) for batch in self.store.listing()[0])
 
     def state(self) -> Hashable:
         """All that an answer depends on, down to what "today" means."""
-        written = self.notes.revision(), self.writes
+        written = self.notes.revision(), self.writes, self.values_state()
         return self.hands_state(), written, *self.follower.gone(), date.today()
 
     def follow(self, paths: Sequence[str], *, wanted: bool = True, quietly: bool = False) -> None:
@@ -102,13 +120,14 @@ class Room:
         with self._lock:
             if self._samples is None:
                 room = self._samples = Room(up_to_date(self.home.folder / "samples"))
-                room.is_samples = True
+                room.is_samples, room.lookout = True, self.lookout
                 if not room.hands_state():
                     folder = Path(tempfile.mkdtemp(prefix="histools-"))
                     room.follower.take(partial(_deal_samples, folder), folder)
             return self._samples
 
     def close(self) -> None:
+        self.reviewer.stop()
         self.follower.stop()
         if self._samples:
             self._samples.close()

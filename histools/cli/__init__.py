@@ -29,8 +29,7 @@ BY_PURPOSE = {
         "fields": "List what --where, --by and --sort can ask about.",
     },
     "Study play": {
-        "review": "Your calls and folds that are worth a second look, and your most expensive "
-        "habit.",
+        "review": "Your costliest decisions, each with the best action and the reason.",
         "advise": "What each action is worth, in hands that stop at a player's turn.",
         "spot": "What you do in a situation, how often the others do, and what each choice goes "
         "on to earn.",

@@ -1,6 +1,7 @@
 """Getting the hands that a command is to work on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,12 @@ from histools.cli.render.tally import remark_on_files
 from histools.cli.render.terminal import progress_bar, remark
 from histools.cli.typos import check_stray_words
 from histools.cli.upgrade import open_store
+from histools.core.progress import Progress
 from histools.dataset import view_of
 from histools.formats.files.sources import find_sources
 from histools.ingest.importer import Importer
 from histools.ingest.loader import run_import, temporary_store
+from histools.ingest.play import refuse_during_play
 from histools.query.view import View
 from histools.rules.houses import House
 from histools.store.notes import Notes
@@ -21,8 +24,19 @@ from histools.store.store import Store
 from histools.study.statistics import regulars
 
 
-def open_store_view(folder: Path | None) -> View:
+@contextmanager
+def bar_until_play(description: str, size: int | None) -> Iterator[Progress]:
+    """For the engine's work, which must stop if a poker client is opened meanwhile."""
+    with progress_bar(description, size) as progress:
 
+        def advance(amount: int) -> None:
+            refuse_during_play()
+            progress(amount)
+
+        yield advance
+
+
+def open_store_view(folder: Path | None) -> View:
     return view_of(api.dataset_of(open_store(folder).require(), progress_bar))
 
 
@@ -48,6 +62,7 @@ def open_view(
     dataset = api.dataset_of(
         temporary_store() if paths else open_store(store).require(), progress_bar
     )
+    view_of(dataset).database.before_values.insert(0, lambda _: refuse_during_play())
     # A mistyped filter is better caught before a long read than after it.
     dataset = dataset.filter(**filters | {"player": None})
     for expression in where:

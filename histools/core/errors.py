@@ -25,6 +25,7 @@ class Advice(Enum):
         "Go back to a backup with 'histools store recover FILE', or run "
         "'histools store rebuild --abandon' and import your files again."
     )
+    JUDGE = "'histools review' judges them."
     NAME_THE_SITE = "Say which, written as it is here."
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from histools.core.cards import HIDDEN
 from histools.core.errors import HistoolsError
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.mistakes import Mistake, judge
 from histools.odds.outlook import Assumptions, Estimate, Outlook, stated_ranges
 from histools.odds.outs import Outs, outs
 from histools.odds.prices import Price, can_be_priced, pots_in_reach, price
@@ -32,7 +31,6 @@ class Odds(NamedTuple):
     # None if the cards rule out a given range, which ``ruled_out`` then explains.
     against_ranges: Estimate | None
     ruled_out: str | None
-    mistake: Mistake | None
     # Hindsight: the opponents whose cards came to light, and the equity against those cards. Any
     # other opponent holds any cards. None if there are none.
     shown: tuple[int, ...]
@@ -66,23 +64,16 @@ def decisions(
         player, odds = replay.dealt_in[observation.player], None
         is_wanted = replay.hand.game in EQUITY_GAMES and (players is None or player in players)
         if is_wanted and observation.knows_cards and observation.sees_every_board:
-            odds = _odds(replay, index, observation, assumptions, samples)
+            odds = _odds(replay, observation, assumptions, samples)
         found.append(Decision(index, player, price(observation), odds))
     return found
 
 
-def _odds(
-    replay: Replay, index: int, observation: Observation, assumptions: Assumptions, samples: int
-) -> Odds:
+def _odds(replay: Replay, observation: Observation, assumptions: Assumptions, samples: int) -> Odds:
     pots, seats = pots_in_reach(observation), replay.dealt_in
-    mistake = judge(replay, index, observation, assumptions)
 
     def against(ranges: Mapping[int, Range]) -> Estimate:
-        estimate = Outlook(observation, ranges, samples).equity(pots)
-        # What is proved has no margin.
-        return (
-            estimate._replace(margin=0.0) if mistake and mistake.kind == "dead-call" else estimate
-        )
+        return Outlook(observation, ranges, samples).equity(pots)
 
     stated = stated_ranges(observation, [replay.name(seat) for seat in seats], assumptions)
     against_ranges = ruled_out = None
@@ -106,7 +97,6 @@ def _odds(
         words,
         against_ranges,
         ruled_out,
-        mistake,
         tuple(seats[rival] for rival in shown),
         against(shown) if shown else None,
     )

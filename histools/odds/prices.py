@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from histools.core.money import Money
 from histools.referee.result import Replay
+from histools.rules.games import FIRST_STREET
 from histools.rules.observation import Observation
 from histools.rules.pots import Pot, build_pots, spread_rake
 
@@ -16,7 +17,8 @@ class Price(NamedTuple):
     # The equity at which the call breaks even, if nobody puts in any more.
     needed: float
     # The call and one bet on each later street, and the equity that this needs if one opponent pays
-    # the same. None where later bets have no limit.
+    # the same. None where later bets have no limit, and on third street: there it would tell a
+    # big pair to fold, though most hands end long before a showdown.
     to_showdown: Money | None
     needed_to_showdown: float | None
 
@@ -44,7 +46,7 @@ def price(observation: Observation) -> Price:
     streets = range(observation.street + 1, observation.setup.rules.last_street + 1)
     later = min(sum(map(stakes.bet_on, streets)), room)
     now = (call, pot - rake.of(pot), needed(call, pot))
-    if later and stakes.no_limit:
+    if later and (stakes.no_limit or observation.street == FIRST_STREET):
         return Price(*now, None, None)
     return Price(*now, call + later, needed(call + later, pot + 2 * later))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from histools.core.cards import NAMES, spell
 from histools.core.text import shortened
+from histools.engine.grades import GRADES
 from histools.present.frames import (
     Frame,
     SeatView,
@@ -16,7 +17,9 @@ from histools.present.frames import (
 )
 from histools.present.wording import file_name
 from histools.referee.result import Replay
+from histools.rules.games import LAST_STREET
 from histools.study.hand_odds import DecisionOdds, HandOdds
+from histools.study.odds_lines import options_in_words
 
 _MOST_LINES, _MOST_COLUMNS, _MOST_WORDS = 400, 2_000, 600
 
@@ -134,11 +137,19 @@ def _odds(replay: Replay, decision: DecisionOdds) -> dict[str, Any]:
     price, figures = decision.price, []
     if price.call:
         figures += [("To call", replay.money(price.call)), ("Needs", f"{price.needed:.0%}")]
-    if odds := decision.odds:
+    judged = decision.judgement
+    # On the last street the reason has the engine's own figure.
+    if (odds := decision.odds) and not (judged and decision.street == LAST_STREET):
         figures.append(("Equity, about", f"{(odds.against_ranges or odds.against_any).equity:.0%}"))
-    verdicts = [line for line in decision.lines if line.is_verdict]
+    verdict = next((line for line in decision.lines if line.is_verdict), None)
     return {
         "odds": figures,
-        "mistake": " ".join(f"{line.label}: {line.text}" for line in verdicts),
-        "asides": [(line.label, line.text) for line in decision.lines if line not in verdicts],
+        "verdict": verdict,
+        "mistake": True if verdict and verdict.is_flagged else None,
+        "options": options_in_words(judged, replay.hand.currency) if judged else None,
+        "asides": [
+            (label, text)
+            for kind, label, text in decision.lines
+            if kind not in (*GRADES, "options")
+        ],
     }

@@ -2,9 +2,12 @@
 
 import glob
 import re
+import shutil
 import tempfile
+import weakref
 from collections import Counter
 from collections.abc import Callable
+from copy import copy
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -48,6 +51,8 @@ class Database:
         self.store, self.notes, self.display = store, Notes(store.folder), display
         self._derived = DerivedTables(store, derived_tables.VERSIONS | plays.VERSIONS)
         self.values = KeptValues(store, engine_version())
+        # Each is called before a field of the engine's is read: to refuse, or to judge the hands.
+        self.before_values: list[Callable[[Filter], None]] = []
         self._people: Notes | None = None
         self._owners: tuple[list[Span], Counter[Name]] = [], Counter()
 
@@ -59,6 +64,17 @@ class Database:
     @people.setter
     def people(self, notes: Notes) -> None:
         self._people = notes
+
+    def with_no_values(self) -> "Database":
+        """The same hands, to be judged afresh. What is kept in it goes with it."""
+        other, folder = copy(self), tempfile.mkdtemp(prefix="histools-")
+        other.values = KeptValues(Store(folder), engine_version())
+        weakref.finalize(other, shutil.rmtree, folder, ignore_errors=True)
+        return other
+
+    def prepare_values(self, chosen: Filter) -> None:
+        for step in self.before_values:
+            step(chosen)
 
     def ask(
         self,
@@ -84,7 +100,8 @@ class Database:
             def who() -> Identities:
                 return Identities(self.people.players(), owners, aliases=chosen.aliases)
 
-            return question(Sql(spans, files, self._run, self.notes, who, about, chosen))
+            prepare = cache(partial(self.prepare_values, chosen))
+            return question(Sql(spans, files, self._run, self.notes, who, about, chosen, prepare))
 
         try:
             return self.store.steadily(answer)

@@ -9,6 +9,8 @@ import pyarrow as pa
 
 from histools.core.findings import RULES, VERDICTS
 from histools.core.model import GAME_NAMES, SITE_NAMES
+from histools.engine import situations
+from histools.engine.grades import GRADES, KINDS
 from histools.odds.ranges.starts import CLASSES
 from histools.query import kinds
 from histools.query.columns import Columns
@@ -39,6 +41,8 @@ class Field:
     of_action: bool = False
     # Whether it rests on down cards, which of opponents only a showdown reveals.
     private: bool = False
+    # Whether it comes from the engine's kept values, and so is empty until its hand is judged.
+    judged: bool = False
     # What a group is called that has no value. None leaves it unnamed.
     blank: str | None = None
 
@@ -80,6 +84,7 @@ _TEXT, _FLAG, _RANK, _COUNT = Kind(), kinds.Flag(), kinds.Rank(), kinds.Number()
 _LINE, _HOLDING = kinds.Line(ACTIONS), kinds.OrderedWord(HOLDINGS)
 _CARDS, _BOARD = kinds.Cards(), kinds.Cards(face_up=True)
 _SIZE = kinds.Number((2, 5, 10, 20, 40))
+_COST = kinds.Number((0.01, 0.1, 0.25, 0.5, 1, 2))
 _RESULT = kinds.Number((-5, -2, -0.5, 0, 2, 5))
 _DAY, _MONTH = kinds.When("day", "%Y-%m-%d"), kinds.When("month", "%Y-%m")
 _SITTING = kinds.Sitting("minute", "%Y-%m-%dT%H:%M")
@@ -153,6 +158,8 @@ _OF_THE_HAND = [
     Field("tag", kinds.Members(lambda word: " ".join(word.lower().split())),
           "One of your tags on it"),
     Field("noted", _FLAG, "You have written a note or a tag on it", sql="{noted}"),
+    Field("lost_bb", _COST, "What their mistakes in it cost, in big bets, by the engine",
+          sql="(select w.lost_bb from {whole_hand})", judged=True, private=True),
 ]
 
 _OF_THE_ACTION = [
@@ -222,11 +229,23 @@ _OF_THE_CARDS_HELD = [
     Field("dead_lows", _COUNT, "Those of eight or under that they lack",
           lambda c: c.count(c.seen.dead_lows)),
 ]
+
+_OF_THE_JUDGEMENT = [
+    Field("cost_bb", _COST, "The best action's value less that of theirs, in big bets"),
+    Field("grade", kinds.OrderedWord(GRADES), "How the engine grades the action"),
+    Field("best", kinds.Word(ACTIONS), "The action that the engine values most"),
+    Field("kind", kinds.Word(list(KINDS)), "The kind of mistake, if it is one"),
+    Field("situation", kinds.Word(situations.HOLDINGS), "What they hold, as a habit names it"),
+]
 # fmt: on
 
 HAND_FIELDS = {field.name: field for field in _OF_THE_HAND}
 ACTION_FIELDS = {field.name: replace(field, of_action=True) for field in _OF_THE_ACTION} | {
     field.name: replace(field, of_action=True, private=True) for field in _OF_THE_CARDS_HELD
+}
+ACTION_FIELDS |= {
+    field.name: replace(field, of_action=True, private=True, judged=True)
+    for field in _OF_THE_JUDGEMENT
 }
 _IS_TALLIED = '({t}.tally in (select tally from {tallies} where "%s" > 0))'
 # So that every figure leads to the hands behind it.

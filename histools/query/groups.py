@@ -38,7 +38,8 @@ class Groups:
         source = f"{sql.table(table)} s"
         if any(field.of_action for field in self.fields):
             clauses = (part for part in conditions(predicate) if isinstance(part, Clause))
-            actions = sql.decisions(next(clauses, _FIRST_CHOICE))[0]
+            judged = [field for field in self.fields if field.judged and field.of_action]
+            actions = sql.decisions(next(clauses, _FIRST_CHOICE), by=judged)[0]
             is_first = "d.number = min(d.number) over (partition by d.row)"
             source += (
                 f" left join (select d.* from {actions} qualify {is_first}) d on d.row = s.row"

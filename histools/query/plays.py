@@ -7,8 +7,8 @@ import pyarrow as pa
 from histools.store.batch import Batch
 from histools.store.index import Sections
 
-# Raise it whenever the same hand would get another digest. All hands are then judged again.
-VERSIONS = {"plays": 1}
+# Raise it whenever the same batch would give other rows.
+VERSIONS = {"plays": 2}
 # All that a judgement rests on or speaks of, and nothing of where or how the hand was saved.
 _PLAY = {
     "hands": [
@@ -22,17 +22,18 @@ _PLAY = {
 
 
 def derive(batch: Batch) -> dict[str, Sections]:
-    """The table ``plays``, with ``hand_key`` and ``play`` for each stud hand."""
-    keys = batch.read("hands", ["hand_key"])["hand_key"].to_numpy()
+    """The table ``plays``, with each stud hand's key, first ``line`` and ``play``."""
+    hands = batch.read("hands", ["hand_key", "line"])
+    keys = hands["hand_key"].to_numpy()
     index, digests = pd.Index(keys), np.zeros(len(keys), np.uint64)
     for name, columns in _PLAY.items():
         table = batch.read(name, ["hand_key", *columns])
         # With a null in it, a column would be of another type and so hash otherwise.
         filled = {column: _without_nulls(table[column]) for column in table.column_names}
         rows = pd.util.hash_pandas_object(pd.DataFrame(filled), index=False).to_numpy()
-        hands = index.get_indexer(pd.Index(filled["hand_key"]))
-        np.add.at(digests, hands[hands >= 0], rows[hands >= 0])
-    return {"plays": [pa.table({"hand_key": keys, "play": digests.view(np.int64)})]}
+        places = index.get_indexer(pd.Index(filled["hand_key"]))
+        np.add.at(digests, places[places >= 0], rows[places >= 0])
+    return {"plays": [hands.append_column("play", pa.array(digests.view(np.int64)))]}
 
 
 def _without_nulls(column: pa.ChunkedArray) -> object:

@@ -89,14 +89,16 @@ class Sql:
         who: Callable[[], Identities],
         about: Predicate = ALWAYS,
         chosen: Filter | None = None,
+        before_values: Callable[[], None] = lambda: None,
     ) -> None:
         self.spans = spans
         self._files, self._run, self._notes, self._who = files, run, notes, who
-        self._chosen = chosen or Filter()
+        self._chosen, self._before_values = chosen or Filter(), before_values
         self._whose = all_of(filter(is_in_totals, conditions(about)))
         self._plain = all_of([self._whose, *filter(_is_plain, conditions(about))])
         self.values: dict[str, Any] = {}
         self.arrays: dict[str, pa.Table] = {}
+        self.prepare(fields_in(about))
 
     def run(self, statement: str) -> pa.Table:
         return self._run(self, statement)
@@ -123,8 +125,10 @@ class Sql:
         """The engine's kept rows for the hands as they are now, and none for what they were."""
         if not self._files("values"):
             return self.relation(**dict(zip(VALUES.names, VALUES.empty_table(), strict=True)))
-        plays = f"select play from {self.table('plays')}"
-        return f"(select * from {self.table('values')} where play in ({plays}))"
+        # Lines are kept from the hand's first, since a hand may move within its file.
+        return f"""(
+            select v.* replace (v.line + p.line as line)
+            from {self.table("values")} v join {self.table("plays")} p on v.play = p.play)"""
 
     def judged_seats(self, predicate: Predicate) -> str:
         """As ``seats``, for those that have been judged. ``j`` is the hand's kept row."""
@@ -179,13 +183,33 @@ class Sql:
         joint, empty = (" and ", "true") if isinstance(predicate, All) else (" or ", "false")
         return f"({joint.join(self.where(part, seats) for part in predicate.parts) or empty})"
 
+    def prepare(self, fields: Iterable[Field]) -> None:
+        """For a question that turns on these fields, before any of the engine's is read."""
+        if any(field.judged for field in fields):
+            self._before_values()
+
+    @cached_property
+    def _narrowing(self) -> Predicate:
+        return all_of(p for p in self._whose.parts if _names(fields_in(p)) - _SELDOM_NARROWS)
+
+    def decisions_with(self, fields: Iterable[Field]) -> str:
+        """The table ``d``, with those of these fields that the engine's kept values give."""
+        decisions = f"{self.table('decisions')} d"
+        if not (judged := sorted(_names(f for f in fields if f.judged and f.of_action))):
+            return decisions
+        columns = ", ".join(f'j."{name}"' for name in judged)
+        kept = f"select s.row, j.number, {columns} from {self.judged_decisions(self._narrowing)}"
+        return (
+            f"(select d.*, {columns} from {decisions} left join ({kept}) j using (row, number)) d"
+        )
+
     def decisions(
         self, clause: Clause, of_hand: Predicate = ALWAYS, by: Sequence[Field] = ()
     ) -> tuple[str, str]:
         """The FROM and WHERE of a clause's actions, and the table there with the hand's fields."""
         fields = (*fields_in(clause), *fields_in(of_hand), *by)
-        source, seats = f"{self.table('decisions')} d", "d"
-        narrowing = all_of(p for p in self._whose.parts if _names(fields_in(p)) - _SELDOM_NARROWS)
+        self.prepare(fields)
+        source, seats, narrowing = self.decisions_with(fields), "d", self._narrowing
         tests = [self.where(narrowing, "d")]
         if not _names(field for field in fields if not field.of_action) <= _IN_DECISIONS:
             source, seats = f"{self.table('seats')} s join {source} on d.row = s.row", "s"
@@ -275,6 +299,7 @@ class Sql:
             "you": self._you,
             "noted": self._noted,
             "session": self._session,
+            "whole_hand": self._whole_hand,
             "tallies": lambda _: self.tallies(),
         }
         slots = {name for _, name, _, _ in Formatter().parse(field.template) if name in special}
@@ -282,6 +307,7 @@ class Sql:
 
     def group(self, field: Field, table: str = "s") -> str:
         """What rows are grouped by. A row with several tags, say, is in the group of each."""
+        self.prepare([field])
         if field.name in _NAMES_A_PLAYER:
             return self._name_of(table, self.column(field, table))
         if not isinstance(field.kind, kinds.Members):
@@ -344,6 +370,11 @@ class Sql:
         column, names = f"{table}.player", self.identities.yours
         is_named = self.is_among(column, sorted({name.player for name in names}))
         return f"({is_named} and {self._is_one_of(table, column, names)})"
+
+    def _whole_hand(self, table: str) -> str:
+        """The FROM and WHERE of a seat's kept row ``w``."""
+        is_own = f"w.hand_key = {table}.hand_key and w.seat = {table}.seat"
+        return f"{self.kept()} w where w.number = {WHOLE_HAND} and {is_own}"
 
     def _noted(self, table: str) -> str:
         return self.is_among(f"{table}.hand_key", list(self._notes.hands()))

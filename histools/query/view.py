@@ -58,6 +58,9 @@ class View:
         """Each pass over its hands shows how far it is, on the database's display."""
         return View(self.database, self.filter, doing)
 
+    def with_no_values(self) -> "View":
+        return View(self.database.with_no_values(), self.filter, self._doing)
+
     def where(self, *predicates: Predicate) -> "View":
         return self.narrowed(expressions=(*self.filter.expressions, *predicates))
 

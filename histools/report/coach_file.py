@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from histools.core.model import Hand
 from histools.core.progress import ProgressDisplay, no_display
 from histools.odds.outlook import Assumptions
 from histools.odds.ranges.patterns import Pattern
@@ -15,7 +16,7 @@ from histools.referee.result import Replay
 from histools.report.embedded_hands import Holding, holding_in
 from histools.report.hidden_names import HiddenNames
 from histools.report.pages import render
-from histools.study.background import Background, RakeGroup
+from histools.study.background import Background
 from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, hand_odds
 
 
@@ -33,13 +34,15 @@ class Noted(NamedTuple):
 class _Aliased(Background):
     """Knows a player under the name that hides theirs, so that the odds stay the same."""
 
-    real_names: Mapping[str, str] = {}
+    # The hand as it was, and the real names by those that are shown.
+    real: tuple[Hand, Mapping[str, str]]
 
     def assumptions(
-        self, group: RakeGroup, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
+        self, hand: Hand, names: Collection[str], ranges: Mapping[str, Pattern]
     ) -> Assumptions:
-        known = super().assumptions(group, game, [*self.real_names.values()], ranges)
-        return replace(known, counts={name: known.counts[self.real_names[name]] for name in names})
+        hand, real_names = self.real
+        known = super().assumptions(hand, [*real_names.values()], ranges)
+        return replace(known, counts={name: known.counts[real_names[name]] for name in names})
 
 
 def shared_page(
@@ -62,7 +65,7 @@ def shared_page(
                 noted, replay = _without_names(noted, hidden), anonymized(real)
             else:
                 replay = replay_hand(real.hand, nameless(real.house)) if real.house.toml else real
-            background.real_names = {replay.name(p): real.name(p) for p in real.dealt_in}
+            background.real = real.hand, {replay.name(p): real.name(p) for p in real.dealt_in}
             odds = LEFT_OUT_DURING_PLAY if during_play else hand_odds(replay, background)
             own = hand_data(replay, odds)
             own |= {"source": "", "step": _first_to_see(own)}

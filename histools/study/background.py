@@ -20,6 +20,7 @@ from histools.store.batch import Batch
 from histools.store.index import DerivedTables
 from histools.store.notes import Name
 from histools.store.store import Store
+from histools.tables.reading_rows import hand_key
 
 # So many hands tell a table's rake well enough.
 _ENOUGH_FOR_RAKE = 300
@@ -56,7 +57,7 @@ class Background:
     """
 
     def __init__(self, view: View, players: Collection[str] | None = None) -> None:
-        self.rakes = Rakes(view.store)
+        self._view, self._rakes = view, Rakes(view.store)
         self._who = view.identities()
         if players is not None:
             players = {*players, *(name.player for name in self._who.meant(players))}
@@ -68,10 +69,13 @@ class Background:
         }
 
     def assumptions(
-        self, group: RakeGroup, game: str, names: Collection[str], ranges: Mapping[str, Pattern]
+        self, hand: Hand, names: Collection[str], ranges: Mapping[str, Pattern]
     ) -> Assumptions:
-        counts = {name: self._counts_of(Name(group.site, name), game) for name in names}
-        return Assumptions(self.rakes.of(group), self._field.get(game, {}), counts, ranges)
+        """A hand that has been judged keeps the rake that it had then, and so its values."""
+        game, rake = hand.game or "", _kept_rake(self._view, hand_key(hand))
+        rake = self._rakes.of(RakeGroup.of(hand)) if rake is None else rake
+        counts = {name: self._counts_of(Name(hand.site, name), game) for name in names}
+        return Assumptions(rake, self._field.get(game, {}), counts, ranges)
 
     def _counts_of(self, name: Name, game: str) -> Counts:
         rows = [row for each in self._who.person(name) if (row := self._own.get((game, *each)))]
@@ -91,6 +95,16 @@ class Rakes:
         if group not in self._rakes:
             self._rakes[group] = self._store.steadily(lambda log: _newest_rake(log, group))
         return self._rakes[group]
+
+
+def _kept_rake(view: View, key: int) -> Rake | None:
+    def question(sql: Sql) -> list[dict[str, int]]:
+        rows: list[dict[str, int]] = sql.run(f"""
+            select rake_basis_points, rake_cap_cents from {sql.kept()}
+            where hand_key = {sql.bind(key)} and rake_cap_cents is not null limit 1""").to_pylist()
+        return rows
+
+    return next((Rake(*row.values()) for row in view.ask(question, ALWAYS)), None)
 
 
 def _counts(sql: Sql, players: Collection[str] | None) -> list[dict[str, Any]]:

@@ -26,6 +26,7 @@ from histools.query.predicate import (
 from histools.query.sql import NAME_PLAYERS, is_in_totals
 from histools.query.view import STUD_VERDICTS, View
 from histools.store.notes import Name
+from histools.study.judgements.backlog import Backlog, backlog
 from histools.study.money import tournaments
 from histools.study.people import SharedHands, names_in
 
@@ -58,6 +59,19 @@ class LeftOut(Caveat):
     @property
     def advice(self) -> Advice | None:
         return Advice.COUNT_ILLEGAL if "illegal" in self.verdicts else None
+
+
+@dataclass(frozen=True)
+class Unjudged(Caveat):
+    backlog: Backlog
+
+    @property
+    def statement(self) -> str:
+        return f"{self.backlog} The others have no cost, grade or best action yet."
+
+    @property
+    def advice(self) -> Advice | None:
+        return Advice.JUDGE
 
 
 @dataclass(frozen=True)
@@ -283,7 +297,22 @@ def _as_argument(name: Name) -> str:
 
 
 def caveats(view: View, by: Sequence[Field] = ()) -> list[Caveat]:
-    return [*left_out(view), *whose(view), *_names_apart(view), *_showdown_bias(view, by)]
+    return [
+        *left_out(view),
+        *whose(view),
+        *_names_apart(view),
+        *_showdown_bias(view, by),
+        *unjudged(view, by),
+    ]
+
+
+def unjudged(view: View, by: Sequence[Field] = ()) -> Iterator[Unjudged]:
+    """Where a question names one of the engine's fields."""
+    fields = (*fields_in(view.filter.situation), *by)
+    if any(field.judged for field in fields):
+        view.database.prepare_values(view.filter)
+        if (found := backlog(view)).waiting:
+            yield Unjudged(found)
 
 
 def left_out(view: View) -> Iterator[LeftOut]:

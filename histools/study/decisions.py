@@ -10,7 +10,7 @@ from histools.core.money import decimal
 from histools.query import kinds
 from histools.query.fields import FIELDS, RATE_FIELDS, Field
 from histools.query.language import parse_clause
-from histools.query.predicate import All, AnyOf, Clause, Predicate
+from histools.query.predicate import All, AnyOf, Clause, Predicate, fields_in
 from histools.query.searches import all_searches
 from histools.query.sql import Sql
 from histools.query.view import View
@@ -38,7 +38,7 @@ def study_table(view: View, spot: str | None = None) -> pd.DataFrame:
             from {sql.seats(predicate)}""")
         actions = sql.run(f"""
             select d.row, d.number, d.result_bb, {_values(sql, of_action, "d")}
-            from {_matching(sql, predicate, clause or predicate)}""")
+            from {_matching(sql, predicate, clause or predicate, of_action)}""")
         return seats, actions
 
     seats, actions = map(_for_users, view.ask(question, predicate))
@@ -67,9 +67,12 @@ def are_matching(view: View, actions: pd.DataFrame) -> Any:
     return pd.MultiIndex.from_frame(actions[KEY]).isin(pd.MultiIndex.from_frame(found))
 
 
-def _matching(sql: Sql, predicate: Predicate, asking: Predicate) -> str:
+def _matching(
+    sql: Sql, predicate: Predicate, asking: Predicate, shown: Iterable[Field] = ()
+) -> str:
     """The FROM and WHERE of the chosen players' actions that ``asking`` is about."""
-    rows = f"{sql.table('decisions')} d join {sql.table('seats')} s on d.row = s.row"
+    decisions = sql.decisions_with([*fields_in(asking), *shown])
+    rows = f"{decisions} join {sql.table('seats')} s on d.row = s.row"
     return f"{rows} where {sql.where(predicate)} and {_asks_for(sql, asking) or 'true'}"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from histools.core.text import shortened
+from histools.engine.styles import STYLE_NAMES
 from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Assumptions
@@ -14,9 +15,12 @@ from histools.query.view import View
 from histools.referee.phrases import player_named
 from histools.referee.result import Replay
 from histools.rules.pots import Rake
-from histools.study.background import Background, RakeGroup
+from histools.study.background import Background
+from histools.study.judgements.hands import Case, judge_hands
+from histools.study.judgements.judge import Judgement
 from histools.study.odds_lines import Line, Narrator
 
+STYLES_TO_ASK = ("loose", "tight")
 CLOSE_THE_CLIENT = "Sites forbid range calculators while their client is open."
 
 
@@ -27,6 +31,8 @@ class DecisionOdds(NamedTuple):
     price: Price
     # None unless the player's odds are wanted, and the history tells all that they saw.
     odds: Odds | None
+    # None on the same terms, and where the engine has no figure.
+    judgement: Judgement | None
     # The price in a few words. Empty if there is nothing to call.
     brief: str
     # All of it in words, in the order to show. Names in it are the user's text.
@@ -50,14 +56,16 @@ def hand_odds(
     ranges: Mapping[str, str] | None = None,
     *,
     players: Collection[int] | None = None,
+    opponents: str | None = None,
     samples: int = SAMPLES,
     why_only_prices: str = "equity needs all the cards that the player saw",
 ) -> HandOdds:
-    """Every decision has its price, and those of ``players`` have their odds too.
+    """Every decision has its price, and those of ``players`` their odds and judgement too.
 
     ``players`` are by default the history's owners, or else everyone whose cards it tells.
     ``known`` gives the opponents' tendencies and the rake; for many hands, pass one ``Background``.
-    ``ranges`` are patterns, by name, that replace likely ranges.
+    ``ranges`` are patterns, by name, that replace likely ranges. The engine takes all
+    ``opponents`` for one of ``STYLES_TO_ASK``, if that is given.
     """
     hand, patterns = replay.hand, parse_ranges(ranges)
     names = [replay.name(player) for player in replay.dealt_in]
@@ -69,24 +77,33 @@ def hand_odds(
     assumptions = Assumptions(ranges=patterns)
     if known is not None:
         background = known if isinstance(known, Background) else Background(known, names)
-        assumptions = background.assumptions(RakeGroup.of(hand), hand.game or "", names, patterns)
+        assumptions = background.assumptions(hand, names, patterns)
     found = decisions(replay, assumptions, players=players, samples=samples)
+    whose = replay.dealt_in if players is None else players
+    style = STYLE_NAMES.index(opponents) if opponents else None
+    (judged,) = judge_hands([Case(replay, whose, assumptions.rake, patterns, style)])
     narrator = Narrator(replay, patterns)
     notes = _notes(replay, found, assumptions.rake, why_only_prices)
     return HandOdds(
-        {decision.step: _told(decision, narrator) for decision in found},
-        [*ranges_in_words(patterns, [hand.game or ""]), *_unused(replay, found, given), *notes],
+        {decision.step: _told(decision, judged.get(decision.step), narrator) for decision in found},
+        [
+            *ranges_in_words(patterns, [hand.game or ""]),
+            *_unused(replay, found, given),
+            *_on_the_engine(found, judged, opponents),
+            *notes,
+        ],
     )
 
 
-def _told(decision: Decision, narrator: Narrator) -> DecisionOdds:
+def _told(decision: Decision, judged: Judgement | None, narrator: Narrator) -> DecisionOdds:
     return DecisionOdds(
         player=decision.player,
         street=narrator.steps[decision.step].street,
         price=decision.price,
         odds=decision.odds,
+        judgement=judged if judged and judged.grade else None,
         brief=narrator.brief(decision.price),
-        lines=list(narrator.lines(decision)),
+        lines=list(narrator.lines(decision, judged)),
     )
 
 
@@ -94,6 +111,19 @@ def _unused(replay: Replay, found: list[Decision], given: list[int]) -> Iterator
     rivals = {rival for decision in found if decision.odds for rival in decision.odds.ranges}
     for name in (shortened(replay.name(player)) for player in given if player not in rivals):
         yield f"The range for {name} is not used: no decision with odds is against {name}."
+
+
+def _on_the_engine(
+    found: list[Decision], judged: Mapping[int, Judgement], opponents: str | None
+) -> Iterator[str]:
+    if any(each.choices for each in judged.values()):
+        yield (
+            "An option's value is the engine's estimate of what it goes on to win, less what it "
+            f"puts in, in big bets{f', if every opponent is {opponents}' * bool(opponents)}."
+        )
+    with_odds = (judged[decision.step] for decision in found if decision.odds)
+    for why in dict.fromkeys(each.why for each in with_odds if not each.grade):
+        yield f"Not every decision is judged. {why}"
 
 
 def _notes(

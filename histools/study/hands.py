@@ -106,6 +106,7 @@ def _order(sql: Sql, sort: str | None) -> tuple[str, str]:
             f"A hand can have several values of {field.name}, so it gives no order."
         )
     is_label = not isinstance(field.kind, kinds.Flag) and "<" not in field.kind.operators
+    sql.prepare([field])
     value = field.kind.sortable(sql.column(field), sql.bind)
     return value, direction or ("asc" if is_label else "desc")
 

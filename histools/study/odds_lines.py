@@ -1,20 +1,23 @@
-"""One decision's odds in words, a line for each kind of figure."""
+"""One decision's judgement and odds in words, a line for each kind of figure."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from histools.core.cards import NAMES, RANKS, SUIT_NAMES, Cards, spell
+from histools.core.money import pretty
 from histools.core.text import listed, shortened
+from histools.engine.grades import FLAGGED, GRADES
 from histools.odds.decisions import Decision, Odds
-from histools.odds.mistakes import Mistake
 from histools.odds.outlook import Estimate
 from histools.odds.outs import Outs
 from histools.odds.prices import Price
 from histools.referee.result import Replay
+from histools.rules.games import LAST_STREET
+from histools.study.judgements.judge import Judgement
 
 
 class Line(NamedTuple):
-    """``kind`` is cards, price, outs, equity, range, hindsight, mistake (certain) or doubt."""
+    """``kind`` is cards, price, outs, equity, range, hindsight, options, or a grade."""
 
     kind: str
     label: str
@@ -22,7 +25,21 @@ class Line(NamedTuple):
 
     @property
     def is_verdict(self) -> bool:
-        return self.kind in ("mistake", "doubt")
+        return self.kind in GRADES
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.kind in FLAGGED
+
+
+class Option(NamedTuple):
+    """A legal action, with its value in big bets and how often the engine takes it."""
+
+    action: str
+    value: str
+    margin: str
+    frequency: str
+    is_best: bool
 
 
 class Narrator:
@@ -36,14 +53,28 @@ class Narrator:
             return ""
         return f"{money(price.call)} for {money(price.pot)}, needs {price.needed:.0%}"
 
-    def lines(self, decision: Decision) -> Iterator[Line]:
+    def lines(self, decision: Decision, judged: Judgement | None) -> Iterator[Line]:
         if decision.odds and decision.player not in self.replay.holes_dealt:
             cards = spell(self.replay.held(decision.player, self.steps[decision.step].street))
             yield Line("cards", "Holds", f"{cards}, as came to light later")
+        if judged and judged.grade:
+            yield from self._judged(judged, judged.grade)
         if decision.price.call:
             yield Line("price", "Price", self._price(decision.price))
         if decision.odds:
-            yield from self._odds(decision.odds)
+            # There the reason has the engine's own figure, and a second would only confuse.
+            is_told = self.steps[decision.step].street == LAST_STREET and judged and judged.choices
+            yield from self._odds(decision.odds, with_ranges=not is_told)
+
+    def _judged(self, judged: Judgement, grade: str) -> Iterator[Line]:
+        cost = f" It cost about {judged.cost:.2f} big bets." if judged.is_certain else ""
+        yield Line(grade, grade.capitalize(), judged.why + cost)
+        if options := options_in_words(judged, self.replay.hand.currency):
+            said = (
+                f"{each.action} {each.value}{f' {each.margin}'.rstrip()}, played {each.frequency}"
+                for each in options
+            )
+            yield Line("options", "Options", "; ".join(said))
 
     def _name(self, player: int) -> str:
         return shortened(self.replay.name(player), 20)
@@ -58,10 +89,10 @@ class Narrator:
             f"{price.needed_to_showdown:.0%}"
         )
 
-    def _odds(self, odds: Odds) -> Iterator[Line]:
+    def _odds(self, odds: Odds, *, with_ranges: bool) -> Iterator[Line]:
         if odds.outs:
             yield Line("outs", "Outs", "; ".join(map(_outs, odds.outs)))
-        yield Line("equity", "Equity", self._equity(odds))
+        yield Line("equity", "Equity", self._equity(odds, with_ranges=with_ranges))
         for rival, words in odds.ranges.items():
             if self.replay.name(rival) in self.given:
                 yield Line("range", "Range", f"{self._name(rival)} holds {words}, as given")
@@ -72,24 +103,30 @@ class Narrator:
             rest = ", and any for the rest" * (len(odds.shown) < len(odds.ranges))
             text = f"{_percent(odds.hindsight)} against {whose} real cards{rest}"
             yield Line("hindsight", "Hindsight", text)
-        if odds.mistake:
-            yield _verdict(odds.mistake)
 
-    def _equity(self, odds: Odds) -> str:
+    def _equity(self, odds: Odds, *, with_ranges: bool) -> str:
         against_any = f"{_percent(odds.against_any)} against any cards"
         if odds.against_ranges is None:
             return f"{against_any}. {odds.ruled_out}"
-        if set(odds.ranges.values()) == {"any cards"}:
+        if set(odds.ranges.values()) == {"any cards"} or not with_ranges:
             return against_any
         is_given = any(self.replay.name(rival) in self.given for rival in odds.ranges)
         ranges = f"{'given' if is_given else 'likely'} range{'s' * (len(odds.ranges) > 1)}"
         return f"{_percent(odds.against_ranges)} against the {ranges}; {against_any}"
 
 
-def _verdict(mistake: Mistake) -> Line:
-    if mistake.certain:
-        return Line("mistake", "Mistake", f"{mistake.why} It cost {mistake.cost_bb:.2f} big bets.")
-    return Line("doubt", "Doubtful", f"{mistake.why} It cost about {mistake.cost_bb:.2f} big bets.")
+def options_in_words(judged: Judgement, currency: str) -> list[Option]:
+    best = max(reversed(judged.choices), key=lambda each: each.value, default=None)
+    return [
+        Option(
+            action.kind + f" {pretty(action.added, currency)}" * bool(action.added),
+            f"{value:+z.2f}" if action.kind != "fold" else "0.00",
+            f"±{margin:.2f}" * (margin >= 0.005),
+            f"{frequency:.0%}",
+            is_best=best is not None and action == best.action,
+        )
+        for action, value, margin, frequency in judged.choices
+    ]
 
 
 def _percent(estimate: Estimate) -> str:

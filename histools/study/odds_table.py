@@ -62,5 +62,5 @@ def _row(replay: Replay, step: int, decision: DecisionOdds) -> dict[str, object]
     equities = (odds.against_any, odds.against_ranges, odds.hindsight) if odds else (None,) * 3
     for name, estimate in zip(_EQUITIES, equities, strict=True):
         row[name], row[f"{name}_margin"] = estimate or (None, None)
-    row["kind"] = odds.mistake.kind if odds and odds.mistake else None
+    row["kind"] = decision.judgement and decision.judgement.kind
     return row | {"words": "\n".join(f"{line.label}: {line.text}" for line in decision.lines)}

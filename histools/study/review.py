@@ -1,72 +1,72 @@
-"""The decisions in many hands that are worth a second look, and the habits that they add up to."""
+"""The decisions in many hands that are worth a second look, from the values that are kept."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 
-from histools.core.cards import spell
+from histools.core.money import decimal
 from histools.core.progress import ProgressDisplay, no_display
-from histools.core.text import counted, listed
-from histools.odds import mistakes
-from histools.odds.equity import EQUITY_GAMES
-from histools.odds.mistakes import KINDS
-from histools.odds.outlook import Assumptions
-from histools.odds.ranges.patterns import Pattern, parse_ranges
+from histools.core.text import counted
+from histools.engine.arena import ENGINE_GAMES
+from histools.engine.grades import CERTAIN, KINDS
+from histools.odds.ranges.patterns import parse_ranges
 from histools.odds.ranges.words import ranges_in_words
+from histools.query.filters import is_one_of
+from histools.query.predicate import Not
 from histools.query.sql import Sql
 from histools.query.view import View
-from histools.store.batch import Batch
-from histools.store.readings import by_key, fill_text, label, load, replays_of
-from histools.study.background import Background, RakeGroup
-from histools.tables.reading_rows import Reading
-from histools.tables.schema import only
-from histools.workers.executors import Workers, start_workers
+from histools.store.readings import label
+from histools.study.judgements.backlog import backlog, judge_backlog
+from histools.workers.executors import Workers
 
-_HANDS_PER_TASK = 200
-# What a hand counts for, where workers are chosen by the size of an import.
-_BYTES_A_HAND = 2_000
-_OWN, _SHOWN = "own", "shown"
-_COLUMNS = {
-    **dict.fromkeys(("site", "hand_id"), pa.string()),
-    **dict.fromkeys(("street", "line"), pa.int64()),
-    **dict.fromkeys(("action", "kind"), pa.string()),
-    "certain": pa.bool_(),
-    "cost_bb": pa.float64(),
-    **dict.fromkeys(("why", "player", "game", "cards", "label"), pa.string()),
-    "step": pa.int64(),
-}
+_COLUMNS = (
+    *("site", "hand_id", "street", "line", "action", "kind", "certain", "cost_bb", "why"),
+    *("player", "game", "cards", "label", "step", "best", "grade", "options", "margin_bb"),
+    *("hand_key", "number"),
+)
+_COSTLIEST_FIRST = [("cost_bb", "descending"), ("hand_key", "ascending"), ("number", "ascending")]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Review:
-    """Only calls and folds are judged."""
+    """Costs are estimates, in big bets."""
 
-    # A row for each decision: the certain mistakes first, and in each part the costliest first.
+    # A row for each decision, the costliest first.
     decisions: pd.DataFrame
-    # A row for each kind that was found, in the same order.
+    # A row for each kind of mistake that was found, in the same order.
     habits: pd.DataFrame
     hands: int
     judged: int
-    # How many calls and folds could not be judged, by the reason.
+    # How many decisions could not be judged, by the reason.
     unjudged: dict[str, int]
     # How many of those judged rest on cards that came to light only at a showdown.
     shown_later: int
     # The ranges that were given, said back.
     ranges: list[str]
+    # How many more hands the engine has yet to come to.
+    waiting: int = 0
 
     def __repr__(self) -> str:
         return f"<Review: {self.summary}>"
 
+    def count_of(self, listed: "Listed") -> int:
+        """How long the whole of such a list is."""
+        if listed.every and not listed.kind:
+            return self.judged + sum(self.unjudged.values())
+        kinds = self.habits["kind"]
+        return int(self.habits["times"][kinds == (listed.kind or kinds)].sum())
+
     @property
     def notes(self) -> list[str]:
         """What must be said beside the list."""
-        parts = [f"{count:,} {reason}" for reason, count in self.unjudged.items()]
-        notes = [f"Calls and folds not judged: {listed(parts)}."] if parts else []
+        notes = [
+            f"{counted(count, 'decision')} not judged: {why[0].lower()}{why[1:]}"
+            for why, count in self.unjudged.items()
+        ]
         if self.shown_later:
             notes.append(
                 f"For {self.shown_later:,} of those judged, the cards were seen at a showdown. "
@@ -76,129 +76,144 @@ class Review:
 
     @property
     def costliest_habit(self) -> str:
-        """A sentence for the certain mistakes, and one for the doubtful. Empty without either."""
+        """A sentence for the certain mistakes, and one for the others. Empty without either."""
         return " ".join(
-            f"The most expensive {'certain' if row['certain'] else 'doubtful'} habit is "
-            f"{row['kind']}: {'' if row['certain'] else 'about '}{row['cost_bb']:,.2f} big bets in "
-            f"{counted(row['times'], 'decision')}."
+            f"The most expensive {'certain ' * row['certain']}kind of mistake is {row['kind']}: "
+            f"about {row['cost_bb']:,.2f} big bets in {counted(row['times'], 'decision')}."
             for row in self.habits.drop_duplicates("certain").to_dict("records")
         )
 
     @property
     def summary(self) -> str:
-        found = f"{len(self.decisions):,}" if len(self.decisions) else "none"
+        found = f"{times:,}" if (times := self.habits["times"].sum()) else "none"
+        rest = f" {counted(self.waiting, 'more hand')} yet to be judged." * (self.waiting > 0)
         return (
-            f"Judged {counted(self.judged, 'call or fold', 'calls and folds')} in "
-            f"{counted(self.hands, 'hand')}: {found} worth a second look."
+            f"Judged {counted(self.judged, 'decision')} in {counted(self.hands, 'hand')}: "
+            f"{found} worth a second look.{rest}"
         )
 
 
-class _Hand(NamedTuple):
-    readings: list[Reading]
-    # The numbers of the seats to review.
-    seats: list[int]
-    assumptions: Assumptions
+class Listed(NamedTuple):
+    """Which decisions to list."""
 
-
-class _Found(NamedTuple):
-    rows: list[dict[str, object]]
-    # Calls and folds by why they could not be judged, or else as _OWN or _SHOWN.
-    reasons: Counter[str]
-    games: set[str | None]
+    # Otherwise only those worth a second look.
+    every: bool = False
+    kind: str | None = None
+    top: int | None = None
+    skip: int = 0
 
 
 def review(
     view: View,
     ranges: Mapping[str, str] | None = None,
+    listed: Listed | None = None,
     *,
     workers: Workers | None = None,
     display: ProgressDisplay = no_display,
 ) -> Review:
-    """Of the chosen players in the chosen hands. ``ranges`` replace likely ranges, by name."""
+    """Of the chosen players in the chosen hands, after judging those that wait.
+
+    ``ranges`` replace what the play suggests, by name. What rests on them is not kept.
+    """
     patterns = parse_ranges(ranges)
-    if patterns:
-        view.check_players(list(patterns))
-    chosen = _chosen_seats(view)
-    rows: list[dict[str, object]] = []
-    reasons: Counter[str] = Counter()
-    games: set[str | None] = set()
-    with display("Reviewing hands", len(chosen)) as progress:
-        tasks = _tasks(view, chosen, patterns)
-        for hands, found in (workers or Workers()).run(_review_hands, tasks, lambda task: task):
-            rows += found.rows
-            reasons += found.reasons
-            games |= found.games
-            progress(len(hands))
-    table = pa.Table.from_pylist(rows, pa.schema(_COLUMNS)).to_pandas()
-    order = {"certain": False, "cost_bb": False, "label": True, "step": True}
-    table = table.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
-    own, shown = reasons.pop(_OWN, 0), reasons.pop(_SHOWN, 0)
-    unjudged = dict(reasons.most_common())
-    said = ranges_in_words(patterns, [game for game in EQUITY_GAMES if game in games])
-    return Review(table, _habits(table), len(chosen), own + shown, unjudged, shown, said)
+    if not patterns:
+        judge_backlog(view, workers, display)
+        return review_so_far(view, listed)
+    view.check_players(list(patterns))
+    meets_them = is_one_of("opponent", *patterns)
+    usual, again = view.where(Not(meets_them)), view.where(meets_them).with_no_values()
+    judge_backlog(usual, workers, display)
+    judge_backlog(again, workers, display, ranges=patterns)
+    games = [game for game in ENGINE_GAMES if not again.where(is_one_of("game", game)).is_empty()]
+    return _put_together([usual, again], listed or Listed(), ranges_in_words(patterns, games))
 
 
-def workers_for(
-    view: View,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    remark: Callable[[str], None] = lambda _: None,
-) -> AbstractContextManager[Workers]:
-    """``jobs`` of None chooses by the machine and the number of hands."""
-    hands = view.count(view.filter.predicate(anonymous_too=True))
-    return start_workers(hands * _BYTES_A_HAND, jobs, scheduler, remark)
+def review_so_far(view: View, listed: Listed | None = None) -> Review:
+    """Of the hands that have been judged. It does not wait for the others."""
+    return _put_together([view], listed or Listed(), [])
 
 
-def _habits(table: pd.DataFrame) -> pd.DataFrame:
-    sums = table.groupby(["kind", "certain"], as_index=False).agg(
-        times=("cost_bb", "size"), cost_bb=("cost_bb", "sum")
+def _put_together(views: list[View], listed: Listed, ranges: list[str]) -> Review:
+    """``views`` share no player's hand."""
+    counts = pa.concat_tables(map(_counts, views)).to_pandas()
+    is_judged = counts["why"].isna()
+    unjudged = Counter(counts[~is_judged].groupby("why")["times"].sum().to_dict())
+    return Review(
+        _decisions(views, listed),
+        _habits(counts),
+        hands=len(pa.concat_tables(map(_judged_hands, views))["hand_key"].unique()),
+        judged=int(counts["times"][is_judged].sum()),
+        unjudged={str(why): int(count) for why, count in unjudged.most_common()},
+        shown_later=int(counts["times"][is_judged & ~counts["own"]].sum()),
+        ranges=ranges,
+        waiting=sum(backlog(view).waiting for view in views),
     )
-    sums["meaning"] = [KINDS[kind].meaning for kind in sums["kind"]]
-    return sums.sort_values(["certain", "cost_bb"], ascending=False, ignore_index=True)
 
 
-def _chosen_seats(view: View) -> pa.Table:
+def _counts(view: View) -> pa.Table:
+    """By kind, and by the reason where there is no figure."""
     predicate = view.filter.predicate(anonymous_too=True)
 
     def question(sql: Sql) -> pa.Table:
-        rows = sql.seats(predicate)
-        return sql.run(f"select s.hand_key, list(s.seat) as seats from {rows} group by all")
+        return sql.run(f"""
+            select j.kind, s.own, if(j.cost_bb is null, j.why, null) as why,
+                count(*) as times, sum(j.cost_bb) as cost_bb
+            from {sql.judged_decisions(predicate)} group by all""")
 
     return view.ask(question, predicate)
 
 
-def _tasks(view: View, chosen: pa.Table, ranges: Mapping[str, Pattern]) -> Iterator[list[_Hand]]:
-    background = Background(view)
-
-    def hands_in(batch: Batch, keys: pa.Array) -> list[_Hand]:
-        readings = load(batch, keys)
-        fill_text(batch, readings)
-        readings_of, names = by_key(readings), defaultdict(list)
-        for row in batch.read("players", ["hand_key", "player"], keys).to_pylist():
-            names[row["hand_key"]].append(row["player"])
-        seats = {row["hand_key"]: row["seats"] for row in only(chosen, keys).to_pylist()}
-        hands = []
-        for row in batch.read("hands", ["hand_key", "game", *RakeGroup._fields], keys).to_pylist():
-            key, game = row.pop("hand_key"), row.pop("game")
-            assumptions = background.assumptions(RakeGroup(**row), game, names[key], ranges)
-            hands.append(_Hand(readings_of[key], seats.get(key, []), assumptions))
-        return hands
-
-    for hands in view.batches(hands_in):
-        for start in range(0, len(hands), _HANDS_PER_TASK):
-            yield hands[start : start + _HANDS_PER_TASK]
+def _judged_hands(view: View) -> pa.Table:
+    predicate = view.filter.predicate(anonymous_too=True)
+    return view.ask(
+        lambda sql: sql.run(f"select s.hand_key from {sql.judged_seats(predicate)}"), predicate
+    )
 
 
-def _review_hands(hands: list[_Hand]) -> _Found:
-    found = _Found([], Counter(), set())
-    for readings, seats, assumptions in hands:
-        for key, replay in replays_of(readings):
-            found.games.add(replay.hand.game)
-            players = [p for p in replay.dealt_in if replay.hand.seats[p].number in seats]
-            for verdict in mistakes.verdicts(replay, players, assumptions):
-                basis = _OWN if verdict.player in replay.holes_dealt else _SHOWN
-                found.reasons[verdict.unjudged or basis] += 1
-                if mistake := verdict.mistake:
-                    about = {"game": replay.hand.game, "label": label(key)}
-                    found.rows.append(mistake._asdict() | about | {"cards": spell(verdict.cards)})
-    return found
+def _habits(counts: pd.DataFrame) -> pd.DataFrame:
+    sums = counts.groupby("kind", as_index=False).agg(
+        times=("times", "sum"), cost_bb=("cost_bb", "sum")
+    )
+    sums.insert(1, "certain", sums["kind"].isin(CERTAIN))
+    sums["meaning"] = [KINDS[kind] for kind in sums["kind"]]
+    return sums.round(3).sort_values("cost_bb", ascending=False, kind="stable", ignore_index=True)
+
+
+def _decisions(views: list[View], listed: Listed) -> pd.DataFrame:
+    end = None if listed.top is None else listed.skip + listed.top
+    found = pa.concat_tables(_rows(view, listed, end) for view in views)
+    found = found.sort_by(_COSTLIEST_FIRST)[listed.skip : end]
+    table: pd.DataFrame = found.drop_columns("options").to_pandas()
+    options = [list(map(_option, each)) for each in found["options"].to_pylist()]
+    return table.assign(
+        certain=table["kind"].isin(CERTAIN),
+        label=pa.array(map(label, table["hand_key"]), pa.string(), size=len(table)).to_pandas(),
+        step=table["number"] - 1,
+        options=pd.Series(options, dtype=object),
+    )[list(_COLUMNS)]
+
+
+def _rows(view: View, listed: Listed, most: int | None) -> pa.Table:
+    predicate = view.filter.predicate(anonymous_too=True)
+
+    def question(sql: Sql) -> pa.Table:
+        wanted = "true" if listed.every else "j.kind is not null"
+        wanted = f"j.kind = {sql.bind(listed.kind)}" if listed.kind else wanted
+        rows = f"{sql.judged_decisions(predicate)} and {wanted}"
+        if most is not None:
+            # Having sorted only what it must, the database reads the words for one page.
+            first = f"""select j.hand_key, j.number from {rows}
+                order by j.cost_bb desc nulls last, 1, 2 limit {sql.bind(most)}"""
+            rows += f" and (j.hand_key, j.number) in ({first})"
+        return sql.run(f"""
+            select s.site, s.hand_id, s.player, s.game, j.hand_key, j.number::bigint as number,
+                j.street::bigint as street, j.line, j.action, j.cards, j.kind, j.cost_bb, j.why,
+                j.best, j.grade, j.options, j.margin_bb
+            from {rows}""")
+
+    return view.ask(question, predicate)
+
+
+def _option(kept: dict[str, Any]) -> dict[str, Any]:
+    amount = decimal(kept.pop("amount_cents"))
+    return kept | {"amount": amount}

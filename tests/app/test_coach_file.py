@@ -5,11 +5,10 @@ import re
 
 import pytest
 
-from histools.app.remarks import REMEDIES
-from histools.odds.mistakes import KINDS
 from tests.app.conftest import links_in, rows_in, text_of, visiting
 from tests.app.test_pages import MARKUP, steal
 from tests.conftest import SAMPLES, run
+from tests.study.test_review import DEAD_CALL, LOCK, TIGHT
 
 
 @pytest.fixture(scope="module")
@@ -28,23 +27,25 @@ def hands_in(file):
     return list(json.loads(re.search(r'id="hand-data">(.*?)</script>', file)[1]).values())
 
 
-def test_the_costliest_habit_is_named_and_leads_to_its_hands(player):
-    whose = {"everyone": "yes", "where": "saw_5th and net < 0"}
-    page = player.page("/review/decisions", **whose)
-    costs = [float(cost) for cost in re.findall(r"([\d.]+) big bets</b>", page)]
-    assert len(costs) > 1
-    assert costs == sorted(costs, reverse=True)
-    name, times, cost = re.search(
-        r"costliest habit: the (.*?) It came up (\d+) .*?([\d.]+) big bets", text_of(page)
-    ).groups()
-    assert float(cost) == costs[0]
-    own = player.page("/review/decisions", mistake=name.replace(" ", "-"), **whose)
-    assert len(rows_in(own)) == int(times)
-    assert "None of that kind" in player.page("/review/decisions", mistake="x", **whose)
+def test_review_lists_the_mistakes_by_kind_and_leads_to_each_decision(app, save):
+    app.post("/import/follow", path=save(DEAD_CALL, LOCK))
+    page = app.page("/review/decisions")
+    assert "Judged 8 decisions in 2 hands" in text_of(page)
+    assert len(rows_in(app.page("/review/decisions", all="yes"))) == 8
+    assert "None of that kind" in app.page("/review/decisions", mistake="x")
+    (link,) = links_in(app.page("/review/decisions", mistake="dead-call"), "/hand/")
+    assert "A call with no share of the pot" in text_of(app.page(link))
+    first, second, *_ = links_in(page, "/hand/")
+    following = app.get(first.replace("?", "/next?")).request
+    assert following.path == second.partition("?")[0]
+    assert f"action={following.args['action']}&" in second
 
 
-def test_every_kind_of_mistake_has_a_remedy():
-    assert REMEDIES.keys() == KINDS.keys()
+def test_a_hand_is_judged_again_against_loose_or_tight_opponents(app, save):
+    app.post("/import/follow", path=save(TIGHT))
+    answers = [app.get("/hand/903/odds", opponents=style).json for style in ("", "loose", "tight")]
+    options = [str([frame.get("options") for frame in each["data"]["frames"]]) for each in answers]
+    assert len(set(options)) == 3 and "if every opponent is tight" in answers[2]["review"]
 
 
 def test_notes_are_listed_by_tag_and_lead_from_one_to_the_next(app, save):

@@ -24,7 +24,7 @@ VIEWS = {
     "Sessions": "All-in luck",
     "Tournaments": "Return by game",
     "Hands": "Big bets",
-    "Review": "worth a second look. A doubtful",
+    "Review": "worth a second look.",
     "Notes": "No notes yet",
     "Spots": "How often",
     "Players": "To showdown",

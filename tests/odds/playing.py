@@ -1,9 +1,10 @@
 """Small replayed hands, in which Ann is the hero."""
 
 import histools
-from histools.odds.mistakes import verdicts
-from histools.odds.outlook import Assumptions
+from histools.odds.ranges.patterns import parse_ranges
 from histools.referee.replay import replay
+from histools.rules.pots import NO_RAKE
+from histools.study.judgements.hands import Case, judge_hands
 from tests.handwriting import CHECKED, TO_THE_RIVER, write
 
 ANN, BOB, CY = range(3)
@@ -16,9 +17,13 @@ def played(*arguments, **options):
     return result
 
 
-def mistakes_of(hand, player, assumptions=None):
-    judged = verdicts(hand, [player], assumptions or Assumptions())
-    return [verdict.mistake for verdict in judged if verdict.mistake]
+def judged(hand, player=ANN, **ranges):
+    """By step."""
+    return judge_hands([Case(hand, [player], NO_RAKE, parse_ranges(ranges))])[0]
+
+
+def last_judged(hand, **ranges):
+    return [*judged(hand, **ranges).values()][-1]
 
 
 FIFTH = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"

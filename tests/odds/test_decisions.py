@@ -11,7 +11,7 @@ import histools
 from histools.core.cards import DECK, HIDDEN, NAMES, spell
 from histools.odds import proofs
 from histools.odds.decisions import decisions
-from histools.odds.mistakes import KINDS
+from histools.odds.mistakes import certain_mistake
 from histools.odds.outlook import Assumptions
 from histools.odds.ranges.patterns import parse_pattern
 from histools.odds.street_equity import street_equity
@@ -21,10 +21,9 @@ from histools.rules.observation import Move
 from histools.rules.pots import Rake
 from histools.simulate.players import HERO, Player, Style
 from histools.simulate.sittings import simulate
-from tests.conftest import page
 from tests.handwriting import CHECKED, SHOWDOWN, THREE, TWO
 from tests.odds import oracle
-from tests.odds.playing import ANN, BOB, CALLED, FIFTH, FOLDED, mistakes_of, played
+from tests.odds.playing import ANN, BOB, CALLED, FIFTH, FOLDED, judged, played
 
 
 def anns_last(hand, assumptions=None):
@@ -48,6 +47,11 @@ def test_short_stacks_limit_both_prices():
         10 / 28,
     )
     assert anns_last(played(TWO, FIFTH, stacks={"Bob": 29})).price[3:] == (2500, 25 / 58)
+
+
+def test_third_street_has_no_price_to_the_showdown():
+    hand = played(TWO, "Ann bring 3, Bob to 10, Ann fold")
+    assert anns_last(hand).price == (700, 2200, 7 / 22, None, None)
 
 
 def test_later_bets_without_a_limit_have_no_price():
@@ -98,31 +102,32 @@ def test_a_given_range_that_the_cards_rule_out_is_explained():
 
 def test_a_player_whose_cards_stayed_hidden_has_only_a_price():
     assert {d.player for d in decisions(played(TWO, FOLDED)) if d.odds} == {ANN}
-    assert mistakes_of(played(TWO, FOLDED, hero=None), ANN) == []
 
 
-def kinds(hand, assumptions=None):
-    return [(m.kind, m.certain, round(m.cost_bb, 2)) for m in mistakes_of(hand, ANN, assumptions)]
+def proved(hand):
+    """Of the last decision."""
+    *_, (index, seen) = observations(hand)
+    return certain_mistake(seen, hand.steps[index].action, [*map(hand.name, hand.dealt_in)], "USD")
 
 
 def test_a_dead_call():
     hand = played({**TWO, "Bob": "Ks 3d Kh Kd Kc Td 4s"}, CALLED, "Bob")
-    (mistake,) = mistakes_of(hand, ANN)
-    assert mistake[2:8] == (7, hand.steps[-1].line, "call", "dead-call", True, 1)
-    assert mistake.why == (
+    assert proved(hand) == (
+        "dead-call",
+        -1,
         "Called $20 with a pair of Aces, which wins nothing at a showdown against Bob showing "
-        "Kh Kd Kc Td, whatever was hidden."
+        "Kh Kd Kc Td, whatever was hidden.",
     )
 
 
 def test_a_folded_lock_costs_the_pot():
     hand = played({**TWO, "Ann": "As Ad 2c 5d 7h Ac Ah", "Bob": "Ks 3d Kh Kd 8c 3s 4s"}, FOLDED)
-    assert kinds(hand) == [("folded-lock", True, 28 / 20)]
+    assert proved(hand)[:2] == ("folded-lock", 28 / 20)
 
 
 def test_a_wheel_on_fifth_is_a_lock_for_a_share():
     hand = played({**TWO, "Ann": "As 3s 2c 5d 4h"}, FIFTH, game="stud8")
-    assert [(m.street, m.kind) for m in mistakes_of(hand, ANN)] == [(5, "folded-lock")]
+    assert proved(hand).kind == "folded-lock"
 
 
 def test_a_side_pot_keeps_a_call_alive_and_weighs_in_its_equity():
@@ -132,21 +137,7 @@ def test_a_side_pot_keeps_a_call_alive_and_weighs_in_its_equity():
     hand = played(cards, script, {"Ann": 40, "Cy": 12}, stacks={"Cy": 4})
     odds = anns_last(hand).odds
     assert odds.hindsight.equity == pytest.approx(40 / 52)
-    assert not any(mistake.certain for mistake in mistakes_of(hand, ANN))
-
-
-def test_doubtful_kinds_depend_on_the_range():
-    weak = {**TWO, "Ann": "3s 4d 2c 5d 7h 9s Jc"}
-    assert kinds(played(TWO, CALLED, "Ann"), given(Bob="KK")) == [("loose-call", False, 1)]
-    assert kinds(played(TWO, CALLED, "Ann"), given(Bob="QJ")) == []
-    assert [kind[:2] for kind in kinds(played(TWO, FOLDED), given(Bob="Q2"))] == [
-        ("tight-fold", False)
-    ]
-    assert kinds(played(TWO, FOLDED), given(Bob="KK")) == []
-    chased = played(
-        weak, f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann call 20 / Bob to 20, Ann fold"
-    )
-    assert [kind[:2] for kind in kinds(chased, given(Bob="KK"))] == [("long-chase", False)]
+    assert proved(hand) is None
 
 
 def test_equity_on_a_street_fills_in_boards_and_dead_cards():
@@ -237,17 +228,14 @@ def test_certain_mistakes_equal_brute_force_on_seventh_street():
         ):
             truth = brute_force(observation)
             found[truth] += 1
-            mistakes = [
-                *mistakes_of(hand, observation.player),
-                *mistakes_of(folded, observation.player),
-            ]
+            mistakes = filter(None, map(proved, (hand, folded)))
             expected = {True: ["folded-lock"], False: ["dead-call"], None: []}[truth]
-            assert [m.kind for m in mistakes if m.certain and m.step == index] == expected
+            assert [mistake.kind for mistake in mistakes] == expected
     assert min(found[truth] for truth in (True, False, None)) >= 3, found
 
 
 def test_cards_that_the_player_could_not_see_change_no_judgement():
-    random, judged = Random(0), 0
+    random, tried = Random(0), 0
     others = [Player(name, Style(0.3, 0.2, 0.5, 0.2)) for name in ("Bob", "Cy", "Di")]
     for hand in seeded_hands(12, [HERO._replace(style=Style(0, 0, 0.9, 0)), *others]):
         hero = hand.hand.hero
@@ -272,15 +260,11 @@ def test_cards_that_the_player_could_not_see_change_no_judgement():
             after = decisions(changed, players=[hero], samples=200)[-1]
             assert after.price == before.price
             assert after.odds._replace(hindsight=None) == before.odds._replace(hindsight=None)
-            judged += 1
-    assert judged > 10
+            assert judged(changed, hero)[before.step] == judged(hand, hero)[before.step]
+            tried += 1
+    assert tried > 10
 
 
 def visible(hand, player, step):
     street = hand.steps[step].street
     return {*hand.cards[player][: street + 3], *(c for b in hand.boards for c in b[: street + 1])}
-
-
-def test_the_docs_define_every_kind():
-    for name, kind in KINDS.items():
-        assert f"| `{name}` | {'Yes' if kind.certain else 'No'} | {kind.meaning} |" in page("odds")

@@ -13,7 +13,7 @@ from histools.dataset import view_of
 from histools.study import background
 from histools.study.review import review
 from histools.workers.executors import Workers
-from tests.conftest import run, site_text
+from tests.conftest import rows, run, site_text
 from tests.handwriting import CHECKED, STEAL, THREE, TWO, edited, write
 from tests.odds.playing import CALLED, FIFTH, FOLDED
 
@@ -33,38 +33,84 @@ def flowing(output):
     return " ".join(output.split())
 
 
-def test_certain_mistakes_come_first_and_then_the_costliest(save):
+def test_the_costliest_come_first_and_a_cost_is_the_best_value_less_the_one_taken(save):
     rows = reviewed(save(DEAD_CALL, LOCK, TIGHT), *WEAK_BOB)
-    assert [(r["hand_id"], r["street"], r["action"], r["kind"], r["certain"]) for r in rows] == [
-        ("902", 7, "fold", "folded-lock", True),
-        ("901", 7, "call", "dead-call", True),
-        ("903", 7, "fold", "tight-fold", False),
-    ]
-    assert [row["cost_bb"] for row in rows[:2]] == [28 / 20, 1] and rows[2]["cost_bb"] > 1
-    assert DEAD_CALL.split("\n")[rows[1]["line"] - 1] == "Ann: calls $20"
+    assert [row["cost_bb"] for row in rows] == sorted((r["cost_bb"] for r in rows), reverse=True)
+    last = {row["hand_id"]: row for row in rows if row["street"] == 7}
+    assert {number: (r["action"], r["kind"], r["certain"]) for number, r in last.items()} == {
+        "902": ("fold", "folded-lock", True),
+        "901": ("call", "dead-call", True),
+        "903": ("fold", "tight-fold", False),
+    }
+    assert DEAD_CALL.split("\n")[last["901"]["line"] - 1] == "Ann: calls $20"
+    for row in rows:
+        values = {option["action"]: option["value_bb"] for option in row["options"]}
+        assert row["cost_bb"] == pytest.approx(values[row["best"]] - values[row["action"]])
+        assert sum(option["frequency"] for option in row["options"]) == pytest.approx(1)
 
 
-def test_the_table_parts_them_and_names_the_most_expensive_habit(save):
+def test_all_lists_every_decision_but_the_bring_in_and_says_why_one_has_no_figure(save):
+    no_limit = write(TWO, "Ann bring 3, Bob to 50, Ann fold", game="nolimit", hero="Ann", number=7)
+    rows = sorted(reviewed(save(TIGHT, no_limit), "--all"), key=lambda r: (r["hand_id"], r["step"]))
+    assert [row["action"] for row in rows] == ["fold", "check", "check", "check", "fold"]
+    assert (rows[0]["cost_bb"], rows[0]["why"]) == (None, "The engine plays fixed limit only.")
+    assert all(row["grade"] and row["options"] and row["why"] for row in rows[1:])
+
+
+def test_a_given_range_changes_nothing_that_is_kept(save):
+    run("import", save(TIGHT))
+    assert reviewed("--no-wait") == []
+    assert "1 more hand yet to be judged" in run("review", "--no-wait").stdout
+    usual = reviewed("--all")
+    assert reviewed("--all", "--range", "Bob=KK") != usual == reviewed("--all", "--no-wait")
+
+
+def test_the_table_gives_the_reasons_and_the_sums_by_kind(save):
     again = edited(DEAD_CALL, "#901", "#904")
-    output = run("review", save(DEAD_CALL, again, LOCK, TIGHT), *WEAK_BOB).stdout
-    places = [output.index(words) for words in ("Certain", "Hand 901", "Doubtful", "Hand 903")]
-    assert places == sorted(places)
-    assert "certain habit is dead-call: 2.00 big bets in 2 decisions." in flowing(output)
-    assert max(map(len, output.splitlines())) <= 100
+    output = run("review", save(DEAD_CALL, again), "--top", 1).stdout
+    assert "mistake is dead-call: about 2.00 big bets in 2 decisions." in flowing(output)
+    assert "certain blunder Called $20 with a pair of Aces" in flowing(output)
+    assert "more cost no more than these" in output and max(map(len, output.splitlines())) <= 100
+
+
+def test_cost_grade_and_best_can_be_asked_for(save):
+    def found(expression, *paths):
+        return [row["hand_id"] for row in rows("hands", *paths, "--where", expression)]
+
+    path, dead = save(DEAD_CALL, LOCK), "7th(best = fold and grade >= mistake and cost_bb >= 1)"
+    assert found(dead, path) == ["901"]
+    run("import", path)
+    assert "0 of 2 hands judged so far" in run("hands", "--where", dead).stderr
+    run("review")
+    assert found(dead) == ["901"] and found("any(kind = folded-lock)") == ["902"]
+    assert len(found("lost_bb >= 1")) == 2 and not found("lost_bb > 50")
+    by_best = rows("spot", "7th(facing)", "--by", "best")
+    assert {(row["action"], row["best"] == "fold") for row in by_best} == {
+        ("call", True),
+        ("fold", False),
+    }
+
+
+def test_the_engines_fields_rest_during_play(save, processes):
+    run("import", save(LOCK))
+    processes.append("PokerStars.exe")
+    assert "forbid" in run("hands", "--where", "any(grade = best)", exit_code=2).stderr
 
 
 def test_filters_and_the_last_session_choose_the_hands(save):
     run("import", save(DEAD_CALL, LOCK))
-    assert [row["hand_id"] for row in reviewed("--last")] == ["902"]
-    assert [row["hand_id"] for row in reviewed("--where", "showdown")] == ["901"]
-    (row,) = csv.DictReader(run("review", "--last", "--format", "csv").stdout.splitlines())
-    assert "Mistake" in run("show", row["label"]).stdout
+    assert {row["hand_id"] for row in reviewed("--last")} == {"902"}
+    assert {row["hand_id"] for row in reviewed("--where", "showdown")} == {"901"}
+    row, *_ = csv.DictReader(run("review", "--last", "--format", "csv").stdout.splitlines())
+    assert json.loads(row["options"])[0]["action"] == "fold"
+    shown = flowing(run("show", row["label"]).stdout)
+    assert f"Blunder {row['why']}" in shown and "Options fold 0.00, played 0%; call $20" in shown
 
 
 def test_an_empty_answer_says_why(save):
     path = save(TIGHT, write(TWO, CALLED, "Ann", hero="Ann"))
     assert "none fits [Razz]" in run("review", path, "--game", "razz").stderr
-    result = run("review", path, "--player", "Bob", "--format", "json")
+    result = run("review", path, "--player", "Bob", "--where", "not showdown", "--format", "json")
     assert result.stdout.strip() == "[]" and "none worth a second look" in result.stderr
     assert "no history says which player is you" in run("review", save(STEAL)).stderr
 
@@ -72,22 +118,19 @@ def test_an_empty_answer_says_why(save):
 def test_hidden_cards_are_counted_and_shown_ones_called_biased(save):
     path = save(write(TRIPS, CALLED, "Bob"), write(QUADS, FOLDED))
     result = run("review", path, "--everyone", "--format", "json")
-    assert [(row["player"], row["kind"]) for row in json.loads(result.stdout)] == [
-        ("Ann", "dead-call")
-    ]
-    assert "not judged: 2 where the history hides" in result.stderr
-    assert "and 1 before fifth street" in result.stderr
-    assert "For 1 of those judged, the cards were seen at a showdown" in result.stderr
+    assert ("Ann", "dead-call") in [(r["player"], r["kind"]) for r in json.loads(result.stdout)]
+    assert "9 decisions not judged: the player's cards are not on record" in result.stderr
+    assert "of those judged, the cards were seen at a showdown" in result.stderr
 
 
 def test_workers_give_the_same_review_and_progress_counts_every_hand(save):
-    hands, done = histools.load(save(DEAD_CALL, LOCK, TIGHT)), []
-    alone = hands.review()
-    assert alone.decisions.equals(hands.review(jobs=2).decisions)
+    path, done = save(DEAD_CALL, LOCK, TIGHT), []
+    alone = histools.load(path).review(every=True)
+    assert alone.decisions.equals(histools.load(path).review(every=True, jobs=2).decisions)
     with ThreadPoolExecutor(1) as pool:
-        yours = view_of(hands.filter(hero=True))
+        yours = view_of(histools.load(path).filter(hero=True))
         pooled = review(yours, workers=Workers(pool), display=lambda *_: nullcontext(done.append))
-    assert sum(done) == alone.hands == 3 and alone.judged == 3
+    assert sum(done) == alone.hands == 3 and alone.judged == 12
     assert alone.habits.equals(pooled.habits) and len(alone.habits) >= 2
 
 
@@ -124,7 +167,7 @@ def test_show_learns_tendencies_and_rake_from_the_other_hands(save, monkeypatch)
 def test_without_a_hero_odds_are_for_those_whose_cards_came_to_light(save):
     text = write(TRIPS, CALLED, "Bob", number=6)
     output = run("show", "6", "-", stdin=text).stdout
-    assert "As Ad 2c 5d 7h 9s Jc, as came to light later" in output and "Mistake" in output
+    assert "As Ad 2c 5d 7h 9s Jc, as came to light later" in output and "Blunder" in output
     assert "only prices" in run("show", "6", save(write(TWO, FOLDED, number=6))).stdout
 
 

@@ -29,12 +29,15 @@ _PLAY = ("brought_in", "threats", "stack_bb", *(f"line_{name}" for name in STREE
 _PEOPLE = ("opponent", "against", "won_from", "lost_to", "rival", "player", "you", "tag", "noted")
 _GROUPS = {
     "The action": [name for name, field in ACTION_FIELDS.items() if not field.private],
-    "The cards held then": [name for name, field in ACTION_FIELDS.items() if field.private],
+    "The cards held then": [n for n, f in ACTION_FIELDS.items() if f.private and not f.judged],
+    "The engine's review": [name for name, field in FIELDS.items() if field.judged],
     "Cards": _CARDS,
     "Result": _RESULT,
     "Play": _PLAY,
     "Players and notes": _PEOPLE,
-    "The hand": [n for n in HAND_FIELDS if n not in (*_CARDS, *_RESULT, *_PLAY, *_PEOPLE)],
+    "The hand": [
+        n for n in HAND_FIELDS if n not in (*_CARDS, *_RESULT, *_PLAY, *_PEOPLE, "lost_bb")
+    ],
     "Statistics": list(RATE_FIELDS),
 }
 _EXAMPLES = {

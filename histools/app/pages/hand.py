@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from histools.app.citation import citation
 from histools.app.context import at_play, here, patient, render, room
@@ -14,7 +15,7 @@ from histools.present.replayer import hand_data, step_at
 from histools.query.view import View
 from histools.referee.result import Replay
 from histools.store import readings
-from histools.study.hand_odds import hand_odds
+from histools.study.hand_odds import STYLES_TO_ASK, hand_odds
 from histools.study.hands import find_hand
 
 pages = Blueprint("hand", __name__)
@@ -29,7 +30,7 @@ _LISTS: dict[str, tuple[str, Callable[[], list[dict[str, object]]]]] = {
 }
 # What an address says of one hand, and not of its list.
 _OF_ONE_HAND = dict.fromkeys(
-    ("at", "of", "action", "finding", "why", "step", "versus", "range", "end")
+    ("at", "of", "action", "finding", "why", "step", "versus", "range", "opponents", "end")
 )
 _FIRST_TAGS = ["coach", "later"]
 
@@ -40,6 +41,11 @@ def _replay(label: str) -> tuple[int, Replay]:
         find_hand(View(room().database), label)
         raise HistoolsError("That hand is of another game than stud, so it cannot be replayed.")
     return found.popitem()
+
+
+def _ranges_in(given: MultiDict[str, str]) -> dict[str, str]:
+    pairs = zip(given.getlist("versus"), given.getlist("range"), strict=False)
+    return {name: text for name, text in pairs if text.strip()}
 
 
 @pages.get("/hand/<label>")
@@ -58,6 +64,8 @@ def replayer(label: str) -> ResponseReturnValue:
         replay=replay,
         data=data,
         cited=cited,
+        ranges=_ranges_in(given),
+        styles=STYLES_TO_ASK,
         findings=[(f, step_at(data, code=f.code, line=f.line)) for f in replay.findings],
         note=written.get(key),
         all_tags=[tag for tag, _ in tags.most_common()] or _FIRST_TAGS,
@@ -72,8 +80,8 @@ def replayer(label: str) -> ResponseReturnValue:
 def odds(label: str) -> ResponseReturnValue:
     """They follow their page, and are asked for again when a range is edited."""
     _, replay = _replay(label)
-    given = zip(request.args.getlist("versus"), request.args.getlist("range"), strict=False)
-    found = hand_odds(replay, room().view(), {name: text for name, text in given if text.strip()})
+    style = next((each for each in STYLES_TO_ASK if each == request.args.get("opponents")), None)
+    found = hand_odds(replay, room().view(), _ranges_in(request.args), opponents=style)
     data = hand_data(replay, odds=found)
     verdicts = [
         (line, step_at(data, action=action))
@@ -81,8 +89,7 @@ def odds(label: str) -> ResponseReturnValue:
         for line in decision.lines
         if line.is_verdict
     ]
-    is_judged = any(decision.odds for decision in found.decisions.values())
-    words = render("hand_review.html", verdicts=verdicts, notes=found.notes, is_judged=is_judged)
+    words = render("hand_review.html", verdicts=verdicts, notes=found.notes)
     return jsonify(data=data, review=words)
 
 

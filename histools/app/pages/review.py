@@ -1,12 +1,24 @@
 """The decisions that are worth a second look, and the habits that differ from the others'."""
 
-import pandas as pd
+from typing import Any
+
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from histools.app import jobs
-from histools.app.context import Paging, choice, chosen, long_answer, patient, render, room
-from histools.app.remarks import REMEDIES, Remarks, remarks
+from histools.app.context import (
+    PAGE_ROWS,
+    Paging,
+    choice,
+    chosen,
+    long_answer,
+    patient,
+    render,
+    room,
+)
+from histools.app.jobs import NotYetError
+from histools.app.remarks import Remarks, remarks
+from histools.app.room import PATIENCE_SECONDS
+from histools.engine.grades import KINDS
 from histools.present.wording import records
 from histools.query.builder import condition
 from histools.query.view import View
@@ -16,27 +28,32 @@ from histools.study import statistics
 from histools.study.caveats import whose
 from histools.study.hand_odds import CLOSE_THE_CLIENT
 from histools.study.hands import list_hands
-from histools.study.review import Review, review, workers_for
+from histools.study.judgements.backlog import Backlog, backlog
+from histools.study.review import Listed, Review, review_so_far
 
 pages = Blueprint("review", __name__)
 
 _IN_BRIEF, _RECENT_HANDS = 3, 300
-# Work of its own kind, which neither waits for a long review nor ends one.
-_RECENT = "Reviewing recent hands"
+# So few are judged before a list is shown, rather than show one that is outdated at once.
+_WORTH_AWAITING = 100
 _COMPARING = "Comparing habits"
 
 
-def _reviewed(view: View, doing: str = "Reviewing hands") -> Review:
-    def work() -> Review:
-        with workers_for(view) as workers:
-            return review(view, workers=workers, display=jobs.display)
+def judged_so_far(view: View) -> Backlog:
+    """Puts these hands first in the background work, and waits only for the first or last few."""
+    reviewer, found = room().reviewer, backlog(view)
+    if not found.waiting:
+        return found
+    is_awaited = not found.judged or found.waiting <= _WORTH_AWAITING
+    if reviewer.want(view, PATIENCE_SECONDS * is_awaited / 2):
+        return backlog(view)
+    if is_awaited:
+        raise NotYetError(reviewer.meter)
+    return found
 
-    return long_answer(doing, view, work)
 
-
-def _of_the_kind(found: Review) -> pd.DataFrame:
-    kind, table = request.args.get("mistake"), found.decisions
-    return table[table["kind"] == kind] if kind else table
+def _listed(**more: Any) -> Listed:
+    return Listed("all" in request.args, request.args.get("mistake"), **more)
 
 
 @pages.get("/review")
@@ -46,22 +63,32 @@ def overview() -> ResponseReturnValue:
 
 
 @pages.get("/review/decisions")
+@patient
 def decisions() -> ResponseReturnValue:
     view = chosen()
-    found = _reviewed(view)
-    table = _of_the_kind(found)
-    page = Paging.of(len(table))
+    so_far = judged_so_far(view)
+    page = Paging.of(review_so_far(view, _listed(top=0)).count_of(_listed()))
+    found = review_so_far(view, _listed(top=page.size, skip=page.skip))
     return render(
         "review_decisions.html",
         found=found,
-        habits=records(found.habits.sort_values("cost_bb", ascending=False, kind="stable")),
+        backlog=so_far,
+        habits=records(found.habits),
         notes={label(key): note for key, note in room().notes.hands().items()},
-        rows=records(table.iloc[page.rows]),
+        rows=_rows(found, page.skip),
         page=page,
-        remedies=REMEDIES,
         warning=CLOSE_THE_CLIENT,
         remarks=remarks(view, is_empty=not found.hands),
     )
+
+
+@pages.get("/review/progress")
+def progress() -> ResponseReturnValue:
+    """Asked for again until these hands are judged."""
+    reviewer = room().reviewer
+    if reviewer.want(chosen(), PATIENCE_SECONDS):
+        return render("judging_progress.html", trouble=reviewer.trouble, meter=None)
+    return render("judging_progress.html", trouble=None, meter=reviewer.meter), 202
 
 
 @pages.get("/review/brief")
@@ -69,13 +96,13 @@ def decisions() -> ResponseReturnValue:
 def brief() -> ResponseReturnValue:
     """Of the session, or if nothing stands out in that, of the newest hands."""
     wanted = choice().but(*(condition("session", each) for each in request.args.getlist("session")))
-    found, is_wider = _reviewed(chosen(wanted), _RECENT), False
+    found, is_wider = _in_brief(chosen(wanted)), False
     if found.decisions.empty and "session" in request.args:
         times = list_hands(chosen(), top=_RECENT_HANDS)["time"].dropna()
         if len(times) > found.hands:
             wanted = choice().but(condition("date", f"{times.min():%Y-%m-%dT%H:%M}Z", ">="))
-            found, is_wider = _reviewed(chosen(wanted), _RECENT), True
-    rows = records(found.decisions[:_IN_BRIEF])
+            found, is_wider = _in_brief(chosen(wanted)), True
+    rows = _rows(found)
     return render(
         "review_brief.html",
         found=found,
@@ -106,6 +133,28 @@ def differences() -> ResponseReturnValue:
     )
 
 
+def _cited(row: dict[str, Any]) -> str:
+    """For the head of the hand's page. The whole reason stands beside the action."""
+    if row["kind"]:
+        return f"{KINDS[row['kind']]}."
+    return f"This {row['action']} is {row['grade'] or 'not judged'}."
+
+
+def _rows(found: Review, skip: int = 0) -> list[dict[str, Any]]:
+    """Each with the parts of an address that open its hand at the decision."""
+    return [
+        row | {"stop": {"label": row["label"], "action": row["step"], "why": _cited(row), "at": at}}
+        for at, row in enumerate(records(found.decisions), skip)
+    ]
+
+
+def _in_brief(view: View) -> Review:
+    judged_so_far(view)
+    return review_so_far(view, Listed(top=_IN_BRIEF))
+
+
 def stops() -> list[dict[str, object]]:
-    table = _of_the_kind(_reviewed(chosen()))
-    return [{"label": row["label"], "action": row["step"]} for row in records(table)]
+    """Those about the place in the list that the address gives."""
+    skip = max(request.args.get("at", 0, int) - PAGE_ROWS, 0)
+    found = review_so_far(chosen(), _listed(top=2 * PAGE_ROWS, skip=skip))
+    return [row["stop"] for row in _rows(found, skip)]

@@ -25,6 +25,7 @@ async function loadOdds() {
   const values = new FormData(ranges);
   const patterns = values.getAll("range");
   const given = values.getAll("versus").flatMap((name, n) => (patterns[n].trim() ? [["versus", name], ["range", patterns[n]]] : []));
+  if (values.get("opponents")) given.push(["opponents", values.get("opponents")]);
   const review = $("#review");
   review.ariaBusy = "true";
   const response = await ask(`${ranges.action}?${new URLSearchParams(given)}`).catch(() => null);
@@ -38,7 +39,7 @@ async function loadOdds() {
     if (wasPlaying) $("[data-move=play]", stage).click();
     review.innerHTML = odds.review;
     changeAddress((query) => {
-      ["versus", "range"].forEach((word) => query.delete(word));
+      ["versus", "range", "opponents"].forEach((word) => query.delete(word));
       given.forEach((pair) => query.append(...pair));
     });
   }

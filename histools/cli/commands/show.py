@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="Give this player's odds, if the history tells their cards. Default: yours.",
 )
-@click.option("--no-odds", is_flag=True, help="Leave out prices, outs and equities.")
+@click.option("--no-odds", is_flag=True, help="Leave out the review, prices, outs and equities.")
 @click.option("--forum", is_flag=True, help="Give plain text to post, without any name or number.")
 @click.option("--html", is_flag=True, help="Write a page with the replayer instead.")
 @click.option(
@@ -61,7 +61,7 @@ def show(
     html: bool,
     output: Path | None,
 ) -> None:
-    """Go through one hand street by street, with its odds, its findings and your note.
+    """Go through one hand street by street, with its review and odds, its findings and your note.
 
     HAND_ID is the hand's number, or "last" for your newest. The odds are left out while a poker
     client is running, as sites forbid them.

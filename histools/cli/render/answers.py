@@ -16,7 +16,12 @@ def write_data(table: pd.DataFrame, form: str) -> None:
         click.echo(to_json(table))
         return
     lists = [name for name in table.columns if len(table) and isinstance(table[name].iloc[0], list)]
-    write_csv(table.assign(**{name: table[name].map(", ".join) for name in lists}), sys.stdout)
+    write_csv(table.assign(**{name: table[name].map(_in_one_cell) for name in lists}), sys.stdout)
+
+
+def _in_one_cell(items: list[object]) -> str:
+    words = [item for item in items if isinstance(item, str)]
+    return ", ".join(words) if words == items else json.dumps(items, default=str)
 
 
 def with_iso_times(table: pd.DataFrame) -> pd.DataFrame:

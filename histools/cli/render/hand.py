@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _WIDTH = 100
 _PRICE_COLUMN = 44
-_COLOURS = {"mistake": "red", "doubt": "yellow"}
+_COLOURS = {"blunder": "red", "mistake": "yellow"}
 
 
 def print_wrapped(opening: str, text: str, colour: str | None = None) -> None:
@@ -109,7 +109,7 @@ class _Actions:
     def print_next(self, words: str) -> None:
         decision = self._decisions.get(self._step)
         self._step += 1
-        if decision and decision.brief and not decision.odds:
+        if decision and decision.brief and not (decision.odds or decision.judgement):
             words, _ = padded([words, " " * _PRICE_COLUMN])
             click.echo(f"  {printable(words)}  {click.style(decision.brief, dim=True)}")
             return

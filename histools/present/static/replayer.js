@@ -40,6 +40,18 @@ class Replayer {
     });
   }
 
+  static verdict([grade, label, why], isMistake) {
+    const { element } = Replayer;
+    return element("p", `verdict notice ${grade} ${isMistake ? "mistake warning" : ""}`, element("b", "", `${label}: `), why);
+  }
+
+  static options(rows) {
+    const { element } = Replayer;
+    const row = (tag, cells, className) => element("tr", className, ...cells.map((cell) => element(tag, "", cell)));
+    return element("table", "options", element("thead", "", row("th", ["Option", "Big bets", "Margin", "Played"])),
+      element("tbody", "", ...rows.map((cells) => row("td", cells.slice(0, -1), cells.at(-1) ? "best" : ""))));
+  }
+
   hand = null;
   step = 0;
   #root;
@@ -178,12 +190,13 @@ class Replayer {
     return node;
   }
 
-  * #remarks({ findings = [], mistake, odds, asides = [] }) {
+  * #remarks({ findings = [], mistake, verdict, options, odds, asides = [] }) {
     const { element } = Replayer;
     for (const { severity, code, message, rule } of findings) {
       yield element("p", `finding notice ${severity}`, element("b", "", `${severity[0].toUpperCase()}${severity.slice(1)}: `), message, element("small", "", `${code}: ${rule}`));
     }
-    if (mistake) yield element("p", "mistake notice warning", mistake);
+    if (verdict) yield Replayer.verdict(verdict, mistake);
+    if (options) yield Replayer.options(options);
     if (odds) yield element("dl", "odds", ...odds.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))));
     if (asides.length) yield element("dl", "asides", ...asides.flatMap(([label, text]) => [element("dt", "", label), element("dd", "", text)]));
     if (this.#seats[this.step].some(([, , , , , shuffled]) => shuffled)) {

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -11,7 +12,7 @@ from histools.core.progress import ProgressDisplay, no_display
 from histools.core.text import counted
 from histools.odds.ranges.patterns import Pattern
 from histools.query.derived_tables import first_commits
-from histools.query.predicate import Predicate
+from histools.query.predicate import Predicate, all_of, conditions, fields_in
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.rules.pots import Rake
@@ -54,7 +55,6 @@ class Waiting(NamedTuple):
     seats: list[int]
     readings: list[Reading]
     rake: Rake
-    ranges: Mapping[str, Pattern] | None = None
 
 
 def backlog(view: View) -> Backlog:
@@ -74,12 +74,17 @@ def judge_backlog(
     workers: Workers | None = None,
     display: ProgressDisplay = no_display,
     *,
-    goes_on: Callable[[], bool] = lambda: True,
+    most: int | None = None,
+    ranges: Mapping[str, Pattern] | None = None,
 ) -> None:
-    """Judge and keep what is waiting, the newest first. An interruption keeps what is done."""
+    """Judge and keep what is waiting, the newest first. An interruption keeps what is done.
+
+    ``ranges`` are only for a view ``with_no_values``, which keeps nothing for long.
+    """
     values, workers = view.database.values, workers or Workers()
     values.clear_stale()
-    if not (size := backlog(view).waiting):
+    waiting = backlog(view).waiting
+    if not (left := waiting if most is None else min(most, waiting)):
         return
     rakes, rows, written = Rakes(view.store), list[Row](), time.monotonic()
 
@@ -90,16 +95,15 @@ def judge_backlog(
             values.add(pa.Table.from_pylist(done, VALUES))
         written = time.monotonic()
 
-    with display(JUDGING, size) as progress:
-        while goes_on() and (hands := _newest(view, rakes, _HANDS_PER_ROUND * workers.in_flight)):
+    with display(JUDGING, left) as progress:
+        while hands := _newest(view, rakes, min(left, _HANDS_PER_ROUND * workers.in_flight)):
             try:
-                for task, found in judged_rows(hands, workers):
+                for task, found in _judged_rows(hands, ranges, workers):
                     rows += found
                     if time.monotonic() - written > _SECONDS_BETWEEN_WRITES:
                         keep()
-                    progress(sum(len(hand.seats) for hand in task))
-                    if not goes_on():
-                        return
+                    left -= (done := sum(len(hand.seats) for hand in task))
+                    progress(done)
             finally:
                 keep()
 
@@ -115,7 +119,9 @@ def workers_for(
 
 
 def _chosen(view: View) -> Predicate:
-    return view.filter.predicate(anonymous_too=True)
+    """Without the conditions on the engine's fields, which only judging can answer."""
+    wanted = conditions(view.filter.predicate(anonymous_too=True))
+    return all_of(part for part in wanted if not any(field.judged for field in fields_in(part)))
 
 
 def _newest(view: View, rakes: Rakes, most: int) -> list[Waiting]:
@@ -127,19 +133,18 @@ def _newest(view: View, rakes: Rakes, most: int) -> list[Waiting]:
                 select s.row, s.hand_key, s.seat, s.time, s.hand_id from {sql.seats(predicate)}) s
             anti join (select hand_key, seat from {sql.kept()} where number = {WHOLE_HAND}) j
             using (hand_key, seat) order by {NEWEST_FIRST}, row limit {sql.bind(most)}""")
-        return waiting_hands(view, sql, found, rakes)
+        return _waiting_hands(view, sql, found, rakes)
 
     return view.ask(question, predicate)
 
 
-def waiting_hands(view: View, sql: Sql, found: pa.Table, rakes: Rakes) -> list[Waiting]:
+def _waiting_hands(view: View, sql: Sql, found: pa.Table, rakes: Rakes) -> list[Waiting]:
     """All that it takes to judge these rows of ``seats``, in their order."""
     seats: dict[int, list[int]] = {}
     for key, seat in zip(found["hand_key"].to_pylist(), found["seat"].to_pylist(), strict=True):
         seats.setdefault(key, []).append(seat)
-    digests = sql.run(
-        f"select * from {sql.table('plays')} where {sql.is_among('hand_key', list(seats))}"
-    )
+    is_wanted = sql.is_among("hand_key", list(seats))
+    digests = sql.run(f"select hand_key, play from {sql.table('plays')} where {is_wanted}")
     plays = dict(zip(*digests.to_pydict().values(), strict=True))
     commits = set(first_commits(found["row"].to_numpy()).tolist())
     hands = {
@@ -161,20 +166,20 @@ def _read(batch: Batch, keys: list[int]) -> Iterator[tuple[int, list[Reading], R
         yield key, readings_of[key], RakeGroup(**row)
 
 
-def judged_rows(
-    hands: list[Waiting], workers: Workers
+def _judged_rows(
+    hands: list[Waiting], ranges: Mapping[str, Pattern] | None, workers: Workers
 ) -> Iterator[tuple[list[Waiting], list[Row]]]:
     starts = range(0, len(hands), _HANDS_PER_TASK)
     tasks = (hands[start : start + _HANDS_PER_TASK] for start in starts)
-    return workers.run(_judge_task, tasks, lambda task: task)
+    return workers.run(partial(_judge_task, ranges), tasks, lambda task: task)
 
 
-def _judge_task(hands: list[Waiting]) -> list[Row]:
+def _judge_task(ranges: Mapping[str, Pattern] | None, hands: list[Waiting]) -> list[Row]:
     cases = {}
     for hand in hands:
         for _, replay in replays_of(hand.readings):
             players = [p for p in replay.dealt_in if replay.hand.seats[p].number in hand.seats]
-            cases[hand.key] = Case(replay, players, hand.rake, hand.ranges)
+            cases[hand.key] = Case(replay, players, hand.rake, ranges)
     judged = dict(zip(cases, kept_rows(list(cases.values())), strict=True))
     rows = []
     for key, play, seats, *_ in hands:

@@ -30,6 +30,7 @@ class Case(NamedTuple):
     rake: Rake
     # Patterns, by name, that replace what a player's play suggests.
     ranges: Mapping[str, Pattern] | None = None
+    style: int | None = None
 
 
 def judge_hands(cases: Sequence[Case]) -> list[dict[int, Judgement]]:
@@ -57,7 +58,7 @@ def _turns(case: Case) -> dict[int, Turn | Judgement]:
         if index in turns:
             typed = {p: ranges[names[p]] for p in seen.rivals if names[p] in ranges}
             taken = Action(cast(Kind, steps[index].action), steps[index].added)
-            turns[index] = Turn(seen, taken, names, replay.hand.currency, typed)
+            turns[index] = Turn(seen, taken, names, replay.hand.currency, typed, case.style)
     return turns
 
 
@@ -71,7 +72,7 @@ def _luck(cases: Sequence[Case]) -> list[dict[int, tuple[float, ...] | None]]:
     """For each hand, by player."""
     deals = [
         {p: seen for p in players if can_be_priced(replay) and (seen := last_deal(replay, p, rake))}
-        for replay, players, rake, _ in cases
+        for replay, players, rake, *_ in cases
     ]
     found = iter(card_luck([seen for own in deals for seen in own.values()]))
     return [{player: next(found) for player in own} for own in deals]
@@ -129,7 +130,7 @@ def _decision_row(replay: Replay, player: int, index: int, judged: Judgement) ->
     return {
         "seat": step.seat,
         "number": index + 1,
-        "line": step.line,
+        "line": step.line - replay.hand.line,
         "street": step.street,
         "action": step.action,
         "cards": "" if HIDDEN in cards else spell(cards),

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from histools.engine import grades
 from histools.engine.position import NoAdviceError, Position, positions_of
 from histools.engine.valuation import Analysis, Choice, Valuation, valuations
-from histools.odds.certainties import DEAD_CALL, certain_mistake
+from histools.odds.mistakes import DEAD_CALL, certain_mistake
 from histools.odds.ranges.hand_range import Weigher
 from histools.rules.observation import Action, Observation
-from histools.study.judgements import grades
 from histools.study.judgements.reasons import reason
 
 _DECIMALS = 3
@@ -22,6 +22,8 @@ class Turn(NamedTuple):
     currency: str
     # By player, the ranges that replace what their play suggests.
     typed: Mapping[int, Weigher] | None = None
+    # One of the engine's, that every opponent is taken to play.
+    style: int | None = None
 
 
 class Judgement(NamedTuple):
@@ -62,7 +64,7 @@ def judge(turns: Sequence[Turn]) -> list[Judgement]:
 
 def _analysis(turn: Turn, position: Position | str) -> Analysis | str:
     try:
-        return position if isinstance(position, str) else Analysis(position, turn.typed)
+        return position if isinstance(position, str) else Analysis(position, turn.typed, turn.style)
     except NoAdviceError as error:
         return str(error)
 

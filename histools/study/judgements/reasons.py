@@ -6,6 +6,7 @@ from histools.core.cards import LOW_RANKS, RANKS, Cards, ace_low_rank
 from histools.core.money import pretty
 from histools.core.text import counted, listed, shortened
 from histools.engine.beliefs import Belief
+from histools.engine.grades import BEST, FINE, FLAGGED
 from histools.engine.hand_kinds import holdings_of
 from histools.engine.valuation import Analysis, Choice
 from histools.odds.evaluator import card_set, hand_values, pot_shares
@@ -14,7 +15,6 @@ from histools.odds.prices import price
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, LAST_STREET
 from histools.rules.observation import AGGRESSIVE, Action, Observation
-from histools.study.judgements.grades import BEST, FINE, FLAGGED
 
 _DOING = {
     "bring-in": "bringing in",
@@ -85,6 +85,7 @@ def _price(seen: Observation, currency: str) -> str:
     if not cost.call:
         return f"the pot is {pretty(seen.pot, currency)}"
     words = f"a call is {pretty(cost.call, currency)} for a pot of {pretty(cost.pot, currency)}"
+    words += " after rake" * bool(seen.setup.rake.of(cost.pot))
     # Before the last street, later bets and folds count for more than this share does.
     return words + f", which needs {cost.needed:.0%}" * (seen.street == LAST_STREET)
 

@@ -4,7 +4,7 @@ from math import sqrt
 
 from histools.engine.position import move_of
 from histools.engine.valuation import Choice, Valuation
-from histools.odds.certainties import DEAD_CALL, FOLDED_LOCK
+from histools.odds.mistakes import DEAD_CALL, FOLDED_LOCK
 from histools.rules.games import LAST_STREET
 from histools.rules.observation import AGGRESSIVE, Action, Observation
 

@@ -1,0 +1,1 @@
+"""What following review is worth, and how long it takes."""

@@ -1,0 +1,79 @@
+"""Grades, kinds and reasons. Only clear cases are asked of the engine, whose figures may change."""
+
+import pytest
+
+from histools.engine import grades
+from histools.engine.valuation import Choice, Valuation
+from histools.rules.observation import Action
+from tests.conftest import page
+from tests.handwriting import CHECKED, TO_THE_RIVER, TWO
+from tests.odds.playing import CALLED, FOLDED, judged, last_judged, played
+
+ROYAL = {"Ann": "As Ks 2c Qs Js Ts 3d", "Bob": "9c 3h Kh 6c 8d Td 4s"}
+NOTHING = {"Ann": "3s 8h 2c 9d Jh 4s 6d", "Bob": "Ks 3d Ah Ac Ad Td 5s"}
+
+
+def test_only_a_cost_beyond_its_margin_is_a_mistake():
+    costs = [(0, 0.3), (0.29, 0.3), (0.31, 0.3), (0.02, 0), (1.5, 2), (1.5, 0.3)]
+    found = [grades.grade_of(*each) for each in costs]
+    assert found == ["best", "fine", "mistake", "fine", "fine", "blunder"]
+
+
+def test_a_call_and_a_raise_share_the_calls_doubt():
+    fold, call, raise_ = choices = tuple(
+        Choice(Action(kind), 0, margin, 0)
+        for kind, margin in (("fold", 0), ("call", 0.4), ("raise", 0.5))
+    )
+    pairs = (fold, call), (raise_, fold), (call, raise_)
+    margins = [grades.margin_between(*pair, Valuation(choices, "quick")) for pair in pairs]
+    assert margins == pytest.approx([0.4, 0.5, 0.3])
+
+
+@pytest.mark.parametrize(
+    ("cards", "script", "paid", "kind", "best"),
+    [
+        (ROYAL, CALLED, "Ann", "missed-raise", "raise"),
+        (ROYAL, f"{TO_THE_RIVER} / {CHECKED} | Ann show, Bob show", "Ann", "missed-bet", "bet"),
+        (ROYAL, "Ann bring 3, Bob call 3 / Bob to 10, Ann fold", None, "early-fold", None),
+        (
+            NOTHING,
+            f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann to 40, Bob to 60, Ann fold",
+            None,
+            "loose-raise",
+            "fold",
+        ),
+    ],
+)
+def test_bets_raises_and_checks_have_kinds_of_their_own(cards, script, paid, kind, best):
+    found = {each.kind: each.best for each in judged(played(cards, script, paid)).values()}
+    assert kind in found and best in (None, found[kind])
+
+
+def test_the_verdict_on_a_last_bet_depends_on_the_range():
+    called, folded = played(TWO, CALLED, "Ann"), played(TWO, FOLDED)
+    assert last_judged(called, Bob="KK").kind == "loose-call"
+    assert last_judged(folded, Bob="KK").grade == "best"
+    assert last_judged(folded, Bob="Q2").kind == "tight-fold"
+    ruled_out = last_judged(folded, Bob="(As*)")
+    assert ruled_out.cost is None and "rule out" in ruled_out.why
+
+
+def test_a_reason_gives_the_price_the_outs_and_what_the_opponent_holds():
+    cards = {"Ann": "Ah 9h 2h Jh 4c", "Bob": "Ks 3d Kh Kd 8s"}
+    script = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"
+    assert last_judged(played(cards, script), Bob="(8c8d)").why.partition(": ")[2] == (
+        "the hand is Ace high with four to a flush, with 8 outs to a flush; a call is $20 for a "
+        "pot of $48; Bob by now holds a straight or better over 99% of the time."
+    )
+
+
+def test_a_proof_holds_where_the_engine_does_not_play():
+    hand = played({**TWO, "Bob": "Ks 3d Kh Kd Kc Td 4s"}, CALLED, "Bob", game="nolimit")
+    found = last_judged(hand)
+    assert (found.kind, found.best, found.cost, found.choices) == ("dead-call", "fold", 1, ())
+
+
+def test_the_docs_define_every_kind():
+    assert all(
+        f"| `{name}` | {meaning} |" in page("review") for name, meaning in grades.KINDS.items()
+    )
