@@ -59,6 +59,24 @@ def clustered_mean(*sums: Any) -> Mean:
     return Mean(mean, mean - margin, mean + margin, deviation)
 
 
+def mean_of_rare(total: Any, squares: Any, count: Any, usual: float) -> Mean:
+    """For values that are mostly 0 and never less, by a gamma distribution with their spread.
+
+    The high end allows for one more of the ``usual`` size, so that none seen proves nothing.
+    """
+    y, n = np.asarray(total, float), _or_nan(np.asarray(count, float))
+    # Of a total whose number of terms is itself by chance.
+    variance = np.asarray(squares, float)
+
+    def end(size: Floats, spread: Floats, z: float) -> Floats:
+        # Wilson and Hilferty's approximation.
+        ninth = spread / np.maximum(9 * size**2, 1e-12)
+        return np.asarray(size * np.maximum(1 - ninth + z * np.sqrt(ninth), 0) ** 3 / n)
+
+    low, high = end(y, variance, -Z_95), end(y + usual, variance + usual**2, Z_95)
+    return Mean(y / n, low, high, np.sqrt(variance / n))
+
+
 def bounded_mean(values: Floats, least: float, most: float) -> tuple[float, float]:
     """Gaffke's interval, for values so lopsided that the largest may never have been seen.
 

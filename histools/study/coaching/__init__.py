@@ -1,0 +1,1 @@
+"""What many judgements add up to: error rates, luck, habits and leaks."""
