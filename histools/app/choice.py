@@ -1,6 +1,5 @@
 """The hands that an address chooses. Its words are those of the command line's filters."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -17,15 +16,12 @@ from histools.stats.facts import UNKNOWN_CURRENCY
 _LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")
 _WHOSE = ("player", "everyone", "aliases", "illegal", "mixed")
 _WORDS = (*_LASTING, *_WHOSE, "where")
-# Typed alone, it finds that hand.
-_HAND_NUMBER = re.compile(r"^\s*#?(\d[\d-]*)\s*$")
 
 
 class Choice:
     def __init__(self, arguments: "Mapping[str, Any] | MultiDict[str, str]") -> None:
         given = MultiDict(arguments)
         values = {word: list(dict.fromkeys(filter(None, given.getlist(word)))) for word in _WORDS}
-        values["where"] = [_HAND_NUMBER.sub(r"hand_id = \1", text) for text in values["where"]]
         values["aliases"] = [word for word in values["aliases"] if word == "no"]
         self.values: dict[str, list[str]] = {word: own for word, own in values.items() if own}
 
@@ -119,6 +115,14 @@ class Choice:
     def expression(self) -> str:
         """All but whose hands they are."""
         return joined(self._conditions())
+
+    @property
+    def as_search(self) -> str:
+        """With whose hands they are, unless the user's."""
+        players = [one_of("player", self.all("player"))] if self.all("player") else []
+        whose = ["everyone", *players] if players or self.one("everyone") else []
+        verdicts = ["verdict in (legal, illegal)"] * ("illegal" in self.values)
+        return joined(dict.fromkeys([*whose, *verdicts, *self._conditions()]))
 
     def _conditions(self) -> Iterator[str]:
         for word in ("game", "site", "currency", "stakes"):

@@ -28,8 +28,10 @@ def citation(key: int, replay: Replay, data: HandData) -> Citation:
     given = request.args
     why, actions = given.get("why") or given.get("about", ""), given.getlist("action", int)
     if code := given.get("finding"):
-        told = next((finding.message for finding in replay.findings if finding.code == code), "")
-        return Citation(why or told, [step_at(data, code=code)])
+        # Where it has none with that code, its first error is what was meant.
+        findings = sorted(replay.findings, key=lambda f: (f.code != code, f.severity != "error"))
+        for finding in findings[:1]:
+            return Citation(why or finding.message, [step_at(data, code=finding.code)])
     if given.get("list") == "hands" and not actions:
         # A hand still opens after the search that listed it has been forgotten.
         with suppress(HistoolsError):

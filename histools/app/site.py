@@ -25,6 +25,7 @@ from histools.app.pages import (
     players,
     results,
     review,
+    search,
     sources,
     spots,
     you,
@@ -32,13 +33,14 @@ from histools.app.pages import (
 from histools.app.remarks import excerpt, explained
 from histools.app.room import Room
 from histools.core.errors import HistoolsError
+from histools.odds.ranges import picks
 from histools.present.pages import STATIC, environment
 from histools.query.builder import condition
 from histools.store.readings import label
 
 _PAGES = (
     *(home, results, hands, hand, review, notes, spots, players),
-    *(equity, checks, you, sources, backups, launcher, filters, edits),
+    *(equity, checks, you, sources, backups, launcher, filters, edits, search),
 )
 _FILTERS = (explained, excerpt, label)
 _OWN_FILES = Path(__file__).parent / "static"
@@ -98,6 +100,7 @@ def _make_app() -> Flask:
         here=here,
         at_play=at_play,
         menus=filters.menus,
+        picks=picks,
         shortcut=launcher.shortcut,
     )
     templates.filters.update({show.__name__: show for show in _FILTERS})

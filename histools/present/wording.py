@@ -97,7 +97,15 @@ def group_name(game: str, currency: str) -> str:
 
 def game_names(games: str | None) -> str:
     names = (games or UNKNOWN).split(", ")
-    return ", ".join(GAME_NAMES.get(name, name) for name in names)
+    return ", ".join(GAME_NAMES.get(name) or _other_game(name) for name in names)
+
+
+def _other_game(name: str) -> str:
+    """Some sites name a game as their programs do: holdem-no-limit or POT_LIMIT OMAHA."""
+    if not re.fullmatch(r"[a-z\d]+(-[a-z\d]+)+|[A-Z ]+(_[A-Z ]+)+", name):
+        return name
+    words = re.sub(r"_|(?<!\d)-|-(?!\d)|(?<=[a-z])(?=\d)", " ", name).title()
+    return words.replace("Holdem", "Hold'em").replace("Hi Lo", "Hi/Lo")
 
 
 def records(table: "pd.DataFrame") -> list[dict[Any, Any]]:

@@ -20,14 +20,17 @@ def condition(name: str, value: object, operator: str = "=") -> str:
     if isinstance(field.kind, kinds.Flag):
         is_true = value if isinstance(value, bool) else str(value) != "no"
         return field.name if is_true == (operator == "=") else f"not {field.name}"
-    text = str(value)
-    if not _PLAIN_WORD.fullmatch(text) or isinstance(field.kind, kinds.Cards):
-        text = quoted(text)
+    text = quoted(str(value)) if isinstance(field.kind, kinds.Cards) else as_value(value)
     return f"{field.name} {operator} {text}"
 
 
+def as_value(value: object) -> str:
+    text = str(value)
+    return text if _PLAIN_WORD.fullmatch(text) else quoted(text)
+
+
 def one_of(name: str, values: Iterable[object]) -> str:
-    first, *others = (condition(name, value).partition(" = ")[2] for value in values)
+    first, *others = map(as_value, values)
     return f"{name} in ({', '.join([first, *others])})" if others else f"{name} = {first}"
 
 

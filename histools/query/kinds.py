@@ -305,6 +305,36 @@ class Cards(Kind):
         return str(spell_packed(np.array([value]))[0])
 
 
+class SomeCards(tuple[str, ...]):
+    """Cards or bare ranks, which a hand must have among its own, in any order."""
+
+    _ONE = re.compile(rf"([{RANKS}])([CDHS]?)[\s,\[\]-]*")
+    _SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHS" * 2, "\ufe0f")
+
+    @classmethod
+    def of(cls, text: str) -> "SomeCards":
+        letters = text.strip(" []").upper().translate(cls._SUITS).replace("10", "T")
+        names = [rank + suit.lower() for rank, suit in cls._ONE.findall(letters)]
+        if cls._ONE.sub("", letters) or not 0 < len(names) <= _MOST_CARDS:
+            raise ValueError(f"'{text}' is not up to seven cards or ranks, as in Js Jh or A23.")
+        if twice := [name for name in names if name in NAMES and names.count(name) > 1]:
+            raise ValueError(f"{twice[0]} is named twice.")
+        return cls(names)
+
+    def matches(self, cards: CardRows, game: str, *, down: int) -> NDArray[np.bool_]:
+        ranks = [name[0] for name in self]
+        tests = [(cards >> 2 == RANKS.index(r)).sum(axis=1) >= ranks.count(r) for r in ranks]
+        tests += [(cards == NAMES.index(name)).any(axis=1) for name in self if name in NAMES]
+        return np.asarray(np.logical_and.reduce(tests))
+
+
+class AnyOrder(Cards):
+    description = "cards in any order, for ~"
+
+    def parse(self, word: str) -> Any:
+        return SomeCards.of(word)
+
+
 def pack(cards: CardRows, games: Ints) -> Ints:
     codes = games.astype(np.int64)
     for place in range(_MOST_CARDS):

@@ -58,7 +58,7 @@ def parse_clause(text: str, searches: Mapping[str, str]) -> tuple[Clause, Predic
 
 
 def check_search_name(name: str) -> str:
-    if not re.fullmatch(r"[^\W\d][\w-]{0,59}", name):
+    if not re.fullmatch(r"\w[\w-]{0,59}", name):
         raise HistoolsError("A search's name is one word of letters, digits and hyphens.")
     if _field_named(name) or name.lower() in _RESERVED:
         raise HistoolsError(f"'{name}' already means something in an expression.")

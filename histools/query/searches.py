@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from histools.core.errors import HistoolsError
 from histools.core.text import listed
+from histools.query.fields import FIELDS
 from histools.query.language import parse_expression
+from histools.query.predicate import fields_in
 from histools.store.notes import Notes
 
 
@@ -57,6 +59,15 @@ READY_MADE = {
 
 def all_searches(notes: Notes) -> dict[str, str]:
     return _with_ready_made(notes.searches())
+
+
+def is_about_everyone(expression: str, notes: Notes) -> bool:
+    """Whether it was saved for others' hands too, and so opens with them."""
+    try:
+        asked = fields_in(parse_expression(expression, all_searches(notes)))
+    except HistoolsError:
+        return False
+    return FIELDS["everyone"] in asked
 
 
 def save_search(notes: Notes, name: str, expression: str | None) -> None:

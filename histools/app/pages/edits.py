@@ -1,9 +1,12 @@
 """What the user writes: notes, tags, who is who, and searches."""
 
+import re
+
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import choice, render, room
+from histools.app.pages.hands import saved_search
 from histools.core.errors import HistoolsError
 from histools.query import searches
 from histools.query.language import check_search_name
@@ -12,6 +15,7 @@ from histools.store.notes import HandRef, Name
 from histools.study import annotations
 from histools.study.hands import find_hand
 from histools.study.people import find_other_name
+from histools.study.search import as_written
 
 pages = Blueprint("noting", __name__)
 
@@ -59,18 +63,20 @@ def identify() -> ResponseReturnValue:
     elif "part" in form:
         annotations.part(view, Name.parse(form["part"]) or name)
     else:
-        annotations.join(view, find_other_name(view, form["same_as"].strip(), [name]), name)
+        annotations.join(
+            view, find_other_name(view, as_written(view, form["same_as"]), [name]), name
+        )
     return redirect(url_for("players.profile", at=name.site, name=name.player), 303)
 
 
 @pages.post("/searches")
 def save_search() -> ResponseReturnValue:
     notes, wanted = room().notes, choice()
-    name = check_search_name("-".join(request.form["name"].split()))
+    name = check_search_name("-".join(re.findall(r"[\w-]+", request.form["name"].replace("'", ""))))
     if name in notes.searches():
         raise HistoolsError(f"You have a search called {name}. Forget it first, or name this anew.")
-    searches.save_search(notes, name, wanted.expression)
-    return redirect(wanted.only_whose().hands(name), 303)
+    searches.save_search(notes, name, wanted.as_search)
+    return redirect(saved_search(name), 303)
 
 
 @pages.post("/searches/forget")
@@ -86,4 +92,4 @@ def restore_search() -> ResponseReturnValue:
     # A form that is sent twice must not undo its own work.
     if name not in room().notes.searches():
         searches.restore_search(room().notes, name)
-    return redirect(choice().only_whose().hands(name), 303)
+    return redirect(saved_search(name), 303)

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, jsonify, request
 from flask.typing import ResponseReturnValue
 
-from histools.app.context import choice, chosen, patient, room
+from histools.app.context import choice, listed, patient, room
 from histools.app.jobs import NotYetError
 from histools.app.remarks import explained
 from histools.core.cards import RANKS
@@ -13,17 +13,23 @@ from histools.core.errors import HistoolsError
 from histools.core.findings import RULES
 from histools.core.model import GAME_NAMES, SITE_NAMES
 from histools.core.text import counted
+from histools.odds.ranges.starts import CLASSES_OF
 from histools.query import kinds
 from histools.query.builder import clause, condition, joined
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS, RATE_FIELDS, STREETS, Field
-from histools.query.searches import READY_MADE
+from histools.query.searches import READY_MADE, is_about_everyone
+from histools.query.sql import NAME_PLAYERS
 from histools.stats.catalogue import STATISTICS
 from histools.study.filter_choices import choices
 from histools.study.hands import count_rows
+from histools.study.search import as_written
 
 pages = Blueprint("filtering", __name__)
 
-_CARDS = ("door", "start", "starting_hand", "cards", "board", "rival_board", "made", "made_low")
+_CARDS = (
+    *("door", "starting_hand", "has", "start_has", "start", "cards"),
+    *("board", "rival_board", "made", "made_low"),
+)
 _RESULT = ("net_bb", "net", "showdown", "last_street", "all_in", "outcome", "final_pot_bb")
 _PLAY = ("brought_in", "threats", "stack_bb", *(f"line_{name}" for name in STREETS.values()))
 _PEOPLE = ("opponent", "against", "won_from", "lost_to", "rival", "player", "you", "tag", "noted")
@@ -40,8 +46,12 @@ _GROUPS = {
     ],
     "Statistics": list(RATE_FIELDS),
 }
+_LABELS = {"has": "Has the cards", "start_has": "Starts with the cards"}
+# They name the same cards in every game.
+_SHAPES = ("rolled up", "split pair", "buried pair", "three-flush", "three-straight", "three low")
 _EXAMPLES = {
     kinds.Cards: "(J*)J",
+    kinds.AnyOrder: "Js Jh, or A23",
     kinds.When: "2025-03-31 or 7d",
     kinds.Line: "check-raise",
     kinds.Stakes: "0.50/1",
@@ -68,9 +78,13 @@ def fields() -> ResponseReturnValue:
             _described(FIELDS[name], known.get(name, [])) | {"group": group}
             for group, names in _GROUPS.items()
             for name in names
+            if name != "everyone"
         ],
         searches=[
-            *({"name": name, "help": text} for name, text in notes.searches().items()),
+            *(
+                {"name": name, "help": text, "everyone": is_about_everyone(name, notes)}
+                for name, text in notes.searches().items()
+            ),
             *({"name": name, "help": search.help} for name, search in READY_MADE.items()),
         ],
     )
@@ -93,14 +107,23 @@ def _described(field: Field, known: list[str]) -> dict[str, Any]:
     if field.name in RATE_FIELDS:
         statistic = field.name.removesuffix("_chance")
         label = STATISTICS[statistic].label + ": had the chance" * (statistic != field.name)
+    groups = {"": [(value, (GAME_NAMES | SITE_NAMES).get(value, value)) for value in values]}
+    if field.name == "starting_hand":
+        groups = {"In any game": [(f":{name}", name) for name in _SHAPES]} | {
+            f"{GAME_NAMES[game]} only": [(f"{game}:{name}", name) for name in names]
+            for game, names in CLASSES_OF.items()
+        }
     return {
         "name": field.name,
-        "label": label,
+        "label": _LABELS.get(field.name, label),
+        "isName": field.name in NAME_PLAYERS,
         "help": field.help,
         "ofAction": field.of_action,
         "operators": ["="] if isinstance(field.kind, kinds.Flag) else field.kind.operators,
-        "values": [(value, (GAME_NAMES | SITE_NAMES).get(value, value)) for value in values],
-        "example": _EXAMPLES.get(type(field.kind), field.kind.description),
+        "values": list(groups.items()) if values else [],
+        "example": "A player's name"
+        if field.name in NAME_PLAYERS
+        else _EXAMPLES.get(type(field.kind), field.kind.description),
     }
 
 
@@ -110,11 +133,22 @@ def compose() -> ResponseReturnValue:
     """The builder's rows as one condition, and how many of the chosen hands would be left."""
     given = request.args
     rows = zip(*map(given.getlist, ("field", "value", "operator")), strict=False)
-    parts = [condition(*row) for row in rows if row[1].strip()]
-    street = given.get("street", type=int)
-    text = joined(parts) if street is None else clause(street, parts)
+    street, text = given.get("street", type=int), ""
     try:
-        count = count_rows(chosen(choice().but(text)))
+        parts = [_condition(*row) for row in rows if row[1].strip()]
+        text = joined(parts) if street is None else clause(street, parts)
+        count = count_rows(listed(choice().but(text)))
     except HistoolsError as error:
         return jsonify(text=text, says=explained(error), sound=False)
     return jsonify(text=text, says=counted(count, "hand"), sound=bool(text))
+
+
+def _condition(name: str, value: str, operator: str) -> str:
+    if name in NAME_PLAYERS:
+        return condition(name, as_written(room().view(), value), operator)
+    if name != "starting_hand":
+        return condition(name, value.strip(), operator)
+    game, _, start = value.rpartition(":")
+    if game:
+        return joined([condition("game", game), condition(name, start, operator)])
+    return condition("start", start if operator == "=" else f"*!{start}", "~")

@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
+from histools.app.choice import Choice
 from histools.app.context import Paging, choice, listed, patient, render, room
 from histools.app.remarks import remarks
+from histools.core.errors import HistoolsError
 from histools.core.model import GAME_NAMES
 from histools.present.wording import records
 from histools.query.language import parse_expression
-from histools.query.searches import READY_MADE, all_searches
+from histools.query.searches import READY_MADE, all_searches, is_about_everyone
 from histools.query.view import View
 from histools.study import selection
 from histools.study.hands import list_hands
@@ -31,6 +33,8 @@ def _verdicts(view: View) -> list[str]:
 @pages.get("/hands")
 @patient
 def listing() -> ResponseReturnValue:
+    if typed := _no_condition():
+        return redirect(choice().but(where=None).link("search.find", q=typed))
     view, sort = listed(), request.args.get("sort") or "date"
     sums = sums_of_list(view, _verdicts(view))
     page = Paging.of(sum(each.hands for each in sums))
@@ -50,10 +54,29 @@ def listing() -> ResponseReturnValue:
         names_players=not view.filter.hero,
         named=set() if view.filter.hero else set(view.names()),
         searches=searches,
+        saved_search=saved_search,
         forgotten={name: text for name, text in former.items() if name not in searches},
         ready_made=READY_MADE,
         remarks=remarks(view, is_empty=table.empty),
     )
+
+
+def _no_condition() -> str | None:
+    """In place of its conditions, an address may have whatever the search box takes."""
+    conditions = choice().all("where")
+    try:
+        for text in conditions:
+            parse_expression(text, all_searches(room().notes))
+    except HistoolsError:
+        return conditions[0] if len(conditions) == 1 else None
+    return None
+
+
+def saved_search(name: str) -> str:
+    """Its address. It opens with the hands of those for whom it was saved."""
+    if is_about_everyone(name, room().notes):
+        return Choice({"everyone": "yes"}).hands(name)
+    return choice().only_whose().hands(name)
 
 
 def _rate() -> dict[str, Any] | None:

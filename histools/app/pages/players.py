@@ -19,6 +19,7 @@ from histools.study.money.meetings import meetings, your_side
 from histools.study.players import profiles
 from histools.study.players.profiles import Profile
 from histools.study.players.showdowns import began_with, scout
+from histools.study.search import like
 
 pages = Blueprint("players", __name__)
 
@@ -34,9 +35,8 @@ def listing() -> ResponseReturnValue:
     if sought := request.args.get("find", "").strip().casefold():
         in_notes = {name for name, note in notes.items() if sought in note.text.casefold()}
         people = map(who.person, map(behind, table["site"], table["player"]))
-        table = table.loc[
-            [any(sought in n.player.casefold() or n in in_notes for n in p) for p in people]
-        ]
+        wanted = in_notes.union(like(view.names(), request.args["find"]))
+        table = table.loc[[not wanted.isdisjoint(person) for person in people]]
     page = Paging.of(len(table))
     return render(
         "players.html",

@@ -1,6 +1,7 @@
 // What every page does: late parts, forms, keys, and news of new hands.
 import { $, $$, STOPPED, ask, element, memory, notice, pause, report, root } from "./common.js";
 import { openBuilder } from "./builder.js";
+import "./names.js";
 import { keepNote } from "./notes.js";
 import { offerToShare } from "./share.js";
 
@@ -49,7 +50,7 @@ document.addEventListener("submit", (event) => {
   const values = new FormData(form, event.submitter);
   if (form.method === "post") return post(form, values, event.submitter?.getAttribute("formaction") ?? undefined);
   const query = new URLSearchParams([...values].filter(([, value]) => value !== ""));
-  location.assign(location.pathname + (query.size ? `?${query}` : ""));
+  location.assign((form.getAttribute("action") ?? location.pathname) + (query.size ? `?${query}` : ""));
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -143,6 +144,9 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     if (owner.matches("input, textarea")) owner.focus();
     else owner.click();
+  } else if (key === "/") {
+    event.preventDefault();
+    $("#search").showModal();
   } else if (key === "j" || key === "k") {
     rows[Math.max(rows.indexOf(document.activeElement) + (key === "j" ? 1 : -1), 0)]?.focus();
   }

@@ -13,9 +13,12 @@ const form = () => $("#rows");
 const isAboutAction = () => form().elements.street.value !== "";
 const option = ([value, label]) => element("option", { value }, label);
 
-function withCondition(text) {
+const group = ([label, values]) => (label ? [element("optgroup", { label }, ...values.map(option))] : values.map(option));
+
+function withCondition(text, isOfEveryone = false) {
   const query = new URLSearchParams(location.search);
   query.delete("page");
+  if (isOfEveryone && !query.has("everyone")) query.set("everyone", "yes");
   query[word === "spot" ? "set" : "append"](word, text);
   return `?${query}`;
 }
@@ -34,8 +37,9 @@ function row(name) {
   const field = known.fields.find((each) => each.name === menu.value);
   const signs = Object.entries(SIGNS).filter(([sign]) => field.operators.includes(sign));
   const value = field.values.length
-    ? element("select", {}, ...field.values.map(option))
+    ? element("select", {}, ...field.values.flatMap(group))
     : element("input", { placeholder: field.example, spellcheck: false, autocomplete: "off" });
+  if (field.isName) value.dataset.names = "";
   if (field.name === "action") value.value = "call";
   const node = element("div", { className: "row" },
     menu,
@@ -106,8 +110,8 @@ export async function openBuilder(wanted) {
   $("[data-ready]", dialog).hidden = $(".segments label", dialog).hidden = isSpot;
   form().elements.street.value = isSpot ? "4" : "";
   $("[data-rows]", dialog).replaceChildren(row(isSpot ? "facing" : null));
-  $("[data-searches]", dialog).replaceChildren(...known.searches.map(({ name, help }) =>
-    element("a", { href: withCondition(name), title: help }, name.replaceAll("-", " "))));
+  $("[data-searches]", dialog).replaceChildren(...known.searches.map(({ name, help, everyone }) =>
+    element("a", { href: withCondition(name, everyone), title: help }, name.replaceAll("-", " "))));
   dialog.showModal();
   $(".row select", dialog).focus();
   preview();

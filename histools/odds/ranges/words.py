@@ -31,6 +31,7 @@ _DEALT = {2: "as the door card"} | {
     for place, street in enumerate(("fourth", "fifth", "sixth", "seventh"), 3)
 }
 _ANY, _PAIR = "any card", "a pair of "
+_ONLY_A_BOARD = ", and also any two down cards, with"
 
 
 def range_in_words(text: str, game: str) -> str:
@@ -84,11 +85,15 @@ class _Speaker:
             case Run():
                 return self._run(node, at, is_whole=is_whole)
             case Joined():
-                links = [("", node.first)] + [
-                    (", and also " if wanted else ", but not ", part)
+                first = inner(node.first)
+                rest = "".join(
+                    (", and also " if wanted else ", but not ") + _enclosed(inner(part))
                     for part, wanted in node.others
-                ]
-                return "".join(link + _enclosed(inner(part)) for link, part in links)
+                )
+                if node.others[1:] or not rest.startswith(_ONLY_A_BOARD):
+                    return _enclosed(first) + rest
+                link = ", with" if first == _enclosed(first) else "; in each case with"
+                return first + link + rest.removeprefix(_ONLY_A_BOARD)
         return _either([inner(part) + _how_often(weight) for part, weight in self._options(node)])
 
     def _options(self, node: Either, weight: float = 1) -> Iterator[tuple[Node, float]]:
