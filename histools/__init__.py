@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from histools.odds.equity import Equity, equity
     from histools.stats.leaks import Leak
     from histools.study.advice import Advice
+    from histools.study.coaching.habits import Habit
     from histools.study.review import Review
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "Dataset",
     "Equity",
     "Finding",
+    "Habit",
     "Hand",
     "HistoolsError",
     "Imported",
@@ -63,6 +65,7 @@ _HOMES = {
     "Finding": "core.findings",
     "Hand": "core.model",
     "HistoolsError": "core.errors",
+    "Habit": "study.coaching.habits",
     "Leak": "stats.leaks",
     "Review": "study.review",
     "equity": "odds.equity",

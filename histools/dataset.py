@@ -29,6 +29,9 @@ from histools.store.store import Store
 from histools.study import annotations, hands, spots, statistics
 from histools.study import review as reviews
 from histools.study.caveats import Caveat, caveats, left_out, passed_over, why_empty
+from histools.study.coaching.error_rates import error_rates, with_own_cards
+from histools.study.coaching.habits import Habit, habits
+from histools.study.coaching.leaks import leaks
 from histools.study.decisions import are_matching, keyed, study_table
 from histools.study.judgements.backlog import judge_backlog, workers_for
 from histools.study.money import meetings, sessions, settlement, tournaments
@@ -228,9 +231,24 @@ class Dataset:
         view = self._about(everyone)
         return plottable(tournament_returns(view, tournaments.results(view, all_games=all_games)))
 
-    def leaks(self) -> list[Leak]:
-        """Where the chosen players, or else you, differ from the rest; the surest first."""
-        return statistics.leaks(warn_of_gaps(self._about(everyone=False))).found
+    def leaks(self, *, wait: bool = True) -> list[Leak]:
+        """Where the chosen players, or else you, differ from the rest and lose by it."""
+        view = warn_of_gaps(self._about(everyone=False))
+        return leaks(view, _judge if wait else None).found
+
+    def habits(self, *, wait: bool = True) -> list[Habit]:
+        """The situations in which you repeat a mistake, the costliest first."""
+        return habits(self._judged(wait)).found
+
+    def error_rates(self, by: Names = None, *, wait: bool = True) -> pd.DataFrame:
+        """The big bets that mistakes cost per 100 hands, beside the result and its luck."""
+        return error_rates(self._judged(wait), by)
+
+    def _judged(self, wait: bool) -> View:
+        view = warn_of_gaps(one_person(self._about(everyone=False)), depth=2)
+        if wait:
+            _judge(with_own_cards(view))
+        return view
 
     def review(
         self,
@@ -309,6 +327,10 @@ class Dataset:
     def player_notes(self) -> pd.DataFrame:
         """All that is written on players, whatever the filter."""
         return annotations.player_notes(self._view)
+
+
+def _judge(view: View) -> None:
+    judge_backlog(view, display=view.database.display)
 
 
 def warn_of_gaps(view: View, depth: int = 1) -> View:

@@ -88,7 +88,7 @@ def test_every_column_is_defined(samples):
     tables = [samples.stats(), *map(samples.analysis, ANALYSES)]
     columns = {re.sub("_(n|of|low|high)$", "", name) for table in tables for name in table}
     assert {*columns, *ANALYSES} <= named(page("statistics"))
-    assert f"{len(HABITS)} habits" in page("statistics")
+    assert f"{len(HABITS)} habits" in page("progress")
     for name, schema in ALL_SCHEMAS.items():
         section = page("store").partition(f"### {name}")[2].partition("###")[0]
         assert set(schema.names) - {"hand_key"} <= named(section)

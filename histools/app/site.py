@@ -17,6 +17,7 @@ from histools.app.pages import (
     edits,
     equity,
     filters,
+    habits,
     hand,
     hands,
     home,
@@ -39,7 +40,7 @@ from histools.query.builder import condition
 from histools.store.readings import label
 
 _PAGES = (
-    *(home, results, hands, hand, review, notes, spots, players),
+    *(home, results, hands, hand, review, habits, notes, spots, players),
     *(equity, checks, you, sources, backups, launcher, filters, edits, search),
 )
 _FILTERS = (explained, excerpt, label)
@@ -48,7 +49,7 @@ _OWN_FILES = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _NEED_NO_HANDS = (None, "sources", "equity", "running", "you", "backups")
 # What has nothing to give but advice, by blueprint or endpoint, with the name of its view.
-_ADVICE = {"review": "Review", "equity": "Equity", "hand.odds": "Review"}
+_ADVICE = {"review": "Review", "habits": "Review", "equity": "Equity", "hand.odds": "Review"}
 _SAMPLES = "samples"
 # Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
 _LIMITS = {"MAX_FORM_MEMORY_SIZE": 4_000_000, "MAX_FORM_PARTS": 100_000}

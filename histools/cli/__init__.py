@@ -33,7 +33,8 @@ BY_PURPOSE = {
         "advise": "What each action is worth, in hands that stop at a player's turn.",
         "spot": "What you do in a situation, how often the others do, and what each choice goes "
         "on to earn.",
-        "leaks": "Where a player differs from the others in the same game and table size.",
+        "leaks": "Where a player differs from the others in the same game and table size, and "
+        "loses by it.",
         "scout": "How a player plays, the money between you, and what they have shown down.",
         "equity": "Each hand's or range's share of the pot, if all are dealt to the end.",
         "note": "Write on a hand or a player, and say which names are yours.",

@@ -53,7 +53,12 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
         line("no showdown", "no-showdown", net - showdown),
     ]
     explanation = "The net and its two parts."
-    if luck.any():
+    judged, hands = curve[["judged", "hands"]].iloc[-1]
+    if judged:
+        part = f" in {counted(judged, 'judged hand')}" * bool(judged < hands)
+        lines.append(line(f"without luck{part}", "expected", net - luck))
+        explanation += " The dashed line takes out the luck of each card that the player saw."
+    elif luck.any():
         lines.append(line("all-in EV", "expected", net - luck))
         explanation += " The dashed line takes the luck of all-ins out."
     times, zones_known = ([curve[name].iloc[0], *curve[name]] for name in ("time", "zone_known"))

@@ -53,8 +53,18 @@ def _few_games(games: str) -> str:
     return shortened(wording.game_names(games), 30) if count < 3 else f"{count} games"
 
 
+def _with_ends(row: Row, name: str) -> str:
+    if row[name] is None:
+        return UNKNOWN
+    return f"{row[name]:.1f} ({row[f'{name}_low']:.0f}-{row[f'{name}_high']:.0f})"
+
+
 def _length(row: Row, name: str) -> str:
-    return UNKNOWN if is_bare_date(row["end"], row["zone_known"]) else wording.duration(row[name])
+    """A typed evening may give all its hands one time, or only a day."""
+    is_untimed = row["hands"] > 1 and row["start"] == row["end"]
+    if is_untimed or is_bare_date(row["end"], row["zone_known"]):
+        return UNKNOWN
+    return wording.duration(row[name])
 
 
 def _place(row: Row, name: str) -> str:
@@ -137,15 +147,25 @@ HANDS = _COMMON | {
     "net_bb": figure("Big bets", signed),
     "notes": Column("Notes", True, lambda row, _: shortened(row["tags"] or row["note"], 24)),
 }
+_ERROR_RATE = figure("Error rate", "{:.1f}".format, help="Big bets lost to mistakes per 100 hands")
 SESSIONS = _COMMON | {
     "start": cells.time("Start", brief="local start", terse=lambda row, _: row["local_start"]),
-    "games": text("Games", wording.game_names, terse=of_value(_few_games)),
+    "games": text("Games", _few_games),
     "money": Column("Money", True, lambda r, _: r["currency"] + ", tournament" * r["tournament"]),
     "minutes": Column("Length", False, _length, terse=of_value(lambda m: f"{m // 60}:{m % 60:02}")),
     # Room for a page's bar of the net.
     "swing": Column("", False, lambda *_: ""),
     "per_hour": cells.gain("An hour"),
-    "luck": cells.gain("All-in luck", help="The net less what the all-in hands were worth"),
+    "card_luck": cells.gain("Luck", help="What the cards gave or cost, all-ins included"),
+    "error_rate": _ERROR_RATE._replace(terse=_with_ends),
+}
+ERROR_RATES = {
+    "hands": figure("Hands"),
+    "error_rate": _ERROR_RATE,
+    "interval": _interval(interval("error_rate", "{:.1f}".format)),
+    "net_bb": figure("Net", signed),
+    "luck_bb": figure("Luck", signed),
+    "without_luck_bb": figure("Without luck", signed),
 }
 SETTLEMENT = _COMMON | {
     "bought": cells.amount("Bought"),

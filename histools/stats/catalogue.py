@@ -3,19 +3,31 @@
 The tables, the leaks, the report, the fields of expressions and the manual all come from here.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from histools.rules.observation import AGGRESSIVE
 from histools.stats.facts import Facts, Mask
 from histools.stats.intervals import mean_interval
 from histools.stats.rates import Rate, each_time, once, rate_columns
 from histools.stats.tally import finish, ratio
 
 LATER_STREETS = {4: "4th", 5: "5th", 6: "6th", 7: "7th"}
+
+
+class Play(NamedTuple):
+    """A choice that a statistic counts, as the engine's judgements tell it."""
+
+    # How it reads after a name.
+    words: str
+    streets: Sequence[int]
+    actions: tuple[str, ...]
+    # Whether there is a bet to match. None for either.
+    facing: bool | None = None
 
 
 class Statistic(NamedTuple):
@@ -26,9 +38,9 @@ class Statistic(NamedTuple):
     done: str
     chances: str
     measure: Callable[[Facts], Rate]
-    # How it reads after a name, if it is a choice and not an outcome. Leaks look only at these.
-    habit: str | None = None
-    # Expressions for the hands in which it was done and left undone, if no field has its name.
+    # If it is a choice and not an outcome. Leaks look only at these.
+    habit: Play | None = None
+    # Expressions for the hands in which it was done and could be, if no field has its name.
     where: tuple[str, str] | None = None
 
 
@@ -66,6 +78,8 @@ def _on_each_street(declare: Callable[[int, str], Statistic]) -> list[Statistic]
 
 _THIRD = "Had a decision on third street, other than posting the bring-in"
 
+_LATER, _STAYS = tuple(LATER_STREETS), ("call", *AGGRESSIVE)
+
 _DECLARED = [
     Statistic(
         "vpip",
@@ -73,7 +87,7 @@ _DECLARED = [
         "Put chips in by choice on third street",
         _THIRD,
         lambda f: once(f, f.voluntary, f.third.choice),
-        "enters the pot on third street",
+        Play("enters the pot on third street", [3], _STAYS),
     ),
     Statistic(
         "raise_3rd",
@@ -81,7 +95,7 @@ _DECLARED = [
         "Completed, raised or opened for the full bet",
         _THIRD,
         lambda f: once(f, f.aggressive, f.third.choice),
-        "completes or raises on third street",
+        Play("completes or raises on third street", [3], AGGRESSIVE),
     ),
     Statistic(
         "limp",
@@ -89,7 +103,7 @@ _DECLARED = [
         "Called",
         "Faced only the bring-in",
         lambda f: once(f, f.did("call"), f.third.faces_bring_in),
-        "just calls the bring-in",
+        Play("just calls the bring-in", [3], ("call",), facing=False),
     ),
     Statistic(
         "reraise_3rd",
@@ -97,7 +111,7 @@ _DECLARED = [
         "Raised",
         "Faced exactly a completion",
         lambda f: _raises_third(f, 1),
-        "raises a completion",
+        Play("raises a completion", [3], ("raise",), facing=True),
     ),
     Statistic(
         "three_bet",
@@ -105,7 +119,7 @@ _DECLARED = [
         "Raised",
         "Faced exactly two bets on third street",
         lambda f: _raises_third(f, 2),
-        "makes it three bets on third street",
+        Play("makes it three bets on third street", [3], ("raise",), facing=True),
     ),
     Statistic(
         "steal",
@@ -113,7 +127,7 @@ _DECLARED = [
         "Completed",
         "Was folded to, with at most three to act, the bring-in included",
         lambda f: once(f, f.aggressive, f.third.steal_spot),
-        "tries to steal the antes",
+        Play("tries to steal the antes", [3], AGGRESSIVE, facing=False),
     ),
     Statistic(
         "steal_success",
@@ -128,7 +142,7 @@ _DECLARED = [
         "Folded",
         "Had brought in, and faced a steal with nobody else in",
         _folds_to_steal,
-        "folds the bring-in to a steal",
+        Play("folds the bring-in to a steal", [3], ("fold",), facing=True),
     ),
     *_on_each_street(
         lambda street, name: Statistic(
@@ -146,7 +160,7 @@ _DECLARED = [
             f"Bet on {name} street",
             "Made the previous street's last bet, and acted before any other bet",
             lambda f: once(f, f.aggressive, f.later.may_continue & (f.street == street)),
-            f"keeps betting on {name} street",
+            Play(f"keeps betting on {name} street", [street], ("bet",), facing=False),
         )
     ),
     *_on_each_street(
@@ -156,7 +170,7 @@ _DECLARED = [
             f"Folded on {name} street",
             "Faced such a continued bet, unraised",
             lambda f: once(f, f.did("fold"), f.later.faces_continuation & (f.street == street)),
-            f"folds to a continued bet on {name} street",
+            Play(f"folds to a continued bet on {name} street", [street], ("fold",), facing=True),
         )
     ),
     Statistic(
@@ -165,7 +179,7 @@ _DECLARED = [
         "Raised",
         "Checked, then faced a bet",
         lambda f: each_time(f, f.aggressive, f.later.has_checked & f.action("can_raise")),
-        "check-raises",
+        Play("check-raises", _LATER, ("raise",), facing=True),
     ),
     Statistic(
         "aggression",
@@ -173,7 +187,7 @@ _DECLARED = [
         "Bet or raised, from fourth street on",
         "Bet, raised, called or folded there",
         lambda f: _aggression(f, f.street > 3),
-        "bets or raises after third street",
+        Play("bets or raises after third street", _LATER, AGGRESSIVE),
     ),
     *_on_each_street(
         lambda street, name: Statistic(
@@ -190,7 +204,7 @@ _DECLARED = [
         "Was still in at a showdown",
         "Saw fourth street",
         lambda f: _after_fourth(f, f.seat("showdown")),
-        "goes on from fourth street to the showdown",
+        Play("goes on from fourth street to the showdown", _LATER, _STAYS, facing=True),
     ),
     Statistic(
         "wsd",
@@ -216,8 +230,8 @@ CHASE = Statistic(
     "Called",
     "Faced a bet on fifth street with a worse board than the bettor's",
     lambda f: each_time(f, f.did("call"), f.trails & (f.street == 5)),
-    "calls on fifth street with the worse board",
-    ("5th(trails and action = call)", "5th(trails and action != call)"),
+    Play("calls on fifth street with the worse board", [5], ("call",), facing=True),
+    ("5th(trails and action = call)", "5th(trails)"),
 )
 
 

@@ -20,6 +20,7 @@ from histools.query.predicate import Not
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.store.readings import label
+from histools.study.coaching.habits import habits
 from histools.study.judgements.backlog import backlog, judge_backlog
 from histools.workers.executors import Workers
 
@@ -49,6 +50,8 @@ class Review:
     ranges: list[str]
     # How many more hands the engine has yet to come to.
     waiting: int = 0
+    # The same hands, unless some values rest on given ranges.
+    _kept: View | None = None
 
     def __repr__(self) -> str:
         return f"<Review: {self.summary}>"
@@ -76,12 +79,11 @@ class Review:
 
     @property
     def costliest_habit(self) -> str:
-        """A sentence for the certain mistakes, and one for the others. Empty without either."""
-        return " ".join(
-            f"The most expensive {'certain ' * row['certain']}kind of mistake is {row['kind']}: "
-            f"about {row['cost_bb']:,.2f} big bets in {counted(row['times'], 'decision')}."
-            for row in self.habits.drop_duplicates("certain").to_dict("records")
-        )
+        """A sentence, which may be that there is too little evidence. Empty with given ranges."""
+        if self._kept is None:
+            return ""
+        found = habits(self._kept)
+        return f"The costliest habit is in {found.found[0]}" if found.found else found.why_none
 
     @property
     def summary(self) -> str:
@@ -147,6 +149,7 @@ def _put_together(views: list[View], listed: Listed, ranges: list[str]) -> Revie
         shown_later=int(counts["times"][is_judged & ~counts["own"]].sum()),
         ranges=ranges,
         waiting=sum(backlog(view).waiting for view in views),
+        _kept=None if ranges or views[1:] else views[0],
     )
 
 

@@ -1,4 +1,4 @@
-"""The standard set, the analyses and the leaks, for the chosen players."""
+"""The standard set and the analyses, for the chosen players."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -17,7 +17,6 @@ from histools.query.sql import NAME_PLAYERS, Sql, is_in_totals
 from histools.query.view import View
 from histools.stats import analyses, catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO
-from histools.stats.leaks import LeakFinder, Leaks
 from histools.stats.tally import RunningSum, labelled
 from histools.study.people import one_person
 
@@ -145,7 +144,3 @@ def regulars(view: View, least_hands: int) -> View:
     rows = table.loc[table["hands"] >= least_hands, WHO[:2]].itertuples(False, None)
     names = sorted({behind(*row).in_full for row in rows})
     return view.where(is_one_of("player", *names, text=f"{counted(least_hands, 'hand')} or more"))
-
-
-def leaks(view: View) -> Leaks:
-    return LeakFinder(view.of_you_unless_chosen().facts(whole_field=True)).result()

@@ -23,6 +23,7 @@ def hand(app, save):
 
 def test_advice_rests_while_a_client_runs_and_then_comes_back(app, hand, processes):
     advice = ["/review", "/review/decisions", "/review/brief", "/leaks", "/leaks/differences"]
+    advice += ["/habits", "/habits/list", "/habits/brief", "/habits/luck"]
     advice += ["/equity?range=AsAdKc&range=7h8h9h", f"{hand}/odds", f"{hand}/next?list=review"]
     before = [app.page(address) for address in advice]
     assert not any(WHY in page for page in before)
@@ -35,13 +36,20 @@ def test_advice_rests_while_a_client_runs_and_then_comes_back(app, hand, process
 
 
 def test_plain_pages_stay(app, hand, processes):
-    plain = ["/table", "/sessions", "/hands", "/players", "/home/last-session"]
+    plain = ["/table", "/hands", "/players", "/home/last-session"]
     before = [text_of(app.page(address)) for address in plain]
     assert 'name="range"' in app.page(hand)
     processes.append("PokerStars.exe")
     assert [text_of(app.page(address)) for address in plain] == before
     page = app.page(hand)
     assert WHY in page and "The referee" in page and 'name="range"' not in page
+
+
+def test_sessions_keep_their_results_and_lose_their_error_rates(app, hand, processes):
+    assert "Error rate" in app.page("/sessions") and "/habits/brief" in app.page("/")
+    processes.append("PokerStars.exe")
+    said = app.page("/sessions")
+    assert "An hour" in said and "rror rate" not in said and "/habits/" not in app.page("/")
 
 
 def test_a_file_for_a_coach_has_no_odds(app, hand, processes):

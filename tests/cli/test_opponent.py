@@ -75,7 +75,7 @@ def test_joined_names_are_told_of_and_counted_as_one(evening):
     assert "their hands as Bob at PokerStars" in apart.stderr and "steals a lot" in apart.stdout
     assert met("Dee", aliases=True)[0].together == 4
     assert len(rows("hands", "--against", "Dee", "--aliases")) == 1
-    assert "Stud (USD): 4 hands" in run("leaks", "--player", "Dee", "--aliases").stdout
+    assert "Stud: 4 hands" in run("leaks", "--player", "Dee", "--aliases").stdout
     assert "already" in run("note", "player", "Cy", "--same-as", "Cy", exit_code=2).stderr
 
 

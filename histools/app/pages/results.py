@@ -11,6 +11,8 @@ from histools.app.context import Paging, chosen, in_rows, patient, render, room
 from histools.app.remarks import Remarks, explained, remarks
 from histools.present.wording import records
 from histools.study.caveats import whose, why_no_tournament
+from histools.study.coaching.error_rates import with_own_cards
+from histools.study.judgements.backlog import backlog
 from histools.study.money import sessions, settlement, tournaments
 from histools.study.money.results import tournament_returns
 from histools.study.players import table_mates
@@ -36,6 +38,7 @@ def list_sessions() -> ResponseReturnValue:
         page=page,
         has_more=len(table) == wanted,
         undated=undated,
+        backlog=backlog(with_own_cards(view)),
         has_evenings=settlement.has_evenings(view),
         remarks=remarks(view, is_empty=table.empty and not undated),
     )

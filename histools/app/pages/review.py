@@ -1,4 +1,4 @@
-"""The decisions that are worth a second look, and the habits that differ from the others'."""
+"""The decisions that are worth a second look."""
 
 from typing import Any
 
@@ -10,22 +10,18 @@ from histools.app.context import (
     Paging,
     choice,
     chosen,
-    long_answer,
     patient,
     render,
     room,
 )
 from histools.app.jobs import NotYetError
-from histools.app.remarks import Remarks, remarks
+from histools.app.remarks import remarks
 from histools.app.room import PATIENCE_SECONDS
 from histools.engine.grades import KINDS
 from histools.present.wording import records
 from histools.query.builder import condition
 from histools.query.view import View
-from histools.stats.leaks import hands_behind, no_leaks_because
 from histools.store.readings import label
-from histools.study import statistics
-from histools.study.caveats import whose
 from histools.study.hand_odds import CLOSE_THE_CLIENT
 from histools.study.hands import list_hands
 from histools.study.judgements.backlog import Backlog, backlog
@@ -36,7 +32,6 @@ pages = Blueprint("review", __name__)
 _IN_BRIEF, _RECENT_HANDS = 3, 300
 # So few are judged before a list is shown, rather than show one that is outdated at once.
 _WORTH_AWAITING = 100
-_COMPARING = "Comparing habits"
 
 
 def judged_so_far(view: View) -> Backlog:
@@ -110,26 +105,6 @@ def brief() -> ResponseReturnValue:
         wanted=wanted,
         is_wider=is_wider,
         warning=CLOSE_THE_CLIENT,
-    )
-
-
-@pages.get("/leaks")
-@patient
-def leaks() -> ResponseReturnValue:
-    return render("review.html")
-
-
-@pages.get("/leaks/differences")
-def differences() -> ResponseReturnValue:
-    view = chosen().metered(_COMPARING)
-    found = long_answer(_COMPARING, view, lambda: statistics.leaks(view))
-    largest = max(found.samples.values(), default=None)
-    return render(
-        "leaks.html",
-        behind=view.names_behind(),
-        remarks=Remarks([], "", list(whose(view))),
-        leaks=[(leak, hands_behind(leak)) for leak in found.found],
-        why_none=no_leaks_because(largest) if largest else "There are no hands to compare.",
     )
 
 

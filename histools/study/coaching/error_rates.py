@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from histools.query.fields import FIELDS, OWN
-from histools.query.filters import Names
+from histools.query.fields import FIELDS
+from histools.query.filters import Names, is_one_of
 from histools.query.groups import Groups, to_frame
-from histools.query.predicate import Clause, Comparison, Predicate, all_of
+from histools.query.predicate import Clause, Comparison, Predicate
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Floats, mean_of_rare
@@ -63,6 +63,11 @@ def rate_columns(lost_bb: Any, squares: Any, hands: Any) -> dict[str, Floats]:
     return {name: 100 * end for name, end in ends.items()}
 
 
+def with_own_cards(view: View) -> View:
+    """The hands that count once they are judged."""
+    return view.where(is_one_of("own_cards", True))
+
+
 def counted_hands(view: View) -> int:
     predicate = _chosen(view)
 
@@ -100,7 +105,7 @@ def _of_decisions(view: View, groups: Groups) -> pd.DataFrame:
             rows = f"{sql.judged_decisions(predicate)} and {COUNTS}"
             decisions = f"select s.row, j.street as {keys}, j.lost_bb as lost from {rows}"
         else:
-            wanted = all_of([predicate, Comparison(OWN, "=", (True,))])
+            wanted = _chosen(with_own_cards(view))
             judged = Clause(None, Comparison(FIELDS["cost_bb"], ">=", (0,)))
             rows, seats = sql.decisions(judged, wanted, [*groups.fields, FIELDS["kind"]])
             lost = "d.row, if(d.kind is null, 0, d.cost_bb) as lost"

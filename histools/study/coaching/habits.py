@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date
 from typing import Any, NamedTuple, Self
 
+import pandas as pd
 import pyarrow as pa
 
 from histools.core.errors import HistoolsError
@@ -13,7 +14,6 @@ from histools.core.text import counted
 from histools.engine.arena import ENGINE_GAMES
 from histools.engine.situations import HOLDINGS, situation_of
 from histools.query.fields import FIELDS, STREETS
-from histools.query.language import quoted
 from histools.query.periods import parse_period
 from histools.query.predicate import Comparison
 from histools.query.sql import Sql
@@ -40,6 +40,10 @@ _KEY = re.compile(
 )
 _PATTERN = """s.game, j.street, j.facing, j.action, j.situation as holding,
     (j.action = 'call' and j.best != 'fold') as is_meek"""
+_COLUMNS = [
+    *("name", "key", "cost_per_100", "cost_bb", "arose", "chosen", "times", "instead", "hands"),
+    "where",
+]
 _IS_NAMED = "j.cost_bb is not null and j.situation is not null"
 
 
@@ -92,7 +96,7 @@ class Pattern(NamedTuple):
         return self._where(f"action = {self.action}", *best, "grade >= mistake")
 
     def _where(self, *more: str) -> str:
-        held = [f"situation = {quoted(self.holding)}"] if self.holding else []
+        held = [f"situation = '{self.holding}'"] if self.holding else []
         inner = " and ".join(["not " * (not self.facing) + "facing", *held, *more])
         return f"game = {self.game} and {STREETS[self.street]}({inner})"
 
@@ -166,6 +170,10 @@ class Habits(NamedTuple):
             f"There is too little evidence for a habit: {hands} have "
             f"{counted(self.mistakes, 'mistake')}, and none of one kind in {LEAST_HANDS} hands."
         )
+
+    def as_table(self) -> pd.DataFrame:
+        rows = [[getattr(habit, name) for name in _COLUMNS] for habit in self.found]
+        return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 class Frequency(NamedTuple):

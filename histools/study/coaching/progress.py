@@ -30,6 +30,12 @@ class ErrorRate(NamedTuple):
     low: float
     high: float
 
+    def __str__(self) -> str:
+        return (
+            f"The error rate is {self.rate:.1f} big bets per 100 hands, 95% between "
+            f"{self.low:.1f} and {self.high:.1f}."
+        )
+
 
 class Account(NamedTuple):
     """Of some judged hands, in big bets."""

@@ -18,6 +18,7 @@ from histools.stats import catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.stats.tally import tally
 from histools.store.notes import Name
+from histools.study.luck import LUCK_CENTS, luck_joins
 from histools.study.money import tournaments
 from histools.study.money.totals import SITE_IF_UNKNOWN, sums_of_list
 from histools.study.people import one_person
@@ -39,6 +40,7 @@ class Course(NamedTuple):
 
     # Running totals at up to 240 points, with the ``time`` and ``zone_known`` there: ``hands``,
     # and ``net``, ``showdown`` and ``luck``, each in ``_cents`` and ``_bb``. Undated hands go last.
+    # ``judged`` counts the hands whose luck is that of every card, and not of an all-in alone.
     # ``is_cut`` says that the time parts the hands so far from all later ones.
     curve: pd.DataFrame
     # The biggest first.
@@ -123,13 +125,11 @@ def courses(view: View, by: Callable[[Sql], Sequence[str]]) -> dict[tuple[str, .
 
     def question(sql: Sql) -> pa.Table:
         named = ", ".join(f"{value} as key_{place}" for place, value in enumerate(by(sql)))
-        luck = f"from {sql.table('luck')}"
-        if sql.run(f"select bool_or(s.tournament) from {sql.seats(predicate)}")[0][0].as_py():
-            luck += f" union all from {sql.table('tournament_luck')}"
         return sql.run(f"""
             select {named}, s.row, s.time, s.zone_known, s.hand_key, s.seat, s.net_cents,
-                s.showdown, s.big_bet, coalesce(l.cents, 0) as luck_cents
-            from {sql.table("seats")} s left join ({luck}) l using (hand_key, seat)
+                s.showdown, s.big_bet, coalesce({LUCK_CENTS}, 0) as luck_cents,
+                j.luck_bb is not null as is_judged
+            from {sql.table("seats")} s {luck_joins(sql, predicate)}
             where {sql.where(predicate)}""")
 
     # The database's own sort would take twice as long as all of this.
@@ -152,7 +152,8 @@ def _curve(hands: pd.DataFrame) -> pd.DataFrame:
         "showdown": net * hands["showdown"].to_numpy(bool),
         "luck": hands["luck_cents"].to_numpy(),
     }
-    totals = {"hands": sizes.cumsum()}
+    judged = np.add.reduceat(hands["is_judged"].to_numpy(np.int64)[order], starts)
+    totals = {"hands": sizes.cumsum(), "judged": judged.cumsum()}
     for name, cents in amounts.items():
         in_big_bets = np.nan_to_num(cents / hands["big_bet"].to_numpy(float))
         totals[f"{name}_cents"] = np.add.reduceat(cents[order], starts).cumsum()

@@ -13,10 +13,12 @@ from histools.core.money import CHIPS, decimal
 from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of, parse_value
 from histools.query.periods import DAY, MINUTE, Period, ahead, local_moment, local_time
-from histools.query.predicate import Comparison, Not, Predicate, all_of
+from histools.query.predicate import NEVER, Comparison, Not, Predicate, all_of
 from histools.query.sql import BEGINNING, GAP_MS, Sql
 from histools.query.view import View
+from histools.study.coaching.error_rates import COUNTS, rate_columns
 from histools.study.hands import list_hands
+from histools.study.luck import LUCK_CENTS, luck_joins
 from histools.study.money import tournaments
 from histools.study.money.evenings import by_count
 from histools.study.money.totals import SITE_IF_UNKNOWN
@@ -25,7 +27,9 @@ from histools.tournament import TournamentResult
 
 # An hourly rate from less than this says nothing.
 _LEAST_MINUTES = 10
-_NO_LUCK = "(select 0 as hand_key, -1 as seat, 0::double as cents)"
+_NO_LUCK = """
+    left join (select 0::double as cents) l on false
+    left join (select 0::double as luck_bb, 0::double as lost_bb) j on false"""
 _SITTING = ["person", "session", "zone_known"]
 # Money whose currency no history names is of one kind only at one site.
 _MONEY = ["tournament", "currency", "issuer"]
@@ -121,7 +125,7 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
     predicate = _predicate(view)
 
     def question(sql: Sql) -> pa.Table:
-        luck = sql.table("luck") if with_luck else _NO_LUCK
+        luck = luck_joins(sql, NEVER) if with_luck else _NO_LUCK
         counted = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
         return sql.run(f"""
             select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
@@ -131,9 +135,12 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
                 max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
                 count(*) - count(coalesce(s.net_cents, c.cents)) as unread,
                 count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
-                coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck
+                coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck,
+                sum({LUCK_CENTS}) as card_luck, count(*) filter ({COUNTS}) as judged,
+                sum(j.lost_bb) filter (s.own) as lost_bb,
+                sum(j.lost_bb * j.lost_bb) filter (s.own) as squares
             from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
-                left join {luck} l on l.hand_key = s.hand_key and l.seat = s.seat
+                {luck}
                 left join {counted} c on c.hand_key = s.hand_key and c.player = s.player
             where s.time >= {sql.bind(since)} and {sql.where(predicate)}
             group by all order by start, game""")
@@ -153,7 +160,9 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
     rows = parts.groupby(_ROW, as_index=False).agg(
         **{name: (name, _joined) for name in ("site", "player", "game")},
         **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net", "luck")},
-        **{name: (name, "sum") for name in ("counted", "by_count")},
+        **{name: (name, "sum") for name in ("counted", "by_count", "card_luck")},
+        **{name: (name, "sum") for name in ("judged", "lost_bb", "squares")},
+        with_luck=("card_luck", "count"),
         **{name: (name, _ids) for name in ("tournament_id", "paid_id")},
         all_ins=("luck", "count"),
         tables=("table_name", "nunique"),
@@ -166,6 +175,8 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
         rows["unread"] < rows["hands"]
     )
     per_hour = (rows["net"] * 60 / minutes.clip(lower=1)).round()
+    # A tournament's luck is in chips.
+    luck, has_luck = rows["card_luck"].round(), (rows["with_luck"] > 0) & ~rows["tournament"]
     return pd.DataFrame(
         {
             **{name: _times(rows[name]) for name in ("start", "end")},
@@ -181,6 +192,10 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
             "luck": _money(rows["luck"].round(), rows["all_ins"] > 0),
             "session": list(map(_name, rows["session"], rows["zone_known"])),
             "by_count": _money(rows["by_count"], rows["counted"] > 0),
+            "card_luck": _money(luck, has_luck),
+            "without_luck": _money(rows["net"] - luck, has_luck & is_money),
+            "judged": rows["judged"],
+            **rate_columns(rows["lost_bb"], rows["squares"], rows["judged"]),
             "person": rows["person"],
             "tournament_ids": rows["tournament_id"],
             "paid_ids": rows["paid_id"],

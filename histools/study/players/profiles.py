@@ -16,9 +16,10 @@ from histools.query.view import View
 from histools.stats import analyses, catalogue
 from histools.stats.analyses import ANALYSES
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
-from histools.stats.leaks import Leak, LeakFinder, Leaks, Sample, whose
+from histools.stats.leaks import Leak, LeakFinder, Sample, whose
 from histools.stats.tally import RunningSum, labelled, tally
 from histools.store.notes import Name
+from histools.study.coaching.leaks import pooling
 from histools.study.money.results import Course, courses
 from histools.study.money.totals import SITE_IF_UNKNOWN
 from histools.study.people import one_person
@@ -33,9 +34,8 @@ class Details:
     """What takes a pass over the hands."""
 
     analyses: dict[str, pd.DataFrame]
-    # Names that are kept apart are each compared with the others.
+    # Where the person differs from the others in this game, in whatever currency.
     leaks: list[Leak]
-    # Of the name that has most hands.
     sample: Sample
     # The hands in which the site left out the player's own down cards.
     unrecorded: int
@@ -130,7 +130,8 @@ class DetailPass:
                 total.add(labelled(facts, ANALYSES[name].rows(facts), WHO))
         self._sums = {name: total.sum() for name, total in totals.items()}
         self._unrecorded = unrecorded.sum()
-        self._leaks: Leaks = finder.result()
+        self._pooling = pooling(view)
+        self._differences = finder.result(self._pooling)
 
     def details(self, profiles: Sequence[Profile]) -> Iterator[Details]:
         owners = pd.DataFrame(
@@ -147,10 +148,11 @@ class DetailPass:
         }
         unrecorded = pooled(self._unrecorded).set_index("profile")["unrecorded"]
         for place, profile in enumerate(profiles):
+            keys = [(*self._pooling(*name), profile.game) for name in profile.names]
             yield Details(
                 {name: table[table["profile"] == place] for name, table in tables.items()},
-                [leak for leak in self._leaks.found if whose(leak) in profile.keys],
-                self._leaks.samples.get(profile.keys[0], Sample(0, 0)),
+                [leak for leak in self._differences.found if whose(leak) in keys],
+                self._differences.samples.get(keys[0], Sample(0, 0)),
                 int(unrecorded.get(place, 0)),
                 self._since,
             )

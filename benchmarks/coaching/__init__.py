@@ -1,0 +1,1 @@
+"""Error rates, habits and luck, on players whom the engine never met."""

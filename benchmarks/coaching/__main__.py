@@ -1,0 +1,135 @@
+"""python -m benchmarks.coaching ranks|habits|luck"""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import click
+import numpy as np
+import pandas as pd
+
+import histools
+from benchmarks.coaching.leaks import LEAKS, ORDINARY
+from benchmarks.coaching.pool import Pool, history
+from benchmarks.engine.positions import new_table
+from benchmarks.review.hands import play
+from benchmarks.review.players import FLAWS, SOUND, TABLES, Flaw, seated
+from histools.engine.arena import ENGINE_GAMES, Arena, shuffled_decks
+from histools.engine.luck import card_luck
+from histools.engine.network import shipped
+from histools.engine.position import terms_of
+from histools.engine.strategies import draws_for, play_out
+from histools.referee.observations import last_deal
+from histools.referee.replay import replay
+from histools.simulate.sittings import simulate
+from histools.stats.intervals import Z_95
+from histools.study.coaching.error_rates import error_rates
+from histools.study.coaching.habits import habits as find_habits
+
+_TRIAL_HANDS = 2_000
+_store = click.option("--store", type=Path, help="Keep the judged hands here, for the next run.")
+
+
+@click.group()
+def main() -> None:
+    pass
+
+
+def _pool(store: Path | None, deals: int) -> Pool:
+    scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+    return Pool(store or Path(scratch) / "store", deals, ORDINARY)
+
+
+@main.command()
+@click.option("--deals", default=400, help="Judged, for each player and game.")
+@click.option("--played", default=8_000, help="For the true win rate, for each player and game.")
+@_store
+def ranks(deals: int, played: int, store: Path | None) -> None:
+    """Error rates beside true win rates, in big bets per 100 hands."""
+    players = {"sound": SOUND, "ordinary": ORDINARY}
+    for name, flaw in FLAWS.items():
+        halved = [lapse._replace(share=lapse.share / 2) for lapse in flaw.lapses]
+        players |= {f"{name}, a little": Flaw(halved), name: flaw}
+    pool, rows, of_sound = _pool(store, deals), [], _nets(SOUND, played)
+    for name, flaw in players.items():
+        numbers = [number for own in pool.add(flaw).values() for number in own]
+        rate, losses = error_rates(pool.judged(numbers)).iloc[0], of_sound - _nets(flaw, played)
+        rows.append((rate["error_rate"], losses.mean()))
+        said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(**rate)
+        print(f"{name:<26} loses {_mean(losses)} beside sound play; error rate {said}", flush=True)
+    table = pd.DataFrame(rows)
+    print(f"rank correlation {table.corr('spearman')[0][1]:.2f}, linear {table.corr()[0][1]:.2f}")
+
+
+def _nets(hero: Flaw, hands: int) -> np.ndarray:
+    """Every player gets the same deals and the same draws."""
+    nets = []
+    for game in ENGINE_GAMES:
+        random, chance = Random(game), np.random.default_rng(1)
+        sizes = random.choices((2, 3, 4, 5, 6, 6, 7, 7, 8, 8), k=hands)
+        terms = terms_of([new_table(game, size, random).setup for size in sizes])
+        arena = Arena.deal(game, terms, shuffled_decks(hands, chance))
+        strategy = seated(shipped(game), hero, ORDINARY)
+        nets.append(play_out(arena, strategy, draws_for(arena, chance))[0])
+    return np.concatenate(nets)
+
+
+@main.command()
+@click.option("--trials", default=3, help="For each leak, on hands of their own.")
+@_store
+def habits(trials: int, store: Path | None) -> None:
+    """Whether the top habit of 2,000 hands, of the three games in turn, is the planted leak."""
+    pool = _pool(store, -(-trials * _TRIAL_HANDS // len(ENGINE_GAMES)))
+    ordinary, named = pool.add(ORDINARY), 0
+    for name, leak in LEAKS.items():
+        by_game = ordinary | pool.add(leak.flaw, leak.games)
+        numbers = [number for deal in zip(*by_game.values(), strict=True) for number in deal]
+        print(name)
+        for start in range(0, trials * _TRIAL_HANDS, _TRIAL_HANDS):
+            top = find_habits(pool.judged(numbers[start : start + _TRIAL_HANDS])).found[0]
+            named += (is_named := leak.is_named_by(top))
+            print(
+                f"  {'yes' if is_named else 'NO '} {top.cost_per_100:4.1f} {top.name}", flush=True
+            )
+    print(f"named in {named} of {trials * len(LEAKS)} trials")
+
+
+@main.command()
+@click.option("--hands", default=3_000, help="For each game and kind of table.")
+def luck(hands: int) -> None:
+    """Its mean in big bets per 100 hands, and the share of the variance that it removes."""
+    every = []
+    for game in ENGINE_GAMES:
+        for table, text in _tables(game, hands):
+            replays = list(map(replay, histools.parse(text=text)))
+            began = time.process_time()
+            deals = [last_deal(each, *each.holes_dealt) for each in replays]
+            lucks = [sum(each or ()) for each in card_luck(list(filter(None, deals)))]
+            each_ms = 1000 * (time.process_time() - began) / hands
+            nets = [each.net(*each.holes_dealt) / each.hand.stakes.big for each in replays]
+            every.append(np.array([nets, lucks]))
+            print(
+                f"{game:<6}{table:<16}{_of_luck(*every[-1])}, {each_ms:.1f} ms a hand", flush=True
+            )
+    print(f"{'all':<22}{_of_luck(*np.hstack(every))}")
+
+
+def _tables(game: str, hands: int) -> Iterator[tuple[str, str]]:
+    yield "rules of thumb", "".join(sitting.text for sitting in simulate(hands, 1, game))
+    for name, others in {"ordinary": ORDINARY, "loose": TABLES["loose"]}.items():
+        played = play(game, seated(shipped(game), ORDINARY, others), hands, seed=len(name))
+        yield name, "".join(history(played, deal, deal + 1) for deal in range(hands))
+
+
+def _of_luck(nets: np.ndarray, lucks: np.ndarray) -> str:
+    return f"mean {_mean(lucks)}, removes {1 - (nets - lucks).var() / nets.var():.0%}"
+
+
+def _mean(values: np.ndarray) -> str:
+    return f"{100 * values.mean():+5.1f} ±{100 * Z_95 * values.std() / len(values) ** 0.5:3.1f}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""The same deals played by many, in one store. A hand that two play alike is judged once."""
+
+from collections import deque
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from xxhash import xxh3_64_intdigest
+
+import histools
+from benchmarks.review.hands import Played, play
+from benchmarks.review.players import Flaw, seated
+from histools.dataset import view_of
+from histools.engine.arena import ENGINE_GAMES
+from histools.engine.network import shipped
+from histools.query.filters import is_one_of
+from histools.query.view import View
+from histools.simulate.transcript import Heading, transcript
+from histools.study.judgements.backlog import judge_backlog
+
+_NAMES = ["Hero", *"BCDEFGH"]
+_START = datetime(2025, 1, 6)
+
+
+class Pool:
+    """``deals`` is for each game. A store that is used again keeps what it has judged."""
+
+    def __init__(self, folder: Path, deals: int, others: Flaw) -> None:
+        self._folder, self._deals, self._others = folder, deals, others
+        self._written: set[str] = set()
+
+    def add(self, hero: Flaw, games: tuple[str, ...] = ENGINE_GAMES) -> dict[str, list[str]]:
+        """By game and deal, the number of the hand as this player played it."""
+        numbers, texts = {}, []
+        for game in games:
+            played = play(game, seated(shipped(game), hero, self._others), self._deals, seed=0)
+            numbers[game] = [_number(game, played, deal) for deal in range(self._deals)]
+            for deal, number in enumerate(numbers[game]):
+                if number not in self._written:
+                    self._written.add(number)
+                    texts.append(history(played, deal, int(number)))
+        histools.import_hands(text="".join(texts), store=self._folder)
+        return numbers
+
+    def judged(self, numbers: list[str]) -> View:
+        hands = view_of(histools.open_store(self._folder).filter(hero=True))
+        hands = hands.where(is_one_of("hand_id", *numbers))
+        judge_backlog(hands)
+        return hands
+
+
+def _number(game: str, played: Played, deal: int) -> str:
+    moves = bytes(played.moves[:, deal].tolist()).rstrip(b"\0")
+    facts = game.encode() + played.decks[:, deal].tobytes() + moves
+    return str(xxh3_64_intdigest(facts) % 10**15)
+
+
+def history(played: Played, deal: int, number: int) -> str:
+    ((table, _),) = deque(played.observed(deal), maxlen=1)
+    seats = list(enumerate(_NAMES[: len(table.setup.stacks)], 1))
+    heading = Heading(number, _START + timedelta(minutes=deal), str(number), seats, _NAMES[0])
+    return transcript(heading, table, table.settlement(0)) + "\n\n\n"
