@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from histools.core.cards import spell
 from histools.core.findings import RULES
 from histools.core.model import GAME_NAMES, SITE_NAMES
 from histools.core.text import counted, listed, shortened
@@ -54,6 +55,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "counted": counted,
     "listed": listed,
     "short": shortened,
+    "spell": spell,
 }
 
 

@@ -136,7 +136,8 @@ class _Reader:
         return replace(node, text=self._text[start : tree.meta.end_pos])
 
     def _alone(self, name: Token, in_clause: bool, depth: int) -> Predicate:
-        if not _field_named(name) and name.lower() in self._searches:
+        # A search keeps its meaning when a later release adds a field of its name.
+        if name.lower() in self._searches:
             return self._search(name, in_clause, depth)
         field = self._field(name, in_clause)
         if not isinstance(field.kind, kinds.Flag):

@@ -106,7 +106,10 @@ def figures(node):
 def claims(link):
     """A row's link vouches for the cells that have no link of their own."""
     if "row" not in link.classes:
-        return figures(link)
+        found = figures(link)
+        # A tile that names no unit.
+        counts = (each.text for each in link.all(lambda n: n.tag == "b" and "tile" in link.classes))
+        return found | {("number", value(n)) for n in counts if re.fullmatch(NUMBER, n)}
     row, found = link.within("tr"), set()
     headings = next(row.within("table").all(lambda n: n.tag == "tr")).cells
     for heading, cell in zip(headings, row.cells, strict=True):
@@ -129,10 +132,14 @@ def restated(page):
     return found
 
 
+def is_of_action(words):
+    return bool(re.match(r"(3rd|\dth|any)\(|(vpip|steal)$", words.get("where", [""])[-1]))
+
+
 class Crawl:
-    def __init__(self, app, each):
-        """``each`` is how many links of one kind are followed."""
-        self.app, self.each = app, each
+    def __init__(self, app, each, within="/"):
+        """It follows ``each`` links of a kind, from Hands and the pages that fit ``within``."""
+        self.app, self.each, self._within = app, each, re.compile(f"{within}|/hands")
         self.differences, self.compared, self.paths = [], Counter(), set()
         self._followed, self._pages = Counter(), {}
 
@@ -153,36 +160,30 @@ class Crawl:
                 problems += self._adds_up(address) if address not in seen else []
                 where = f"{unquote_plus(origin)}: '{link.text[:60]}' -> {unquote_plus(address)}"
                 self.differences += [f"{where}: {problem}" for problem in problems]
-                queue.extend({address} - seen)
+                queue.extend({address} - seen if self._within.match(address) else ())
                 seen.add(address)
         return self
 
     def _links(self, origin):
-        path = urlsplit(origin).path
         for link in self.page(origin).all(lambda n: n.attributes.get("href", "").startswith("/")):
             address = link.attributes["href"].partition("#")[0]
-            target, words = urlsplit(address).path, parse_qs(urlsplit(address).query)
-            is_control = link.within("dialog") or link.within("form") or link.within("thead")
-            if (
-                is_control
-                or NOT_FOLLOWED.match(target)
-                or (
-                    link.within("header")
-                    and not claims(link)
-                    and "rail" in link.within("header").classes
-                    and origin != "/"
-                )
-            ):
-                continue
-            # Links are of one kind if they differ only in their values.
-            fields = re.findall(r"(\w+)(?:\(| [=<>~]| in )", " ".join(words.get("where", ())[-2:]))
-            kind = re.sub(r"k-?\d+", "", path + target), link.place, *sorted({*fields})
-            kind += tuple(word in words for word in ("mixed", "rate", "action"))
-            if path == "/hands":
-                kind = target[:6], link.place, "rate" in words, "(" in address
-            self._followed[kind] += 1
-            if self._followed[kind] <= self.each:
-                yield link, address
+            is_wanted = self._within.match(address) or claims(link) or address.startswith("/hand/")
+            if is_wanted and not (link.within("dialog") or NOT_FOLLOWED.match(address)):
+                kind = self._kind(origin, link, address)
+                self._followed[kind] += 1
+                if self._followed[kind] <= self.each:
+                    yield link, address
+
+    def _kind(self, origin, link, address):
+        """Links are of one kind if they differ only in their values."""
+        path, target = (re.sub(r"/k-?\d+", "", urlsplit(each).path) for each in (origin, address))
+        words = parse_qs(urlsplit(address).query)
+        if path == "/hands" and target == "/hand":
+            return target, is_of_action(words), "rate" in words
+        if target != "/hand" and not claims(link):
+            return target
+        fields = re.findall(r"(\w+)(?:\(| [=<>~]| in )", " ".join(words.get("where", ())[-2:]))
+        return path, target, link.place, "mixed" in words, *sorted({*fields})
 
     def _compare(self, link, address):
         said, found = claims(link), restated(self.page(address))
@@ -212,18 +213,13 @@ class Crawl:
         page, words = self.page(address), parse_qs(urlsplit(address).query)
         if not address.startswith("/hand/"):
             return
-        data = json.loads(
-            next(page.all(lambda n: n.attributes.get("type") == "application/json")).children[0]
-        )
-        action = data["frames"][data["step"]].get("action")
-        last = words.get("where", [""])[-1]
-        is_of_action = re.match(r"(3rd|\dth|any)\(|vpip$|steal$|aggression$", last)
-        if ("action" in words or is_of_action) and action is None:
+        (script,) = page.all(lambda n: n.attributes.get("type") == "application/json")
+        data = json.loads(script.children[0])
+        is_at_action = "action" in words or is_of_action(words)
+        if is_at_action and "action" not in data["frames"][data["step"]]:
             yield "does not open at an action"
-        is_cited = (
-            {"action", "finding"} & {*words} or is_of_action or "audit" in words.get("list", ())
-        )
-        self.compared["citation"] += bool(is_cited)
+        is_cited = is_at_action or "finding" in words or "audit" in words.get("list", ())
+        self.compared["citation"] += is_cited
         if is_cited and not any(page.all(lambda n: "cited" in n.classes)):
             yield "does not say why it was cited"
 

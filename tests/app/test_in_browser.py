@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from histools.app.key import Key
 from histools.store.notes import Notes
 from tests.app.conftest import serving
 from tests.app.test_pages import steal
@@ -68,7 +69,8 @@ def page(browser, server):
         "console", lambda message: "status of 400" in message.text or trouble.append(message.text)
     )
     context.on("weberror", lambda error: trouble.append(error.error))
-    context.on("request", lambda r: r.url.startswith(server.address) or trouble.append(r.url))
+    own = server.address, f"http://127.0.0.1:{server.port}/knock/"
+    context.on("request", lambda r: r.url.startswith(own) or trouble.append(r.url))
     yield context.new_page()
     context.close()
     assert trouble == []
@@ -150,7 +152,7 @@ def test_a_filter_by_clicking_and_a_hand_by_keys(page, server, histories, expect
     promised = builder.locator("[data-says]").inner_text()
     check(page)
     builder.get_by_role("button", name="Add", exact=True).click()
-    expression = page.get_by_label("The filter as an expression")
+    expression = page.get_by_label("Search, or edit the filter")
     expect(expression).to_have_value("game = razz and 4th(action = call and facing)")
     expect(page.locator("#count")).to_have_text(promised)
     page.get_by_role("button", name="Save", exact=True).click()
@@ -251,15 +253,37 @@ def test_a_long_table_name_leaves_the_controls_in_the_window(page, server, save,
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
 
 
-def test_equity_by_clicking_cards(page, server, expect, check):
+def press(within, *names):
+    for name in names:
+        within.get_by_role("button", name=name, exact=True).click()
+
+
+def test_equity_by_clicking_cards_and_a_range(page, server, expect, check):
     page.goto(f"{server.address}equity")
-    for hand, cards in (("Hand 1", "As Ad Ah Ac Ks Kd"), ("Hand 2", "2c 3d 7h 8s Jc Qd")):
-        page.get_by_label(hand).click()
-        for card in cards.split():
-            page.get_by_role("button", name=card, exact=True).click()
-    page.get_by_role("button", name="Work it out").click()
-    expect(page.locator(".share b")).to_have_text(["100.0%", "0.0%"])
+    press(page, "9c", "9d", "Ah", "Ah", "2h")
+    page.get_by_label("Hand 2").click()
+    press(page, "20%", "5c", "20%", *(f"Buried pair: {rank}" for rank in "QKA"))
+    expect(page.get_by_label("Hand 2")).to_have_value("(QQ, KK, AA) 5c")
+    expect(page.locator("[data-words]").nth(1)).to_contain_text(re.compile("^18 holdings.*queens"))
+    press(page, "Work it out")
+    expect(page.locator(".share b").first).to_have_text(re.compile(r"^3[34]\.\d%"))
     check(page)
+
+
+def test_a_printed_spot_says_what_was_asked_and_keeps_its_bars(page, server, save, expect):
+    run("import", save(steal(1)))
+    page.goto(f"{server.address}spots?spot=3rd(facing)&game=stud")
+    page.emulate_media(media="print")
+    for words in ("game = stud", "3rd(facing)"):
+        expect(page.locator(".printed", has_text=words)).to_be_visible()
+    expect(page.locator(".meter").first).to_have_css("print-color-adjust", "exact")
+
+
+def test_a_drop_over_a_gigabyte_gets_an_answer(page, server, expect):
+    page.goto(f"{server.address}import")
+    page.evaluate("Object.defineProperty(Blob.prototype, 'size', { get: () => 2 ** 30 }); 0")
+    page.evaluate(DROP, "Large")
+    expect(page.get_by_role("alert")).to_contain_text("over 1 GB")
 
 
 def test_notes_in_two_tabs_and_the_table_during_play(page, server, store, save, expect):
@@ -292,18 +316,23 @@ def test_notes_in_two_tabs_and_the_table_during_play(page, server, store, save, 
     expect(page.locator(".tile").first).to_contain_text("−$8")
 
 
-def test_a_note_typed_while_the_server_is_down_is_saved_after_a_restart(
+def test_an_open_tab_goes_on_after_a_restart_and_gives_a_stranger_no_key(
     browser, store, save, expect
 ):
     run("import", save(steal(1)))
-    page = browser.new_page()
-    with serving(store) as first:
+    page, key, heard = browser.new_page(), Key(), []
+    with serving(store, 0, key) as first:
         page.goto(f"{first.address}hand/1")
         expect(page.locator("#review")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#news")).to_contain_text("not running")
     page.get_by_label("Your note").fill("Defend this")
     expect(page.locator(".note").get_by_role("status")).to_contain_text("kept in this browser")
-    with serving(store, first.port) as second:
-        page.goto(f"{second.address}hand/1")
+    page.on("request", lambda request: heard.append(f"{request.url} {request.headers}"))
+    with serving(store, first.port, Key()):
+        expect(page.locator("#news")).to_contain_text("no longer opens")
+    assert heard and key.value not in str(heard)
+    with serving(store, first.port, key):
         expect(page.locator(".note").get_by_role("status")).to_have_text("Saved")
+        expect(page.locator("#news")).to_be_empty()
     page.close()
     assert [note.text for note in Notes(store).hands().values()] == ["Defend this"]

@@ -4,6 +4,7 @@ from urllib.parse import unquote_plus
 
 import pytest
 
+from histools.query.language import parse_expression
 from histools.study.money.tournaments import on_record
 from tests.app.conftest import links_in, rows_in, text_of, visiting
 from tests.conftest import SAMPLES, run
@@ -127,6 +128,10 @@ def test_a_starting_hand_names_its_game_or_holds_in_all(mixed):
     )
     assert rows_in(mixed.page("/hands", where=is_split, game="stud8"))
     assert not rows_in(mixed.page("/hands", where=[is_split, is_not]))
+
+
+def test_a_search_keeps_its_meaning_when_a_field_takes_its_name():
+    assert parse_expression("has", {"has": "vpip"}) == parse_expression("vpip", {})
 
 
 def test_a_filter_reopens_with_the_hands_that_it_was_saved_for(app, save):

@@ -14,7 +14,9 @@ from histools.query.fields import FIELDS, RATE_FIELDS
 from histools.query.language import parse_expression
 from histools.study.hands import count_rows
 from tests.app.conftest import links_in, rows_in, text_of
+from tests.app.test_pages import steal
 from tests.conftest import run
+from tests.handwriting import TWO, write
 
 FILTERS = [
     ({}, []),
@@ -98,50 +100,45 @@ def test_that_user_has_several_sites_names_and_currencies(mixed):
     assert len(listed(mixed, "/hands")[1]) > 2
 
 
-def test_a_session_leads_to_its_hands_with_the_other_games_of_a_mixed_table(mixed):
-    rows = rows_in(mixed.page("/sessions", kind="cash", since="2025-01-08"))
-    assert any("mixed=yes" in row for row in rows)
-    for row in rows:
-        count, sums = listed(mixed, links_in(row)[0])
-        assert (f"<td>{count}</td>" in row, list(sums.values())) == (True, amounts(row))
+def test_a_mixed_sessions_other_games_each_lead_to_their_own_hands(mixed):
+    page = mixed.page("/home/last-session", where="mixed", kind="cash")
+    links = [link for link in links_in(page) if "other_game" in link]
+    assert len(links) > 1
+    assert len({text_of(rows_in(mixed.page(link))[0]) for link in links}) == len(links)
 
 
-def test_a_tournament_leads_to_its_hands(mixed):
-    rows = [row for row in rows_in(mixed.page("/tournaments")) if links_in(row, "/hands")]
-    assert len(rows) >= 2
-    for row in rows:
-        assert text_of(row).split()[-1] == str(listed(mixed, links_in(row)[0])[0])
+def test_the_marks_of_the_results_chart_share_no_hand_and_leave_none_out(app, save):
+    """Three hands are dealt in each second."""
+    dated = [steal(n, time=f"2025/03/01 12:00:{n // 3:02}") for n in range(1, 11)]
+    app.post("/import/follow", path=save(*dated))
+    marks = [link for link in links_in(app.page("/"), "/hands") if "of+the+chart" in link]
+    assert [listed(app, mark)[0] for mark in marks] == [2, 3, 3, 2]
 
 
-def test_a_rate_leads_to_the_hands_in_which_it_was_done(mixed):
-    stats = run("stats", "--store", mixed.room.store.folder, "--format", "json").stdout
-    most = max(json.loads(stats), key=lambda row: row["hands"])
-    row = rows_in(mixed.page("/players"))[0]
-    hands, vpip, *_ = links_in(row, "/hands")
-    assert listed(mixed, hands) == (most["hands"], {most["currency"]: Decimal(most["net"])})
-    assert listed(mixed, vpip)[0] == most["vpip_n"]
+def test_a_spot_counts_decisions_and_its_hands_open_at_them(app, save):
+    play = "Ann bring 3, Bob to 10, Ann to 20, Bob to 30, Ann fold"
+    app.post("/import/follow", path=save(write(TWO, play, hero="Ann")))
+    address = links_in(app.page("/spots", spot="3rd(facing)"), "/hands?")[0]
+    assert "2 decisions fit, since a hand can have several" in text_of(app.page(address))
+    page = app.page(links_in(app.page(address), "/hand/")[0])
+    data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    assert data["frames"][data["step"]]["words"].startswith("Ann raises")
+    assert "Why this hand: 3rd(facing)" in text_of(page)
 
 
-def test_a_spot_leads_to_its_hands(mixed):
-    page = mixed.page("/spots", spot="3rd(first_in) and dealt_in > 2", by="stack_bb", game="stud")
-    assert len(rows_in(page)) > 3
-    for row in rows_in(page)[:6]:
-        assert f'class="small">{listed(mixed, links_in(row)[0])[0]}<' in row
+def test_the_next_hand_passes_over_other_games(mixed):
+    rows = rows_in(mixed.page("/hands", where="mixed", mixed="yes"))
+    place = next(n for n, row in enumerate(rows) if links_in(row) and not links_in(rows[n + 1]))
+    last, following, *_ = (links_in(row)[0] for row in rows[place:] if links_in(row))
+    assert mixed.get(last.replace("?", "/next?")).request.path == following.partition("?")[0]
 
 
-def test_what_was_shown_down_leads_to_its_hands(mixed):
-    rows = rows_in(mixed.page("/player/showdowns", everyone="yes", game="razz"))
-    assert len(rows) > 3
-    for row in rows:
-        assert f"<td>{listed(mixed, links_in(row)[0])[0]}</td>" in row
-
-
-def test_every_mark_on_a_players_charts_leads_to_hands(mixed):
-    page = mixed.page("/player/details", game="stud8", currency="USD")
-    assert "Live cards" in page
-    assert not re.search(r'<(div|span|g) class="(bar|cell|spot)[ "]', page)
-    for address in [link for link in links_in(page) if "start+~" in link]:
-        assert listed(mixed, address)[0]
+def test_the_table_says_why_an_illegal_last_hand_is_left_out(app, save):
+    illegal = write(TWO, "Ann bring 3, Bob to 11, Ann fold", hero="Ann", time="2025/03/01 12:05:00")
+    app.post("/import/follow", path=save(steal(2), illegal))
+    page = app.page("/table")
+    assert "The last hand breaks a rule, so it is not counted" in text_of(page)
+    assert "Why this hand" in app.page(links_in(page, "/hand/")[0])
 
 
 def test_every_breakdown_has_a_condition_for_its_groups():
