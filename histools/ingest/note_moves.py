@@ -6,24 +6,15 @@ and made after it, by this writer or else by the next, in one transaction that a
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from histools.core.errors import HistoolsError
-from histools.store.notes import HandRef, Notes, move_rows
+from histools.store.notes import WITH_THE_HAND, HandRef, Notes
 from histools.store.outcome import Move
 from histools.store.store import Store
 
-_TABLES = (
-    # A row without a new key is for a reading that is restored.
-    """create table if not exists pending_moves
-    (commit_number integer, old_key integer, new_key integer, site, hand_id, kept_key integer)""",
-    # What went with a hand that was taken for another, so that it can go back.
-    """create table if not exists followed_notes
-    (kept_key integer, new_key integer, site, hand_id, text, tags)""",
-    "create table if not exists followed_rows (kept_key integer, new_key integer, source, row)",
-)
 _FOLLOWED = ("followed_notes", "followed_rows")
 
 
@@ -40,21 +31,30 @@ def publish(
     notes = Notes(store.folder)
     rows: list[tuple[object, ...]] = [(commit, key, None, None, None, key) for key in restored]
     rows += [(commit, old, new.hand_key, new.site, new.hand_id, kept) for old, new, kept in moves]
-    if rows and notes.has_any_on_hands():
+    if rows and _has_any_on_hands(notes):
         with notes.transaction() as db:
-            for table in _TABLES:
-                db.execute(table)
             db.executemany("insert into pending_moves values (?, ?, ?, ?, ?, ?)", rows)
     store.publish()
     settle(store)
 
 
-def are_pending(store: Store) -> bool:
+def follow(store: Store, hands: Mapping[int, HandRef]) -> None:
+    """At once, for the keys that today's readers change. No earlier text stays to be restored."""
     notes = Notes(store.folder)
+    if hands and _has_any_on_hands(notes):
+        with notes.transaction() as db:
+            _move(db, {old: (hand, hand.hand_key) for old, hand in hands.items()})
+
+
+def _has_any_on_hands(notes: Notes) -> bool:
+    tables = {"hand_notes": 1, **dict.fromkeys(WITH_THE_HAND, 3)}
+    return any(notes.query(f"select 1 from {name} limit 1", v) for name, v in tables.items())
+
+
+def are_pending(store: Store) -> bool:
     # Damaged notes are no reason to refuse hands.
     with suppress(HistoolsError):
-        if notes.query("select 1 from sqlite_master where name = 'pending_moves'"):
-            return bool(notes.query("select 1 from pending_moves limit 1"))
+        return bool(Notes(store.folder).query("select 1 from pending_moves", since_version=3))
     return False
 
 
@@ -89,7 +89,7 @@ def _move(db: sqlite3.Connection, moves: dict[int, tuple[HandRef, int]]) -> None
                 )
     db.executemany(
         "insert into followed_rows values (?, ?, ?, ?)",
-        [(moves[old][1], keys[old], *row) for old, *row in move_rows(db, keys)],
+        [(moves[old][1], keys[old], *row) for old, *row in _move_rows(db, keys)],
     )
     for note in [note for key in moves if (note := _take(db, key))]:
         hand, kept = moves[note.hand.hand_key]
@@ -111,9 +111,31 @@ def _give_back(db: sqlite3.Connection, key: int) -> None:
         _add(db, _Note(HandRef(key, site, hand_id), text, tags))
     rows = db.execute("select * from followed_rows where kept_key = ?", [key]).fetchall()
     for _, new_key, source, row in rows:
-        move_rows(db, {new_key: key}, [(source, row)])
+        _move_rows(db, {new_key: key}, [(source, row)])
     for table in _FOLLOWED:
         db.execute(f"delete from {table} where kept_key = ?", [key])
+
+
+def _move_rows(
+    db: sqlite3.Connection, keys: Mapping[int, int], only: Collection[tuple[str, Any]] | None = None
+) -> list[tuple[int, str, Any]]:
+    """Give the rows that go ``WITH_THE_HAND`` new keys, all at once.
+
+    A row is known by its table and second column. Those that moved are returned, after the old key.
+    """
+    moved = []
+    for table in WITH_THE_HAND:
+        rows = [
+            (number, key, own)
+            for number, key, *own in db.execute(f"select rowid, * from {table}")
+            if key in keys and (only is None or (table, own[0]) in only)
+        ]
+        db.executemany(f"delete from {table} where rowid = ?", [row[:1] for row in rows])
+        for _, key, own in rows:
+            marks = ", ?" * len(own)
+            db.execute(f"insert or replace into {table} values (?{marks})", (keys[key], *own))
+            moved.append((key, table, own[0]))
+    return moved
 
 
 def _take(db: sqlite3.Connection, key: int) -> _Note | None:

@@ -18,7 +18,7 @@ from histools.rules.houses import House
 from histools.store.batch import Batch, DamagedStoreError, SourceRecord, Span, read_trusting
 from histools.store.commit import Revision
 from histools.store.holdings import Lookup
-from histools.store.notes import HandRef, Notes
+from histools.store.notes import HandRef
 from histools.store.readings import fill_from, from_table
 from histools.store.reconciliation import reread
 from histools.store.store import Store
@@ -51,17 +51,10 @@ class Contents(NamedTuple):
     forgets_sources: bool = False
 
 
-class _Heir(NamedTuple):
-    """The hand that a kept text is now taken for."""
-
-    hand: HandRef
-    verdict: str
-
-
 class _Reread(NamedTuple):
     part: Part
-    # One for each reading that was given.
-    heirs: list[_Heir | None]
+    # For each reading that was given, the hand that its text is now taken for.
+    heirs: list[Reading | None]
 
 
 class Renewal:
@@ -78,29 +71,23 @@ class Renewal:
         readings = contents.readings
         chunks = (readings[at : at + _CHUNK_HANDS] for at in range(0, len(readings), _CHUNK_HANDS))
         results = [result for _, result in self._workers.run(self._reread, chunks, list)]
+        heirs = (heir for result in results for heir in result.heirs)
+        hands: dict[int, HandRef] = {}
+        for old, heir in zip(readings, heirs, strict=True):
+            # Where a key's readings part ways, what was written on it goes with the main one.
+            if heir and (old.state == "main" or old.hand_key not in hands):
+                hands[old.hand_key] = HandRef(heir.hand_key, heir.site, heir.hand_id)
+            if old.kind == "stud" and old.state == "main":
+                self.changes["hands"] += 1
+                self.changes["gone"] += heir is None
+                self.changes["verdict"] += heir is not None and heir.verdict != _verdict(old)
+
         # Today's readers may give two old hands one key, which the earlier batch then takes.
         earlier = [batch for batch in self._store.listing()[0] if batch.span.last < span.first]
         revision = Revision(self._store, earlier, self._lookup)
         revision.add([result.part for result in results])
         revision.stage(contents.sources, span.renewed(), forgets=contents.forgets_sources)
-
-        heirs = (heir for result in results for heir in result.heirs)
-        successions = list(zip(readings, heirs, strict=True))
-        for old, heir in successions:
-            if old.kind == "stud" and old.state == "main":
-                self.changes["hands"] += 1
-                self.changes["gone"] += heir is None
-                self.changes["verdict"] += heir is not None and heir.verdict != _verdict(old)
-        return _moves(successions)
-
-
-def _moves(successions: list[tuple[Reading, _Heir | None]]) -> dict[int, HandRef]:
-    """Where a key's readings part ways, what was written on it goes with the main one."""
-    hands: dict[int, HandRef] = {}
-    for old, heir in successions:
-        if heir and (old.state == "main" or old.hand_key not in hands):
-            hands[old.hand_key] = heir.hand
-    return {key: hand for key, hand in hands.items() if key != hand.hand_key}
+        return {key: hand for key, hand in hands.items() if key != hand.hand_key}
 
 
 def rebuild(
@@ -119,22 +106,19 @@ def rebuild(
         renewal = Renewal(store, house, workers)
         for batch in (batch for batch in batches if batch.span not in lost):
             # The notes go first, so that an interruption leaves them waiting for their hand.
-            if moves := renewal.stage(batch.span, _contents(batch)):
-                Notes(store.folder).follow(moves.items())
+            note_moves.follow(store, renewal.stage(batch.span, _contents(batch)))
             store.publish()
             progress(1)
         return Rebuilt(renewal.changes["hands"], list(lost.values()))
 
 
 def _tabulate_kept(readings: list[Reading], house: House | None) -> _Reread:
-    heirs: list[_Heir | None] = []
+    heirs: list[Reading | None] = []
 
     def entries() -> Iterator[Entry]:
         for old in readings:
             anew = list(_entries_anew(old, house))
-            hands = (entry.reading for entry in anew if entry.reading.is_hand)
-            found = (_Heir(HandRef(r.hand_key, r.site, r.hand_id), r.verdict) for r in hands)
-            heirs.append(next(found, None))
+            heirs.append(next((reading for reading, _ in anew if reading.is_hand), None))
             yield from anew
 
     with without_cycle_collection():

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from histools.core.progress import Progress, ProgressDisplay
 from histools.core.text import counted
+from histools.ingest import note_moves
 from histools.ingest.loader import workers_for
 from histools.ingest.rebuild import Contents, LostTextError, Renewal
 from histools.migrations import originals
@@ -117,9 +118,8 @@ def convert(
 def carry_notes(older: Store, renewed: Store, conversion: Conversion) -> None:
     """Damaged notes go along as they are, so that they keep nobody from their hands."""
     if copy_notes(older, renewed.folder) and snapshots.is_sound(renewed.folder / NOTES):
-        notes = Notes(renewed.folder)
-        notes.follow(conversion.moves.items())
-        notes.keep_assumed_owners(owners(renewed.log()))
+        note_moves.follow(renewed, conversion.moves)
+        Notes(renewed.folder).keep_assumed_owners(owners(renewed.log()))
 
 
 def _news(conversion: Conversion) -> Iterator[str]:

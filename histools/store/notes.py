@@ -45,6 +45,15 @@ create table if not exists drill_cards (
 create table if not exists drill_answers (
     time text not null, habit text, is_right integer not null
 );
+-- A row without a new key is for a reading that is restored.
+create table if not exists pending_moves (
+    commit_number integer, old_key integer, new_key integer, site, hand_id, kept_key integer
+);
+-- What went with a hand that was taken for another, so that it can go back.
+create table if not exists followed_notes (
+    kept_key integer, new_key integer, site, hand_id, text, tags
+);
+create table if not exists followed_rows (kept_key integer, new_key integer, source, row);
 create table if not exists revision as select 0 as token;
 pragma user_version = {_VERSION};
 """
@@ -166,7 +175,12 @@ class Notes:
     ) -> None:
         """Text goes below what is there, unless it is to ``replace`` that."""
         with self.transaction() as db:
-            _write_on_hand(db, hand, text, tags, untag, replace)
+            _write_text(db, _place_of(db, hand), text, replace)
+            key = hand.hand_key
+            for tag in map(_tag, tags):
+                db.execute("insert or ignore into hand_tags values (?, ?)", (key, tag))
+            for tag in map(_tag, untag):
+                db.execute("delete from hand_tags where hand_key = ? and tag = ?", (key, tag))
 
     def write_on_player(self, name: Name, text: str, *, replace: bool = False) -> None:
         with self.transaction() as db:
@@ -253,26 +267,6 @@ class Notes:
             return sum(token for (token,) in self.query("select * from revision", since_version=3))
         return None
 
-    def has_any_on_hands(self) -> bool:
-        tables = {"hand_notes": 1, **dict.fromkeys(WITH_THE_HAND, 3)}
-        return any(self.query(f"select 1 from {name} limit 1", v) for name, v in tables.items())
-
-    def follow(self, moves: Iterable[tuple[int, HandRef]]) -> None:
-        """Take what is written on each key over to the hand that corrects it, all at once.
-
-        A key may both lose its note and gain another, as when hands are numbered anew.
-        """
-        notes, changed = self.hands(), {old: new for old, new in moves if old != new.hand_key}
-        moving = [(notes[old], new) for old, new in changed.items() if old in notes]
-        if not (changed and self.has_any_on_hands()):
-            return
-        with self.transaction() as db:
-            move_rows(db, {old: new.hand_key for old, new in changed.items()})
-            for note, _ in moving:
-                _write_on_hand(db, HandRef(*note[:3]), "", (), note.tags, replace=True)
-            for note, new in moving:
-                _write_on_hand(db, new, note.text, note.tags, (), replace=False)
-
     def problems(self) -> list[str]:
         try:
             verdicts = self.query("pragma integrity_check")
@@ -320,28 +314,6 @@ class Notes:
             raise HistoolsError(f"The notes in {self._path} cannot be used: {error}.") from None
 
 
-def move_rows(
-    db: sqlite3.Connection, keys: Mapping[int, int], only: Collection[tuple[str, Any]] | None = None
-) -> list[tuple[int, str, Any]]:
-    """Give the rows that go ``WITH_THE_HAND`` new keys, all at once.
-
-    A row is known by its table and second column. Those that moved are returned, after the old key.
-    """
-    moved = []
-    for table in WITH_THE_HAND:
-        rows = [
-            (number, key, own)
-            for number, key, *own in db.execute(f"select rowid, * from {table}")
-            if key in keys and (only is None or (table, own[0]) in only)
-        ]
-        db.executemany(f"delete from {table} where rowid = ?", [row[:1] for row in rows])
-        for _, key, own in rows:
-            marks = ", ?" * len(own)
-            db.execute(f"insert or replace into {table} values (?{marks})", (keys[key], *own))
-            moved.append((key, table, own[0]))
-    return moved
-
-
 def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("pragma user_version").fetchone()[0])
 
@@ -359,21 +331,6 @@ def _place_of(db: sqlite3.Connection, subject: HandRef | Name) -> _Place:
         return _Place("players", "site = ? and player = ?", subject)
     db.execute("insert or ignore into hand_notes values (?, ?, ?, '')", subject)
     return _Place("hand_notes", "hand_key = ?", subject[:1])
-
-
-def _write_on_hand(
-    db: sqlite3.Connection,
-    hand: HandRef,
-    text: str | None,
-    tags: Iterable[str],
-    untag: Iterable[str],
-    replace: bool,
-) -> None:
-    _write_text(db, _place_of(db, hand), text, replace)
-    for tag in map(_tag, tags):
-        db.execute("insert or ignore into hand_tags values (?, ?)", (hand.hand_key, tag))
-    for tag in map(_tag, untag):
-        db.execute("delete from hand_tags where hand_key = ? and tag = ?", (hand.hand_key, tag))
 
 
 def _read_text(db: sqlite3.Connection, place: _Place) -> str:

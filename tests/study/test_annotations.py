@@ -6,7 +6,9 @@ import os
 import pytest
 
 import histools
+from histools.ingest import note_moves
 from histools.store.notes import HandRef, Notes
+from histools.store.store import Store
 from tests.conftest import SAMPLES, rows, run, site_text
 from tests.handwriting import STEAL, TWO, WALK, at, write
 
@@ -89,7 +91,7 @@ def test_notes_that_change_places_stay_apart(tmp_path):
     notes, (one, two) = Notes(tmp_path), (HandRef(key, "live", str(key)) for key in (1, 2))
     notes.write_on_hand(one, "First", ["a"])
     notes.write_on_hand(two, "Second")
-    notes.follow([(1, two), (2, one)])
+    note_moves.follow(Store(tmp_path), {1: two, 2: one})
     assert [note[3:] for note in notes.hands().values()] == [("Second", ()), ("First", ("a",))]
 
 
