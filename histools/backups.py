@@ -5,7 +5,6 @@ makes a backup of what it replaces.
 """
 
 import re
-import secrets
 import sqlite3
 import zipfile
 import zlib
@@ -16,17 +15,17 @@ from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
 from histools.core.errors import HistoolsError
-from histools.core.files import rename
+from histools.core.files import rename, whole_file
 from histools.ingest import note_moves
-from histools.ingest.rebuild import Contents, LostTextError, Renewal
+from histools.ingest.rebuild import LostTextError
 from histools.migrations import originals
 from histools.migrations.migration import carry_notes, convert
 from histools.store import disk, snapshots, upkeep
 from histools.store.batch import DamagedStoreError, Span
+from histools.store.commit import Revision
 from histools.store.notes import Notes
 from histools.store.own_files import copy_notes, copy_store, dropped_files, files_of, write_store
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
-from histools.workers.executors import Workers
 
 _REPLACED = "before-recovery"
 _BATCHES = "batches/"
@@ -91,7 +90,7 @@ def write_backup(store: Store, file: IO[bytes]) -> None:
 def back_up(store: Store, path: Path) -> None:
     if path.exists() and not _is_backup(path):
         raise HistoolsError(f"{path} is there already, and is no backup. Choose another name.")
-    with _whole_file(path) as file:
+    with _lasting_file(path) as file:
         write_backup(store, file)
 
 
@@ -103,21 +102,15 @@ def _pack(store: Store, file: IO[bytes]) -> None:
 
 
 @contextmanager
-def _whole_file(path: Path) -> Iterator[IO[bytes]]:
-    unfinished = path.with_name(f".histools-{secrets.token_hex(4)}")
+def _lasting_file(path: Path) -> Iterator[IO[bytes]]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("wb") as file:
+        with whole_file(path) as unfinished, unfinished.open("wb") as file:
             yield file
             file.flush()
             disk.sync(file.fileno())
-        rename(unfinished, path)
         disk.sync_folder(path.parent)
     except OSError as error:
         raise HistoolsError(f"Cannot write {path}: {error.strerror or error}.") from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()
 
 
 def _is_backup(path: Path) -> bool:
@@ -228,7 +221,7 @@ def _recover_all(store: Store, given: Store) -> Recovery:
         snapshots.write_blank(given.folder / NOTES)
     if store.listing()[0] or store.loose_files():
         replaced = _home_of_replaced(store, ".zip")
-        with _whole_file(replaced) as file:
+        with _lasting_file(replaced) as file:
             _pack(store, file)
     for path in dropped_files(given):
         home = store.folder / path.relative_to(given.folder)
@@ -250,7 +243,7 @@ def _put_after(store: Store, given: Store) -> None:
         rename(batch.path, batch.path.with_name(str(span)))
     generation = max((batch.span.generation for batch in store.listing()[0]), default=0)
     with given.locked():
-        Renewal(given, None, Workers()).stage(Span(1, last, generation), Contents([], {}))
+        Revision(given, []).stage({}, Span(1, last, generation).renewed())
         given.publish()
 
 

@@ -4,7 +4,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from histools.core.errors import HistoolsError
@@ -30,6 +30,19 @@ def rename(source: Path, target: Path) -> None:
                 raise
         time.sleep(pause)
     source.replace(target)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Gives a file to write, which only on success takes the place of ``path``."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".histools-{secrets.token_hex(4)}")
+    try:
+        yield unfinished
+        rename(unfinished, path)
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
 
 
 @contextmanager
@@ -62,7 +75,7 @@ def _change_all(changes: Mapping[Path, Path | None], spare: Path) -> None:
     with ExitStack() as undo:
         for number, (target, new) in enumerate(changes.items()):
             try:
-                old = shutil.copy2(target, spare / str(number)) if target.exists() else None
+                old = shutil.copy(target, spare / str(number)) if target.exists() else None
                 _change(target, new)
             except OSError as error:
                 raise HistoolsError(

@@ -272,6 +272,7 @@ class Importer:
 
     def _learn_stored_tables(self) -> None:
         from histools.ingest.tabulator import table_identity
+        from histools.tables.schema import distinct
 
         if not self._knows_stored_tables:
             self._knows_stored_tables = True
@@ -279,9 +280,8 @@ class Importer:
             for batch in self.store.log():
                 hands = batch.read("hands", ["hand_key", "site", "table_name", "file"])
                 details = batch.read("details", ["hand_key", "tournament_id"])
-                places = hands.join(details, "hand_key").group_by(columns).aggregate([])
-                rows = zip(*(places[name].to_pylist() for name in columns), strict=True)
-                self._stud_tables.update(table_identity(*row) for row in rows)
+                places = distinct(hands.join(details, "hand_key").select(columns))
+                self._stud_tables.update(table_identity(*place) for place in places)
 
     def _editions(self, finished: dict[Source, _Pass]) -> list["Edition"]:
         """Standard input is another file each time, and one that broke off may hold more."""

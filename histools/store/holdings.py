@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from histools.store.batch import Batch, Span
 from histools.tables.reading_rows import LEFT_ITS_FILE, SET_ASIDE, TYPED_FORMATS, text_id
-from histools.tables.schema import is_among
+from histools.tables.schema import is_among, tuples
 
 Numbers = NDArray[np.int64]
 
@@ -77,8 +77,7 @@ class Lookup:
     def holdings(self, log: list[Batch], origins: Collection[str]) -> dict[str, Holding]:
         found: defaultdict[str, array[int]] = defaultdict(partial(array, "q"))
         for batch in log if origins else ():
-            columns = (column.to_pylist() for column in self._rows(batch, origins).columns)
-            for key, digest, commit, origin, state in zip(*columns, strict=True):
+            for key, digest, commit, origin, state in tuples(self._rows(batch, origins)):
                 if state not in LEFT_ITS_FILE:
                     found[origin].extend((key, text_id(key, digest), commit))
         return {o: Holding(*np.array(found[o], np.int64).reshape(-1, 3).T) for o in origins}
@@ -95,8 +94,7 @@ class Lookup:
 def _summarise(batch: Batch) -> _Summary:
     columns, found = ["origin", "state", "format"], Origins()
     table = batch.read("readings", ["hand_key", *columns])
-    rows = zip(*(table[name].to_pylist() for name in columns), strict=True)
-    for (origin, state, form), count in Counter(rows).items():
+    for (origin, state, form), count in Counter(tuples(table.select(columns))).items():
         found.held[origin] += count
         found.in_use[origin] += count * (state not in SET_ASIDE)
         found.removed[origin] += count * (state == "file-removed")

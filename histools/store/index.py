@@ -5,7 +5,6 @@ appears whole, by a rename, under a name that gives its batch, its version and i
 """
 
 import mmap
-import secrets
 import shutil
 import tempfile
 import weakref
@@ -18,7 +17,7 @@ import pyarrow.parquet as pq
 from xxhash import xxh3_64_hexdigest
 
 from histools.core.errors import HistoolsError
-from histools.core.files import rename
+from histools.core.files import whole_file
 from histools.store.batch import Batch
 from histools.store.store import Store
 
@@ -139,11 +138,6 @@ def _to_parquet(sections: Sections) -> pa.Buffer:
 
 
 def write_whole(path: Path, data: pa.Buffer) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{secrets.token_hex(4)}")
-    try:
+    with whole_file(path) as unfinished:
         unfinished.write_bytes(data)
-        rename(unfinished, path)
-    finally:
-        unfinished.unlink(missing_ok=True)
     return path

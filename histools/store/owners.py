@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-import pyarrow as pa
-
 from histools.store.batch import Batch
+from histools.tables.schema import distinct
 
 # A site and a name.
 Owner = tuple[str, str]
@@ -17,16 +16,11 @@ def owners(log: Iterable[Batch]) -> set[Owner]:
 def in_tournaments(batch: Batch) -> set[Owner]:
     rows = batch.read("tournaments", ["site", "player", "kind"])
     # The standings name everybody who played.
-    return {(s, player) for s, player, kind in _distinct(rows) if player and kind != "standing"}
+    return {(s, player) for s, player, kind in distinct(rows) if player and kind != "standing"}
 
 
 def _in_hands(batch: Batch) -> Iterable[Owner]:
     for hands, players in (("hands", "players"), ("other_hands", "other_players")):
         seats = batch.read(players, ["hand_key", "player", "hero"])
         rows = seats.filter(seats["hero"]).join(batch.read(hands, ["hand_key", "site"]), "hand_key")
-        yield from ((site, player) for site, player in _distinct(rows.select(["site", "player"])))
-
-
-def _distinct(rows: pa.Table) -> Iterable[tuple[str, ...]]:
-    found = rows.group_by(rows.column_names, use_threads=False).aggregate([])
-    return zip(*(column.to_pylist() for column in found.columns), strict=True)
+        yield from distinct(rows.select(["site", "player"]))

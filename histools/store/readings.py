@@ -12,7 +12,7 @@ from histools.store.batch import Batch
 from histools.store.reconciliation import resolve
 from histools.store.store import Store
 from histools.tables.reading_rows import Reading, as_row
-from histools.tables.schema import READINGS, from_rows, is_among
+from histools.tables.schema import READINGS, from_rows, is_among, tuples
 
 # A club numbers each evening's hands from 1, so a name may give the day too: 2026-03-06/7.
 _DATED = re.compile(r"\d{4}-\d\d-\d\d/(.+)")
@@ -38,7 +38,7 @@ def fill_text(batch: Batch, readings: Iterable[Reading]) -> None:
 
 
 def fill_from(hands: pa.Table, readings: Iterable[Reading]) -> None:
-    texts = dict(zip(hands["hand_key"].to_pylist(), hands["text"].to_pylist(), strict=True))
+    texts = dict(tuples(hands.select(["hand_key", "text"])))
     for reading in readings:
         if reading.text is None:
             reading.text = texts[reading.hand_key]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -11,7 +11,7 @@ from histools.referee.replay import RULES_VERSION
 from histools.store.batch import BATCH_HANDS, MANIFEST, Batch, DamagedStoreError, Manifest, Span
 from histools.store.store import ReadOnlyStoreError, Store, merge_sources
 from histools.tables.reading_rows import SET_ASIDE
-from histools.tables.schema import ALL_SCHEMAS, is_among
+from histools.tables.schema import ALL_SCHEMAS, is_among, tuples
 
 # More small batches than this in a row are joined unasked, as each slows every question.
 _SMALL_BATCHES_TOLERATED = 7
@@ -42,8 +42,8 @@ def _describe(log: list[Batch]) -> Description:
     set_aside = 0
     for batch in log:
         set_aside += _texts_set_aside(batch)
-        hands.update(_tuples(batch, "hands", "site", "game", "verdict", "rules"))
-        readings.update(_tuples(batch, "readings", "kind", "state"))
+        hands.update(tuples(batch.read("hands", ["site", "game", "verdict", "rules"])))
+        readings.update(tuples(batch.read("readings", ["kind", "state"])))
     return Description(
         batches=len(log),
         size=sum(file.stat().st_size for batch in log for file in batch.path.glob("*")),
@@ -63,11 +63,6 @@ def _texts_set_aside(batch: Batch) -> int:
     table = table.filter(is_among(table["state"], _MISSING))
     table = table.filter(is_among(table["kind"], ("stud", "other")))
     return len(table.group_by(["hand_key", "digest"]).aggregate([]))
-
-
-def _tuples(batch: Batch, name: str, *columns: str) -> Iterator[Any]:
-    table = batch.read(name, ["hand_key", *columns])
-    return zip(*(table[column].to_pylist() for column in columns), strict=True)
 
 
 def verify(store: Store) -> list[str]:

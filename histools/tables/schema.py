@@ -1,6 +1,6 @@
 """The tables of a batch. ``docs/store.md`` defines every column."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -212,6 +212,14 @@ Tables = dict[str, pa.Table]
 
 def from_rows(rows: Sequence[tuple[Any, ...]], schema: pa.Schema) -> pa.Table:
     return pa.table(pa.array(rows, pa.struct(list(schema))).flatten(), schema=schema)
+
+
+def tuples(table: pa.Table) -> Iterator[Any]:
+    return zip(*(column.to_pylist() for column in table.columns), strict=True)
+
+
+def distinct(table: pa.Table) -> Iterator[Any]:
+    return tuples(table.group_by(table.column_names, use_threads=False).aggregate([]))
 
 
 def concatenate(parts: Sequence[Tables]) -> Tables:
