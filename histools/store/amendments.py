@@ -157,25 +157,12 @@ class _Amendment:
         return record is not None and past.size <= sum(record.verdicts.values()) + record.summaries
 
     def _correct(self, correction: Correction, *, is_displaced: bool) -> None:
-        old, new, is_certain = correction
+        old, new, _ = correction
         if old.is_whole and not new.is_whole and not is_displaced:
             return  # It counts until its successor can be read.
         revision, is_same_key = self._revision, old.hand_key == new.hand_key
-        state: SetAside | None = "outdated" if is_certain or not old.is_whole else "replaced"
-        if adds_nothing(old, new):
-            state = None
-        elif is_only_renumbered(old, new):
-            state = "renumbered"
-        group = revision.edit(old.hand_key)
-        for copy in [r for r in group if r.digest == old.digest and (r.is_in_file or r is old)]:
-            if copy is old or origins.is_gone(copy.origin):
-                if state:
-                    copy.state = state
-                else:
-                    group.remove(copy)
-            # An older copy stands: this file may only have been made from it, for other hands.
-            elif state and copy.commit >= old.commit and (old.is_typed or not is_same_key):
-                copy.state = "overruled"
+        group, state = revision.edit(old.hand_key), _fate(correction)
+        _retire(group, old, state, with_later_copies=old.is_typed or not is_same_key)
         if new.state in ("overruled", "file-removed"):
             self._set(new, "merged")
         stands = next((r for r in group if r.digest == old.digest and r.in_use), None)
@@ -340,3 +327,27 @@ class _Amendment:
         revision.moves += self._moves.values()
         relocate(revision, self._moved)
         return Amended(set(self._moved), self._unfinished)
+
+
+def _fate(correction: Correction) -> SetAside | None:
+    """How the mended text is kept. None if its successor has all of it."""
+    old, new, is_certain = correction
+    if adds_nothing(old, new):
+        return None
+    if is_only_renumbered(old, new):
+        return "renumbered"
+    return "outdated" if is_certain or not old.is_whole else "replaced"
+
+
+def _retire(
+    group: list[Reading], old: Reading, state: SetAside | None, *, with_later_copies: bool
+) -> None:
+    for copy in [r for r in group if r.digest == old.digest and (r.is_in_file or r is old)]:
+        if copy is old or origins.is_gone(copy.origin):
+            if state:
+                copy.state = state
+            else:
+                group.remove(copy)
+        # An older copy stands: this file may only have been made from it, for other hands.
+        elif state and with_later_copies and copy.commit >= old.commit:
+            copy.state = "overruled"
