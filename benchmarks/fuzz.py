@@ -15,7 +15,7 @@ from histools.core.findings import UnreadableError
 from histools.export.phh import obstacle, to_phh
 from histools.formats.files.sources import find_sources
 from histools.formats.pieces import Piece, Summary
-from histools.formats.read import READER_FAULT, read_summary, split_source
+from histools.formats.read import READER_FAULT, read_summary, split_with_summaries
 from histools.ingest.chunks import replay_pieces
 from histools.present.replayer import hand_data
 from histools.tables.reading_rows import hand_entry, statement_entries
@@ -74,9 +74,7 @@ def damage(data: bytes, other: bytes, random: Random) -> bytes:
 
 def exercise(path: Path) -> Counter[str]:
     """Take a file through everything that depends on its content. Returns its verdicts."""
-    items = [
-        item for source in find_sources([path]) for item in split_source(source, summaries=True)
-    ]
+    items = [item for source in find_sources([path]) for item in split_with_summaries(source)]
     replays = list(replay_pieces((item for item in items if isinstance(item, Piece)), None))
     verdicts: Counter[str] = Counter(replay.verdict for replay in replays)
     findings = [finding for replay in replays for finding in replay.findings]

@@ -13,8 +13,7 @@ from histools.cli.render.terminal import remark
 from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
 from histools.formats.files.sources import STANDARD_INPUT, find_sources, text_bytes
-from histools.formats.pieces import Piece
-from histools.formats.read import split_source
+from histools.formats.read import pieces_in
 from histools.ingest.chunks import replay_pieces
 from histools.referee.result import Replay
 from histools.rules.houses import House
@@ -51,7 +50,6 @@ class HandSource:
         return [replay for replay in distinct.values() if replay.dealt_in] or [*distinct.values()]
 
     def find_one(self, name: str) -> Replay:
-
         replay, *others = self.find(name)
         if others:
             from histools.study.hands import several_named
@@ -92,8 +90,6 @@ class HandSource:
 
     def _in_files(self, hand_id: str) -> Iterator[Replay]:
         sources = find_sources(self._paths)
-        items = (item for source in sources for item in split_source(source, self._encoding))
-        pieces = (
-            p for p in items if isinstance(p, Piece) and (hand_id in p.text or p.form == "phh")
-        )
-        return (r for r in replay_pieces(pieces, self._house) if r.hand.hand_id == hand_id)
+        pieces = (p for source in sources for p in pieces_in(source, self._encoding))
+        likely = (p for p in pieces if hand_id in p.text or p.form == "phh")
+        return (r for r in replay_pieces(likely, self._house) if r.hand.hand_id == hand_id)

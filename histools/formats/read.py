@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import Literal, NamedTuple, overload
+from typing import NamedTuple
 
 from histools.core.findings import UnreadableError
 from histools.core.model import Hand
@@ -47,21 +47,21 @@ class PassedOver(NamedTuple):
         return f"{'Standard input' if self.file == '-' else self.file} {self.cause}."
 
 
-@overload
-def split_source(source: Source, encoding: str | None = None) -> Iterator[Piece | PassedOver]: ...
-@overload
-def split_source(
-    source: Source, encoding: str | None = None, *, summaries: Literal[True]
-) -> Iterator[Piece | Summary | PassedOver]: ...
-def split_source(
-    source: Source, encoding: str | None = None, *, summaries: bool = False
-) -> Iterator[Piece | Summary | PassedOver]:
-    """Tournament summaries are left out unless they are asked for."""
+Item = Piece | Summary | PassedOver
+
+
+def split_with_summaries(source: Source, encoding: str | None = None) -> Iterator[Item]:
     for stream in open_streams(source):
-        # A name that is not valid Unicode could be neither printed nor stored.
-        name = stream.name.encode("utf-8", "replace").decode("utf-8")
-        items = _split_stream(stream._replace(name=name), encoding)
-        yield from items if summaries else _without_summaries(items)
+        yield from _split_stream(stream, encoding)
+
+
+def split_source(source: Source, encoding: str | None = None) -> Iterator[Piece | PassedOver]:
+    for stream in open_streams(source):
+        yield from _without_summaries(_split_stream(stream, encoding))
+
+
+def pieces_in(source: Source, encoding: str | None = None) -> Iterator[Piece]:
+    return (item for item in split_source(source, encoding) if isinstance(item, Piece))
 
 
 def split_text(text: str) -> Iterator[Piece | PassedOver]:
@@ -69,9 +69,7 @@ def split_text(text: str) -> Iterator[Piece | PassedOver]:
     return _without_summaries(_split_stream(stream, "utf-8"))
 
 
-def _without_summaries(
-    items: Iterator[Piece | Summary | PassedOver],
-) -> Iterator[Piece | PassedOver]:
+def _without_summaries(items: Iterator[Item]) -> Iterator[Piece | PassedOver]:
     file, has_more = None, False
     for item in items:
         if isinstance(item, Summary):
@@ -83,32 +81,34 @@ def _without_summaries(
         yield PassedOver(file, _ONLY_A_SUMMARY)
 
 
-def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Piece | Summary | PassedOver]:
-    decoder, splitter = Decoder(encoding), Splitter(stream.name)
+def _split_stream(stream: Stream, encoding: str | None) -> Iterator[Item]:
+    # A name that is not valid Unicode could be neither printed nor stored.
+    name = stream.name.encode("utf-8", "replace").decode("utf-8")
+    decoder, splitter = Decoder(encoding), Splitter(name)
     start, sample, found, refusal = b"", "", False, None
     try:
         for block in stream.blocks:
             start = start or block[:8]
             text = decoder.decode(block)
             sample = sample or text.lstrip()[: 4 * limits.LINE_CHARACTERS]
-            pieces = decoder.mark(splitter.feed_with_summaries(text))
+            pieces = decoder.mark(splitter.feed(text))
             found = found or bool(pieces)
             yield from pieces
             if decoder.is_wide and _NARROW_TEXT.search(block):
-                refusal = PassedOver(stream.name, _JOINED, serious=True)
+                refusal = PassedOver(name, _JOINED, serious=True)
             if not found and _is_binary(block):
-                found = bool(splitter.last_with_summaries())
+                found = bool(splitter.last())
                 if not found:
                     break
     except RefusedError as error:
-        refusal = PassedOver(stream.name, str(error), serious=True)
+        refusal = PassedOver(name, str(error), serious=True)
     text = decoder.decode(b"", final=True)
-    pieces = decoder.mark(splitter.feed_with_summaries(text) + splitter.last_with_summaries())
+    pieces = decoder.mark(splitter.feed(text) + splitter.last())
     yield from pieces
     if refusal:
         yield refusal
     elif not found and not pieces:
-        yield _why_no_hands(stream.name, start, sample or text.strip())
+        yield _why_no_hands(name, start, sample or text.strip())
 
 
 def _is_binary(block: bytes) -> bool:

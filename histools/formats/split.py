@@ -1,6 +1,7 @@
 """Text to pieces of one hand or summary each, found by their first lines. Nothing is parsed yet."""
 
 import re
+from collections.abc import Iterator
 
 from histools.formats import limits
 from histools.formats.live.signs import PLAYERS_LINE, evening_after_other_text, is_evening
@@ -9,25 +10,27 @@ from histools.formats.repeated_hour import HourOrder
 from histools.formats.sites import FORMATS, LIVE
 from histools.formats.summaries import SUMMARY_SITES, find_summaries
 
+# Each ends in an empty group that names its form. One around it would slow the search.
 _OPENERS = {
-    name: re.compile(re.sub(" (?![?*+])", " ++", form.opener))
+    name: f"(?:{re.sub(' (?![?*+])', ' ++', form.opener)})(?P<{name}>)"
     for name, form in FORMATS.items()
     if form.opener
 }
+_MARKS = {form.mark for form in FORMATS.values()}
 _SUMMARY_FORMS = {f"{site} summary": site for site in SUMMARY_SITES}
-_TEXT_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if not FORMATS[name].xml)
-_XML_OPENER = "|".join(o.pattern for name, o in _OPENERS.items() if FORMATS[name].xml)
+_TEXT_OPENER = "|".join(opener for name, opener in _OPENERS.items() if not FORMATS[name].xml)
+_XML_OPENER = "|".join(opener for name, opener in _OPENERS.items() if FORMATS[name].xml)
 # XML files describe their table once, above the games.
-_XML_CONTEXT = r"<root>(?=\s*<general>)|<session\b|<description\b"
+_XML_CONTEXT = r"(?:<root>(?=\s*<general>)|<session\b|<description\b)(?P<context>)"
 
-# Half of all lines begin so, and are spared the trial of every opener.
-_COMMON_LINE = r"Seat |Dealt |\*\*\* "
 # An e-mail may have indented or quoted the line.
-_AT_LINE_START = re.compile(rf"\n(?!{_COMMON_LINE})[> ]*+({_TEXT_OPENER})")
-_ANYWHERE_IN_XML = re.compile(f"({_XML_OPENER}|{_XML_CONTEXT})")
+_AT_LINE_START = re.compile(rf"\n[> ]*+(?:{_TEXT_OPENER})")
+_PHH_OPENER = re.compile(rf"\n[> ]*+{_OPENERS['phh']}")
+_ANYWHERE_IN_XML = re.compile(f"{_XML_OPENER}|{_XML_CONTEXT}")
 # Not in chat, nor in TOML's comments, where each bracket would be followed to their end.
 _AFTER_OTHER_TEXT = re.compile(
-    rf'^(?![^\S\n]*+#)(?:(?!said,|\][^\S\n]*+#)[^\n"])*?[^\n> ]>? *+({_TEXT_OPENER})', re.MULTILINE
+    rf'^(?![^\S\n]*+#)(?:(?!said,|\][^\S\n]*+#)[^\n"])*?[^\n> ]>? *+()(?:{_TEXT_OPENER})',
+    re.MULTILINE,
 )
 _XML_HEADING = re.compile(r"<description[^>]*>|<(?:session|root).*?</general>", re.DOTALL)
 _SEAT_OR_ROUND = re.compile(r"^ *Seat[ +]\d\d?\b.*\d|<round\b", re.MULTILINE)
@@ -53,17 +56,11 @@ class Splitter:
         self._context = ""
         self._hours = HourOrder()
 
-    def feed(self, text: str) -> list[Piece]:
-        return _hands(self.feed_with_summaries(text))
-
-    def last(self) -> list[Piece]:
-        return _hands(self.last_with_summaries())
-
-    def feed_with_summaries(self, text: str) -> list[Piece | Summary]:
+    def feed(self, text: str) -> list[Piece | Summary]:
         pieces: list[Piece | Summary] = []
         buffer = self._buffer + text
         start = 1
-        for position, form in self._openers(buffer):
+        for position, form in _openers(buffer):
             if position <= start and self._form is not None and not self._held:
                 continue
             if form == "phh" and _PHH_VARIANT.match(buffer[position : position + 30]):
@@ -93,7 +90,7 @@ class Splitter:
                 self._form = None
         return self._in_their_hours(pieces)
 
-    def last_with_summaries(self) -> list[Piece | Summary]:
+    def last(self) -> list[Piece | Summary]:
         """What the text so far ends in, if it is a hand or a summary. Feeding may go on."""
         text = "".join([*self._held, self._buffer[1:]])
         return self._in_their_hours(self._pieces(text, ends_file=True))
@@ -154,24 +151,28 @@ class Splitter:
 
         return [Piece(LIVE, self._file, *hand) for hand in cut(text, line)]
 
-    def _openers(self, buffer: str) -> list[tuple[int, str]]:
-        found = [(m.start() + 1, self._form_of(m[1])) for m in _AT_LINE_START.finditer(buffer)]
-        found += [(position, f"{site} summary") for position, site in find_summaries(buffer)]
-        if "<" in buffer:
-            # Players can type a tag into the chat, but there it is never first on a line.
-            tags = _ANYWHERE_IN_XML.finditer(buffer)
-            found += [(m.start(), _form_of(m[1])) for m in tags if _is_markup(buffer, m.start())]
-        return sorted(found)
 
-    def _form_of(self, opener: str) -> str:
-        likely = self._form
-        if likely in _OPENERS and likely != "phh" and _OPENERS[likely].match(opener):
-            return likely
-        return _form_of(opener)
+def _openers(buffer: str) -> list[tuple[int, str]]:
+    marked = {line for mark in _MARKS for line in _lines_with(mark, buffer)}
+    openers = [_AT_LINE_START.match(buffer, line) for line in marked]
+    if "=" in buffer:
+        # Its hands may begin with the title of a table, which has no mark.
+        openers += _PHH_OPENER.finditer(buffer)
+    found = {(opener.start() + 1, str(opener.lastgroup)) for opener in openers if opener}
+    found |= {(position, f"{site} summary") for position, site in find_summaries(buffer)}
+    if "<" in buffer:
+        # Players can type a tag into the chat, but there it is never first on a line.
+        tags = (tag for tag in _ANYWHERE_IN_XML.finditer(buffer) if _is_markup(buffer, tag.start()))
+        found |= {(tag.start(), str(tag.lastgroup)) for tag in tags}
+    return sorted(found)
 
 
-def _hands(pieces: list[Piece | Summary]) -> list[Piece]:
-    return [piece for piece in pieces if isinstance(piece, Piece)]
+def _lines_with(mark: str, buffer: str) -> Iterator[int]:
+    """Where the line end before each lies."""
+    end = buffer.find("\n")
+    while end >= 0 and (place := buffer.find(mark, end)) >= 0:
+        yield buffer.rfind("\n", end, place)
+        end = buffer.find("\n", place)
 
 
 def _with_hidden_hand(summary: Summary, *, ends_file: bool) -> list[Piece | Summary]:
@@ -182,7 +183,7 @@ def _with_hidden_hand(summary: Summary, *, ends_file: bool) -> list[Piece | Summ
         return [summary]
     near = max(seat.start() - _OVERLAP, text.find("\n") + 1)
     if glued := _AFTER_OTHER_TEXT.search(text, near, seat.start()):
-        form, cut = _form_of(glued[1]), glued.start(1)
+        form, cut = str(glued.lastgroup), glued.start(1)
     else:
         gaps = _BLANK_LINE.finditer(text, near, seat.start())
         form, cut = site, max((gap.end() for gap in gaps), default=seat.start())
@@ -190,12 +191,6 @@ def _with_hidden_hand(summary: Summary, *, ends_file: bool) -> list[Piece | Summ
     hand = Piece(form, file, line + text.count("\n", 0, cut), rest, ends_file=ends_file)
     hands = [hand] if glued else orphan(hand)
     return [summary._replace(text=text[:cut]), *hands] if hands else [summary]
-
-
-def _form_of(opener: str) -> str:
-    if opener.startswith("["):
-        return "phh"
-    return next((name for name, pattern in _OPENERS.items() if pattern.match(opener)), "context")
 
 
 def _heading(context: str) -> str:
@@ -237,5 +232,5 @@ def unglue(piece: Piece) -> list[Piece]:
         first, start = text[start : match.start(1)], match.start(1)
         pieces.append(piece._replace(text=first, ends_file=False))
         line = piece.line + first.count("\n")
-        piece = piece._replace(form=_form_of(match[1]), line=line, context="")
+        piece = piece._replace(form=str(match.lastgroup), line=line, context="")
     return [*pieces, piece._replace(text=text[start:])]

@@ -11,7 +11,7 @@ from histools.core.model import Hand
 from histools.core.text import counted
 from histools.formats.files.sources import Source
 from histools.formats.pieces import Piece, Summary
-from histools.formats.read import PassedOver, own_fault, read_piece, split_source
+from histools.formats.read import Item, PassedOver, own_fault, read_piece, split_source
 from histools.referee.replay import replay
 from histools.referee.result import Replay
 from histools.rules.houses import House
@@ -19,8 +19,6 @@ from histools.rules.houses import House
 CHUNK_CHARACTERS = 1_200_000
 # Reading a few hands and then replaying them is a little faster than taking turns.
 _HANDS_AT_A_TIME = 64
-
-Item = Piece | Summary | PassedOver
 
 
 @dataclass

@@ -11,9 +11,8 @@ from zlib import crc32
 from histools.core.errors import HistoolsError
 from histools.formats.files.handles import open_shared
 from histools.formats.files.sources import STANDARD_INPUT, Source, find_sources
-from histools.formats.pieces import Piece
-from histools.formats.read import split_source
-from histools.ingest.chunks import Item, chunks_of
+from histools.formats.read import Item, pieces_in, split_with_summaries
+from histools.ingest.chunks import chunks_of
 from histools.referee.replay import RULES_VERSION
 from histools.store import origins
 from histools.store.batch import SourceRecord
@@ -48,6 +47,14 @@ class Register:
             )
         return sources
 
+    def find_those_there(self, paths: Iterable[str]) -> list[Source]:
+        """A followed path that has gone may come back."""
+        sources = []
+        for path in paths:
+            with suppress(HistoolsError):
+                sources += self.find(path)
+        return sources
+
     def dropped(self, origin: str, file: Path) -> Source:
         (source,) = find_sources([file])
         self._dropped[origin] = source.path
@@ -56,7 +63,7 @@ class Register:
 
     def split(self, source: Source) -> Iterator[Item]:
         real = self._on_disk(source)
-        items = split_source(real, self.encoding_of(source), summaries=True)
+        items = split_with_summaries(real, self.encoding_of(source))
         if real == source:
             return items
         return (i._replace(file=source.path + i.file.removeprefix(real.path)) for i in items)
@@ -125,7 +132,7 @@ class Register:
         from histools.store.inventory import names_in
 
         names = [name for name in names_in(self._store, origin) if not name.isascii()]
-        pieces = (p for p in split_source(self._on_disk(source), encoding) if isinstance(p, Piece))
+        pieces = pieces_in(self._on_disk(source), encoding)
         return any(name in piece.context + piece.text for piece in pieces for name in names)
 
     def _opening(self, source: Source) -> bytes:

@@ -6,7 +6,6 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 # A finished hand is taken at the second poll after it was written.
 _LEAST_PAUSE, _LONGEST_PAUSE = 0.3, 1.0
 _PAUSE_PER_POLL = 5
-_PAUSE_AFTER_TROUBLE = 10
+_PAUSE_AFTER_TROUBLE, _PATIENCE_AT_THE_END = 10, 5
 _OWN_FAULT = "The import failed, through a fault of histools' own."
 
 
@@ -112,10 +111,10 @@ class Follower:
         with self._change:
             return not self._change.wait_for(lambda: not self._unfinished, patience)
 
-    def stop(self, patience: float = 5) -> None:
+    def stop(self) -> None:
         """An import that takes longer is left to end with the process, which the store survives."""
         self._orders.put(None)
-        self._thread.join(patience)
+        self._thread.join(_PATIENCE_AT_THE_END)
 
     def _order(self, order: _Order) -> None:
         with self._change:
@@ -162,10 +161,7 @@ class Follower:
         from histools.ingest.watcher import Watcher
 
         importer, paths = self._importer(), self.paths
-        sources: list[Source] = []
-        for path in paths:
-            with suppress(HistoolsError):  # It may come back.
-                sources += importer.register.find(path)
+        sources = importer.register.find_those_there(paths)
         self.arrivals.look_at(sources)
         run_import(importer, importer.changed(sources), display=self._display)
         return Watcher(importer, paths, sources)

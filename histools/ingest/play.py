@@ -13,8 +13,7 @@ from histools.core.errors import HistoolsError
 from histools.core.model import SITE_NAMES, Hand
 from histools.core.text import counted
 from histools.formats.files.sources import Source
-from histools.formats.read import read_piece
-from histools.ingest.chunks import make_chunks
+from histools.formats.read import pieces_in, read_piece
 from histools.ingest.clients import running_clients
 
 # Longer than a tournament's break and the hand after it.
@@ -76,7 +75,7 @@ class Arrivals:
 
 def _last_hand(source: Source) -> Hand | None:
     """None for an archive, to which no client writes."""
-    pieces = [piece for chunk in make_chunks([source], None) for piece in chunk.pieces]
+    pieces = list(pieces_in(source))
     hands = [hand for piece in pieces[-2:] for hand in read_piece(piece)]
     # The very last may be only half written.
     dated = [hand for hand in hands if hand.time] or hands

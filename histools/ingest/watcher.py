@@ -4,12 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from zlib import crc32
 
-from histools.core.errors import HistoolsError
 from histools.core.findings import WITHOUT_RESULT
 from histools.formats.files.decoder import Decoder
 from histools.formats.files.handles import open_shared
 from histools.formats.files.sources import BLOCK_BYTES, Source, is_archive
-from histools.formats.pieces import Piece
+from histools.formats.pieces import Piece, Summary
 from histools.formats.read import read_piece
 from histools.formats.split import Splitter
 from histools.ingest.chunks import replay_pieces
@@ -41,7 +40,7 @@ class Tail:
 
     def start_afresh(self) -> None:
         """All that has been read is now in the store."""
-        self._taken = next(iter(self._splitter.last()), None)
+        self._taken = next(iter(self._last()), None)
         self.may_be_mended, self.is_opaque = False, not self._offset
 
     def is_same_file(self) -> bool:
@@ -62,11 +61,11 @@ class Tail:
             return None
         self._offset += len(block)
         self._checksum = crc32(block, self._checksum)
-        return self._not_taken(self._decoder.mark(self._splitter.feed(self._decoder.decode(block))))
+        return self._not_taken(self._hands(self._splitter.feed(self._decoder.decode(block))))
 
     def last_if_whole(self) -> list[Piece]:
         """The file's last hand, which no later one has closed yet. Ask once the file is quiet."""
-        pieces = self._not_taken(self._decoder.mark(self._splitter.last()))
+        pieces = self._not_taken(self._last())
         if not (pieces and self._ends_whole()):
             return []
         self._taken = pieces[0]
@@ -79,8 +78,14 @@ class Tail:
         return not any(
             result.verdict in WITHOUT_RESULT
             or (result.hand.may_continue and result.verdict == "illegal")
-            for result in replay_pieces(self._splitter.last(), None)
+            for result in replay_pieces(self._last(), None)
         )
+
+    def _last(self) -> list[Piece]:
+        return self._hands(self._splitter.last())
+
+    def _hands(self, pieces: list[Piece | Summary]) -> list[Piece]:
+        return self._decoder.mark([piece for piece in pieces if isinstance(piece, Piece)])
 
     def _not_taken(self, pieces: list[Piece]) -> list[Piece]:
         self.has_hands |= bool(pieces)
@@ -114,7 +119,7 @@ class Watcher:
 
     def poll(self, on_listing: Callable[[list[Source]], None] = lambda _: None) -> None:
         """``on_listing`` is told of the files before any hand is taken from them."""
-        sources = self._sources()
+        sources = self._importer.register.find_those_there(self._paths)
         on_listing(sources)
         # One that has gone is new if it comes back.
         for path in self._seen.keys() - {source.path for source in sources}:
@@ -141,15 +146,6 @@ class Watcher:
             time.sleep(POLL_SECONDS)
             self.poll()
             after_poll(self.news())
-
-    def _sources(self) -> list[Source]:
-        sources = []
-        for path in self._paths:
-            try:
-                sources += self._importer.register.find(path)
-            except HistoolsError:
-                continue  # It may come back.
-        return sources
 
     def _follow(self, source: Source) -> None:
         path, importer = source.path, self._importer

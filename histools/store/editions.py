@@ -174,7 +174,7 @@ class Search:
         found = sorted(self._kin.get(origin, ()))
         if len(fresh) <= _SMALL_FILE and any(new not in self._paired for new in fresh):
             found += self._namesakes.get(name_of(origin), ())
-            if any(new.is_typed for new in fresh):
+            if self._stored.typed and any(new.is_typed for new in fresh):
                 found += self._typed_files
         return [
             other
@@ -213,7 +213,7 @@ class Search:
         if not (same_name or past.shared):
             olds = [old for old in olds if old.is_typed]
         if is_own:
-            olds += self._deleted_under(fresh)
+            olds += self._deleted_under(fresh) if past.origin in self._stored.typed else []
             fresh = [*fresh, *self._beside(olds, lineage)]
         if not (olds and fresh):
             return

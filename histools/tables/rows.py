@@ -1,13 +1,14 @@
 """Replayed hands and tournament records to rows."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
 
-from histools.core.cards import DECK, HIDDEN, NAMES, Card, spell
+from histools.core.cards import NAMES, spell
 from histools.core.findings import WITHOUT_RESULT
 from histools.core.model import Hand
 from histools.referee.result import Replay
@@ -16,7 +17,8 @@ from histools.tables.schema import ACTIONS, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]
 
-_DOOR_ONLY = [spell((HIDDEN, HIDDEN, door)) for door in (*DECK, HIDDEN)]
+# Most players fold early, with one card in sight.
+_spelt = lru_cache(maxsize=1 << 10)(spell)
 
 
 class Part(NamedTuple):
@@ -60,7 +62,7 @@ class _Rows:
         if replay.verdict == "unfinished":
             replay = Replay(replay.hand, replay.house, replay.game, replay.findings, replay.verdict)
         of = self.of
-        boards = list(map(_spelt, replay.boards))
+        boards = list(map(_spelt, map(tuple, replay.boards)))
         of["hands"].append(_hand_row(key, replay, boards))
         of["players"] += _player_rows(key, replay, boards)
         of["actions"] += replay.step_rows
@@ -214,20 +216,11 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
                 high,
                 low,
                 boards[player],
-                _spelt(replay.cards[player]),
+                _spelt(tuple(replay.cards[player])),
                 player not in replay.shuffled,
             )
         )
     return rows
-
-
-def _spelt(cards: list[Card]) -> str:
-    """Most players fold early, with one card in sight."""
-    if len(cards) == 1:
-        return NAMES[cards[0]]
-    if len(cards) == 3 and cards[0] == cards[1] == HIDDEN:
-        return _DOOR_ONLY[cards[2]]
-    return spell(cards)
 
 
 def _shares(replay: Replay, player: int) -> tuple[float | None, float | None]:

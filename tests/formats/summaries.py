@@ -2,7 +2,7 @@
 
 from histools.formats.files.sources import find_sources
 from histools.formats.pieces import Piece, Summary
-from histools.formats.read import read_piece, read_summary, split_source
+from histools.formats.read import read_piece, read_summary, split_with_summaries
 from histools.tournament import combine, stated_in
 from tests.conftest import ROOT
 
@@ -14,7 +14,7 @@ STARS, FULL_TILT, WINAMAX = (
 
 
 def items(*paths):
-    return [item for source in find_sources(paths) for item in split_source(source, summaries=True)]
+    return [item for source in find_sources(paths) for item in split_with_summaries(source)]
 
 
 def records(*paths):

@@ -291,3 +291,10 @@ def test_a_reader_that_lacks_a_method_of_its_grammar_fails_as_it_loads():
     unfinished.grammar_name = "everleaf"
     with pytest.raises(TypeError, match="has no method for header, second_number"):
         _ = unfinished.grammar
+
+
+def test_an_english_hand_after_one_in_another_language_is_read():
+    english = site_text("pokerstars")
+    german = re.sub(r"PokerStars Hand #\d+", "PokerStars Spiel Nr. 123456789", english)
+    text = f"{german}\n\n" + re.sub(r"#\d+", "#987654321", english, count=1)
+    assert [result.verdict for result in histools.validate(text=text)] == ["unreadable", "legal"]

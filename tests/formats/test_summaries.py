@@ -248,8 +248,8 @@ def test_where_blocks_end_makes_no_difference(size, monkeypatch):
     def split(size):
         splitter = Splitter("f")
         blocks = (text[start : start + size] for start in range(0, len(text), size))
-        pieces = [piece for block in blocks for piece in splitter.feed_with_summaries(block)]
-        return pieces + splitter.last_with_summaries()
+        pieces = [piece for block in blocks for piece in splitter.feed(block)]
+        return pieces + splitter.last()
 
     assert split(size) == split(len(text))
     assert [piece.text for piece in split(size)] == [WINAMAX.rstrip(), long, STEAL, FULL_TILT]

@@ -17,7 +17,7 @@ import pytest
 import histools
 from histools.formats.files.decoder import Decoder
 from histools.formats.files.sources import find_sources
-from histools.ingest import chunks
+from histools.ingest import chunks, file_register
 from histools.ingest.importer import Importer
 from histools.ingest.watcher import Watcher
 from histools.store import disk
@@ -77,7 +77,7 @@ def test_import_counts_and_adds_nothing_the_second_time(save, store):
 def test_an_unchanged_file_is_not_read_again_but_a_grown_one_is(save, monkeypatch):
     run("import", save(STEAL).parent)
     with monkeypatch.context() as patched:
-        patched.setattr(chunks, "split_source", None)
+        patched.setattr(file_register, "split_with_summaries", None)
         assert run("import", Path(os.environ["HISTOOLS_STORE"]).parent / "in").stdout.startswith(
             "0 new, 1 dup"
         )

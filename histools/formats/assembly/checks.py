@@ -13,6 +13,11 @@ def cut_short(line: int, message: str) -> UnreadableError:
     return UnreadableError("syntax/cut-short", line, message)
 
 
+def too_large(line: int, what: str, limit: int) -> UnreadableError:
+    message = f"this {what} is past the limit of {limit:,} characters"
+    return UnreadableError("syntax/too-large", line, message)
+
+
 def restate(hand: Hand, line: int, what: str, before: object, here: object) -> None:
     """Warn if a line gives one of the header's facts differently."""
     if before is not None and before != here:
@@ -27,11 +32,9 @@ def disagree(hand: Hand, line: int, message: str) -> None:
 def check_size(hand: Hand, lines: list[str], *, long_lines: bool = False) -> None:
     for number, line in enumerate([] if long_lines else lines, hand.line):
         if len(line) > limits.LINE_CHARACTERS:
-            message = f"this line is past the limit of {limits.LINE_CHARACTERS:,} characters"
-            raise UnreadableError("syntax/too-large", number, message)
+            raise too_large(number, "line", limits.LINE_CHARACTERS)
     if sum(map(len, lines)) + len(lines) > limits.HAND_CHARACTERS:
-        message = f"this hand is past the limit of {limits.HAND_CHARACTERS:,} characters"
-        raise UnreadableError("syntax/too-large", hand.line, message)
+        raise too_large(hand.line, "hand", limits.HAND_CHARACTERS)
 
 
 def check_seats(hand: Hand) -> None:

@@ -7,13 +7,15 @@ class Format(NamedTuple):
     site: str
     # How a hand begins, as a regular expression in which a space stands for one or more.
     opener: str
+    # Something in every such line, which is far quicker to look for.
+    mark: str = "#"
     xml: bool = False
 
 
 # Typed in plain words. Its hands have no opener of their own: they are cut from their evening.
 LIVE = "live"
 
-# Each key names a module here with a ``read`` function.
+# Each key names a module here with a ``read`` function. Of two that fit, the first counts.
 FORMATS = {
     "pokerstars": Format(
         "pokerstars",
@@ -23,13 +25,13 @@ FORMATS = {
     ),
     "fulltilt": Format("fulltilt", r"Full\s*Tilt\s*Poker(?:\.\w+)? (?:Game|Hand) #\d+"),
     "winning": Format("winning", r"Hand #\d+ - |Game Hand #\d+ - "),
-    "winning_2016": Format("winning", r"Game started at: \d"),
-    "winamax": Format("winamax", r"Winamax Poker - [^\n]{1,300}HandId"),
+    "winning_2016": Format("winning", r"Game started at: \d", "started"),
+    "winamax": Format("winamax", r"Winamax Poker - [^\n]{1,300}HandId", "Winamax"),
     "kingsclub": Format("kingsclub", r"#\d+: (?:Limit|No|Pot)\b"),
-    "partypoker": Format("partypoker", r"\*\*\*\*\* Hand History [Ff]or Game \w"),
+    "partypoker": Format("partypoker", r"\*\*\*\*\* Hand History [Ff]or Game \w", "History"),
     "bovada": Format("bovada", r"(?:Bovada|Bodog|Ignition)(?:(?:\.| )?\w+)? Hand #\d+"),
     "everleaf": Format("everleaf", r"Everleaf Gaming(?: - [^\n#]{1,60}-)? Game #\d+"),
-    "ongame": Format("ongame", r"\*\*\*\*\* History for hand \w"),
+    "ongame": Format("ongame", r"\*\*\*\*\* History for hand \w", "History"),
     "absolute": Format("absolute", r"Stage #[A-Z]?\d+(?::| Tourney)"),
     "ipoker": Format("ipoker", r"<game\s+gamecode=", xml=True),
     "merge": Format("merge", r"<game\s+id=", xml=True),
@@ -43,5 +45,6 @@ FORMATS = {
         r"(?:PokerStars[-\s](?!Tourn|Turn)|Partie|Main|Mano|Mão|Jogo|Partita|Раздача|Игра|Rozdanie)"
         r"(?=[^\n]{0,80}(?:\d{8}))(?:(?<=PokerStars.)|(?=[^\n]{0,40}PokerStars))"
         r"[^\n\d]{0,40}\d{8,}(?: de PokerStars)?\s?:",
+        "PokerStars",
     ),
 }

@@ -5,11 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-from histools.core.model import (
-    BuyIn,
-    Hand,
-    Stakes,
-)
+from histools.core.model import BuyIn, Hand, Stakes
 from histools.core.money import CHIPS, PLAY, parse_money
 from histools.formats.markup.xml_tree import Element
 from histools.formats.text import headers

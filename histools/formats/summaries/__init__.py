@@ -26,7 +26,7 @@ def find_summaries(text: str) -> Iterator[tuple[int, str]]:
     """Where each summary begins, with its site. ``text`` starts with a character before it."""
     if "<" in text:
         yield from ((found.start(), "pokerstars") for found in ARCHIVE_HEADING.finditer(text, 1))
-    for shared in _SHARED.finditer(text):
+    for shared in _SHARED.finditer(text) if "Tournament" in text else ():
         opener = _OPENER.search(text, max(shared.start() - _LONGEST_SITE_NAME, 1), shared.end())
         if opener is None or opener.end() != shared.end():
             continue

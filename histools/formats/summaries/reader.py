@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from lark import Lark, UnexpectedInput
 
-from histools.core.findings import UnreadableError
 from histools.core.model import Hand
 from histools.core.money import LARGEST, Money
 from histools.core.text import shortened
 from histools.formats import limits
-from histools.formats.assembly.checks import bad_line, cut_short
+from histools.formats.assembly.checks import bad_line, cut_short, too_large
 from histools.formats.pieces import Summary
 from histools.formats.text import headers
 from histools.formats.text.amounts import Amount, Prize, price_of, prize_in
@@ -189,8 +188,7 @@ class SummaryReader:
         reader: type = type(self)
         grammar, seen = _grammar(summary.site, reader), set()
         if len(summary.text) > limits.SUMMARY_CHARACTERS:
-            message = f"this summary is past the limit of {limits.SUMMARY_CHARACTERS:,} characters"
-            raise UnreadableError("syntax/too-large", summary.line, message)
+            raise too_large(summary.line, "summary", limits.SUMMARY_CHARACTERS)
         with self._blaming_the_line():
             for self.line, line in _lines(summary):
                 is_short = len(line) <= limits.LINE_CHARACTERS
@@ -216,8 +214,7 @@ class SummaryReader:
 
     def _parse(self, grammar: _Grammar, line: str) -> tuple[str, list[str]]:
         if len(line) > limits.LINE_CHARACTERS:
-            message = f"this line is past the limit of {limits.LINE_CHARACTERS:,} characters"
-            raise UnreadableError("syntax/too-large", self.line, message)
+            raise too_large(self.line, "line", limits.LINE_CHARACTERS)
         try:
             tree = grammar.lark.parse(line, start="line")
         except UnexpectedInput:

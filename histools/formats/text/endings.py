@@ -36,20 +36,13 @@ class Body(NamedTuple):
 
 def own_lines(hand: Hand, lines: list[str]) -> int:
     """Roughly how many of the lines are the hand's, if a long text follows it."""
-    naming = (index for index, line in enumerate(lines) if _names_a_player(hand, line[:200]))
+    naming = (n for n, line in enumerate(lines) if any(s.name in line[:200] for s in hand.seats))
     return max(naming, default=len(lines)) + 2
 
 
-def pass_over(hand: Hand, number: int, line: str) -> None:
+def pass_over(hand: Hand, number: int, text: str, *, is_tag: bool = False) -> None:
     """Name a line that is not understood. The referee blames it if the hand then falls short."""
-    _name_unknown(hand, number, "this line", line)
-
-
-def pass_over_tag(hand: Hand, number: int, tag: str) -> None:
-    _name_unknown(hand, number, f"'{tag}'", tag)
-
-
-def _name_unknown(hand: Hand, number: int, subject: str, text: str) -> None:
+    subject = f"'{text}'" if is_tag else "this line"
     if _matters(text):
         message = f"{subject} carries cards or money, but is not understood and was passed over"
         hand.findings.append(Finding("syntax/unknown-line", "warning", number, message))
@@ -146,10 +139,6 @@ def _matters(line: str) -> bool:
 
 def _is_own(hand: Hand, line: str) -> bool:
     return bool(_SUMMARY_SEAT.match(line)) or _begins_with_player(hand, line)
-
-
-def _names_a_player(hand: Hand, line: str) -> bool:
-    return any(seat.name in line for seat in hand.seats)
 
 
 def _begins_with_player(hand: Hand, line: str) -> bool:

@@ -128,7 +128,7 @@ class Frame:
         for rest, tag in untagged(line):
             try:
                 if self._apply(hand, number, rest, facts):
-                    endings.pass_over_tag(hand, number, tag)
+                    endings.pass_over(hand, number, tag, is_tag=True)
                     return True
             except ValueError:
                 continue
@@ -152,7 +152,7 @@ class Frame:
             if seat is None and "Seat" in line:
                 seat, tag = self._tagged_seat(line)
                 if seat is not None:
-                    endings.pass_over_tag(hand, hand.line + index - 1, tag)
+                    endings.pass_over(hand, hand.line + index - 1, tag, is_tag=True)
             if seat is not None:
                 number, name, stack = seat
                 try:

@@ -74,7 +74,7 @@ class Grammar:
             head, _, tail = line.partition("[")
             # Most such lines end in their cards, which is quicker to test for.
             if (ending := tail.encode().translate(_RANKS_AND_SUITS)) in _LAST_CARDS:
-                shape = head, ending
+                shape = head.encode().translate(_ALIKE), ending
             elif plan := self._plan_before_words(section, line):
                 return plan[0], plan[1](line)
             else:

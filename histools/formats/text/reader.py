@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from operator import itemgetter
 
 from histools.core.cards import HIDDEN
 from histools.core.events import Ante, Deal, Return, StatedPot, Street, TableRecap
@@ -28,6 +29,7 @@ from histools.formats.text.statements import (
     Asides,
     HeadFact,
     Several,
+    Signal,
     Statement,
 )
 
@@ -42,6 +44,7 @@ _RULES = {
     "other play": ("other", "play"),
     "other summary": ("other", "summary"),
 }
+_STATEMENT = itemgetter(1)
 _BEFORE_THE_BETTING = (Street, Return, TableRecap)
 
 
@@ -91,7 +94,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
                 raise
             index, hand.seats = len(lines), []
         body = None if hand.skipped else self._read_body(hand, lines, index)
-        if body is not None and not _has_cards(body):
+        if body is not None and Deal not in map(type, map(_STATEMENT, body.drafts)):
             is_closed = cancellation.is_closed_without_cards(lines[index:])
             hand.cancelled = cancellation.is_called_off(body.drafts, is_closed=is_closed)
         if body is None or hand.cancelled:
@@ -191,16 +194,16 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
                     if statement is None:
                         unknown.append(number)
                         continue
-                if statement is SUMMARY:
-                    part = game + "summary"
-                    known, statement = self.lines[part], NOTICE
-                elif type(statement) is Several:
+                if type(statement) is Several:
                     drafts += [(number, s) for s in statement if not isinstance(s, Aside)]
                     asides += [(number, s) for s in statement if isinstance(s, Aside)]
                     statement = NOTICE
             last = number
-            if statement is not NOTICE:
+            if type(statement) is not Signal:
                 drafts.append((number, statement))  # type: ignore[arg-type]
+            elif statement is SUMMARY:
+                part = game + "summary"
+                known = self.lines[part]
         closed, closing = None, self.closing
         for number, draft in reversed(drafts):
             if type(draft) in closing:
@@ -227,7 +230,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         statement: Statement = getattr(self, parsed[0])(*parsed[1])
         # A line with several cards will hardly come again, and the others must be noticed.
         if len(line) < _ONE_CARD_LINE or ("[" not in line and len(line) < 80):
-            if statement is SUMMARY or type(statement) is Several:
+            if type(statement) is Several:
                 return statement
             known = self.lines[part]
             if len(known) >= MAX_LINES:
@@ -250,13 +253,6 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
             if statement is not None:
                 return statement
         return None
-
-
-def _has_cards(body: endings.Body) -> bool:
-    for _, draft in body.drafts:  # noqa: SIM110 - any() costs three times as much
-        if type(draft) is Deal:
-            return True
-    return False
 
 
 def _hero(hand: Hand) -> int | None:

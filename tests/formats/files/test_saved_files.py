@@ -103,7 +103,7 @@ def test_a_hand_whose_first_line_is_damaged_is_reported_and_harms_no_other(form,
     from histools.formats.split import _OPENERS
 
     texts = [site_text(form)] * 3
-    start = _OPENERS[form].search(texts[0]).start() + 1
+    start = re.search(_OPENERS[form], texts[0]).start() + 1
     texts[place] = f"{texts[0][:start]}_{texts[0][start + 1 :]}"
     verdicts = [result.verdict for result in histools.validate(save(*texts))]
     assert verdicts.pop(place) != "skipped" and verdicts == ["legal", "legal"]
