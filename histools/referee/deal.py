@@ -165,8 +165,7 @@ class Dealing:
             return
         for place, card in enumerate(merged):
             if card != held[place]:
-                repeated = card in self._seen and merged.count(card) > 1
-                self._claim(line, player, card, repeated=repeated)
+                self._claim(line, player, card, merged.count(card) > 1)
         held[:] = merged
 
     def _merged(self, held: list[Card], cards: Cards, start: int) -> list[Card] | None:
@@ -221,7 +220,7 @@ class Dealing:
                 "cards/summary-differs", line, message, "note" if fits else "warning"
             )
 
-    def _claim(self, line: int, player: int | None, card: Card, *, repeated: bool = True) -> None:
+    def _claim(self, line: int, player: int | None, card: Card, repeated: bool = True) -> None:
         if card not in self._seen:
             self._seen[card] = line, player
             return

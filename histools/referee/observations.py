@@ -100,15 +100,7 @@ def setup_of(replay: Replay, rake: Rake = NO_RAKE) -> Setup:
 def moves_of(replay: Replay) -> tuple[Move, ...]:
     places = _places(replay)
     return tuple(
-        Move(
-            s.street,
-            places[s.seat],
-            cast(Kind, s.action),
-            s.added,
-            s.wager,
-            s.bets,
-            s.behind,
-        )
+        Move(s.street, places[s.seat], cast(Kind, s.action), s.added, s.wager, s.bets, s.behind)
         for s in replay.steps
     )
 

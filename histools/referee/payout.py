@@ -76,7 +76,7 @@ def check_totals(replay: Replay, ending: Ending) -> bool:
         return False
     if not replay.money_sound:
         message = "the amounts paid are not checked, because of the fault in the amounts put in"
-        replay.note_once("payout/unverified", ending.line, message)
+        replay.report_once("payout/unverified", ending.line, message)
         return False
     _check_rake(replay, ending)
     return True

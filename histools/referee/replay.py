@@ -120,7 +120,7 @@ def _run(result: Replay) -> None:
             result.report("ante/wrong-amount", line, message)
         elif type(event) is Opens or type(event) is TableRecap:
             asides.append(restated.Aside(line, event, state.street, len(state.rows), state.pot))
-    if stop.stops_in_play(state, ending):
+    if hand.may_stop_early and stop.stops_in_play(state, ending):
         stop.stop_in_play(state, ending)
     else:
         _settle(result, state, ending)
@@ -134,7 +134,8 @@ def _run(result: Replay) -> None:
         restated.check_recaps(result, ending)
         restated.check_shows_and_mucks(result, ending)
         check_awards(result, ending)
-        restated.check_asides(result, ending, asides)
+        for aside in asides:
+            restated.check_aside(result, ending, aside)
 
 
 def _settle(result: Replay, state: HandState, ending: Ending) -> None:
@@ -166,7 +167,7 @@ def _settle(result: Replay, state: HandState, ending: Ending) -> None:
         check_show_order(result, ending.turns, state.opener, state.round.bettor)
     amounts_agree = payout.check_totals(result, ending)
     winners.decide_pots(result, ending)
-    if stop.stops_at_showdown(result, ending):
+    if hand.may_stop_early and stop.stops_at_showdown(result, ending):
         result.put_in = state.put_in()
         stop.leave_unfinished(result, "at a showdown that its cards do not decide", ending.line)
     elif not hand.records_payouts:

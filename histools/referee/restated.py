@@ -147,12 +147,11 @@ def _differs(replay: Replay, family: str, line: int, player: int, said: str, tru
     replay.report(f"{family}/summary-differs", line, message, "warning")
 
 
-def check_asides(replay: Replay, ending: Ending, asides: list[Aside]) -> None:
-    for aside in asides:
-        if type(aside.event) is Opens:
-            _check_opener(replay, aside, aside.event)
-        elif type(aside.event) is TableRecap:
-            _check_table(replay, ending, aside, aside.event)
+def check_aside(replay: Replay, ending: Ending, aside: Aside) -> None:
+    if isinstance(aside.event, Opens):
+        _check_opener(replay, aside, aside.event)
+    else:
+        _check_table(replay, ending, aside, aside.event)
 
 
 def _check_opener(replay: Replay, aside: Aside, opens: Opens) -> None:

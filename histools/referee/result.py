@@ -158,9 +158,6 @@ class Replay:
             return None
         return step if self.steps[step].line == finding.line else None
 
-    def report_once(self, code: str, line: int, message: str, severity: Severity) -> None:
+    def report_once(self, code: str, line: int, message: str, severity: Severity = "note") -> None:
         if all(finding.code != code for finding in self.findings):
             self.report(code, line, message, severity)
-
-    def note_once(self, code: str, line: int, message: str) -> None:
-        self.report_once(code, line, message, "note")

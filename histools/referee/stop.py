@@ -10,7 +10,7 @@ from histools.rules.pots import build_pots
 def stops_in_play(state: HandState, ending: Ending) -> bool:
     """Hands that are turned over while bets can still be made are a fault, and no mere stop."""
     replay, round_ = state.replay, state.round
-    if not state.hand.may_stop_early or len(replay.live) < 2:
+    if len(replay.live) < 2:
         return False
     has_streets_left = state.street < replay.game.last_street
     if round_.is_over() and len(round_.active) < 2:
@@ -20,7 +20,7 @@ def stops_in_play(state: HandState, ending: Ending) -> bool:
 
 def stops_at_showdown(replay: Replay, ending: Ending) -> bool:
     is_undecided = not (ending.paid or all(pot.winners for pot in replay.pots))
-    return replay.hand.may_stop_early and is_undecided and replay.cards_sound
+    return is_undecided and replay.cards_sound
 
 
 def stop_in_play(state: HandState, ending: Ending) -> None:

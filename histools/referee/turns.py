@@ -30,7 +30,7 @@ def check_opener(state: HandState, line: int, act: Act) -> None:
         is_first = state.street == FIRST_STREET
         code = "bring-in/unverified" if is_first else "turn-order/unverified"
         what = "who brings in" if is_first else "who opens and the open pair"
-        replay.note_once(code, line, f"up-cards are missing, so {what} cannot be checked")
+        replay.report_once(code, line, f"up-cards are missing, so {what} cannot be checked")
     if round_.waiting[0] != player:
         round_.start_at(player)
 

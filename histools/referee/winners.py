@@ -28,7 +28,7 @@ def decide_pots(replay: Replay, ending: Ending) -> None:
             if not replay.cards_sound:
                 why = "of the fault in the cards"
             message = f"the winner cannot be verified, because {why}"
-            replay.note_once("payout/unverified", ending.line, message)
+            replay.report_once("payout/unverified", ending.line, message)
         replay.pots.append(pot)
 
 

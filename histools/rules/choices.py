@@ -16,8 +16,6 @@ _FOLD, _CHECK = Action("fold"), Action("check")
 class Choices:
     """``boards`` are of those who are still in. Bets are taken from ``stacks`` in place."""
 
-    __slots__ = ("_may_pass", "_round", "_setup", "openers", "street")
-
     def __init__(
         self, setup: Setup, street: int, stacks: list[Money], boards: Mapping[int, Cards]
     ) -> None:

@@ -15,26 +15,6 @@ _NO_CAP = 10**9
 
 
 class Round:
-    __slots__ = (
-        "_answered",
-        "_house",
-        "_most_bets",
-        "_no_limit",
-        "active",
-        "bets",
-        "bettor",
-        "bring_in",
-        "ceiling",
-        "high",
-        "level",
-        "other_levels",
-        "short_step",
-        "sizes",
-        "stacks",
-        "wagers",
-        "waiting",
-    )
-
     def __init__(
         self,
         street: int,

@@ -32,20 +32,6 @@ EVERYONE = -1
 class Table:
     """Read its attributes, and change it only by its methods. What is refused changes nothing."""
 
-    __slots__ = (
-        "_choices",
-        "_due",
-        "_face_up",
-        "_mucked",
-        "cards",
-        "community",
-        "live",
-        "moves",
-        "setup",
-        "stacks",
-        "street",
-    )
-
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.live = tuple(p for p in range(len(setup.stacks)) if p not in setup.sat_out)
