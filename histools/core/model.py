@@ -17,6 +17,8 @@ GAME_NAMES = {
     "razz27": "2-7 Razz",
     "stud5": "Five-card Stud",
 }
+# Those that have odds and an engine.
+MAIN_GAMES = ("stud", "stud8", "razz")
 SITE_NAMES = {
     "absolute": "Absolute",
     "bovada": "Bovada",

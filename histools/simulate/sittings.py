@@ -7,13 +7,12 @@ from random import Random
 from typing import NamedTuple
 
 from histools.core.files import replacing
-from histools.core.model import Stakes
+from histools.core.model import MAIN_GAMES, Stakes
 from histools.core.progress import Progress
 from histools.simulate.dealer import Dealer
 from histools.simulate.players import HERO, Player, make_players
 from histools.simulate.transcript import Heading, transcript
 
-MAIN_GAMES = ("stud", "stud8", "razz")
 # Longer runs climb to more of these.
 _STAKES = [
     Stakes(small, 2 * small, ante, bring_in)

@@ -1,6 +1,6 @@
 """Adding up counts, and turning them into rates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -38,11 +38,9 @@ def tally(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
 class RunningSum:
     """A running sum of tallies, which holds few of them at a time."""
 
-    def __init__(self, keys: Sequence[str], parts: Iterable[pd.DataFrame] = ()) -> None:
+    def __init__(self, keys: Sequence[str]) -> None:
         self._keys = keys
         self._parts: list[pd.DataFrame] = []
-        for part in parts:
-            self.add(part)
 
     def add(self, rows: pd.DataFrame) -> None:
         self._parts.append(tally(rows, self._keys))

@@ -12,6 +12,7 @@ from histools.cli import one_hand, options
 from histools.cli.render.equity import print_equity
 from histools.cli.render.terminal import remark, say
 from histools.core.cards import HIDDEN, NAMES, spell
+from histools.core.model import MAIN_GAMES
 from histools.core.text import shortened
 from histools.ingest.play import refuse_during_play
 from histools.odds.equity import equity as work_out
@@ -30,9 +31,7 @@ _LIKE_A_PATTERN = re.compile(r"\w{4}\s*,\s*\w{4}|xx")
 
 @click.command()
 @click.argument("hands", nargs=-1, metavar="RANGE RANGE...")
-@click.option(
-    "--game", type=click.Choice(["stud", "stud8", "razz"]), default="stud", show_default=True
-)
+@click.option("--game", type=click.Choice(MAIN_GAMES), default="stud", show_default=True)
 @click.option("--dead", default="", metavar="CARDS", help="Cards that are out of the deck.")
 @click.option(
     "--hand",
@@ -107,7 +106,6 @@ def _of_street(
     seed: int,
     form: str,
 ) -> None:
-
     viewer = replay.hand.hero if player is None else player_named(replay, player)
     patterns = parse_ranges(ranges)
     found = street_equity(replay, street, patterns, viewer=viewer, seed=seed)
@@ -131,7 +129,6 @@ def _of_street(
 
 
 def _of_ranges(hands: Sequence[str], game: str, dead: str, seed: int, form: str) -> None:
-
     result = work_out(hands, game, dead=dead, seed=seed)
     for hand in hands:
         if typed_range(hand).weigher is None and _LIKE_A_PATTERN.search(hand):

@@ -27,7 +27,6 @@ def export(form: str, output: Path, anonymize: bool, notes: bool, **source: Any)
 
     Reads the PATHs if there are any, and otherwise the store.
     """
-
     view = open_view(**source)
     if not remark_on_hands(view):
         return

@@ -12,7 +12,6 @@ from histools.stats.catalogue import STATISTICS
 @click.command()
 def fields() -> None:
     """List what --where, --by and --sort can ask about."""
-
     _print_fields("Of the player in the hand", list(HAND_FIELDS.values()))
     _print_fields(
         "Of one action, inside 3rd(...) to 7th(...) or any(...)", list(ACTION_FIELDS.values())

@@ -59,7 +59,6 @@ def import_(
 
 
 def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) -> None:
-
     # It loads pyarrow, which an import of nothing new does without.
     from histools.ingest.watcher import Watcher
 

@@ -66,7 +66,6 @@ def hand(
 
     Find the hands again with --where "tag = TAG". --replace without TEXT deletes the note.
     """
-
     view = open_store_view(store).narrowed(sites=site)
     print_hand_note(note_hand(view, hand_id, text, tags, untag, replace=replace))
 
@@ -94,7 +93,6 @@ def player(
 
     Once you have said which names are yours, no other counts as you until you say so.
     """
-
     view = open_store_view(store).narrowed(sites=site)
     before = view.your_names()
     written = note_player(view, name, text, same_as=same_as, apart=apart, me=me, replace=replace)
@@ -129,7 +127,6 @@ def list_notes(form: str, store: Path | None) -> None:
 
 
 def _as_json(view: View) -> dict[str, object]:
-
     # A key has more digits than some readers of JSON keep.
     on_hands = hand_notes(view).drop(columns="hand_key")
     return {"hands": on_hands.to_dict("records"), "players": player_notes(view).to_dict("records")}

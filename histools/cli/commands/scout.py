@@ -27,7 +27,6 @@ def scout(name: str | None, form: str, **source: Any) -> None:
       histools scout Bob --game razz
       histools scout Bob --where "3rd(door = K and action = complete)"
     """
-
     names = source["player"] = source["player"] if name is None else (name, *source["player"])
     if not names:
         raise click.UsageError("Name a player. 'histools stats' lists those you have seen most.")

@@ -30,7 +30,6 @@ def search(
       histools search kings "door = K and 3rd(action = complete)"
       histools hands --where "kings and showdown"
     """
-
     opened = open_store(store)
     notes = Notes(opened.folder)
     known = all_searches(notes)

@@ -53,7 +53,6 @@ def stats(
       histools stats --game razz --min-hands 100 --sort vpip --columns vpip,steal,wtsd
       histools stats --hero --analysis starting-hands
     """
-
     groups = Groups(by)
     view = statistics.whose_rows(open_view(**source), pooled=pooled)
     if analysis:

@@ -42,7 +42,6 @@ def store(context: click.Context, store: Path | None) -> None:
 @options.store
 def describe(store: Path | None) -> None:
     """Where the store is, and what it holds."""
-
     opened = chosen_store(store)
     found = upkeep.describe(opened)
     say(f"{opened.place} (schema {SCHEMA_VERSION})")
@@ -72,7 +71,6 @@ def describe(store: Path | None) -> None:
 @options.store
 def verify(store: Path | None) -> None:
     """Check every file of the store. Exits with 1 if one is damaged."""
-
     try:
         problems, in_notes = problems_in(chosen_store(store))
     except LostTextError as error:
@@ -96,7 +94,6 @@ def verify(store: Path | None) -> None:
 @options.store
 def backup(file: Path, store: Path | None) -> None:
     """Write all hands and notes to one zip file. 'histools store recover FILE' goes back to it."""
-
     opened = chosen_store(store)
     with progress_bar("Backing up", None):
         back_up(opened, file)
@@ -112,7 +109,6 @@ def recover(file: Path | None, store: Path | None) -> None:
 
     What it replaces is kept, and can be recovered in turn.
     """
-
     # Not opened, since it may be too damaged for that.
     target = Store(chosen_folder(store))
     if file is None:
@@ -139,7 +135,6 @@ def recover(file: Path | None, store: Path | None) -> None:
 @options.store
 def compact(store: Path | None) -> None:
     """Join all small batches into large ones. Importing does so once there are many."""
-
     opened = chosen_store(store)
     with opened.locked():
         fewer = upkeep.compact(opened)
@@ -154,7 +149,6 @@ def compact(store: Path | None) -> None:
 @click.option("--abandon", is_flag=True, help="Set aside batches whose kept text is lost.")
 def rebuild(store: Path | None, house: House | None, jobs: int | None, abandon: bool) -> None:
     """Make the tables anew from the hands' kept text."""
-
     opened = open_store(chosen_folder(store), jobs, abandon=abandon).require()
     with (
         workers_for(opened, jobs, remark) as workers,

@@ -33,7 +33,6 @@ _from_file = click.option(
 
 
 def _choice(store: Store, hand_ids: tuple[str, ...], path: str | None) -> Choice:
-
     return with_moved_files(store, Choice([name.removeprefix("#") for name in hand_ids], path))
 
 
@@ -48,7 +47,6 @@ def remove(hand_ids: tuple[str, ...], path: str | None, yes: bool, store: Path |
     They stay out when their file is imported again, wherever it has gone. With a number and a
     file, only that file's reading of the hand goes, which settles a conflict.
     """
-
     opened = chosen_store(store)
     if not (hand_ids or path):
         raise HistoolsError("Give the numbers of the hands to remove, or a file with --file.")
@@ -86,7 +84,6 @@ def restore(
 
     An earlier text of a hand that was plainly mended comes back only if nothing else fits.
     """
-
     opened = chosen_store(store)
     if not (hand_ids or path or everything):
         readings, total = set_aside_readings(opened, _MOST_LISTED)
@@ -117,7 +114,6 @@ def restore(
 @options.store
 def conflicts(store: Path | None) -> None:
     """List the hands that two files tell in ways that cannot both be true."""
-
     if not (readings := removal.conflicts(chosen_store(store))):
         say("There is no conflict.")
         return
@@ -129,7 +125,6 @@ def conflicts(store: Path | None) -> None:
 
 
 def _list(readings: list[Reading], total: int) -> None:
-
     texts = Counter(reading.hand_key for reading in readings if not reading.in_use)
     rows = [
         (

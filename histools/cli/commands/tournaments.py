@@ -12,11 +12,7 @@ from histools.cli.render.caveats import remark_on
 from histools.cli.render.tables import chosen, print_rows
 from histools.cli.render.terminal import remark, say
 from histools.present.cells import Column
-from histools.present.table_columns import (
-    RETURNS,
-    STANDARD_SET,
-    TOURNAMENTS,
-)
+from histools.present.table_columns import RETURNS, STANDARD_SET, TOURNAMENTS
 from histools.present.wording import records
 from histools.query.filters import typed_in_words
 from histools.study.caveats import whose, why_no_tournament
@@ -45,7 +41,6 @@ def tournaments(all_games: bool, top: int | None, form: str, **source: Any) -> N
     A table also gives the return by game and buy-in, and how you play as your stack shrinks. With
     --where, it is about the tournaments that have such a hand.
     """
-
     view = open_view(**source, summaries_suffice=True)
     found = study.results(view, all_games=all_games)
     remark_on(whose(view))

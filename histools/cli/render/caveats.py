@@ -14,7 +14,6 @@ def remark_on(caveats: Iterable[Caveat]) -> None:
 
 
 def remark_on_answer(view: View, *, is_empty: bool, by: Sequence[Field] = ()) -> None:
-
     remark_on(caveats(view, by))
     if is_empty:
         remark(str(why_empty(view)))

@@ -53,7 +53,6 @@ def _excerpt(replay: Replay, finding: Finding) -> tuple[str, str]:
 
 def _mistyped(hand: Hand, finding: Finding) -> tuple[str, str]:
     """The line may be in the heading, far above the hand."""
-
     own = dict(enumerate(hand.text.split("\n"), hand.line))
     line = own.get(finding.line) or quoted_line(hand.context, finding.line)
     if (place := place_of(finding, line)) is None:

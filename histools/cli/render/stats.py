@@ -10,12 +10,7 @@ from histools.cli.typos import bare
 from histools.core.model import GAME_NAMES
 from histools.core.text import counted, shortened
 from histools.present.cells import Column, Row, figure, gain, text
-from histools.present.table_columns import (
-    RATE_LEGEND,
-    RATE_PARTS,
-    RATES_BY_IMPORTANCE,
-    rate,
-)
+from histools.present.table_columns import RATE_LEGEND, RATE_PARTS, RATES_BY_IMPORTANCE, rate
 from histools.present.wording import records
 from histools.query.filters import known
 from histools.store.notes import site_names
