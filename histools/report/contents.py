@@ -1,8 +1,9 @@
 """Choosing what a report holds, of all that the study can answer."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 import pandas as pd
@@ -16,20 +17,26 @@ from histools.query.filters import is_one_of
 from histools.query.predicate import fields_in
 from histools.query.view import View
 from histools.stats import catalogue
+from histools.stats.catalogue import STATISTICS
 from histools.stats.facts import WHO
+from histools.stats.tally import ratio
 from histools.store.notes import Name, site_names
 from histools.study.caveats import WhoIsWho, passed_over
+from histools.study.money.accounts import Account, accounts
 from histools.study.money.results import Cash, Results, results
 from histools.study.money.sessions import sessions
 from histools.study.people import one_person
 from histools.study.players import profiles as study
 from histools.study.players.profiles import GROUP, DetailPass, Profile, Survey
+from histools.study.players.telling_hands import telling_hands
 
 # With the bound on embedded hands, these keep any report under 15 MB.
 MOST_VIEWS = 24
 _MOST_OF_YOURS, _MOST_OPPONENTS, _MOST_RESULTS = 18, 6, 4
 _MOST_GROUPS = 30
-_MOST_TABLE_ROWS = 2_500
+_MOST_DOTS, _MOST_TABLE_ROWS = 2_500, 40_000
+# Shared out among the players, who get one each at least.
+_MOST_TELLING_HANDS = 20_000
 # Leaks and analyses take a pass over each seat in each hand. This is about 150,000 hands.
 _MOST_SEATS = 1_000_000
 
@@ -74,7 +81,6 @@ class Group(NamedTuple):
     game: str
     currency: str
     styles: Panel
-    rows: list[dict[Any, Any]]
     players: int
 
 
@@ -83,6 +89,13 @@ class Contents:
     people: list[Person]
     pages: list[ProfilePage]
     groups: list[Group]
+    # The standard set of those in the tables, in their turns, with each rate of ``_others``.
+    listed: pd.DataFrame
+    # Some hands of each of those, in the same turns: the first of every player, then the second.
+    telling: pd.DataFrame
+    # By the site and name of a row of figures.
+    other_names: dict[Name, list[str]]
+    accounts: list[Account]
     more_groups: int
     more_pages: bool
     named_players: int
@@ -111,7 +124,7 @@ class Contents:
                 yield Picture(f"{stem}-sessions", sittings, about)
             for won, panel in zip(found.prizes, prizes, strict=True):
                 yield Picture(f"results-{number}-{won.currency[:12]}-tournaments", panel, whose)
-        for number, (game, currency, styles, _, _) in enumerate(self.groups, 1):
+        for number, (game, currency, styles, _) in enumerate(self.groups, 1):
             stem = f"styles-{number}-{game}-{currency[:12]}"
             yield Picture(stem, styles, group_name(game, currency))
 
@@ -135,7 +148,8 @@ def choose(view: View, min_hands: int) -> Contents:
     """Those asked for, you, and otherwise the most-seen opponents."""
     chosen, survey = view.filter, study.survey(view)
     # Asking for another player does not change what your own results are.
-    you = one_person(view if chosen.hero else view.narrowed(players=(), hero=True))
+    owners = view if chosen.hero else view.narrowed(players=(), hero=True)
+    you = one_person(owners)
     your_names, behind = set(filter(you.chooser(), view.your_names())), view.names_behind()
     names = list(map(behind, survey.players["site"], survey.players["player"]))
     # Another owner is an opponent like any other.
@@ -163,14 +177,19 @@ def choose(view: View, min_hands: int) -> Contents:
     if chosen.chooses_players:
         games = pd.MultiIndex.from_frame(featured[GROUP])
         survey = Survey(*(t[pd.MultiIndex.from_frame(t[GROUP]).isin(games)] for t in survey))
-    listed = survey.players[survey.players["hands"] >= min_hands]
+    regulars = survey.players[survey.players["hands"] >= min_hands]
+    listed = _in_turns(survey.everyone.head(_MOST_GROUPS), regulars)
     return Contents(
         people,
         [ProfilePage(name, profile, gallery.of_profile(profile)) for name, profile in in_order],
-        _groups(survey.everyone, listed),
+        _groups(survey.everyone, regulars, listed),
+        listed,
+        _telling(view, listed),
+        _other_names(view),
+        accounts(owners),
         max(len(survey.everyone) - _MOST_GROUPS, 0),
         len(of_yours) + len(others) > len(in_order),
-        len(listed[WHO[:2]].drop_duplicates()),
+        len(regulars[WHO[:2]].drop_duplicates()),
         your_names,
         passed_over(you),
     )
@@ -201,13 +220,38 @@ def _person(view: View, name: Name | None) -> Person:
     return Person(name, found, purses, list(map(gallery.prizes, found.prizes)))
 
 
-def _groups(everyone: pd.DataFrame, sums: pd.DataFrame) -> list[Group]:
-    # The groups take turns, most-seen first, and you are listed whatever your hands.
+def _in_turns(everyone: pd.DataFrame, sums: pd.DataFrame) -> pd.DataFrame:
+    """The groups take turns, most-seen first, and you are listed whatever your hands."""
+    sums = sums[
+        pd.MultiIndex.from_frame(sums[GROUP]).isin(pd.MultiIndex.from_frame(everyone[GROUP]))
+    ]
     turn = sums.groupby(GROUP).cumcount().where(sums["hero"] == 0, -1)
-    listed = catalogue.summarise(sums.loc[turn.nsmallest(_MOST_TABLE_ROWS).index].sort_index())
-    groups = []
+    sums = sums.loc[turn.sort_values(kind="stable").index[:_MOST_TABLE_ROWS]].reset_index(drop=True)
+    whole = sums[GROUP].merge(everyone, "left", GROUP)
+    others = {
+        f"{name}_others": ratio(*(whole[name + n] - sums[name + n] for n in ("_n", "_of")))
+        for name in STATISTICS
+    }
+    return pd.concat([catalogue.summarise(sums), pd.DataFrame(others, sums.index)], axis=1)
+
+
+def _groups(everyone: pd.DataFrame, sums: pd.DataFrame, listed: pd.DataFrame) -> list[Group]:
+    groups, dots = [], listed.head(_MOST_DOTS)
     for game, currency in everyone[GROUP].head(_MOST_GROUPS).itertuples(index=False):
-        rows, whole = (t[(t["game"] == game) & (t["currency"] == currency)] for t in (listed, sums))
-        styles = gallery.styles(rows)
-        groups.append(Group(game, currency, styles, rows.to_dict("records"), len(whole)))
+        rows, whole = (t[(t["game"] == game) & (t["currency"] == currency)] for t in (dots, sums))
+        groups.append(Group(game, currency, gallery.styles(rows), len(whole)))
     return groups
+
+
+def _telling(view: View, listed: pd.DataFrame) -> pd.DataFrame:
+    each = max(_MOST_TELLING_HANDS // max(len(listed), 1), 1)
+    hands = listed[WHO].merge(telling_hands(study.whole_field(view), each), on=WHO)
+    return hands.sort_values("place", kind="stable")
+
+
+def _other_names(view: View) -> dict[Name, list[str]]:
+    others = defaultdict(list)
+    for name, label in view.labels().items():
+        if name.player != label.player:
+            others[label].append(name.player)
+    return dict(others)

@@ -8,10 +8,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from histools.core.cards import spell
-from histools.core.money import decimal
+from histools.core.money import CHIPS, decimal
 from histools.present.frames import down_cards_first, played_on
 from histools.present.replayer import HandData, hand_data, step_at
 from histools.referee.result import Replay
+from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.notes import Name
 from histools.store.readings import label
 from histools.study.background import Background
@@ -46,6 +47,18 @@ class Embedded:
     @property
     def day(self) -> date | None:
         return played_on(self.replay.hand)
+
+    @property
+    def money(self) -> str:
+        """The same for the hands whose amounts can be compared."""
+        hand = self.replay.hand
+        is_unnamed = hand.currency == CHIPS and not hand.tournament
+        return f"{UNKNOWN_CURRENCY} {hand.site}" if is_unnamed else hand.currency
+
+    @property
+    def big_bets(self) -> float | None:
+        big_bet = self.replay.hand.stakes.big
+        return float(self.holding.net / decimal(big_bet)) if self.holding and big_bet else None
 
     def address(self, *, action: int | None = None, code: str = "", line: int = 0) -> str:
         """Of its start, an action, or a finding."""

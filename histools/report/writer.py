@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,20 +13,23 @@ from histools.core.files import replacing
 from histools.core.text import shortened
 from histools.present.wording import money
 from histools.query.view import View
-from histools.report import contents
+from histools.report import contents, roster
 from histools.report.contents import MOST_VIEWS, Contents
 from histools.report.embedded_hands import EmbeddedHands
 from histools.report.pages import GENERATOR, render
+from histools.stats.facts import WHO
 from histools.stats.leaks import HABITS, Leak, no_leaks_because
 from histools.store.readings import find_stored, label
 from histools.study.background import Background
 from histools.study.census import Census, take_census
 from histools.study.citations import Citation, citations
 from histools.study.legality import legality
+from histools.study.money.accounts import site_total
 
 _MOST_LEAKS = 6
 _EXAMPLES = {"error": 25, "warning": 10, "note": 2}
 _FAULTS_FIRST = 80
+_MOST_OF_OTHERS = 120
 
 
 class _Wanted(NamedTuple):
@@ -75,6 +79,10 @@ def write_report(
             contents=chosen,
             embedded=embedded.by_key,
             hands={hand.label: hand.data for hand in embedded.by_key.values()},
+            roster=roster.roster(chosen, embedded.by_key),
+            rates=roster.RATES,
+            table_rates=roster.TABLE_RATES,
+            site_total=site_total,
             cited=cited,
             most_leaks=_MOST_LEAKS,
             no_leaks_because=no_leaks_because,
@@ -105,7 +113,8 @@ def _embed(
     yours = list(_notable(chosen, yours=True))
     rest = [*faults[:_FAULTS_FIRST], *_notable(chosen, yours=False)]
     rest += [*(_Wanted(key, "big pot") for key in census.biggest_pots), *found]
-    names = {label(wanted.key) for wanted in yours + rest}
+    telling = list(islice(_telling(chosen, {w.key for w in yours + rest}), _MOST_OF_OTHERS))
+    names = {label(wanted.key) for wanted in yours + rest + telling}
     replays = dict(find_stored(view.store, names.union(*(leak.hand_ids for leak in leaks))))
     cited = list(citations(view, leaks, replays))
     you, behind, in_leaks = chosen.yours, view.names_behind(), defaultdict(list)
@@ -114,7 +123,7 @@ def _embed(
             _Wanted(key, _leak_in_words(leak), seat)
         )
     # The first few get equities.
-    in_order = [*yours[:3], *in_leaks[True], *yours[3:], *rest, *in_leaks[False]]
+    in_order = [*yours[:3], *in_leaks[True], *yours[3:], *rest, *in_leaks[False], *telling]
 
     players = {seat.name for replay in replays.values() for seat in replay.hand.seats}
     embedded = EmbeddedHands(you, Background(view, players), during_play=during_play)
@@ -123,6 +132,21 @@ def _embed(
         if replay := replays.get(wanted.key):
             embedded.add(wanted.key, replay, wanted.reason, wanted.seat)
     return embedded, cited
+
+
+def _telling(chosen: Contents, taken: set[int]) -> Iterator[_Wanted]:
+    """A hand to replay for each player who has no view in depth and none yet, and then the rest."""
+    featured = {key for page in chosen.pages for key in page.profile.keys}
+    columns = chosen.telling[[*WHO, "hand_key", "seat", "why"]]
+    hands_of = defaultdict(list)
+    for *who, key, seat, why in columns.itertuples(False, None):
+        if tuple(who) not in featured:
+            hands_of[tuple(who)].append(_Wanted(key, f"{shortened(who[1], 20)}'s {why}", seat))
+    firsts = (own[0] for own in hands_of.values() if taken.isdisjoint(w.key for w in own))
+    for wanted in chain(firsts, *hands_of.values()):
+        if wanted.key not in taken:
+            taken.add(wanted.key)
+            yield wanted
 
 
 def _leak_in_words(leak: Leak) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from itertools import combinations, islice
+from itertools import combinations, groupby, islice
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -76,6 +76,46 @@ def test_a_reload_keeps_the_tab_the_sort_and_the_search(page, report):
     page.get_by_placeholder("Find a player").fill("zz")
     page.reload()
     assert listed(page) == ["Razzler"]
+
+
+@pytest.fixture(scope="module")
+def crowd(browser, tmp_path_factory):
+    """210 opponents who each meet Ann once. A few hands are in euros."""
+    folder, hands = tmp_path_factory.mktemp("crowd"), []
+    for number in range(210):
+        script = f"Ann bring 3, Bob call 3 / {'Bob to 10, Ann call 10 / ' * (number % 2)}"
+        script += "Bob to 20, Ann fold" if number % 2 else "Bob check, Ann to 10, Bob fold"
+        hand = write(TWO, script, hero="Ann").replace("Bob", f"O'Bob ({number})")
+        hands.append(hand if number % 25 else hand.replace("$", "€").replace("USD", "EUR"))
+    (folder / "hands.txt").write_text("".join(hands), encoding="utf-8")
+    run("report", folder / "hands.txt", "-o", folder)
+    return (folder / "index.html").as_uri()
+
+
+def test_every_opponent_leads_to_their_figures_and_hands(page, crowd):
+    from axe_playwright_python.sync_playwright import Axe
+
+    page.goto(f"{crowd}#players")
+    assert len(listed(page)) == 200
+    page.get_by_role("button", name="Show all").click()
+    assert len(listed(page)) == page.locator(".players tbody a:visible").count() == 202
+    page.get_by_placeholder("Find a player").fill("(103)")
+    page.get_by_role("link", name="O'Bob (103)").click()
+    page.reload()
+    expect(page.locator("h1:visible")).to_have_text("O'Bob (103) in Stud, USD")
+    assert page.inner_text(".lede:visible").startswith("+$14 in 1 hand")
+    assert page.locator("[data-rate=vpip]").inner_text().split("\n")[:2] == ["Enters", "100%"]
+    assert "call / bet / bet" in page.inner_text(".telling .row")
+    assert not Axe().run(page).violations_count
+    page.locator(".telling a.row").click()
+    expect(page.locator(".log")).to_contain_text("O'Bob (103) bets $20")
+
+
+def test_sorting_by_result_keeps_each_currency_together(page, crowd):
+    page.goto(f"{crowd}#hands?sort=-result")
+    results = page.locator(".hands td:nth-child(5)").all_inner_texts()
+    runs = [result for result, _ in groupby(results)]
+    assert runs in (["+$4", "−$14", "+€4", "−€14"], ["+€4", "−€14", "+$4", "−$14"])
 
 
 def test_names_stay_text(page, report):

@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import json
 import re
 from collections import Counter
 from decimal import Decimal
@@ -22,10 +23,12 @@ from histools.present.frames import caption, frames
 from histools.present.gallery import of_profile
 from histools.present.replayer import hand_data
 from histools.referee.replay import replay
-from histools.report import contents, embedded_hands, figures, standalone, style, writer
+from histools.report import contents, embedded_hands, figures, roster, standalone, style, writer
+from histools.stats.facts import WHO
 from histools.store.notes import Name, Notes
 from histools.store.owners import owners
 from histools.store.store import Store
+from histools.study.money.accounts import accounts
 from histools.study.players.profiles import profiles
 from tests.conftest import SAMPLES, SITES, run, site_text
 from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TWO, edited, holdem, write
@@ -390,3 +393,56 @@ def test_embedded_hands_are_bounded(monkeypatch):
     for key in range(100):
         embedded.add(key, result, "")
     assert 1 < len(embedded.by_key) < 20 and 0 in embedded.by_key
+
+
+# Everyone
+
+
+def players_in(page):
+    data = json.loads(re.search(r'id="player-data">(.*?)</script>', page)[1])
+    return {(*p[:2], g["game"], g["currency"]): p for g in data["groups"] for p in g["players"]}
+
+
+@pytest.fixture(scope="module")
+def mixed_page(mixed_store, tmp_path_factory):
+    return report(tmp_path_factory.mktemp("page"), "--store", mixed_store)
+
+
+def test_every_player_has_the_command_lines_figures_and_a_hand(mixed_page, mixed_store):
+    found, rows = players_in(mixed_page), table("stats", "--store", mixed_store)
+    assert len(found) == len(rows) > 30
+    for row in rows:
+        _, _, hands, result, rates, some, *_ = found[tuple(row[name] for name in WHO)]
+        assert hands == int(row["hands"]) and some
+        assert result == 0 if row["currency"] == "chips" else result[0] == float(row["net"])
+        for name, rate in zip(roster.RATES, rates, strict=True):
+            chances = int(row[f"{name}_of"])
+            assert rate[:2] == [chances, round(100 * float(row[name]))] if chances else rate == 0
+
+
+def test_the_totals_by_site_and_name_add_up_to_your_results(mixed_page, mixed_store):
+    own = accounts(view_of(histools.open_store(mixed_store)).narrowed(hero=True))
+    sums = Counter()
+    for each in own:
+        sums[f"unknown-{each.site}" if each.currency == "unknown" else each.currency] += each.net
+        sums[f"tournaments-{each.currency}"] += each.tournament_net
+    tiles = amounts(mixed_page, r'class="tile" data-tab="(.*?)".*?class="amount \w*">(.*?)<')
+    assert tiles == {name: sums[name] for name in tiles} and len(tiles) > 3
+    assert "Anna −$11 1 hand" in words(mixed_page)
+
+
+def test_a_friends_total_is_listed_and_never_added(save, tmp_path):
+    mine = [write(TWO, ANN_WINS, hero="Ann") for _ in range(2)]
+    path = save(*mine, write(TWO, ANN_LOSES, hero="Ann").replace("Ann", "Di"))
+    shown = words(report(tmp_path, path).partition("By site and name")[2].partition("<h2")[0])
+    assert shown.endswith("PokerStars Ann +$8 2 hands PokerStars Di not counted above −$11 1 hand")
+    run("import", path)
+    for name in ("Ann", "Di"):
+        run("note", "player", name, "--me")
+    assert "PokerStars −$3 3 hands Ann +$8 2 hands Di −$11 1 hand" in words(report(tmp_path))
+
+
+def test_the_players_figures_are_bounded_in_bytes(monkeypatch, tmp_path):
+    monkeypatch.setattr(roster, "_MOST_BYTES", 500)
+    page = report(tmp_path, SITES / "merge.xml")
+    assert len(players_in(page)) == 1 and "most-seen players are listed" in page

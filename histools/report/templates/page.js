@@ -1,5 +1,5 @@
 // Moves between the page's views, and sorts and searches its tables. The address holds all state:
-// #VIEW?tab=…&sort=…&find=…, or #hand/LABEL/STEP.
+// #VIEW?tab=…&sort=…&find=…&rows=all, or #hand/LABEL/STEP.
 "use strict";
 
 (() => {
@@ -8,8 +8,10 @@
   const hands = JSON.parse(byId("hand-data").textContent);
   const replayer = Replayer.of(document.querySelector(".replayer"));
   const views = new Map(all(".view").map((view) => [view.dataset.view, view]));
-  const rowsOf = new Map(all("[data-list] table").map((table) => [table, all("tbody tr", table)]));
+  const players = typeof Players === "undefined" ? null : Players;
+  const rowsOf = new Map(all("[data-list] table").map((table) => [table, table.dataset.group ? players.rowsOf(table) : writtenRows(table)]));
   const collator = new Intl.Collator(undefined, { numeric: true });
+  const FIRST_PLAYERS = 200;
   let path, state, label;
 
   function route() {
@@ -19,7 +21,7 @@
     label = name === "hand" && Object.hasOwn(hands, hand) ? hand : isAlone ? Object.keys(hands)[0] : null;
     path = label ? "hand" : wanted || "overview";
     state = new URLSearchParams(query);
-    const view = (label || name !== "hand") && views.get(path) || views.get("missing");
+    const view = (label || name !== "hand") && path !== "player" && views.get(path) || players?.open(path) || views.get("missing");
     for (const other of views.values()) other.hidden = other !== view;
     for (const link of all("nav a")) link.ariaCurrent = link.hash.split("?")[0] === `#${view.dataset.nav ?? path}` ? "page" : null;
     if (label) openHand(step && Number(step));
@@ -34,7 +36,7 @@
     for (const note of all("[data-about]")) note.hidden = note.dataset.about !== label;
     replayer.open(hand, step);
     // The neighbours are those in the list as it was last sorted and searched.
-    const listed = all("[data-hand]:not([hidden])").map((row) => row.dataset.hand);
+    const listed = all("[data-hand]").map((row) => row.dataset.hand);
     const order = listed.includes(label) ? listed : Object.keys(hands);
     for (const [id, by] of [["previous-hand", -1], ["next-hand", 1]]) {
       const neighbour = order[order.indexOf(label) + by];
@@ -50,7 +52,6 @@
       for (const tab of tabs) tab.ariaPressed = String(tab === chosen);
       for (const panel of all("[data-panel]", owner)) panel.classList.toggle("chosen", panel.dataset.panel === chosen.dataset.tab);
     }
-    for (const table of all("[data-list] table", view)) sort(table, state.get("sort") ?? "");
     const input = view.querySelector("input");
     if (input) search(view, input.value = state.get("find") ?? "");
     // Coming back by the menu finds the view as it was left.
@@ -65,20 +66,46 @@
     arrange(views.get(path));
   }
 
+  // A row has words to find it by, its kind of money, a value in each column, and draws itself.
+  function writtenRows(table) {
+    const value = ({ dataset, textContent }) => (dataset.v === undefined ? textContent : parseFloat(dataset.v));
+    return all("tbody tr", table).map((row) => ({ ...row.dataset, value: (place) => value(row.cells[place]), draw: () => row }));
+  }
+
   // The order is a column's name, with a minus for the largest first.
-  function sort(table, order) {
-    if ((table.dataset.order ?? "") === order) return;
-    table.dataset.order = order;
+  function sorted(table, rows, order) {
     const sign = order.startsWith("-") ? -1 : 1;
     const heading = all("th", table).find((cell) => cell.dataset.column === order.replace("-", ""));
     for (const cell of all("th", table)) cell.ariaSort = cell !== heading ? null : sign > 0 ? "ascending" : "descending";
-    const isText = heading?.classList.contains("text");
-    const value = (cell) => (isText ? cell.textContent : cell.dataset.v);
+    if (!heading) return [rows];
+    const isText = heading.classList.contains("text");
+    const lacks = (value) => (isText ? !value : !Number.isFinite(value));
     const compare = isText ? collator.compare : (a, b) => a - b;
-    const rows = rowsOf.get(table).map((row) => [heading ? value(row.cells[heading.cellIndex]) : "", row]);
-    // Rows without a value go last, whichever the direction.
-    rows.sort(([a], [b]) => (a === "") - (b === "") || sign * compare(a, b));
-    table.tBodies[0].append(...rows.map(([, row]) => row));
+    const kindOf = (row) => (heading.classList.contains("money") ? row.money : "");
+    return [...new Set(rows.map(kindOf))].map((kind) => rows
+      .filter((row) => kindOf(row) === kind)
+      .map((row) => [row.value(heading.cellIndex), row])
+      // Rows without a value go last, whichever the direction.
+      .sort(([a], [b]) => lacks(a) - lacks(b) || sign * compare(a, b) || 0)
+      .map(([, row]) => row));
+  }
+
+  function fill(list, words) {
+    const table = list.querySelector("table");
+    const found = rowsOf.get(table).filter((row) => words.every((word) => row.find.toLowerCase().includes(word)));
+    const kinds = sorted(table, found, state.get("sort") ?? "");
+    const more = list.querySelector("[data-more]");
+    const shown = kinds.flat().slice(0, more && !state.has("rows") ? FIRST_PLAYERS : Infinity);
+    table.tBodies[0].replaceChildren();
+    for (const row of shown) {
+      row.node ??= row.draw();
+      row.node.classList.toggle("other-money", kinds.slice(1).some(([first]) => first === row));
+      table.tBodies[0].append(row.node);
+    }
+    list.hidden = words.length > 0 && !found.length;
+    if (!more) return;
+    more.hidden = shown.length === found.length;
+    more.firstChild.textContent = `These are the first ${shown.length} of ${found.length.toLocaleString("en-US")}.`;
   }
 
   // Looks in every table of the view, whichever tab is open.
@@ -86,17 +113,14 @@
     const words = text.toLowerCase().split(/\s+/).filter(Boolean);
     view.classList.toggle("searching", words.length > 0);
     const lists = all("[data-list]", view);
-    for (const list of lists) {
-      const rows = rowsOf.get(list.querySelector("table"));
-      for (const row of rows) row.hidden = !words.every((word) => row.dataset.find.toLowerCase().includes(word));
-      list.hidden = words.length > 0 && rows.every((row) => row.hidden);
-    }
+    for (const list of lists) fill(list, words);
     view.querySelector("[data-none]").hidden = !words.length || lists.some((list) => !list.hidden);
   }
 
   document.addEventListener("click", ({ target }) => {
     const [tab, heading] = [target.closest("[data-tab]"), target.closest("[data-column]")];
     if (tab) change(tab.closest("[data-tabs]").dataset.tabs, tab.dataset.tab);
+    if (target.matches("[data-more] button")) change("rows", "all");
     if (heading) {
       const ascending = heading.ariaSort ? heading.ariaSort === "descending" : heading.classList.contains("text");
       change("sort", `${ascending ? "" : "-"}${heading.dataset.column}`);
