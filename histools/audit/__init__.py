@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from histools.audit.causes import one_for_each_cause
 from histools.audit.counts import check_counts
-from histools.audit.deals import HOLES, hide_chosen_boards, hide_chosen_holes
+from histools.audit.deals import HOLES, Deals, hide_chosen_boards, hide_chosen_holes
 from histools.audit.deck import check_deck
 from histools.audit.dumps import check_dumping
 from histools.audit.evidence import Evidence, chooses_by_outcome, gather
@@ -29,6 +30,7 @@ from histools.audit.results import (
 from histools.audit.soft_play import check_soft_play
 from histools.audit.stacks import check_stacks
 from histools.audit.timeline import Timeline
+from histools.audit.traits import Sign
 from histools.core.cards import HIDDEN
 from histools.core.findings import VERDICTS
 from histools.core.text import counted
@@ -112,8 +114,15 @@ def _test_the_deal(
     ]
     evidence = evidence.without(np.isin(np.arange(len(chosen)), deals.hand[is_repeat]))
     parts += [repeats, Part(untested=untested)]
-    parts += [*check_deck(evidence.deals, timeline), *check_favour(evidence.deals, timeline)]
+    tested, signs = _test_evenness(evidence.deals, timeline)
+    causes = one_for_each_cause(signs, evidence.deals, lambda d: _test_evenness(d, timeline)[1])
+    parts += [*tested, Part(causes)]
     return evidence
+
+
+def _test_evenness(deals: Deals, timeline: Timeline) -> tuple[list[Part], list[Sign]]:
+    results = [*check_deck(deals, timeline), *check_favour(deals, timeline)]
+    return [part for part, _ in results], [sign for _, signs in results for sign in signs]
 
 
 def _luck(view: View, evidence: Evidence, timeline: Timeline) -> Iterator[Luck]:

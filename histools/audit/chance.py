@@ -21,6 +21,7 @@ FAMILIES = (
 _NINE_IN_TEN = NormalDist().inv_cdf(0.9)
 _GROWTH = 1.1 ** np.arange(150)
 _SMALLEST_P = 1e-300
+_MILLION, _BILLION = 10**6, 10**9
 
 
 class Family(NamedTuple):
@@ -81,8 +82,15 @@ def usual_range(expected: float, trials: int, share: float = 0.95) -> tuple[int,
 
 
 def no_proof(p_value: float) -> str:
-    size = "below 1e-12" if p_value < 1e-12 else f"at most {p_value:.2g}"
-    return f"The p-value is {size} after correcting for all the tests made. This is no proof."
+    """The corrected p-value as odds, rounded so that chance is never made to look rarer."""
+    audits = 1 / max(p_value, 1 / _BILLION)
+    step = 10 ** (floor(log10(audits) + 1e-9) - 1)
+    audits = floor(audits / step + 1e-9) * step
+    odds = f"{audits / _MILLION:g} million" if audits >= _MILLION else f"{audits:,}"
+    return (
+        "By chance alone, a fair game would show anything so unusual in at most 1 audit in "
+        f"{'a billion' if audits == _BILLION else odds}. This is no proof."
+    )
 
 
 class Reach(NamedTuple):

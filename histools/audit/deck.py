@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.audit.chance import Family, Reach, no_proof, surprise_beyond, tail
+from histools.audit.chance import Family, Reach, surprise_beyond, tail
 from histools.audit.deals import FIRST, LATER, Deals
 from histools.audit.records import only
-from histools.audit.results import UNEVEN_DEAL, AuditFinding, Part
+from histools.audit.results import UNEVEN_DEAL, Part
 from histools.audit.timeline import Timeline
 from histools.audit.traits import CARDS_AND_KINDS as TRAITS
-from histools.audit.traits import against_chance, examples
+from histools.audit.traits import Sign, against_chance, examples, too_often
 from histools.core.cards import DECK, HIDDEN
 from histools.core.model import SITE_NAMES
 from histools.core.text import listed
@@ -22,6 +22,7 @@ from histools.stats.intervals import Floats
 # from the deck: in Razz the low ones. A fair deal may therefore look uneven by some percent.
 LATER_ALLOWANCE = 0.25
 _MOST_NAMED = 4
+_A_TABLE = "a table's deck"
 _OTHER_CAUSES = (
     "Hands that were saved or typed because of their cards, or a card that is often mistyped."
 )
@@ -34,7 +35,7 @@ class _Counts(NamedTuple):
     expected: Floats
 
 
-def check_deck(deals: Deals, timeline: Timeline) -> Iterator[Part]:
+def check_deck(deals: Deals, timeline: Timeline) -> Iterator[tuple[Part, list[Sign]]]:
     site, table = timeline.site[deals.hand], timeline["table"][deals.hand]
     _, first, table = np.unique(table, return_index=True, return_inverse=True)
     site_of_table = site[first]
@@ -56,7 +57,7 @@ def check_deck(deals: Deals, timeline: Timeline) -> Iterator[Part]:
     sites = _Test("a site's deck", deals, timeline, site, _sure_cards, name_site)
     yield sites.run(by_site(sure), "A card{} that comes", "a card that never comes")
     is_one_of_many = (np.bincount(site_of_table)[site_of_table] > 1)[:, None]
-    tables = _Test("a table's deck", deals, timeline, table, _sure_cards, name_table)
+    tables = _Test(_A_TABLE, deals, timeline, table, _sure_cards, name_table)
     yield tables.run(_Counts(*(counts * is_one_of_many for counts in sure)))
     rest = _Test("later cards", deals, timeline, site, _later_cards, name_site, LATER_ALLOWANCE)
     words = "On the later streets, a card{} that comes", "a card that never comes on later streets"
@@ -105,43 +106,61 @@ class _Test(NamedTuple):
     name: Callable[[int], str]
     allowance: float = 0
 
-    def run(self, counts: _Counts, subject: str = "", gross_words: str = "") -> Part:
+    def run(
+        self, counts: _Counts, subject: str = "", gross_words: str = ""
+    ) -> tuple[Part, list[Sign]]:
         cards = counts.observed.sum(axis=1)
         if not cards.any():
-            return Part()
+            return Part(), []
         observed, expected = (part @ TRAITS.of_card for part in counts)
         family = Family(self.family, 2 * len(TRAITS.names) * int(np.count_nonzero(cards)))
         low, high = 1 - self.allowance, 1 + self.allowance
         z = surprise_beyond(observed, expected, cards[:, None], low, high)
-        findings = [
-            self._finding(family, group, z[group], observed[group], expected[group], cards[group])
+        signs = [
+            self._sign(family, group, z[group], observed[group], expected[group], cards[group])
             for group in np.flatnonzero((np.abs(z) >= family.threshold).any(axis=1)).tolist()
         ]
         if not subject:
-            return Part(findings, tests=family.tests)
+            return Part(tests=family.tests), signs
         most = int(cards.argmax())
         rows = self.deals.hand[self.group == most]
         reach = Reach(UNEVEN_DEAL, family, len(rows), cards[most] / len(DECK), cards[most], low)
         where = f" {self.name(rows[0])}" if np.count_nonzero(cards) > 1 else ""
         sensitivity = reach.sensitivity(subject.format(where), 0, gross_words + where, "it should")
-        return Part(findings, (), [sensitivity], family.tests)
+        return Part((), (), [sensitivity], family.tests), signs
 
-    def _finding(
+    def _sign(
         self, family: Family, group: int, z: Floats, observed: Floats, expected: Floats, cards: int
-    ) -> AuditFinding:
+    ) -> Sign:
         uneven = np.argsort(-np.abs(z))[: np.count_nonzero(np.abs(z) >= family.threshold)]
         trait, deals = int(uneven[0]), only(self.deals, self.group == group)
         has_it = TRAITS.is_among(trait, np.where(self.which(deals.cards), deals.cards, HIDDEN))
         rows = examples(deals.hand, has_it).tolist()
-        others = [TRAITS.names[other] for other in uneven[1 : 1 + _MOST_NAMED]]
+        cards_of = [frozenset(np.flatnonzero(TRAITS.of_card[:, each]).tolist()) for each in uneven]
+        # That sevens are short is no news once the 7d is.
+        apart = [t for t, own in zip(uneven, cards_of, strict=True) if not own & cards_of[0]]
+        others = [TRAITS.names[other] for other in apart[:_MOST_NAMED]]
         also = f" Also uneven: {listed(others)}." if others else ""
         p_value, which = family.corrected(tail(z[trait])), "later " * bool(self.allowance)
         message = (
             f"among {cards:,.0f} {which}cards in {len(deals.hand):,} hands {self.name(rows[0])}, "
-            f"{TRAITS.names[trait]} came {against_chance(observed[trait], expected[trait])}.{also} "
-            f"{no_proof(p_value)}"
+            f"{TRAITS.names[trait]} came {against_chance(observed[trait], expected[trait])}.{also}"
         )
         effect = float(observed[trait] / expected[trait])
-        return self.timeline.finding(
+        finding = self.timeline.finding(
             UNEVEN_DEAL, "warning", rows, (), message, _OTHER_CAUSES, effect, p_value
+        )
+        where = "on the later streets" if self.allowance else self.name(rows[0])
+
+        def places() -> Mask:
+            return np.asarray(self.deals.is_dealt_in & (self.group == group)[:, None])
+
+        return Sign(
+            finding,
+            float(z[trait]),
+            (self.family, group),
+            self.family,
+            f"{TRAITS.names[trait]} came {too_often(z[trait])} {where}",
+            places if self.family == _A_TABLE else None,
+            cards_of[0],
         )

@@ -97,7 +97,7 @@ def check_dumping(losses: Losses, deals: Deals, timeline: Timeline) -> Part:
         players = [int(matchups.player[one]), int(matchups.opponent[one])]
         loser, winner = (timeline.players.names[player].player for player in players)
         rows = np.flatnonzero((losses.loser == players[0]) & (losses.winner == players[1]))
-        largest = losses.hand[rows[np.argsort(-losses.big_bets[rows])[:MOST_EXAMPLES]]]
+        largest = rows[np.argsort(-losses.big_bets[rows])[:MOST_EXAMPLES]]
         p_value, share = family.corrected(tail(z[one])), record.share[one]
         if heavy[one] > one_sided[one]:
             effect, usual = record.lost[one] / usual_loss[one], f"a loss of {usual_loss[one]:,.0f}"
@@ -111,13 +111,13 @@ def check_dumping(losses: Losses, deals: Deals, timeline: Timeline) -> Part:
         return timeline.finding(
             CHIP_DUMPING,
             "warning",
-            largest,
+            losses.hand[largest],
             players,
             message,
             _OTHER_CAUSES,
             float(effect),
             p_value,
-        )
+        )._replace(steps=tuple(losses.step[largest].tolist()))
 
     dumps = np.flatnonzero(is_testable & (z >= family.threshold))
     one = typical(pots * is_testable)

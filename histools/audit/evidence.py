@@ -11,6 +11,7 @@ from histools.audit.matchups import Losses, read_losses
 from histools.audit.records import joined, only
 from histools.audit.soft_play import Chances, read_chances
 from histools.audit.timeline import Timeline
+from histools.query.all_in_luck import luck_finder
 from histools.query.predicate import all_of, fields_in, has_clause
 from histools.query.view import View
 from histools.stats.facts import Facts, Ints, Mask
@@ -57,7 +58,9 @@ def gather(view: View, timeline: Timeline) -> Evidence:
 
 
 def _batches(view: View, timeline: Timeline) -> Iterator[Evidence]:
-    for facts in view.narrowed(include_illegal=False, apart="player").facts(every_column=True):
+    view = view.narrowed(include_illegal=False, apart="player")
+    luck_of = luck_finder(view.of_you_unless_chosen())
+    for facts in view.facts(every_column=True):
         if not view.filter.chooses_players:
             facts.selected = facts.seat("hero")
         hands, players = timeline.rows_of(facts.hands["hand_key"]), _players(facts, timeline)
@@ -65,7 +68,7 @@ def _batches(view: View, timeline: Timeline) -> Iterator[Evidence]:
             read_deals(facts, hands, players),
             read_chances(facts, hands, players),
             read_losses(facts, hands, players),
-            read_all_ins(facts, hands, players),
+            read_all_ins(facts, hands, players, luck_of(facts)),
             np.unique(players[facts.selected]),
         )
 

@@ -1,16 +1,17 @@
 """Whether the deal favours or slights a player, or a seat."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from histools.audit import draws
-from histools.audit.chance import Family, Reach, no_proof, surprise_beyond, tail, typical
+from histools.audit.chance import Family, Reach, surprise_beyond, tail, typical
 from histools.audit.deals import FIRST, NOBODY, Deals
-from histools.audit.results import UNEVEN_DEAL, AuditFinding, Part
+from histools.audit.results import UNEVEN_DEAL, Part
 from histools.audit.timeline import Timeline
-from histools.audit.traits import KINDS, against_chance, examples
+from histools.audit.traits import KINDS, Sign, against_chance, examples, too_often
 from histools.core.cards import DECK, HIDDEN
 from histools.stats.facts import Ints, Mask
 from histools.stats.intervals import Floats
@@ -68,7 +69,7 @@ class _Counts(NamedTuple):
     trials: Floats
 
 
-def check_favour(deals: Deals, timeline: Timeline) -> Iterator[Part]:
+def check_favour(deals: Deals, timeline: Timeline) -> Iterator[tuple[Part, list[Sign]]]:
     holders = _Holders(deals, timeline)
     yield _first_cards(holders)
     for kind, find in _DRAWS.items():
@@ -108,7 +109,7 @@ class _Holders:
         return self.names[holder].player
 
 
-def _first_cards(holders: _Holders) -> Part:
+def _first_cards(holders: _Holders) -> tuple[Part, list[Sign]]:
     deals, size = holders.deals, (len(holders.site) + 1) * len(DECK)
     cards = np.zeros(size)
     for start, part in deals.in_parts():
@@ -127,7 +128,7 @@ def _first_cards(holders: _Holders) -> Part:
     return _test(holders, _CARDS, counts, hits, KINDS.names.index("aces"))
 
 
-def _draws(holders: _Holders, kind: _Kind, drawn: draws.Draws) -> Part:
+def _draws(holders: _Holders, kind: _Kind, drawn: draws.Draws) -> tuple[Part, list[Sign]]:
     observed, expected, trials = (
         holders.total(drawn.deal, drawn.place, values) for values in (drawn.hit, drawn.chance, None)
     )
@@ -145,7 +146,7 @@ def _test(
     counts: _Counts,
     hits: Callable[[int, int], tuple[Ints, Mask]],
     usual_trait: int = 0,
-) -> Part:
+) -> tuple[Part, list[Sign]]:
     observed, expected, trials = counts
     family = Family(kind.family, 2 * observed.shape[1] * int(np.count_nonzero(trials)))
     # A faulty deck slights everyone. A holder must differ from the site's others too.
@@ -154,19 +155,16 @@ def _test(
     low, high = np.minimum(ratio, 1), np.maximum(ratio, 1)
     z = surprise_beyond(observed, expected, trials[:, None], low, high)
 
-    def finding(holder: int) -> AuditFinding:
+    def sign(holder: int) -> Sign:
         trait = int(np.abs(z[holder]).argmax())
         seen, due = observed[holder, trait], expected[holder, trait]
         deal, is_hit = hits(holder, trait)
         rows = examples(holders.deals.hand[deal], is_hit == (seen > due)).tolist()
         p_value = family.corrected(tail(z[holder, trait]))
-        message = (
-            f"in {trials[holder]:,.0f} {kind.unit}, {holders.name(holder)} "
-            f"{kind.deed.format(KINDS.names[trait])} {against_chance(seen, due)}. "
-            f"{no_proof(p_value)}"
-        )
+        deed = f"{holders.name(holder)} {kind.deed.format(KINDS.names[trait])}"
+        message = f"in {trials[holder]:,.0f} {kind.unit}, {deed} {against_chance(seen, due)}."
         players = [] if holders.is_seat[holder] else [holder]
-        return holders.timeline.finding(
+        finding = holders.timeline.finding(
             UNEVEN_DEAL,
             "warning",
             rows,
@@ -176,6 +174,8 @@ def _test(
             float(seen / due),
             p_value,
         )
+        own_z, places = float(z[holder, trait]), partial(holders.places, holder)
+        return Sign(finding, own_z, holder, kind.family, f"{deed} {too_often(own_z)}", places)
 
     uneven = np.flatnonzero((np.abs(z) >= family.threshold).any(axis=1))
     sensitivity = []
@@ -185,7 +185,7 @@ def _test(
         sensitivity = [
             reach.sensitivity(kind.subject, kind.gross, kind.gross_words, "chance gives")
         ]
-    return Part(list(map(finding, uneven.tolist())), (), sensitivity, family.tests)
+    return Part((), (), sensitivity, family.tests), list(map(sign, uneven.tolist()))
 
 
 def _others(holders: _Holders, values: Floats) -> Floats:

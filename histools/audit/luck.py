@@ -11,13 +11,16 @@ from histools.audit.deals import Deals
 from histools.audit.records import only
 from histools.audit.results import Luck, LuckMeasure, LuckVerdict
 from histools.core.text import counted, listed
-from histools.stats.all_in import expected_nets
 from histools.stats.facts import Facts, Ints, Mask
 from histools.stats.intervals import Z_95, Floats
 from histools.stats.tally import THIN_SAMPLE
 
-# An expression for the hands behind each measure that is not about them all.
-HANDS_MEASURED = {"catches": "saw_4th", "all-ins": "all_in or showdown"}
+# An expression for the hands that each measure is taken from, and what those are.
+HANDS_MEASURED = {
+    "starting hands": ("", "All these hands"),
+    "catches": ("saw_4th", "The hands that went past third street"),
+    "all-ins": ("showdown", "The showdowns, which include these"),
+}
 _MEASURES = 3
 _VERDICT_WORDS = {
     "bad": "That is unlucky.",
@@ -38,13 +41,13 @@ class AllIns(NamedTuple):
     big_bets: Floats
 
 
-def read_all_ins(facts: Facts, hands: Ints, players: Ints) -> AllIns:
+def read_all_ins(facts: Facts, hands: Ints, players: Ints, luck_cents: Floats) -> AllIns:
     """Those of the selected players."""
     is_all_in = facts.hands["all_in_street"].notna().to_numpy()[facts.hand_of_seat]
     rows = np.flatnonzero(facts.selected & facts.seat("showdown") & is_all_in)
     put_in, (others, exist) = facts.seat("put_in_cents"), facts.neighbours(rows)
     own, won = put_in[rows], facts.seat("won_cents")[rows]
-    expected = expected_nets(facts)[rows] + own
+    expected = won - luck_cents[rows]
     matched = own + (np.minimum(put_in[others], own[:, None]) * exist).sum(axis=1)
     # Dead antes can be won without being matched.
     most = np.fmax(np.maximum(matched, won), np.fmax(expected, 1))

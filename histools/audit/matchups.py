@@ -25,6 +25,8 @@ class Losses(NamedTuple):
     loser: Ints
     winner: Ints
     big_bets: Floats
+    # The loser's last action.
+    step: Ints
 
 
 def read_losses(facts: Facts, hands: Ints, players: Ints) -> Losses:
@@ -35,7 +37,10 @@ def read_losses(facts: Facts, hands: Ints, players: Ints) -> Losses:
     row, column = np.nonzero((gains > 0) & (players[others] != NOBODY))
     loser, winner = losers[row], others[row, column]
     lost = -net[loser] * gains[row, column] / gains.sum(axis=1)[row]
-    losses = Losses(hands[facts.hand_of_seat[loser]], players[loser], players[winner], lost)
+    last = np.zeros(len(net), np.int16)
+    np.maximum.at(last, facts.actor, facts.action("number").astype(np.int16) - 1)
+    hand = hands[facts.hand_of_seat[loser]]
+    losses = Losses(hand, players[loser], players[winner], lost, last[loser])
     return only(losses, losses.loser != losses.winner)
 
 

@@ -12,14 +12,27 @@ STACK_BREAK, LEVEL_BREAK = "audit/stack-break", "audit/level-break"
 REPEATED_DEAL, UNEVEN_DEAL = "audit/repeated-deal", "audit/uneven-deal"
 SOFT_PLAY, CHIP_DUMPING = "audit/soft-play", "audit/chip-dumping"
 
-# Every code, with the rule behind it. Codes are stable: scripts depend on them.
+# Every code, with what is asked. Codes are stable: scripts depend on them.
 RULES = {
-    STACK_BREAK: "A player starts a hand with what the last one left them, and any chips bought.",
-    LEVEL_BREAK: "A tournament's antes and limits are those of its level, and never fall.",
-    REPEATED_DEAL: "The deck is shuffled anew for every hand.",
-    UNEVEN_DEAL: "Every card left in the deck is as likely as another, whoever gets it.",
-    SOFT_PLAY: "A player bets against each opponent as against the rest.",
-    CHIP_DUMPING: "Nobody loses to another player on purpose.",
+    STACK_BREAK: "The audit checks whether each player starts a hand with what the last one left "
+    "them, and any chips bought.",
+    LEVEL_BREAK: "The audit checks whether a tournament's antes and limits follow its levels.",
+    REPEATED_DEAL: "The audit checks whether two hands share more of their deal than a shuffle "
+    "would leave.",
+    UNEVEN_DEAL: "The audit checks whether some cards come more often than others, or more often "
+    "to one player or seat.",
+    SOFT_PLAY: "The audit checks whether two players bet less against each other than against the "
+    "rest.",
+    CHIP_DUMPING: "The audit checks whether one player loses more to another than their play "
+    "against the rest explains.",
+}
+_TITLES = {
+    STACK_BREAK: "Chips changed between hands",
+    LEVEL_BREAK: "The stakes do not follow the level",
+    REPEATED_DEAL: "A deal came twice",
+    UNEVEN_DEAL: "The cards fell unevenly",
+    SOFT_PLAY: "Two players go easy on each other",
+    CHIP_DUMPING: "One player loses a great deal to another",
 }
 
 LuckVerdict = Literal["bad", "normal", "good", "unknown"]
@@ -44,10 +57,16 @@ class AuditFinding(NamedTuple):
     # deal, the share of the cards that match), and the p-value, corrected for every test made.
     effect: float | None = None
     p_value: float | None = None
+    # For each of the hands, the action to look at, from 0. Empty where no action is in question.
+    steps: tuple[int, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return _TITLES[self.code]
 
     @property
     def rule(self) -> str:
-        """What a fair game requires, in one sentence."""
+        """What was checked, in one sentence."""
         return RULES[self.code]
 
 

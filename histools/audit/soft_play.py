@@ -44,6 +44,7 @@ class Chances(NamedTuple):
     spot: Ints
     kind: Ints
     bet: Mask
+    step: Ints
 
 
 def read_chances(facts: Facts, hands: Ints, players: Ints) -> Chances:
@@ -83,6 +84,7 @@ def read_chances(facts: Facts, hands: Ints, players: Ints) -> Chances:
         spot.astype(np.int16),
         kind.astype(np.int8),
         facts.aggressive[rows],
+        (facts.action("number")[rows] - 1).astype(np.int16),
     )
 
 
@@ -167,9 +169,11 @@ def check_soft_play(chances: Chances, timeline: Timeline, hands: int) -> Part:
             f"spots against the others. {no_proof(p_value)}"
         )
         players = sides.player[own].tolist()
+        # In each hand, the chance that is most often taken.
+        likeliest = pd.Series(weight[rows], rows).groupby(chances.hand[rows]).idxmax()
         return timeline.finding(
             SOFT_PLAY, "warning", passed.index, players, message, _OTHER_CAUSES, effect, p_value
-        )
+        )._replace(steps=tuple(chances.step[likeliest[passed.index]].tolist()))
 
     soft = np.flatnonzero(both_hold_back & (z <= -family.threshold))
     one = typical(expected * has_both)

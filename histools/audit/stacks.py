@@ -25,6 +25,17 @@ class _Break(NamedTuple):
     other_causes: str
 
 
+class _Found(NamedTuple):
+    carries: list[Carry]
+    kind: _Break
+
+    def is_undone_by(self, other: "_Found") -> bool:
+        """As when one hand's stacks are mistyped, and the next hand's are right again."""
+        changes, back = ({c.player: c.change for c in each.carries} for each in (self, other))
+        is_next = other.carries[0].earlier == self.carries[0].later
+        return is_next and changes == {player: -change for player, change in back.items()}
+
+
 _UNRECORDED = "chips bought, cashed out or paid as a fee without a record"
 _PROVEN = _Break(
     "error",
@@ -87,14 +98,15 @@ class _Stacks:
         for carry in map(between, before[rises], after[rises]):
             self.not_checked["top-up"] += not self.carries.bought(carry)
 
-        findings: list[AuditFinding] = []
+        breaks: list[_Found] = []
         odd = np.unique(hand[np.where(in_tournament, change != 0, is_compared & (change < 0))])
         for start, end in zip(*np.searchsorted(hand, [odd, odd + 1]), strict=True):
-            findings += self._judge(
+            breaks += self._judge(
                 [between(before[i], after[i]) for i in range(start, end) if is_known[i]]
             )
         moves = self._moves()
-        findings += [self._finding([carry], _MOVED) for carry in self._unexplained(moves)]
+        breaks += [_Found([carry], _MOVED) for carry in self._unexplained(moves)]
+        findings = list(self._findings(breaks))
         compared = int((is_compared & is_known).sum()) + len(moves)
         return Part(findings, list(self._untested()), stacks_compared=compared)
 
@@ -138,7 +150,7 @@ class _Stacks:
         self.not_checked["rebuy"] += len(odd) - len(unsold)
         return unsold
 
-    def _judge(self, carries: list[Carry]) -> Iterator[AuditFinding]:
+    def _judge(self, carries: list[Carry]) -> Iterator[_Found]:
         """Of everyone who stays from one hand to the next."""
         hand, odd = carries[0].later, self._unexplained(carries)
         if not odd or self._is_new_game(carries):
@@ -147,7 +159,7 @@ class _Stacks:
         is_whole = self._is_whole_table(carries)
         if skips or (not is_next and self._lacks_hand(carries, is_whole)):
             if self.in_tournament[hand] and is_whole and self._makes_chips(carries):
-                yield self._finding(odd, _NOT_CONSERVED)
+                yield _Found(odd, _NOT_CONSERVED)
             elif not skips:
                 self.not_checked["missing"] += len(odd)
             return
@@ -156,9 +168,7 @@ class _Stacks:
         # Somebody who had no chips left can only have bought more.
         is_plain = any(carry.left and not self.seats.anonymous[carry.after] for carry in sure)
         if sure:
-            yield self._finding(
-                sure, _UNPROVEN if not is_next else _PROVEN if is_plain else _UNSURE
-            )
+            yield _Found(sure, _UNPROVEN if not is_next else _PROVEN if is_plain else _UNSURE)
 
     def _is_whole_table(self, carries: list[Carry]) -> bool:
         """Whether nobody came, and nobody went who had chips."""
@@ -208,6 +218,22 @@ class _Stacks:
         # Whoever changes seats buys in anew. PHH may have no seats but the order of the players.
         has_moved = seats.seat[carry.before] != seats.seat[carry.after]
         return not (is_cash and has_moved and self.timeline.value("site", carry.later) != "phh")
+
+    def _findings(self, breaks: list[_Found]) -> Iterator[AuditFinding]:
+        waiting = breaks[::-1]
+        while waiting:
+            found = waiting.pop()
+            finding = self._finding(*found)
+            if waiting and found.is_undone_by(waiting[-1]):
+                back = self._finding(*waiting.pop())
+                finding = finding._replace(
+                    severity="error" if back.severity == "error" else finding.severity,
+                    hand_ids=(*finding.hand_ids, back.hand_ids[-1]),
+                    labels=(*finding.labels, back.labels[-1]),
+                    message=f"{finding.message} By hand {back.hand_ids[-1]} the change is undone, "
+                    f"so it may be only hand {back.hand_ids[0]} that is wrong.",
+                )
+            yield finding
 
     def _finding(self, carries: list[Carry], kind: _Break) -> AuditFinding:
         timeline, rows = self.timeline, [carries[0].earlier, carries[0].later]

@@ -1,10 +1,11 @@
-"""The kinds of card that are counted, and the words for a count that is uneven."""
+"""The kinds of card that are counted, and a count that is uneven."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from histools.audit.results import AuditFinding
 from histools.core.cards import DECK, LOW_RANKS, NAMES, RANKS, SUIT_NAMES, ace_low_rank
 from histools.stats.facts import Ints, Mask
 from histools.stats.intervals import Floats
@@ -41,11 +42,32 @@ KINDS = Traits.of(_KINDS)
 CARDS_AND_KINDS = Traits.of({f"the {NAMES[card]}": [card] for card in DECK} | _KINDS)
 
 
+class Sign(NamedTuple):
+    """One count that is uneven. Its finding's message has yet to say how sure that is."""
+
+    finding: AuditFinding
+    z: float
+    # Whose or which cards, and the test. With the side, they are the same in another run.
+    about: Hashable
+    test: str
+    # The same in a few words, for the finding that takes it in.
+    brief: str
+    # Which places of the deals it is about. None if all of a site's.
+    places: Callable[[], Mask] | None
+    # Of a deck, the cards that are uneven.
+    cards: frozenset[int] = frozenset()
+
+    @property
+    def claim(self) -> Hashable:
+        return self.about, self.test, self.z > 0
+
+
 def against_chance(observed: float, expected: float) -> str:
-    return (
-        f"{observed:,.0f} times, where chance gives about {expected:,.0f} "
-        f"({observed / expected:.2f} times as often)"
-    )
+    return f"{observed:,.0f} times, where chance gives about {expected:,.0f}"
+
+
+def too_often(z: float) -> str:
+    return "too often" if z > 0 else "too seldom"
 
 
 def examples(rows: Ints, is_telling: Mask) -> Ints:

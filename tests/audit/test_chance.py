@@ -9,6 +9,7 @@ from histools.audit.chance import (
     FAMILIES,
     Family,
     Reach,
+    no_proof,
     surprise,
     tail,
     usual_range,
@@ -67,3 +68,17 @@ def test_the_chance_of_a_strong_start_as_counted_on_paper():
     counts = {"razz": three_low, "stud": pairs + trips + flushes, "stud8": three_low + trips + 288}
     for game, count in counts.items():
         assert draws.strong_share(game) == pytest.approx(count / comb(52, 3))
+
+
+@pytest.mark.parametrize(
+    ("p_value", "odds"),
+    [
+        (0.01, "100"),
+        (0.0034, "290"),
+        (8.5e-06, "110,000"),
+        (2.9e-07, "3.4 million"),
+        (1e-300, "a billion"),
+    ],
+)
+def test_a_chance_is_said_as_odds_that_never_make_it_rarer(p_value, odds):
+    assert f"at most 1 audit in {odds}. " in no_proof(p_value)

@@ -82,16 +82,30 @@ def test_a_catch_is_set_beside_the_other_cards_of_its_street(game, own, caught, 
 
 def test_a_card_short_is_blamed_on_the_deck_and_on_no_player(tmp_path):
     audit = simulated(tmp_path, 300, faults.Crooked(faults.CardShort("7d"))).audit()
-    finding, *others = statistical(audit)
+    (finding,) = statistical(audit)
     assert finding.code == "audit/uneven-deal" and "the 7d came 0 times" in finding.message
     assert finding.p_value < 0.01 and "no proof" in finding.message and finding.hand_ids
-    assert not any(other.players for other in (finding, *others))
+    assert not finding.players and "sevens" not in finding.message
 
 
-def test_a_favoured_seat(tmp_path):
-    audit = simulated(tmp_path, 300, faults.Crooked(faults.FavouredSeat(3, 0.6))).audit()
-    assert "seat 3 was dealt aces" in statistical(audit)[0].message
-    assert statistical(audit)[0].effect > 3
+def test_a_favoured_seat_is_one_finding_that_accuses_nobody_who_sat_there(tmp_path):
+    audit = simulated(tmp_path, 300, faults.Crooked(faults.FavouredSeat(3, 0.9))).audit()
+    (finding,) = statistical(audit)
+    assert "seat 3 was dealt aces" in finding.message and finding.effect > 3
+    assert "The same cause would explain why" in finding.message
+    assert not finding.players
+
+
+class TwoFaults(faults.Fault):
+    def before_deal(self, dealer):
+        faults.FavouredSeat(3, 0.6).before_deal(dealer)
+        faults.CardShort("7d").before_deal(dealer)
+
+
+def test_two_causes_stay_two_findings(tmp_path):
+    seat, card = statistical(simulated(tmp_path, 400, faults.Crooked(TwoFaults())).audit())
+    assert "seat 3 was dealt aces" in seat.message and "7d" not in seat.message
+    assert "the 7d came 0 times" in card.message
 
 
 class BadCatches(faults.Fault):

@@ -5,11 +5,18 @@ from histools.simulate.players import HERO, STYLES, Player, Style
 from tests.audit.games import said, simulated, statistical
 
 
+def cited(dataset, finding):
+    actions = dataset.decisions.set_index(["hand_id", "step"])
+    return actions.loc[list(zip(finding.hand_ids, finding.steps, strict=True))]
+
+
 def test_a_soft_pair_and_nobody_else(tmp_path):
     dataset = simulated(tmp_path, 700, faults.Crooked(faults.SoftPair("Solid", "Maniac")))
     (finding,) = statistical(dataset.audit())
     assert (finding.code, finding.severity) == ("audit/soft-play", "warning")
     assert set(finding.players) == {"Solid", "Maniac"} and finding.effect == 0
+    assert set(cited(dataset, finding)["action"]) <= {"check", "call", "fold"}
+    assert set(cited(dataset, finding)["player"]) <= set(finding.players)
     for hand_id in finding.hand_ids:
         (key,) = dataset.hands["hand_key"][dataset.hands["hand_id"] == hand_id]
         seats = dataset.players[dataset.players["hand_key"] == key]
@@ -22,6 +29,7 @@ def test_a_dump_names_its_giver_first_and_nobody_else(tmp_path):
     (finding,) = statistical(dataset.audit())
     assert (finding.code, finding.players) == ("audit/chip-dumping", ("Solid", "Chaser"))
     assert "Solid lost" in finding.message and "no proof" in finding.message
+    assert set(cited(dataset, finding)["player"]) == {"Solid"}
 
 
 def test_unequal_styles_alone_raise_nothing(tmp_path):

@@ -196,3 +196,11 @@ def test_stacks_are_followed_through_a_session_of_horse():
     audit = histools.load(SAMPLES / "horse").audit()
     assert not audit.findings and audit.stacks_compared > 2 * audit.hands
     assert "followed into 1 hand: the first" in said(audit.untested)
+
+
+def test_one_mistyped_stack_is_one_finding(save):
+    hands = [typed(1), typed(2, (140, 97, 99)), typed(3, (108, 94, 98))]
+    findings = histools.load(save(phhs(hands), name="club.phhs")).audit().findings
+    (finding,) = (each for each in findings if each.code == "audit/stack-break")
+    assert (finding.severity, finding.hand_ids) == ("error", ("1", "2", "3"))
+    assert finding.players == ("Ann",) and "only hand 2 that is wrong" in finding.message

@@ -5,9 +5,10 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.context import Paging, chosen, long_answer, patient, render
-from histools.audit import Audit
+from histools.audit import Audit, AuditFinding
 from histools.audit import audit as audit_hands
 from histools.audit.luck import HANDS_MEASURED
+from histools.core.text import shortened
 from histools.present import luck_chart
 from histools.present.wording import records
 from histools.store.readings import label
@@ -16,6 +17,7 @@ from histools.study import legality as refereeing
 pages = Blueprint("checks", __name__)
 
 _FINDINGS_A_PAGE = 20
+_LONGEST_REASON = 300
 
 
 def _listed(findings: pd.DataFrame) -> pd.DataFrame:
@@ -64,13 +66,15 @@ def audit() -> ResponseReturnValue:
 
 @pages.get("/audit/findings")
 def audit_findings() -> ResponseReturnValue:
-    found = _audited()
+    found, everyone = _audited(), chosen(yours=False).narrowed(include_illegal=True)
     page = Paging.of(len(found.findings), _FINDINGS_A_PAGE)
     return render(
         "audit_findings.html",
         found=found,
         rows=found.findings[page.rows],
         page=page,
+        stops=_cited,
+        stud_hands=everyone.count(everyone.filter.predicate(anonymous_too=True)),
         luck_hands=HANDS_MEASURED,
         luck_chart=luck_chart,
     )
@@ -78,4 +82,11 @@ def audit_findings() -> ResponseReturnValue:
 
 def audit_stops() -> list[dict[str, object]]:
     place = request.args.get("number", 0, int)
-    return [{"label": name} for f in _audited().findings[place : place + 1] for name in f.labels]
+    return [stop for finding in _audited().findings[place : place + 1] for stop in _cited(finding)]
+
+
+def _cited(finding: AuditFinding) -> list[dict[str, object]]:
+    why = shortened(f"{finding.title}: {finding.message.partition('. ')[0]}", _LONGEST_REASON)
+    actions = [{"action": step} for step in finding.steps] or [{}] * len(finding.labels)
+    hands = zip(finding.labels, actions, strict=True)
+    return [{"label": name, "why": why, **action} for name, action in hands]

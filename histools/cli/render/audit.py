@@ -54,9 +54,9 @@ def _print_finding(finding: AuditFinding) -> None:
     ]
     more = f" and {len(finding.labels) - len(names):,} more" * (len(finding.labels) > len(names))
     for line in (
-        finding.rule,
         f"Hands to look at: {', '.join(names)}{more}",
         f"What else could explain it: {finding.other_causes}",
+        finding.rule,
     ):
         click.echo(_wrapped(line, "  = ", "    "))
     say()
