@@ -24,6 +24,7 @@ from histools.app.pages import (
     launcher,
     notes,
     players,
+    practice,
     results,
     review,
     search,
@@ -42,14 +43,19 @@ from histools.store.readings import label
 _PAGES = (
     *(home, results, hands, hand, review, habits, notes, spots, players),
     *(equity, checks, you, sources, backups, launcher, filters, edits, search),
+    *practice.MODULES,
 )
 _FILTERS = (explained, excerpt, label)
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_NEED_NO_HANDS = (None, "sources", "equity", "running", "you", "backups")
+_NEED_NO_HANDS = (
+    *(None, "sources", "equity", "running", "you", "backups"),
+    *(name for name in practice.BLUEPRINTS if name != "drills"),
+)
 # What has nothing to give but advice, by blueprint or endpoint, with the name of its view.
 _ADVICE = {"review": "Review", "habits": "Review", "equity": "Equity", "hand.odds": "Review"}
+_ADVICE |= {name: "Practice" for name in practice.BLUEPRINTS if name != "evening"}
 _SAMPLES = "samples"
 # Room for the longest note twice over, in any alphabet, and for a folder of dropped files.
 _LIMITS = {"MAX_FORM_MEMORY_SIZE": 4_000_000, "MAX_FORM_PARTS": 100_000}
@@ -100,6 +106,7 @@ def _make_app() -> Flask:
         condition=condition,
         here=here,
         at_play=at_play,
+        practice_views=practice.BLUEPRINTS,
         menus=filters.menus,
         picks=picks,
         shortcut=launcher.shortcut,
@@ -128,7 +135,7 @@ def _without_hands() -> ResponseReturnValue | None:
 
 
 def _finish(response: Response) -> Response:
-    room().writes += request.method == "POST"
+    room().writes += request.method == "POST" and request.blueprint not in practice.BLUEPRINTS
     # An address outlives an update of histools, so a kept file is asked about each time.
     is_file = request.endpoint == "static"
     response.headers["Cache-Control"] = "private, no-cache" if is_file else "no-store"

@@ -14,6 +14,13 @@ function changeAddress(change) {
 
 stage.addEventListener("replayer:step", ({ detail }) => changeAddress((query) => query.set("step", detail.step)));
 
+// From the action in view or the next one. Before the first and after the last, the server chooses.
+$("#what-if")?.addEventListener("formdata", ({ formData }) => {
+  const rest = replayer.hand.frames.slice(replayer.step);
+  const action = rest[0].action ?? (rest.find((frame) => "action" in frame)?.action || "");
+  formData.set("step", action);
+});
+
 document.addEventListener("click", ({ target }) => {
   const step = target.closest("[data-jump]")?.dataset.jump;
   if (step === undefined) return;

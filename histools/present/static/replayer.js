@@ -40,6 +40,17 @@ class Replayer {
     });
   }
 
+  // Stands a seat so many places clockwise from the nearest.
+  static place(seat, places, count) {
+    const turn = (places + count) % count;
+    const angle = 2 * Math.PI * turn / count;
+    const [x, y] = Replayer.#PLACES[count]?.[turn] ?? [-Math.sin(angle), Math.cos(angle)];
+    const sides = { far: y < 0, west: x < -0.8 && Math.abs(y) < 0.7, east: x > 0.8 && Math.abs(y) < 0.7 };
+    for (const [side, on] of Object.entries(sides)) seat.classList.toggle(side, on);
+    seat.style.setProperty("--x", x);
+    seat.style.setProperty("--y", y);
+  }
+
   static verdict([grade, label, why], isMistake) {
     const { element } = Replayer;
     return element("p", `verdict notice ${grade} ${isMistake ? "mistake warning" : ""}`, element("b", "", `${label}: `), why);
@@ -180,13 +191,9 @@ class Replayer {
     const row = Object.assign(element("span", "cards", ...cards), { role: "img", ariaLabel: held || "No cards" });
     const node = element("div", "seat", element("div", "who", name, element("span", "stack", stack)), row, element("span", `deed ${tone}`, deed));
 
-    const turn = (index - (hero ?? 0) + names.length) % names.length;
-    const angle = 2 * Math.PI * turn / names.length;
-    const [x, y] = Replayer.#PLACES[names.length]?.[turn] ?? [-Math.sin(angle), Math.cos(angle)];
-    const states = { out, folded: out && !mucked, hero: index === hero, acting: index === frame.actor, far: y < 0, west: x < -0.8 && Math.abs(y) < 0.7, east: x > 0.8 && Math.abs(y) < 0.7 };
+    const states = { out, folded: out && !mucked, hero: index === hero, acting: index === frame.actor };
     for (const [state, on] of Object.entries(states)) node.classList.toggle(state, Boolean(on));
-    node.style.setProperty("--x", x);
-    node.style.setProperty("--y", y);
+    Replayer.place(node, index - (hero ?? 0), names.length);
     return node;
   }
 

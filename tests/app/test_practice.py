@@ -1,0 +1,146 @@
+"""The practice pages: what they are sent, what they outdate, and when they rest."""
+
+import re
+
+import pytest
+
+from histools.app import lookout
+from histools.app.pages.practice import moves
+from histools.core.cards import NAMES
+from histools.practice.drill import Drill
+from histools.practice.match import Match
+from histools.practice.sittings import Sittings
+from histools.practice.what_if import WhatIf
+from histools.store.notes import Name, Notes
+from tests.app.conftest import links_in, text_of, visiting
+from tests.conftest import rows, run
+from tests.practice.clicking import FORM
+from tests.practice.evening import evening
+
+TABLE = {"game": "stud", "seats": 3, "style": "loose"}
+SEATING = FORM | {"name": ["<b>Me", "Ann"], "stack": ["", ""], "day": "2026-03-13"}
+
+
+@pytest.fixture
+def app(store, save):
+    moves.random.seed(1)
+    run("import", save(evening()))
+    Notes(store).set_me(Name("live", "Me"), True)
+    with visiting(store) as visitor:
+        yield visitor
+
+
+def click(app, address, order, status=200, **form):
+    turn = re.search(r'data-turn="(\d+)"', app.page(address))[1]
+    return app.post(address, status, **{"do": order, "turn": turn} | form).text
+
+
+def begin_drill(app, address="/practice/drill/new"):
+    while (response := app._client.post(address)).status_code == 202:
+        pass
+    assert response.status_code == 303, text_of(response.text)
+
+
+def cards_in(page):
+    table = (
+        page[page.index('id="practice"') :]
+        .partition("</main>")[0]
+        .partition('<dialog id="picker"')[0]
+    )
+    suits = dict(zip("♣♦♥♠", "cdhs", strict=True))
+    drawn = {rank + suits[suit] for suit, rank in re.findall(r'data-suit="(.)"[^>]*>(.)<', table)}
+    return drawn | {*re.findall(r"\b[2-9TJQKA][cdhs]\b", table.replace("As it was", ""))}
+
+
+def visible(hand, you):
+    game = hand.setup.rules
+    own = (c for (p, place), c in hand.slots.items() if p == you or not game.is_face_down(place))
+    return {NAMES[card] for card in own}
+
+
+def test_hidden_cards_and_late_verdicts_are_sent_only_after_the_hand(app, store):
+    app.post("/practice/play/new", **TABLE, verdicts="after")
+    page = app.page("/practice/play")
+    while not (match := Sittings(store).load(Match)).is_over:
+        assert cards_in(page) == visible(match.hand, match.you) and "Margin" not in page
+        stay = int(match.hand.table().legal[0].kind == "fold") if not match.waits_for else 0
+        page = click(app, "/practice/play", "go" if match.waits_for else f"act {stay}")
+    assert cards_in(page) == {NAMES[card] for card in match.hand.slots.values()}
+    assert page.count("Margin") == len(match.verdicts) > 0
+
+    app.post("/practice/play/what-if", turn=match.turn, step=match.verdicts[0].step)
+    game = Sittings(store).load(WhatIf)
+    assert cards_in(app.page("/practice/what-if")) == visible(game.hand, 0)
+
+
+def test_a_drill_tells_what_happened_only_after_the_answer(app, store):
+    begin_drill(app)
+    question, page = Sittings(store).load(Drill).questions[0], app.page("/practice/drill")
+    assert cards_in(page) == visible(question.position, question.you)
+    assert not re.search("You fold|Margin|/hand/k", page)
+    page = click(app, "/practice/drill", "act 1")
+    assert "You fold" in page and "Margin" in page and links_in(page, "/hand/k")
+
+
+def test_moves_outdate_no_page_and_count_in_no_result(app):
+    begin_drill(app)
+    results, before = rows("stats", "--player", "Me"), app.room.state()
+    app.post("/practice/play/new", **TABLE)
+    for _ in range(4):
+        click(app, "/practice/play", "hurry")
+    click(app, "/practice/drill", "act 0")
+    app.post("/practice/enter/table", **SEATING)
+    click(app, "/practice/enter", "card As")
+    assert app.room.state() == before and rows("stats", "--player", "Me") == results
+
+
+def test_a_click_on_an_outdated_page_does_nothing(app):
+    app.post("/practice/enter/table", **SEATING)
+    click(app, "/practice/enter", "card As")
+    page = click(app, "/practice/enter", "card Kd", 400, turn=0)
+    assert "had moved on" in page and cards_in(page.partition('id="turn"')[0]) == {"As"}
+
+
+@pytest.mark.parametrize("order", ["act 0", "card Zz", "change 9 9 As", "opens 7", "muck", "x", ""])
+def test_an_order_that_does_not_fit_is_refused(app, order):
+    app.post("/practice/enter/table", **SEATING)
+    click(app, "/practice/enter", order, 400)
+
+
+def test_a_saved_hand_is_imported_as_yours_and_names_stay_text(app):
+    app.post("/practice/enter/table", **SEATING)
+    for order in ("card As", "card Kd", "card 9c", "card 2c", "act 0", "act 0"):
+        page = click(app, "/practice/enter", order)
+        assert "<b>Me" not in page
+    assert "Hand 1 is saved, and is legal" in click(app, "/practice/enter", "save")
+    assert len(rows("hands", "--hero", "--since", "2026-03-13")) == 1
+
+    address = "/practice/evening/2026-03-13-oak.txt"
+    path = app.room.home.folder / "evenings" / address.rpartition("/")[2]
+    app.post(address, seen=(text := path.read_text("utf-8")), text=text.replace("wins 2", "wins 9"))
+    assert "illegal" in text_of(app.page(address))
+
+
+def test_an_opponent_can_resemble_a_player(app):
+    assert 'value="live:Bob"' in app.page("/practice/play/met")
+    assert "Did you mean Bob?" in app.post("/practice/play/new", 400, **TABLE, like="Bobb").text
+    app.post("/practice/play/new", **TABLE, like="Bob")
+    assert "Bob as in 4 decisions" in text_of(app.page("/practice/play"))
+
+
+def test_practice_rests_during_play(app, processes, monkeypatch):
+    monkeypatch.setattr(lookout, "STALE_SECONDS", 0)
+    app.post("/practice/play/new", **TABLE)
+    before = app.page("/practice/play")
+    processes.append("PokerStars.exe")
+    for job in ("", "/play", "/drill/new", "/drill/summary", "/what-if", "/enter"):
+        assert "sites forbid advice" in app.page(f"/practice{job}")
+    assert "sites forbid advice" in app.post("/practice/play", 200, do="hurry").text
+    processes.clear()
+    assert app.page("/practice/play") == before
+
+
+def test_what_another_version_left_is_begun_anew(app, store):
+    app.post("/practice/play/new", **TABLE)
+    (store / "practice" / "play.json").write_text("[1, 2]", "utf-8")
+    assert "Seats, with yours" in app.page("/practice/play")
