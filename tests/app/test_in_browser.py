@@ -10,6 +10,7 @@ from histools.store.notes import Notes
 from tests.app.conftest import serving
 from tests.app.test_pages import steal
 from tests.conftest import needs, run
+from tests.handwriting import write
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 DESKTOP, LAPTOP, PHONE = (
@@ -268,6 +269,41 @@ def test_equity_by_clicking_cards_and_a_range(page, server, expect, check):
     press(page, "Work it out")
     expect(page.locator(".share b").first).to_have_text(re.compile(r"^3[34]\.\d%"))
     check(page)
+
+
+def test_searching_and_a_range_beside_a_full_hand_on_a_phone(page, server, save, expect, check):
+    doors = {
+        f"P{n}": f"?? ?? {door}"
+        for n, door in enumerate(["3c", "4c", "5c", "6c", "7c", "8c", "Kh"])
+    }
+    play = ", ".join(["Ann bring 3", *(f"P{n} fold" for n in range(6)), "P6 to 10, Ann fold"])
+    run("import", save(write({"Ann": "Js Jh 2c", **doors}, play, hero="Ann")))
+    page.goto(f"{server.address}sessions")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sessions")
+    page.wait_for_load_state()
+    page.keyboard.press("/")
+    page.keyboard.type("p6")
+    expect(page.locator("#names option")).to_have_attribute("value", "P6")
+    check(page)
+    page.get_by_label("What to search for").fill("Jh Js")
+    page.keyboard.press("Enter")
+    page.locator("a.row").click()
+
+    press(page, "Choose a range for P6")
+    press(page.get_by_role("dialog"), "Split pair: K")
+    # One of three kings with one of 39 other cards, or two of those kings.
+    expect(page.get_by_role("dialog").get_by_role("status")).to_contain_text("120 holdings")
+    check(page)
+    press(page, "Use it")
+    page.wait_for_url(re.compile("range=K"))
+
+    for width, height in ((375, 667), (800, 360)):
+        page.set_viewport_size({"width": width, "height": height})
+        press(page, "Next")
+        expect(page.locator(".controls")).to_be_in_viewport(ratio=0.99)
+        seat, controls = page.locator(".seat").last, page.locator(".controls")
+        assert sum(map(seat.bounding_box().get, ("y", "height"))) <= controls.bounding_box()["y"]
+        expect(page.locator(".seat").first).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_printed_spot_says_what_was_asked_and_keeps_its_bars(page, server, save, expect):

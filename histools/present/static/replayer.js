@@ -104,6 +104,8 @@ class Replayer {
 
   go(step) {
     this.#show(step, step === this.step + 1);
+    // On a phone the controls float, and must not be left covering a seat.
+    if (getComputedStyle(this.#parts.echo).display !== "none") this.#parts.table.scrollIntoView({ block: "nearest" });
     const detail = { step: this.step, frame: this.hand.frames[this.step] };
     this.#root.dispatchEvent(new CustomEvent("replayer:step", { bubbles: true, detail }));
   }
