@@ -15,7 +15,7 @@ from tests.conftest import ROOT, SITES
 
 RECORDS = [
     *(histools.Result, histools.Finding, histools.Leak, histools.Equity, histools.Review),
-    *(histools.Advice, advice.Option, histools.Imported),
+    *(histools.Advice, advice.Option, histools.Imported, histools.Habit),
     *(audit.Audit, audit.AuditFinding, audit.Luck, audit.LuckMeasure),
     *(audit.Untested, audit.Sensitivity),
 ]
@@ -46,7 +46,9 @@ def surface(samples):
     for record in RECORDS:
         fields = getattr(record, "_fields", None) or getattr(record, "__dataclass_fields__", ())
         properties = (n for n, value in vars(record).items() if isinstance(value, property))
-        yield from (f"{record.__name__}.{name}" for name in (*fields, *properties))
+        yield from (
+            f"{record.__name__}.{name}" for name in (*fields, *properties) if name[0] != "_"
+        )
     yield from flags(main, "histools")
     for name, schema in SCHEMAS.items():
         yield from (f"table {name}: {field.name} {field.type}" for field in schema)
@@ -63,6 +65,7 @@ def surface(samples):
         "odds": samples.odds("last"),
         "review.decisions": samples.review(last=True).decisions,
         "review.habits": samples.review(last=True).habits,
+        "error_rates": samples.error_rates(wait=False),
         "hand_notes": samples.hand_notes(),
         "player_notes": samples.player_notes(),
     }

@@ -4,25 +4,31 @@ Only hands in which the player's cards are always on record count. Those seen at
 be a biased sample, with hardly any folds.
 """
 
+from functools import cache
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from histools.query.fields import FIELDS
-from histools.query.filters import Names, is_one_of
+from histools.query.filters import Names
 from histools.query.groups import Groups, to_frame
+from histools.query.language import parse_expression
 from histools.query.predicate import Clause, Comparison, Predicate
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Floats, mean_of_rare
 from histools.study.luck import LUCK_CENTS, luck_joins
 
-NO_CARDS = "The engine has judged no hand in which the player's down cards are always on record."
-# Of a seat ``s`` and its hand's kept row ``j``.
-COUNTS = "s.own and j.lost_bb is not null"
+NO_CARDS = (
+    "The engine has judged no hand in which the player's down cards are always on record. "
+    "In a typed evening, only yours are taken to be."
+)
+# Nobody owns a typed evening, but whoever typed it knows their own cards.
+OWN_CARDS = "(own_cards or site = live and you)"
 # In big bets: the mistake that may be yet to come, however few were seen.
 _USUAL_COST = 1.0
+_IS_JUDGED = "j.lost_bb is not null"
 _SUMS = "count(*) as hands, sum(lost_bb) as lost_bb, sum(lost_bb * lost_bb) as squares"
 
 
@@ -65,7 +71,17 @@ def rate_columns(lost_bb: Any, squares: Any, hands: Any) -> dict[str, Floats]:
 
 def with_own_cards(view: View) -> View:
     """The hands that count once they are judged."""
-    return view.where(is_one_of("own_cards", True))
+    return view.where(_own_cards())
+
+
+def is_own(sql: Sql) -> str:
+    """Of a seat ``s``."""
+    return sql.where(_own_cards())
+
+
+@cache
+def _own_cards() -> Predicate:
+    return parse_expression(OWN_CARDS, {})
 
 
 def counted_hands(view: View) -> int:
@@ -73,13 +89,13 @@ def counted_hands(view: View) -> int:
 
     def question(sql: Sql) -> int:
         rows = sql.judged_seats(predicate)
-        return int(sql.run(f"select count(*) from {rows} and {COUNTS}")[0][0].as_py())
+        return int(sql.run(f"select count(*) from {rows} and {_IS_JUDGED}")[0][0].as_py())
 
     return view.ask(question, predicate)
 
 
 def _chosen(view: View) -> Predicate:
-    return view.filter.predicate(anonymous_too=True)
+    return with_own_cards(view).filter.predicate(anonymous_too=True)
 
 
 def _of_hands(view: View, groups: Groups) -> pd.DataFrame:
@@ -88,7 +104,9 @@ def _of_hands(view: View, groups: Groups) -> pd.DataFrame:
 
     def question(sql: Sql) -> pa.Table:
         rows = f"{sql.table('seats')} s {luck_joins(sql, predicate)}"
-        hands = groups.of_rows(sql, columns, f"{rows} where {sql.where(predicate)} and {COUNTS}")
+        hands = groups.of_rows(
+            sql, columns, f"{rows} where {sql.where(predicate)} and {_IS_JUDGED}"
+        )
         return sql.run(f"""
             select {keys}{_SUMS}, sum(net_bb) as net_bb, sum(luck_bb) as luck_bb
             from ({hands}) group by all having count(*) > 0""")
@@ -102,12 +120,11 @@ def _of_decisions(view: View, groups: Groups) -> pd.DataFrame:
     def question(sql: Sql) -> pa.Table:
         if groups.fields == [FIELDS["street"]]:
             # Home asks for this, and should not wait for the index of all decisions.
-            rows = f"{sql.judged_decisions(predicate)} and {COUNTS}"
+            rows = f"{sql.judged_decisions(predicate)} and {_IS_JUDGED}"
             decisions = f"select s.row, j.street as {keys}, j.lost_bb as lost from {rows}"
         else:
-            wanted = _chosen(with_own_cards(view))
             judged = Clause(None, Comparison(FIELDS["cost_bb"], ">=", (0,)))
-            rows, seats = sql.decisions(judged, wanted, [*groups.fields, FIELDS["kind"]])
+            rows, seats = sql.decisions(judged, predicate, [*groups.fields, FIELDS["kind"]])
             lost = "d.row, if(d.kind is null, 0, d.cost_bb) as lost"
             decisions = groups.of_rows(sql, lost, rows, seats)
         return sql.run(f"""

@@ -22,7 +22,7 @@ from histools.rules.games import FIRST_STREET, GAMES
 from histools.rules.observation import Observation
 from histools.stats.examples import Example
 from histools.study.coaching.costliest import COSTLIEST, examples_of
-from histools.study.coaching.error_rates import NO_CARDS, counted_hands
+from histools.study.coaching.error_rates import NO_CARDS, OWN_CARDS, counted_hands, is_own
 
 # A mistake that was made in fewer hands is no habit yet.
 LEAST_HANDS = 5
@@ -190,7 +190,7 @@ def habits(view: View) -> Habits:
             there = (row["game"], row["street"], row["facing"], holding)
             met.update(dict.fromkeys([there, (*there, row["action"])], row["own"] * row["chosen"]))
     # Another's history shows the player's cards only at a showdown.
-    own = "own_cards and " * any(row["times"] and not row["own"] for row in choices)
+    own = f"{OWN_CARDS} and " * any(row["times"] and not row["own"] for row in choices)
 
     found = []
     for row in _mistakes(view):
@@ -230,7 +230,7 @@ def _choices(view: View) -> list[dict[str, Any]]:
 
     def question(sql: Sql) -> pa.Table:
         return sql.run(f"""
-            select {_PATTERN}, s.own, count(*) as chosen, count(j.kind) as times
+            select {_PATTERN}, {is_own(sql)} as own, count(*) as chosen, count(j.kind) as times
             from {sql.judged_decisions(predicate)} and {_IS_NAMED} group by all""")
 
     rows: list[dict[str, Any]] = view.ask(question, predicate).to_pylist()
@@ -246,7 +246,8 @@ def _mistakes(view: View) -> list[dict[str, Any]]:
             select {_PATTERN}, count(*) as times, count(distinct s.row) as hands,
                 sum(j.cost_bb) as cost, mode(j.best order by j.best) as instead,
                 {COSTLIEST} as examples
-            from {sql.judged_decisions(predicate)} and {_IS_NAMED} and s.own and j.kind is not null
+            from {sql.judged_decisions(predicate)} and {_IS_NAMED}
+                and {is_own(sql)} and j.kind is not null
             group by s.game, j.street, j.facing, j.action, is_meek, rollup (j.situation)
             having count(distinct s.row) >= {LEAST_HANDS}""")
 

@@ -16,7 +16,7 @@ from histools.query.periods import DAY, MINUTE, Period, ahead, local_moment, loc
 from histools.query.predicate import NEVER, Comparison, Not, Predicate, all_of
 from histools.query.sql import BEGINNING, GAP_MS, Sql
 from histools.query.view import View
-from histools.study.coaching.error_rates import COUNTS, rate_columns
+from histools.study.coaching.error_rates import is_own, rate_columns
 from histools.study.hands import list_hands
 from histools.study.luck import LUCK_CENTS, luck_joins
 from histools.study.money import tournaments
@@ -126,6 +126,7 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
 
     def question(sql: Sql) -> pa.Table:
         luck = luck_joins(sql, NEVER) if with_luck else _NO_LUCK
+        lost = f"if({is_own(sql)}, j.lost_bb, null)"
         counted = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
         return sql.run(f"""
             select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
@@ -136,9 +137,8 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
                 count(*) - count(coalesce(s.net_cents, c.cents)) as unread,
                 count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
                 coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck,
-                sum({LUCK_CENTS}) as card_luck, count(*) filter ({COUNTS}) as judged,
-                sum(j.lost_bb) filter (s.own) as lost_bb,
-                sum(j.lost_bb * j.lost_bb) filter (s.own) as squares
+                sum({LUCK_CENTS}) as card_luck, count({lost}) as judged, sum({lost}) as lost_bb,
+                sum({lost} ** 2) as squares
             from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
                 {luck}
                 left join {counted} c on c.hand_key = s.hand_key and c.player = s.player

@@ -97,3 +97,27 @@ def test_the_interval_holds_the_true_rate_of_rare_and_lopsided_costs(hands):
     truth = 0.1 * np.exp(-1)
     assert np.mean((found.low <= truth) & (truth <= found.high)) >= 0.95
     assert found.low.min() >= 0 and np.median(found.high - found.low) < 30 / hands**0.5 * truth
+
+
+TYPED = """Game: Razz
+Limits: 10/20
+Ante: 1
+Bring-in: 3
+Players: Ann 200, Bob 200
+
+Hand 1
+Ann (As 2d) 3c, Bob (Kh Kd) Qc
+Bob brings in. Ann folds.
+
+Hand 2
+Ann (As 2d) 4c, Bob Kc
+Bob brings in. Ann folds.
+"""
+
+
+def test_in_a_typed_evening_your_own_hands_count(save):
+    run("import", save(TYPED))
+    assert histools.open_store().filter(player="Ann").error_rates()["hands"].tolist() == [1]
+    run("note", "player", "Ann", "--me")
+    (total,) = histools.open_store().error_rates().to_dict("records")
+    assert total["hands"] == 2 and total["error_rate"] > 0
