@@ -1,7 +1,9 @@
 """What review is worth, and how long it takes: python -m benchmarks.review worth|speed|corpus"""
 
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -16,7 +18,14 @@ from histools.engine.arena import ENGINE_GAMES, STREETS
 from histools.engine.network import Network, shipped
 from histools.study.review import Listed, review
 
-_NINETY_FIVE = 1.96
+_NINETY_FIVE, _NOTHING = 1.96, 1e-3
+_PLAYERS = FLAWS | {"sound": SOUND}
+
+
+class _Cell(NamedTuple):
+    table: str
+    player: str
+    game: str
 
 
 @click.group()
@@ -26,46 +35,44 @@ def main() -> None:
 
 @main.command()
 @click.option("--decisions", default=150, help="For each flaw, table and game.")
+@click.option("--player", "players", multiple=True, type=click.Choice(list(_PLAYERS)))
 @click.option("--table", "tables", multiple=True, type=click.Choice(list(TABLES)))
 @click.option("--weights", type=Path, help="A folder of other weights, for the players.")
 @click.option("--true-cards", is_flag=True, help="Play on from the one true deal: far noisier.")
 @click.option("--seed", default=0)
 def worth(
-    decisions: int, tables: tuple[str, ...], weights: Path | None, true_cards: bool, seed: int
+    decisions: int,
+    players: tuple[str, ...],
+    tables: tuple[str, ...],
+    weights: Path | None,
+    true_cards: bool,
+    seed: int,
 ) -> None:
     """In big bets per 100 hands, with 95% margins."""
-    networks = {
-        game: Network.load(weights / f"{game}.npz") if weights else shipped(game)
-        for game in ENGINE_GAMES
-    }
-    found: dict[tuple[str, str, str], Sample] = {}
-    for table in tables or TABLES:
-        for name, flaw in {**FLAWS, "sound": SOUND}.items():
-            for game, network in networks.items():
-                sample = measure(
-                    network,
-                    game,
-                    flaw,
-                    TABLES[table],
-                    decisions,
-                    seed + len(found),
-                    true_cards=true_cards,
-                )
-                found[table, name, game] = sample
-            _tell(f"{name}, among {table}", (found[table, name, game] for game in networks))
-        _tell(
-            f"ALL FLAWS, among {table}",
-            (s for k, s in found.items() if k[0] == table and k[1] in FLAWS),
-        )
-    for name in (*FLAWS, "sound"):
-        _tell(f"{name}, at all tables", (s for key, s in found.items() if key[1] == name))
-    flawed = {key: sample for key, sample in found.items() if key[1] in FLAWS}
-    for game in ENGINE_GAMES:
-        _tell(f"all flaws in {game}", (s for key, s in flawed.items() if key[2] == game))
+    found: dict[_Cell, Sample] = {}
+
+    def tell(title: str, **wanted: str) -> None:
+        """Of all the flaws, unless a player is named."""
+        cells = [c for c in found if wanted.items() <= c._asdict().items()]
+        _tell(title, (found[c] for c in cells if "player" in wanted or c.player in FLAWS))
+
+    for table, player in product(tables or TABLES, players or _PLAYERS):
+        for game in ENGINE_GAMES:
+            network = Network.load(weights / f"{game}.npz") if weights else shipped(game)
+            seats = _PLAYERS[player], TABLES[table]
+            found[_Cell(table, player, game)] = measure(
+                network, game, *seats, decisions, seed + len(found), true_cards=true_cards
+            )
+        tell(f"{player}, among {table}", table=table, player=player)
+    for field, values in zip(_Cell._fields, zip(*found, strict=True), strict=True):
+        print(f"By {field}:")
+        for value in dict.fromkeys(values):
+            tell(value, **{field: value})
+    print("By street:")
     for street in STREETS:
-        parts = (Sample(*np.array(s)[:, s.street == street]) for s in flawed.values())
-        _tell(f"all flaws on street {street}", parts)
-    _tell("ALL FLAWS, at all tables", flawed.values())
+        flawed = (sample for cell, sample in found.items() if cell.player in FLAWS)
+        _tell(str(street), (Sample(*np.array(s)[:, s.street == street]) for s in flawed))
+    tell("All flaws")
 
 
 @main.command()
@@ -89,10 +96,11 @@ def corpus(folder: Path, top: int) -> None:
 
 
 def _tell(name: str, samples: Iterable[Sample]) -> None:
-    parts = list(samples)
+    if not (parts := list(samples)):
+        return
     _, loses, claimed, worth, flagged = np.hstack(parts) / len(parts)
     words = f"{name:<34} flags {flagged.sum():4.1f}, loses {_sum(loses)}, worth {_sum(worth)}"
-    if loses.any():
+    if abs(loses.sum()) > _NOTHING:
         words += f", wins back {_ratio(worth, loses)}, claims {_ratio(claimed, worth)} of its worth"
     else:
         words += f", claims {claimed.sum():.1f}"

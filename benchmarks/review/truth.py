@@ -13,8 +13,8 @@ from histools.odds.evaluator import BITS, WHOLE_DECK, CardSets, card_set, cards_
 
 Figures = NDArray[np.float64]
 
-PLAYS = 96
-_HOLDINGS, _TRIES = 200, 30
+PLAYS = 64
+_HOLDINGS, _TRIES = 120, 30
 
 
 def true_values(

@@ -21,9 +21,9 @@ from histools.engine.valuation import Analysis, valuations
 from histools.study.judgements.judge import judgement_of
 
 _AT_ONCE = 30
-_HANDS_FOR_EACH = 4
-# Decisions are drawn by how far the flaw changes them, and this much for any.
-_BASE_CHANCE = 0.06
+_HANDS_FOR_EACH = 10
+# As shares of the pot, beside what the quick look says is lost.
+_FOR_A_CHANGE, _FOR_ANY = 0.03, 0.004
 _SELDOM = 0.004
 _NAMES = list("ABCDEFGH")
 
@@ -53,11 +53,14 @@ def measure(
     random, hands = np.random.default_rng(seed), count * _HANDS_FOR_EACH
     played = play(game, seated(network, flaw, others), hands, seed)
     scene = scene_of(played.decisions)
-    sound = verdicts_on(network, played.decisions, scene).frequencies
+    sound, quick = verdicts_on(network, played.decisions, scene)
     flawed = with_flaw(flaw, sound, played.decisions, scene)
-    chances = (np.abs(sound - flawed).sum(axis=0) / 2 + _BASE_CHANCE) * np.sqrt(scene.scale)
-    chances = np.minimum(chances * count / chances.sum(), 1)
-    drawn = np.flatnonzero(random.random(len(chances)) < chances)
+    # Decisions are drawn by how much seems to ride on them, and then count for so much less.
+    regret = (flawed * (np.where(scene.legal, quick, -np.inf).max(axis=0) - quick)).sum(axis=0)
+    changed = np.abs(sound - flawed).sum(axis=0) / 2
+    sizes = (regret + _FOR_A_CHANGE * changed + _FOR_ANY) * scene.scale
+    chances, order = sizes * count / sizes.sum(), np.argsort(sizes)
+    drawn = order[chances[order].cumsum()[:-1].searchsorted(random.random() + np.arange(count))]
 
     parts = []
     for some in np.array_split(drawn, -(-len(drawn) // _AT_ONCE)):

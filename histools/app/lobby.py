@@ -35,6 +35,7 @@ class Lobby:
 
         self._site = make_site(room)
         self._is_open.set()
+        room.reviewer.start()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         self._is_open.wait(PATIENCE_SECONDS)

@@ -199,7 +199,6 @@ def take_files() -> ResponseReturnValue:
 def pulse() -> ResponseReturnValue:
     """What an open page asks, to learn of new hands."""
     here = room()
-    here.reviewer.start()
     return jsonify(
         hands=here.hands_state(),
         notes=here.writes,
