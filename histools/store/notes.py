@@ -21,7 +21,7 @@ _ASSUMED = 2
 _CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 # Tables whose rows go with their hand, as its note does. The first column of each is the hand's
 # key, and the second tells the rows of one hand apart.
-WITH_THE_HAND = ("drill_cards",)
+WITH_THE_HAND = ("drill_cards", "hand_ranges")
 
 _SCHEMA = f"""
 create table if not exists hand_notes (
@@ -29,6 +29,10 @@ create table if not exists hand_notes (
 );
 create table if not exists hand_tags (
     hand_key integer not null, tag text not null, primary key (hand_key, tag)
+);
+create table if not exists hand_ranges (
+    hand_key integer not null, player text not null, pattern text not null,
+    primary key (hand_key, player)
 );
 create table if not exists players (
     site text not null, player text not null, text text not null default '',
@@ -137,6 +141,11 @@ class Notes:
             if text or key in tags
         }
 
+    def ranges(self, key: int) -> dict[str, str]:
+        """The patterns that the user has put a hand's players on, by name."""
+        statement = f"select player, pattern from hand_ranges where hand_key = {key:d}"
+        return dict(self.query(statement, since_version=3))
+
     def players(self) -> dict[Name, PlayerNote]:
         rows = self.query("select site, player, text, me, person from players order by 1, 2")
         return {
@@ -181,6 +190,14 @@ class Notes:
                 db.execute("insert or ignore into hand_tags values (?, ?)", (key, tag))
             for tag in map(_tag, untag):
                 db.execute("delete from hand_tags where hand_key = ? and tag = ?", (key, tag))
+
+    def keep_ranges(self, key: int, ranges: Mapping[str, str]) -> None:
+        """They replace all that the hand had."""
+        if ranges != self.ranges(key):
+            with self.transaction() as db:
+                db.execute("delete from hand_ranges where hand_key = ?", (key,))
+                rows = [(key, name, _checked(pattern)) for name, pattern in ranges.items()]
+                db.executemany("insert into hand_ranges values (?, ?, ?)", rows)
 
     def write_on_player(self, name: Name, text: str, *, replace: bool = False) -> None:
         with self.transaction() as db:

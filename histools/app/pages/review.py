@@ -32,6 +32,8 @@ pages = Blueprint("review", __name__)
 _IN_BRIEF, _RECENT_HANDS = 3, 300
 # So few are judged before a list is shown, rather than show one that is outdated at once.
 _WORTH_AWAITING = 100
+# An address may give any number, which the database would refuse.
+_FARTHEST = 10**9
 
 
 def judged_so_far(view: View) -> Backlog:
@@ -62,8 +64,11 @@ def overview() -> ResponseReturnValue:
 def decisions() -> ResponseReturnValue:
     view = chosen()
     so_far = judged_so_far(view)
-    page = Paging.of(review_so_far(view, _listed(top=0)).count_of(_listed()))
-    found = review_so_far(view, _listed(top=page.size, skip=page.skip))
+    skip = min(max(request.args.get("page", 1, int) - 1, 0), _FARTHEST) * PAGE_ROWS
+    found = review_so_far(view, _listed(top=PAGE_ROWS, skip=skip))
+    page = Paging.of(found.count_of(_listed()))
+    if page.skip != skip:
+        found = review_so_far(view, _listed(top=PAGE_ROWS, skip=page.skip))
     return render(
         "review_decisions.html",
         found=found,
@@ -130,6 +135,6 @@ def _in_brief(view: View) -> Review:
 
 def stops() -> list[dict[str, object]]:
     """Those about the place in the list that the address gives."""
-    skip = max(request.args.get("at", 0, int) - PAGE_ROWS, 0)
+    skip = min(max(request.args.get("at", 0, int) - PAGE_ROWS, 0), _FARTHEST)
     found = review_so_far(chosen(), _listed(top=2 * PAGE_ROWS, skip=skip))
     return [row["stop"] for row in _rows(found, skip)]
