@@ -27,6 +27,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: heavy, and alike on every release of the libraries")
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames or item.path.parent.name == "training":
+        item.add_marker("slow")
+
+
 def site_text(form):
     return next(SITES.glob(f"{form}.*")).read_text(encoding="utf-8")
 
@@ -59,6 +68,14 @@ def no_processes():
     """No test may see a poker client that is running on its machine."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(clients, "process_names", list)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_waiting_for_the_disk():
+    """A commit waits for it some twenty times, to outlast a power cut that no test can cause."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: None)
         yield
 
 

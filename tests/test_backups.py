@@ -1,6 +1,5 @@
 """A backup holds everything, and going back to one destroys nothing."""
 
-import os
 import shutil
 import sqlite3
 import zipfile
@@ -109,8 +108,8 @@ def test_a_backup_without_notes_leaves_none(store, save, tmp_path):
     assert state(store) == (["1"], []) and "sound" in run("store", "verify").stdout
 
 
-def test_a_kill_at_any_step_leaves_all_of_then_or_all_of_now(backup, store, tmp_path, monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda _: None)
+@pytest.mark.slow
+def test_a_kill_at_any_step_leaves_all_of_then_or_all_of_now(backup, store, tmp_path):
     seen = []
     for step in count():
         copy = shutil.copytree(store, tmp_path / str(step))

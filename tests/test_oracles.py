@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from decimal import Decimal
+from functools import cache
 from itertools import pairwise
 from random import Random
 
@@ -103,6 +104,7 @@ def play_in_pokerkit(game_name, random, antes=1, *, trimmed=True):
     return history.dumps(), state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_hands_that_pokerkit_plays_are_legal_with_its_payouts(game):
     random, met = Random(2), Counter()
@@ -172,6 +174,7 @@ def test_other_variants_have_pokerkits_nets(variant, bets, stated):
         assert [net / 100 for net in hand.other_nets.values()] == state.payoffs, text
 
 
+@cache
 def exportable():
     text = "".join(sitting.text for sitting in simulate(240, seed=3))
     replays = map(replay, histools.parse(SITES, text=text))
@@ -196,6 +199,7 @@ def pokerkit_differs(result):
     return open_pair or after_short or short_bring_in or not result.hand.records_boards
 
 
+@pytest.mark.slow
 def test_pokerkit_replays_the_exports():
     results = [result for result in exportable() if not pokerkit_differs(result)]
     assert len(results) > 230

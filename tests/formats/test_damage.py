@@ -10,6 +10,7 @@ from benchmarks import fuzz
 from tests.conftest import SITES, run, site_text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fixture", sorted(SITES.iterdir()), ids=lambda path: path.stem)
 def test_damaged_files_raise_nothing(fixture, tmp_path):
     verdicts = fuzz.fuzz([fixture], 200, Random(5), tmp_path / "damaged")

@@ -45,6 +45,7 @@ def test_every_reader_gives_the_same_hand(form):
     assert replay(hand).holes_dealt == ({0, 1, 2} if form == "bovada" else {0})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_a_hand_cut_anywhere_is_never_illegal_or_misread(form):
     text = site_text(form)

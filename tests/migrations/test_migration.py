@@ -1,7 +1,6 @@
 """Whoever opens an older store migrates it: once, whole, and only after keeping it as it was."""
 
 import errno
-import os
 import shutil
 import sqlite3
 import subprocess
@@ -114,10 +113,10 @@ def test_a_store_that_has_not_been_migrated_is_never_read(original):
         Store().log()
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_loses_nothing_though_every_key_changes(original, store, monkeypatch):
     hashed = reading_rows._hash
     monkeypatch.setattr(reading_rows, "_hash", lambda text: hashed(f"new {text}"))
-    monkeypatch.setattr(os, "fsync", lambda _: None)
     expected = results(original), notes_by_number(original), Notes(original).players()
     for step in count():
         is_done = survives(step, lambda: up_to_date(store))

@@ -56,8 +56,13 @@ def halves(game, hands):
     result = []
     for values in zip(*(value(game, hand) for hand in hands), strict=True):
         if best := max(filter(None, values), default=None):
-            result.append([Fraction(v == best, values.count(best)) for v in values])
-    return result
+            result.append(_split(tuple(v == best for v in values)))
+    return tuple(result)
+
+
+@cache
+def _split(winners):
+    return tuple(Fraction(wins, sum(winners)) for wins in winners)
 
 
 def wins_a_share(game, hands):
@@ -70,5 +75,8 @@ def wins_a_share(game, hands):
 
 
 def shares(game, hands):
-    parts = halves(game, hands)
+    return shares_of(halves(game, hands))
+
+
+def shares_of(parts):
     return [sum(won) / len(parts) for won in zip(*parts, strict=True)]

@@ -93,11 +93,13 @@ def dead_but_for(players, left):
 @pytest.mark.parametrize("game", THREE_GAMES)
 @pytest.mark.parametrize("players", [PLAYERS[:2], PLAYERS], ids=["two", "three"])
 def test_exact_equity_equals_brute_force(game, players):
-    sums, total = Counter(), 0
+    outcomes, sums = Counter(), Counter()
     for hands, weight in every_deal(players, LEFT):
-        total += weight
-        high, low, *_ = *oracle.halves(game, hands), [0] * len(hands)
-        for player, share in enumerate(oracle.shares(game, hands)):
+        outcomes[oracle.halves(game, hands)] += weight
+    total = outcomes.total()
+    for halves, weight in outcomes.items():
+        high, low, *_ = *halves, [0] * len(players)
+        for player, share in enumerate(oracle.shares_of(halves)):
             figures = {"shares": share, "scoops": share == 1}
             if game == "stud8":
                 figures |= {"highs": high[player], "lows": low[player]}

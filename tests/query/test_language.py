@@ -13,6 +13,8 @@ from histools.core.errors import MistypedError
 from histools.dataset import view_of
 from histools.query import derived_tables, language
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS
+from histools.query.kinds import Members
+from histools.query.language import field_named
 from histools.query.searches import READY_MADE
 from histools.store.readings import label
 from tests.conftest import SAMPLES, SITES, run, site_text
@@ -233,12 +235,13 @@ def test_by_takes_every_field_and_loses_no_hand(samples):
         for f in [*HAND_FIELDS.values(), *ACTION_FIELDS.values()]
     }
     of_others = ("opponent", "against", "won_from", "lost_to")
-    for name in ["steal", *(field.name for field in ways.values())]:
-        times = (
-            own.stats(by=name)["hands"].sum() / hands,
-            own.spot("any", name)["n"].sum() / actions,
-        )
-        assert times == (1, 1) or (name in of_others and min(times) > 1), name
+    names = ["steal", *(field.name for field in ways.values())]
+    # These give a hand several groups, and are asked alone. The others go six at a time.
+    several = [name for name in names if isinstance(field_named(name).kind, Members)]
+    plain = [name for name in names if name not in several]
+    for by in [*([name] for name in several), *(plain[n : n + 6] for n in range(0, len(plain), 6))]:
+        times = own.stats(by=by)["hands"].sum() / hands, own.spot("any", by)["n"].sum() / actions
+        assert times == (1, 1) or (by[0] in of_others and min(times) > 1), by
 
 
 def test_fields_are_listed_from_their_declarations():

@@ -12,6 +12,7 @@ from histools import validate
 from tests.conftest import ROOT, SITES, site_text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", sorted(ALL))
 def test_no_edit_passes_in_silence_unless_the_text_cannot_reveal_it(form):
     tally = survey(histories(SITES.glob(f"{form}.*")))

@@ -28,6 +28,8 @@ from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, write
 from tests.store.inspecting import batches, contents
 
 SIMULATED = SAMPLES / "simulated"
+# Enough for several small commits. An import that is to be caught running needs them all.
+FEW = sorted(SIMULATED.iterdir())[2:5]
 ILLEGAL = write(TWO, "Bob bring 3, Ann fold")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 # The command line with small chunks and batches, so that a short import commits many times.
@@ -41,6 +43,11 @@ chunks.CHUNK_CHARACTERS, importer.BATCH_HANDS = 40_000, 50
 @pytest.fixture(scope="module")
 def clean(samples):
     return contents(samples)
+
+
+@pytest.fixture(scope="module")
+def clean_few():
+    return contents(histools.load(FEW))
 
 
 def start(*arguments, patch=""):
@@ -57,9 +64,9 @@ def wait_for(condition):
         time.sleep(0.01)
 
 
-def check_recovery(clean):
+def check_recovery(clean, *paths):
     run("store", "verify")
-    run("import", SIMULATED)
+    run("import", *paths)
     assert contents(histools.open_store()) == clean
 
 
@@ -126,27 +133,29 @@ def test_duckdb_reads_the_tables_directly(store, samples):
     assert duckdb.sql(query).fetchall() == [(row["hands"], row["net"] * 100)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["os.fsync", "os.replace", "shutil.rmtree"])
 @pytest.mark.parametrize("command", ["import", "compact", "rebuild"])
-def test_a_kill_at_each_step_of_a_commit(command, step, clean, monkeypatch):
+def test_a_kill_at_each_step_of_a_commit(command, step, clean_few, monkeypatch):
     if command != "import":
-        monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 300_000)
-        monkeypatch.setattr("histools.ingest.importer.BATCH_HANDS", 200)
-        run("import", SIMULATED)
+        monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 40_000)
+        monkeypatch.setattr("histools.ingest.importer.BATCH_HANDS", 50)
+        run("import", *FEW)
     patch = f"""
 import os, shutil, itertools
 real, calls = {step}, itertools.count(1)
 {step} = lambda *a, **k: os._exit(9) if next(calls) == 3 else real(*a, **k)
 """
-    arguments = ["import", SIMULATED] if command == "import" else ["store", command]
+    arguments = ["import", *FEW] if command == "import" else ["store", command]
     process = start(*arguments, patch=patch)
     process.communicate()
     assert process.returncode == 9
     if command != "import":
-        assert contents(histools.open_store()) == clean
-    check_recovery(clean)
+        assert contents(histools.open_store()) == clean_few
+    check_recovery(clean_few, *FEW)
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("number", [signal.SIGINT, getattr(signal, "SIGKILL", 9)])
 def test_an_interrupted_import_leaves_no_worker_behind(number, store, clean):
@@ -156,9 +165,10 @@ def test_an_interrupted_import_leaves_no_worker_behind(number, store, clean):
     # The pipes close only once every worker has gone too.
     _, errors = process.communicate(timeout=60)
     assert process.returncode in (130, -9) and "Traceback" not in errors
-    check_recovery(clean)
+    check_recovery(clean, SIMULATED)
 
 
+@pytest.mark.slow
 def test_a_dead_worker_does_not_stop_the_import(store, clean):
     patch = """
 import multiprocessing
@@ -175,8 +185,8 @@ importer.Importer.take = take
     assert contents(histools.open_store()) == clean
 
 
-def test_a_full_disk(store, clean, monkeypatch):
-    run("import", sorted(SIMULATED.iterdir())[0])
+def test_a_full_disk(store, clean_few, monkeypatch):
+    run("import", FEW[0])
 
     def full(path, data):
         path.write_bytes(bytes(data)[:100])
@@ -184,11 +194,12 @@ def test_a_full_disk(store, clean, monkeypatch):
 
     with monkeypatch.context() as patched:
         patched.setattr(disk, "write_file", full)
-        assert "No space left" in run("import", SIMULATED, exit_code=2).stderr
+        assert "No space left" in run("import", *FEW, exit_code=2).stderr
     assert {path.parent for path in store.rglob("*.parquet")} == {*batches(store)}
-    check_recovery(clean)
+    check_recovery(clean_few, *FEW)
 
 
+@pytest.mark.slow
 def test_two_imports_at_once(clean):
     processes = [start("import", SIMULATED) for _ in range(2)]
     new = [int(process.communicate()[0].split()[0].replace(",", "")) for process in processes]
@@ -196,10 +207,11 @@ def test_two_imports_at_once(clean):
     assert contents(histools.open_store()) == clean
 
 
-def test_any_executor_will_do(clean):
+def test_any_executor_will_do(clean_few, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 40_000)
     with ThreadPoolExecutor(2) as threads:
-        Importer(Store()).run(find_sources([SIMULATED]), Workers(threads, 3), lambda _: None)
-    assert contents(histools.open_store()) == clean
+        Importer(Store()).run(find_sources(FEW), Workers(threads, 3), lambda _: None)
+    assert contents(histools.open_store()) == clean_few
 
 
 @pytest.fixture

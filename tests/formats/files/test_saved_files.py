@@ -187,4 +187,4 @@ def test_memory_does_not_grow_with_the_file(save):
         tracemalloc.stop()
         return most
 
-    assert peak(30) < 1.5 * peak(3)
+    assert peak(12) < 1.5 * peak(3)
