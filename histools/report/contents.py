@@ -16,12 +16,14 @@ from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of
 from histools.query.predicate import fields_in
 from histools.query.view import View
+from histools.report.coaching import Coaching, coaching, judge_newest, leaks_of
 from histools.stats import catalogue
 from histools.stats.catalogue import STATISTICS
 from histools.stats.facts import WHO
 from histools.stats.tally import ratio
 from histools.store.notes import Name, site_names
 from histools.study.caveats import WhoIsWho, passed_over
+from histools.study.coaching.leaks import Leaks
 from histools.study.money.accounts import Account, accounts
 from histools.study.money.results import Cash, Results, results
 from histools.study.money.sessions import sessions
@@ -60,6 +62,7 @@ class Person(NamedTuple):
     results: Results
     purses: list[CashPanels]
     prizes: list[Panel]
+    coaching: Coaching | None
 
 
 class ProfilePage(NamedTuple):
@@ -68,6 +71,8 @@ class ProfilePage(NamedTuple):
     name: Name | None
     profile: Profile
     panels: dict[str, Panel]
+    # None during play.
+    leaks: Leaks | None
 
     @property
     def address(self) -> str:
@@ -109,10 +114,10 @@ class Contents:
         return next((page for page in pages if page.profile.site in ("", site)), None)
 
     def pictures(self) -> Iterator[Picture]:
-        for number, (name, profile, panels) in enumerate(self.pages, 1):
+        for number, (name, profile, panels, _) in enumerate(self.pages, 1):
             stem = f"{number:02}-{(name or profile.names[0]).player[:24]}-{profile.game}"
             yield from (Picture(f"{stem}-{n}", p, subtitle(profile)) for n, p in panels.items())
-        for number, (name, found, purses, prizes) in enumerate(self.people, 1):
+        for number, (name, found, purses, prizes, _) in enumerate(self.people, 1):
             names = (
                 {name} if name else {n for p in self.pages if not p.name for n in p.profile.names}
             )
@@ -144,12 +149,14 @@ def filter_in_words(view: View) -> list[str]:
     return view.narrowed(expressions=public).filter.in_words() + unsaid
 
 
-def choose(view: View, min_hands: int) -> Contents:
+def choose(view: View, min_hands: int, *, during_play: bool = False) -> Contents:
     """Those asked for, you, and otherwise the most-seen opponents."""
     chosen, survey = view.filter, study.survey(view)
     # Asking for another player does not change what your own results are.
     owners = view if chosen.hero else view.narrowed(players=(), hero=True)
     you = one_person(owners)
+    if not during_play:
+        judge_newest(view if chosen.players else you)
     your_names, behind = set(filter(you.chooser(), view.your_names())), view.names_behind()
     names = list(map(behind, survey.players["site"], survey.players["player"]))
     # Another owner is an opponent like any other.
@@ -170,10 +177,10 @@ def choose(view: View, min_hands: int) -> Contents:
     for label, _ in named if chosen.players else ():
         asked_for.setdefault(behind(*label), label)
     people = [
-        _person(view.narrowed(players=(name.in_full,)), label)
+        _person(view.narrowed(players=(name.in_full,)), label, during_play)
         for name, label in list(asked_for.items())[:_MOST_RESULTS]
     ]
-    people.append(_person(you, None))
+    people.append(_person(you, None, during_play))
     if chosen.chooses_players:
         games = pd.MultiIndex.from_frame(featured[GROUP])
         survey = Survey(*(t[pd.MultiIndex.from_frame(t[GROUP]).isin(games)] for t in survey))
@@ -181,7 +188,10 @@ def choose(view: View, min_hands: int) -> Contents:
     listed = _in_turns(survey.everyone.head(_MOST_GROUPS), regulars)
     return Contents(
         people,
-        [ProfilePage(name, profile, gallery.of_profile(profile)) for name, profile in in_order],
+        [
+            ProfilePage(name, p, gallery.of_profile(p), None if during_play else leaks_of(view, p))
+            for name, p in in_order
+        ],
         _groups(survey.everyone, regulars, listed),
         listed,
         _telling(view, listed),
@@ -209,7 +219,7 @@ def _featured(
     return players[is_yours], players[~is_yours & is_regular].head(_MOST_OPPONENTS)
 
 
-def _person(view: View, name: Name | None) -> Person:
+def _person(view: View, name: Name | None, during_play: bool) -> Person:
     found, purses = results(view), []
     for cash in found.cash:
         own = [is_one_of("tournament", False), is_one_of("currency", cash.currency)]
@@ -217,7 +227,8 @@ def _person(view: View, name: Name | None) -> Person:
         recent = sessions(view.where(*own), gallery.MOST_SESSIONS, with_luck=False)
         winnings = gallery.winnings(cash.course.curve, cash.currency)
         purses.append(CashPanels(cash, winnings, gallery.sessions(recent, cash.currency)))
-    return Person(name, found, purses, list(map(gallery.prizes, found.prizes)))
+    prizes = list(map(gallery.prizes, found.prizes))
+    return Person(name, found, purses, prizes, None if during_play else coaching(view))
 
 
 def _in_turns(everyone: pd.DataFrame, sums: pd.DataFrame) -> pd.DataFrame:

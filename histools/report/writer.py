@@ -14,19 +14,18 @@ from histools.core.text import shortened
 from histools.present.wording import money
 from histools.query.view import View
 from histools.report import contents, roster
+from histools.report.coaching import MOST_HABITS, MOST_LEAKS, cited_by
 from histools.report.contents import MOST_VIEWS, Contents
 from histools.report.embedded_hands import EmbeddedHands
 from histools.report.pages import GENERATOR, render
 from histools.stats.facts import WHO
-from histools.stats.leaks import HABITS, Leak, no_leaks_because
+from histools.stats.leaks import no_leaks_because
 from histools.store.readings import find_stored, label
 from histools.study.background import Background
 from histools.study.census import Census, take_census
-from histools.study.citations import Citation, citations
 from histools.study.legality import legality
 from histools.study.money.accounts import site_total
 
-_MOST_LEAKS = 6
 _EXAMPLES = {"error": 25, "warning": 10, "note": 2}
 _FAULTS_FIRST = 80
 _MOST_OF_OTHERS = 120
@@ -58,13 +57,14 @@ def write_report(
     min_hands: int = 0,
     during_play: bool = False,
 ) -> None:
-    census, verdicts, chosen = take_census(view), legality(view), contents.choose(view, min_hands)
+    census, verdicts = take_census(view), legality(view)
+    chosen = contents.choose(view, min_hands, during_play=during_play)
     for doubt in chosen.doubts:
         remark(str(doubt))
     if chosen.more_pages:
         remark(f"A report holds {MOST_VIEWS} player views; use --game or --site for the rest.")
     examples = _examples(verdicts.findings)
-    embedded, cited = _embed(view, census, chosen, examples, during_play)
+    embedded = _embed(view, census, chosen, examples, during_play)
     with replacing(folder) as stage:
         if charts:
             # Only files need Matplotlib, which is slow to load.
@@ -83,8 +83,8 @@ def write_report(
             rates=roster.RATES,
             table_rates=roster.TABLE_RATES,
             site_total=site_total,
-            cited=cited,
-            most_leaks=_MOST_LEAKS,
+            most_habits=MOST_HABITS,
+            most_leaks=MOST_LEAKS,
             no_leaks_because=no_leaks_because,
             filter=view.filter,
             filters=contents.filter_in_words(view),
@@ -102,10 +102,7 @@ def _examples(findings: pd.DataFrame) -> pd.DataFrame:
 
 def _embed(
     view: View, census: Census, chosen: Contents, examples: pd.DataFrame, during_play: bool
-) -> tuple[EmbeddedHands, list[Citation]]:
-    leaks: list[Leak] = []
-    for page in chosen.pages:
-        leaks += page.profile.details.leaks[:_MOST_LEAKS] if page.profile.details else []
+) -> EmbeddedHands:
     found = [_Wanted(key, code) for key, code in examples[["hand_key", "code"]].to_numpy()]
     faults = [
         w for w, is_note in zip(found, examples["severity"] == "note", strict=True) if not is_note
@@ -114,24 +111,18 @@ def _embed(
     rest = [*faults[:_FAULTS_FIRST], *_notable(chosen, yours=False)]
     rest += [*(_Wanted(key, "big pot") for key in census.biggest_pots), *found]
     telling = list(islice(_telling(chosen, {w.key for w in yours + rest}), _MOST_OF_OTHERS))
-    names = {label(wanted.key) for wanted in yours + rest + telling}
-    replays = dict(find_stored(view.store, names.union(*(leak.hand_ids for leak in leaks))))
-    cited = list(citations(view, leaks, replays))
-    you, behind, in_leaks = chosen.yours, view.names_behind(), defaultdict(list)
-    for leak, key, seat, _ in cited:
-        in_leaks[behind(leak.site, leak.player) in you].append(
-            _Wanted(key, _leak_in_words(leak), seat)
-        )
     # The first few get equities.
-    in_order = [*yours[:3], *in_leaks[True], *yours[3:], *rest, *in_leaks[False], *telling]
+    in_order = [*yours[:3], *_cited(chosen, yours=True), *yours[3:], *rest]
+    in_order += [*_cited(chosen, yours=False), *telling]
+    replays = dict(find_stored(view.store, {label(wanted.key) for wanted in in_order}))
 
     players = {seat.name for replay in replays.values() for seat in replay.hand.seats}
-    embedded = EmbeddedHands(you, Background(view, players), during_play=during_play)
+    embedded = EmbeddedHands(chosen.yours, Background(view, players), during_play=during_play)
     for wanted in in_order:
         # An import that runs meanwhile may have taken a hand away.
         if replay := replays.get(wanted.key):
             embedded.add(wanted.key, replay, wanted.reason, wanted.seat)
-    return embedded, cited
+    return embedded
 
 
 def _telling(chosen: Contents, taken: set[int]) -> Iterator[_Wanted]:
@@ -149,8 +140,13 @@ def _telling(chosen: Contents, taken: set[int]) -> Iterator[_Wanted]:
             yield wanted
 
 
-def _leak_in_words(leak: Leak) -> str:
-    return f"{shortened(leak.player, 20)} differs: {HABITS[leak.statistic].label.lower()}"
+def _cited(chosen: Contents, *, yours: bool) -> Iterator[_Wanted]:
+    """The examples of habits, and then of leaks."""
+    cited = [(p.name, p.coaching.cited()) for p in chosen.people if p.coaching]
+    cited += [(page.name, cited_by(page.leaks)) for page in chosen.pages if page.leaks]
+    for name, examples in cited:
+        if (name is None) == yours:
+            yield from (_Wanted(each.key, reason, each.seat) for each, reason in examples)
 
 
 def _notable(chosen: Contents, *, yours: bool) -> Iterator[_Wanted]:

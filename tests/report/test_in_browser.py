@@ -160,16 +160,18 @@ def test_a_link_to_a_hand_that_is_gone_opens_no_other(page, report):
     assert page.inner_text("h1:visible") == "That is not in this report"
 
 
-def test_a_leak_opens_at_its_decision_with_the_odds(page, save, tmp_path):
+def test_a_habit_and_a_leak_open_at_their_decisions(page, save, tmp_path):
     defends = "Ann bring 3, Bob to 10, Ann call 7 / Bob to 10, Ann fold"
     hands = [write(TWO, defends, hero="Ann") for _ in range(35)]
     hands += [write(TWO, "Ann bring 3, Bob to 10, Ann fold").replace("Ann", "Di") for _ in hands]
-    run("report", save(*hands), "--hero", "-o", tmp_path)
-    page.goto(f"{(tmp_path / 'index.html').as_uri()}#player/you/stud/USD")
-    page.locator(".leak:has-text('folds the bring-in') + .cited a").first.click()
-    expect(page.locator(".words")).to_have_text("Ann calls $7")
-    assert page.locator(".odds dd").all_inner_texts()[:2] == ["$7", "32%"]
-    assert "Equity" in page.inner_text(".asides")
+    run("report", save(*hands), "-o", tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
+    page.locator(".habits li:has-text('folding on 4th street') .cited a").first.click()
+    expect(page.locator(".words")).to_have_text("Ann folds")
+    assert page.locator(".odds dd").all_inner_texts()[0] == "$10"
+    page.goto(f"{(tmp_path / 'index.html').as_uri()}#player/pokerstars/Di/stud/USD")
+    page.locator(".leak:has-text('folds the bring-in') + .cited a:visible").first.click()
+    expect(page.locator(".words")).to_have_text("Di folds")
 
 
 @pytest.mark.parametrize(

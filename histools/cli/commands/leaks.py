@@ -39,9 +39,10 @@ def leaks(min_hands: int, no_wait: bool, **source: Any) -> None:
         if sample.comparisons:
             _print_leaks(found, who, sample)
     if small := [who for who, sample in samples.items() if not sample.comparisons]:
-        named = [_about(who, samples[who]) for who in small[:_MOST_NAMED]]
-        more = [f"{len(small) - len(named):,} smaller"] * (len(small) > len(named))
-        say("\n".join([*named, *(f"And {each}" for each in more)]))
+        for who in small[:_MOST_NAMED]:
+            say(_about(who, samples[who]))
+        if more := len(small[_MOST_NAMED:]):
+            say(f"And {more:,} more, with no more hands")
         _paragraph(no_leaks_because(samples[small[0]]))
     if found.waiting:
         remark(f"The costs lack {counted(found.waiting, 'hand')} yet to be judged.")

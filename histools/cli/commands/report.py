@@ -37,7 +37,7 @@ def report(output: Path, charts: str | None, min_hands: int, **source: Any) -> N
     view = open_view(**source)
     remark_on_hands(view)
     if play := play_now():
-        remark(f"The hands' odds are left out. {play}")
+        remark(f"The hands' odds, error rates, habits and leaks are left out. {play}")
     with progress_bar("Writing the report", None):
         write_report(
             view, output, remark, charts=charts, min_hands=min_hands, during_play=bool(play)

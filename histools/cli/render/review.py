@@ -19,7 +19,8 @@ def print_review(found: Review, *, every: bool) -> None:
     for row in records(found.decisions):
         _print_decision(row)
     if more := found.count_of(Listed(every)) - len(found.decisions):
-        say(f"\n{more:,} more cost no more than these; see --top.")
+        say()
+        say(f"{more:,} more cost no more than these; see --top.")
     if len(found.habits):
         say()
         print_rows(HABITS, records(found.habits))
@@ -43,7 +44,8 @@ def print_habits(found: Habits, most: int | None) -> None:
         # On one line, so that it can be copied.
         say(f'{" " * 9}--where "{habit.where}"')
     if more := len(found.found) - len(found.found[:most]):
-        say(f"\n{more:,} more cost less; see --by habit, and --top.")
+        say()
+        say(f"{more:,} more cost less; see --by habit, and --top.")
 
 
 def print_error_rates(table: pd.DataFrame) -> None:

@@ -17,6 +17,8 @@ from histools.study.coaching.error_rates import error_sums, rate_columns
 _MOST_STRETCHES, _HANDS_A_STRETCH = 6, 150
 # One cause is named only if it cost so many times what the other did.
 _CLEARLY = 2
+# In big bets, about a third of one hand's standard deviation.
+_ORDINARY_LUCK = 0.4
 
 
 class ErrorRate(NamedTuple):
@@ -50,6 +52,8 @@ class Account(NamedTuple):
         """To "did I play badly, or run badly?"."""
         unlucky, lost = -self.luck_bb, self.lost_bb
         if self.net_bb >= 0:
+            if abs(unlucky) < _ORDINARY_LUCK * sqrt(self.hands):
+                return "Ran about as usual"
             return "Ran well" if unlucky < 0 else "Came through despite the cards"
         # The rest is the rake, and what the opponents held and did.
         if max(unlucky, 0) + lost < -self.net_bb / 2:

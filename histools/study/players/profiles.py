@@ -35,7 +35,7 @@ class Details:
 
     analyses: dict[str, pd.DataFrame]
     # Where the person differs from the others in this game, in whatever currency.
-    leaks: list[Leak]
+    differences: list[Leak]
     sample: Sample
     # The hands in which the site left out the player's own down cards.
     unrecorded: int

@@ -81,6 +81,7 @@ def test_sessions_answers_from_what_is_judged_and_says_how_much(save, processes)
         (-20, -9, 8, "Some of each"),
         (-20, -2, 3, "Neither"),
         (20, 30, 3, "Ran well"),
+        (20, -1, 3, "Ran about as usual"),
         (20, -5, 3, "Came through"),
     ],
 )
