@@ -10,6 +10,7 @@ from histools.core.model import GAME_NAMES
 from histools.core.text import counted
 from histools.query.fields import STREETS
 from histools.query.groups import Groups
+from histools.query.periods import moment_at
 from histools.query.view import View
 from histools.stats.intervals import Z_95
 from histools.study.coaching.error_rates import error_sums, rate_columns
@@ -132,8 +133,8 @@ def _parted(days: pd.DataFrame, most: int) -> list[pd.DataFrame]:
 
 
 def _stretch(days: pd.DataFrame) -> ErrorRate:
-    first, last = days.index[0], days.index[-1]
-    where = f"date >= {first:%Y-%m-%d} and date <= {last:%Y-%m-%d}"
+    first, last = (moment_at(int(days.index[place])).date() for place in (0, -1))
+    where = f"date >= {first} and date <= {last}"
     return _rate(days, f"From {first.day} {first:%b %Y}", where)
 
 

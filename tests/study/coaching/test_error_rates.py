@@ -44,6 +44,16 @@ def test_sessions_the_curve_and_home_agree(loose):
     assert sum(street.rate for street in found.streets) == pytest.approx(found.total.rate)
 
 
+def test_each_stretch_of_days_leads_to_its_mistakes(loose, monkeypatch):
+    monkeypatch.setattr("histools.study.coaching.progress._HANDS_A_STRETCH", 50)
+    found = progress(view_of(loose))
+    assert len(found.stretches) > 1 and sum(each.hands for each in found.stretches) == 160
+    for each in found.stretches:
+        cost = loose.where(each.where).review().decisions["cost_bb"].sum()
+        assert each.rate == pytest.approx(100 * cost / each.hands)
+    assert "since" in found.trend
+
+
 def test_an_all_in_adds_its_luck_to_that_of_the_cards_before_it(save):
     cards = {"Ann": "As 2s 3c Kd Kh Qd Qs", "Bob": "Js Td 9h 2c 5c Ac 7c"}
     script = "Bob bring 3, Ann to 10, Bob call 7 / / / / | Ann show, Bob show"
