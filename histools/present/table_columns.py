@@ -19,6 +19,8 @@ from histools.store.notes import site_names
 # The rates that tell a player's style on a page, and on a terminal, which drops the last first.
 HEADLINE_RATES = ("vpip", "raise_3rd", "steal", "fold_to_steal", "aggression", "wtsd")
 RATES_BY_IMPORTANCE = ("vpip", "raise_3rd", "aggression", "wtsd", "wsd", "steal")
+# A session with fewer judged hands shows no error rate.
+LEAST_FOR_A_RATE = 10
 RATE_PARTS = ("_n", "_of", "_low", "_high")
 RATE_LEGEND = (
     "37±5 (356) is 37%, within 5 points at 95%, of 356 chances.",
@@ -53,16 +55,20 @@ def _few_games(games: str) -> str:
     return shortened(wording.game_names(games), 30) if count < 3 else f"{count} games"
 
 
+def _session_rate(row: Row, name: str) -> str:
+    is_told = row[name] is not None and row["judged"] >= LEAST_FOR_A_RATE
+    return f"{row[name]:.1f}" if is_told else UNKNOWN
+
+
 def _with_ends(row: Row, name: str) -> str:
-    if row[name] is None:
+    if _session_rate(row, name) == UNKNOWN:
         return UNKNOWN
     return f"{row[name]:.1f} ({row[f'{name}_low']:.0f}-{row[f'{name}_high']:.0f})"
 
 
 def _length(row: Row, name: str) -> str:
-    """A typed evening may give all its hands one time, or only a day."""
-    is_untimed = row["hands"] > 1 and row["start"] == row["end"]
-    if is_untimed or is_bare_date(row["end"], row["zone_known"]):
+    """One hand has no length, and a typed evening may give all of them one time, or only a day."""
+    if row["start"] == row["end"] or is_bare_date(row["end"], row["zone_known"]):
         return UNKNOWN
     return wording.duration(row[name])
 
@@ -157,7 +163,7 @@ SESSIONS = _COMMON | {
     "swing": Column("", False, lambda *_: ""),
     "per_hour": cells.gain("An hour"),
     "card_luck": cells.gain("Luck", help="What the cards gave or cost, all-ins included"),
-    "error_rate": _ERROR_RATE._replace(terse=_with_ends),
+    "error_rate": _ERROR_RATE._replace(words=_session_rate, terse=_with_ends),
 }
 ERROR_RATES = {
     "hands": figure("Hands"),

@@ -13,7 +13,7 @@ from histools.query.groups import Groups
 from histools.query.periods import moment_at
 from histools.query.view import View
 from histools.stats.intervals import Z_95
-from histools.study.coaching.error_rates import error_sums, rate_columns
+from histools.study.coaching.error_rates import OWN_CARDS, error_sums, rate_columns
 
 _MOST_STRETCHES, _HANDS_A_STRETCH = 6, 150
 # One cause is named only if it cost so many times what the other did.
@@ -120,7 +120,9 @@ def _rate(sums: pd.DataFrame, label: str, where: str, street: int | None = None)
     lost, squares, hands = (sums[name].sum() for name in ("lost_bb", "squares", "hands"))
     ends = map(float, rate_columns(lost, squares, hands).values())
     clause = f"{STREETS[street] if street else 'any'}(grade >= mistake)"
-    return ErrorRate(label, " and ".join(filter(None, [where, clause])), int(hands), *ends)
+    return ErrorRate(
+        label, " and ".join(filter(None, [where, OWN_CARDS, clause])), int(hands), *ends
+    )
 
 
 def _parted(days: pd.DataFrame, most: int) -> list[pd.DataFrame]:
