@@ -5,6 +5,7 @@ import time
 import zipfile
 from datetime import datetime, timedelta
 from types import SimpleNamespace
+from unittest.mock import Mock
 from zoneinfo import ZoneInfo
 
 import psutil
@@ -73,9 +74,16 @@ def test_other_programs_are_no_clients(processes):
 
 
 def test_a_process_that_may_not_be_asked_has_no_name(monkeypatch):
-    listed = [SimpleNamespace(info={"name": name}) for name in (None, "vim")]
-    monkeypatch.setattr(psutil, "process_iter", lambda _: listed)
+    listed = [SimpleNamespace(name=Mock(side_effect=[n])) for n in (psutil.AccessDenied(), "vim")]
+    monkeypatch.setattr(psutil, "process_iter", listed.copy)
     assert process_names() == ["", "vim"]
+
+
+def test_a_process_whose_name_the_system_fails_to_give_goes_by_its_command(monkeypatch):
+    commands = ([r"C:\Games\PokerStars.exe", "-x"], [])
+    listed = [SimpleNamespace(name=Mock(side_effect=OSError), cmdline=c.copy) for c in commands]
+    monkeypatch.setattr(psutil, "process_iter", listed.copy)
+    assert process_names() == ["PokerStars.exe", ""]
 
 
 def test_it_says_why_and_until_when(processes, after):

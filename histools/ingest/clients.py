@@ -1,7 +1,8 @@
 """The poker clients: where they usually keep their histories, and which are running."""
 
 import os
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 import psutil
@@ -75,7 +76,18 @@ def running_clients() -> list[str]:
 
 
 def process_names() -> list[str]:
-    return [process.info["name"] or "" for process in psutil.process_iter(["name"])]
+    return [_name(process) for process in psutil.process_iter()]
+
+
+def _name(process: psutil.Process) -> str:
+    """Empty if it has ended, or may not be asked."""
+    with suppress(psutil.Error, OSError, IndexError):
+        try:
+            return process.name()
+        except OSError:
+            # Wine tells no names, but it does tell command lines.
+            return PureWindowsPath(process.cmdline()[0]).name
+    return ""
 
 
 def _tops(variable: str) -> list[Path]:
