@@ -1,5 +1,6 @@
 """Paths to streams of bytes: folders, archives and standard input."""
 
+import errno
 import os
 import stat
 import sys
@@ -35,9 +36,10 @@ def find_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
         else:
             try:
                 status = os.stat(path)  # noqa: PTH116 - Path("") would mean the current folder
-            except FileNotFoundError:
-                raise HistoolsError(f"{path} does not exist.") from None
             except (OSError, ValueError) as error:
+                # To Windows, a wildcard that matched nothing is an invalid name.
+                if getattr(error, "errno", None) in (errno.ENOENT, errno.EINVAL):
+                    raise HistoolsError(f"{path} does not exist.") from None
                 raise HistoolsError(f"{path} cannot be read: {cause_of(error)}.") from None
             sources.append(Source(path, status.st_size, status.st_mtime_ns, named=True))
     return sources
