@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from histools.core.errors import HistoolsError
 from histools.core.money import Money
+from histools.engine.grades import BEST, FLAGGED, grade_of, margin_between
 from histools.engine.position import position_of
 from histools.engine.valuation import Analysis, Valuation
 from histools.practice.game import chosen
@@ -46,6 +47,14 @@ class Question(NamedTuple):
 
     def in_disguise(self, random: Random) -> "Question":
         return self._replace(hand=varied(self.hand, self.you, random))
+
+
+def has_one_answer(valuation: Valuation) -> bool:
+    """Whether every choice but the best is a mistake."""
+    best = valuation.best
+    others = (each for each in valuation.choices if each != best)
+    gaps = ((best.value - each.value, margin_between(best, each, valuation)) for each in others)
+    return all(grade_of(*gap) in FLAGGED for gap in gaps)
 
 
 class Answer(NamedTuple):
@@ -91,7 +100,7 @@ class Drill(Sitting):
             question.habit,
             now,
             is_right=not judged.is_flagged,
-            was_right=bool(source and source.was_right),
+            is_easy=bool(source and source.was_right) and judged.grade == BEST,
         )
         self.answers.append(Answer(choice, judged, due and round((due - now) / timedelta(days=1))))
         if judged.is_flagged and not question.is_retry:

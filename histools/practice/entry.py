@@ -14,7 +14,8 @@ from histools.practice.game import chosen
 from histools.practice.record import Record, Slot
 from histools.practice.seating import Seating, with_smallest_chip
 from histools.practice.sittings import Sitting
-from histools.practice.transcript import refereed, transcript
+from histools.practice.transcript import transcript
+from histools.rules.ranking import NO_LOW
 from histools.rules.table import EVERYONE, Table
 from histools.study.judgements.judge import Judgement
 
@@ -26,6 +27,8 @@ class Need(NamedTuple):
     # The card's place in the hand, or the half of the pot.
     place: int = 0
     pot: int = 0
+    # Whether there may have been no low.
+    may_be_nobody: bool = False
 
 
 class Stage(NamedTuple):
@@ -75,7 +78,11 @@ class Entry(Sitting):
             for player, place in hand.unknown:
                 if player in contenders and player not in unnoted and not hand.winners:
                     return Need("shown", (player,), place)
-            return Need("winner", contenders, half, number)
+            rank, hands = hand.setup.rules.rankings[half], {p: table.hand(p) for p in contenders}
+            known = {p: rank(cards) for p, cards in hands.items() if HIDDEN not in cards}
+            best = max(known.values(), default=NO_LOW)
+            unbeaten = (p for p in contenders if p not in known or known[p] == best != NO_LOW)
+            return Need("winner", tuple(unbeaten), half, number, half > 0 and best == NO_LOW)
         return Need("nothing")
 
     def give(self, card: Card, *, is_shared: bool = False) -> None:
@@ -146,14 +153,9 @@ class Entry(Sitting):
     def award(self, winners: tuple[int, ...]) -> None:
         """The half of a pot that is asked about. A low may have no winner."""
         need = self._expect("winner")
-        if not ({*winners} <= {*need.players} and (winners or need.place)):
-            raise HistoolsError("Choose among the players who are in this pot.")
+        if not ({*winners} <= {*need.players} and (winners or need.may_be_nobody)):
+            raise HistoolsError("The cards that are known do not allow that.")
         self._add(self.hand._replace(winners=(*self.hand.winners, tuple(sorted({*winners})))))
-        if self.hand.settlement():
-            (judged,) = refereed("\n".join([*self.seating.lines, "Hand 1", self.text]))
-            if judged.verdict != "legal":
-                self.undo()
-                raise HistoolsError(f"The cards do not allow that: {judged.first_error.message}.")
 
     def take_rake(self, rake: Money) -> None:
         self._expect("nothing")

@@ -7,9 +7,9 @@ from statistics import median_low
 
 from histools.core.progress import ProgressDisplay
 from histools.engine.position import position_of
-from histools.engine.valuation import Analysis, Valuation, valuations
+from histools.engine.valuation import Analysis, valuations
 from histools.practice.crowd import Crowd
-from histools.practice.drill import Question
+from histools.practice.drill import Question, has_one_answer
 from histools.practice.match import STAKES, plain_setup
 from histools.practice.record import Record
 from histools.study.coaching.habits import Pattern
@@ -37,7 +37,7 @@ def fresh_questions(
         Question(hand, step, valuation, None, pattern.key)
         for (hand, step), valuation in zip(found, valuations(looks), strict=True)
     ]
-    questions.sort(key=lambda each: _has_a_wrong_choice(each.valuation), reverse=True)
+    questions.sort(key=lambda each: has_one_answer(each.valuation), reverse=True)
     right = [each for each in questions if each.valuation.best.action.kind == pattern.action]
     wrong = [each for each in questions if each not in right]
     mixed = chain.from_iterable(zip_longest(wrong[::2], right, wrong[1::2]))
@@ -58,8 +58,3 @@ def _positions(pattern: Pattern, seats: int, random: Random) -> Iterator[tuple[R
             ]
             if steps:
                 yield hand, random.choice(steps)
-
-
-def _has_a_wrong_choice(valuation: Valuation) -> bool:
-    best = valuation.best
-    return any(best.value - each.value > best.margin + each.margin for each in valuation.choices)

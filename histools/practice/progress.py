@@ -4,7 +4,7 @@ from datetime import datetime
 from math import sqrt
 from typing import NamedTuple
 
-from histools.practice.questions import Pool
+from histools.practice.pool import Pool
 from histools.practice.schedule import Practised, Schedule
 from histools.query.view import View
 from histools.study.coaching.habits import Frequency, Pattern, before_and_after

@@ -60,15 +60,15 @@ class Schedule:
         now: datetime,
         *,
         is_right: bool,
-        was_right: bool,
+        is_easy: bool,
     ) -> datetime | None:
-        """Returns when the spot is due. ``was_right`` is of the play in the real hand."""
+        """Returns when the spot is due. ``is_easy`` counts only for its first answer."""
         with self._notes.transaction(quietly=True) as db:
             db.execute("insert into drill_answers values (?, ?, ?)", (_text(now), habit, is_right))
             if spot is None:
                 return None
             known = _take(db, spot)
-            passed = fsrs.Rating.Easy if was_right and not known else fsrs.Rating.Good
+            passed = fsrs.Rating.Easy if is_easy and not known else fsrs.Rating.Good
             rating = passed if is_right else fsrs.Rating.Again
             card, _ = _SCHEDULER.review_card(known or fsrs.Card(0), rating, now)
             memory = card.state.value, card.step, card.stability, card.difficulty

@@ -31,6 +31,8 @@ class Origin(NamedTuple):
     move: Move
     # By player. Empty if the hand was unfinished.
     nets: tuple[Money, ...]
+    # Whether a site showed somebody's down cards out of their order.
+    is_shuffled: bool = False
 
 
 @dataclass
@@ -56,7 +58,8 @@ class WhatIf(Game):
             own = (n for n, m in enumerate(real.moves) if m.player == you and m.kind != "bring-in")
             step = next(own, 0)
         nets = () if replay.unfinished else tuple(map(replay.net, replay.dealt_in))
-        origin = Origin(label, caption(replay), step, _move_at(real, step), nets)
+        is_shuffled = not all(map(replay.knows_order, replay.dealt_in))
+        origin = Origin(label, caption(replay), step, _move_at(real, step), nets, is_shuffled)
         return cls._of(real, origin, you, (Opponent(),) * len(real.names), random)
 
     @classmethod
@@ -78,12 +81,12 @@ class WhatIf(Game):
         hand = real.before(origin.step)
         live = hand.table().live
         drawn = sum(player in live or _is_up(hand, place) for player, place in hand.unknown)
-        to_come = {card for own in real.cards for card in own} - {*hand.slots.values()}
+        to_come = _to_come(_by_player(real), hand)
         return cls(
             _with_down_cards(hand.with_boards(random, to_come), to_come, random),
             you if you is not None and you in live else origin.move.player,
             opponents,
-            planned=(*real.cards, () if real.community is None else (real.community,)),
+            planned=_by_player(real),
             origin=origin,
             start=origin.step,
             drawn=drawn,
@@ -97,39 +100,50 @@ class WhatIf(Game):
     def is_visible(self, slot: Slot) -> bool:
         return slot[0] == self.you or _is_up(self.hand, slot[1]) or slot in self.chosen
 
-    def go_back(self, step: int, *, same_cards: bool = True) -> None:
+    def go_back(self, step: int, random: Random, *, same_cards: bool = True) -> None:
         """To just before a move, which is then the user's to make."""
-        hand = self.hand
-        if not 0 <= step <= len(hand.moves):
+        if not 0 <= step <= len(self.hand.moves):
             raise HistoolsError("The hand has no such move.")
-        dealt = (*hand.cards, () if hand.community is None else (hand.community,))
-        planned = self.planned or ((),) * len(dealt)
-        kept = (own + rest[len(own) :] for own, rest in zip(dealt, planned, strict=True))
-        self.planned = tuple(kept) if same_cards else ()
-        self.hand = hand.before(step) if step < len(hand.moves) else hand
-        self.start, self.unjudged = min(self.start, step), None
-        self.verdicts = [verdict for verdict in self.verdicts if verdict.step < step]
-        self.chosen = [slot for slot in self.chosen if slot in self.hand.slots]
+        self._go_on_from(self.hand.before(step) if self.hand.moves[step:] else self.hand, random)
+        self.planned = self.planned if same_cards else ()
 
-    def change(self, slot: Slot, card: Card) -> str:
+    def change(self, slot: Slot, card: Card, random: Random) -> str:
         """Returns what else that changed, if anything."""
         old, slots = self.hand, self.hand.slots
-        holder = next((each for each, held in slots.items() if held == card), None)
+        holder = next((each for each, held in slots.items() if held == card), slot)
         if slot not in slots or card == HIDDEN:
             raise HistoolsError("That card cannot be changed.")
-        if card == old.community or (holder and holder != slot and self.is_visible(holder)):
+        if card == old.community or (holder != slot and self.is_visible(holder)):
             raise HistoolsError(f"{NAMES[card]} is on the table already.")
         # To refuse a card that lies face down would tell where it is, so the two change places.
-        new = old.with_cards({holder or slot: slots[slot], slot: card})
+        self.hand = new = old.with_cards({holder: slots[slot], slot: card})
         self.chosen += [slot] * (not self.is_visible(slot))
-        self.hand, self.verdicts, self.unjudged = new, [], None
-        if (step := new.agrees_for(old)) == len(old.moves):
+        self.verdicts, start, step = [], self.start, new.agrees_for(old)
+        self._go_on_from(new.as_at(new._replace(moves=old.moves[:step]).table()), random)
+        self.start = min(start, step)
+        if step == len(old.moves):
             return ""
-        self.go_back(len(old.moves))
-        self.hand = new.as_at(new._replace(moves=old.moves[:step], opener=None).table())
-        self.start = min(self.start, step)
         street = old.setup.rules.street_name(old.moves[step].street)
         return f"With that card {street} street is bet otherwise, so the hand goes on from there."
+
+    def _go_on_from(self, earlier: Record, random: Random) -> None:
+        """The cards that it takes back will come again."""
+        dealt = _by_player(self.hand)
+        planned = zip(dealt, self.planned or ((),) * len(dealt), strict=True)
+        self.planned = tuple(own + rest[len(own) :] for own, rest in planned)
+        self.hand = _with_down_cards(earlier, _to_come(self.planned, earlier), random)
+        self.start, self.unjudged = len(earlier.moves), None
+        self.verdicts = [verdict for verdict in self.verdicts if verdict.step < self.start]
+        self.chosen = [slot for slot in self.chosen if slot in earlier.slots]
+
+
+def _by_player(hand: Record) -> tuple[Cards, ...]:
+    """As ``planned`` has them."""
+    return (*hand.cards, () if hand.community is None else (hand.community,))
+
+
+def _to_come(planned: tuple[Cards, ...], hand: Record) -> set[Card]:
+    return {card for own in planned for card in own} - {*hand.slots.values()}
 
 
 def _move_at(hand: Record, step: int) -> Move:

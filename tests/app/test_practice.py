@@ -11,6 +11,8 @@ from histools.practice.drill import Drill
 from histools.practice.match import Match
 from histools.practice.sittings import Sittings
 from histools.practice.what_if import WhatIf
+from histools.query.database import Database
+from histools.store.batch import Batch
 from histools.store.notes import Name, Notes
 from tests.app.conftest import links_in, text_of, visiting
 from tests.conftest import rows, run
@@ -92,6 +94,20 @@ def test_moves_outdate_no_page_and_count_in_no_result(app):
     app.post("/practice/enter/table", **SEATING)
     click(app, "/practice/enter", "card As")
     assert app.room.state() == before and rows("stats", "--player", "Me") == results
+
+
+def test_a_move_reads_no_stored_hand(app, monkeypatch):
+    """So it takes no longer on a large store."""
+    begin_drill(app)
+    app.post("/practice/play/new", **TABLE)
+    app.post("/hand/1/what-if")
+    app.post("/practice/enter/table", **SEATING)
+    app.room.reviewer.stop()
+    monkeypatch.delattr(Batch, "read")
+    monkeypatch.delattr(Database, "ask")
+    orders = {"drill": "act 1", "play": "hurry", "what-if": "act 1", "enter": "card As"}
+    for job, order in [*orders.items(), ("drill", "next"), ("what-if", "go")]:
+        assert 'role="alert"' not in click(app, f"/practice/{job}", order)
 
 
 def test_a_click_on_an_outdated_page_does_nothing(app):

@@ -71,7 +71,7 @@ def entered(random, seated, folds=(0, 0.3, 1)):
             _click(entry, need, random, *habits)
         except HistoolsError:
             # Only what the page lets one try without knowing the answer may be refused.
-            assert need.kind in ("shown", "winner"), entry.text
+            assert need.kind == "shown", entry.text
     raise AssertionError(f"This hand cannot be finished:\n{entry.text}")
 
 
@@ -88,7 +88,8 @@ def _click(entry, need, random, unknown, folds, bets):
     elif need.kind == "opener":
         entry.open_with(random.choice(need.players))
     elif need.kind == "winner":
-        entry.award(tuple(random.sample(need.players, random.choice((1, 1, 2, 1 - need.place)))))
+        count = random.choice((1, 1, len(need.players), not need.may_be_nobody))
+        entry.award(tuple(random.sample(need.players, count)))
     elif not entry.hand.is_counted(table.to_act) and random.random() < 0.03:
         if most := table.legal[-1].added:
             entry.go_all_in(random.randrange(100, most + 100, 100) if most >= 100 else most)

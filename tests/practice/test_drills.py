@@ -23,7 +23,7 @@ from histools.study.coaching.habits import Frequency, Pattern
 from histools.study.judgements.backlog import judge_backlog
 from tests.conftest import run
 from tests.practice.clicking import any_seating, entered
-from tests.practice.evening import HEADING, MISTAKES, RIGHT, evening
+from tests.practice.evening import HEADING, MISTAKES, RIGHT, ROLLED_UP, evening
 
 NOW = datetime(2026, 3, 7, 12, tzinfo=UTC)
 HABIT = "stud.3.facing.fold.three-of-a-kind-or-better"
@@ -124,7 +124,7 @@ def test_without_a_mistake_it_says_so(store, save):
 def test_a_disguise_changes_the_picture_and_not_the_situation():
     random, suits, seats = Random(2), 0, 0
     hands = [entered(random, any_seating(random)).hand for _ in range(30)]
-    hands = [hand for hand in hands if hand.moves]
+    hands = [hand._replace(mucked=()) for hand in hands if hand.moves]
     for hand in hands:
         step = random.randrange(len(hand.moves))
         other = varied(hand, hand.moves[step].player, random)
@@ -142,6 +142,17 @@ def test_fresh_positions_are_of_the_habits_kind():
     questions = fresh_questions(pattern, [4], 3, Random(1), no_display)
     assert len({each.position.cards for each in questions}) == 3
     assert all(pattern.fits(each.position.table().observe()) for each in questions)
+
+
+def test_a_drilled_habit_is_counted_before_and_after(view, save):
+    drilled(view)
+    raised = ROLLED_UP.format("J").replace("Me folds, Ann folds", "Me raises, Ann folds, Bob folds")
+    later = evening([raised.replace("Bob wins", "Me wins")], HEADING.replace("03-06", "03-13"))
+    run("import", save(later, name="later.txt"))
+    judge_backlog(view)
+    (practised,) = progress.followed(Schedule(view.database.notes))
+    assert practised == (HABIT, NOW, 3)
+    assert progress.trend(view, practised)[2:] == ((3, 3), (0, 1))
 
 
 @pytest.mark.parametrize(

@@ -93,9 +93,9 @@ def test_a_winner_is_named_where_cards_were_not_noted_but_not_against_the_cards(
     three = "As Kd 9c 2c Jd bring-in call call" + " {} {} {} check check check" * 3
     three = three.format("Kh", "3d", "3c", "4h", "5s", "6c", "8d", "7h", "Tc")
     entry = entry_of(three + " Ac check check check 2d 2h 2s ??")
-    with pytest.raises(HistoolsError, match="The cards do not allow that"):
+    assert entry.need[:2] == ("winner", (1, 2))
+    with pytest.raises(HistoolsError, match="known do not allow that"):
         entry.award((0,))
-    assert entry.need.kind == "winner"
 
 
 def test_a_rake_comes_out_of_the_pot():

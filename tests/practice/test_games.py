@@ -121,7 +121,7 @@ def test_what_if_starts_before_the_decision_and_deals_the_real_cards(no_verdicts
     check_with_the_referee(game.hand)
 
     dealt = game.hand.cards
-    game.go_back(game.start)
+    game.go_back(game.start, Random(1))
     assert play_out(game, Random(2), stay_in).hand.cards == dealt
 
 
@@ -143,17 +143,24 @@ def test_unknown_down_cards_fit_the_play():
 
 def test_a_changed_card_keeps_the_play_that_it_allows():
     game = what_if(7)
-    assert game.change((0, 0), card("9d")) == "" and len(game.hand.moves) == 7
+    assert game.change((0, 0), card("9d"), Random(1)) == "" and len(game.hand.moves) == 7
     with pytest.raises(HistoolsError, match="Jd is on the table already"):
-        game.change((0, 1), card("Jd"))
-    assert "4th street is bet otherwise" in game.change((0, 3), card("Ah"))
+        game.change((0, 1), card("Jd"), Random(1))
+    assert "4th street is bet otherwise" in game.change((0, 3), card("Ah"), Random(1))
     assert (len(game.hand.moves), game.hand.table().to_act) == (4, 0)
+
+
+def test_whoever_is_brought_back_into_the_hand_gets_down_cards():
+    game = what_if(7)
+    assert game.hand.cards[1][:2] == (HIDDEN, HIDDEN)
+    game.go_back(3, Random(1))
+    assert not game.hand.unknown and game.hand.table().to_act == 1 and not game.waits_for
 
 
 def test_asking_for_a_hidden_card_does_not_give_it_away():
     game = what_if(7)
     hidden = game.hand.cards[2][0]
-    assert game.change((0, 0), hidden) == ""
+    assert game.change((0, 0), hidden, Random(1)) == ""
     assert game.hand.cards[0][0] == hidden != game.hand.cards[2][0]
 
 

@@ -5,6 +5,8 @@ import { $, $$, ask, memory, pause, report } from "./common.js";
 const PACE = { verdict: 0, cards: 550, move: 600, rest: 220 };
 const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
 const practice = $("#practice");
+// In a live hand the user knows what comes next, and may click or type ahead of the table.
+const isEntry = practice?.matches(".entry");
 
 const post = (address, body) => ask(address, { method: "POST", body }).catch(() => null);
 
@@ -110,7 +112,7 @@ function carryOn() {
 
 // A second click before the answer would land on a turn that the user has not seen.
 async function obey(order, body) {
-  if (practice.ariaBusy === "true") return;
+  if (practice.ariaBusy === "true" && !order.startsWith("card")) return;
   practice.ariaBusy = "true";
   $("dialog[open]")?.close();
   const isDone = await send(order, body);
@@ -120,7 +122,7 @@ async function obey(order, body) {
 
 function onClick({ target, detail }) {
   const { do: order, card, change, order: other, title, hurry } = target.closest("button")?.dataset ?? {};
-  if (order && detail < 2) obey(order);
+  if (order && (detail < 2 || isEntry)) obey(order);
   else if (card) obey(`${$(".pack", target.closest("[data-region]")).dataset.order} ${card}`);
   else if (hurry !== undefined) {
     isHurried = true;
@@ -139,7 +141,7 @@ async function onSubmit(event) {
   if (await obey(form.dataset.do, new FormData(form))) form.dispatchEvent(new Event("saved"));
 }
 
-// Keys. A card is typed as its rank and then its suit, and keys wait for the answer to the last.
+// Keys. A card is typed as its rank and then its suit.
 
 let rank = "";
 let typing = Promise.resolve();
@@ -163,9 +165,9 @@ function onKey(event) {
   if (isOthers || isGoing || wasGoing || !/^[\w=]$/.test(key)) return;
   event.stopPropagation();
   event.preventDefault();
-  // In a live hand what comes next is known, so one may type ahead. Elsewhere it is not.
-  const mayWait = practice.matches(".entry");
-  if (!event.repeat) typing = mayWait ? typing.then(() => line).then(() => pause(0)).then(() => press(key)) : Promise.resolve(press(key));
+  if (event.repeat) return;
+  if (isEntry) typing = typing.then(() => line).then(() => pause(0)).then(() => press(key));
+  else press(key);
 }
 
 if (practice) {

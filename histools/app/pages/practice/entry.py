@@ -81,6 +81,7 @@ def _save(entry: Entry, text: str) -> None:
         name, view = Name("live", seating.names[seating.you]), View(own.database)
         if name not in view.your_names():
             annotations.claim(view, name, keep=annotations.passes_for_you(view, name))
+    # Also while other files are read in the place of the store's hands.
     own.notes.keep_folder(str(evenings().folder))
     entry.begin_again(evenings().add(seating, text, own.store))
     bring_in()

@@ -17,6 +17,7 @@ from histools.core.errors import HistoolsError
 from histools.practice.match import Match
 from histools.practice.picture import picture
 from histools.practice.what_if import WhatIf
+from histools.query.view import View
 from histools.store import readings
 
 pages = Blueprint("what_if", __name__)
@@ -28,7 +29,7 @@ def begin(label: str) -> ResponseReturnValue:
     found = dict(readings.find_stored(room().store, [label]))
     if len(found) != 1:
         raise HistoolsError("That hand is no longer among yours.")
-    (key, replay), yours = found.popitem(), room().view().your_names()
+    (key, replay), yours = found.popitem(), View(room().database).your_names()
     names = [name.player for name in yours if name.site == replay.hand.site]
     step = request.form.get("step", type=int)
     sittings().begin(WhatIf.of_replay(replay, readings.label(key), step, names, random))
@@ -58,11 +59,11 @@ def act() -> ResponseReturnValue:
 def _obey(game: WhatIf, order: Order) -> str | None:
     match order:
         case ["change", int(player), int(place), name]:
-            return game.change((player, place), card_named(name))
+            return game.change((player, place), card_named(name), random)
         case ["back", int(step)]:
-            game.go_back(step)
+            game.go_back(step, random)
         case ["redeal"]:
-            game.go_back(game.start, same_cards=False)
+            game.go_back(game.start, random, same_cards=False)
         case _:
             obey_in_play(game, order)
     return None
