@@ -5,7 +5,7 @@ A page's figure is a selection and a way to count it. Its list restates it from 
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,10 +26,11 @@ from histools.query.view import View
 from histools.referee.result import Replay
 from histools.stats.catalogue import STATISTICS
 from histools.stats.facts import Facts
+from histools.study.coaching.error_rates import counted_hands
 from histools.study.hands import count_rows
 from histools.study.money import tournaments
 from histools.study.money.evenings import by_count
-from histools.study.statistics import sums
+from histools.study.statistics import analysis, sums
 from histools.tables.dataframes import to_pandas
 from histools.tables.reading_rows import hand_entry
 from histools.tables.rows import tabulate
@@ -40,6 +41,10 @@ class Decisions(NamedTuple):
     number: int
     # The mean result from each on, in big bets.
     result_bb: float | None
+    # What the mistakes among them cost, if the clause asks what the engine made of them.
+    cost_bb: float | None
+    # The judged hands that fit the rest of the filter, if the clause asks for nothing else.
+    judged_hands: int
 
 
 class Share(NamedTuple):
@@ -54,15 +59,26 @@ def decisions_in(view: View) -> Decisions | None:
     clauses = [c for c in conditions(view.filter.situation) if isinstance(c, Clause)]
     if not clauses:
         return None
-    predicate = view.filter.predicate()
-    of_hand = all_of(part for part in predicate.parts if part is not clauses[-1])
+    clause, predicate = clauses[-1], view.filter.predicate()
+    of_hand = all_of(part for part in predicate.parts if part is not clause)
+    are_judged = [field.judged for field in fields_in(clause)]
+    cost = "coalesce(sum(if(d.kind is null, 0, d.cost_bb)), 0)" if any(are_judged) else "null"
 
-    def question(sql: Sql) -> Decisions:
-        rows, _ = sql.decisions(clauses[-1], of_hand)
-        found = sql.run(f"select count(*), avg(d.result_bb) from {rows}")
-        return Decisions(*(column[0].as_py() for column in found.columns))
+    def question(sql: Sql) -> list[Any]:
+        rows, _ = sql.decisions(
+            clause, of_hand, [FIELDS["kind"], FIELDS["cost_bb"]] * any(are_judged)
+        )
+        found = sql.run(f"select count(*), avg(d.result_bb), {cost} from {rows}")
+        return [column[0].as_py() for column in found.columns]
 
-    return view.ask(question, predicate)
+    number, result_bb, cost_bb = view.ask(question, predicate)
+    hands = counted_hands(_without(view, clause)) if {*are_judged} == {True} else 0
+    return Decisions(number, result_bb, cost_bb, hands)
+
+
+def _without(view: View, *unwanted: Predicate) -> View:
+    parts = conditions(All(view.filter.expressions))
+    return view.narrowed(expressions=tuple(part for part in parts if part not in unwanted))
 
 
 def share(chances: View, done: Predicate) -> Share:
@@ -80,9 +96,8 @@ def share(chances: View, done: Predicate) -> Share:
 
 def counted_beyond(view: View, verdicts: Sequence[str]) -> dict[str, Decimal]:
     """What the counts of a typed evening's chips add to a session's hands, by currency."""
-    parts = list(conditions(All(view.filter.expressions)))
-    rest = tuple(part for part in parts if FIELDS["session"] not in fields_in(part))
-    counts = by_count(view.narrowed(expressions=rest), verdicts) if parts[len(rest) :] else None
+    sessions = [c for c in conditions(view.filter.situation) if FIELDS["session"] in fields_in(c)]
+    counts = by_count(_without(view, *sessions), verdicts) if sessions else None
     predicate = view.filter.predicate(verdicts=verdicts)
     if not counts:
         return {}
@@ -95,6 +110,13 @@ def counted_beyond(view: View, verdicts: Sequence[str]) -> dict[str, Decimal]:
         return {row["currency"]: decimal(row["cents"]) for row in rows if row["cents"]}
 
     return view.ask(question, predicate)
+
+
+def gain_over_folding(view: View) -> tuple[float, int]:
+    """In big bets a hand, and the hands with a known start that this is of."""
+    rows = analysis(view, "starting-hands", pooled=True)
+    hands = int(rows["hands"].sum())
+    return float((rows["over_folding_per_hand"] * rows["hands"]).sum()) / max(hands, 1), hands
 
 
 def tournaments_of(view: View) -> list[TournamentResult]:

@@ -1,7 +1,7 @@
 """Follows each figure's link, and compares the figure with what its list says of itself.
 
 It reads only what a person would see, so a new page needs nothing added here.
-``python -m tests.app.crawl STORE [N] [ADDRESS...]`` follows up to N links of each kind in a store.
+``python -m tests.app.crawl STORE [N [WITHIN [ADDRESS...]]]`` follows N links of each kind.
 """
 
 import json
@@ -13,6 +13,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import parse_qs, unquote_plus, urlsplit
 
+from histools.study.judgements.backlog import judge_backlog
 from tests.app.conftest import visiting
 
 NUMBER = r"\d[\d,]*"
@@ -24,7 +25,7 @@ ASIDES = re.compile(
 )
 COUNTED = re.compile(rf"(?<![\d.])({NUMBER}) (?:tournament )?(hand|decision|tournament)s?\b")
 # These change something, leave the store, or are no pages.
-NOT_FOLLOWED = re.compile(r"/(static|samples|share|import/|backups/|hand/[^/]+/|practi[cs]e)")
+NOT_FOLLOWED = re.compile(r"/(static|samples|share|import/|backups/|hand/[^/]+/|practice/)")
 VOID = {"input", "br", "meta", "link", "img", "hr"}
 
 
@@ -107,9 +108,8 @@ def claims(link):
     """A row's link vouches for the cells that have no link of their own."""
     if "row" not in link.classes:
         found = figures(link)
-        # A tile that names no unit.
-        counts = (each.text for each in link.all(lambda n: n.tag == "b" and "tile" in link.classes))
-        return found | {("number", value(n)) for n in counts if re.fullmatch(NUMBER, n)}
+        stressed = (each.text for each in link.all(lambda n: n.tag == "b"))
+        return found | {("number", value(n)) for n in stressed if re.fullmatch(MONEY, n)}
     row, found = link.within("tr"), set()
     headings = next(row.within("table").all(lambda n: n.tag == "tr")).cells
     for heading, cell in zip(headings, row.cells, strict=True):
@@ -120,6 +120,8 @@ def claims(link):
                 found.add((noun, value(cell.text.split()[-1])))
             elif heading.text in ("Net", "Rate", "How often"):
                 found |= figures(cell)
+            elif heading.text == "Result in BB" or heading.text.startswith("Big bets per"):
+                found |= {("number", value(n)) for n in re.findall(f"^{MONEY}", cell.text)}
     return found
 
 
@@ -181,7 +183,7 @@ class Crawl:
         if path == "/hands" and target == "/hand":
             return target, is_of_action(words), "rate" in words
         if target != "/hand" and not claims(link):
-            return target
+            return target, "name" in words, "money" in words
         fields = re.findall(r"(\w+)(?:\(| [=<>~]| in )", " ".join(words.get("where", ())[-2:]))
         return path, target, link.place, "mixed" in words, *sorted({*fields})
 
@@ -224,9 +226,15 @@ class Crawl:
             yield "does not say why it was cited"
 
 
+def crawl(app, each, within="/", starts=("/",)):
+    """No figure may move meanwhile, so the user's hands are judged first."""
+    judge_backlog(app.room.view().narrowed(hero=True))
+    return Crawl(app, each, within).run(*starts)
+
+
 if __name__ == "__main__":
-    folder, each, *starts = [*sys.argv[1:], *["3"][len(sys.argv) - 2 :]]
+    folder, each, within, *starts = [*sys.argv[1:], *["3", "/"][len(sys.argv) - 2 :]]
     with visiting(Path(folder)) as visitor:
-        done = Crawl(visitor, int(each)).run(*starts or ["/"])
-    print(*done.differences, f"{dict(done.compared)} on {sorted(done.paths)}", sep="\n")
+        done = crawl(visitor, int(each), within, starts or ["/"])
+    print(*done.differences, dict(done.compared), sorted(done.paths), sep="\n")
     sys.exit(bool(done.differences))

@@ -61,6 +61,14 @@ def listing() -> ResponseReturnValue:
     )
 
 
+@pages.get("/hands/over-folding")
+@patient
+def over_folding() -> ResponseReturnValue:
+    """It follows its page, since it takes a pass over the hands."""
+    gain, hands = selection.gain_over_folding(listed(choice().chances("vpip")))
+    return render("over_folding.html", gain=gain, hands=hands)
+
+
 def _no_condition() -> str | None:
     """In place of its conditions, an address may have whatever the search box takes."""
     conditions = choice().all("where")

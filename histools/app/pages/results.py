@@ -11,7 +11,7 @@ from histools.app.context import Paging, chosen, in_rows, patient, render, room
 from histools.app.remarks import Remarks, explained, remarks
 from histools.present.wording import records
 from histools.study.caveats import whose, why_no_tournament
-from histools.study.coaching.error_rates import with_own_cards
+from histools.study.coaching.error_rates import OWN_CARDS, with_own_cards
 from histools.study.judgements.backlog import backlog
 from histools.study.money import sessions, settlement, tournaments
 from histools.study.money.results import tournament_returns
@@ -36,6 +36,7 @@ def list_sessions() -> ResponseReturnValue:
         "sessions.html",
         rows=records(table.iloc[page.rows]),
         page=page,
+        mistakes=f"{OWN_CARDS} and any(grade >= mistake)",
         has_more=len(table) == wanted,
         undated=undated,
         backlog=backlog(with_own_cards(view)),
