@@ -13,6 +13,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import parse_qs, unquote_plus, urlsplit
 
+from histools.query.view import View
 from histools.study.judgements.backlog import judge_backlog
 from tests.app.conftest import visiting
 
@@ -228,7 +229,7 @@ class Crawl:
 
 def crawl(app, each, within="/", starts=("/",)):
     """No figure may move meanwhile, so the user's hands are judged first."""
-    judge_backlog(app.room.view().narrowed(hero=True))
+    judge_backlog(View(app.room.database).narrowed(hero=True))
     return Crawl(app, each, within).run(*starts)
 
 
