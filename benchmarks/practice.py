@@ -14,9 +14,12 @@ from werkzeug.test import Client
 from histools.app.pages.practice import moves
 from histools.app.room import Room
 from histools.app.site import make_site
+from histools.core.cards import spell
 from histools.engine.arena import ENGINE_GAMES
 from histools.practice.drill import Drill
+from histools.practice.entry import Entry
 from histools.practice.match import MIXED, Match
+from histools.practice.opponents import NAMES
 from histools.practice.sittings import Sitting, Sittings
 from histools.practice.transcript import Evening, heading, refereed, transcript
 from histools.store.store import Store
@@ -69,6 +72,25 @@ def drill(sitter: Sitter) -> None:
             sitter.click("A drill's answer", found, "act 1")
 
 
+def enter(sitter: Sitter) -> None:
+    """The longest kind of hand: eight players, who all call to the end."""
+    stakes = {"small": 10, "big": 20, "ante": 1, "bring_in": 3, "currency": "chips", "you": 0}
+    players = {"name": NAMES[:8], "stack": [""] * 8}
+    table = {"club": "Oak", "day": "2026-03-06", "game": "stud8", **stakes, **players}
+    sitter.post("Seating a live table", "enter/table", **table)
+    while (entry := sitter.kept.load(Entry)) and (need := entry.need).kind != "nothing":
+        if need.kind == "action" and need.players == (0,):
+            sitter.click("Advice", entry, "advice")
+            entry.turn += 1
+        sitter.click("A click of an entry", entry, _order(entry))
+
+
+def _order(entry: Entry) -> str:
+    if legal := entry.hand.table().legal:
+        return f"act {int(legal[0].kind == 'fold')}"
+    return f"card {spell(entry.hand.unseen[-1:])}"
+
+
 @click.command(help=__doc__)
 @click.argument("store", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--hands", default=10, help="For each game and each of three sizes of table.")
@@ -82,6 +104,7 @@ def main(store: Path, hands: int) -> None:
         sitter = Sitter(room)
         for _ in range(3):
             drill(sitter)
+        enter(sitter)
         for game in ENGINE_GAMES:
             for seats in (2, 5, 8):
                 verdicts += play(sitter, game, seats, hands, random)

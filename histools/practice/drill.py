@@ -102,7 +102,8 @@ class Drill(Sitting):
             is_right=not judged.is_flagged,
             is_easy=bool(source and source.was_right) and judged.grade == BEST,
         )
-        self.answers.append(Answer(choice, judged, due and round((due - now) / timedelta(days=1))))
+        rest = round((due - now) / timedelta(days=1)) if due else None
+        self.answers.append(Answer(choice, judged, rest))
         if judged.is_flagged and not question.is_retry:
             self.questions.append(question._replace(is_retry=True).in_disguise(random))
 

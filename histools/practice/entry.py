@@ -1,6 +1,7 @@
 """A live hand that is entered by clicking. The table asks for one thing at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from itertools import product
 from random import Random
 from typing import Literal, NamedTuple, Self
@@ -46,6 +47,8 @@ class Entry(Sitting):
     advice: Judgement | None = None
     # The hand before this one, until the first click.
     saved: Saved | None = None
+    # The day's ordinal.
+    seated_on: int = field(default_factory=lambda: date.today().toordinal())
 
     @classmethod
     def of(cls, seating: Seating) -> Self:
@@ -54,6 +57,11 @@ class Entry(Sitting):
     @property
     def hand(self) -> Record:
         return self.stages[-1].hand
+
+    @property
+    def is_of_another_evening(self) -> bool:
+        """So that next week's hands do not go into last week's file. One may run past midnight."""
+        return not self.stages[1:] and date.today().toordinal() > self.seated_on + 1
 
     @property
     def text(self) -> str:

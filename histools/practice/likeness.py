@@ -8,7 +8,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from histools.core.errors import HistoolsError
-from histools.core.text import counted
 from histools.engine.arena import ENGINE_GAMES, FOLD, RAISE, THIRD, Arena, Floats, Ints
 from histools.engine.features import Scene
 from histools.engine.position import move_of
@@ -58,8 +57,7 @@ def lookalike(view: View, name: Name, game: str, random: Random) -> Opponent:
         found = habits_of(theirs.narrowed(games=ENGINE_GAMES))
     if not (decisions := int(found.counts.sum())):
         raise HistoolsError(f"{name.in_words} has made no decision in these games.")
-    label = f"as in {counted(decisions, 'decision')}"
-    return fitted(found, game, random)._replace(label=label)
+    return fitted(found, game, random)._replace(label="lookalike", decisions=decisions)
 
 
 def habits_of(view: View) -> Habits:

@@ -20,8 +20,9 @@ ON_THIRD, FACING_A_BET, UNOPENED = SPOTS = range(3)
 
 class Opponent(NamedTuple):
     style: str = "sound"
-    # What the table says of them.
+    # What the table says of them, and for a lookalike, how many decisions it goes by.
     label: str = ""
+    decisions: int = 0
     # By spot, how many times likelier than in that style they are to fold, to call and to raise.
     leanings: tuple[tuple[float, ...], ...] = ((1.0, 1.0, 1.0),) * len(SPOTS)
 

@@ -6,7 +6,7 @@ The files lie apart from the notes, since they hold hidden cards and change at e
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -75,7 +75,7 @@ class Sittings:
 
 def _plain(value: Any) -> object:
     if is_dataclass(value):
-        return [getattr(value, name) for name in _fields(type(value))]
+        return [getattr(value, each.name) for each in fields(value)]
     return str(value) if isinstance(value, Decimal) else sorted(value)
 
 

@@ -1,6 +1,7 @@
 """The practice pages: what they are sent, what they outdate, and when they rest."""
 
 import re
+from datetime import date
 
 import pytest
 
@@ -8,6 +9,7 @@ from histools.app import lookout
 from histools.app.pages.practice import moves
 from histools.core.cards import NAMES
 from histools.practice.drill import Drill
+from histools.practice.entry import Entry
 from histools.practice.match import Match
 from histools.practice.sittings import Sittings
 from histools.practice.what_if import WhatIf
@@ -137,11 +139,19 @@ def test_a_saved_hand_is_imported_as_yours_and_names_stay_text(app):
     assert "illegal" in text_of(app.page(address))
 
 
+def test_next_week_the_table_asks_for_the_day_again(app, store):
+    app.post("/practice/enter/table", **SEATING)
+    with Sittings(store).changing(Entry) as entry:
+        entry.seated_on -= 7
+    page = app.page("/practice/enter")
+    assert f'value="{date.today()}"' in page and 'value="Ann"' in page
+
+
 def test_an_opponent_can_resemble_a_player(app):
     assert 'value="live:Bob"' in app.page("/practice/play/met")
     assert "Did you mean Bob?" in app.post("/practice/play/new", 400, **TABLE, like="Bobb").text
     app.post("/practice/play/new", **TABLE, like="Bob")
-    assert "Bob as in 4 decisions" in text_of(app.page("/practice/play"))
+    assert "Bob is modelled on 4 decisions" in text_of(app.page("/practice/play"))
 
 
 def test_practice_rests_during_play(app, processes, monkeypatch):

@@ -149,6 +149,8 @@ let typing = Promise.resolve();
 function press(key) {
   const within = $("dialog[open]") ?? $("#turn");
   const cards = $$("[data-card]", within);
+  if (cards.length && key === "0") return;
+  if (cards.length && key === "1") return press("t");
   const named = cards.find((card) => card.dataset.card === (key === "x" ? "??" : rank + key));
   rank = cards.some((card) => card.dataset.card[0] === key.toUpperCase()) ? key.toUpperCase() : "";
   for (const card of cards) card.classList.toggle("aside", Boolean(rank) && card.dataset.card[0] !== rank);

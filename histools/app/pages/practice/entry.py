@@ -37,7 +37,9 @@ def begin() -> ResponseReturnValue:
 @pages.get("/practice/enter")
 def table() -> ResponseReturnValue:
     entry = sittings().load(Entry)
-    return _show(entry, "") if entry else redirect(url_for(".choose"))
+    if entry is None or entry.is_of_another_evening:
+        return redirect(url_for(".choose"))
+    return _show(entry, "")
 
 
 @pages.post("/practice/enter")
