@@ -1,6 +1,5 @@
 """What it costs to go on, and what there is to win."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from histools.core.money import Money
@@ -51,21 +50,13 @@ def price(observation: Observation) -> Price:
     return Price(*now, call + later, needed(call + later, pot + 2 * later))
 
 
-def yet_to_match(observation: Observation) -> list[int]:
-    """The opponents who must still put in chips to stay, if the player calls."""
-    at_stake, stacks = observation.at_stake, observation.stacks
-    level = at_stake[observation.player] + observation.to_call
-    return [p for p in observation.rivals if at_stake[p] < level and stacks[p] > 0]
-
-
-def pots_in_reach(observation: Observation, folding: Collection[int] = ()) -> list[Pot]:
-    """The player's pots after rake, main pot first, once all but ``folding`` have called."""
+def pots_in_reach(observation: Observation) -> list[Pot]:
+    """The player's pots after rake, main pot first, once all have called."""
     player, put_in, stacks = observation.player, observation.at_stake, observation.stacks
     put_in[player] += observation.to_call
-    staying = [p for p in observation.rivals if p not in folding]
-    for rival in staying:
+    for rival in observation.rivals:
         put_in[rival] += max(min(put_in[player] - put_in[rival], stacks[rival]), 0)
-    pots = build_pots(put_in, [player, *staying], observation.dead_money)
+    pots = build_pots(put_in, [player, *observation.rivals], observation.dead_money)
     # Chips that nobody has matched are not raked.
     pots = [pot for pot in pots if player in pot.eligible or len(pot.eligible) > 1]
     amounts = spread_rake(pots, observation.setup.rake.of(sum(pot.amount for pot in pots)))

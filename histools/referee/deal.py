@@ -158,7 +158,14 @@ class Dealing:
         return self._due - (self.replay.community is not None)
 
     def _merge(self, line: int, player: int, cards: Cards, start: int) -> None:
-        held = self.cards[player]
+        held, end = self.cards[player], start + len(cards)
+        new = dict.fromkeys(cards, (line, player))
+        # Most often, as with the hero's hole cards, unseen cards take the place of hidden ones.
+        is_unseen = HIDDEN not in new and new.keys().isdisjoint(self._seen.keys())
+        if is_unseen and held[start:end].count(HIDDEN) == len(new) == len(cards):
+            held[start:end] = cards
+            self._seen.update(new)
+            return
         merged = self._merged(held, cards, start)
         if merged is None:
             self._changed(line, player, cards)

@@ -1,5 +1,7 @@
 """Checks that the pot is what went in, and that all of it is accounted for."""
 
+from operator import sub
+
 from histools.core.events import Award, Claim, Recap, Return, StatedPot
 from histools.core.findings import UnreadableError
 from histools.core.model import PLAUSIBLE_RAKE_PERCENT, unmatched
@@ -39,9 +41,8 @@ def return_uncalled(replay: Replay, ending: Ending) -> None:
         message = f"{name} gets {replay.money(returned[wrong])} back, but {owed} went uncalled"
         line = ending.returned.get(wrong) or min(ending.paid.values(), default=ending.line)
         replay.report("payout/uncalled-bet", line, message)
-    for player, amount in enumerate(returned):
-        if amount:
-            replay.put_in[player] -= amount
+    if any(returned):
+        replay.put_in = list(map(sub, replay.put_in, returned))
 
 
 def check_totals(replay: Replay, ending: Ending) -> bool:

@@ -1,14 +1,13 @@
 """Replayed hands and tournament records to rows."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
 
-from histools.core.cards import NAMES, spell
+from histools.core.cards import HIDDEN, NAMES, spell
 from histools.core.findings import WITHOUT_RESULT
 from histools.core.model import Hand
 from histools.referee.result import Replay
@@ -17,8 +16,7 @@ from histools.tables.schema import ACTIONS, SCHEMAS, Tables, from_rows
 
 Row = tuple[Any, ...]
 
-# Most players fold early, with one card in sight.
-_spelt = lru_cache(maxsize=1 << 10)(spell)
+_DOOR_ONLY = [spell((HIDDEN, HIDDEN, door)) for door in range(len(NAMES))]
 
 
 class Part(NamedTuple):
@@ -62,7 +60,8 @@ class _Rows:
         if replay.verdict == "unfinished":
             replay = Replay(replay.hand, replay.house, replay.game, replay.findings, replay.verdict)
         of = self.of
-        boards = list(map(_spelt, map(tuple, replay.boards)))
+        # Most players fold early, with one card in sight.
+        boards = [NAMES[board[0]] if len(board) == 1 else spell(board) for board in replay.boards]
         of["hands"].append(_hand_row(key, replay, boards))
         of["players"] += _player_rows(key, replay, boards)
         of["actions"] += replay.step_rows
@@ -194,7 +193,8 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
     own = replay.holes_dealt if all_open else replay.holes_dealt & heroes
     rows: list[Row] = []
     for player in replay.dealt_in:
-        seat = seats[player]
+        seat, cards = seats[player], replay.cards[player]
+        is_door_only = len(cards) == 3 and cards[0] == cards[1] == HIDDEN
         put_in, won = replay.put_in[player], replay.won[player]
         showdown, is_hero = player in at_showdown, player in heroes
         high, low = _shares(replay, player) if showdown else (None, None)
@@ -216,7 +216,7 @@ def _player_rows(key: int, replay: Replay, boards: list[str]) -> list[Row]:
                 high,
                 low,
                 boards[player],
-                _spelt(tuple(replay.cards[player])),
+                _DOOR_ONLY[cards[2]] if is_door_only else spell(cards),
                 player not in replay.shuffled,
             )
         )

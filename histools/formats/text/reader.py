@@ -23,7 +23,6 @@ from histools.formats.text.frame import Frame
 from histools.formats.text.other_games import OtherGames
 from histools.formats.text.recaps import Recaps
 from histools.formats.text.statements import (
-    NOTICE,
     SUMMARY,
     Aside,
     Asides,
@@ -44,6 +43,7 @@ _RULES = {
     "other play": ("other", "play"),
     "other summary": ("other", "summary"),
 }
+_NO_DRAFT = (Signal, Several)
 _STATEMENT = itemgetter(1)
 _BEFORE_THE_BETTING = (Street, Return, TableRecap)
 
@@ -58,7 +58,9 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
     bring_ins_per_bet = 2
 
     def __init__(self) -> None:
+        # What each part's lines have meant: those that are one draft, and those that need noticing.
         self.lines: dict[str, dict[str, Statement]] = {part: {} for part in _RULES}
+        self.signals: dict[str, dict[str, Statement]] = {part: {} for part in _RULES}
         self._deals = Deals()
 
     def finish(self, hand: Hand, drafts: Drafts) -> None:
@@ -184,8 +186,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         known, last = self.lines[part], first - 1
         for number, line in enumerate(marked, first):
             # Most lines are known, and need no work.
-            statement = known.get(line)
-            if statement is None:
+            if (statement := known.get(line)) is None:
                 statement = self._first_sight(part, line)
                 if statement is None:
                     if not line.strip():
@@ -194,16 +195,18 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
                     if statement is None:
                         unknown.append(number)
                         continue
-                if type(statement) is Several:
-                    drafts += [(number, s) for s in statement if not isinstance(s, Aside)]
-                    asides += [(number, s) for s in statement if isinstance(s, Aside)]
-                    statement = NOTICE
-            last = number
-            if type(statement) is not Signal:
-                drafts.append((number, statement))  # type: ignore[arg-type]
-            elif statement is SUMMARY:
-                part = game + "summary"
-                known = self.lines[part]
+                if isinstance(statement, _NO_DRAFT):
+                    last = number
+                    if statement is SUMMARY:
+                        part = game + "summary"
+                        known = self.lines[part]
+                    elif isinstance(statement, Several):
+                        drafts += [(number, s) for s in statement if not isinstance(s, Aside)]
+                        asides += [(number, s) for s in statement if isinstance(s, Aside)]
+                    continue
+            drafts.append((number, statement))  # type: ignore[arg-type]
+        if drafts and drafts[-1][0] > last:
+            last = drafts[-1][0]
         closed, closing = None, self.closing
         for number, draft in reversed(drafts):
             if type(draft) in closing:
@@ -213,6 +216,8 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
 
     def _first_sight(self, part: str, line: str) -> Statement | None:
         """None leaves the line to be read with care."""
+        if (signal := self.signals[part].get(line)) is not None:
+            return signal
         if part == "play" and (deal := self._deals.read(line)) is not None:
             return deal
         try:
@@ -228,11 +233,9 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         if not parsed:
             return None
         statement: Statement = getattr(self, parsed[0])(*parsed[1])
-        # A line with several cards will hardly come again, and the others must be noticed.
+        # A line with several cards will hardly come again.
         if len(line) < _ONE_CARD_LINE or ("[" not in line and len(line) < 80):
-            if type(statement) is Several:
-                return statement
-            known = self.lines[part]
+            known = (self.signals if isinstance(statement, _NO_DRAFT) else self.lines)[part]
             if len(known) >= MAX_LINES:
                 known.clear()
             known[line] = statement

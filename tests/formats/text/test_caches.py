@@ -52,7 +52,8 @@ def test_the_caches_are_bounded(monkeypatch):
     monkeypatch.setattr(grammar, "MAX_SHAPES", 20)
     monkeypatch.setattr("histools.formats.text.reader.MAX_LINES", 20)
     reader = read.__self__
-    caches = (*reader.lines.values(), *reader.grammar.plans.values(), reader.grammar.seat_spans)
+    by_part = (reader.lines, reader.signals, reader.grammar.plans)
+    caches = [reader.grammar.seat_spans, *(cache for each in by_part for cache in each.values())]
     for cache in caches:
         cache.clear()
     text = "".join(sitting.text for sitting in simulate(40))
