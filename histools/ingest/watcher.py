@@ -1,6 +1,5 @@
 """Following a client's folder while it is being written to."""
 
-import time
 from collections.abc import Callable, Sequence
 from zlib import crc32
 
@@ -16,7 +15,6 @@ from histools.ingest.importer import Importer, Tally
 from histools.ingest.tabulator import tabulate_texts
 from histools.workers.executors import Workers
 
-POLL_SECONDS = 1.0
 # A file that stays in the middle of a hand for so many polls is taken as it is.
 _PATIENCE = 10
 _HERE = Workers()
@@ -140,12 +138,6 @@ class Watcher:
         """What has been met since this was last asked."""
         tally, self._importer.tally = self._importer.tally, Tally()
         return tally
-
-    def run(self, after_poll: Callable[[Tally], None]) -> None:
-        while True:
-            time.sleep(POLL_SECONDS)
-            self.poll()
-            after_poll(self.news())
 
     def _follow(self, source: Source) -> None:
         path, importer = source.path, self._importer

@@ -101,17 +101,8 @@ class View:
 
     # Batch by batch
 
-    def facts(
-        self, *, whole_field: bool = False, pooled: bool = False, every_column: bool = False
-    ) -> Iterator[Facts]:
-        """There is always at least one, if only an empty one.
-
-        ``whole_field`` keeps the hands that the chosen players had no part in, and ``pooled``
-        selects anonymous seats too, unless the filter chooses players.
-        """
-        batches = self.labelled(
-            Groups(), whole_field=whole_field, pooled=pooled, every_column=every_column
-        )
+    def facts(self, *, whole_field: bool = False, every_column: bool = False) -> Iterator[Facts]:
+        batches = self.labelled(Groups(), whole_field=whole_field, every_column=every_column)
         return (batch.facts for batch in batches)
 
     def labelled(
@@ -122,6 +113,11 @@ class View:
         pooled: bool = False,
         every_column: bool = False,
     ) -> Iterator[Labelled]:
+        """There is always at least one, if only an empty one.
+
+        ``whole_field`` keeps the hands that the chosen players had no part in, and ``pooled``
+        selects anonymous seats too, unless the filter chooses players.
+        """
         chosen = self.filter
         everyone = replace(chosen, players=(), hero=False)
         predicate = (everyone if whole_field else chosen).predicate(anonymous_too=True)

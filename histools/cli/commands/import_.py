@@ -1,6 +1,7 @@
 """``histools import``."""
 
 import gc
+import time
 from pathlib import Path
 
 import click
@@ -62,14 +63,15 @@ def _watch(importer: Importer, paths: tuple[str, ...], sources: list[Source]) ->
     # It loads pyarrow, which an import of nothing new does without.
     from histools.ingest.watcher import Watcher
 
-    def after_poll(tally: Tally) -> None:
-        if tally.new or tally.faults or any(changes(tally)):
-            remark_on_tally(tally)
-            say(counts(tally))
-
-    importer.tally = Tally()
+    importer.tally, watcher = Tally(), Watcher(importer, paths, sources)
     remark(f"Watching for new hands; Ctrl-C stops. The store is {importer.store.folder}")
     try:
-        Watcher(importer, paths, sources).run(after_poll)
+        while True:
+            time.sleep(1)
+            watcher.poll()
+            tally = watcher.news()
+            if tally.new or tally.faults or any(changes(tally)):
+                remark_on_tally(tally)
+                say(counts(tally))
     except KeyboardInterrupt:
         remark("Stopped.")
