@@ -15,7 +15,7 @@ import histools
 from benchmarks.engine.last_street import counted_values, some_holdings
 from benchmarks.engine.matches import Nets, against_style, against_weights
 from benchmarks.engine.positions import decisions
-from benchmarks.engine.ranges import comparison
+from benchmarks.engine.ranges import scores
 from histools.engine.arena import ENGINE_GAMES, SEVENTH, STREETS
 from histools.engine.network import Network
 from histools.engine.position import position_of, positions_of
@@ -154,7 +154,7 @@ def speed(games: tuple[str, ...], positions: int) -> None:
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 def ranges(folder: Path) -> None:
     """How well ranges predict the down cards of the real hands in FOLDER."""
-    print(*comparison(folder), sep="\n")
+    print(*scores(folder), sep="\n")
 
 
 @main.command()

@@ -1,44 +1,64 @@
-"""How well the engine's ranges predict real down cards, beside the likely ranges of the odds."""
+"""How well the engine's ranges predict real down cards."""
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 import histools
-from benchmarks.likely import Case, gain, real
 from histools.core.cards import HIDDEN
+from histools.engine.arena import SEVENTH, THIRD
 from histools.engine.beliefs import likelihood
 from histools.engine.position import move_of, position_of, why_no_advice
 from histools.engine.replies import PAIR_SETS, PAIRS
 from histools.engine.styles import FIELD
 from histools.odds.evaluator import card_set
-from histools.odds.ranges.likely import MODEL
-from histools.referee.observations import observations
+from histools.referee.observations import moves_of, observations
 from histools.referee.replay import replay
 from histools.referee.result import Replay
 
 
-def comparison(folder: Path) -> Iterator[str]:
+class _Play(NamedTuple):
+    """A player who stayed in to the end of a street."""
+
+    hand: int
+    street: int
+    # The log to base 2 of how much likelier their down cards are than under "any cards".
+    bits: float
+    # The chance that the range gave to all the holdings that it thought likelier.
+    likelier: float
+
+
+def scores(folder: Path) -> Iterator[str]:
     """On the cards that are on record whatever the outcome, so that showdowns bias nothing."""
-    hands = list(map(replay, histools.parse(folder)))
-    scored = [(case, _bits(hands[case.hand], case)) for case in real(folder)[1] if case.street < 7]
-    for title, streets in (("third street", [3]), ("fourth to sixth", [4, 5, 6])):
-        own = [(case, bits) for case, bits in scored if case.street in streets and bits is not None]
-        cases = [case for case, _ in own]
-        likely = gain(cases, (case.bits(MODEL) for case in cases))
-        engine = gain(cases, (bits for _, bits in own))
-        yield f"{title}, {len(cases)} plays: the engine {engine}, likely ranges {likely}"
+    hands = {(h.site, h.hand_id or h.text): replay(h) for h in histools.parse(folder)}
+    legal = (each for each in hands.values() if each.verdict == "legal")
+    plays = [play for number, hand in enumerate(legal) for play in _plays(number, hand)]
+    for title, is_third in (("third street", True), ("fourth to sixth", False)):
+        hand, _, bits, likelier = np.array([p for p in plays if (p.street == THIRD) == is_third]).T
+        # Each hand counts as one observation.
+        margin = (
+            1.96 * np.linalg.norm(np.bincount(hand.astype(int), bits - bits.mean())) / len(bits)
+        )
+        yield (
+            f"{title}, {len(bits)} plays: {bits.mean():.2f} ± {margin:.2f} bits; the likeliest 50% "
+            f"and 90% hold {np.mean(likelier < 0.5):.0%} and {np.mean(likelier < 0.9):.0%}"
+        )
 
 
-def _bits(hand: Replay, case: Case) -> float | None:
-    """The log to base 2 of how much likelier the truth is than under "any cards"."""
-    turns = observations(hand, [hand.dealt_in[case.player]])
-    *_, (index, seen) = (turn for turn in turns if turn[1].street <= case.street)
-    if why_no_advice(seen) or HIDDEN in case.seen:
-        return None
-    position = position_of(seen)
-    position = position._replace(moves=np.append(position.moves, move_of(case.moves[index].kind)))
-    chances = FIELD @ likelihood(position, case.player)
-    usual = chances[PAIR_SETS & card_set(case.seen) == 0].mean()
-    return float(np.log2(chances[PAIRS[case.down]] / usual))
+def _plays(number: int, hand: Replay) -> Iterator[_Play]:
+    moves = moves_of(hand)
+    last = {(s.player, s.street): (n, s) for n, s in observations(hand, hand.holes_dealt)}
+    for index, seen in last.values():
+        kind = moves[index].kind
+        if kind in ("fold", "bring-in") or seen.street == SEVENTH or why_no_advice(seen):
+            continue
+        position = position_of(seen)
+        position = position._replace(moves=np.append(position.moves, move_of(kind)))
+        shown = card_set(card for board in seen.boards for card in board if card != HIDDEN)
+        chances = FIELD @ likelihood(position, seen.player) * (PAIR_SETS & shown == 0)
+        chances /= chances.sum()
+        true = chances[PAIRS[seen.cards[:2]]]
+        likelier = chances[chances > true].sum() + chances[chances == true].sum() / 2
+        yield _Play(number, seen.street, np.log2(true * np.count_nonzero(chances)), likelier)

@@ -12,19 +12,20 @@ from histools.cli.options import refuse_reading_options
 from histools.cli.render.terminal import remark
 from histools.cli.upgrade import open_store
 from histools.core.errors import HistoolsError
+from histools.core.model import Hand
 from histools.formats.files.sources import STANDARD_INPUT, find_sources, text_bytes
 from histools.formats.read import pieces_in
 from histools.ingest.chunks import replay_pieces
 from histools.referee.result import Replay
 from histools.rules.houses import House
+from histools.rules.pots import NO_RAKE, Rake
 from histools.tables.reading_rows import hand_key
 
 if TYPE_CHECKING:
     from histools.query.view import View
 
-# Reading more than this to learn how the opponents play would keep the user waiting.
+# Reading more than this to learn the rake would keep the user waiting.
 _MOST_BYTES_LEARNT = 8_000_000
-_TYPICAL = "These odds are without the opponents' own tendencies and the rake."
 
 
 class HandSource:
@@ -57,20 +58,16 @@ class HandSource:
             raise several_named(name, {hand_key(r.hand): r.hand for r in (replay, *others)})
         return replay
 
-    @cached_property
-    def background(self) -> "View | None":
-        """The hands to learn the opponents' tendencies and the rake from, if that is quick."""
-        from histools.study.background import is_quick_to_learn
+    def rake(self, hand: Hand) -> Rake:
+        """As the other hands at its stakes show it, if they are quick to read."""
+        from histools.study.rakes import Rakes
 
         if self._paths and "view" not in vars(self):
             is_large = text_bytes(find_sources(self._paths)) > _MOST_BYTES_LEARNT
             if is_large or STANDARD_INPUT in self._paths:
-                remark(f"{_TYPICAL} Import these hands to have them count.")
-                return None
-        if not is_quick_to_learn(self.view.store):
-            remark(f"{_TYPICAL} They count once 'histools stats' has indexed the store.")
-            return None
-        return self.view
+                remark("These odds are without the rake. Import these hands to have it count.")
+                return NO_RAKE
+        return Rakes(self.view).of_hand(hand)
 
     def _search(self, name: str) -> Iterable[Replay]:
         from histools.store.readings import find_stored, is_number

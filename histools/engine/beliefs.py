@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histools.engine.arena import SEVENTH, Ints
+from histools.engine.arena import SEVENTH
 from histools.engine.position import NoAdviceError, Position
-from histools.engine.replies import PAIRS, Turn, as_people_play, fit_of_pairs, replies
+from histools.engine.replies import PAIRS, Turn, fit, fit_of_pairs
 from histools.engine.styles import FIELD
 from histools.odds.evaluator import BITS, WHOLE_DECK, CardSets, card_set, cards_in
 from histools.odds.ranges.hand_range import Weigher
 from histools.odds.ranges.matcher import Weights
+from histools.odds.ranges.starts import Ints
 
-_LAST_PLACE = 6
+# Where in a hand the down cards lie.
+_DOWN_PLACES = (0, 1, 6)
 
 
 class Belief(NamedTuple):
@@ -24,6 +26,26 @@ class Belief(NamedTuple):
     down: CardSets
     # By style and holding. They add up to 1.
     weights: Weights
+
+
+class LikelyRange:
+    """A belief, in the form that equity is worked out against."""
+
+    def __init__(self, belief: Belief) -> None:
+        order, chances = belief.down.argsort(), belief.weights.sum(axis=0)
+        self._down, self._chances = belief.down[order], chances[order] / chances.max()
+
+    @property
+    def places(self) -> list[int]:
+        return [*_DOWN_PLACES[: int(self._down[0]).bit_count()]]
+
+    def weights(self, cards: Mapping[int, Ints], rows: int, game: str) -> Weights:
+        if not cards.keys() >= set(self.places):
+            return np.ones(rows)
+        down = np.bitwise_or.reduce([BITS.take(cards[place]) for place in self.places])
+        found = self._down.searchsorted(down).clip(max=len(self._down) - 1)
+        weights: Weights = self._chances[found] * (self._down[found] == down)
+        return weights
 
 
 def beliefs_of(
@@ -37,7 +59,7 @@ def beliefs_of(
     down = BITS.take(cards).sum(axis=0)
     # The ways in which a holding may have come: two cards at the start, and perhaps a last one.
     orders = [each for each in permutations(range(len(cards))) if each[0] < each[1]]
-    deals = [dict(zip((0, 1, _LAST_PLACE), cards[[*each]], strict=False)) for each in orders]
+    deals = [dict(zip(_DOWN_PLACES, cards[[*each]], strict=False)) for each in orders]
     field = FIELD if style is None else np.eye(len(FIELD))[style]
 
     beliefs = {}
@@ -52,7 +74,7 @@ def beliefs_of(
             early = likelihood(position, rival)
             fits = np.sum([early.take(PAIRS[deal[0], deal[1]], axis=1) for deal in deals], 0)
             for turn, move in _turns(position, rival, is_last=True):
-                fits *= as_people_play(replies(turn, down, move))
+                fits *= fit(turn, move, down)
         weights = field[:, None] * fits
         beliefs[rival] = Belief(down, weights / weights.sum())
     return beliefs

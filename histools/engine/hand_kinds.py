@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from histools.core.cards import Cards
 from histools.engine import shapes
 from histools.engine.arena import FIFTH, SEVENTH, THIRD, Flags
 from histools.engine.beliefs import Belief
 from histools.odds.evaluator import card_set
 from histools.rules import ranking
+from histools.rules.observation import Observation
 
 _LEAST_SAID = 0.025
 
 
-def holdings_of(game: str, street: int, shown: Cards, belief: Belief) -> dict[str, float]:
-    """The chance of each kind of hand, given the cards face up. One hand may be of two kinds."""
+def holdings_of(seen: Observation, rival: int, belief: Belief) -> dict[str, float]:
+    """The chance of each kind of hand that an opponent has by now. One hand may be of two kinds."""
+    game, street = seen.setup.game, seen.street
+    shown = seen.boards[rival] + seen.shared
     suits = shapes.suits_of(belief.down | card_set(shown))
     kinds = _high_kinds(suits, street) if game != "razz" else {}
     if game != "stud":

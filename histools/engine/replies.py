@@ -6,16 +6,20 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from histools.core.cards import DECK
-from histools.engine.arena import Floats
+from histools.engine.arena import CALL, FOLD, SEVENTH, THIRD, Floats, Ints
 from histools.engine.features import Scene, Sight, holding_features, holding_kinds
 from histools.engine.network import shipped
 from histools.engine.styles import FIELD, SOUND, chances_by_style
 from histools.odds.evaluator import BITS, CardSets
 from histools.odds.ranges.matcher import Weights
 
-# People keep to no one style. This share of their moves is read as any flawed player's, and a few
-# as no style's at all. Both were chosen on real hands: see ``benchmarks.engine ranges``.
+# How people differ from the styles, as chosen on real hands: see ``benchmarks.engine ranges``.
+# This share of their moves is read as any flawed player's, and a few as no style's at all.
 _OUT_OF_CHARACTER, _WHIM = 0.3, 0.01
+# The log of how much more readily they put chips in with the best start than with the worst.
+_LOVE_OF_GOOD_STARTS = 0.8
+# The share of their moves on fourth to sixth street that owe nothing to their down cards.
+_BY_THE_BOARDS = 0.25
 
 _FIRST, _SECOND = np.triu_indices(len(DECK), 1)
 PAIR_SETS = BITS[_FIRST] | BITS[_SECOND]
@@ -39,24 +43,31 @@ class Turn(NamedTuple):
         return cls(game, scene.features[:, hand].tobytes(), sight, legal, float(scene.scale[hand]))
 
 
-def replies(turn: Turn, down: CardSets, move: int | slice = slice(None)) -> Floats:
-    """By style, move and holding, how often the actor makes the move."""
-    sight = Sight._make(np.array(turn.sight)[:, None])
-    cards = down | sight.board
-    _, examples, alike = np.unique(holding_kinds(turn.game, cards, sight), True, True)
-    table, legal = np.frombuffer(turn.features, np.float32)[:, None], np.array(turn.legal)[:, None]
-    holdings = holding_features(turn.game, cards[examples], sight)
-    verdicts = shipped(turn.game).verdicts(table, holdings, legal)
-    return chances_by_style(verdicts, legal, np.float32([turn.scale]))[:, move].take(alike, axis=-1)
+def replies(turn: Turn, down: CardSets) -> Floats:
+    """By style, move and holding, how often the actor makes it."""
+    chances, _, alike = _by_kind(turn, down)
+    return chances.take(alike, axis=-1)
+
+
+def fit(turn: Turn, move: int, down: CardSets) -> Weights:
+    """By style and holding, how well it explains a move that a person made."""
+    chances, values, alike = _by_kind(turn, down)
+    fits, street = as_people_play(chances[:, move]), Sight._make(turn.sight).street
+    shares = np.bincount(alike) / len(alike)
+    if street == THIRD and (move > CALL or turn.legal[FOLD]):
+        order = np.argsort(values[CALL], kind="stable")
+        fits[:, order] *= np.exp(_LOVE_OF_GOOD_STARTS * shares[order].cumsum())
+    elif THIRD < street < SEVENTH:
+        fits += _BY_THE_BOARDS * ((fits * shares).sum(axis=1, keepdims=True) - fits)
+    return fits.take(alike, axis=-1)
 
 
 # A hand's later decisions all look back on its earlier turns.
 @lru_cache(maxsize=256)
 def fit_of_pairs(turn: Turn, move: int) -> Weights:
-    """By style and pair of down cards, the chance that a person makes the move."""
     is_possible = PAIR_SETS & Sight._make(turn.sight).up_cards == 0
     fits = np.zeros((len(FIELD), len(PAIR_SETS)))
-    fits[:, is_possible] = as_people_play(replies(turn, PAIR_SETS[is_possible], move))
+    fits[:, is_possible] = fit(turn, move, PAIR_SETS[is_possible])
     return fits
 
 
@@ -65,3 +76,15 @@ def as_people_play(chances: Floats) -> Weights:
     flawed = np.average(chances[SOUND + 1 :], axis=0, weights=FIELD[SOUND + 1 :])
     mixed: Weights = (1 - _OUT_OF_CHARACTER) * chances + _OUT_OF_CHARACTER * flawed + _WHIM
     return mixed
+
+
+def _by_kind(turn: Turn, down: CardSets) -> tuple[Floats, Floats, Ints]:
+    """For each kind of holding the styles' chances and the values, and each holding's kind."""
+    sight = Sight._make(np.array(turn.sight)[:, None])
+    cards = down | sight.board
+    _, examples, alike = np.unique(holding_kinds(turn.game, cards, sight), True, True)
+    table, legal = np.frombuffer(turn.features, np.float32)[:, None], np.array(turn.legal)[:, None]
+    holdings = holding_features(turn.game, cards[examples], sight)
+    verdicts = shipped(turn.game).verdicts(table, holdings, legal)
+    scale = np.array([turn.scale], np.float32)
+    return chances_by_style(verdicts, legal, scale), verdicts.values, alike

@@ -1,13 +1,9 @@
 """Hands with the user's notes, for somebody who does not have histools."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from histools.core.model import Hand
 from histools.core.progress import ProgressDisplay, no_display
-from histools.odds.outlook import Assumptions
-from histools.odds.ranges.patterns import Pattern
 from histools.present.forum import anonymized, forum_text, nameless
 from histools.present.replayer import HandData, hand_data
 from histools.query.view import View
@@ -16,8 +12,8 @@ from histools.referee.result import Replay
 from histools.report.embedded_hands import Holding, holding_in
 from histools.report.hidden_names import HiddenNames
 from histools.report.pages import render
-from histools.study.background import Background
 from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, hand_odds
+from histools.study.rakes import Rakes
 
 
 class Noted(NamedTuple):
@@ -31,20 +27,6 @@ class Noted(NamedTuple):
         return holding_in(self.replay)
 
 
-class _Aliased(Background):
-    """Knows a player under the name that hides theirs, so that the odds stay the same."""
-
-    # The hand as it was, and the real names by those that are shown.
-    real: tuple[Hand, Mapping[str, str]]
-
-    def assumptions(
-        self, hand: Hand, names: Collection[str], ranges: Mapping[str, Pattern]
-    ) -> Assumptions:
-        hand, real_names = self.real
-        known = super().assumptions(hand, [*real_names.values()], ranges)
-        return replace(known, counts={name: known.counts[real_names[name]] for name in names})
-
-
 def shared_page(
     hands: Sequence[Noted],
     view: View,
@@ -54,8 +36,7 @@ def shared_page(
     display: ProgressDisplay = no_display,
 ) -> str:
     """One file with the replayer and the odds. It has no note on a player, and no file's name."""
-    background = _Aliased(view, {seat.name for each in hands for seat in each.replay.hand.seats})
-    hidden = HiddenNames(view)
+    hidden, rakes = HiddenNames(view), Rakes(view)
     shown: dict[str, Noted] = {}
     data: dict[str, HandData] = {}
     with display("Working out the odds", len(hands)) as progress:
@@ -65,8 +46,8 @@ def shared_page(
                 noted, replay = _without_names(noted, hidden), anonymized(real)
             else:
                 replay = replay_hand(real.hand, nameless(real.house)) if real.house.toml else real
-            background.real = real.hand, {replay.name(p): real.name(p) for p in real.dealt_in}
-            odds = LEFT_OUT_DURING_PLAY if during_play else hand_odds(replay, background)
+            rake = rakes.of_hand(real.hand)
+            odds = LEFT_OUT_DURING_PLAY if during_play else hand_odds(replay, rake)
             own = hand_data(replay, odds)
             own |= {"source": "", "step": _first_to_see(own)}
             if hide_names:

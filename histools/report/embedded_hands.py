@@ -12,11 +12,12 @@ from histools.core.money import CHIPS, decimal
 from histools.present.frames import down_cards_first, played_on
 from histools.present.replayer import HandData, hand_data, step_at
 from histools.referee.result import Replay
+from histools.rules.pots import NO_RAKE
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.notes import Name
 from histools.store.readings import label
-from histools.study.background import Background
 from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, HandOdds, hand_odds
+from histools.study.rakes import Rakes
 
 _MOST_BYTES = 2_500_000
 # Equities are most of what a hand costs to embed, so only so many decisions get them.
@@ -75,12 +76,12 @@ class EmbeddedHands:
     def __init__(
         self,
         yours: Collection[Name] = (),
-        background: Background | None = None,
+        rakes: Rakes | None = None,
         *,
         during_play: bool = False,
     ) -> None:
         self.by_key: dict[int, Embedded] = {}
-        self._yours, self._background = set(yours), background
+        self._yours, self._rakes = set(yours), rakes
         self._during_play = during_play
         self._size = self._equities = 0
 
@@ -102,11 +103,12 @@ class EmbeddedHands:
     def _odds(self, replay: Replay, you: list[int]) -> HandOdds:
         if self._during_play:
             return LEFT_OUT_DURING_PLAY
+        rake = self._rakes.of_hand(replay.hand) if self._rakes else NO_RAKE
         if you and self._equities < _MOST_EQUITIES:
-            odds = hand_odds(replay, self._background, players=you, samples=_SAMPLES)
+            odds = hand_odds(replay, rake, players=you, samples=_SAMPLES)
             self._equities += sum(bool(decision.odds) for decision in odds.decisions.values())
             return odds
-        return hand_odds(replay, self._background, players=(), why_only_prices=_ONLY_PRICES)
+        return hand_odds(replay, rake, players=(), why_only_prices=_ONLY_PRICES)
 
 
 def holding_in(replay: Replay) -> Holding | None:

@@ -21,10 +21,10 @@ from histools.report.pages import GENERATOR, render
 from histools.stats.facts import WHO
 from histools.stats.leaks import no_leaks_because
 from histools.store.readings import find_stored, label
-from histools.study.background import Background
 from histools.study.census import Census, take_census
 from histools.study.legality import legality
 from histools.study.money.accounts import site_total
+from histools.study.rakes import Rakes
 
 _EXAMPLES = {"error": 25, "warning": 10, "note": 2}
 _FAULTS_FIRST = 80
@@ -116,8 +116,7 @@ def _embed(
     in_order += [*_cited(chosen, yours=False), *telling]
     replays = dict(find_stored(view.store, {label(wanted.key) for wanted in in_order}))
 
-    players = {seat.name for replay in replays.values() for seat in replay.hand.seats}
-    embedded = EmbeddedHands(chosen.yours, Background(view, players), during_play=during_play)
+    embedded = EmbeddedHands(chosen.yours, Rakes(view), during_play=during_play)
     for wanted in in_order:
         # An import that runs meanwhile may have taken a hand away.
         if replay := replays.get(wanted.key):

@@ -140,6 +140,11 @@ class Observation(NamedTuple):
     def knows_cards(self) -> bool:
         return HIDDEN not in self.cards
 
+    @property
+    def shared(self) -> Cards:
+        """The community card, if one has been dealt."""
+        return () if self.community is None else (self.community,)
+
     def shown(self, player: int) -> Cards:
         """The hand of a player who is still in, as others see it, with HIDDEN for down cards."""
         game, board = self.setup.rules, self.boards[player]

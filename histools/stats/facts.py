@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from histools.core.cards import ACE, RANKS, SUITS
 from histools.core.money import CHIPS
-from histools.odds.ranges.tendencies import is_steal_spot
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
@@ -228,8 +227,9 @@ class ThirdStreet:
         self.choice = third & ~self.brings_in
         self.faces_bring_in = third & ~facts.action("forced") & (facts.bettor == NO_SEAT)
         self.first_in = self.faces_bring_in & (entered == 0) & facts.action("can_raise")
-        is_spot = is_steal_spot(facts.action("forced"), entered, facts.action("behind"))
-        self.steal_spot = third & is_spot & facts.action("can_raise")
+        # Three are left to act: ``behind`` leaves out the bring-in.
+        is_late = ~facts.action("forced") & (facts.action("behind") <= 2)
+        self.steal_spot = third & is_late & (entered == 0) & facts.action("can_raise")
         self.steals = self.steal_spot & facts.aggressive
         # The hand's only voluntary chips, and nobody was left to show down against.
         alone = facts.by_hand(facts.voluntary)[facts.hand_of_action] == 1

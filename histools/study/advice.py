@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from histools.core.cards import Cards, spell
+from histools.core.cards import spell
 from histools.core.errors import HistoolsError
 from histools.core.money import LARGEST, WHOLE, decimal, parse_money
 from histools.core.text import suggestion
@@ -97,13 +97,9 @@ def _bare(replay: Replay, seen: Observation) -> Advice:
     hand, names = replay.hand, _names(replay)
     return Advice(
         *(hand.file, hand.line, hand.hand_id, seen.setup.game, hand.tournament),
-        *(names[seen.player], seen.street, spell((*seen.cards, *_shared(seen)))),
+        *(names[seen.player], seen.street, spell((*seen.cards, *seen.shared))),
         opponents=tuple(names[player] for player in seen.rivals),
     )
-
-
-def _shared(seen: Observation) -> Cards:
-    return () if seen.community is None else (seen.community,)
 
 
 def _with_figures(replay: Replay, analysis: Analysis, valuation: Valuation) -> Advice:
@@ -112,10 +108,7 @@ def _with_figures(replay: Replay, analysis: Analysis, valuation: Valuation) -> A
         Option(action.kind, value, margin, frequency, decimal(action.added))
         for action, value, margin, frequency in valuation.choices
     )
-    holdings = {
-        names[p]: holdings_of(seen.setup.game, seen.street, seen.boards[p] + _shared(seen), belief)
-        for p, belief in analysis.beliefs.items()
-    }
+    holdings = {names[p]: holdings_of(seen, p, belief) for p, belief in analysis.beliefs.items()}
     return replace(
         _bare(replay, seen),
         best=valuation.best.action.kind,

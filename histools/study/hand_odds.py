@@ -5,17 +5,14 @@ from typing import NamedTuple
 
 from histools.core.text import shortened
 from histools.engine.styles import STYLE_NAMES
-from histools.odds.decisions import SAMPLES, Decision, Odds, decisions
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.outlook import Assumptions
 from histools.odds.prices import Price, can_be_priced
 from histools.odds.ranges.patterns import parse_ranges
 from histools.odds.ranges.words import ranges_in_words
-from histools.query.view import View
 from histools.referee.phrases import player_named
 from histools.referee.result import Replay
-from histools.rules.pots import Rake
-from histools.study.background import Background
+from histools.rules.pots import NO_RAKE, Rake
+from histools.study.decision_odds import SAMPLES, Decision, Odds, decisions
 from histools.study.judgements.hands import Case, judge_hands
 from histools.study.judgements.judge import Judgement
 from histools.study.odds_lines import Line, Narrator
@@ -52,7 +49,7 @@ LEFT_OUT_DURING_PLAY = HandOdds({}, ["There are no odds, as this page was made d
 
 def hand_odds(
     replay: Replay,
-    known: View | Background | None = None,
+    rake: Rake = NO_RAKE,
     ranges: Mapping[str, str] | None = None,
     *,
     players: Collection[int] | None = None,
@@ -63,7 +60,6 @@ def hand_odds(
     """Every decision has its price, and those of ``players`` their odds and judgement too.
 
     ``players`` are by default the history's owners, or else everyone whose cards it tells.
-    ``known`` gives the opponents' tendencies and the rake; for many hands, pass one ``Background``.
     ``ranges`` are patterns, by name, that replace likely ranges. The engine takes all
     ``opponents`` for one of ``STYLES_TO_ASK``, if that is given.
     """
@@ -74,16 +70,12 @@ def hand_odds(
     given = [player_named(replay, name) for name in patterns]
     if players is None and hand.hero is not None:
         players = {hand.hero, *hand.other_heroes}
-    assumptions = Assumptions(ranges=patterns)
-    if known is not None:
-        background = known if isinstance(known, Background) else Background(known, names)
-        assumptions = background.assumptions(hand, names, patterns)
-    found = decisions(replay, assumptions, players=players, samples=samples)
+    found = decisions(replay, rake, patterns, players=players, samples=samples)
     whose = replay.dealt_in if players is None else players
     style = STYLE_NAMES.index(opponents) if opponents else None
-    (judged,) = judge_hands([Case(replay, whose, assumptions.rake, patterns, style)])
+    (judged,) = judge_hands([Case(replay, whose, rake, patterns, style)])
     narrator = Narrator(replay, patterns)
-    notes = _notes(replay, found, assumptions.rake, why_only_prices)
+    notes = _notes(replay, found, rake, why_only_prices)
     return HandOdds(
         {decision.step: _told(decision, judged.get(decision.step), narrator) for decision in found},
         [

@@ -7,12 +7,11 @@ from histools.core.cards import NAMES, RANKS, SUIT_NAMES, Cards, spell
 from histools.core.money import pretty
 from histools.core.text import listed, shortened
 from histools.engine.grades import FLAGGED, GRADES
-from histools.odds.decisions import Decision, Odds
 from histools.odds.outlook import Estimate
 from histools.odds.outs import Outs
 from histools.odds.prices import Price
 from histools.referee.result import Replay
-from histools.rules.games import LAST_STREET
+from histools.study.decision_odds import ANY_CARDS, Decision, Odds
 from histools.study.judgements.judge import Judgement
 
 
@@ -62,9 +61,7 @@ class Narrator:
         if decision.price.call:
             yield Line("price", "Price", self._price(decision.price))
         if decision.odds:
-            # There the reason has the engine's own figure, and a second would only confuse.
-            is_told = self.steps[decision.step].street == LAST_STREET and judged and judged.choices
-            yield from self._odds(decision.odds, with_ranges=not is_told)
+            yield from self._odds(decision.odds)
 
     def _judged(self, judged: Judgement, grade: str) -> Iterator[Line]:
         cost = f" It cost about {judged.cost:.2f} big bets." if judged.is_certain else ""
@@ -89,26 +86,26 @@ class Narrator:
             f"{price.needed_to_showdown:.0%}"
         )
 
-    def _odds(self, odds: Odds, *, with_ranges: bool) -> Iterator[Line]:
+    def _odds(self, odds: Odds) -> Iterator[Line]:
         if odds.outs:
             yield Line("outs", "Outs", "; ".join(map(_outs, odds.outs)))
-        yield Line("equity", "Equity", self._equity(odds, with_ranges=with_ranges))
+        yield Line("equity", "Equity", self._equity(odds))
         for rival, words in odds.ranges.items():
             if self.replay.name(rival) in self.given:
                 yield Line("range", "Range", f"{self._name(rival)} holds {words}, as given")
-            elif words != "any cards":
-                yield Line("range", "Range", f"{self._name(rival)} {words}")
+            elif words != ANY_CARDS:
+                yield Line("range", "Range", f"{self._name(rival)} likely has {words}")
         if odds.hindsight:
             whose = listed(f"{self._name(rival)}'s" for rival in odds.shown)
             rest = ", and any for the rest" * (len(odds.shown) < len(odds.ranges))
             text = f"{_percent(odds.hindsight)} against {whose} real cards{rest}"
             yield Line("hindsight", "Hindsight", text)
 
-    def _equity(self, odds: Odds, *, with_ranges: bool) -> str:
+    def _equity(self, odds: Odds) -> str:
         against_any = f"{_percent(odds.against_any)} against any cards"
         if odds.against_ranges is None:
             return f"{against_any}. {odds.ruled_out}"
-        if set(odds.ranges.values()) == {"any cards"} or not with_ranges:
+        if set(odds.ranges.values()) == {ANY_CARDS}:
             return against_any
         is_given = any(self.replay.name(rival) in self.given for rival in odds.ranges)
         ranges = f"{'given' if is_given else 'likely'} range{'s' * (len(odds.ranges) > 1)}"

@@ -12,6 +12,7 @@ from histools.referee.result import Replay
 from histools.store import readings
 from histools.study.hand_odds import DecisionOdds, hand_odds
 from histools.study.hands import find_hand
+from histools.study.rakes import Rakes
 
 _EQUITIES = ("against_any", "against_ranges", "hindsight")
 # So that a hand without odds gives the same columns.
@@ -36,7 +37,7 @@ def odds_table(
     if not replay.dealt_in:
         raise HistoolsError(f"Hand {name} is {replay.verdict}, so it has no odds.")
     chosen = [player_named(replay, player) for player in players]
-    odds = hand_odds(replay, view, ranges, players=chosen or None)
+    odds = hand_odds(replay, Rakes(view).of_hand(replay.hand), ranges, players=chosen or None)
     table = pd.DataFrame(
         [_row(replay, *item) for item in odds.decisions.items()], columns=list(_TYPES)
     ).astype(_TYPES)

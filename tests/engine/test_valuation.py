@@ -7,6 +7,7 @@ import pytest
 from benchmarks.engine.last_street import counted_values, some_holdings
 from benchmarks.engine.positions import decisions
 from histools.core.cards import parse_typed_cards
+from histools.engine import beliefs, replies
 from histools.engine.arena import ENGINE_GAMES
 from histools.engine.hand_kinds import holdings_of
 from histools.engine.position import NoAdviceError, position_of, positions_of
@@ -63,8 +64,12 @@ def test_seventh_street_agrees_with_an_independent_count_and_with_roll_outs(game
             assert abs(rolled.means[0] - found[seen.legal[1]]) <= 4 * rolled.errors[0] + 0.001
 
 
-def test_a_holding_is_as_likely_as_it_makes_the_moves_that_were_seen():
+def test_a_holding_is_as_likely_as_it_makes_the_moves_that_were_seen(monkeypatch):
     seen = seen_in(LOW_DRAW)
+    # These two depend on the other holdings too.
+    monkeypatch.setattr(replies, "_LOVE_OF_GOOD_STARTS", 0)
+    monkeypatch.setattr(replies, "_BY_THE_BOARDS", 0)
+    monkeypatch.setattr(beliefs, "fit_of_pairs", replies.fit_of_pairs.__wrapped__)
     belief = Analysis(position_of(seen)).beliefs[1]
 
     def likelihood(down):
@@ -94,7 +99,7 @@ def test_a_holding_is_as_likely_as_it_makes_the_moves_that_were_seen():
 def test_a_typed_range_takes_the_place_of_the_play():
     seen = seen_in(LOW_DRAW)
     full, weak = ({1: parse_pattern(text)} for text in ("(99)", "(QT)"))
-    held = holdings_of("stud8", 5, seen.boards[1], Analysis(position_of(seen), full).beliefs[1])
+    held = holdings_of(seen, 1, Analysis(position_of(seen), full).beliefs[1])
     assert held["a straight or better"] == 1 and held["one pair"] == 0
     assert values(seen, full)["call"] < values(seen, weak)["call"] - 0.5
     with pytest.raises(NoAdviceError, match="rule out a range"):

@@ -9,10 +9,11 @@ import pytest
 
 import histools
 from histools.core.cards import DECK, HIDDEN, NAMES, spell
+from histools.engine.position import position_of
+from histools.engine.valuation import Analysis
 from histools.odds import proofs
-from histools.odds.decisions import decisions
+from histools.odds.evaluator import cards_in
 from histools.odds.mistakes import certain_mistake
-from histools.odds.outlook import Assumptions
 from histools.odds.ranges.patterns import parse_pattern
 from histools.odds.street_equity import street_equity
 from histools.referee.observations import observations
@@ -21,17 +22,18 @@ from histools.rules.observation import Move
 from histools.rules.pots import Rake
 from histools.simulate.players import HERO, Player, Style
 from histools.simulate.sittings import simulate
+from histools.study.decision_odds import decisions
 from tests.handwriting import CHECKED, SHOWDOWN, THREE, TWO
 from tests.odds import oracle
 from tests.odds.playing import ANN, BOB, CALLED, FIFTH, FOLDED, judged, played
 
 
-def anns_last(hand, assumptions=None):
-    return [d for d in decisions(hand, assumptions, players=[ANN]) if d.player == ANN][-1]
+def anns_last(hand, **known):
+    return [d for d in decisions(hand, **known, players=[ANN]) if d.player == ANN][-1]
 
 
 def given(**ranges):
-    return Assumptions(ranges={name: parse_pattern(text) for name, text in ranges.items()})
+    return {name: parse_pattern(text) for name, text in ranges.items()}
 
 
 def test_the_price_now_and_to_the_showdown():
@@ -62,7 +64,7 @@ def test_later_bets_without_a_limit_have_no_price():
 def test_the_tables_rake_counts_and_the_hands_own_does_not():
     rake = Rake.seen_in([(500, 0), (2000, 100), (4000, 200), (9000, 300), (20000, 300)])
     assert rake == Rake(500, 300) and Rake.seen_in([]).of(9000) == 0
-    price = anns_last(played(TWO, FIFTH, rake=1), Assumptions(rake)).price
+    price = anns_last(played(TWO, FIFTH, rake=1), rake=rake).price
     assert price == (2000, 4560, 20 / 45.6, 6000, 60 / 125)
 
 
@@ -80,7 +82,7 @@ def test_outs_are_live_or_dead():
 
 
 def test_three_equities_and_only_hindsight_uses_what_was_shown():
-    odds = anns_last(played(TWO, CALLED, "Ann"), given(Bob="(K*)K")).odds
+    odds = anns_last(played(TWO, CALLED, "Ann"), given=given(Bob="(K*)K")).odds
     own, board = TWO["Ann"].split(), TWO["Bob"].split()[2:6]
     unseen = [card for card in oracle.DECK if card not in own + board]
     # Any of three down cards may be the last; `ways` of those leave a king among the first two.
@@ -95,8 +97,24 @@ def test_three_equities_and_only_hindsight_uses_what_was_shown():
     assert anns_last(played(TWO, FOLDED)).odds.hindsight is None
 
 
+def test_equity_against_a_likely_range_weighs_each_holding_as_the_engine_does():
+    hand = played(TWO, CALLED, "Ann")
+    *_, (_, seen) = observations(hand, [ANN])
+    belief = Analysis(position_of(seen)).beliefs[BOB]
+    own, board = TWO["Ann"].split(), TWO["Bob"].split()[2:6]
+    won = [oracle.shares("stud", [own, board + spell(cards_in(d)).split()])[0] for d in belief.down]
+    odds = anns_last(hand).odds
+    assert odds.against_ranges == (pytest.approx(float(belief.weights.sum(axis=0) @ won)), 0)
+    assert "one pair" in odds.ranges[BOB]
+
+
+def test_a_player_who_has_made_no_choice_holds_any_cards():
+    first = decisions(played(TWO, CALLED, "Ann"), players=[BOB])[0].odds
+    assert first.ranges == {ANN: "any cards"} and first.against_ranges == first.against_any
+
+
 def test_a_given_range_that_the_cards_rule_out_is_explained():
-    odds = anns_last(played(TWO, CALLED, "Ann"), given(Bob="(As*)")).odds
+    odds = anns_last(played(TWO, CALLED, "Ann"), given=given(Bob="(As*)")).odds
     assert odds.against_ranges is None and "As is dead or in another hand" in odds.ruled_out
 
 

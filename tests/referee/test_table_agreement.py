@@ -11,7 +11,6 @@ import histools
 from histools.core.cards import HIDDEN, parse_typed_cards
 from histools.core.events import Act, Deal
 from histools.core.model import Stakes
-from histools.odds.decisions import decisions
 from histools.referee.observations import at_the_deal, observations, pending
 from histools.referee.replay import replay
 from histools.rules.games import GAMES
@@ -20,6 +19,7 @@ from histools.rules.observation import AGGRESSIVE, Setup
 from histools.rules.pots import Rake
 from histools.rules.table import Table
 from histools.simulate.transcript import Heading, transcript
+from histools.study.decision_odds import decisions
 from tests.conftest import SITES
 from tests.rules.random_play import STAKES, any_setup, features, play
 

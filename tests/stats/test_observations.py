@@ -4,8 +4,7 @@ import pytest
 
 import histools
 from histools.core.cards import HIDDEN, LOW_RANKS, ace_low_rank, spell
-from histools.odds.ranges.tendencies import Tendencies, third_street_play
-from histools.referee.observations import moves_of, observations
+from histools.referee.observations import observations
 from histools.referee.replay import replay
 from histools.rules import ranking
 from histools.simulate.players import Player, Style
@@ -74,13 +73,3 @@ def test_the_table_of_decisions(batch):
         if result.dealt_in[seen.player] in result.holes_dealt:
             down = (c for at, c in enumerate(seen.cards) if seen.setup.rules.is_face_down(at))
             assert row.hole == spell(down)
-
-
-def test_a_steal_is_the_same_to_statistics_and_to_ranges(batch):
-    facts, turns = batch
-    for is_steal, (result, seen) in zip(facts.third.steals, turns, strict=True):
-        moves = moves_of(result)[: len(seen.moves) + 1]
-        play = third_street_play(seen.player, moves, Tendencies({}, {}))
-        is_completion = moves[-1].kind == "complete"
-        assert is_steal == (is_completion and play.did == "completed in a steal position")
-    assert facts.third.steals.sum() > 5

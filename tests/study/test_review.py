@@ -10,7 +10,6 @@ import pytest
 
 import histools
 from histools.dataset import view_of
-from histools.study import background
 from histools.study.review import review
 from histools.workers.executors import Workers
 from tests.conftest import rows, run, site_text
@@ -151,16 +150,12 @@ def test_show_gives_prices_outs_equities_and_ranges(save):
     assert "Ann is not used" in flowing(run("show", "5", path, "--range", "Ann=KK").stdout)
 
 
-def test_show_learns_tendencies_and_rake_from_the_other_hands(save, monkeypatch):
+def test_show_learns_the_rake_from_the_other_hands(save):
     script = "Ann bring 3, Bob to 10, Ann fold"
     steals = [write(TWO, script, rake="0.40") for _ in range(30)]
     run("import", save(*steals, write(TWO, script, hero="Ann", number=900_005)))
-    monkeypatch.setattr(background, "_MOST_INDEXED_AT_ONCE", 10)
-    before = run("show", "900005")
-    assert "if typical" in before.stdout and "has indexed the store" in before.stderr
-    run("stats")
     output = flowing(run("show", "900005").stdout)
-    assert "going by 31 chances" in output and "rake of about 5.0%, up to $0.40" in output
+    assert "rake of about 5.0%, up to $0.40" in output
     assert "$7 for a pot of $21.60" in output
 
 

@@ -17,6 +17,7 @@ from histools.referee.result import Replay
 from histools.store import readings
 from histools.study.hand_odds import STYLES_TO_ASK, hand_odds
 from histools.study.hands import find_hand
+from histools.study.rakes import Rakes
 
 pages = Blueprint("hand", __name__)
 
@@ -81,7 +82,8 @@ def odds(label: str) -> ResponseReturnValue:
     """They follow their page, and are asked for again when a range is edited."""
     _, replay = _replay(label)
     style = next((each for each in STYLES_TO_ASK if each == request.args.get("opponents")), None)
-    found = hand_odds(replay, room().view(), _ranges_in(request.args), opponents=style)
+    rake = Rakes(room().view()).of_hand(replay.hand)
+    found = hand_odds(replay, rake, _ranges_in(request.args), opponents=style)
     data = hand_data(replay, odds=found)
     verdicts = [
         (line, step_at(data, action=action))

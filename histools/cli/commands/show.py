@@ -110,7 +110,7 @@ def _odds(
     if not replay.dealt_in:
         return None
     players = [player_named(replay, name) for name in names] or None
-    return hand_odds(replay, source.background, ranges, players=players)
+    return hand_odds(replay, source.rake(replay.hand), ranges, players=players)
 
 
 def _print_for_forum(replay: Replay) -> None:

@@ -1,1 +1,1 @@
-"""What a player may hold: patterns that are typed, and the ranges that their play makes likely."""
+"""What a player may hold: patterns that are typed, and the holdings that they allow."""

@@ -25,8 +25,8 @@ def start_keys(starts: Ints, game: str) -> Ints:
 
 
 @cache
-def share_of_better_starts(game: str, *, same_door: bool = True) -> NDArray[np.float64]:
-    """By door card and down cards, the share of all starts, or of that door's, that are better."""
+def share_of_better_starts(game: str) -> NDArray[np.float64]:
+    """By door card and down cards, the share of that door's starts that are better."""
     sections = files(__package__).joinpath(ORDER_FILE).read_text("utf-8").split("\n\n")
     listed = dict(section.split("\n", 1) for section in sections)[game]
     ordered = start_keys(np.array(parse_typed_cards(listed)).reshape(-1, 3), game)
@@ -34,7 +34,7 @@ def share_of_better_starts(game: str, *, same_door: bool = True) -> NDArray[np.f
     door, first, second = np.indices((len(DECK),) * 3)
     starts = np.argwhere((first < second) & (door != first) & (door != second))
     places = by_key[np.searchsorted(ordered[by_key], start_keys(starts, game))]
-    groups = places.reshape(len(DECK) if same_door else 1, -1)
+    groups = places.reshape(len(DECK), -1)
     better = np.concatenate([np.searchsorted(np.sort(g), g) / len(g) for g in groups])
     shares = np.ones((HIDDEN + 1,) * 3)
     door, first, second = starts.T

@@ -19,9 +19,9 @@ from histools.rules.pots import Rake
 from histools.store.batch import Batch
 from histools.store.readings import by_key, fill_text, load, replays_of
 from histools.store.values import VALUES, WHOLE_HAND
-from histools.study.background import RakeGroup, Rakes
 from histools.study.hands import NEWEST_FIRST
 from histools.study.judgements.hands import Case, Row, kept_rows
+from histools.study.rakes import RakeGroup, Rakes
 from histools.tables.reading_rows import Reading
 from histools.workers.executors import Workers, start_workers
 
@@ -86,7 +86,7 @@ def judge_backlog(
     waiting = backlog(view).waiting
     if not (left := waiting if most is None else min(most, waiting)):
         return
-    rakes, rows, written = Rakes(view.store), list[Row](), time.monotonic()
+    rakes, rows, written = Rakes(view), list[Row](), time.monotonic()
 
     def keep() -> None:
         nonlocal written

@@ -94,14 +94,10 @@ def _price(seen: Observation, currency: str) -> str:
 
 
 def _own_hand(seen: Observation) -> str:
-    cards, game = (*seen.cards, *_shared(seen)), seen.setup.game
+    cards, game = (*seen.cards, *seen.shared), seen.setup.game
     high = _high(cards, seen.street) if game != "razz" else ""
     low = _low(cards, seen.street, must_qualify=game == "stud8") if game != "stud" else ""
     return f"the hand is {listed(filter(None, (high, low)))}{_outs(seen)}"
-
-
-def _shared(seen: Observation) -> Cards:
-    return () if seen.community is None else (seen.community,)
 
 
 def _high(cards: Cards, street: int) -> str:
@@ -169,8 +165,7 @@ def _opponent(analysis: Analysis, names: Sequence[str]) -> str:
         share = _percent(_share_against(seen, rival, belief))
         verb = f"takes {share} of the pot" if seen.setup.game == "stud8" else f"wins {share}"
         return f"it {verb} against what {name} is likely to hold by now{others}"
-    shown = seen.boards[rival] + _shared(seen)
-    holdings = holdings_of(seen.setup.game, seen.street, shown, belief)
+    holdings = holdings_of(seen, rival, belief)
     kinds = [f"{kind} {_percent(chance)}" for kind, chance in _telling(seen, holdings)]
     if not kinds:
         return f"{name} is unlikely to hold much yet{others}"
@@ -178,8 +173,8 @@ def _opponent(analysis: Analysis, names: Sequence[str]) -> str:
 
 
 def _share_against(seen: Observation, rival: int, belief: Belief) -> float:
-    theirs = belief.down | card_set(seen.boards[rival] + _shared(seen))
-    own = theirs * 0 + card_set(seen.cards + _shared(seen))
+    theirs = belief.down | card_set(seen.boards[rival] + seen.shared)
+    own = theirs * 0 + card_set(seen.cards + seen.shared)
     shares = pot_shares([hand_values(seen.setup.game, each) for each in (own, theirs)])[0]
     return float(belief.weights.sum(axis=0) @ shares)
 

@@ -5,17 +5,22 @@ from typing import NamedTuple
 
 from histools.core.cards import HIDDEN
 from histools.core.errors import HistoolsError
+from histools.engine.beliefs import LikelyRange, beliefs_of
+from histools.engine.hand_kinds import holdings_of, in_words
+from histools.engine.position import Position, positions_of
 from histools.odds.equity import EQUITY_GAMES
-from histools.odds.outlook import Assumptions, Estimate, Outlook, stated_ranges
+from histools.odds.outlook import Estimate, Outlook
 from histools.odds.outs import Outs, outs
 from histools.odds.prices import Price, can_be_priced, pots_in_reach, price
 from histools.odds.ranges.hand_range import Range
-from histools.odds.ranges.likely import LikelyRange
+from histools.odds.ranges.patterns import Pattern
 from histools.referee.observations import observations, own_cards
 from histools.referee.result import Replay
 from histools.rules.observation import Observation
+from histools.rules.pots import NO_RAKE, Rake
 
 SAMPLES = 5_000
+ANY_CARDS = "any cards"
 
 
 class Odds(NamedTuple):
@@ -48,45 +53,52 @@ class Decision(NamedTuple):
 
 def decisions(
     replay: Replay,
-    assumptions: Assumptions | None = None,
+    rake: Rake = NO_RAKE,
+    given: Mapping[str, Pattern] | None = None,
     *,
     players: Collection[int] | None = None,
     samples: int = SAMPLES,
 ) -> list[Decision]:
-    """Every decision with its price. Those of ``players``, or else of all, have their odds too."""
-    assumptions, found = assumptions or Assumptions(), []
+    """Every decision with its price. Those of ``players``, or else of all, have their odds too.
+
+    ``given`` are patterns, by name, that take the place of likely ranges.
+    """
     if not can_be_priced(replay):
         return []
-    steps = replay.steps
-    for index, observation in observations(replay, rake=assumptions.rake):
+    steps, found = replay.steps, []
+    for index, observation in observations(replay, rake=rake):
         if steps[index].action == "bring-in":
             continue
         player, odds = replay.dealt_in[observation.player], None
         is_wanted = replay.hand.game in EQUITY_GAMES and (players is None or player in players)
         if is_wanted and observation.knows_cards and observation.sees_every_board:
-            odds = _odds(replay, observation, assumptions, samples)
+            odds = _odds(replay, observation, given or {}, samples)
         found.append(Decision(index, player, price(observation), odds))
     return found
 
 
-def _odds(replay: Replay, observation: Observation, assumptions: Assumptions, samples: int) -> Odds:
+def _odds(
+    replay: Replay, observation: Observation, given: Mapping[str, Pattern], samples: int
+) -> Odds:
     pots, seats = pots_in_reach(observation), replay.dealt_in
 
     def against(ranges: Mapping[int, Range]) -> Estimate:
         return Outlook(observation, ranges, samples).equity(pots)
 
-    stated = stated_ranges(observation, [replay.name(seat) for seat in seats], assumptions)
+    stated, words = {}, {}
+    likely = _likely_ranges(observation)
+    for rival, cards in observation.rivals.items():
+        name = replay.name(seats[rival])
+        if pattern := given.get(name):
+            stated[rival], words[seats[rival]] = Range(pattern.text, cards, pattern), pattern.text
+        else:
+            weigher, words[seats[rival]] = likely.get(rival, (None, ANY_CARDS))
+            stated[rival] = Range(name, cards, weigher)
     against_ranges = ruled_out = None
     try:
         against_ranges = against(stated)
     except HistoolsError as error:
         ruled_out = str(error)
-    words = {
-        seats[rival]: r.weigher.words(observation.seen)
-        if isinstance(r.weigher, LikelyRange)
-        else r.name
-        for rival, r in stated.items()
-    }
     held = {
         rival: own_cards(replay, seats[rival], observation.street) for rival in observation.rivals
     }
@@ -100,3 +112,16 @@ def _odds(replay: Replay, observation: Observation, assumptions: Assumptions, sa
         tuple(seats[rival] for rival in shown),
         against(shown) if shown else None,
     )
+
+
+def _likely_ranges(seen: Observation) -> dict[int, tuple[LikelyRange, str]]:
+    """Each in words too. There is none for a player who has made no choice yet."""
+    (position,) = positions_of([seen])
+    if not isinstance(position, Position):
+        return {}
+    have_chosen = {move.player for move in seen.moves if move.kind != "bring-in"}
+    return {
+        rival: (LikelyRange(belief), in_words(holdings_of(seen, rival, belief)))
+        for rival, belief in beliefs_of(position, {}).items()
+        if rival in have_chosen
+    }

@@ -1,0 +1,74 @@
+"""A table's rake, which no one hand tells, from the hands in the store."""
+
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from histools.core.model import Hand
+from histools.core.money import Money
+from histools.query.predicate import ALWAYS
+from histools.query.sql import Sql
+from histools.query.view import View
+from histools.rules.pots import Rake
+from histools.store.batch import Batch
+from histools.tables.reading_rows import hand_key
+
+# So many hands tell a table's rake well enough.
+_ENOUGH_FOR_RAKE = 300
+
+
+class RakeGroup(NamedTuple):
+    """Hands that are raked alike. The fields are columns of the hands table."""
+
+    site: str
+    currency: str
+    tournament: bool
+    small_bet_cents: Money
+    big_bet_cents: Money
+
+    @classmethod
+    def of(cls, hand: Hand) -> "RakeGroup":
+        return cls(hand.site, hand.currency, hand.tournament, hand.stakes.small, hand.stakes.big)
+
+
+class Rakes:
+    """Each table's terms, as the newest hands at its site and stakes show them."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._rakes: dict[RakeGroup, Rake] = {}
+
+    def of(self, group: RakeGroup) -> Rake:
+        if group.tournament:
+            return Rake()
+        if group not in self._rakes:
+            self._rakes[group] = self._view.store.steadily(lambda log: _newest_rake(log, group))
+        return self._rakes[group]
+
+    def of_hand(self, hand: Hand) -> Rake:
+        """A hand that has been judged keeps the rake that it had then, and so its values."""
+        kept = _kept_rake(self._view, hand_key(hand))
+        return self.of(RakeGroup.of(hand)) if kept is None else kept
+
+
+def _kept_rake(view: View, key: int) -> Rake | None:
+    def question(sql: Sql) -> list[dict[str, int]]:
+        rows: list[dict[str, int]] = sql.run(f"""
+            select rake_basis_points, rake_cap_cents from {sql.kept()}
+            where hand_key = {sql.bind(key)} and rake_cap_cents is not null limit 1""").to_pylist()
+        return rows
+
+    return next((Rake(*row.values()) for row in view.ask(question, ALWAYS)), None)
+
+
+def _newest_rake(log: list[Batch], group: RakeGroup) -> Rake:
+    hands: list[tuple[Money, Money]] = []
+    for batch in reversed(log):
+        rows = batch.read("hands", [*RakeGroup._fields, "verdict", "pot_cents", "rake_cents"])
+        for name, value in {**group._asdict(), "verdict": "legal"}.items():
+            rows = rows.filter(pc.equal(rows[name], pa.scalar(value)))
+        hands += zip(rows["pot_cents"].to_pylist(), rows["rake_cents"].to_pylist(), strict=True)
+        if len(hands) >= _ENOUGH_FOR_RAKE:
+            break
+    return Rake.seen_in(hands)
