@@ -23,7 +23,7 @@ from histools.study.judgements.judge import judgement_of
 _AT_ONCE = 30
 _HANDS_FOR_EACH = 10
 # As shares of the pot, beside what the quick look says is lost.
-_FOR_A_CHANGE, _FOR_ANY = 0.03, 0.004
+_FOR_A_CHANGE, _FOR_ANY = 0.08, 0.004
 _SELDOM = 0.004
 _NAMES = list("ABCDEFGH")
 
