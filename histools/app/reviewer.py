@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from histools.app.jobs import Meter, NotYetError
 from histools.core.errors import HistoolsError
 from histools.core.progress import Progress
+from histools.query.filters import Filter
 from histools.query.view import View
 from histools.study.judgements.backlog import JUDGING, backlog, judge_backlog
 from histools.workers.executors import start_workers, usable_cores
@@ -18,6 +19,9 @@ _LOOK_SECONDS = 1.0
 _FORGOTTEN_SECONDS = 60
 # More are left to other processes, so that pages do not queue behind the engine.
 _MOST_IN_THIS_PROCESS = 300
+# So many are judged sooner than those processes could start.
+_AT_ONCE = 50
+_YOURS = Filter(hero=True)
 
 
 class _GiveWayError(Exception):
@@ -58,18 +62,17 @@ class Reviewer:
     def want(self, view: View, patience: float = 0) -> bool:
         """Have these hands judged first. Whether that is over within ``patience`` seconds."""
         self.start()
-        wish = tuple(view.filter.in_words()), view.filter.verdicts, view.filter.aliases
+        wish = _wish_for(view.filter)
         with self._changed:
             self._wishes[wish] = view, time.monotonic()
             self._changed.notify_all()
             return self._changed.wait_for(lambda: wish not in self._wishes, patience)
 
     def _newest_wish(self) -> Hashable:
-        """None stands for the user's own hands."""
         with self._changed:
             since = time.monotonic() - _FORGOTTEN_SECONDS
             self._wishes = {wish: own for wish, own in self._wishes.items() if own[1] > since}
-            return next(reversed(self._wishes), None)
+            return next(reversed(self._wishes), _wish_for(_YOURS))
 
     def _run(self) -> None:
         while not self._is_stopped:
@@ -82,13 +85,12 @@ class Reviewer:
                     self._changed.wait(_LOOK_SECONDS)
 
     def _work(self, wish: Hashable) -> None:
-        state = self._state()
-        if wish is None and state == self._done:
+        state, asked = self._state(), self._wishes.get(wish)
+        if not asked and state == self._done:
             return
         self.trouble = None
         try:
-            view = self._whole().narrowed(hero=True) if wish is None else self._wishes[wish][0]
-            self._judge(view, wish)
+            self._judge(asked[0] if asked else View(self._whole().database, _YOURS), wish)
         except HistoolsError as error:
             self.trouble = error
         except (_GiveWayError, NotYetError):
@@ -98,7 +100,7 @@ class Reviewer:
             logging.getLogger(__name__).exception("Judging failed")
             self.trouble = HistoolsError("It is a fault of histools' own. Its log tells more.")
         with self._changed:
-            self._done = state if wish is None else self._done
+            self._done = state if wish == _wish_for(_YOURS) else self._done
             self._wishes.pop(wish, None)
             self._changed.notify_all()
 
@@ -114,7 +116,12 @@ class Reviewer:
 
                 yield advance
 
+        judge_backlog(view, display=display, most=_AT_ONCE)
         waiting = backlog(view).waiting
         jobs = 1 if waiting <= _MOST_IN_THIS_PROCESS else max(usable_cores() // 2, 2)
         with start_workers(waiting, jobs) as workers:
             judge_backlog(view, workers, display)
+
+
+def _wish_for(chosen: Filter) -> Hashable:
+    return tuple(chosen.in_words()), chosen.verdicts, chosen.aliases
