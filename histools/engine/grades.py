@@ -27,7 +27,7 @@ KINDS = {
     "wrong-size": "The wrong one of the two bets that an open pair allows",
 }
 # In big bets: what is too little to speak of, however sure, and the least that a blunder costs.
-_TRIFLE, _BLUNDER = 0.03, 1.0
+TRIFLE, _BLUNDER = 0.03, 1.0
 
 
 def choice_for(taken: Action, valuation: Valuation) -> Choice | None:
@@ -49,7 +49,7 @@ def margin_between(one: Choice, other: Choice, valuation: Valuation) -> float:
 def grade_of(cost: float, margin: float, *, is_certain: bool = False) -> str:
     if cost <= 0:
         return BEST
-    if cost <= max(margin, _TRIFLE) and not is_certain:
+    if cost <= max(margin, TRIFLE) and not is_certain:
         return FINE
     return BLUNDER if cost >= _BLUNDER else MISTAKE
 

@@ -13,6 +13,8 @@ _CATEGORIES = (
     *("", "a pair", "two pair", "three of a kind", "a straight"),
     *("a flush", "a full house", "four of a kind", "a straight flush"),
 )
+# By how many low ranks are held: under four, four, or more.
+BETTER_DRAW, *_ = LOW_OUTS = ("a better low draw", "an eight or better", "a better low")
 
 
 class Outs(NamedTuple):
@@ -52,11 +54,5 @@ def _low_outs(own: Cards, others: list[Card], *, must_qualify: bool) -> dict[str
     if must_qualify and len(lows) + CARDS - len(own) < 5:
         return {}
     worst = lows[4] if len(lows) >= 5 else LOW_RANKS
-    makes = (
-        "a better low"
-        if len(lows) >= 5
-        else "an eight or better"
-        if len(lows) == 4
-        else "a better low draw"
-    )
+    makes = LOW_OUTS[min(max(len(lows) - 3, 0), 2)]
     return {makes: [c for c in others if ace_low_rank(c) < worst and ace_low_rank(c) not in lows]}

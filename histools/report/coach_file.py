@@ -14,6 +14,7 @@ from histools.report.hidden_names import HiddenNames
 from histools.report.pages import render
 from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, hand_odds
 from histools.study.rakes import Rakes
+from histools.tables.reading_rows import hand_key
 
 
 class Noted(NamedTuple):
@@ -46,8 +47,11 @@ def shared_page(
                 noted, replay = _without_names(noted, hidden), anonymized(real)
             else:
                 replay = replay_hand(real.hand, nameless(real.house)) if real.house.toml else real
+            names = {real.name(player): replay.name(player) for player in real.dealt_in}
+            kept = view.database.notes.ranges(hand_key(real.hand), names)
+            ranges = {names[name]: pattern for name, pattern in kept.items()}
             rake = rakes.of_hand(real.hand)
-            odds = LEFT_OUT_DURING_PLAY if during_play else hand_odds(replay, rake)
+            odds = LEFT_OUT_DURING_PLAY if during_play else hand_odds(replay, rake, ranges)
             own = hand_data(replay, odds)
             own |= {"source": "", "step": _first_to_see(own)}
             if hide_names:

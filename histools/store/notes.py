@@ -141,10 +141,11 @@ class Notes:
             if text or key in tags
         }
 
-    def ranges(self, key: int) -> dict[str, str]:
-        """The patterns that the user has put a hand's players on, by name."""
+    def ranges(self, key: int, names: Iterable[str]) -> dict[str, str]:
+        """The patterns that the user has put these players on. A correction may rename others."""
         statement = f"select player, pattern from hand_ranges where hand_key = {key:d}"
-        return dict(self.query(statement, since_version=3))
+        kept = dict(self.query(statement, since_version=3))
+        return {name: kept[name] for name in names if name in kept}
 
     def players(self) -> dict[Name, PlayerNote]:
         rows = self.query("select site, player, text, me, person from players order by 1, 2")
@@ -193,11 +194,10 @@ class Notes:
 
     def keep_ranges(self, key: int, ranges: Mapping[str, str]) -> None:
         """They replace all that the hand had."""
-        if ranges != self.ranges(key):
-            with self.transaction() as db:
-                db.execute("delete from hand_ranges where hand_key = ?", (key,))
-                rows = [(key, name, _checked(pattern)) for name, pattern in ranges.items()]
-                db.executemany("insert into hand_ranges values (?, ?, ?)", rows)
+        with self.transaction() as db:
+            db.execute("delete from hand_ranges where hand_key = ?", (key,))
+            rows = [(key, name, _checked(pattern)) for name, pattern in ranges.items()]
+            db.executemany("insert into hand_ranges values (?, ?, ?)", rows)
 
     def write_on_player(self, name: Name, text: str, *, replace: bool = False) -> None:
         with self.transaction() as db:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from histools.core.text import shortened
+from histools.core.text import listed, shortened
 from histools.engine.styles import STYLE_NAMES
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.prices import Price, can_be_priced
@@ -11,9 +11,10 @@ from histools.odds.ranges.patterns import parse_ranges
 from histools.odds.ranges.words import ranges_in_words
 from histools.referee.phrases import player_named
 from histools.referee.result import Replay
+from histools.rules.games import FIRST_STREET
 from histools.rules.pots import NO_RAKE, Rake
 from histools.study.decision_odds import SAMPLES, Decision, Odds, decisions
-from histools.study.judgements.hands import Case, judge_hands
+from histools.study.judgements.hands import Case, judge_hands, luck_in
 from histools.study.judgements.judge import Judgement
 from histools.study.odds_lines import Line, Narrator
 
@@ -73,7 +74,8 @@ def hand_odds(
     found = decisions(replay, rake, patterns, players=players, samples=samples)
     whose = replay.dealt_in if players is None else players
     style = STYLE_NAMES.index(opponents) if opponents else None
-    (judged,) = judge_hands([Case(replay, whose, rake, patterns, style)])
+    case = Case(replay, whose, rake, patterns, style)
+    (judged,) = judge_hands([case])
     narrator = Narrator(replay, patterns)
     notes = _notes(replay, found, rake, why_only_prices)
     return HandOdds(
@@ -81,6 +83,7 @@ def hand_odds(
         [
             *ranges_in_words(patterns, [hand.game or ""]),
             *_unused(replay, found, given),
+            *_on_the_luck(case),
             *_on_the_engine(found, judged, opponents),
             *notes,
         ],
@@ -103,6 +106,15 @@ def _unused(replay: Replay, found: list[Decision], given: list[int]) -> Iterator
     rivals = {rival for decision in found if decision.odds for rival in decision.odds.ranges}
     for name in (shortened(replay.name(player)) for player in given if player not in rivals):
         yield f"The range for {name} is not used: no decision with odds is against {name}."
+
+
+def _on_the_luck(case: Case) -> Iterator[str]:
+    replay = case.replay
+    for player, luck in luck_in([case])[0].items():
+        streets = enumerate(luck or (), FIRST_STREET)
+        if said := [f"{each:+z.2f} on {replay.game.street_name(n)}" for n, each in streets]:
+            name = shortened(replay.name(player))
+            yield f"The luck of the cards for {name}, in big bets: {listed(said)} street."
 
 
 def _on_the_engine(

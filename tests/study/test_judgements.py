@@ -6,7 +6,7 @@ from histools.engine import grades
 from histools.engine.valuation import Choice, Valuation
 from histools.rules.observation import Action
 from tests.conftest import page
-from tests.handwriting import CHECKED, TO_THE_RIVER, TWO
+from tests.handwriting import CHECKED, THREE, TO_THE_RIVER, TWO
 from tests.odds.playing import CALLED, FOLDED, judged, last_judged, played
 
 ROYAL = {"Ann": "As Ks 2c Qs Js Ts 3d", "Bob": "9c 3h Kh 6c 8d Td 4s"}
@@ -63,8 +63,15 @@ def test_a_reason_gives_the_price_the_outs_and_what_the_opponent_holds():
     script = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"
     assert last_judged(played(cards, script), Bob="(8c8d)").why.partition(": ")[2] == (
         "the hand is Ace high with four to a flush, with 8 outs to a flush; a call is $20 for a "
-        "pot of $48; Bob by now holds a straight or better over 99% of the time."
+        "pot of $48; Bob by now holds a better hand over 99% of the time."
     )
+
+
+def test_on_the_last_street_the_share_is_against_all_who_are_in():
+    early = "Ann bring 3, Bob call 3, Cy call 3" + " / Bob check, Cy check, Ann check" * 3
+    hand = played(THREE, f"{early} / Bob to 20, Cy call 20, Ann fold | Bob show, Cy show", "Bob")
+    why = last_judged(hand, Bob="(Q2)", Cy="(JJ)").why
+    assert "needs 28%; it wins under 1% of the time against what the 2 others are likely" in why
 
 
 def test_a_proof_holds_where_the_engine_does_not_play():

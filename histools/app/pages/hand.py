@@ -11,8 +11,10 @@ from histools.app.citation import citation
 from histools.app.context import at_play, here, patient, render, room
 from histools.app.pages import checks, hands, notes, review
 from histools.core.errors import HistoolsError
+from histools.odds.ranges.patterns import parse_ranges
 from histools.present.replayer import hand_data, step_at
 from histools.query.view import View
+from histools.referee.phrases import player_named
 from histools.referee.result import Replay
 from histools.store import readings
 from histools.study.hand_odds import STYLES_TO_ASK, hand_odds
@@ -65,7 +67,7 @@ def replayer(label: str) -> ResponseReturnValue:
         replay=replay,
         data=data,
         cited=cited,
-        ranges=_ranges_in(given),
+        ranges=_ranges_in(given) or room().notes.ranges(key, map(replay.name, replay.dealt_in)),
         styles=STYLES_TO_ASK,
         findings=[(f, step_at(data, code=f.code, line=f.line)) for f in replay.findings],
         note=written.get(key),
@@ -93,6 +95,16 @@ def odds(label: str) -> ResponseReturnValue:
     ]
     words = render("hand_review.html", verdicts=verdicts, notes=found.notes)
     return jsonify(data=data, review=words)
+
+
+@pages.post("/hand/<label>/ranges")
+def keep_ranges(label: str) -> ResponseReturnValue:
+    (key, replay), ranges = _replay(label), _ranges_in(request.form)
+    for name in parse_ranges(ranges):
+        player_named(replay, name)
+    if ranges != room().notes.ranges(key, map(replay.name, replay.dealt_in)):
+        room().notes.keep_ranges(key, ranges)
+    return "", 204
 
 
 @pages.get("/hand/<label>/<any(next, previous):way>")

@@ -28,11 +28,15 @@ document.addEventListener("click", ({ target }) => {
   scrollTo({ top: 0 });
 });
 
-async function loadOdds() {
+function asked() {
   const values = new FormData(ranges);
   const patterns = values.getAll("range");
   const given = values.getAll("versus").flatMap((name, n) => (patterns[n].trim() ? [["versus", name], ["range", patterns[n]]] : []));
-  if (values.get("opponents")) given.push(["opponents", values.get("opponents")]);
+  return values.get("opponents") ? [...given, ["opponents", values.get("opponents")]] : given;
+}
+
+async function loadOdds() {
+  const given = asked();
   const review = $("#review");
   review.ariaBusy = "true";
   const response = await ask(`${ranges.action}?${new URLSearchParams(given)}`).catch(() => null);
@@ -57,6 +61,8 @@ async function loadOdds() {
 ranges.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!await loadOdds()) return;
+  const kept = await ask(ranges.dataset.keep, { method: "POST", body: new URLSearchParams(asked()) }).catch(() => null);
+  if (!await report(ranges, kept)) return;
   document.activeElement.blur();
   scrollTo({ top: 0 });
 });

@@ -81,8 +81,15 @@ def show(
         remark(f"The odds are left out. {play}")
         no_odds = True
 
+    written = None if paths else Notes(open_store(store).folder)
+
     def odds_of(replay: Replay) -> "HandOdds | None":
-        return None if no_odds else _odds(replay, source, ranges, player)
+        kept = (
+            written.ranges(hand_key(replay.hand), map(replay.name, replay.dealt_in))
+            if written
+            else {}
+        )
+        return None if no_odds else _odds(replay, source, kept | ranges, player)
 
     if html or output:
         # Like the odds, it loads pandas, which --no-odds and --forum do without.
@@ -90,7 +97,7 @@ def show(
 
         _write_page(hand_page(replays, odds_of), hand_id, output)
         return
-    notes = {} if paths else Notes(open_store(store).folder).hands()
+    notes = written.hands() if written else {}
     for replay in replays:
         if forum:
             _print_for_forum(replay)

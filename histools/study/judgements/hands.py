@@ -65,10 +65,10 @@ def _turns(case: Case) -> dict[int, Turn | Judgement]:
 def kept_rows(cases: Sequence[Case]) -> list[list[Row]]:
     """For each hand, its rows as ``store.values`` keeps them, but for its key and its play."""
     turns = [_turns(case) for case in cases]
-    return list(map(_rows_of, cases, turns, _judged(turns), _luck(cases)))
+    return list(map(_rows_of, cases, turns, _judged(turns), luck_in(cases)))
 
 
-def _luck(cases: Sequence[Case]) -> list[dict[int, tuple[float, ...] | None]]:
+def luck_in(cases: Sequence[Case]) -> list[dict[int, tuple[float, ...] | None]]:
     """For each hand, by player."""
     deals = [
         {p: seen for p in players if can_be_priced(replay) and (seen := last_deal(replay, p, rake))}

@@ -9,7 +9,7 @@ from histools.engine.valuation import Analysis, Choice, Valuation, valuations
 from histools.odds.mistakes import DEAD_CALL, certain_mistake
 from histools.odds.ranges.hand_range import Weigher
 from histools.rules.observation import Action, Observation
-from histools.study.judgements.reasons import reason
+from histools.study.judgements.reasons import Graded, reason
 
 _DECIMALS = 3
 
@@ -91,15 +91,7 @@ def judgement_of(
         kind = grades.kind_of(seen, taken, best.action) if grade in grades.FLAGGED else None
         rest = (each for each in valuation.choices if each.action != best.action)
         other = chosen if cost else max(rest, key=lambda each: each.value, default=None)
-        why = reason(
-            analysis,
-            taken=chosen,
-            best=best,
-            other=other,
-            grade=grade,
-            names=names,
-            currency=currency,
-        )
+        why = reason(analysis, Graded(grade, best, other, margin), names, currency)
     return Judgement(
         why, best.action.kind, grade, kind, cost, margin, valuation.choices, valuation.method
     )

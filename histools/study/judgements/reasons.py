@@ -1,20 +1,24 @@
 """One sentence on a decision: what is best, and the figures that a player would go by."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from histools.core.cards import LOW_RANKS, RANKS, Cards, ace_low_rank
 from histools.core.money import pretty
 from histools.core.text import counted, listed, shortened
+from histools.engine import shapes
 from histools.engine.beliefs import Belief
-from histools.engine.grades import BEST, FINE, FLAGGED
+from histools.engine.grades import BEST, FLAGGED, TRIFLE
 from histools.engine.hand_kinds import holdings_of
 from histools.engine.valuation import Analysis, Choice
 from histools.odds.evaluator import card_set, hand_values, pot_shares
-from histools.odds.outs import outs
+from histools.odds.outs import BETTER_DRAW, LOW_OUTS, outs
 from histools.odds.prices import price
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, LAST_STREET
-from histools.rules.observation import AGGRESSIVE, Action, Observation
+from histools.rules.observation import AGGRESSIVE, Observation
 
 _DOING = {
     "bring-in": "bringing in",
@@ -41,43 +45,53 @@ _LOW_DRAWS = ("four cards to an eight", "three cards to an eight")
 _WORTH_SAYING, _ALL_BUT_SURE = 0.05, 0.995
 _LOW_NAMES = RANKS[-1] + RANKS[:-1]
 _FIVE = 5
+# A last bet is a bluff if the hand wins less than this against one opponent.
+_BLUFF = 0.2
+_DEALS = 400
 
 
-def reason(
-    analysis: Analysis,
-    *,
-    taken: Choice,
-    best: Choice,
-    other: Choice | None,
-    grade: str,
-    names: Sequence[str],
-    currency: str,
-) -> str:
-    """``other`` is what the best action is compared with: the one taken, or else the next best."""
-    seen = analysis.seen
+class Graded(NamedTuple):
+    grade: str
+    best: Choice
+    # What the best is compared with: the action taken, or else the next best, if there is one.
+    other: Choice | None
+    margin: float
+
+
+def reason(analysis: Analysis, graded: Graded, names: Sequence[str], currency: str) -> str:
+    seen, is_bluff = analysis.seen, False
     figures = [_own_hand(seen), _price(seen, currency)]
+    if seen.street == LAST_STREET:
+        share = _showdown_share(analysis)
+        is_bluff = share < _BLUFF / len(seen.rivals)
+        figures.append(_at_a_showdown(seen, share, names))
     # Where a quick look was enough, ranges would take longer to work out than all the rest.
-    if grade in FLAGGED or analysis.method != "quick":
+    elif graded.grade in FLAGGED or analysis.method != "quick":
         figures.append(_opponent(analysis, names))
-    verdict = _verdict(seen, taken, best, other, grade, currency)
-    return f"{verdict[0].upper()}{verdict[1:]}: {'; '.join(filter(None, figures))}."
+    verdict = _verdict(seen, graded, currency, is_bluff=is_bluff)
+    return f"{verdict[0].upper()}{verdict[1:]}: {'; '.join(figures)}."
 
 
-def _verdict(
-    seen: Observation, taken: Choice, best: Choice, other: Choice | None, grade: str, currency: str
-) -> str:
-    def doing(action: Action) -> str:
-        is_one_of_two = sum(each.kind == action.kind for each in seen.legal) > 1
-        return _DOING[action.kind] + f" {pretty(action.added, currency)}" * is_one_of_two
+def _verdict(seen: Observation, graded: Graded, currency: str, *, is_bluff: bool) -> str:
+    def doing(choice: Choice) -> str:
+        kind, added = choice.action
+        is_one_of_two = sum(each.kind == kind for each in seen.legal) > 1
+        size = f" {pretty(added, currency)}" * is_one_of_two
+        return _DOING[kind] + size + " as a bluff" * (is_bluff and kind in AGGRESSIVE)
 
+    grade, best, other, margin = graded
     if other is None:
-        return f"{doing(best.action)} is all there is to do"
-    gap = f"{best.value - other.value:.2f} big bets"
-    if grade == FINE:
-        return f"{doing(taken.action)} is fine, within {gap} of {doing(best.action)}"
+        return f"{doing(best)} is all there is to do"
+    gap = best.value - other.value
+    if grade in FLAGGED:
+        return f"{doing(best)} beats {doing(other)} by about {gap:.2f} big bets"
     if grade == BEST:
-        return f"{doing(taken.action)} is best, by about {gap} over {doing(other.action)}"
-    return f"{doing(best.action)} beats {doing(taken.action)} by about {gap}"
+        lead = f"by about {gap:.2f} big bets over {doing(other)}"
+        return f"{doing(best)} is best, {lead if gap > TRIFLE else f'but {doing(other)} is close'}"
+    if gap <= TRIFLE:
+        return f"{doing(other)} is fine, and about as good as {doing(best)}"
+    lead = f"{doing(best)} leads by {gap:.2f} big bets, within the margin of {margin:.2f}"
+    return f"{doing(other)} is fine, as {lead}"
 
 
 def _price(seen: Observation, currency: str) -> str:
@@ -97,7 +111,8 @@ def _own_hand(seen: Observation) -> str:
     cards, game = (*seen.cards, *seen.shared), seen.setup.game
     high = _high(cards, seen.street) if game != "razz" else ""
     low = _low(cards, seen.street, must_qualify=game == "stud8") if game != "stud" else ""
-    return f"the hand is {listed(filter(None, (high, low)))}{_outs(seen)}"
+    shared = " with the community card" * bool(seen.shared)
+    return f"the hand is {listed(filter(None, (high, low)))}{shared}{_outs(seen, bool(low))}"
 
 
 def _high(cards: Cards, street: int) -> str:
@@ -124,7 +139,7 @@ def _low(cards: Cards, street: int, *, must_qualify: bool) -> str:
         return f"a made {spelt(good[:_FIVE])} low"
     if must_qualify:
         is_drawing = len(good) + LAST_STREET - street >= _FIVE and len(good) >= min(street, 4) - 1
-        return f"{spelt(good)} towards a low" if is_drawing else "no real low draw" * (street < 7)
+        return f"{spelt(good)} towards a low" if is_drawing else ""
     if street == LAST_STREET:
         return ranking.describe(cards, ranking.ace_to_five)
     if len(ranks) >= _FIVE:
@@ -133,17 +148,22 @@ def _low(cards: Cards, street: int, *, must_qualify: bool) -> str:
     return spelt(ranks) + f" and {counted(paired, 'paired card')}" * (paired > 0)
 
 
-def _outs(seen: Observation) -> str:
+def _outs(seen: Observation, plays_for_low: bool) -> str:
     """None on third street, where nearly half the deck would count."""
     found = outs(seen) if seen.street > FIRST_STREET else []
-    lows = [each for each in found if "low" in each.makes or "eight" in each.makes]
-    highs = [each for each in found if each not in lows]
-    parts = [(len(each.live), each.makes) for each in lows]
-    # Beside a real draw, the cards that only pair a hand are not what it is played for.
-    if highs := [each for each in highs if each.makes != "a pair"]:
-        live = sum(len(each.live) for each in highs)
-        parts.insert(0, (live, highs[-1].makes + " or better" * (len(highs) > 1)))
-    said = [f"{counted(count, 'out')} to {makes}" for count, makes in parts]
+    live = {each.makes: len(each.live) for each in found}
+    lows = {makes: live.pop(makes) for makes in LOW_OUTS if makes in live}
+    # The cards that only pair a hand are not what it is played for.
+    live.pop("a pair", None)
+    said = []
+    if live:
+        least = [*live][-1] + " or better" * (len(live) > 1)
+        said.append(f"{counted(sum(live.values()), 'out')} to {least}")
+    for makes, count in lows.items() if plays_for_low else ():
+        is_a_step = makes == BETTER_DRAW
+        said.append(
+            counted(count, "live low card") if is_a_step else f"{counted(count, 'out')} to {makes}"
+        )
     return f", with {listed(said)}" if said else ""
 
 
@@ -161,22 +181,47 @@ def _opponent(analysis: Analysis, names: Sequence[str]) -> str:
     rival = (pressed or chose)[-1].player
     name, belief = shortened(names[rival], 20), analysis.beliefs[rival]
     others = f", with {count - 1} more still in" * (count > 1)
-    if seen.street == LAST_STREET:
-        share = _percent(_share_against(seen, rival, belief))
-        verb = f"takes {share} of the pot" if seen.setup.game == "stud8" else f"wins {share}"
-        return f"it {verb} against what {name} is likely to hold by now{others}"
     holdings = holdings_of(seen, rival, belief)
-    kinds = [f"{kind} {_percent(chance)}" for kind, chance in _telling(seen, holdings)]
+    kinds = _telling(seen, holdings)
+    if seen.setup.game != "razz" and seen.street > FIRST_STREET:
+        better = "a better hand" if seen.setup.game == "stud" else "a better high hand"
+        kinds = [(better, _chance_ahead(seen, rival, belief)), *kinds[-1:]]
     if not kinds:
         return f"{name} is unlikely to hold much yet{others}"
-    return f"{name} by now holds {listed(kinds)} of the time{others}"
+    (first, chance), *rest = kinds
+    more = "".join(f", and {kind} {_percent(each)}" for kind, each in rest)
+    return f"{name} by now holds {first} {_percent(chance)} of the time{more}{others}"
 
 
-def _share_against(seen: Observation, rival: int, belief: Belief) -> float:
-    theirs = belief.down | card_set(seen.boards[rival] + seen.shared)
-    own = theirs * 0 + card_set(seen.cards + seen.shared)
-    shares = pot_shares([hand_values(seen.setup.game, each) for each in (own, theirs)])[0]
-    return float(belief.weights.sum(axis=0) @ shares)
+def _chance_ahead(seen: Observation, rival: int, belief: Belief) -> float:
+    """That the opponent's high hand is the better as the cards lie, the lower kickers aside."""
+    suits = shapes.suits_of(
+        np.append(belief.down | card_set(seen.boards[rival]), card_set(seen.cards))
+    )
+    length, _, suited = shapes.longest_suit(suits, np.zeros_like(suits))
+    values = np.array(shapes.high_of(shapes.ranks_of(suits), length, suited)).T @ [2**32, 2**16, 1]
+    return float(belief.weights.sum(axis=0) @ (values[:-1] > values[-1]))
+
+
+def _showdown_share(analysis: Analysis) -> float:
+    """Of the pot, against all who are still in. Against one, every holding is counted."""
+    seen, chances = analysis.seen, None
+    if len(seen.rivals) == 1:
+        ((rival, belief),) = analysis.beliefs.items()
+        theirs = [belief.down | card_set(seen.boards[rival] + seen.shared)]
+        chances = belief.weights.sum(axis=0)
+    else:
+        theirs = list(analysis.deals(_DEALS).arena.cards[list(seen.rivals)])
+    own = np.full_like(theirs[0], card_set(seen.cards + seen.shared))
+    shares = pot_shares([hand_values(seen.setup.game, each) for each in (own, *theirs)])[0]
+    return float(np.average(shares, weights=chances))
+
+
+def _at_a_showdown(seen: Observation, share: float, names: Sequence[str]) -> str:
+    first, *others = seen.rivals
+    who = f"the {len(seen.rivals)} others are" if others else f"{shortened(names[first], 20)} is"
+    of = " of the pot" if seen.setup.game == "stud8" else " of the time"
+    return f"it wins {_percent(share)}{of} against what {who} likely to hold by now"
 
 
 def _telling(seen: Observation, holdings: dict[str, float]) -> list[tuple[str, float]]:
@@ -187,14 +232,10 @@ def _telling(seen: Observation, holdings: dict[str, float]) -> list[tuple[str, f
         ladder = _climbed(_RAZZ_LADDER, holdings)
         made = [each for each in ladder if each[1] >= 0.5][:1] or ladder[-1:]
         return [each for each in (*made, *draws) if each[1] >= _WORTH_SAYING][:2]
-    ladder = [each for each in _climbed(_HIGH_LADDER, holdings) if each[1] >= _WORTH_SAYING]
+    # The first step above the player's hand that the board does not show already.
     own = ranking.category(ranking.high(seen.cards))
-    above = list(_HIGH_LADDER.values())[: max(len(_HIGH_LADDER) - own, 1)]
-    beating = [each for each in ladder if each[0] in above]
-    # What the board shows already says nothing, so the next step up is told.
-    high = [each for each in beating if each[1] < _ALL_BUT_SURE][-1:] or beating[:1] or ladder[:1]
-    if game == "stud":
-        return high
+    above = _climbed(_HIGH_LADDER, holdings)[: max(len(_HIGH_LADDER) - own, 1)]
+    high = [each for each in above if _WORTH_SAYING <= each[1] < _ALL_BUT_SURE][-1:]
     lows = [("a made low", holdings.get("a made low", 0.0)), *draws]
     return high + [each for each in lows if each[1] >= 4 * _WORTH_SAYING][:1]
 
