@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from histools.study.hands import find_hand
 from tests.app.conftest import links_in, rows_in, text_of, visiting
 from tests.app.test_pages import MARKUP, steal
 from tests.conftest import SAMPLES, run
+from tests.store.evenings import STEAL, evening
 from tests.study.test_review import DEAD_CALL, LOCK, TIGHT
 
 
@@ -50,18 +50,20 @@ def test_a_hand_is_judged_again_against_loose_or_tight_opponents(app, save):
 
 
 def test_a_typed_range_is_kept_and_follows_its_hand(app, save):
-    app.post("/import/follow", path=save(TIGHT))
-    app.post("/hand/903/ranges", 400, versus="Bob", range="(KK")
-    app.post("/hand/903/ranges", 400, versus="Nobody", range="KK")
-    app.post("/hand/903/ranges", 204, versus="Bob", range="(Q2)")
-    app.post("/import/follow", path=save(TIGHT.replace("#903", "#913"), name="other.txt"))
-    old, new = (find_hand(app.room.view(), number) for number in ("903", "913"))
-    app.room.notes.follow([(old.hand_key, new)])
-    assert 'value="(Q2)"' in app.page("/hand/913")
-    assert "(Q2), as given" in run("show", "913").stdout
-    assert "(Q2), as given" in app.page("/share/page", hand="913", hide_names="yes")
-    app.post("/hand/913/ranges", 204)
-    assert "as given" not in run("show", "913").stdout
+    hand = STEAL.replace("Ann 3c", "Ann (As Ad) 3c")
+    run("import", save(evening(hand)))
+    app.post("/hand/1/ranges", 400, versus="Bob", range="(KK")
+    app.post("/hand/1/ranges", 400, versus="Nobody", range="KK")
+    app.post("/hand/1/ranges", 204, versus="Bob", range="(Q2)")
+    (before,) = labels_in(app.page("/hands", everyone="once"))
+    run("import", save(evening(hand, club="Old Oak")))
+    (label,) = labels_in(app.page("/hands", everyone="once"))
+    assert label != before and 'value="(Q2)"' in app.page(f"/hand/{label}")
+    shown = " ".join(run("show", label).stdout.split())
+    assert "(Q2), as given" in shown and "The luck of the cards for Ann" in shown
+    assert "(Q2), as given" in app.page("/share/page", hand=label, hide_names="yes")
+    app.post(f"/hand/{label}/ranges", 204)
+    assert "as given" not in run("show", label).stdout
 
 
 def test_notes_are_listed_by_tag_and_lead_from_one_to_the_next(app, save):
