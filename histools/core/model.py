@@ -175,7 +175,8 @@ class Hand:
 
     @property
     def readable(self) -> bool:
-        return not (self.skipped or (self.findings and has_error(self.findings)))
+        findings = self.findings
+        return not (self.other_game or self.cancelled or (findings and has_error(findings)))
 
     @property
     def last_line(self) -> int:

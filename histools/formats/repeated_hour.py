@@ -81,10 +81,13 @@ def _first_of_second_pass(stamps: list[_Stamp]) -> int:
 def _stamp(text: str) -> _Stamp | None:
     """None on other days, and for a hand with a second time, which settles the matter itself."""
     head = text[:_HEAD].lstrip().partition("\n")[0]
+    # Nearly every hand leaves at one of the next tests, and is spared the search of its whole line.
+    words = head.rsplit(" ", 3)
+    if len(words) == 4 and _is_plain_day(words[1], words[3]):
+        return None
     if not (found := _DATE.search(head)):
         return None
     date = head[found.start() - len("YYYY") : found.end()]
-    # Nearly every hand leaves here, and is spared the search of its whole line.
     if (clock := _CLOCK.search(head, found.end())) and not _day_of_change(date, clock[4]):
         return None
     if len(clocks := set(_CLOCK.findall(head))) != 1:
@@ -97,6 +100,12 @@ def _stamp(text: str) -> _Stamp | None:
     printed = day.replace(hour=int(hour), minute=int(minute), second=int(second))
     first, later = (printed.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
     return _Stamp(int(number[1]), (first, later), label in WINTER_LABELS)
+
+
+@lru_cache(maxsize=64)
+def _is_plain_day(date: str, label: str) -> bool:
+    is_dated = _DATE.fullmatch(date, len("YYYY")) and label.isalpha() and label.isupper()
+    return bool(is_dated) and not _day_of_change(date, label)
 
 
 @lru_cache(maxsize=64)

@@ -88,7 +88,8 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
                 doubtful[entry.reading.hand_key] = place(hand)
             if not hand.cancelled:
                 yield entry
-            yield from statement_entries(replay)
+            if hand.tournament:
+                yield from statement_entries(replay)
         for summary in summaries:
             try:
                 records = read_summary(summary)

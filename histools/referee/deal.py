@@ -7,6 +7,7 @@ from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 
 _FACE_DOWN = [HIDDEN] * 7
+_UNSEEN = [_FACE_DOWN[:count] for count in range(7)]
 # A longer list is meant to be the whole hand.
 _MOST_OF_A_PART = 4
 
@@ -84,7 +85,9 @@ class Dealing:
         if self._street_actors:
             message = f"{self.replay.name(player)} is dealt to after the betting has begun"
             self.replay.report("record/out-of-order", line, message, "warning")
-        if len(held) + 1 != due:
+        if not held:
+            held += _UNSEEN[due - 1]
+        elif len(held) + 1 != due:
             held += _FACE_DOWN
             del held[due - 1 :]
         card = cards[-1]
@@ -158,14 +161,7 @@ class Dealing:
         return self._due - (self.replay.community is not None)
 
     def _merge(self, line: int, player: int, cards: Cards, start: int) -> None:
-        held, end = self.cards[player], start + len(cards)
-        new = dict.fromkeys(cards, (line, player))
-        # Most often, as with the hero's hole cards, unseen cards take the place of hidden ones.
-        is_unseen = HIDDEN not in new and new.keys().isdisjoint(self._seen.keys())
-        if is_unseen and held[start:end].count(HIDDEN) == len(new) == len(cards):
-            held[start:end] = cards
-            self._seen.update(new)
-            return
+        held = self.cards[player]
         merged = self._merged(held, cards, start)
         if merged is None:
             self._changed(line, player, cards)

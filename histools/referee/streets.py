@@ -6,7 +6,13 @@ from histools.core.findings import has_error
 from histools.core.text import listed
 from histools.referee import turns
 from histools.referee.state import HandState
-from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET, community_card, up_cards_by
+from histools.rules.games import (
+    FIRST_STREET,
+    LAST_BOARD_STREET,
+    OPEN_PAIR_STREET,
+    community_card,
+    up_cards_by,
+)
 from histools.rules.round import Round
 from histools.rules.turn_order import best_boards, board_value, has_open_pair, worst_door
 
@@ -29,7 +35,9 @@ def begin_street(state: HandState, line: int, event: Street) -> None:
         last_street[player] = street
 
     _rank_boards(state)
-    open_pair = has_open_pair(replay.game, replay.house, street, state.boards.values(), len(live))
+    open_pair = street == OPEN_PAIR_STREET and has_open_pair(
+        replay.game, replay.house, street, state.boards.values(), len(live)
+    )
     state.round = Round(
         street,
         state.hand.stakes,

@@ -43,7 +43,7 @@ _RULES = {
     "other play": ("other", "play"),
     "other summary": ("other", "summary"),
 }
-_NO_DRAFT = (Signal, Several)
+_NO_DRAFT = frozenset({Signal, Several})
 _STATEMENT = itemgetter(1)
 _BEFORE_THE_BETTING = (Street, Return, TableRecap)
 
@@ -195,12 +195,12 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
                     if statement is None:
                         unknown.append(number)
                         continue
-                if isinstance(statement, _NO_DRAFT):
+                if type(statement) in _NO_DRAFT:
                     last = number
                     if statement is SUMMARY:
                         part = game + "summary"
                         known = self.lines[part]
-                    elif isinstance(statement, Several):
+                    elif type(statement) is Several:
                         drafts += [(number, s) for s in statement if not isinstance(s, Aside)]
                         asides += [(number, s) for s in statement if isinstance(s, Aside)]
                     continue
@@ -216,10 +216,10 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
 
     def _first_sight(self, part: str, line: str) -> Statement | None:
         """None leaves the line to be read with care."""
-        if (signal := self.signals[part].get(line)) is not None:
-            return signal
         if part == "play" and (deal := self._deals.read(line)) is not None:
             return deal
+        if (signal := self.signals[part].get(line)) is not None:
+            return signal
         try:
             return self._statement(part, line)
         except ValueError:
@@ -235,7 +235,7 @@ class TextReader(Frame, Recaps, Announcements, OtherGames):
         statement: Statement = getattr(self, parsed[0])(*parsed[1])
         # A line with several cards will hardly come again.
         if len(line) < _ONE_CARD_LINE or ("[" not in line and len(line) < 80):
-            known = (self.signals if isinstance(statement, _NO_DRAFT) else self.lines)[part]
+            known = (self.signals if type(statement) in _NO_DRAFT else self.lines)[part]
             if len(known) >= MAX_LINES:
                 known.clear()
             known[line] = statement
