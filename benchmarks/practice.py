@@ -15,7 +15,7 @@ from histools.app.pages.practice import moves
 from histools.app.room import Room
 from histools.app.site import make_site
 from histools.core.cards import spell
-from histools.engine.arena import ENGINE_GAMES
+from histools.core.model import MAIN_GAMES
 from histools.practice.drill import Drill
 from histools.practice.entry import Entry
 from histools.practice.match import MIXED, Match
@@ -105,7 +105,7 @@ def main(store: Path, hands: int) -> None:
         for _ in range(3):
             drill(sitter)
         enter(sitter)
-        for game in ENGINE_GAMES:
+        for game in MAIN_GAMES:
             for seats in (2, 5, 8):
                 verdicts += play(sitter, game, seats, hands, random)
         room.close()

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import torch
 
-from histools.engine.arena import ENGINE_GAMES
+from histools.core.model import MAIN_GAMES
 from histools.engine.network import shipped
 from training.learner import HANDS_A_ROUND, Learner
 from training.model import export_weights
@@ -15,7 +15,7 @@ _SAVE_EVERY = 20
 
 
 @click.command()
-@click.argument("game", type=click.Choice(ENGINE_GAMES))
+@click.argument("game", type=click.Choice(MAIN_GAMES))
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--rounds", default=1_000, show_default=True, help="The length of the whole run.")
 @click.option("--hands", default=HANDS_A_ROUND, show_default=True, help="Played in each round.")

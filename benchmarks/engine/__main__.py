@@ -16,7 +16,8 @@ from benchmarks.engine.last_street import counted_values, some_holdings
 from benchmarks.engine.matches import Nets, against_style, against_weights
 from benchmarks.engine.positions import decisions
 from benchmarks.engine.ranges import scores
-from histools.engine.arena import ENGINE_GAMES, SEVENTH, STREETS
+from histools.core.model import MAIN_GAMES
+from histools.engine.arena import SEVENTH, STREETS
 from histools.engine.network import Network
 from histools.engine.position import position_of, positions_of
 from histools.engine.valuation import Analysis, rolled_out, valuations
@@ -26,7 +27,7 @@ from histools.simulate.players import STYLES
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NEAR_BEST = 0.1
 
-games = click.option("--game", "games", multiple=True, default=ENGINE_GAMES)
+games = click.option("--game", "games", multiple=True, default=MAIN_GAMES)
 
 
 @click.group()
@@ -50,7 +51,7 @@ def styles(games: tuple[str, ...], hands: int) -> None:
 
 
 @main.command()
-@click.argument("game", type=click.Choice(ENGINE_GAMES))
+@click.argument("game", type=click.Choice(MAIN_GAMES))
 @click.argument("weights", nargs=-1, type=_FILE)
 @click.option("--hands", default=30_000, show_default=True)
 def versus(game: str, weights: tuple[Path, ...], hands: int) -> None:

@@ -13,8 +13,9 @@ from benchmarks.review.players import FLAWS, SOUND, TABLES
 from benchmarks.review.speed import measure as measure_speed
 from benchmarks.review.truth import Figures
 from benchmarks.review.worth import Sample, measure
+from histools.core.model import MAIN_GAMES
 from histools.dataset import view_of
-from histools.engine.arena import ENGINE_GAMES, STREETS
+from histools.engine.arena import STREETS
 from histools.engine.network import Network, shipped
 from histools.study.review import Listed, review
 
@@ -57,7 +58,7 @@ def worth(
         _tell(title, (found[c] for c in cells if "player" in wanted or c.player in FLAWS))
 
     for table, player in product(tables or TABLES, players or _PLAYERS):
-        for game in ENGINE_GAMES:
+        for game in MAIN_GAMES:
             network = Network.load(weights / f"{game}.npz") if weights else shipped(game)
             seats = _PLAYERS[player], TABLES[table]
             found[_Cell(table, player, game)] = measure(

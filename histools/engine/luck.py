@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from xxhash import xxh64_intdigest
 
 from histools.core.cards import DECK, HIDDEN
-from histools.engine.arena import CALL, ENGINE_GAMES, FOLD, THIRD, Arena, Ints, shuffled_decks
+from histools.core.model import MAIN_GAMES
+from histools.engine.arena import CALL, FOLD, THIRD, Arena, Ints, shuffled_decks
 from histools.engine.features import scene_of
 from histools.engine.network import shipped
 from histools.engine.position import MOST_SEATS, Position, positions_of, terms_of
@@ -39,7 +40,7 @@ def card_luck(last_deals: Sequence[Observation]) -> list[tuple[float, ...] | Non
     """
     found: list[tuple[float, ...] | None] = [None] * len(last_deals)
     positions = positions_of(list(map(_as_a_turn, last_deals)))
-    for game in ENGINE_GAMES:
+    for game in MAIN_GAMES:
         known = [
             (place, position)
             for place, position in enumerate(positions)

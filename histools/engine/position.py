@@ -7,11 +7,10 @@ import numpy as np
 
 from histools.core.cards import DECK, HIDDEN, Card
 from histools.core.errors import HistoolsError
-from histools.core.model import GAME_NAMES
+from histools.core.model import GAME_NAMES, MAIN_GAMES
 from histools.engine.arena import (
     BIG_RAISE,
     CALL,
-    ENGINE_GAMES,
     FOLD,
     MOST_BETS,
     RAISE,
@@ -59,7 +58,7 @@ def position_of(seen: Observation) -> Position:
 def positions_of(observations: Sequence[Observation]) -> list[Position | str]:
     """Many at once take far less time. Where there is no position, there is the reason."""
     found: list[Position | str] = [why_no_advice(seen) or _IRREGULAR for seen in observations]
-    for game in ENGINE_GAMES:
+    for game in MAIN_GAMES:
         places = [n for n, seen in enumerate(observations) if seen.setup.game == game]
         if places := [place for place in places if found[place] == _IRREGULAR]:
             for number, position in _played_again([observations[place] for place in places]):
@@ -129,7 +128,7 @@ def why_no_advice(seen: Observation) -> str | None:
     setup = seen.setup
     small, big = setup.stakes.small, setup.stakes.big
     reasons = (
-        (setup.game not in ENGINE_GAMES, f"The engine does not play {GAME_NAMES[setup.game]}."),
+        (setup.game not in MAIN_GAMES, f"The engine does not play {GAME_NAMES[setup.game]}."),
         (setup.stakes.no_limit, "The engine plays fixed limit only."),
         (len(setup.stacks) > MOST_SEATS, f"The engine plays at most {MOST_SEATS} seats."),
         (not 0 < small <= big <= 3 * small, "The big bet is not one to three small bets."),

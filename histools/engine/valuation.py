@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from xxhash import xxh64_intdigest
 
-from histools.engine.arena import ENGINE_GAMES, FOLD, MOVES, SEVENTH
+from histools.core.model import MAIN_GAMES
+from histools.engine.arena import FOLD, MOVES, SEVENTH
 from histools.engine.beliefs import Belief, beliefs_of
 from histools.engine.last_street import LastStreet
 from histools.engine.network import shipped
@@ -175,7 +176,7 @@ class Analysis:
 def valuations(analyses: Sequence[Analysis]) -> list[Valuation]:
     """The same as one by one, but sooner, since their roll-outs are played side by side."""
     rolled: dict[Analysis, Estimate] = {}
-    for game in ENGINE_GAMES:
+    for game in MAIN_GAMES:
         waiting: dict[Analysis, Deals] = {}
         own = [each for each in analyses if each.seen.setup.game == game]
         for analysis in own:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from histools.core.cards import HIDDEN, spell
+from histools.core.model import MAIN_GAMES
 from histools.core.money import pretty
 from histools.core.text import listed, shortened
 from histools.odds import proofs
-from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Outlook, total
 from histools.odds.prices import pots_in_reach
 from histools.rules.games import FIRST_STREET, LAST_STREET
@@ -30,7 +30,7 @@ def certain_mistake(
 ) -> Certainty | None:
     """A proof supposes a showdown against everyone who is still in. ``names`` are by player."""
     stakes, folds = seen.setup.stakes, action == "fold"
-    is_open_to_proof = seen.setup.game in EQUITY_GAMES and seen.street >= _FIFTH_STREET
+    is_open_to_proof = seen.setup.game in MAIN_GAMES and seen.street >= _FIFTH_STREET
     if action not in ("call", "fold") or not (is_open_to_proof and stakes.big):
         return None
     pots = pots_in_reach(seen)

@@ -8,7 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from histools.core.errors import HistoolsError
-from histools.engine.arena import ENGINE_GAMES, FOLD, RAISE, THIRD, Arena, Floats, Ints
+from histools.core.model import MAIN_GAMES
+from histools.engine.arena import FOLD, RAISE, THIRD, Arena, Floats, Ints
 from histools.engine.features import Scene
 from histools.engine.position import move_of
 from histools.engine.styles import STYLE_NAMES
@@ -44,7 +45,7 @@ class Habits(NamedTuple):
 
 def most_met(view: View) -> list[tuple[Name, int]]:
     """With the hands that each was dealt."""
-    rows, behind = sums(view.narrowed(games=ENGINE_GAMES)), view.names_behind()
+    rows, behind = sums(view.narrowed(games=MAIN_GAMES)), view.names_behind()
     others = rows[rows["hero"] == 0]
     hands = others.groupby(["site", "player"])["hands"].sum().nlargest(_MOST_MET)
     return [(behind(*label), count) for label, count in zip(hands.index, hands, strict=True)]
@@ -54,7 +55,7 @@ def lookalike(view: View, name: Name, game: str, random: Random) -> Opponent:
     theirs = view.narrowed(players=(name.in_full,))
     found = habits_of(theirs.narrowed(games=(game,)))
     if found.counts.sum() < _FEW:
-        found = habits_of(theirs.narrowed(games=ENGINE_GAMES))
+        found = habits_of(theirs.narrowed(games=MAIN_GAMES))
     if not (decisions := int(found.counts.sum())):
         raise HistoolsError(f"{name.in_words} has made no decision in these games.")
     return fitted(found, game, random)._replace(label="lookalike", decisions=decisions)

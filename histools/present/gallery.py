@@ -8,9 +8,9 @@ import pandas as pd
 
 from histools.core.cards import RANKS
 from histools.core.errors import HistoolsError
+from histools.core.model import MAIN_GAMES
 from histools.core.money import CHIPS, WHOLE
 from histools.core.text import counted
-from histools.odds.equity import EQUITY_GAMES
 from histools.present import charts
 from histools.present.charts import Amount, Chart, Dot, Line, Panel, Rate, Stop
 from histools.present.wording import currency_name, day, money, on_own_clock, signed
@@ -302,25 +302,25 @@ STUDIES = {
         "Door cards",
         "What the player does on third street, by the card that shows.",
         _doors,
-        EQUITY_GAMES,
+        MAIN_GAMES,
     ),
     "steals": Study(
         "Steals by threat",
         "When first in. A threat is a better door card that is yet to act.",
         _steals,
-        EQUITY_GAMES,
+        MAIN_GAMES,
     ),
     "starting-hands": Study(
         "Starting hands",
         "The gain over folding at once, and the times played of the times dealt.",
         _starting_hands,
-        EQUITY_GAMES,
+        MAIN_GAMES,
     ),
     "live-cards": Study(
         "Live cards",
         "How often a hand is played, by how many of the cards it needs are showing.",
         _live_cards,
-        EQUITY_GAMES,
+        MAIN_GAMES,
     ),
     "split-pots": Study("Split pots", "What showdowns came to.", _split_pots, ("stud8",)),
 }

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histools.core.cards import DECK, HIDDEN, Cards, parse_cards
+from histools.core.model import MAIN_GAMES
 from histools.odds.draws import deck_without, disjoint_pairs, every_draw
-from histools.odds.equity import EQUITY_GAMES
 from histools.odds.evaluator import CARDS, CardSets, card_set, hand_values, pot_shares
 from histools.rules.pots import build_pots, spread_rake
 from histools.stats.facts import Facts
@@ -27,7 +27,7 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
     ante = facts.seat("ante_cents")
     wanted = np.zeros(len(hands), bool)
     wanted[facts.hand_of_seat[facts.selected & showdown]] = True
-    wanted &= (hands["all_in_street"].notna() & hands["game"].isin(EQUITY_GAMES)).to_numpy()
+    wanted &= (hands["all_in_street"].notna() & hands["game"].isin(MAIN_GAMES)).to_numpy()
     wanted[facts.hand_of_seat[showdown & ~facts.seat("cards_in_order")]] = False
     shown = np.flatnonzero(wanted[facts.hand_of_seat])
     cards, boards = (

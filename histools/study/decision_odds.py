@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from histools.core.cards import HIDDEN
 from histools.core.errors import HistoolsError
+from histools.core.model import MAIN_GAMES
 from histools.engine.beliefs import LikelyRange, beliefs_of
 from histools.engine.hand_kinds import holdings_of, in_words
 from histools.engine.position import Position, positions_of
-from histools.odds.equity import EQUITY_GAMES
 from histools.odds.outlook import Estimate, Outlook
 from histools.odds.outs import Outs, outs
 from histools.odds.prices import Price, can_be_priced, pots_in_reach, price
@@ -70,7 +70,7 @@ def decisions(
         if steps[index].action == "bring-in":
             continue
         player, odds = replay.dealt_in[observation.player], None
-        is_wanted = replay.hand.game in EQUITY_GAMES and (players is None or player in players)
+        is_wanted = replay.hand.game in MAIN_GAMES and (players is None or player in players)
         if is_wanted and observation.knows_cards and observation.sees_every_board:
             odds = _odds(replay, observation, given or {}, samples)
         found.append(Decision(index, player, price(observation), odds))

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from histools.core.cards import DECK
-from histools.core.model import Stakes
-from histools.engine.arena import BIG_RAISE, ENGINE_GAMES, FOLD, MOST_BETS, RAISE, Arena
+from histools.core.model import MAIN_GAMES, Stakes
+from histools.engine.arena import BIG_RAISE, FOLD, MOST_BETS, RAISE, Arena
 from histools.engine.position import actions_of, position_of, terms_of
 from histools.rules.houses import HOUSES
 from histools.rules.observation import Setup
@@ -27,7 +27,7 @@ def random_table(game, seats, random):
     return Table(Setup.of(game, stakes, house, stacks, rake))
 
 
-@pytest.mark.parametrize("game", ENGINE_GAMES)
+@pytest.mark.parametrize("game", MAIN_GAMES)
 @pytest.mark.parametrize("seats", [2, 3, 8])
 def test_an_arena_plays_as_a_table_does(game, seats):
     random, met = Random(f"{game}{seats}"), Counter()
@@ -77,7 +77,7 @@ def test_an_arena_plays_as_a_table_does(game, seats):
     assert bool(met["community"]) == (seats == 8)
 
 
-@pytest.mark.parametrize("game", ENGINE_GAMES)
+@pytest.mark.parametrize("game", MAIN_GAMES)
 def test_a_position_is_rebuilt_from_what_the_player_saw(game):
     random = Random(game)
     for _ in range(12):

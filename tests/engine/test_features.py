@@ -6,8 +6,9 @@ import pytest
 
 from benchmarks.engine.positions import decisions
 from histools.core.cards import DECK
+from histools.core.model import MAIN_GAMES
 from histools.engine import shapes
-from histools.engine.arena import ENGINE_GAMES, Arena, shuffled_decks
+from histools.engine.arena import Arena, shuffled_decks
 from histools.engine.features import holding_features, holding_kinds, scene_of
 from histools.engine.position import position_of
 from histools.engine.strategies import draws_for, play_out
@@ -28,7 +29,7 @@ def test_the_category_of_a_hand_is_the_one_that_the_rules_give():
     assert set(found) == set(range(9))
 
 
-@pytest.mark.parametrize("game", ENGINE_GAMES)
+@pytest.mark.parametrize("game", MAIN_GAMES)
 def test_a_scene_tells_nothing_of_down_cards_or_of_the_deck(game):
     random, scenes = np.random.default_rng(2), []
 
@@ -47,7 +48,7 @@ def test_a_scene_tells_nothing_of_down_cards_or_of_the_deck(game):
     assert {street for scene in scenes for street in scene.sight.street} == {3, 4, 5, 6, 7}
 
 
-@pytest.mark.parametrize("game", ENGINE_GAMES)
+@pytest.mark.parametrize("game", MAIN_GAMES)
 def test_holdings_of_one_kind_have_the_same_features(game):
     streets = {seen.street: seen for seen in islice(decisions(game, 5, 4), 150)}
     assert len(streets) == 5

@@ -7,8 +7,8 @@ import pytest
 from benchmarks.engine.last_street import counted_values, some_holdings
 from benchmarks.engine.positions import decisions
 from histools.core.cards import parse_typed_cards
+from histools.core.model import MAIN_GAMES
 from histools.engine import beliefs, replies
-from histools.engine.arena import ENGINE_GAMES
 from histools.engine.hand_kinds import holdings_of
 from histools.engine.position import NoAdviceError, position_of, positions_of
 from histools.engine.replies import as_people_play
@@ -51,7 +51,7 @@ def test_a_call_that_cannot_win_loses_just_the_call():
     assert (call.value, call.margin, call.frequency) == (-1, 0, 0)
 
 
-@pytest.mark.parametrize("game", ENGINE_GAMES)
+@pytest.mark.parametrize("game", MAIN_GAMES)
 def test_seventh_street_agrees_with_an_independent_count_and_with_roll_outs(game):
     last = (s for s in decisions(game, 3, 2) if s.street == 7)
     for seen in islice(last, 2):
@@ -115,7 +115,7 @@ def test_a_bet_means_less_from_a_wild_opponent_than_from_a_passive_one():
     assert wild.value > passive.value
 
 
-@pytest.mark.parametrize("game", ENGINE_GAMES)
+@pytest.mark.parametrize("game", MAIN_GAMES)
 def test_a_decision_gets_the_same_figures_alone_as_among_others(game):
     observations = list(islice(decisions(game, 4), 0, 80, 4))
     together = valuations([Analysis(position) for position in positions_of(observations)])

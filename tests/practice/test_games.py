@@ -7,7 +7,7 @@ import pytest
 
 from histools.core.cards import HIDDEN, NAMES, card, spell
 from histools.core.errors import HistoolsError
-from histools.engine.arena import ENGINE_GAMES
+from histools.core.model import MAIN_GAMES
 from histools.practice import game as game_module
 from histools.practice import likeness
 from histools.practice.match import MIXED, SEATS, Match
@@ -60,7 +60,7 @@ def test_played_hands_pass_the_referee(monkeypatch, no_verdicts):
 
     monkeypatch.setattr(Opponent, "act", at_random)
     random = Random(1)
-    for game in ENGINE_GAMES:
+    for game in MAIN_GAMES:
         for seats in SEATS:
             match = Match.of(game, seats, MIXED, random)
             for _ in range(550 // seats**2):
@@ -69,7 +69,7 @@ def test_played_hands_pass_the_referee(monkeypatch, no_verdicts):
                 match.deal_again(random)
 
 
-@pytest.mark.parametrize("game", ENGINE_GAMES)
+@pytest.mark.parametrize("game", MAIN_GAMES)
 def test_a_hand_against_the_engine_has_a_verdict_for_each_decision(game, store):
     random = Random(game)
     match = play_out(Match.of(game, 3, MIXED, random), random, stay_in)

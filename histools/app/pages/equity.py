@@ -10,8 +10,9 @@ from flask.typing import ResponseReturnValue
 from histools.app.context import patient, render
 from histools.core.cards import HIDDEN, NAMES, RANKS, parse_typed_cards, spell
 from histools.core.errors import HistoolsError
+from histools.core.model import MAIN_GAMES
 from histools.core.text import counted
-from histools.odds.equity import EQUITY_GAMES, MAX_PLAYERS, equity
+from histools.odds.equity import MAX_PLAYERS, equity
 from histools.odds.evaluator import card_set, cards_in
 from histools.odds.ranges.hand_range import Range, count_out, typed_range
 from histools.odds.ranges.patterns import parse_pattern
@@ -44,7 +45,7 @@ def calculator() -> ResponseReturnValue:
         dead=dead,
         result=result,
         problem=problem,
-        choices=EQUITY_GAMES,
+        choices=MAIN_GAMES,
         cards=list(map(_as_cards, ranges)) if result else [],
         words=words,
         most=MAX_PLAYERS,
@@ -59,7 +60,7 @@ def click() -> ResponseReturnValue:
     Beside a hand, ``shows`` is the player's door card.
     """
     given, text = request.args, request.args.get("text", "")
-    (game,) = known(given.get("of", "stud"), EQUITY_GAMES, "a game that has ranges")
+    (game,) = known(given.get("of", "stud"), MAIN_GAMES, "a game that has ranges")
     gone = _gone(game, given.get("dead", ""), given.getlist("other"))
     try:
         picks = before = Picks.of(text)
