@@ -1,7 +1,7 @@
 """Import, referee and study Seven-card Stud, Stud Hi/Lo and Razz hand histories.
 
-The names in ``__all__`` are the whole public API; see ``docs/python.md``. They are imported on
-first use, so that the command line starts without pandas.
+The names in ``__all__`` are the whole public API; see ``docs/reference/python.md``. They are
+imported on first use, so that the command line starts without pandas.
 """
 
 from importlib import import_module

@@ -28,8 +28,8 @@ TABLES = {
     "hand fields": _fields(HAND_FIELDS),
     "action fields": _fields(ACTION_FIELDS),
     "searches": _table(
-        ["Name", "Finds the hands in which the player", "Expression"],
-        ([f"`{name}`", s.help, f"`{s.expression}`"] for name, s in READY_MADE.items()),
+        ["Name", "Finds the hands in which the player"],
+        ([f"`{name}`", search.help] for name, search in READY_MADE.items()),
     ),
     "rates": _table(
         ["Rate", "Times done", "Chances"],
@@ -47,5 +47,5 @@ def filled(text):
 
 
 if __name__ == "__main__":
-    for page in DOCS.glob("*.md"):
+    for page in DOCS.rglob("*.md"):
         page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")

@@ -5,10 +5,12 @@ import shlex
 import shutil
 from datetime import UTC
 
+import click
 import matplotlib as mpl
 import pytest
 from click.testing import CliRunner
 
+import histools
 from histools.cli import main
 from histools.core.findings import RULES
 from histools.core.model import SITE_NAMES
@@ -22,7 +24,23 @@ from histools.tables.schema import ALL_SCHEMAS
 from tests import doc_tables
 from tests.conftest import ROOT, SAMPLES, page, run
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def links(path):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(path)):
+        yield (path.parent / target).resolve() if target else path, anchor
+
+
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", re.sub(r"(?s)```.*?```", "", read(path)))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def blocks(text, language):
@@ -41,18 +59,52 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
-def test_commands_print_what_is_shown_and_links_lead_somewhere(path, checkout):
-    text = path.read_text(encoding="utf-8")
-    for block in blocks(text, "console"):
+@each_page
+def test_commands_print_what_is_shown(path, checkout):
+    for block in blocks(read(path), "console"):
         command, _, shown = block.partition("\n")
         printed = CliRunner().invoke(main, shlex.split(command)[2:]).stdout.replace("\\", "/")
         assert [line.rstrip() for line in printed.splitlines()] == shown.splitlines()
-    for target, _, anchor in re.findall(r"\]\((?!http)([^)#]+)(#([^)]+))?\)", text):
-        assert (path.parent / target).exists()
-        if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", (path.parent / target).read_text("utf-8"))
-            assert anchor in [h.lower().replace("'", "").replace(" ", "-") for h in headings]
+
+
+@each_page
+def test_every_command_has_the_options_that_it_is_shown_with(path):
+    for line in re.findall(r"(?m)^histools (.*)", "".join(blocks(read(path), "sh"))):
+        command, words = main, shlex.split(line)
+        while isinstance(command, click.Group):
+            command = command.get_command(click.Context(command), words.pop(0))
+        known = {option for parameter in command.params for option in parameter.opts}
+        assert {word for word in words if word.startswith("-")} <= known, line
+
+
+@each_page
+def test_every_link_and_anchor_resolves(path):
+    for target, anchor in links(path):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{target.name}#{anchor}"
+
+
+def test_the_readme_links_every_page():
+    assert set(PAGES) - {README} <= {target for target, _ in links(README)}
+
+
+def test_the_pages_that_the_source_names_exist():
+    folders = ("benchmarks", "grammars", "histools", "packaging", "training")
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*") if file.is_file()]
+    texts = (file.read_bytes() for file in files if file.suffix != ".pyc")
+    names = {name.decode() for text in texts for name in re.findall(rb"docs/[\w/]+\.md", text)}
+    assert names and names <= {path.relative_to(ROOT).as_posix() for path in PAGES}
+
+
+def test_the_guides_evenings_come_out_as_it_says():
+    counts, hands = blocks(read(ROOT / "docs" / "guide.md"), "text")
+    owed = histools.load(text=counts).settle().set_index("player")["pays"].to_dict()
+    assert owed == {
+        "Ann": [],
+        "Bob": [{"to": "Ann", "amount": 70}],
+        "Cy": [{"to": "Ann", "amount": 20}],
+    }
+    assert [result.verdict for result in histools.validate(text=hands)] == ["legal"]
 
 
 def test_python_examples_run(checkout):
@@ -64,9 +116,9 @@ def test_python_examples_run(checkout):
     assert scope["doors"]["wins_at_once_of"].sum() > 0
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+@each_page
 def test_tables_of_declarations_are_up_to_date(path):
-    text = path.read_text(encoding="utf-8")
+    text = read(path)
     assert text == doc_tables.filled(text), "run: python -m tests.doc_tables"
 
 
@@ -88,8 +140,8 @@ def test_every_column_is_defined(samples):
     tables = [samples.stats(), *map(samples.analysis, ANALYSES)]
     columns = {re.sub("_(n|of|low|high)$", "", name) for table in tables for name in table}
     assert {*columns, *ANALYSES} <= named(page("statistics"))
-    assert f"{len(HABITS)} habits" in page("progress")
+    assert f"{len(HABITS)} rates" in page("review")
     for name, schema in ALL_SCHEMAS.items():
-        section = page("store").partition(f"### {name}")[2].partition("###")[0]
+        section = page("tables").partition(f"## {name}")[2].partition("##")[0]
         assert set(schema.names) - {"hand_key"} <= named(section)
-    assert set(samples.decisions) <= named(page("python")) | named(page("store"))
+    assert set(samples.decisions) <= named(page("python")) | named(page("tables"))

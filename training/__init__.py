@@ -1,1 +1,1 @@
-"""Trains the engine's networks by self-play. See docs/training.md."""
+"""Trains the engine's networks by self-play. See docs/developers/training.md."""

@@ -65,16 +65,19 @@ def _edited(edit: Edit) -> History:
 
 @kind("bovada fulltilt ipoker merge partypoker pokerstars")
 def notice(edit: Edit) -> object:
+    """Chat, a time-out, an arrival or a finish, however it is changed."""
     return any(statement.role == "notice" for statement in _both(edit))
 
 
 @kind()
 def divider(edit: Edit) -> object:
+    """A line such as ``*** SHOW DOWN ***`` is dropped, doubled or moved."""
     return edit.name in ("drop", "double", "swap") and "label" in (s.role for s in _both(edit))
 
 
 @kind()
 def header_line(edit: Edit) -> object:
+    """One that the play does not need is dropped, or any is doubled or moved."""
     return _is(edit, "drop,double", "head") or (
         _is(edit, "swap", "head", "seat", "summary") and "head" in (s.role for s in _both(edit))
     )
@@ -82,6 +85,7 @@ def header_line(edit: Edit) -> object:
 
 @kind()
 def number_or_time_said_once(edit: Edit) -> object:
+    """The hand's number, its time or the button."""
     if not _is(edit, "number", "head") or edit.statement.says("(?i)players"):
         return False
     if edit.before.endswith(":") and edit.before[-2].isdigit():
@@ -91,16 +95,19 @@ def number_or_time_said_once(edit: Edit) -> object:
 
 @kind("everleaf")
 def count_of_players(edit: Edit) -> object:
+    """Real files have it wrong."""
     return edit.name == "number" and edit.statement.says("number of players")
 
 
 @kind("partypoker")
 def level_that_has_just_risen(edit: Edit) -> object:
+    """The level below the seats may be the header's next."""
     return _is(edit, "number", "remark") and edit.before.endswith("Level:")
 
 
 @kind()
 def restatement_dropped(edit: Edit) -> object:
+    """A line of the summary, a remark, or a street heading that the deals make needless."""
     return edit.name == "drop" and _restates(edit.history, edit.statement)
 
 
@@ -115,6 +122,7 @@ def _restates(history: History, statement: Statement) -> bool:
 
 @kind()
 def said_twice_alike(edit: Edit) -> object:
+    """A restatement, a show or a muck is doubled."""
     repeats = _is(edit, "double", "deal") and edit.history.form in _LISTS_WHOLE_HANDS
     restates = edit.name == "double" and _restates(edit.history, edit.statement)
     return repeats or restates or _is(edit, "double", "show", "muck")
@@ -122,12 +130,14 @@ def said_twice_alike(edit: Edit) -> object:
 
 @kind()
 def order_within_a_list(edit: Edit) -> object:
+    """Two seats, antes, deals or lines of the summary change places."""
     is_ante = _is(edit, "swap", "ante", "return") and edit.statement.role == "ante"
     return is_ante or any(_is(edit, "swap", role) for role in ("seat", "deal", "summary"))
 
 
 @kind()
 def restatement_moved(edit: Edit) -> object:
+    """It is as true one line away."""
     if edit.name != "swap":
         return False
     # A street's heading may move only among the antes.
@@ -137,6 +147,7 @@ def restatement_moved(edit: Edit) -> object:
 
 @kind()
 def order_after_the_betting(edit: Edit) -> object:
+    """Returns, shows and payouts change places."""
     if edit.name != "swap" or edit.second is None:
         return False
     last_bet = edit.history.having(*_BETS)[-1]
@@ -147,6 +158,7 @@ def order_after_the_betting(edit: Edit) -> object:
 
 @kind()
 def order_of_showing(edit: Edit) -> object:
+    """After an all-in, where the site lists hands in no order, or where either may show first."""
     if not _is(edit, "swap", "show", "muck"):
         return False
     history = edit.history
@@ -160,6 +172,7 @@ def order_of_showing(edit: Edit) -> object:
 
 @kind("ipoker merge")
 def place_of_an_element(edit: Edit) -> object:
+    """Its number or its round tells its order."""
     numbered = edit.history.form == "ipoker" and _is(edit, "swap", "action")
     roles = {statement.role for statement in _both(edit)}
     is_cards = any(statement.says("<cards") for statement in _both(edit))
@@ -173,6 +186,7 @@ def place_of_an_element(edit: Edit) -> object:
 
 @kind()
 def idle_seat(edit: Edit) -> object:
+    """Of a player who is not dealt in."""
     player = edit.statement.player
     plays = player and edit.history.having(*_BETS, player=player)
     return (
@@ -184,12 +198,14 @@ def idle_seat(edit: Edit) -> object:
 
 @kind("everleaf partypoker winamax winning_2016")
 def seat_number_said_once(edit: Edit) -> object:
+    """The order of the seats stays the same."""
     recaps = edit.history.having("summary", player=edit.statement.player)
     return _is(edit, "number", "seat") and not any(recap.says("^Seat") for recap in recaps)
 
 
 @kind(but="kingsclub ongame phh")
 def stack_that_is_not_used_up(edit: Edit) -> object:
+    """Its owner is never all-in."""
     is_stack = edit.statement.role == "seat" and not re.search(r'(win|bet)="\D?$', edit.before)
     if edit.name != "amount" or not is_stack or edit.new.startswith("-"):
         return False
@@ -198,6 +214,7 @@ def stack_that_is_not_used_up(edit: Edit) -> object:
 
 @kind()
 def stake_that_no_bet_uses(edit: Edit) -> object:
+    """Nobody makes a full bet at that limit."""
     if not _is(edit, "amount", "head") or edit.new.startswith("-"):
         return False
     return edit.statement.says("_bet|/") and not _is_bet(edit.history, edit)
@@ -223,6 +240,7 @@ def _figures(history: History, statements: list[Statement]) -> set[Decimal]:
 
 @kind("everleaf fulltilt ipoker kingsclub merge phh")
 def bring_in_that_is_made_up(edit: Edit) -> object:
+    """Its size is stated once, and the next wagers are totals."""
     return (
         edit.name == "amount"
         and edit.statement.says('(?i)bring|type="16"')
@@ -232,6 +250,7 @@ def bring_in_that_is_made_up(edit: Edit) -> object:
 
 @kind("everleaf ipoker merge partypoker phh")
 def rake_that_is_not_stated(edit: Edit) -> object:
+    """A payout, or what decides one, changes, and leaves a rake of at most a tenth."""
     if edit.history.says("Rake|_rake"):
         return False
     if _is(edit, "drop", "payout"):
@@ -243,6 +262,7 @@ def rake_that_is_not_stated(edit: Edit) -> object:
 
 @kind("ipoker")
 def ante_counted_twice(edit: Edit) -> object:
+    """A raiser's total may be written either way."""
     if not _is(edit, "amount", "seat") or not re.search(r'bet="\D?$', edit.before):
         return False
     antes = edit.history.having("ante", player=edit.statement.player)
@@ -251,6 +271,7 @@ def ante_counted_twice(edit: Edit) -> object:
 
 @kind("partypoker winamax")
 def name_of_a_pot_that_nobody_contests(edit: Edit) -> object:
+    """Main or side, high or low."""
     winners = {payout.player for payout in edit.history.having("payout")}
     is_alone = len(winners) == 1 and len(Outcomes(edit.history).contenders()) < 2
     return _is(edit, "verb", "payout") and edit.old.lower() in _POT_WORDS and is_alone
@@ -258,17 +279,20 @@ def name_of_a_pot_that_nobody_contests(edit: Edit) -> object:
 
 @kind("fulltilt winning")
 def payout_that_the_summary_repeats(edit: Edit) -> object:
+    """Real files lack the line too."""
     return _is(edit, "drop", "payout") and len(edit.history.having("payout")) == 1
 
 
 @kind("kingsclub")
 def part_of_a_win(edit: Edit) -> object:
+    """With a side pot, the winner may be named for less than the result."""
     is_less = edit.name == "amount" and 0 < figure(edit.new) < figure(edit.old)
     return is_less and edit.history.has_all_in() and edit.statement.says("wins|ties|splits")
 
 
 @kind("everleaf")
 def bet_of_just_what_a_rival_has(edit: Edit) -> object:
+    """A bet may stop there."""
     if not _is(edit, "amount", "action") or not edit.statement.says("bets|raises"):
         return False
     history = edit.history
@@ -289,6 +313,7 @@ def bet_of_just_what_a_rival_has(edit: Edit) -> object:
 
 @kind()
 def card_that_decides_nothing(edit: Edit) -> object:
+    """It is listed once, and changes no opener, winner or name of a hand."""
     if edit.name != "card":
         return False
     history, player = edit.history, edit.statement.player
@@ -309,6 +334,7 @@ def card_that_decides_nothing(edit: Edit) -> object:
 
 @kind("absolute fulltilt ipoker kingsclub merge phh winamax winning_2016")
 def only_last_card_of_an_opponent(edit: Edit) -> object:
+    """It is dropped, and most sites list none."""
     if not _is(edit, "drop", "deal") or edit.history.street_of(edit.statement) < 4:
         return False
     history = edit.history
@@ -327,11 +353,13 @@ def _is_hero(history: History, deal: Statement) -> bool:
 
 @kind("partypoker")
 def only_deal(edit: Edit) -> object:
+    """The hero's, so that the history becomes an observer's or another's."""
     return _is(edit, "drop,player", "deal") and len(edit.history.having("deal")) == 1
 
 
 @kind()
 def muck_that_goes_without_saying(edit: Edit) -> object:
+    """It is dropped, or given to a player of whom it can be true."""
     history = edit.history
     if not _is(edit, "player", "muck"):
         return _is(edit, "drop", "muck")
@@ -343,6 +371,7 @@ def muck_that_goes_without_saying(edit: Edit) -> object:
 
 @kind()
 def hand_that_need_not_be_shown(edit: Edit) -> object:
+    """A show that wins no contested pot is dropped or mucked."""
     is_mucked = edit.name == "verb" and edit.new.lower() in ("mucks", "muck", "f")
     if edit.statement.role != "show" or not (edit.name == "drop" or is_mucked):
         return False
@@ -355,6 +384,7 @@ def hand_that_need_not_be_shown(edit: Edit) -> object:
 
 @kind("everleaf partypoker winamax")
 def play_that_unlisted_boards_allow(edit: Edit) -> object:
+    """Another player opens, or bets big on fourth street."""
     if len({deal.player for deal in edit.history.having("deal")}) > 1:
         return False
     history, statement = edit.history, edit.statement
@@ -369,6 +399,7 @@ def play_that_unlisted_boards_allow(edit: Edit) -> object:
 
 @kind()
 def opener_between_equal_boards(edit: Edit) -> object:
+    """Houses break the tie by seat or by suit."""
     if not _is(edit, "drop,swap", "action") or not edit.statement.says('check|CHECK|"4"|cc'):
         return False
     history = edit.history
@@ -383,6 +414,7 @@ def opener_between_equal_boards(edit: Edit) -> object:
 
 @kind("ipoker")
 def call_of_a_short_bring_in(edit: Edit) -> object:
+    """The full bring-in is not stated, and may be the small bet."""
     history = edit.history
     is_short = any(
         history.is_all_in(s.player or "") for s in history.statements if s.says('type="16"')
@@ -398,6 +430,7 @@ def call_of_a_short_bring_in(edit: Edit) -> object:
 
 @kind("bovada")
 def true_words_for_a_short_hand(edit: Edit) -> object:
+    """A pair among under five cards is named, where the site says ``High Card``."""
     ranks = [card[0] for card in edit.statement.cards]
     is_pair = len(ranks) < 5 and len(set(ranks)) == len(ranks) - 1
     return _is(edit, "hand word", "muck") and edit.new == "Pair Of" and is_pair
@@ -405,6 +438,7 @@ def true_words_for_a_short_hand(edit: Edit) -> object:
 
 @kind("bovada everleaf fulltilt ipoker merge partypoker pokerstars winning_2016")
 def other_word_for_the_same_bet(edit: Edit) -> object:
+    """On the first street or all-in, where sites mix their words."""
     is_bet = all(re.fullmatch(_BET_WORDS, word) for word in (edit.old, edit.new))
     is_first_street = edit.history.street_of(edit.statement) == 0
     if _is(edit, "verb", "ante") and edit.new == "ALL_IN":
@@ -416,6 +450,7 @@ def other_word_for_the_same_bet(edit: Edit) -> object:
 
 @kind()
 def fold_for_a_last_check(edit: Edit) -> object:
+    """By a player who wins nothing."""
     is_fold = edit.new.lower() in ("folds", "fold", "f", "0")
     actions = edit.history.having("action", player=edit.statement.player)
     return _is(edit, "verb", "action") and is_fold and edit.statement == actions[-1]
@@ -423,6 +458,7 @@ def fold_for_a_last_check(edit: Edit) -> object:
 
 @kind("bovada")
 def line_that_is_equally_true_of_another(edit: Edit) -> object:
+    """A summary's line is given to a player who did the same."""
     if not _is(edit, "player", "summary"):
         return False
     others = edit.history.having(edit.statement.role, player=edit.new)
@@ -431,11 +467,13 @@ def line_that_is_equally_true_of_another(edit: Edit) -> object:
 
 @kind("kingsclub winning_2016")
 def only_street_heading(edit: Edit) -> object:
+    """A heading may lag by one street."""
     return _is(edit, "street", "street") and len(edit.history.having("street")) == 1
 
 
 @kind()
 def words_that_name_no_hand(edit: Edit) -> object:
+    """``Ace high`` becomes ``Ace low``, which is then read only in part."""
     if edit.name != "verb":
         return False
     is_half = edit.old.lower() in ("hi", "lo", "high", "low")
@@ -444,4 +482,5 @@ def words_that_name_no_hand(edit: Edit) -> object:
 
 @kind()
 def line_that_is_named_in_a_note(edit: Edit) -> object:
+    """It is no longer understood, and carries no cards or money."""
     return edit.name in ("verb", "street", "hand word") and "syntax/unknown-line" in edit.notes

@@ -1,1 +1,4 @@
-"""An engine that plays Stud, Hi/Lo and Razz, and values every action. See docs/engine.md."""
+"""An engine that plays Stud, Hi/Lo and Razz, and values every action.
+
+See ``docs/reference/engine.md``.
+"""

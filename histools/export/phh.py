@@ -1,4 +1,4 @@
-"""Replayed hands as PHH. ``docs/phh.md`` describes the fields that are added to the standard."""
+"""Replayed hands as PHH. ``docs/reference/phh.md`` lists the fields that are added."""
 
 from collections.abc import Callable
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Bounds on input, far above real use. ``docs/sites.md`` states them for users."""
+"""Bounds on input, far above real use. ``docs/reference/sites.md`` states them for users."""
 
 LINE_CHARACTERS = 10_000
 HAND_CHARACTERS = 200_000

@@ -15,7 +15,7 @@ from histools.rules.ranking import Ranking
 
 
 class Step(NamedTuple):
-    """One action, with the situation just before it. ``docs/store.md`` defines each field."""
+    """One action, with the situation just before it. See ``docs/reference/tables.md``."""
 
     line: int
     street: int

@@ -1,4 +1,4 @@
-"""Where houses differ, as data. ``docs/rules.md`` gives the reason for each value."""
+"""Where houses differ, as data. ``docs/reference/rules.md`` gives the reason for each value."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""The analyses that only stud has. ``docs/statistics.md`` defines them.
+"""The analyses that only stud has. ``docs/reference/statistics.md`` defines them.
 
 Each gives rows of counts, indexed by the row of ``seats`` that they belong to.
 """

@@ -34,8 +34,8 @@ _OPTION = pa.struct(
 )
 # A judged seat has one row for the whole hand, numbered so, and one for each decision.
 WHOLE_HAND = 0
-# ``docs/review.md`` defines most columns. ``play`` is the digest of the hand's play, ``line``
-# counts from the hand's first, and ``lost_bb`` is the cost of a mistake, and otherwise 0.
+# ``docs/reference/review.md`` defines most columns. ``play`` is the digest of the hand's play,
+# ``line`` counts from the hand's first, and ``lost_bb`` is the cost of a mistake, and otherwise 0.
 VALUES = pa.schema(
     [
         ("hand_key", pa.int64()),

@@ -1,4 +1,4 @@
-"""The tables of a batch. ``docs/store.md`` defines every column."""
+"""The tables of a batch. ``docs/reference/tables.md`` defines every column."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any

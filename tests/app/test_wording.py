@@ -62,6 +62,6 @@ def test_a_pass_over_the_hands_shows_how_far_it_is(mixed, monkeypatch):
 
 def test_the_promised_addresses_exist():
     rules = {rule.rule.replace("<label>", "HAND") for rule in _make_app().url_map.iter_rules()}
-    promised = re.findall(r"(?m)^\| `(/[^`]*)`", page("app"))
+    promised = re.findall(r"`(/[^`]*)`", page("app").partition("| Address |")[2])
     assert len(promised) > 15
     assert set(promised) <= rules

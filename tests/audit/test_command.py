@@ -5,7 +5,7 @@ import pytest
 import histools
 from histools.audit.results import RULES
 from tests.audit.games import checked_down, phhs, shuffled
-from tests.conftest import ROOT, SAMPLES, needs, run
+from tests.conftest import SAMPLES, needs, page, run
 
 
 @pytest.fixture
@@ -68,8 +68,8 @@ def test_only_illegal_hands():
 
 
 def test_every_code_is_documented():
-    page = (ROOT / "docs" / "audit.md").read_text(encoding="utf-8")
-    assert all(f"| `{code}` |" in page and rule in page for code, rule in RULES.items())
+    text = page("audit")
+    assert all(f"| `{code}` |" in text and rule in text for code, rule in RULES.items())
 
 
 def test_the_real_hands_get_no_finding(corpus):

@@ -1,15 +1,14 @@
-"""Every small edit of every site's text is either caught, or of a kind that the docs name."""
+"""Every small edit of every site's text is either caught, or of a kind that no text can reveal."""
 
-import re
 from dataclasses import replace
 
 import pytest
 
 from benchmarks.mutations.history import History
-from benchmarks.mutations.kinds import ALL, KINDS
+from benchmarks.mutations.kinds import ALL
 from benchmarks.mutations.silence import histories, survey
 from histools import validate
-from tests.conftest import ROOT, SITES, site_text
+from tests.conftest import SITES, site_text
 
 
 @pytest.mark.slow
@@ -29,13 +28,3 @@ def test_the_survey_finds_a_hole(monkeypatch):
     monkeypatch.setattr("benchmarks.mutations.silence.validate", deaf_to_recaps)
     holes = survey([History("pokerstars", site_text("pokerstars"))]).holes
     assert {"amount", "number", "street", "verb"} <= {edit.name for edit in holes}
-
-
-def test_the_docs_name_each_kind_with_its_formats():
-    page = (ROOT / "docs" / "measurements.md").read_text(encoding="utf-8")
-    section = page.partition("### What a text cannot reveal")[2].partition("\n## ")[0]
-    named = {}
-    for kind, forms in re.findall(r"(?m)^\| (.+?) \| .+ \| (.+) \| [\d,]+ \|$", section):
-        listed = set(re.findall(r"`(\w+)`", forms))
-        named[kind.lower()] = ALL - listed if forms.startswith("All") else listed
-    assert named == {name: kind.forms for name, kind in KINDS.items()}

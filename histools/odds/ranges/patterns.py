@@ -1,4 +1,4 @@
-"""Card patterns, the one notation for searching and for ranges. See ``docs/odds.md``."""
+"""Card patterns, the one notation for searching and for ranges. See ``docs/reference/odds.md``."""
 
 import re
 from collections.abc import Mapping, Sequence
