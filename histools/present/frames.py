@@ -218,7 +218,7 @@ class _FrameMaker:
             self._pay_as_stated()
         for payout in made or ():
             self._hand_over(payout.player, payout.amount)
-            self._add_payout(payout, "gets")
+            self._add_payout(payout, "gets", made or [])
         for player, won in enumerate(replay.won):
             self._hand_over(player, won - self.won[player])
         self.pot = 0
@@ -232,9 +232,10 @@ class _FrameMaker:
         due = payouts_due(replay, line)
         for number, pot in reversed(list(enumerate(replay.pots))):
             if not pot.winners:
-                self._add("pot", line, f"{self._pot_name(number)}: the cards do not tell who wins")
+                name = self._pot_name(number, due)
+                self._add("pot", line, f"{name}: the cards do not tell who wins")
             for payout in (payout for payout in due if payout.pot == number):
-                self._add_payout(payout, "is due")
+                self._add_payout(payout, "is due", due)
         for line, award in awards(replay):
             self._hand_over(award.player, award.amount)
             words = f"{replay.name(award.player)} is paid {replay.money(award.amount)}"
@@ -245,12 +246,17 @@ class _FrameMaker:
         self.stacks[player] += amount
         self.won[player] += amount
 
-    def _pot_name(self, number: int) -> str:
-        pots = self.replay.pots
+    def _pot_name(self, number: int, payouts: list[Payout]) -> str:
+        """With what is paid out of it, as the history and the felt have it."""
+        pots, money = self.replay.pots, self.replay.money
         name = "Pot" if len(pots) == 1 else f"Side pot {number}" if number else "Main pot"
-        return f"{name}, {self.replay.money(pots[number].amount)}"
+        own = [payout for payout in payouts if payout.pot == number]
+        if not (self.replay.rake and own):
+            return f"{name}, {money(pots[number].amount)}{' before rake' * bool(self.replay.rake)}"
+        about = "" if all(payout.is_exact for payout in own) else "about "
+        return f"{name}, {about}{money(sum(payout.amount for payout in own))} after rake"
 
-    def _add_payout(self, payout: Payout, verb: str) -> None:
+    def _add_payout(self, payout: Payout, verb: str, payouts: list[Payout]) -> None:
         replay, player = self.replay, payout.player
         five: Cards = ()
         cards = replay.full_hand(player) if len(replay.pots[payout.pot].eligible) > 1 else None
@@ -264,7 +270,7 @@ class _FrameMaker:
             five = ranking.best_five(cards, rank)
             words += f" with {ranking.describe(cards, rank)} ({spell(five)})"
         amount = f"{'' if payout.is_exact else 'about '}{replay.money(payout.amount)}"
-        words = f"{self._pot_name(payout.pot)}: {words}, and {verb} {amount}"
+        words = f"{self._pot_name(payout.pot, payouts)}: {words}, and {verb} {amount}"
         self._add("pot", payout.line, words, player, five)
 
     def _cards(self, player: int) -> Cards:

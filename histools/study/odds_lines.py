@@ -11,6 +11,7 @@ from histools.odds.outlook import Estimate
 from histools.odds.outs import Outs
 from histools.odds.prices import Price
 from histools.referee.result import Replay
+from histools.rules.games import LAST_STREET
 from histools.study.decision_odds import ANY_CARDS, Decision, Odds
 from histools.study.judgements.judge import Judgement
 
@@ -61,7 +62,11 @@ class Narrator:
         if decision.price.call:
             yield Line("price", "Price", self._price(decision.price))
         if decision.odds:
-            yield from self._odds(decision.odds)
+            # On the last street the reason has the engine's figure, and one is enough.
+            is_told = (
+                bool(judged and judged.grade) and self.steps[decision.step].street == LAST_STREET
+            )
+            yield from self._odds(decision.odds, is_told=is_told)
 
     def _judged(self, judged: Judgement, grade: str) -> Iterator[Line]:
         cost = f" It cost about {judged.cost:.2f} big bets." if judged.is_certain else ""
@@ -86,10 +91,11 @@ class Narrator:
             f"{price.needed_to_showdown:.0%}"
         )
 
-    def _odds(self, odds: Odds) -> Iterator[Line]:
+    def _odds(self, odds: Odds, *, is_told: bool) -> Iterator[Line]:
         if odds.outs:
             yield Line("outs", "Outs", "; ".join(map(_outs, odds.outs)))
-        yield Line("equity", "Equity", self._equity(odds))
+        if not (is_told and odds.against_ranges and len(odds.ranges) == 1):
+            yield Line("equity", "Equity", self._equity(odds))
         for rival, words in odds.ranges.items():
             if self.replay.name(rival) in self.given:
                 yield Line("range", "Range", f"{self._name(rival)} holds {words}, as given")

@@ -9,13 +9,14 @@ from urllib.parse import urlencode
 import pytest
 
 from histools.app.choice import Choice
+from histools.present.wording import game_names
 from histools.query.builder import can_be_grouped, clause, in_group
 from histools.query.fields import FIELDS, RATE_FIELDS
 from histools.query.language import parse_expression
 from histools.study.hands import count_rows
 from tests.app.conftest import links_in, rows_in, text_of
 from tests.app.test_pages import steal
-from tests.conftest import run
+from tests.conftest import SAMPLES, run
 from tests.handwriting import TWO, write
 
 FILTERS = [
@@ -131,6 +132,25 @@ def test_the_next_hand_passes_over_other_games(mixed):
     place = next(n for n, row in enumerate(rows) if links_in(row) and not links_in(rows[n + 1]))
     last, following, *_ = (links_in(row)[0] for row in rows[place:] if links_in(row))
     assert mixed.get(last.replace("?", "/next?")).request.path == following.partition("?")[0]
+
+
+def test_two_owners_tournaments_are_not_added_up(app, save):
+    own = (SAMPLES / "tournaments" / "summaries.txt").read_text("utf-8")
+    app.post("/import/follow", path=save(own, own.replace("Hero", "Pal").replace("#52", "#62")))
+
+    def sums(**words):
+        heading = app.page("/tournaments", **words).partition("data-restates")[2]
+        return amounts(heading.partition("<table")[0])
+
+    assert not sums()
+    assert sums(player="Pal") == sums(player="Hero") != []
+
+
+def test_a_pot_is_named_after_rake_and_winamax_games_in_words(app, save):
+    app.post("/import/follow", path=save(write(TWO, "Ann bring 3, Bob to 10, Ann fold", rake=1)))
+    page = app.page(links_in(app.page("/hands", everyone="once"), "/hand/")[0])
+    assert "Pot, $7 after rake: Bob wins, and gets $7" in page
+    assert game_names("holdem-no-limit, 2-7-triple-draw") == "Hold'em No Limit, 2-7 Triple Draw"
 
 
 def test_the_table_says_why_an_illegal_last_hand_is_left_out(app, save):

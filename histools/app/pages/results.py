@@ -65,12 +65,16 @@ def list_tournaments() -> ResponseReturnValue:
     table = table[table["group"] == group] if group else table
     page = Paging.of(len(table))
     rows, hands = records(table.iloc[page.rows]), tournaments.hands_by_tournament(view)
+    has_several = len(returns.drop_duplicates(["site", "player"])) > 1
+    # Two owners are never added up.
+    is_one_person = view.filter.hero and view.identities().has_said_who
+    sums = table.dropna(subset="net").groupby("currency", as_index=False)[_SUMS].sum()
     return render(
         "tournaments.html",
         rows=[row | {"hands": hands.get((row["site"], row["tournament_id"]))} for row in rows],
-        sums=records(table.dropna(subset="net").groupby("currency", as_index=False)[_SUMS].sum()),
+        sums=records(sums) if is_one_person or not has_several else [],
         returns=records(returns),
-        has_several=len(returns.drop_duplicates(["site", "player"])) > 1,
+        has_several=has_several,
         behind=view.names_behind(),
         group=group,
         page=page,

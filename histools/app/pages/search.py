@@ -36,7 +36,9 @@ def find() -> ResponseReturnValue:
         return redirect(wanted.hands())
     found = search.meanings(room().view(), text)
     hands = search.known_names(room().view())
-    persons = room().view().identities().persons(found.players or found.near)
+    # Each person once, under the name that was found.
+    person = room().view().identities().person
+    persons = {person(name): name for name in reversed(found.players or found.near)}
     options = [
         *(
             (f"Hand {each.hand_id}", each, url_for("hand.replayer", label=label(each.hand_key)))
@@ -46,7 +48,7 @@ def find() -> ResponseReturnValue:
         *((f"The hands with {each}", None, _hands(wanted, each)) for each in found.conditions),
         *(
             (name.player, name, url_for("players.profile", at=name.site, name=name.player))
-            for name, *_ in persons
+            for name in reversed(persons.values())
         ),
     ]
     if len(options) == 1 and not found.problem:
