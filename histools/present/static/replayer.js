@@ -53,7 +53,7 @@ class Replayer {
 
   static verdict([grade, label, why], isMistake) {
     const { element } = Replayer;
-    return element("p", `verdict notice ${grade} ${isMistake ? "mistake warning" : ""}`, element("b", "", `${label}: `), why);
+    return element("p", `judgement notice ${isMistake ? `mistake ${grade === "blunder" ? "error" : "warning"}` : ""}`, element("b", "", `${label}: `), why);
   }
 
   static options(rows) {

@@ -234,7 +234,8 @@ def _telling(seen: Observation, holdings: dict[str, float]) -> list[tuple[str, f
         return [each for each in (*made, *draws) if each[1] >= _WORTH_SAYING][:2]
     # The first step above the player's hand that the board does not show already.
     own = ranking.category(ranking.high(seen.cards))
-    above = _climbed(_HIGH_LADDER, holdings)[: max(len(_HIGH_LADDER) - own, 1)]
+    steps = len(_HIGH_LADDER) - own * (seen.street > FIRST_STREET)
+    above = _climbed(_HIGH_LADDER, holdings)[: max(steps, 1)]
     high = [each for each in above if _WORTH_SAYING <= each[1] < _ALL_BUT_SURE][-1:]
     lows = [("a made low", holdings.get("a made low", 0.0)), *draws]
     return high + [each for each in lows if each[1] >= 4 * _WORTH_SAYING][:1]
