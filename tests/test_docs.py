@@ -25,6 +25,7 @@ from tests import doc_tables
 from tests.conftest import ROOT, SAMPLES, page, run
 
 README = ROOT / "README.md"
+GUIDE = ROOT / "docs" / "guide.md"
 PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 
@@ -97,7 +98,7 @@ def test_the_pages_that_the_source_names_exist():
 
 
 def test_the_guides_evenings_come_out_as_it_says():
-    counts, hands = blocks(read(ROOT / "docs" / "guide.md"), "text")
+    counts, hands = blocks(read(GUIDE), "text")
     owed = histools.load(text=counts).settle().set_index("player")["pays"].to_dict()
     assert owed == {
         "Ann": [],
@@ -105,6 +106,19 @@ def test_the_guides_evenings_come_out_as_it_says():
         "Cy": [{"to": "Ann", "amount": 20}],
     }
     assert [result.verdict for result in histools.validate(text=hands)] == ["legal"]
+
+
+def test_the_app_has_all_that_the_guide_says_to_click():
+    app = " ".join(map(read, (ROOT / "histools").rglob("*.html"))).replace("’", "'")
+    guide = " ".join(read(GUIDE).partition("### On macOS or Linux")[2].split())
+    clicked = re.findall(r"\*\*(.+?)\*\*", guide)
+    assert len(clicked) > 50 and [words for words in clicked if words not in app] == []
+
+
+def test_every_public_name_is_documented():
+    methods = (name for name in vars(histools.Dataset) if not name.startswith("_"))
+    documented = {name.partition("(")[0] for name in named(page("python"))}
+    assert {*histools.__all__, *methods} - {"__version__"} <= documented
 
 
 def test_python_examples_run(checkout):
