@@ -95,3 +95,160 @@ def test_bare_ranks_are_a_low_in_razz(ranks, verdict):
 def test_no_word_is_offered_that_does_not_fit(words):
     (replay,) = replays(f"{HEADING}Hand 1\n{STEAL.replace('Cy folds', words)}")
     assert replay.verdict == "unreadable" and "Did you mean" not in faults(replay)[0][1]
+
+
+# Each way to tell a hand is held against the plainest one.
+
+THIRD = f"{OPEN}, Bob calls\n"
+FOURTH = f"{THIRD}4th: Ann bets, Bob calls\n"
+CALLED_DOWN = (
+    f"{FOURTH}5th: Ann bets, Bob calls\n6th: Ann bets, Bob calls\n7th: Ann bets, Bob calls\n"
+)
+CHECKED_DOWN = THIRD + "".join(f"{n}th: Ann checks, Bob checks\n" for n in range(4, 8))
+FOLDS_ON_FIFTH = f"{FOURTH}5th: Ann bets, Bob folds"
+SHOWN = f"{CALLED_DOWN}Ann shows a flush. Ann wins"
+
+
+def reading(play, heading=HEADING):
+    replay = one(play, heading)
+    steps = [(step.street, step.seat, step.action, step.added) for step in replay.steps]
+    return replay.verdict, faults(replay), steps, nets(replay)
+
+
+@pytest.mark.parametrize(
+    ("plain", "told"),
+    [
+        (STEAL, f"{DEAL}Bob brings in with the 2c, Ann completes and everybody else folds"),
+        (STEAL, f"{DEAL}Bob brings in\nAnn raises\nThe others fold"),
+        (STEAL, f"{DEAL}Bob was low and brought it in. Cy folded. Ann raised and took it down"),
+        (STEAL, f"{DEAL}Bob brings in, Cy f. Ann steals it with a raise"),
+        (STEAL, f"{DEAL}Bob brings in, all fold except Ann who completes, Bob mucks. Nice hand!"),
+        (STEAL, "Ann shows a 9, Bob the deuce, Cy J. Bob has the low card so he brings it in. "
+         "Cy sadly folds his hand, Ann makes it five to go, Bob f"),
+        (FOLDS_ON_FIFTH, f"{FOURTH}Ann bets, Bob folds on 5th"),
+        (FOLDS_ON_FIFTH, f"{THIRD}Ann bet fourth and he called. "
+         "On the next card Bob folded when Ann bet."),
+        (FOLDS_ON_FIFTH, f"{DEAL}Bob brings in, Cy folds, Ann completes, call. "
+         "4th: Ann bets and is called. 5th: Ann bets, fold"),
+        (SHOWN, f"{CALLED_DOWN}Ann shows a flush and wins"),
+        (SHOWN, f"{THIRD}Ann bets all the way and Bob calls. Ann's flush beats Bob's two pair"),
+        (SHOWN, f"{THIRD}Ann bet 4th, 5th and 6th and Bob called. "
+         "On the river Ann bet, Bob paid her off and lost."),
+        (f"{CHECKED_DOWN}Bob wins",
+         f"{THIRD}They checked it down. Bob's kings were good. Bob got the pot"),
+        (f"{THIRD}4th: Ann checks, Bob bets, Ann folds",
+         f"{THIRD}Ann check-folds on fourth street"),
+        (f"{DEAL}Bob brings in, Cy completes, Ann folds, Bob calls\n4th: Cy bets, Bob folds",
+         f"{DEAL}Bob brings in, Cy completes and only Bob calls\n4th: Cy bets, Bob folds"),
+        (f"{DEAL}Bob brings in, Cy calls, Ann calls\n4th: Cy bets, Ann folds, Bob folds",
+         f"{DEAL}Bob brings in, Ann and Cy call\n4th: Cy bets, Ann folds and so does Bob"),
+    ],
+)  # fmt: skip
+def test_prose_is_read_as_the_plain_hand(plain, told):
+    assert reading(told) == reading(plain) and reading(plain)[:2] == ("legal", [])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["They split the pot", "Chop", "High: Ann. Low: Bob", "Ann takes the high and Bob the low"],
+)
+def test_a_split_in_many_words(ending):
+    heading = HEADING.replace("Stud", "Stud hi-lo (8 or better)").replace("5/10", "$5/$10")
+    assert reading(CHECKED_DOWN + ending, heading)[3] == {"Ann": 0.5, "Bob": 0.5, "Cy": -1}
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        f"{OPEN}, Bob almost calls",
+        f"{OPEN}, Bob doesn't fold",
+        f"{OPEN}, Bob steps out",
+        f"{DEAL}Bob brings in, Cy and Dee fold",
+        f"{DEAL}Bob brings in, Dee and Cy fold",
+        f"{DEAL}Bob brings in, he folds",
+        f"{DEAL}Bob brings in, call",
+        f"{DEAL}Bob brings in with the 3d",
+        f"{THIRD}4th: Ann bets, Bob folds on 6th",
+        f"{THIRD}4th: Ann bets big, Bob folds",
+        f"{THIRD}4th: Ann bets, Bob folds, wins 17",
+        f"{CHECKED_DOWN}Ann wins. Bob pockets half",
+    ],
+)
+def test_what_could_mean_something_else_is_refused(play):
+    assert one(play).verdict == "unreadable"
+
+
+def test_play_out_of_turn_stays_illegal():
+    replay = one(f"{DEAL}Bob brings in, Ann completes, Cy folds, Bob folds")
+    assert replay.first_error.code.startswith("turn-order/")
+
+
+def test_words_that_are_passed_over_are_named():
+    notes = [f.message for f in one(f"{OPEN}, Bob folds in disgust. What a night").findings]
+    assert {"'in disgust' is passed over", "'What a night' is passed over"} <= set(notes)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Friday stud at Oak - March 6, 2026\n"
+        "5/10 limit, a dollar ante, low card brings it in for 2\n"
+        "Players (clockwise): Ann, Bob, Cy\n",
+        "Stud night @ Oak, 2026-03-06, 5 and 10 dollar limits, 1 ante, 2 to bring in\n"
+        "There were three of us tonight: Ann, Bob and Cy. It rained.\n",
+        "Where: Oak\nWhen: 6.3.26\nGame: 7 card stud (high only)\nBetting: 5 early on, 10 later\n"
+        "Ante: one\nForced bet: 2\nplayers: Ann Bob Cy\n",
+        HEADING.replace("Ann, Bob, Cy", "1 Ann (host), 2 Bob, 3 Cy"),
+    ],
+)
+def test_a_heading_in_free_words(heading):
+    hand = one(STEAL, heading).hand
+    assert reading(STEAL, heading) == reading(STEAL)
+    assert (hand.table, str(hand.bare_date), hand.game) == ("Oak", "2026-03-06", "stud")
+
+
+def test_stakes_from_free_words_are_said_back():
+    replay = one(STEAL, HEADING.replace("Limits: 5/10", "Structure: fixed, 5/10"))
+    assert "this line is read as 'Limits: 5/10'" in [f.message for f in replay.findings]
+
+
+@pytest.mark.parametrize("day", ["Stud night 3/6/2026", "Date: 6 March"])
+def test_a_day_in_doubt_is_not_guessed(day):
+    replay = one(STEAL, HEADING.replace("Date: 2026-03-06", day))
+    assert (replay.verdict, replay.hand.time) == ("legal", None)
+    assert "the hands are undated" in replay.findings[0].message
+
+
+def test_a_first_name_is_enough_where_only_one_has_it():
+    assert nets(one(STEAL, HEADING.replace("Ann", "Ann Lee")))["Ann Lee"] == 4
+    assert one(STEAL, HEADING.replace("Ann", "Ann Lee, Ann Poe")).verdict == "unreadable"
+
+
+def test_the_next_hand_has_the_next_number():
+    found = replays(f"{HEADING}Hand 4\n{STEAL}Next hand:\n{STEAL}Last hand - {STEAL}")
+    assert [(each.hand.hand_id, each.verdict) for each in found] == [(n, "legal") for n in "456"]
+
+
+def test_a_new_title_begins_another_evening_of_another_game():
+    razz = "Ann 9c, Bob Kc, Cy Jd\nBob brings in, Cy folds, Ann completes, Bob folds\n"
+    _, second = replays(f"{HEADING}Hand 1\n{STEAL}\nRazz at Elm, 13 March 2026\nHand 1\n{razz}")
+    assert (second.verdict, second.hand.game, second.hand.table) == ("legal", "razz", "Elm")
+
+
+def test_a_newcomer_sits_between_two():
+    _, second = replays(
+        f"{HEADING}Hand 1\n{STEAL}Dee joins, sitting between Bob and Ann\nHand 2\nBob brings in"
+    )
+    assert [seat.name for seat in second.hand.seats] == ["Ann", "Dee", "Bob", "Cy"]
+
+
+def test_he_who_leaves_is_the_one_just_named():
+    text = f"{HEADING}Hand 1\n{STEAL}Cy has to go. He cashes out 9\nHand 2\nBob brings in"
+    assert [seat.name for seat in replays(text)[1].hand.seats] == ["Ann", "Bob"]
+    assert "Give the name" in faults(one(f"{STEAL}\nHe cashes out 9"))[0][1]
+
+
+def test_a_title_never_hides_a_line_about_chips():
+    text = "Buy-ins: Ann 10, Bob 10\nBob slipped 5 in at the game\nCashed out: Ann 12, Bob 8\n"
+    (evening,) = replays(text)
+    assert evening.first_error.line == 2

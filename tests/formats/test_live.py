@@ -144,6 +144,9 @@ def test_a_hands_first_line(line):
         "Out",
         "Pass",
         "More",
+        "Max",
+        "B",
+        "Jack",
         '"No 1"',
     ],
 )
@@ -249,7 +252,8 @@ def test_a_stranger_is_named_once_a_hand():
 
 def test_a_word_is_suggested_only_for_a_slip():
     first, _ = replays(f"{HEADING}Hand 1\n{STEAL}\nBreak for tea\n\nHand 2\n{STEAL}")
-    assert (first.verdict, "A remark goes after a #" in faults(first)[0][1]) == ("legal", True)
+    assert first.verdict == "legal" and not faults(first)
+    assert "'Break for tea' is passed over" in [finding.message for finding in first.findings]
 
 
 @pytest.mark.parametrize("count", ["Chips at the end: Dee 67", "End of night:\nDee 67"])
@@ -334,7 +338,7 @@ def test_after_a_bad_hand_an_all_in_needs_its_amount():
         ("wins 7", "wins 7o", 12, "'7o' is not an amount"),
         ("Hand 1", "Hnad 1", 9, "Write 'Hand 1'"),
         ("Cy folds", "Cy", 11, "what Cy does or has is missing"),
-        ("Cy folds", "Cy folds wearily", 11, "A remark goes after a #"),
+        ("Cy folds", "Cy folds 2 cards", 11, "A remark goes after a #"),
         ("Cy folds", "Cy folds (tired) (Ann clals)", 11, "is not understood"),
         ("Bob folds", "Bob calls (al in)", 11, "is not understood"),
         ("Bob folds", "Bob calls. 4th: Cy passes", 11, "a pass has two meanings"),
@@ -344,7 +348,7 @@ def test_after_a_bad_hand_an_all_in_needs_its_amount():
         ("wins 7", f"wins 7\n{STEAL}", 13, "Is a line 'Hand ...' missing?"),
         ("Ann wins 7", "Ann and Bob split", 12, "say how much Ann wins"),
         ("Game: Stud", "Game: Raz", 3, "'Raz' is not a game. Did you mean Razz?"),
-        ("Limits", "Limts", 4, "Did you mean 'limits'?"),
+        ("Ante", "Amte", 5, "Did you mean 'ante'?"),
         ("5/10", "5/1o", 4, "is not two limits"),
         ("2026-03-06", "6/3/2026", 2, "the day or the month first"),
         ("Ante: 1\n", "", 8, "the heading lacks a line such as 'Ante: 1'"),

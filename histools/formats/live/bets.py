@@ -11,6 +11,10 @@ from histools.rules.houses import HOUSES
 from histools.rules.round import Round
 
 HOUSE = HOUSES["live"]
+# The kinds of clause that are a turn in the betting.
+BY_ONE = ("brings_in", "opens", "completes", "bets", "raises")
+BY_SEVERAL = ("folds", "passes", "checks", "calls")
+ACTS = (*BY_ONE, *BY_SEVERAL, "enters", "all_in")
 
 
 class Betting:
@@ -146,6 +150,8 @@ class Betting:
         all_in = clause.one("ALL_IN")
         if to is not None or by is not None:
             return high + (by or 0) if to is None else to
+        if typed is None and clause.one("BIG") and kind != "calls":
+            return high + self._hand.stakes.big
         if typed is None and all_in and kind != "brings_in":
             return wager + self._left(player, clause)
         if typed is None:

@@ -9,15 +9,25 @@ from typing import NamedTuple
 from histools.core.money import Money
 from histools.formats import limits
 from histools.formats.live.clauses import MistakeError, hand_line, parse, uncommented
-from histools.formats.live.heading import Chips, Heading
-from histools.formats.live.script import earlier_clock, is_tally, quotation, read_again, words_of
+from histools.formats.live.heading import Chips, Heading, UndatedError
+from histools.formats.live.script import (
+    earlier_clock,
+    given_number,
+    is_tally,
+    quotation,
+    read_again,
+    words_of,
+)
 from histools.formats.live.signs import NEARLY_A_HAND
 
 _OPENS_EVENING = re.compile(
-    r"(?i)[ >*•-]*+(?:new (?:evening|session)|club|venue|place|table|date)\b"
+    r"(?i)[ >*•-]*+(?:new (?:evening|session)|club|venue|place|table|date"
+    r"|(?:location|when|where)(?= ?:))\b"
 )
+_STAKES = {"limits": "Limits", "ante": "Ante", "bring_in": "Bring-in", "stacks": "Buy-in"}
 _ALL_IN = re.compile(r"(?i)all[- ]?in")
 _MOST_UNREAD = 10
+_LINES_OF_PLAY = 200
 
 
 class Cut(NamedTuple):
@@ -41,6 +51,7 @@ def cut(text: str, first_line: int) -> Iterator[Cut]:
     evening = _Evening()
     starts = [n for n, line in enumerate(lines) if hand_line(line) or NEARLY_A_HAND.match(line)]
     start = starts[0] if starts else len(lines)
+    evening.play = "\n".join(lines[start : start + _LINES_OF_PLAY])
     yield from evening.between_hands(lines[:start], first_line, is_last=not starts)
     for start, end in pairwise([*starts, len(lines)]):
         is_last = end == len(lines)
@@ -88,7 +99,7 @@ def _opens_evening(line: str) -> bool:
 
 def _names_day(line: str) -> bool:
     with suppress(MistakeError):
-        return bool(re.search(r"\d{4}", line)) and any(
+        return bool(re.search(r"\d{4}|\d[/.]\d\d?[/.]\d", line)) and any(
             c.kind == "date" for c in Heading().clauses(line)
         )
     return False
@@ -102,9 +113,27 @@ def _is_title_or_stakes(line: str, heading: Heading) -> bool:
     return all(clause.kind in ("game", "limits", "ante", "bring_in") for clause in clauses)
 
 
+def _lists_players(line: str) -> bool:
+    """Whether the grammar takes the line for one that seats somebody."""
+    with suppress(MistakeError):
+        kinds = {
+            clause.kind
+            for clause in parse(line, ())
+            if clause.one("NAME", "PLAYER", "QUOTED") or not clause.words
+        }
+        return not kinds.isdisjoint(("players", "seat", "stacks", "join"))
+    return False
+
+
+def _players(heading: Heading) -> str:
+    return f"Players: {', '.join(heading.players)}"
+
+
 class _Evening:
     def __init__(self) -> None:
         self.heading = Heading()
+        # The first hands' text, which tells names from other words.
+        self.play = ""
         self._unread: list[str] = []
         # What the hands so far leave each player, where the text settles that.
         self._stacks: dict[str, Money] = {}
@@ -132,14 +161,25 @@ class _Evening:
         heading, first_play = self.heading, None
         evening, earlier = heading.evening, heading.counted
         counted = heading.counted = {}
+        lists_players = any(map(_lists_players, lines))
         for place, line in enumerate(lines):
+            is_loose = False
             try:
-                for clause in heading.clauses(line):
+                if not lists_players and heading.seat_from(line, self.play):
+                    self._unread.append(quotation("Loose", first_line + place, _players(heading)))
+                    is_loose = True
+                clauses = heading.clauses(line)
+                if taken := [c for c in clauses if c.one("LOOSE") and c.kind in _STAKES]:
+                    words = "; ".join(f"{_STAKES[c.kind]}: {c.words[0].text}" for c in taken)
+                    self._unread.append(quotation("Loose", first_line + place, words))
+                for clause in clauses:
                     if clause.is_setting or clause.kind == "rake":
                         heading.apply(clause)
                     elif first_play is None and clause.kind != "antes":
                         first_play = place
             except MistakeError as mistake:
+                if is_loose and not isinstance(mistake, UndatedError):
+                    continue
                 if not heading.spoil(first_line + place, line, mistake) and first_play is None:
                     self._unread.append(quotation("Unread", first_line + place, line))
         # One evening's closing count is not what the next starts with.
@@ -153,7 +193,8 @@ class _Evening:
     def hand(self, text: str, line: int) -> Cut:
         heading, text = self.heading, text.rstrip()[: limits.HAND_CHARACTERS + 1]
         opening = hand_line(text.partition("\n")[0])
-        number = int(opening.number) if opening else -1
+        follows = self._last[1] if self._last and self._last[0] == heading.evening else 0
+        number = int(opening.number or follows + 1) if opening else -1
         follow(self._stacks, heading.chips)
         if self._last and self._last != (heading.evening, number - 1):
             self._stacks = dict(heading.counted)
@@ -168,6 +209,8 @@ class _Evening:
             *self._repeats(number, line, text),
         ]
         context += [quotation("Faulty", *spoilt) for spoilt in sorted({*heading.spoilt.values()})]
+        if opening and not opening.number:
+            context.append(given_number(number))
         if opening and opening.clock:
             self._clocks[heading.evening] = opening.clock
         elif clock := self._clocks.get(heading.evening):

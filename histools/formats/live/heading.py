@@ -13,12 +13,13 @@ from histools.formats.live.clauses import (
     Clause,
     MistakeError,
     Word,
+    find,
     folded,
     nearest,
     not_seated,
     parse,
-    uncommented,
 )
+from histools.formats.live.title import names_in, read_title
 from histools.formats.text import headers
 
 # Later hands cannot be judged while one of these has a mistake in it.
@@ -32,13 +33,20 @@ _NEEDED = {
     "currency": "currency",
 }
 _LONGEST_NAME = 60
-# 'Friday night at Dave's, 6 March 2026'
-_TITLE = re.compile(
-    r"(?i)(?!.*\b(?:next|last)\b)(?:(?P<game>razz|stud) |[^\d,]*)"
-    r"\b(?:night|nite|evening|game|poker)"
-    r"(?: at (?P<club>[^\d,]+?))?(?:,| on| [–—-])? "
-    r"(?P<date>(?:\w+day,? )?(?:the |(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* )?\d.*)"
+_SPLIT_GAME = re.compile(
+    r"(?i)((7|seven)[- ]?(card )?)?(stud ?)?(hi(gh)?[-/ ]?low?|(?=8|eight))( ?split| stud)?"
+    r"( ?(8|eight)s?([- ]or[- ]better)?( qualifier)?)?"
 )
+_OF_ANY_GAME = re.compile(
+    r"(?i)\b(?:hi(gh)? only|straight|regular|plain|classic|(?<!no.)(?<!pot.)(fixed.)?limit|poker"
+    r"|all night|tonight|a(ce)?.(to.)?(5|five)|lowball)\b"
+)
+# In a list, 'Ann 5' is a count and no card.
+_SMALL_COUNT = re.compile(r"\d\W*$")
+
+
+class UndatedError(MistakeError):
+    """A date that cannot be used, and that the hands can do without."""
 
 
 class Chips(NamedTuple):
@@ -96,31 +104,35 @@ class Heading:
             clauses = parse(line, tuple(self.players))
         except MistakeError:
             if not listing or (":" in line and listing == "players"):
-                return self._bare_date(line)
-            self._listing = listing
-            (entry,) = parse(line, (), "entries")
-            return (entry._replace(kind="seat" if listing == "players" else "stacks"),)
+                return self._title(line)
+            return self._entry(line, listing)
+        if listing and clauses and all(clause.kind == "deal" for clause in clauses):
+            return self._entry(line, listing) if _SMALL_COUNT.search(line) else clauses
         if not clauses or clauses[0].kind == "seat":
             is_blank = not line.strip()
             self._listing = "" if is_blank and (self.counted or self.players) else listing
         return clauses
 
-    def _bare_date(self, line: str) -> tuple[Clause, ...]:
-        """A date alone, or at the end of a title, which may name the place and the game too."""
-        title = _TITLE.fullmatch(text := uncommented(line))
-        word = Word("TEXT", title["date"], title.start("date")) if title else Word("TEXT", text, 0)
-        try:
-            literals.day(word)
-        except MistakeError:
-            return parse(line, tuple(self.players))
-        said = {"date": word}
-        for kind, earlier in (("club", self.club), ("game", self.game)):
-            if title and title[kind] and not earlier:
-                said[kind] = Word("TEXT", title[kind], title.start(kind))
-        return tuple(Clause(kind, (word,), 0, len(line)) for kind, word in said.items())
+    def _entry(self, line: str, listing: str) -> tuple[Clause, ...]:
+        self._listing = listing
+        (entry,) = parse(line, (), "entries")
+        return (entry._replace(kind="seat" if listing == "players" else "stacks"),)
+
+    def _title(self, line: str) -> tuple[Clause, ...]:
+        """It gives way to what this evening's heading has stated. Raises if the line is none."""
+        clauses = read_title(line, tuple(self.players))
+        if not self._has_played:
+            stated = {"club": self.club, "game": self.game, "date": self.date}
+            stated.pop(re.split(r"\W", line.lower())[0], None)
+            clauses = [clause for clause in clauses if not stated.get(clause.kind)]
+        elif not any(map(_is_whole_date, clauses)):
+            clauses = []
+        return tuple(clauses) or parse(line, tuple(self.players))
 
     def spoil(self, number: int, line: str, mistake: MistakeError) -> bool:
         """Remember a faulty line if hands depend on it, and say whether they do."""
+        if isinstance(mistake, UndatedError):
+            return False
         before = re.split("[,;]", line[: mistake.place])[-1] + " " + mistake.meant
         for text in (line.lstrip(" >*•-")[:10], before.strip()):
             for setting, words in _NEEDED.items():
@@ -130,11 +142,26 @@ class Heading:
                     return True
         return False
 
+    def seat_from(self, line: str, play: str) -> bool:
+        """Where no line lists the players as such, a sentence may. Says whether this one does."""
+        names = [] if self.players else names_in(line, play)[: limits.SEATS]
+        for each in find("FOR_EACH", line) if names else ():
+            self._for_each = _for_each(Word("FOR_EACH", each[0], each.start()))
+        for name in dict.fromkeys(names):
+            self._seat(Word("NAME", name, 0), len(self.players))
+            self._change("count", self.players[-1], self._for_each)
+        return bool(names)
+
     def apply(self, clause: Clause) -> None:
         """Raises MistakeError."""
-        kind, word = clause.kind, clause.one("TEXT", "GAME_TEXT", "GAME_NAME", "LIMITS")
+        kind, word = (
+            clause.kind,
+            clause.one("TEXT", "TITLE_DATE", "GAME_TEXT", "GAME_NAME", "LIMITS"),
+        )
         if word is not None:
-            self._set(kind, word._replace(text=word.text.rstrip(" .")))
+            self._set(kind, word._replace(text=word.text.rstrip(" .").strip("* ")))
+        elif kind == "limits":
+            self._set_limits(*clause.all("AMOUNT"))
         elif kind == "evening":
             self._begin()
         elif kind == "ante":
@@ -173,8 +200,7 @@ class Heading:
         elif kind == "table":
             self.table = text
         elif kind == "date":
-            self.date, earlier = literals.day(word), self.date
-            self._has_played &= self.date == earlier
+            self._set_date(word)
         elif kind == "game":
             self.game = _game(word)
         elif kind == "currency":
@@ -183,13 +209,26 @@ class Heading:
                 raise MistakeError(word.place, cause)
             self.currency = code
         else:
-            small, big = (
-                literals.amount(word._replace(text=part.strip()))
-                for part in re.split("[-/–]", text)
-            )
-            if not 0 < small <= big:
-                raise MistakeError(word.place, "the limits are the small bet and then the big one")
-            self.limits = small, big
+            self._set_limits(*(word._replace(text=p.strip()) for p in re.split("[-/–]", text)))
+
+    def _set_limits(self, *words: Word) -> None:
+        small, big = map(literals.amount, words)
+        if not 0 < small <= big:
+            raise MistakeError(words[0].place, "the limits are the small bet and then the big one")
+        self.limits = small, big
+
+    def _set_date(self, word: Word) -> None:
+        earlier = self.date
+        try:
+            self.date = literals.day(word)
+        except MistakeError as mistake:
+            lacks_year = _is_date(word._replace(text=f"{word.text} 2000"))
+            if not (lacks_year or word.kind == "TITLE_DATE"):
+                raise
+            self.date = None
+            cause = f"'{shortened(word.text)}' has no year." if lacks_year else mistake.cause
+            raise UndatedError(word.place, f"the hands are undated: {cause}") from None
+        self._has_played &= self.date == earlier
 
     def _seat_all(self, clause: Clause) -> None:
         starts_over = (seat := clause.one("SEAT")) and re.findall(r"\d+", seat.text) == ["1"]
@@ -198,9 +237,12 @@ class Heading:
         if not clause.words:
             self._listing = "players"
         if each := clause.one("FOR_EACH"):
-            text = re.sub(r"(?i)^(?:\(|with )| each\)?$", "", each.text)
-            self._for_each = literals.amount(each._replace(text=text))
-        for word, stack in _entries(clause):
+            self._for_each = _for_each(each)
+        entries = _entries(clause)
+        if clause.kind == "players" and [word.kind for word in clause.words] == ["NAME"]:
+            # Nobody plays alone, so these are names without commas.
+            entries = [(entries[0][0]._replace(text=n), None) for n in entries[0][0].text.split()]
+        for word, stack in entries:
             name = self._seat(word, len(self.players))
             if (stack := self._for_each if stack is None else stack) is not None:
                 self._change("count", name, stack)
@@ -240,6 +282,11 @@ class Heading:
         if side := clause.one("SIDE"):
             is_after = bool(re.search("(?i)after|left", side.text))
             place = self.players.index(self.name(newcomers.pop())) + is_after
+        elif between := clause.one("BETWEEN"):
+            one, other = sorted(self.players.index(self.name(newcomers.pop())) for _ in range(2))
+            if other - one not in (1, len(self.players) - 1):
+                raise MistakeError(between.place, "those two do not sit next to each other")
+            place = other + (other - one > 1)
         for word in reversed(newcomers):
             # One who is listed without chips buys in before the play.
             waiting = [] if self._has_played else {*self.players} - {*self.counted}
@@ -283,6 +330,7 @@ class Heading:
         def stacks(of: dict[str, Money]) -> str:
             return ", ".join(f"{_quoted(n)} {plain(of[n])}" for n in self.players if n in of)
 
+        alone = "".join(f'"{name}"' for name in self.players)
         settings = {
             "Club": self.club,
             "Table": self.table,
@@ -293,13 +341,29 @@ class Heading:
             "Ante": stated(self.ante),
             "Bring-in": stated(self.bring_in),
             "Rake": self._rake_words,
-            "Players": ", ".join(map(_quoted, self.players)),
+            "Players": ", ".join(map(_quoted, self.players)) if self.players[1:] else alone,
             "Dealer": self.dealer,
             "Stacks": stacks(self.counted),
             "Reckoned": stacks(self.reckoned),
         }
         lines = [f"{key}: {value}" for key, value in settings.items() if value]
         return ["New evening", *lines, *(f"{n} sits out" for n in self.players if n in self.away)]
+
+
+def _for_each(word: Word) -> Money:
+    text = re.sub(r"(?i)^.*\b(?:with|for) |^\(| each\)?$| apiece\)?$|\)$", "", word.text)
+    return literals.amount(word._replace(text=text))
+
+
+def _is_date(word: Word) -> bool:
+    try:
+        return bool(literals.day(word))
+    except MistakeError:
+        return False
+
+
+def _is_whole_date(clause: Clause) -> bool:
+    return clause.kind == "date" and _is_date(clause.words[0])
 
 
 def _quoted(name: str) -> str:
@@ -318,8 +382,10 @@ def _entries(clause: Clause) -> list[tuple[Word, Money | None]]:
 
 
 def _game(word: Word) -> str:
-    if re.fullmatch(r"(?i)hi(gh)?[-/ ]?low?( split)?|(8|eight)s? or better", word.text):
+    if _SPLIT_GAME.fullmatch(plain_name := " ".join(_OF_ANY_GAME.sub(" ", word.text).split())):
         return GAME_NAMES["stud8"]
+    if not headers.stud_game_named(word.text) and headers.stud_game_named(plain_name):
+        return plain_name
     is_other = headers.OTHER_GAME.search(word.text) and not re.search(
         "(?i)stud|razz|7card", word.text
     )

@@ -7,15 +7,21 @@ from histools.core.cards import HIDDEN, Card, Cards, card
 from histools.core.events import Claim
 from histools.core.money import CHIPS, PLAY, WHOLE, Money, currency_in, parse_money
 from histools.core.text import shortened
-from histools.formats.live.clauses import Clause, MistakeError, Word
+from histools.formats.live.clauses import Clause, MistakeError, Word, find
 from histools.formats.text.hand_words import read_claim
 from histools.formats.text.headers import month_number
 
 _SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0f ")
-_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace deuce"
-_RANKS = dict(zip(_RANK_WORDS.split(), "23456789TJQKA2", strict=True))
+_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace deuce trey"
+_RANKS = dict(zip(_RANK_WORDS.split(), "23456789TJQKA23", strict=True))
 _CURRENCIES = {"chip": CHIPS, "play": PLAY, "dollar": "USD", "euro": "EUR", "pound": "GBP"}
 _CURRENCIES |= {"buck": "USD", "quid": "GBP"}
+_NUMBER_WORDS = "one two three four five six seven eight nine ten"
+_FIGURES = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
+_FIGURES |= {"twelve": "12", "fifteen": "15", "twenty five": "25", "twenty": "20", "thirty": "30"}
+_FIGURES |= {"forty": "40", "fifty": "50", "sixty": "60", "hundred": "100", "a": "1"}
+_FIGURES |= {"quarter": "25c", "dime": "10c", "nickel": "5c", "fiver": "5", "tenner": "10"}
+_IN_WORDS = re.compile(rf"(?i)^(?:{'|'.join(_FIGURES).replace(' ', '[- ]')})(?=[ -]|$)")
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
 # What is said of a hand at a table, and the sites' words for it.
 _TABLE_TALK = {
@@ -26,15 +32,19 @@ _TABLE_TALK = {
     r"\w+s up": "two pair",
     r"(\w+s) and (\w+s)": r"two pair \1 and \2",
     r"(?!trips|quads)(\w+s)": r"pair of \1",
-    r"an? (.* low)": r"\1",
+    r"an? (.* low|\w\w?-.*)": r"\1",
 }
-_BARE_RANKS = re.compile(r"\w\w?(?:-\w\w?){4}")
+_BARE_RANKS = re.compile(r"\w\w?(?:-\w\w?){1,4}")
 _YEARS = range(1900, 2200)
 
 
 def amount(word: Word) -> Money:
-    text = re.sub(r"(?i) ?(?:chip|dollar|buck|euro|pound|quid)s?$", "", word.text)
-    text = re.sub(r"(?i) ?(?:cents?|pence)$", "c", text)
+    text = re.sub(
+        r"(?i)^(?:(?:a|one) (?=hundred)|a (?!dollar|buck|euro|pound|quid))", "", word.text
+    )
+    text = _IN_WORDS.sub(lambda words: _FIGURES[words[0].lower().replace("-", " ")], text)
+    text = re.sub(r"(?i)[ -]?(?:chip|dollar|buck|euro|pound|quid)s?$", "", text) or "1"
+    text = re.sub(r"(?i)[ -]?(?:cents?|pence)$", "c", text)
     try:
         if text[-1] in "cCpP¢" and text[:-1].isdecimal():
             return parse_money(text[:-1]) // WHOLE
@@ -59,11 +69,14 @@ def currency(text: str) -> str | None:
 
 
 def _cards(word: Word) -> list[Card]:
-    if spelt := re.fullmatch(r"(\w+) (?:of )?([cdhs])\w+", word.text.lower()):
+    word = word._replace(text=re.sub(r"(?i)^an? (?=..)(?![♣♦♥♠]|of |[a-z]{4,}s$)", "", word.text))
+    if not find("CARDS", word.text):
+        return [HIDDEN]
+    if spelt := re.fullmatch(r"(\w+) (?:of )?(?=\w+s$)([cdhs])\w+", word.text.lower()):
         return [card(_RANKS.get(spelt[1], spelt[1].upper()) + spelt[2])]
-    names = re.findall(r"\?\??|10.|..", word.text.translate(_SUITS))
+    names = re.findall(r"\?\??|[xX]{1,2}|10.|..", word.text.translate(_SUITS))
     try:
-        return [HIDDEN if name[0] == "?" else card(name) for name in names]
+        return [HIDDEN if name[0] in "?xX" else card(name) for name in names]
     except ValueError as error:
         raise MistakeError(word.place, str(error)) from None
 
@@ -81,7 +94,7 @@ def cards_in(clause: Clause) -> Cards:
 def claim_in(clause: Clause, game: str | None) -> Claim | None:
     """Words that could mean several hands, such as 'a wheel', claim nothing."""
     phrases = [_in_sites_words(word.text.strip().lower()) for word in clause.all("CLAIM")]
-    # Five bare ranks are a low in Razz. In another game they may be either half.
+    # Bare ranks are a low in Razz. In another game they may be either half.
     bare = [phrase for phrase in phrases if _BARE_RANKS.fullmatch(phrase)]
     phrases = [phrase for phrase in phrases if phrase not in bare]
     phrases += [f"{ranks} low" for ranks in bare if game == "razz"]
@@ -114,6 +127,7 @@ def day(word: Word) -> date:
             elif int(first) <= 12 and int(first) != int(second):
                 cause = "could have the day or the month first. Write the month as a word."
                 raise MistakeError(word.place, f"'{shortened(word.text)}' {cause}")
+        last = f"20{last}" if len(last) == 2 else last
         if int(last) not in _YEARS:
             raise ValueError
         return date(

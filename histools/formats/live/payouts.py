@@ -1,6 +1,7 @@
 """Who is said to win a typed hand, and what that leaves each player."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NoReturn
 
 from histools.core.events import Award, Claim, Half, Recap
 from histools.core.findings import Finding, UnreadableError
@@ -10,6 +11,7 @@ from histools.formats.assembly.ledger import Drafts, Ledger
 from histools.formats.live import literals
 from histools.formats.live.bets import Betting
 from histools.formats.live.clauses import Clause, MistakeError
+from histools.rules.games import GAMES
 
 
 @dataclass
@@ -20,6 +22,7 @@ class _Win:
     half: Half | None
     claim: Claim | None
     place: int
+    is_split: bool = False
 
 
 class Payouts:
@@ -27,20 +30,64 @@ class Payouts:
         self._hand, self._betting, self.rake = hand, betting, rake
         self.wins: list[_Win] = []
         self.mucked: set[int] = set()
+        # Whose hand is said to beat another, and whose to lose. A stated winner overrules these.
+        self._best: list[_Win] = []
+        self._beaten: dict[int, _Win] = {}
 
     def take(self, line: int, players: list[int], clause: Clause) -> None:
         amounts = clause.all("AMOUNT")
-        halves: set[Half] = {"high" if w.text[0] in "hH" else "low" for w in clause.all("HALF")}
+        halves: set[Half] = {
+            "high" if "hi" in w.text.lower() else "low" for w in clause.all("HALF")
+        }
         half = halves.pop() if len(halves) == 1 else None
         won = sum(map(literals.amount, amounts)) if amounts else None
         if len(players) > 1 and won is not None and not clause.one("EACH"):
-            if clause.kind == "wins" or won % len(players):
+            if clause.kind != "splits" or won % len(players):
                 raise MistakeError(amounts[0].place, "say what each gets, as in 'win 20 each'")
             won //= len(players)
         claim = literals.claim_in(clause, self._hand.game)
-        self.wins += [_Win(line, player, won, half, claim, clause.start) for player in players]
+        for player in players:
+            win = _Win(line, player, won, half, claim, clause.start, clause.kind == "splits")
+            if clause.kind == "beats":
+                self._best.append(win)
+            elif clause.kind == "loses":
+                self._beaten[player] = win
+            else:
+                self._add(win)
+
+    @property
+    def contenders(self) -> list[int]:
+        return [p for p in self._betting.live if p not in self.mucked and p not in self._beaten]
+
+    def _add(self, win: _Win) -> None:
+        """'Ann wins. Ann takes 13' is one win, told twice."""
+        for earlier in (each for each in self.wins if each.player == win.player):
+            if None in (earlier.amount, win.amount) and None in (earlier.half, win.half):
+                earlier.amount = win.amount if earlier.amount is None else earlier.amount
+                earlier.half, earlier.claim = earlier.half or win.half, earlier.claim or win.claim
+                return
+        self.wins.append(win)
+
+    def _complete(self) -> None:
+        """Fill in the winners whom the words leave no doubt of."""
+        wins, left = self.wins, self.contenders
+        if len(wins) == 1 and wins[0].is_split:
+            (only,) = wins
+            if len(left) != 2 or only.amount is not None:
+                self._refuse(only, "say who gets what, as in 'Ann and Bob split the pot'")
+            wins += [replace(only, player=p, claim=None) for p in left if p != only.player]
+        elif not wins and len(GAMES[self._hand.game or "stud"].rankings) == 1:
+            if len({win.player for win in self._best}) == 1 and len(left) <= 2:
+                wins += self._best[:1]
+            elif self._beaten and len(left) == 1:
+                wins.append(replace(next(iter(self._beaten.values())), player=left[0]))
+
+    def _refuse(self, win: _Win, cause: str) -> NoReturn:
+        finding = MistakeError(win.place, cause).finding(win.line)
+        raise UnreadableError(finding.code, finding.line, finding.message)
 
     def pay(self, drafts: Drafts) -> None:
+        self._complete()
         hand, wins, put_in = self._hand, self.wins, self._betting.wagers.put_in
         rake, uncalled = self.rake or 0, unmatched(self._matchable())[1]
         if wins and not any(win.amount is not None for win in wins):
@@ -49,9 +96,7 @@ class Payouts:
             # The referee can hold a half against the cards, but no bare name.
             if win.amount is None and not win.half:
                 name = hand.seats[win.player].name
-                cause = f"the pot does not split evenly: say how much {name} wins"
-                finding = MistakeError(win.place, cause).finding(win.line)
-                raise UnreadableError(finding.code, finding.line, finding.message)
+                self._refuse(win, f"the pot does not split evenly: say how much {name} wins")
         hand.records_payouts = bool(wins) and all(win.amount is not None for win in wins)
         hand.may_stop_early = not hand.records_payouts
         for win in wins:

@@ -1,6 +1,7 @@
 """One typed hand: its heading, its own lines, and what is said after it before the next."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from datetime import datetime, time, timedelta
@@ -15,22 +16,28 @@ from histools.formats.live.clauses import (
     Clause,
     HandLine,
     MistakeError,
+    blanked,
     folded,
     hand_line,
+    parse,
     uncommented,
 )
-from histools.formats.live.heading import Chips, Heading
+from histools.formats.live.heading import Chips, Heading, UndatedError
 from histools.formats.live.play import Play
 from histools.formats.live.signs import NEARLY_A_HAND
+from histools.formats.live.talk import talk_at
 from histools.formats.text import headers
 
 # A context is a heading. It ends with any of the file's lines that are to be reported with the
 # hand, each after its number, and with the line on which the hand's number was used before.
-_QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Same number as) line (\d+): ?(.*)")
+_QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Loose|Same number as) line (\d+): ?(.*)")
 # A hand without a time of its own has that of the last hand that gave one.
 _EARLIER_CLOCK = re.compile(r"(?m)^# After (\d\d?):(\d\d?)$")
+# 'Next hand' has the number after the last.
+_GIVEN_NUMBER = re.compile(r"(?m)^# Numbered (\d+)$")
 # An evening that runs past midnight ends before this hour.
 _MORNING = 6
+_MOST_TALK = 5
 _UNTYPED = "Hands that were not typed"
 _BETWEEN_HANDS = ("joins", "leaves", "rebuys", "sits", "returns", "stacks")
 
@@ -41,6 +48,10 @@ def quotation(kind: str, number: int, line: str) -> str:
 
 def earlier_clock(clock: tuple[int, int]) -> str:
     return f"# After {clock[0]}:{clock[1]:02}"
+
+
+def given_number(number: int) -> str:
+    return f"# Numbered {number}"
 
 
 def quoted_line(context: str, number: int) -> str:
@@ -138,7 +149,8 @@ class Script:
             if lacks := self.heading.lacks:
                 message += f", and above that lines such as {listed(map(repr, lacks))}"
             raise UnreadableError("syntax/bad-structure", hand.line, message)
-        hand.hand_id, self._clock = opening.number or None, opening.clock
+        given = _GIVEN_NUMBER.search(hand.context)
+        hand.hand_id, self._clock = opening.number or (given[1] if given else None), opening.clock
         if self._clock is None and (earlier := _EARLIER_CLOCK.search(hand.context)):
             self._clock = int(earlier[1]), int(earlier[2])
         self._report_heading()
@@ -189,11 +201,15 @@ class Script:
             if kind == "Same number as":
                 message = f"hand {self.hand.hand_id} is on line {number} too"
                 finding = Finding("record/summary-differs", "warning", self.hand.line, message)
+            elif kind == "Loose":
+                message = f"this line is read as '{shortened(line, 200)}'"
+                finding = Finding("syntax/unknown-line", "note", int(number), message)
             elif mistake := _mistake_in(line, self.heading):
                 finding = mistake.finding(int(number), "error" if kind == "Faulty" else "warning")
-                if kind == "Unread" and not (mistake.meant or "stack" in line.lower()):
-                    message = f"'{shortened(line.strip())}' is passed over"
-                    finding = Finding("syntax/unknown-line", "note", int(number), message)
+                if isinstance(mistake, UndatedError):
+                    finding = Finding("syntax/unknown-line", "note", int(number), mistake.cause)
+                elif kind == "Unread" and not (mistake.meant or "stack" in line.lower()):
+                    finding = _passed_over(int(number), line)
             else:
                 message = "this line of the heading is not understood"
                 finding = Finding("syntax/bad-line", "error", int(number), message)
@@ -202,11 +218,12 @@ class Script:
     def _read_line(self, number: int, line: str, offset: int) -> None:
         is_setting = False
         try:
-            for clause in self.heading.clauses(line):
+            clauses = self._clauses(number, line)
+            for place, clause in enumerate(clauses, 1):
                 if is_setting := clause.is_setting:
                     self.heading.apply(clause)
                 else:
-                    self._take(number, clause, offset)
+                    self._take(number, clause, offset, self._following(number, clauses[place:]))
                     self._said += [clause.kind, *(folded(word.text) for word in clause.words)]
         except MistakeError as mistake:
             is_setting |= self.heading.spoil(number, line, mistake)
@@ -223,7 +240,30 @@ class Script:
             elif not self.hand.skipped:
                 self.hand.findings.append(mistake.finding(number))
 
-    def _take(self, number: int, clause: Clause, offset: int) -> None:
+    def _clauses(self, number: int, line: str) -> tuple[Clause, ...]:
+        """Without the phrases that are mere talk, each of which gets a note."""
+        notes = []
+        while True:
+            try:
+                clauses = self.heading.clauses(line)
+            except MistakeError as mistake:
+                talk = talk_at(line, mistake, tuple(self.heading.players), is_paid=self._is_paid)
+                if not talk or len(notes) == _MOST_TALK:
+                    raise
+                notes.append(_passed_over(number, line[talk.start : talk.stop]))
+                line = blanked(line, talk)
+            else:
+                self.hand.findings += notes
+                return clauses
+
+    def _following(self, number: int, rest: tuple[Clause, ...]) -> Iterator[Clause]:
+        """The clauses after this one, as far as they can be read as they stand."""
+        yield from rest
+        with suppress(MistakeError):
+            for line in self.hand.text.split("\n")[number - self.hand.line + 1 :]:
+                yield from parse(line, tuple(self.heading.players))
+
+    def _take(self, number: int, clause: Clause, offset: int, later: Iterator[Clause]) -> None:
         if not self._has_begun:
             self._begin()
         self.hand.findings += [mistake.finding(line) for line, mistake, _ in self._late]
@@ -232,10 +272,11 @@ class Script:
         # After a mistake, the lines that follow are checked for their words alone.
         if self._play and self.hand.readable:
             try:
-                self._play.take(number, clause, offset)
+                self._play.take(number, clause, offset, later)
             except MistakeError as mistake:
                 self.hand.findings.append(mistake.finding(number))
-        self._is_paid |= clause.kind in ("wins", "splits")
+            self._is_paid |= len(self._play.betting.live) == 1
+        self._is_paid |= clause.kind in ("wins", "splits", "beats")
 
     def _place(self) -> None:
         """Where, when and for what the hand is played."""
@@ -325,6 +366,11 @@ class Script:
             if names := self._play.betting.reckoned_for:
                 message += f"; the all-in of {listed(names)} is what the earlier hands leave"
             hand.findings.append(Finding("stack/unverified", "note", hand.line, message))
+
+
+def _passed_over(line: int, text: str) -> Finding:
+    message = f"'{shortened(text.strip(' -–—'))}' is passed over"
+    return Finding("syntax/unknown-line", "note", line, message)
 
 
 def _each_stranger_once(findings: list[Finding]) -> list[Finding]:

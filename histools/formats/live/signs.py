@@ -9,15 +9,17 @@ _NUMBER_OF = {
 }
 # 'Game 5' and '#5' begin a hand only on a line of their own.
 HAND_LINE = re.compile(
-    r"(?im)^[ >*=_•-]*+(?:"
+    r"(?im)^(?:##+)?[ >*=_•-]*+(?:"
     r"(?:hand|deal) *+(?:#|no\b\.?|number)? *+(\d{1,6})(?!\w|[.,]\d)"
-    r"|(?:game +|#)(\d{1,3})(?=[ .:]*$)"
+    r"|(?:game +|round +|#|h)(\d{1,3})(?=[ .:]*$)|(?:#|h)(\d{1,3}) *[:–—-]"
+    r"|(?:the )?(?:next|new|another|last|final) hand(?: of the (?:night|evening))?"
+    r"(?= *(?:[.,:(–—-]|$))"
     rf"|hand +({_NUMBERS})\b"
-    rf"|(\d{{1,3}}(?:st|nd|rd|th)|{_ORDINALS}) +hand\b)"
+    rf"|(?:the )?(\d{{1,3}}(?:st|nd|rd|th)|{_ORDINALS}) +hand\b)"
 )
-# 'Hnad 3' or 'Next hand' still ends the hand before it.
+# 'Hnad 3' still ends the hand before it.
 NEARLY_A_HAND = re.compile(
-    r"(?i) *+(?:(?:h[and]{2,4}|ahnd|h\wnd|ha\wd) ?#?\d{1,6}|hand(?: [\w-]+)?|(?:next|new) hand)\W*$"
+    r"(?i) *+(?:(?:h[and]{2,4}|ahnd|h\wnd|ha\wd) ?#?\d{1,6}|hand(?: [\w-]+)?)\W*$"
 )
 PLAYERS_LINE = re.compile(r"(?im)^[ >*•-]*+(?:players|starting (?:chips|stacks)) *+(?:[:–—-]|$)")
 _SETTING = re.compile(
@@ -37,14 +39,15 @@ _CASH_OUT = re.compile(
     r"|^final|(?:the end|end of (?:the )?(?:night|evening|game))(?= ?:)"
     r"|(?:left|leaves|ended|finished) with|, out)\b[^\d]{0,40}\d"
 )
+_BRING_IN = re.compile(r"(?i)\bbr(?:ings?|ought)[- ]?(?:it )?in\b")
 _BRINGS_IN = re.compile(r"(?i)\w brings in *+(?:[,.;]|$)", re.MULTILINE)
 _OF_A_SITE = re.compile(r"(?m)^[> ]*+(?:Seat[ +]\d.*\d|Dealt to |\*\*\* )")
 
 
-def hand_number(opening: re.Match[str]) -> int:
+def hand_number(opening: re.Match[str]) -> int | None:
     """Of a line that HAND_LINE matches."""
-    text = next(filter(None, opening.groups())).casefold()
-    return _NUMBER_OF.get(text) or int(re.sub(r"\D", "", text) or 0)
+    text = next(filter(None, opening.groups()), "").casefold()
+    return _NUMBER_OF.get(text) or int(re.sub(r"\D", "", text)) if text else None
 
 
 def evening_after_other_text(text: str) -> int:
@@ -67,5 +70,10 @@ def is_evening(text: str, *, is_whole_file: bool) -> bool:
     if (has_players or _BUY_IN.search(text)) and _CASH_OUT.search(text):
         return True
     has_play = _ACTION.search(text) or (has_hand and _PAST_ACTION.search(text))
-    signs = has_bare_hand, has_players, _SETTING.search(text), has_play
+    signs = (
+        has_bare_hand or (has_hand and _BRING_IN.search(text)),
+        has_players,
+        _SETTING.search(text),
+        has_play,
+    )
     return sum(map(bool, signs)) > 1 or bool(_BRINGS_IN.search(text))
