@@ -207,9 +207,18 @@ class Dataset:
         check_count("top", top, least=0)
         return plottable(keyed(hands.list_hands(self._about(everyone), sort, top)))
 
-    def study(self, spot: str | None = None, *, everyone: bool = False) -> pd.DataFrame:
-        """A row for each decision that matches, with every field, its values and the result."""
-        return plottable(study_table(warn_of_gaps(self._about(everyone)), spot))
+    def study(
+        self, spot: str | None = None, *, everyone: bool = False, wait: bool = True
+    ) -> pd.DataFrame:
+        """A row for each decision that matches, with every field, its values and the result.
+
+        New hands are judged first, unless ``wait`` is False.
+        """
+        view = self._about(everyone)
+        view = warn_of_gaps(view if spot is None else spots.in_spot(view, spot))
+        if wait:
+            _judge(view)
+        return plottable(study_table(view, spot))
 
     def spot(self, clause: str, by: Names = None, *, everyone: bool = False) -> pd.DataFrame:
         """What is done where a clause is true, how often the others do it, and what it earns."""

@@ -64,13 +64,35 @@ def test_a_spot_chooses_among_the_filters_decisions(data):
 def test_the_table_adds_up_to_the_spot(samples):
     chosen = samples.filter(game="razz")
     spot = chosen.spot("4th(facing and brick)").set_index("action")
-    rows = chosen.study("4th(facing and brick)").groupby("action", observed=True)["result_bb"]
+    rows = chosen.study("4th(facing and brick)", wait=False).groupby("action", observed=True)[
+        "result_bb"
+    ]
     assert rows.size().to_dict() == spot["n"].to_dict() != {}
     assert rows.mean().to_dict() == pytest.approx(spot["result_bb"].to_dict())
 
 
+def test_the_engines_values_are_those_of_the_review(data):
+    table = data.study("any(action != bring-in)").set_index(KEY)
+    reviewed = data.review(every=True).decisions.set_index(KEY).loc[table.index]
+    for name in ("best", "grade", "cost_bb", "margin_bb", "why", "options"):
+        assert table[name].tolist() == reviewed[name].tolist()
+    folded = table.query("street == 5 and facing").iloc[0]
+    values = folded[["fold_value_bb", "call_value_bb", "raise_value_bb"]]
+    assert values.iloc[0] == 0 and folded["cost_bb"] == pytest.approx(values.max())
+    assert pd.isna(folded["check_value_bb"])
+
+
+def test_without_waiting_the_values_are_those_that_are_kept(save):
+    histools.import_hands(save(at("12:00:00")))
+    store = histools.open_store()
+    assert store.study(wait=False)["grade"].isna().all()
+    assert (
+        store.study()["grade"].notna().sum() == store.study(wait=False)["grade"].notna().sum() == 1
+    )
+
+
 def test_one_key_pairs_each_action_with_itself(data):
-    tables = [data.study(), data.decisions, data.odds(1)]
+    tables = [data.study(), data.decisions, data.odds(1), data.review(every=True).decisions]
     for table in tables:
         joined = table.merge(data.actions, on=KEY, validate="one_to_one")
         assert len(joined) == len(table) > 0

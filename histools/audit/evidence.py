@@ -11,10 +11,10 @@ from histools.audit.matchups import Losses, read_losses
 from histools.audit.records import joined, only
 from histools.audit.soft_play import Chances, read_chances
 from histools.audit.timeline import Timeline
-from histools.query.all_in_luck import luck_finder
 from histools.query.predicate import all_of, fields_in, has_clause
 from histools.query.view import View
 from histools.stats.facts import Facts, Ints, Mask
+from histools.study.luck import all_in_luck
 
 # What is settled before the deal. To choose hands by anything else would bias every test.
 _BEFORE_THE_DEAL = {
@@ -59,7 +59,7 @@ def gather(view: View, timeline: Timeline) -> Evidence:
 
 def _batches(view: View, timeline: Timeline) -> Iterator[Evidence]:
     view = view.narrowed(include_illegal=False, apart="player")
-    luck_of = luck_finder(view.of_you_unless_chosen())
+    luck_of = all_in_luck(view.of_you_unless_chosen())
     for facts in view.facts(every_column=True):
         if not view.filter.chooses_players:
             facts.selected = facts.seat("hero")

@@ -13,7 +13,6 @@ from histools.core.cards import LOW_RANKS, RANKS
 from histools.odds.equity import EQUITY_GAMES
 from histools.odds.ranges.starts import CLASSES, Starts
 from histools.stats import starting_hands
-from histools.stats.all_in import expected_nets
 from histools.stats.cards_seen import is_brick
 from histools.stats.catalogue import CHASE, STATISTICS
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low
@@ -174,7 +173,8 @@ def _chasing(facts: Facts) -> pd.DataFrame:
 
 
 def _all_in(facts: Facts) -> pd.DataFrame:
-    expected, net = expected_nets(facts), facts.seat("net_cents")
+    net = facts.seat("net_cents")
+    expected = net - facts.seat("luck_cents")
     cents = np.nan_to_num(expected).round().astype(np.int64)
     return _rows(
         facts,
@@ -220,6 +220,8 @@ class Analysis(NamedTuple):
     shows_frequency: bool = False
     # Whether it rests on the player's own hole cards.
     needs_own_cards: bool = False
+    # Whether the seats must be given their ``luck_cents``, from the index.
+    needs_luck: bool = False
 
 
 # Each draw of live-cards, as a pattern of starting cards.
@@ -242,7 +244,7 @@ ANALYSES = {
         {"street": ["4th", "5th"], "own": ["catch", "brick"], "opponent": ["catch", "brick"]},
     ),
     "chasing": Analysis(_chasing, {}),
-    "all-in": Analysis(_all_in, {}),
+    "all-in": Analysis(_all_in, {}, needs_luck=True),
     "cost": Analysis(_cost, {}),
 }
 

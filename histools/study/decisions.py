@@ -14,8 +14,11 @@ from histools.query.predicate import All, AnyOf, Clause, Predicate, fields_in
 from histools.query.searches import all_searches
 from histools.query.sql import Sql
 from histools.query.view import View
+from histools.stats.lines import ACTIONS
 from histools.store.readings import key_of
 from histools.study.hands import spelt
+from histools.study.judgements.kept import kept_decisions
+from histools.study.review import as_option
 from histools.tables.schema import TIME
 
 KEY = ["hand_key", "number"]
@@ -23,11 +26,11 @@ _NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
 
 
 def study_table(view: View, spot: str | None = None) -> pd.DataFrame:
-    """A row for each action that the filter's clauses are true of, or else ``spot``, in order."""
-    clause = None
-    if spot is not None:
-        clause, beside = parse_clause(spot, all_searches(view.database.notes))
-        view = view.where(beside, clause)
+    """A row for each action that the filter's clauses are true of, or else ``spot``, in order.
+
+    The view must have been narrowed to the spot. The engine's columns have what is kept.
+    """
+    clause = None if spot is None else parse_clause(spot, all_searches(view.database.notes))[0]
     predicate = view.filter.predicate(anonymous_too=True)
     of_hand = [field for field in FIELDS.values() if not field.of_action]
     of_action = [field for field in FIELDS.values() if field.of_action]
@@ -43,17 +46,30 @@ def study_table(view: View, spot: str | None = None) -> pd.DataFrame:
 
     seats, actions = map(_for_users, view.ask(question, predicate))
     table = actions.merge(seats, on="row").assign(step=lambda rows: rows["number"] - 1)
+    table = table.merge(values := _engine_values(view), "left", KEY)
     # Hand numbers are text, so of two that differ in length the longer is the later.
     table["digits"] = table["hand_id"].str.len()
     table = table.sort_values(["time", "digits", "hand_id", *KEY], ignore_index=True)
     fields = [name for name in FIELDS if name not in RATE_FIELDS]
-    return table[[*KEY, "step", "seat", "time", "zone_known", *fields, "result_bb", *RATE_FIELDS]]
+    first = [*KEY, "step", "seat", "time", "zone_known"]
+    return table[[*first, *fields, *values.columns.drop(KEY), "result_bb", *RATE_FIELDS]]
+
+
+def _engine_values(view: View) -> pd.DataFrame:
+    """Beside the list of options, a column for each action, which is easier to compute with."""
+    kept = kept_decisions(view, [*KEY, "margin_bb", "why", "options"])
+    options = [list(map(as_option, each)) for each in kept["options"].to_pylist()]
+    table: pd.DataFrame = kept.drop_columns("options").to_pandas()
+    for action in (name for name in ACTIONS if name != "bring-in"):
+        # An open pair allows two sizes of one action.
+        values = ([o["value_bb"] for o in each if o["action"] == action] for each in options)
+        table[f"{action}_value_bb"] = pd.Series([max(v, default=None) for v in values], dtype=float)
+    return table.assign(options=pd.Series(options, dtype=object))
 
 
 def keyed(table: pd.DataFrame) -> pd.DataFrame:
-    """With the key that joins the tables, from a hand's ``label`` and a decision's ``step``."""
-    keys = {"hand_key": pd.Series(map(key_of, table["label"]), table.index, "int64")}
-    return table.assign(**keys, **({"number": table["step"] + 1} if "step" in table else {}))
+    """With the key that joins the tables, from a hand's ``label``."""
+    return table.assign(hand_key=pd.Series(map(key_of, table["label"]), table.index, "int64"))
 
 
 def are_matching(view: View, actions: pd.DataFrame) -> Any:

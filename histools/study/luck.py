@@ -1,7 +1,15 @@
 """A hand's luck: the engine's for each street that was dealt, and then that of an all-in."""
 
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
 from histools.query.predicate import Predicate
 from histools.query.sql import Sql
+from histools.query.view import View
+from histools.stats.facts import Facts
+from histools.stats.intervals import Floats
 from histools.store.values import WHOLE_HAND
 
 # Of a seat ``s``, its all-in ``l`` and its hand's kept row ``j``. Null if it has neither part.
@@ -9,14 +17,36 @@ LUCK_CENTS = "coalesce(round(j.luck_bb * s.big_bet) + coalesce(l.cents, 0), l.ce
 
 
 def luck_joins(sql: Sql, chosen: Predicate) -> str:
-    """Gives seats ``s`` their ``l`` and ``j``.
-
-    Tournaments have many all-ins. Those are worked out only if one is ``chosen``.
-    """
-    all_ins = f"from {sql.table('luck')}"
-    if sql.run(f"select bool_or(s.tournament) from {sql.seats(chosen)}")[0][0].as_py():
-        all_ins += f" union all from {sql.table('tournament_luck')}"
+    """Gives seats ``s`` their ``l`` and ``j``."""
     kept = f"select hand_key, seat, lost_bb, luck_bb from {sql.kept()} where number = {WHOLE_HAND}"
     return f"""
-        left join ({all_ins}) l on l.hand_key = s.hand_key and l.seat = s.seat
+        left join {_all_ins(sql, chosen)} l on l.hand_key = s.hand_key and l.seat = s.seat
         left join ({kept}) j on j.hand_key = s.hand_key and j.seat = s.seat"""
+
+
+def all_in_luck(view: View) -> Callable[[Facts], Floats]:
+    """For each chosen seat, how many cents more its all-in brought than it was worth, or NaN."""
+    predicate = view.filter.predicate(anonymous_too=True)
+
+    def question(sql: Sql) -> pd.DataFrame:
+        chosen = f"(select s.hand_key, s.seat from {sql.seats(predicate)})"
+        rows = sql.run(f"from {chosen} join {_all_ins(sql, predicate)} using (hand_key, seat)")
+        return pd.DataFrame(rows.to_pandas())
+
+    luck = view.ask(question, predicate)
+
+    def of(facts: Facts) -> Floats:
+        hands = pd.Index(facts.hands["hand_key"]).get_indexer(pd.Index(luck["hand_key"]))
+        own, cents = luck[hands >= 0], np.full(len(facts.seats), np.nan)
+        cents[facts.rows_of(hands[hands >= 0], own["seat"].to_numpy())] = own["cents"]
+        return cents
+
+    return of
+
+
+def _all_ins(sql: Sql, chosen: Predicate) -> str:
+    """Tournaments have many. Those are worked out only if one is ``chosen``."""
+    rows = f"from {sql.table('luck')}"
+    if sql.run(f"select bool_or(s.tournament) from {sql.seats(chosen)}")[0][0].as_py():
+        rows += f" union all from {sql.table('tournament_luck')}"
+    return f"({rows})"

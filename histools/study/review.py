@@ -187,7 +187,7 @@ def _decisions(views: list[View], listed: Listed) -> pd.DataFrame:
     found = pa.concat_tables(_rows(view, listed, end) for view in views)
     found = found.sort_by(_COSTLIEST_FIRST)[listed.skip : end]
     table: pd.DataFrame = found.drop_columns("options").to_pandas()
-    options = [list(map(_option, each)) for each in found["options"].to_pylist()]
+    options = [list(map(as_option, each)) for each in found["options"].to_pylist()]
     return table.assign(
         certain=table["kind"].isin(CERTAIN),
         label=pa.array(map(label, table["hand_key"]), pa.string(), size=len(table)).to_pandas(),
@@ -217,6 +217,6 @@ def _rows(view: View, listed: Listed, most: int | None) -> pa.Table:
     return view.ask(question, predicate)
 
 
-def _option(kept: dict[str, Any]) -> dict[str, Any]:
+def as_option(kept: dict[str, Any]) -> dict[str, Any]:
     amount = decimal(kept.pop("amount_cents"))
     return kept | {"amount": amount}

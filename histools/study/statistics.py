@@ -18,6 +18,7 @@ from histools.query.view import View
 from histools.stats import analyses, catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO
 from histools.stats.tally import RunningSum, labelled
+from histools.study.luck import all_in_luck
 from histools.study.people import one_person
 
 _POOLED = ["game", "currency"]
@@ -112,7 +113,11 @@ def analysis(view: View, name: str, by: Names = None, *, pooled: bool = False) -
     # A group's values may be missing or of any type, so a number stands in for them.
     numbers: dict[tuple[Any, ...], int] = {}
     total, unrecorded = RunningSum([*who, "group", *chosen.keys]), RunningSum(who)
-    for facts, values in _in_rows(view, by, pooled).labelled(groups, pooled=pooled):
+    view_of_rows = _in_rows(view, by, pooled)
+    luck_of = all_in_luck(view_of_rows) if chosen.needs_luck else None
+    for facts, values in view_of_rows.labelled(groups, pooled=pooled):
+        if luck_of:
+            facts.seats["luck_cents"] = luck_of(facts)
         rows = chosen.rows(facts).assign(group=0)
         if groups.fields:
             group = [numbers.setdefault(v, len(numbers)) for v in values.itertuples(False, None)]
