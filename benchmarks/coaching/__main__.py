@@ -54,7 +54,7 @@ def ranks(deals: int, played: int, store: Path | None) -> None:
         players |= {f"{name}, a little": Flaw(halved), name: flaw}
     pool, rows, of_sound = _pool(store, deals), [], _nets(SOUND, played)
     for name, flaw in players.items():
-        numbers = [number for own in pool.add(flaw).values() for number in own]
+        numbers = [number for own in pool.play(flaw).values() for number in own]
         rate, losses = error_rates(pool.judged(numbers)).iloc[0], of_sound - _nets(flaw, played)
         rows.append((rate["error_rate"], losses.mean()))
         said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(**rate)
@@ -82,9 +82,9 @@ def _nets(hero: Flaw, hands: int) -> np.ndarray:
 def habits(trials: int, store: Path | None) -> None:
     """Whether the top habit of 2,000 hands, of the three games in turn, is the planted leak."""
     pool = _pool(store, -(-trials * _TRIAL_HANDS // len(ENGINE_GAMES)))
-    ordinary, named = pool.add(ORDINARY), 0
+    ordinary, named = pool.play(ORDINARY), 0
     for name, leak in LEAKS.items():
-        by_game = ordinary | pool.add(leak.flaw, leak.games)
+        by_game = ordinary | pool.play(leak.flaw, leak.games)
         numbers = [number for deal in zip(*by_game.values(), strict=True) for number in deal]
         print(name)
         for start in range(0, trials * _TRIAL_HANDS, _TRIAL_HANDS):

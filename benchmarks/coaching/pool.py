@@ -26,22 +26,24 @@ class Pool:
 
     def __init__(self, folder: Path, deals: int, others: Flaw) -> None:
         self._folder, self._deals, self._others = folder, deals, others
-        self._written: set[str] = set()
+        self._played: dict[str, tuple[Played, int]] = {}
+        self._stored = set(histools.open_store(folder).hands["hand_id"] if folder.exists() else ())
 
-    def add(self, hero: Flaw, games: tuple[str, ...] = ENGINE_GAMES) -> dict[str, list[str]]:
+    def play(self, hero: Flaw, games: tuple[str, ...] = ENGINE_GAMES) -> dict[str, list[str]]:
         """By game and deal, the number of the hand as this player played it."""
-        numbers, texts = {}, []
+        numbers = {}
         for game in games:
             played = play(game, seated(shipped(game), hero, self._others), self._deals, seed=0)
             numbers[game] = [_number(game, played, deal) for deal in range(self._deals)]
             for deal, number in enumerate(numbers[game]):
-                if number not in self._written:
-                    self._written.add(number)
-                    texts.append(history(played, deal, int(number)))
-        histools.import_hands(text="".join(texts), store=self._folder)
+                self._played.setdefault(number, (played, deal))
         return numbers
 
     def judged(self, numbers: list[str]) -> View:
+        if new := sorted(set(numbers) - self._stored):
+            text = "".join(history(*self._played[number], int(number)) for number in new)
+            histools.import_hands(text=text, store=self._folder)
+            self._stored.update(new)
         hands = view_of(histools.open_store(self._folder).filter(hero=True))
         hands = hands.where(is_one_of("hand_id", *numbers))
         judge_backlog(hands)
