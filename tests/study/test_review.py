@@ -67,7 +67,7 @@ def test_a_given_range_changes_nothing_that_is_kept(save):
 def test_the_table_gives_the_reasons_and_the_sums_by_kind(save):
     again = edited(DEAD_CALL, "#901", "#904")
     output = run("review", save(DEAD_CALL, again), "--top", 1).stdout
-    assert "mistake is dead-call: about 2.00 big bets in 2 decisions." in flowing(output)
+    assert "dead-call 2 2.00 A call with no share" in flowing(output)
     assert "certain blunder Called $20 with a pair of Aces" in flowing(output)
     assert "more cost no more than these" in output and max(map(len, output.splitlines())) <= 100
 

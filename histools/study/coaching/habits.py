@@ -26,6 +26,8 @@ from histools.study.coaching.error_rates import NO_CARDS, OWN_CARDS, counted_han
 
 # A mistake that was made in fewer hands is no habit yet.
 LEAST_HANDS = 5
+# Unrelated slips with several holdings soon add up to that, and can cost more than a true habit.
+_LEAST_WITH_ANY_HOLDING = 10
 
 _DOING = {
     **{action: f"{action}ing" for action in ("fold", "check", "call")},
@@ -168,7 +170,8 @@ class Habits(NamedTuple):
             return f"The engine found no mistake in {hands}."
         return (
             f"There is too little evidence for a habit: {hands} have "
-            f"{counted(self.mistakes, 'mistake')}, and none of one kind in {LEAST_HANDS} hands."
+            f"{counted(self.mistakes, 'mistake')}, and none recurs in one situation in "
+            f"{LEAST_HANDS} hands."
         )
 
     def as_table(self) -> pd.DataFrame:
@@ -249,7 +252,8 @@ def _mistakes(view: View) -> list[dict[str, Any]]:
             from {sql.judged_decisions(predicate)} and {_IS_NAMED}
                 and {is_own(sql)} and j.kind is not null
             group by s.game, j.street, j.facing, j.action, is_meek, rollup (j.situation)
-            having count(distinct s.row) >= {LEAST_HANDS}""")
+            having count(distinct s.row)
+                >= if(grouping(j.situation) = 1, {_LEAST_WITH_ANY_HOLDING}, {LEAST_HANDS})""")
 
     rows: list[dict[str, Any]] = view.ask(question, predicate).to_pylist()
     return rows
