@@ -28,6 +28,7 @@ def few_samples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_its_commands_and_then_its_python_run():
     for line in blocks("sh")[0].splitlines():
         command, _, code = line.partition("# exits with")

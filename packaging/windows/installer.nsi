@@ -4,8 +4,9 @@
 Target amd64-unicode
 RequestExecutionLevel user
 ManifestDPIAware true
-; LZMA is a third smaller, but takes minutes to pack.
-SetCompressor zlib
+; zlib would pass 100 MB. A solid archive or a larger dictionary takes much longer to pack.
+SetCompressor lzma
+SetCompressorDictSize 1
 AllowSkipFiles off
 
 !include LogicLib.nsh

@@ -58,6 +58,10 @@ Var MayClose
             System::Call 'kernel32::CloseHandle(p r3)'
         ${Next}
         System::Free $0
+        ${If} $MayClose == yes
+            ; A process lets go of its files a moment after it has ended.
+            Sleep 1000
+        ${EndIf}
     FunctionEnd
 
     ; Windows renames no folder in which a file is open, so this takes all of it or nothing.
@@ -77,7 +81,7 @@ Var MayClose
                 Sleep 500
             ${Else}
                 !insertmacro Refuse "A program is using files in $INSTDIR, so nothing was changed. \
-                    Restart the computer, and try again."
+                    Quit histools or restart the computer, and try again."
             ${EndIf}
         ${Loop}
     FunctionEnd
