@@ -26,11 +26,11 @@ Method = Literal["quick", "roll-outs", "exact"]
 # The quick look's standard error as a share of the scale, by street: for a call, and for what a
 # raise adds to that. ``benchmarks.engine values`` measures them.
 _QUICK_ERRORS = {
-    3: (0.04, 0.04),
+    3: (0.035, 0.04),
     4: (0.05, 0.04),
-    5: (0.06, 0.045),
-    6: (0.11, 0.06),
-    7: (0.1, 0.06),
+    5: (0.075, 0.06),
+    6: (0.06, 0.055),
+    7: (0.07, 0.04),
 }
 _NINETY_FIVE = 1.96
 # By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
