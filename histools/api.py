@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from histools.core.errors import HistoolsError, check_count
-from histools.core.findings import Finding, Verdict
+from histools.core.findings import VERDICTS, Finding, Verdict
 from histools.core.model import GAME_NAMES, Hand
 from histools.core.money import Money, decimal
 from histools.core.progress import ProgressDisplay, no_display
@@ -196,10 +196,13 @@ def import_hands(
 ) -> Imported:
     """Check hands and keep them in a store, by default the one that ``open_store`` opens."""
     tally = _import(_store(store), paths, text, rules, encoding, jobs)
-    verdicts = (tally.verdicts[name] for name in ("illegal", "unreadable", "unfinished", "skipped"))
-    notes = [*tally_words.faults(tally), *tally_words.changes(tally)]
     return Imported(
-        tally.new, tally.duplicate, len(tally.corrected), *verdicts, tally.summaries, notes
+        tally.new,
+        tally.duplicate,
+        len(tally.corrected),
+        **{name: tally.verdicts[name] for name in VERDICTS if name != "legal"},
+        summaries=tally.summaries,
+        notes=[*tally_words.faults(tally), *tally_words.changes(tally)],
     )
 
 

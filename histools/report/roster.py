@@ -33,7 +33,7 @@ class Roster(NamedTuple):
 def roster(contents: Contents, embedded: Collection[int]) -> Roster:
     """The players take their turns, until there is no more room."""
     table, hands = contents.listed, _hands(contents.telling, embedded)
-    groups = {
+    groups: dict[tuple[str, str], dict[str, Any]] = {
         (game, currency): {
             "game": game,
             "currency": currency,
@@ -51,7 +51,7 @@ def roster(contents: Contents, embedded: Collection[int]) -> Roster:
         text = json.dumps(player, separators=(",", ":"))
         if (size := size + len(text) + 5 * sum(map(text.count, "<>&'"))) > _MOST_BYTES:
             break
-        groups[row[2:4]]["players"].append(player)  # type: ignore[union-attr]
+        groups[row[2:4]]["players"].append(player)
     return Roster(list(groups.values()), {site: site_names(site) for site in set(table["site"])})
 
 

@@ -136,7 +136,7 @@ def _column(kind: kinds.Kind, values: pa.ChunkedArray) -> Any:
         return pd.Series(list(members), dtype=object)
     if isinstance(kind, kinds.Word):
         is_ordered = isinstance(kind, kinds.OrderedWord)
-        words = pd.Categorical(values.to_pylist(), kind.choices, ordered=is_ordered)
+        words = pd.Categorical(values.to_pylist(), pd.Index(kind.choices), ordered=is_ordered)
         return words if is_ordered else words.remove_unused_categories()
     if isinstance(kind, kinds.Amount | kinds.Rank | kinds.When | kinds.Stakes):
         label = decimal if isinstance(kind, kinds.Amount) else kind.label

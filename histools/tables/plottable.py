@@ -27,7 +27,7 @@ def _drawn(name: str) -> Any:
     return property(get)
 
 
-class Column(pd.Series):  # type: ignore[type-arg]
+class Column(pd.Series):
     plot, hist = _drawn("plot"), _drawn("hist")
 
     @property

@@ -278,7 +278,7 @@ def _clauses(tree: Tree[Token], line: str) -> Iterator[Clause]:
     start, end, children = tree.meta.start_pos, tree.meta.end_pos, tree.children
 
     def of(subject: Token | Tree[Token], parts: list[Any], start: int) -> Iterator[Clause]:
-        kinds = []
+        kinds: list[str] = []
         for part in parts:
             part = part.children[0] if part.data == "ending" else part
             if part.data == "wins" and {"folds", "passes"} & {*kinds}:

@@ -242,7 +242,7 @@ class Script:
 
     def _clauses(self, number: int, line: str) -> tuple[Clause, ...]:
         """Without the phrases that are mere talk, each of which gets a note."""
-        notes = []
+        notes: list[Finding] = []
         while True:
             try:
                 clauses = self.heading.clauses(line)
