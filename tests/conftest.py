@@ -58,8 +58,9 @@ def terminal_width(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def store(tmp_path, monkeypatch):
-    """No test may touch the user's own store."""
+    """No test may touch the user's own store, or leave a key of the app."""
     monkeypatch.setenv("HISTOOLS_STORE", str(tmp_path / "store"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return tmp_path / "store"
 
 

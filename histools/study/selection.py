@@ -82,12 +82,12 @@ def _without(view: View, *unwanted: Predicate) -> View:
 
 
 def share(chances: View, done: Predicate) -> Share:
-    """A statistic among its own chances is counted as the catalogue does, and a clause among
-    another's by decisions."""
+    """Counted in hands, unless it is a statistic among its chances, or a clause among another's."""
     asked = fields_in(chances.filter.situation)
     if isinstance(done, Comparison) and FIELDS.get(f"{done.field.name}_chance") in asked:
         totals = sums(chances, pooled=True)
-        return Share(*(int(totals[done.field.name + s].sum()) for s in ("_n", "_of")), "chance")
+        times, of = (int(totals[done.field.name + part].sum()) for part in ("_n", "_of"))
+        return Share(times, of, "chance")
     every = decisions_in(chances) if isinstance(done, Clause) else None
     if every and (some := decisions_in(chances.where(done))):
         return Share(some.number, every.number, "decision")

@@ -40,7 +40,8 @@ def search(
             say(f": {'Your own' if each in own else READY_MADE[each].help}")
             say(f"    {text}")
         return
-    name = check_search_name(name)
+    # One that is there stays within reach, though a field may have taken its name since.
+    name = name.lower() if name.lower() in known else check_search_name(name)
     way_back = f"'histools search {name} --undo' brings it back."
     if undo:
         say(f"{name} is again: {restore_search(notes, name)}")
