@@ -40,7 +40,7 @@ class Sitter:
         self.seconds[what].append(time.process_time() - began)
 
     def click(self, what: str, sitting: Sitting, order: str) -> None:
-        self.post(what, sitting.name, do=order, turn=sitting.turn)
+        self.post(what, sitting.name.replace("entry", "enter"), do=order, turn=sitting.turn)
 
 
 def play(sitter: Sitter, game: str, seats: int, hands: int, random: Random) -> Counter[str]:
@@ -75,7 +75,7 @@ def drill(sitter: Sitter) -> None:
 def enter(sitter: Sitter) -> None:
     """The longest kind of hand: eight players, who all call to the end."""
     stakes = {"small": 10, "big": 20, "ante": 1, "bring_in": 3, "currency": "chips", "you": 0}
-    players = {"name": NAMES[:8], "stack": [""] * 8}
+    players = {"name": list(NAMES[:8]), "stack": [""] * 8}
     table = {"club": "Oak", "day": "2026-03-06", "game": "stud8", **stakes, **players}
     sitter.post("Seating a live table", "enter/table", **table)
     while (entry := sitter.kept.load(Entry)) and (need := entry.need).kind != "nothing":
@@ -102,7 +102,7 @@ def main(store: Path, hands: int) -> None:
         # Its work would be counted in the process's time.
         room.reviewer.stop()
         sitter = Sitter(room)
-        for _ in range(3):
+        for _ in range(2):
             drill(sitter)
         enter(sitter)
         for game in MAIN_GAMES:

@@ -93,8 +93,8 @@ class Match(Game):
         self.go_on(random)
 
 
-def plain_setup(game: str, stacks: Sequence[Money]) -> Setup:
-    return Setup.of(game, STAKES, _HOUSE, stacks)
+def plain_setup(game: str, stacks: Sequence[Money], stakes: Stakes = STAKES) -> Setup:
+    return Setup.of(game, stakes, _HOUSE, stacks)
 
 
 def check_table(game: str, seats: int, style: str, guests: int) -> None:

@@ -59,8 +59,8 @@ def new_drill(
 
     questions = list(_questions(view, rows, habit))
     if pattern:
-        seats = [len(each.hand.names) for each in questions]
-        questions += fresh_questions(pattern, seats, LENGTH - len(questions), random, display)
+        own = [each.hand for each in questions]
+        questions += fresh_questions(pattern, own, LENGTH - len(questions), random, display)
     if not questions:
         raise HistoolsError("None of these positions can be set up at the table.")
     random.shuffle(questions)

@@ -10,6 +10,7 @@ from histools.core.errors import HistoolsError
 from histools.core.progress import no_display
 from histools.engine.situations import situation_of
 from histools.practice import progress
+from histools.practice.entry import Entry
 from histools.practice.fresh import fresh_questions
 from histools.practice.questions import new_drill
 from histools.practice.schedule import Schedule
@@ -22,7 +23,7 @@ from histools.store.store import Store
 from histools.study.coaching.habits import Frequency, Pattern
 from histools.study.judgements.backlog import judge_backlog
 from tests.conftest import run
-from tests.practice.clicking import any_seating, entered
+from tests.practice.clicking import any_seating, entered, seating
 from tests.practice.evening import HEADING, MISTAKES, RIGHT, ROLLED_UP, evening
 
 NOW = datetime(2026, 3, 7, 12, tzinfo=UTC)
@@ -139,9 +140,11 @@ def test_a_disguise_changes_the_picture_and_not_the_situation():
 
 def test_fresh_positions_are_of_the_habits_kind():
     pattern = Pattern.of("razz.5.facing.call.two-bad-cards-or-more")
-    questions = fresh_questions(pattern, [4], 3, Random(1), no_display)
+    questions = fresh_questions(pattern, [Entry.of(seating()).hand], 3, Random(1), no_display)
     assert len({each.position.cards for each in questions}) == 3
     assert all(pattern.fits(each.position.table().observe()) for each in questions)
+    assert {(len(each.hand.names), each.hand.setup.antes[0]) for each in questions} == {(3, 100)}
+    assert any(each.valuation.best.action.kind == "fold" for each in questions)
 
 
 def test_a_drilled_habit_is_counted_before_and_after(view, save):
