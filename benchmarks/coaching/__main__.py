@@ -16,7 +16,8 @@ from benchmarks.coaching.pool import Pool, history
 from benchmarks.engine.positions import new_table
 from benchmarks.review.hands import play
 from benchmarks.review.players import FLAWS, SOUND, TABLES, Flaw, seated
-from histools.engine.arena import ENGINE_GAMES, Arena, shuffled_decks
+from histools.core.model import MAIN_GAMES
+from histools.engine.arena import Arena, shuffled_decks
 from histools.engine.luck import card_luck
 from histools.engine.network import shipped
 from histools.engine.position import terms_of
@@ -66,7 +67,7 @@ def ranks(deals: int, played: int, store: Path | None) -> None:
 def _nets(hero: Flaw, hands: int) -> np.ndarray:
     """Every player gets the same deals and the same draws."""
     nets = []
-    for game in ENGINE_GAMES:
+    for game in MAIN_GAMES:
         random, chance = Random(game), np.random.default_rng(1)
         sizes = random.choices((2, 3, 4, 5, 6, 6, 7, 7, 8, 8), k=hands)
         terms = terms_of([new_table(game, size, random).setup for size in sizes])
@@ -81,7 +82,7 @@ def _nets(hero: Flaw, hands: int) -> np.ndarray:
 @_store
 def habits(trials: int, store: Path | None) -> None:
     """Whether the top habit of 2,000 hands, of the three games in turn, is the planted leak."""
-    pool = _pool(store, -(-trials * _TRIAL_HANDS // len(ENGINE_GAMES)))
+    pool = _pool(store, -(-trials * _TRIAL_HANDS // len(MAIN_GAMES)))
     ordinary, named = pool.play(ORDINARY), 0
     for name, leak in LEAKS.items():
         by_game = ordinary | pool.play(leak.flaw, leak.games)
@@ -101,7 +102,7 @@ def habits(trials: int, store: Path | None) -> None:
 def luck(hands: int) -> None:
     """Its mean in big bets per 100 hands, and the share of the variance that it removes."""
     every = []
-    for game in ENGINE_GAMES:
+    for game in MAIN_GAMES:
         for table, text in _tables(game, hands):
             replays = list(map(replay, histools.parse(text=text)))
             began = time.process_time()

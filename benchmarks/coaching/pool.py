@@ -9,8 +9,8 @@ from xxhash import xxh3_64_intdigest
 import histools
 from benchmarks.review.hands import Played, play
 from benchmarks.review.players import Flaw, seated
+from histools.core.model import MAIN_GAMES
 from histools.dataset import view_of
-from histools.engine.arena import ENGINE_GAMES
 from histools.engine.network import shipped
 from histools.query.filters import is_one_of
 from histools.query.view import View
@@ -29,7 +29,7 @@ class Pool:
         self._played: dict[str, tuple[Played, int]] = {}
         self._stored = set(histools.open_store(folder).hands["hand_id"] if folder.exists() else ())
 
-    def play(self, hero: Flaw, games: tuple[str, ...] = ENGINE_GAMES) -> dict[str, list[str]]:
+    def play(self, hero: Flaw, games: tuple[str, ...] = MAIN_GAMES) -> dict[str, list[str]]:
         """By game and deal, the number of the hand as this player played it."""
         numbers = {}
         for game in games:

@@ -7,13 +7,13 @@ import numpy as np
 
 from histools.core.cards import HIDDEN, Card, parse_typed_cards
 from histools.core.errors import HistoolsError
+from histools.core.model import MAIN_GAMES
 from histools.core.text import listed
 from histools.odds.evaluator import CARDS, parts_won, whole_pot
 from histools.odds.means import Means
 from histools.odds.ranges.hand_range import Range, typed_range
 from histools.odds.run_outs import RunOuts
 
-EQUITY_GAMES = ("stud", "stud8", "razz")
 MAX_PLAYERS = 8
 EXACT_UP_TO, SAMPLES = 3_000_000, 200_000
 
@@ -65,8 +65,8 @@ def range_equity(
     exact_up_to: int = EXACT_UP_TO,
     samples: int = SAMPLES,
 ) -> Equity:
-    if game not in EQUITY_GAMES:
-        raise HistoolsError(f"Equity is for {listed(EQUITY_GAMES)}, not '{game}'.")
+    if game not in MAIN_GAMES:
+        raise HistoolsError(f"Equity is for {listed(MAIN_GAMES)}, not '{game}'.")
     if not 2 <= len(ranges) <= MAX_PLAYERS or max(len(r.seen) for r in ranges) > CARDS:
         raise HistoolsError("Give two to eight hands of at most seven cards each.")
     run_outs = RunOuts(

@@ -6,10 +6,9 @@ from random import Random
 from typing import NamedTuple, Self
 
 from histools.core.errors import HistoolsError
-from histools.core.model import GAME_NAMES, Stakes
+from histools.core.model import GAME_NAMES, MAIN_GAMES, Stakes
 from histools.core.money import CHIPS, WHOLE, Money
 from histools.core.text import counted, listed
-from histools.engine.arena import ENGINE_GAMES
 from histools.engine.position import MOST_SEATS
 from histools.practice.game import Game
 from histools.practice.opponents import NAMES, Opponent
@@ -98,8 +97,8 @@ def plain_setup(game: str, stacks: Sequence[Money], stakes: Stakes = STAKES) -> 
 
 
 def check_table(game: str, seats: int, style: str, guests: int) -> None:
-    if game not in ENGINE_GAMES:
-        raise HistoolsError(f"The engine plays {listed(GAME_NAMES[g] for g in ENGINE_GAMES)}.")
+    if game not in MAIN_GAMES:
+        raise HistoolsError(f"The engine plays {listed(GAME_NAMES[g] for g in MAIN_GAMES)}.")
     if seats not in SEATS:
         raise HistoolsError(f"A table has {SEATS[0]} to {SEATS[-1]} seats.")
     if style not in (*STYLES, MIXED):

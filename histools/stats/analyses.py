@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from histools.core.cards import LOW_RANKS, RANKS
-from histools.odds.equity import EQUITY_GAMES
+from histools.core.model import MAIN_GAMES
 from histools.odds.ranges.starts import CLASSES, Starts
 from histools.stats import starting_hands
 from histools.stats.cards_seen import is_brick
@@ -25,7 +25,7 @@ _vpip = STATISTICS["vpip"].measure
 
 
 def _rows(facts: Facts, where: Mask, rates: dict[str, Rate], **columns: Any) -> pd.DataFrame:
-    wanted = np.flatnonzero(where & facts.selected & facts.game_is(*EQUITY_GAMES))
+    wanted = np.flatnonzero(where & facts.selected & facts.game_is(*MAIN_GAMES))
     columns = {"hands": 1, "net_bb": facts.seat("bb"), **rate_columns(rates), **columns}
     values = {name: v[wanted] if isinstance(v, np.ndarray) else v for name, v in columns.items()}
     return pd.DataFrame(values, index=wanted)

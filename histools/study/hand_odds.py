@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from histools.core.model import MAIN_GAMES
 from histools.core.text import listed, shortened
 from histools.engine.styles import STYLE_NAMES
-from histools.odds.equity import EQUITY_GAMES
 from histools.odds.prices import Price, can_be_priced
 from histools.odds.ranges.patterns import parse_ranges
 from histools.odds.ranges.words import ranges_in_words
@@ -150,7 +150,7 @@ def _notes(
             "that one of them pays a bet on each street. Likely ranges are estimates."
         )
         yield CLOSE_THE_CLIENT
-    elif replay.hand.game in EQUITY_GAMES:
+    elif replay.hand.game in MAIN_GAMES:
         yield f"There are only prices: {why_only_prices}."
     else:
         yield "There are only prices: equity is for Stud, Stud Hi/Lo and Razz."

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 import pyarrow as pa
 
+from histools.core.model import MAIN_GAMES
 from histools.core.money import decimal
 from histools.core.progress import ProgressDisplay, no_display
 from histools.core.text import counted
-from histools.engine.arena import ENGINE_GAMES
 from histools.engine.grades import CERTAIN, KINDS
 from histools.odds.ranges.patterns import parse_ranges
 from histools.odds.ranges.words import ranges_in_words
@@ -126,7 +126,7 @@ def review(
     usual, again = view.where(Not(meets_them)), view.where(meets_them).with_no_values()
     judge_backlog(usual, workers, display)
     judge_backlog(again, workers, display, ranges=patterns)
-    games = [game for game in ENGINE_GAMES if not again.where(is_one_of("game", game)).is_empty()]
+    games = [game for game in MAIN_GAMES if not again.where(is_one_of("game", game)).is_empty()]
     return _put_together([usual, again], listed or Listed(), ranges_in_words(patterns, games))
 
 

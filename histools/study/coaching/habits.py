@@ -9,9 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from histools.core.errors import HistoolsError
-from histools.core.model import GAME_NAMES
+from histools.core.model import GAME_NAMES, MAIN_GAMES
 from histools.core.text import counted
-from histools.engine.arena import ENGINE_GAMES
 from histools.engine.situations import HOLDINGS, situation_of
 from histools.query.fields import FIELDS, STREETS
 from histools.query.periods import parse_period
@@ -37,7 +36,7 @@ _DOING = {
 }
 _SLUGS = {holding.replace(" ", "-"): holding for holding in HOLDINGS}
 _KEY = re.compile(
-    rf"({'|'.join(ENGINE_GAMES)})\.([3-7])\.(facing|open)\.(just-call|{'|'.join(_DOING)})"
+    rf"({'|'.join(MAIN_GAMES)})\.([3-7])\.(facing|open)\.(just-call|{'|'.join(_DOING)})"
     rf"(?:\.({'|'.join(_SLUGS)}))?"
 )
 _PATTERN = """s.game, j.street, j.facing, j.action, j.situation as holding,

@@ -12,7 +12,7 @@ from histools.app.pages.practice.moves import (
     sittings,
     table_page,
 )
-from histools.engine.arena import ENGINE_GAMES
+from histools.core.model import MAIN_GAMES
 from histools.practice.likeness import lookalike, most_met
 from histools.practice.match import MIXED, SEATS, STYLES, Match, check_table
 from histools.practice.picture import picture
@@ -28,7 +28,7 @@ def choose() -> ResponseReturnValue:
     return render(
         "practice/new_match.html",
         last=match,
-        offered=ENGINE_GAMES,
+        offered=MAIN_GAMES,
         seats=SEATS,
         styles=(MIXED, *STYLES),
     )
