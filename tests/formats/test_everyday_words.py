@@ -125,6 +125,8 @@ def reading(play, heading=HEADING):
         (STEAL, f"{DEAL}Bob brings in, all fold except Ann who completes, Bob mucks. Nice hand!"),
         (STEAL, "Ann shows a 9, Bob the deuce, Cy J. Bob has the low card so he brings it in. "
          "Cy sadly folds his hand, Ann makes it five to go, Bob f"),
+        (STEAL, "Bob had the low card, the 2c. He brought it in, Ann raised and got no callers"),
+        (STEAL, f"{DEAL}Bob brings in, Ann completes, the rest of the table folds"),
         (FOLDS_ON_FIFTH, f"{FOURTH}Ann bets, Bob folds on 5th"),
         (FOLDS_ON_FIFTH, f"{THIRD}Ann bet fourth and he called. "
          "On the next card Bob folded when Ann bet."),

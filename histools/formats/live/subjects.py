@@ -96,7 +96,9 @@ class Subjects:
         left = [p for p in betting.live if folded(seats[p].name) not in ("me", "i")]
         if len(left) == 1:
             return left[0]
-        if (told := self.previous) and told.kind == "label" and len(told.all("PLAYER")) == 1:
+        told, is_lone_card = self.previous, len(self._streets.current.deals) == 1
+        is_about_one = told and (told.kind == "label" or (told.kind == "deal" and is_lone_card))
+        if told and is_about_one and len(told.all("PLAYER")) == 1:
             return self.named(told)[0]
         is_answer = clause.kind in ACTS and betting.actors and len(betting.live) == 2
         if is_answer and betting.round.waiting:
