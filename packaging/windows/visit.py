@@ -67,11 +67,10 @@ def use_the_command_line() -> None:
     decisions = rows("review", "--last", "--all")
     assert decisions and any(row["cost_bb"] is not None for row in decisions)
     assert all(row["options"] for row in rows("advise", PROJECT / "docs/puzzles.txt"))
-    # Over an earlier report, which takes other calls to Windows than a first one.
     page = HANDS / "Отчёт/index.html"
-    page.parent.mkdir()
-    page.touch()
-    histools("report", "--hero", "--game", "razz", "-o", page.parent)
+    # Replacing a report takes other calls to Windows than writing the first.
+    for _ in range(2):
+        histools("report", "--hero", "--game", "razz", "-o", page.parent)
     assert "<svg" in page.read_text("utf-8")
 
 
