@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histools.core.cards import DECK, Cards
+from histools.engine.last_street import FOLDS_ALLOWED
 from histools.engine.position import position_of
 from histools.engine.styles import FIELD
 from histools.engine.valuation import Analysis
@@ -56,6 +57,8 @@ def _net(worlds: _Worlds, player: int) -> float:
         return max(_net(_after(worlds, action), player) for action in table.legal)
     analyses = [Analysis(position_of(each.observe())) for each, _ in worlds]
     replies = [[analysis.chances(style) for style in range(len(FIELD))] for analysis in analyses]
+    if (seen := table.observe()).bets > 1:
+        _limit_folds(seen, [chances for _, chances in worlds], replies)
     net = 0.0
     for action in table.legal:
         weighed = [
@@ -64,6 +67,19 @@ def _net(worlds: _Worlds, player: int) -> float:
         ]
         net += _net(_after(weighed, action), player)
     return net
+
+
+def _limit_folds(
+    seen: Observation, chances: list[NDArray[np.float64]], replies: list[list[dict[Action, float]]]
+) -> None:
+    """The engine's one rule for replies: nobody folds to a raise so often that any cards profit."""
+    fold, call = seen.legal[:2]
+    risked = 2 * call.added
+    folds = np.average([[reply[fold] for reply in each] for each in replies], weights=chances)
+    kept = min(FOLDS_ALLOWED * risked / seen.pot / max(folds, 1e-30), 1)
+    for reply in (reply for each in replies for reply in each):
+        reply[call] += (1 - kept) * reply[fold]
+        reply[fold] *= kept
 
 
 def _after(worlds: _Worlds, action: Action) -> _Worlds:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from histools.engine.arena import Arena
+from histools.engine.arena import CALL, FOLD, Arena, Floats
 from histools.engine.beliefs import Belief
 from histools.engine.features import holding_kinds, scene_of
 from histools.engine.replies import Turn, replies
 from histools.odds.evaluator import hand_values, pot_shares
 from histools.odds.ranges.matcher import Weights
 
+# As a share of the folds at which a bluff-raise would break even.
+FOLDS_ALLOWED = 0.75
 _ONE_HAND = np.zeros(1, np.int64)
 
 
@@ -40,9 +42,26 @@ class LastStreet:
             lines = [self._after(arena, each, totals[each, 0], weights) for each in moves]
             return max(lines, key=np.sum)
         chances = replies(Turn.of(arena.game, scene_of(arena)), self._down)
+        if arena.bets[0] > 1:
+            owed = totals[CALL, 0] - totals[FOLD, 0]
+            chances = self._stubborn(owed, arena.pot[0], chances, weights)
         lines = [self._after(arena, m, totals[m, 0], weights * chances[:, m]) for m in moves]
         summed: Weights = np.sum(lines, axis=0)
         return summed
+
+    def _stubborn(self, owed: int, pot: int, chances: Floats, weights: Weights) -> Floats:
+        """Calls in place of the folds to a raise that would let any cards raise with profit.
+
+        A range that allows for people's odd bets has many hands that the network would then fold.
+        People who bet them call too, and counting on those folds would be advice to bluff.
+        """
+        allowed = FOLDS_ALLOWED * 2 * owed / pot * weights.sum()
+        folds = (weights * chances[:, FOLD]).sum()
+        if folds > allowed:
+            moved = chances[:, FOLD] * (1 - allowed / folds)
+            chances[:, FOLD] -= moved
+            chances[:, CALL] += moved
+        return chances
 
     def _settled(self, arena: Arena, weights: Weights) -> Weights:
         player, uncalled = self._player, arena.uncalled()[:, 0]

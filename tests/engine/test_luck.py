@@ -46,7 +46,9 @@ def test_a_streets_luck_averages_zero_over_the_cards_that_could_come():
     hands = [seen._replace(cards=(*seen.cards[:6], card)) for card in DECK if card not in gone]
     rivers = np.array([luck[-1] for luck in card_luck(hands)])
     assert abs(rivers.mean()) < 0.1 * rivers.std()
-    assert spell(hands[rivers.argmax()].cards[-1:])[0] in "456"
+    # Any of these makes a hand that Bob's board cannot beat, and a king or a queen is no help.
+    ranks = np.array([spell(hand.cards[-1:])[0] for hand in hands])
+    assert rivers[np.isin(ranks, [*"45689"])].min() > rivers[np.isin(ranks, [*"KQ"])].max()
 
 
 def test_a_hand_has_the_same_luck_alone_as_among_others():
