@@ -23,7 +23,7 @@ DROP = """(text) => {
 }"""
 VIEWS = {
     "Home": "Last session",
-    "Sessions": "All-in luck",
+    "Sessions": "Error rate",
     "Tournaments": "Return by game",
     "Hands": "Big bets",
     "Review": "worth a second look.",
@@ -32,7 +32,7 @@ VIEWS = {
     "Players": "To showdown",
     "Equity": "Writing a range",
     "Legality": "What the referee found",
-    "Audit": "stacks followed",
+    "Audit": "followed from one hand",
     "Table": "This session",
     "Import": "Your names",
 }
@@ -142,6 +142,7 @@ def test_the_samples_stay_apart(page, server, store, expect):
 def test_a_filter_by_clicking_and_a_hand_by_keys(page, server, histories, expect, check):
     run("import", *histories.glob("*.txt"))
     page.goto(f"{server.address}hands")
+    check(page)
     page.get_by_label("Game").select_option("Razz")
     page.wait_for_url(re.compile("game=razz"))
     page.get_by_role("button", name="Add a condition").click()

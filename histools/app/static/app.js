@@ -187,13 +187,9 @@ async function listen() {
   const isLive = $("main.live");
   let [seen, wasAway] = [null, false];
   for (;; await pause(isLive ? 300 : 2000)) {
-    if ($("[action$='/quit'][aria-busy=true]") || (document.hidden && !isLive)) continue;
+    if ($(".stopped, [action$='/quit'][aria-busy=true]") || (document.hidden && !isLive)) continue;
     try {
       const pulse = await (await ask(`${root}/pulse`)).json();
-      if ($(".stopped")) {
-        if (wasAway) location.assign(`${root}/`);
-        continue;
-      }
       if (wasAway) comeBack();
       wasAway = false;
       heed(pulse.play);
@@ -218,3 +214,5 @@ async function listen() {
 }
 
 setTimeout(listen, 300);
+// After Quit it asks only when the user comes back to the tab.
+addEventListener("focus", () => $(".stopped") && ask(`${root}/pulse`).then(() => location.assign(`${root}/`), () => {}));
