@@ -13,7 +13,7 @@ from histools.practice.crowd import Crowd
 from histools.practice.drill import Question, has_one_answer
 from histools.practice.match import STAKES, plain_setup
 from histools.practice.record import Record
-from histools.rules.observation import Setup
+from histools.rules.observation import AGGRESSIVE, Observation, Setup
 from histools.study.coaching.habits import Pattern
 
 _USUAL_SEATS, _BIG_BETS_DEEP = 6, 50
@@ -57,13 +57,16 @@ def _positions(pattern: Pattern, setup: Setup, random: Random) -> Iterator[tuple
         steps = [
             step
             for step, (move, table) in enumerate(zip(hand.moves, hand.stages(), strict=False))
-            if move.street == pattern.street
-            and any(action.kind == pattern.action for action in table.legal)
-            and table.legal[0].kind != "bring-in"
-            and pattern.fits(table.observe())
+            if move.street == pattern.street and _has_the_choice(pattern, table.observe())
         ]
         if steps:
             yield hand, random.choice(steps)
+
+
+def _has_the_choice(pattern: Pattern, seen: Observation) -> bool:
+    kinds = [action.kind for action in seen.legal]
+    is_open = pattern.action in kinds and (kinds[-1] in AGGRESSIVE or not pattern.is_meek)
+    return is_open and "bring-in" not in kinds and pattern.fits(seen)
 
 
 def _telling(valued: dict[int, Valuation], action: str) -> list[int]:
