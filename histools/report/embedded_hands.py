@@ -1,6 +1,5 @@
 """The hands that a page embeds, and the links to them."""
 
-import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
@@ -12,6 +11,7 @@ from histools.core.money import CHIPS, decimal
 from histools.present.frames import down_cards_first, played_on
 from histools.present.replayer import HandData, hand_data, step_at
 from histools.referee.result import Replay
+from histools.report.pages import size_in_page
 from histools.rules.pots import NO_RAKE
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.notes import Name
@@ -91,9 +91,7 @@ class EmbeddedHands:
             site = replay.hand.site
             you = [p for p in replay.dealt_in if Name(site, replay.name(p)) in self._yours]
             data = hand_data(replay, self._odds(replay, you))
-            # As the page holds it: these characters are escaped there.
-            text = json.dumps(data, separators=(",", ":"))
-            self._size += len(text) + 5 * sum(map(text.count, "<>&'"))
+            self._size += size_in_page(data)
             player = you[0] if you else _player_in(replay, seat)
             holding = _holding(replay, player, is_you=bool(you))
             self.by_key[key] = Embedded(label(key), replay, data, holding)

@@ -1,5 +1,6 @@
 """Pages that open from disk, with their styles, scripts and hands inside."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,12 @@ GENERATOR = '<meta name="generator" content="histools">'
 def render(template: str, **values: Any) -> str:
     page = environment("histools.report").get_template(template)
     return page.render(generator=Markup(GENERATOR), **values)
+
+
+def size_in_page(data: object) -> int:
+    """In bytes, as JSON within a script, where a few characters are escaped."""
+    text = json.dumps(data, separators=(",", ":"))
+    return len(text) + 5 * sum(map(text.count, "<>&'"))
 
 
 def hand_page(replays: list[Replay], odds_of: Callable[[Replay], HandOdds | None]) -> str:

@@ -1,6 +1,5 @@
 """Every player's figures and a few of their hands, as compact data that ``players.js`` draws."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from histools.core.text import shortened
 from histools.present import wording
 from histools.present.table_columns import HEADLINE_RATES
 from histools.report.contents import Contents
+from histools.report.pages import size_in_page
 from histools.rules.games import GAMES
 from histools.stats.facts import WHO
 from histools.store.notes import site_names
@@ -47,9 +47,7 @@ def roster(contents: Contents, embedded: Collection[int]) -> Roster:
     size = 0
     for row, rates in zip(table[columns].itertuples(False), _rates(table), strict=True):
         player = _player(row, rates, hands[row[:4]], contents)
-        # As the page holds it: these characters are escaped there.
-        text = json.dumps(player, separators=(",", ":"))
-        if (size := size + len(text) + 5 * sum(map(text.count, "<>&'"))) > _MOST_BYTES:
+        if (size := size + size_in_page(player)) > _MOST_BYTES:
             break
         groups[row[2:4]]["players"].append(player)
     return Roster(list(groups.values()), {site: site_names(site) for site in set(table["site"])})
