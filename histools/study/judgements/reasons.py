@@ -185,7 +185,14 @@ def _opponent(analysis: Analysis, names: Sequence[str]) -> str:
     kinds = _telling(seen, holdings)
     if seen.setup.game != "razz" and seen.street > FIRST_STREET:
         better = "a better hand" if seen.setup.game == "stud" else "a better high hand"
-        kinds = [(better, _chance_ahead(seen, rival, belief)), *kinds[-1:]]
+        ahead = _chance_ahead(seen, rival, belief)
+        # Often the better hands are just those of the next step up, which then says nothing new.
+        more_news = (
+            each
+            for each in kinds[-1:]
+            if each[0] not in _HIGH_LADDER.values() or abs(each[1] - ahead) > _WORTH_SAYING
+        )
+        kinds = [(better, ahead), *more_news]
     if not kinds:
         return f"{name} is unlikely to hold much yet{others}"
     (first, chance), *rest = kinds
