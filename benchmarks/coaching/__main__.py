@@ -9,6 +9,7 @@ from random import Random
 import click
 import numpy as np
 import pandas as pd
+from xxhash import xxh32_intdigest
 
 import histools
 from benchmarks.coaching.leaks import LEAKS, ORDINARY
@@ -120,7 +121,8 @@ def luck(hands: int) -> None:
 def _tables(game: str, hands: int) -> Iterator[tuple[str, str]]:
     yield "rules of thumb", "".join(sitting.text for sitting in simulate(hands, 1, game))
     for name, others in {"ordinary": ORDINARY, "loose": TABLES["loose"]}.items():
-        played = play(game, seated(shipped(game), ORDINARY, others), hands, seed=len(name))
+        seed = xxh32_intdigest(f"{game}/{name}".encode())
+        played = play(game, seated(shipped(game), ORDINARY, others), hands, seed)
         yield name, "".join(history(played, deal, deal + 1) for deal in range(hands))
 
 

@@ -25,8 +25,8 @@ from histools.study.coaching.error_rates import NO_CARDS, OWN_CARDS, counted_han
 
 # A mistake that was made in fewer hands is no habit yet.
 LEAST_HANDS = 5
-# Unrelated slips with several holdings soon add up to that, and can cost more than a true habit.
-_LEAST_WITH_ANY_HOLDING = 10
+# Slips with all kinds of holding soon add up to that. They are a habit only if they come so often.
+_LEAST_SHARE = 0.2
 
 _DOING = {
     **{action: f"{action}ing" for action in ("fold", "check", "call")},
@@ -198,6 +198,8 @@ def habits(view: View) -> Habits:
     for row in _mistakes(view):
         pattern = Pattern._make(row[name] for name in Pattern._fields)
         there = (pattern.game, pattern.street, pattern.facing, pattern.holding)
+        if not pattern.holding and row["times"] < _LEAST_SHARE * met[there]:
+            continue
         counts = met[there], met[(*there, pattern.action)], row["times"], row["hands"]
         costs = round(row["cost"], 3), 100 * row["cost"] / hands
         examples = examples_of(row["examples"])
@@ -251,8 +253,7 @@ def _mistakes(view: View) -> list[dict[str, Any]]:
             from {sql.judged_decisions(predicate)} and {_IS_NAMED}
                 and {is_own(sql)} and j.kind is not null
             group by s.game, j.street, j.facing, j.action, is_meek, rollup (j.situation)
-            having count(distinct s.row)
-                >= if(grouping(j.situation) = 1, {_LEAST_WITH_ANY_HOLDING}, {LEAST_HANDS})""")
+            having count(distinct s.row) >= {LEAST_HANDS}""")
 
     rows: list[dict[str, Any]] = view.ask(question, predicate).to_pylist()
     return rows

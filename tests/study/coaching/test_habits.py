@@ -55,19 +55,20 @@ def test_four_mistakes_are_too_little_evidence_and_five_are_a_habit(save):
     assert "Razz: calling on 5th street with two bad cards or more" in names
 
 
-def test_slips_with_several_holdings_are_a_habit_only_in_ten_hands():
-    """Ann gives up on fourth street against a queen and a king, with hands of three kinds."""
-    script = "Bob bring 3, Ann call 3 / Ann check, Bob to 10, Ann fold"
-    starts = ["As 2s 3c 4h", "As 2s 3c 9h", "As 3s 3c 9h"] * 4
-    hands = [
-        write({"Ann": a, "Bob": "5d 6d Kh Qc"}, script, game="razz", hero="Ann") for a in starts
-    ]
+def test_slips_with_several_holdings_are_a_habit_only_if_they_come_often():
+    """Ann faces a bet on fourth street from a king and a queen, with hands of three kinds."""
 
-    def folds(count):
-        found = histools.load(text="".join(hands[:count])).habits()
-        return [habit.name for habit in found if habit.pattern.action == "fold"]
+    def hands(reply, each):
+        script = f"Bob bring 3, Ann call 3 / Ann check, Bob to 10, {reply}"
+        starts = ["As 2s 3c 4h", "As 2s 3c 9h", "As 3s 3c 9h"] * each
+        cards = ({"Ann": start, "Bob": "5d 6d Kh Qc"} for start in starts)
+        return "".join(write(each, script, game="razz", hero="Ann") for each in cards)
 
-    assert (folds(9), folds(12)) == ([], ["Razz: folding on 4th street"])
+    def folds(text):
+        return [h.name for h in histools.load(text=text).habits() if h.pattern.action == "fold"]
+
+    assert folds(hands("Ann fold", 2)) == ["Razz: folding on 4th street"]
+    assert folds(hands("Ann fold", 2) + hands("Ann to 20, Bob fold", 9)) == []
 
 
 def test_a_habit_is_pooled_over_your_names(save):
