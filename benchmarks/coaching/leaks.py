@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.review.players import Flaw, Lapse
+from histools.core.model import MAIN_GAMES
 from histools.engine import shapes
-from histools.engine.arena import CALL, ENGINE_GAMES, FOLD, RAISE, Arena, Flags
+from histools.engine.arena import CALL, FOLD, RAISE, Arena, Flags
 from histools.engine.features import Scene
 from histools.study.coaching.habits import Habit
 
@@ -68,9 +69,9 @@ LEAKS = {
     "Stud: completes with what should fold": Planted(("stud",), 3, False, FOLD, RAISE),
     "Stud: folds on fourth": Planted(("stud",), 4, True, CALL, FOLD),
     "Razz: folds to a completion": Planted(("razz",), 3, True, CALL, FOLD),
-    "calls a completion with anything": Planted(ENGINE_GAMES, 3, True, FOLD, CALL),
-    "chases on fourth": Planted(ENGINE_GAMES, 4, True, FOLD, CALL),
-    "folds on sixth": Planted(ENGINE_GAMES, 6, True, CALL, FOLD),
-    "raises on fifth": Planted(ENGINE_GAMES, 5, True, CALL, RAISE),
-    "does not bet on seventh": Planted(ENGINE_GAMES, 7, False, RAISE, CALL),
+    "calls a completion with anything": Planted(MAIN_GAMES, 3, True, FOLD, CALL),
+    "chases on fourth": Planted(MAIN_GAMES, 4, True, FOLD, CALL),
+    "folds on sixth": Planted(MAIN_GAMES, 6, True, CALL, FOLD),
+    "raises on fifth": Planted(MAIN_GAMES, 5, True, CALL, RAISE),
+    "does not bet on seventh": Planted(MAIN_GAMES, 7, False, RAISE, CALL),
 }
