@@ -19,7 +19,6 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 
-ENGINE_GAMES = ("stud", "stud8", "razz")
 THIRD, FOURTH, FIFTH, SIXTH, SEVENTH = STREETS = range(FIRST_STREET, LAST_STREET + 1)
 # To call is also to check or bring in, and to raise is also to complete or bet. The big raise is
 # the big bet that an open pair allows.
