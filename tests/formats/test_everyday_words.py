@@ -152,7 +152,13 @@ def test_prose_is_read_as_the_plain_hand(plain, told):
 
 @pytest.mark.parametrize(
     "ending",
-    ["They split the pot", "Chop", "High: Ann. Low: Bob", "Ann takes the high and Bob the low"],
+    [
+        "They split the pot",
+        "Ann wins, tied with Bob",
+        "Chop",
+        "High: Ann. Low: Bob",
+        "Ann takes the high and Bob the low",
+    ],
 )
 def test_a_split_in_many_words(ending):
     heading = HEADING.replace("Stud", "Stud hi-lo (8 or better)").replace("5/10", "$5/$10")
@@ -174,6 +180,7 @@ def test_a_split_in_many_words(ending):
         f"{THIRD}4th: Ann bets big, Bob folds",
         f"{THIRD}4th: Ann bets, Bob folds, wins 17",
         f"{CHECKED_DOWN}Ann wins. Bob pockets half",
+        f"{CHECKED_DOWN}Ann wins. Bob was given his money back",
     ],
 )
 def test_what_could_mean_something_else_is_refused(play):

@@ -25,6 +25,10 @@ _TELLING = re.compile(
     r"|tr(?:y|ies|ied)|want\w*|meant?|pretend\w*|consider\w*|think\w*|thought|without|except|half"
     r"|rest|minus|less|plus|twice|max\w*|short|everything|al+[- ]?in|s?he)\b|n['’]t"
 )
+_OF_CHIPS_OR_SEATS = re.compile(
+    r"(?i)\b(?:half|rest|part|some|piece|quarter\w*|side|chips?|money|back|refund\w*|paid|pays"
+    r"|sit\w*|sat|seats?|seated|swap\w*|void\w*|cancel\w*)\b"
+)
 _DANGLING = re.compile(r"(?i)\b(?:(?:an?|the|with|for|to|by|makes|made) )+$")
 _SIZE = re.compile(r"(?i)\b(?:big|double\w*|full|chips?)\b")
 _MOST_WORDS_WITHIN = 6
@@ -39,10 +43,7 @@ def talk_at(line: str, mistake: MistakeError, names: tuple[str, ...], *, is_paid
         return range(0)
     is_paid |= bool(find("_WINS _WINNER", marked[:place]))
     # Until the pot is won, whatever names a player may be something that they did.
-    if not (
-        _stops(phrase[0], marks=not is_paid)
-        or re.search(r"(?i)\b(?:half|rest|sit\w*|sat|seat\w*)\b", phrase[0])
-    ):
+    if not (_stops(phrase[0], marks=not is_paid) or _OF_CHIPS_OR_SEATS.search(phrase[0])):
         return range(*phrase.span())
     end = place + min(
         _stops(marked[place : phrase.end()], marks=True), default=phrase.end() - place
