@@ -12,6 +12,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from histools import tally_words
 from histools.core.errors import HistoolsError, check_count
 from histools.core.findings import VERDICTS, Finding, Verdict
 from histools.core.model import GAME_NAMES, Hand
@@ -22,7 +23,6 @@ from histools.formats.files.guesses import IN_PYTHON, Guesses
 from histools.formats.files.sources import find_sources
 from histools.formats.pieces import Piece
 from histools.formats.read import PassedOver, read_piece, split_source, split_text
-from histools.ingest import tally_words
 from histools.ingest.chunks import nothing_found, replay_pieces
 from histools.ingest.importer import Importer, Tally
 from histools.ingest.loader import run_import, temporary_store, text_as_source

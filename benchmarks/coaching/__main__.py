@@ -107,7 +107,7 @@ def luck(hands: int) -> None:
         for table, text in _tables(game, hands):
             replays = list(map(replay, histools.parse(text=text)))
             began = time.process_time()
-            deals = [last_deal(each, *each.holes_dealt) for each in replays]
+            deals = [last_deal(each, min(each.holes_dealt)) for each in replays]
             lucks = [sum(each or ()) for each in card_luck(list(filter(None, deals)))]
             each_ms = 1000 * (time.process_time() - began) / hands
             nets = [each.net(*each.holes_dealt) / each.hand.stakes.big for each in replays]

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.engine.positions import new_table
 from histools.engine.arena import BIG_RAISE, Arena, Ints, shuffled_decks
@@ -20,7 +21,7 @@ _SEATS = (2, 3, 4, 5, 6, 6, 7, 7, 8, 8)
 
 class Played(NamedTuple):
     setups: list[Setup]
-    decks: Ints
+    decks: NDArray[np.int8]
     # By turn and hand: the move, and whether there was a big raise to choose.
     moves: Ints
     has_big_bet: Ints
@@ -46,7 +47,8 @@ def play(game: str, strategy: Strategy, hands: int, seed: int) -> Played:
     setups = [new_table(game, random.choice(_SEATS), random).setup for _ in range(hands)]
     decks = shuffled_decks(hands, chance)
     arena = Arena.deal(game, terms_of(setups), decks)
-    record, decisions, turns = [], [], []
+    record: list[Ints] = []
+    decisions, turns = [], []
     while len(arena := arena.take(np.flatnonzero(~arena.is_over))):
         scene = scene_of(arena)
         own = np.flatnonzero((arena.actor == 0) & (scene.legal.sum(axis=0) > 1))

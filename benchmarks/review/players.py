@@ -22,7 +22,7 @@ def always(arena: Arena, _: Scene) -> Flags:
 
 
 def on_third(arena: Arena, _: Scene) -> Flags:
-    return arena.street == THIRD
+    return np.asarray(arena.street == THIRD)
 
 
 def later(arena: Arena, _: Scene) -> Flags:
@@ -30,7 +30,7 @@ def later(arena: Arena, _: Scene) -> Flags:
 
 
 def could_check(_: Arena, scene: Scene) -> Flags:
-    return ~scene.legal[FOLD]
+    return np.asarray(~scene.legal[FOLD])
 
 
 class Lapse(NamedTuple):

@@ -64,7 +64,8 @@ def _holdings(
     last = last * (seen.street == SEVENTH and seen.community is None)
     chances = np.ones(_HOLDINGS)
     for turn in np.flatnonzero(stages.actor[:-1] == rival):
-        then, scene = (each.take(np.full(_HOLDINGS, turn)) for each in (stages, position.scene))
+        again = np.full(_HOLDINGS, turn)
+        then, scene = stages.take(again), position.scene.take(again)
         cards = first | second | last * (then.street == SEVENTH) | then.board[rival]
         sound = verdicts_for(network, stages.game, cards, scene).frequencies
         chances *= with_flaw(flaw, sound, then, scene)[position.moves[turn]] + 1e-9

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.review.hands import Played, play
 from benchmarks.review.players import Flaw, seated, with_flaw
 from benchmarks.review.truth import PLAYS, Figures, dealt_again, true_values
-from histools.engine.arena import Arena, Ints
+from histools.engine.arena import Arena, Floats, Ints
 from histools.engine.features import scene_of
 from histools.engine.network import Network
 from histools.engine.position import Position, positions_of
@@ -83,7 +83,7 @@ def _positions(played: Played, some: Ints) -> list[Position]:
 
 
 def _reviewed(
-    positions: list[Position], chances: Figures, values: Figures
+    positions: list[Position], chances: Floats, values: Figures
 ) -> Iterator[tuple[float, float, float]]:
     """For each decision: what review claims, what its advice is worth, and how often it flags."""
     analyses = list(map(Analysis, positions))

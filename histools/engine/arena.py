@@ -50,6 +50,10 @@ class Terms(NamedTuple):
     rake_rate: Ints
     rake_cap: Ints
 
+    def repeated(self, times: int) -> "Terms":
+        arrays: list[Any] = [np.repeat(each, times, axis=-1) for each in self]
+        return Terms(*arrays)
+
 
 @dataclass(slots=True)
 class Arena:

@@ -97,7 +97,7 @@ class _Hands:
             for first, random in zip(self._firsts, self._randoms, strict=True)
         ]
         terms = terms_of([seen.setup for seen in self._seen])
-        terms = terms._make(np.repeat(each, 1 + _OTHER_STARTS, axis=-1) for each in terms)
+        terms = terms.repeated(1 + _OTHER_STARTS)
         arena = Arena.deal(self._stages.game, terms, np.hstack(decks))
         values = _worth(arena, self._player.repeat(1 + _OTHER_STARTS)).reshape(len(decks), -1)
         luck: Numbers = values[:, 0] - values[:, 1:].mean(axis=1)

@@ -1,6 +1,6 @@
 """The charts of the study's answers: what each shows, and why one may have nothing to show."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -183,7 +183,7 @@ def _doors(profile: Profile) -> Chart:
 
     may_complete = "bets = 0 and can_raise and action != bring-in"
     completes = f"3rd(bets = 0 and {_RAISES})"
-    rows = {
+    rows: dict[str, Sequence[Rate]] = {
         STATISTICS["vpip"].label: row("vpip", "vpip_chance", "vpip"),
         "Completes": row("complete", f"3rd({may_complete})", completes),
         "And wins at once": row("wins_at_once", completes, "3rd(bets = 0 and uncontested)"),

@@ -31,7 +31,7 @@ def derive(batch: Batch) -> dict[str, Sections]:
         # With a null in it, a column would be of another type and so hash otherwise.
         filled = {column: _without_nulls(table[column]) for column in table.column_names}
         rows = pd.util.hash_pandas_object(pd.DataFrame(filled), index=False).to_numpy()
-        places = index.get_indexer(pd.Index(filled["hand_key"]))
+        places = index.get_indexer(pd.Index(table["hand_key"].to_numpy()))
         np.add.at(digests, places[places >= 0], rows[places >= 0])
     return {"plays": [hands.append_column("play", pa.array(digests.view(np.int64)))]}
 

@@ -197,7 +197,9 @@ class LeakFinder:
                     found.append(_leak(test, currency, examples))
         made = tests.groupby(_WHOSE).size()
         sizes = hands.groupby(_WHOSE)["hands"].sum().sort_values(ascending=False, kind="stable")
-        samples = {who: Sample(n, int(made.get(who, 0))) for who, n in sizes.to_dict().items()}
+        samples: dict[Any, Sample] = {
+            who: Sample(n, int(made.get(who, 0))) for who, n in sizes.items()
+        }
         return Differences(found, samples)
 
 

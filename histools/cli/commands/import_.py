@@ -14,8 +14,8 @@ from histools.core.errors import HistoolsError
 from histools.formats.files.sources import STANDARD_INPUT, Source
 from histools.ingest.importer import Importer, Tally
 from histools.ingest.loader import run_import
-from histools.ingest.tally_words import changes, counts
 from histools.rules.houses import House
+from histools.tally_words import changes, counts
 
 
 @click.command("import")

@@ -64,7 +64,7 @@ def sessions(last: bool, top: int | None, form: str, **source: Any) -> None:
         )
     if play:
         remark(f"Error rates are left out. {play}")
-        table = table.assign(**dict.fromkeys(table.filter(like="error_rate")))
+        table = table.assign(**dict.fromkeys(table.filter(like="error_rate").columns))
     elif len(table) and (left := backlog(with_own_cards(newest.view if newest else view))).waiting:
         how = "Import the files, and run" if view.store.is_temporary else "Run"
         remark(f"Luck and error rates: {left} {how} 'histools review' to judge the rest.")

@@ -4,10 +4,10 @@ from histools.cli.render.terminal import remark
 from histools.core.text import counted
 from histools.formats.read import PassedOver
 from histools.ingest.importer import Tally
-from histools.ingest.tally_words import changes, faults
 from histools.query.identity import Identities
 from histools.store.notes import Name, Notes
 from histools.store.store import Store
+from histools.tally_words import changes, faults
 
 _MOST_FILES_NAMED = 20
 

@@ -85,6 +85,7 @@ def judgement_of(
         best, proof = chosen, None
     margin = 0.0 if proof else round(grades.margin_between(best, chosen, valuation), _DECIMALS)
     grade = grades.grade_of(cost, margin, is_certain=bool(proof))
+    kind: str | None
     if proof:
         kind, why = proof.kind, proof.why
     else:

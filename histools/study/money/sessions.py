@@ -216,7 +216,8 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
     for event, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "player"]):
         if result := settled.get(event):
             parts.loc[own.index, ["currency", "net", "unread"]] = [result.currency, 0, 0]
-            parts.loc[own["end"].idxmax(), ["net", "paid_id"]] = [result.net, event[1]]
+            last = own.index[[int(own["end"].argmax())]]
+            parts.loc[last, ["net", "paid_id"]] = [result.net, str(event[1])]
     return parts
 
 
