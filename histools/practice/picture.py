@@ -143,7 +143,7 @@ def story(hand: Record) -> Iterator[Line]:
     """It tells no down card but those of a showdown."""
     table, game = hand.table(), hand.setup.rules
     left = Table(hand.setup).stacks
-    yield Line(f"Antes: {money(hand, sum(hand.setup.antes))}", "street")
+    yield Line(f"Antes: {money(hand, sum(hand.setup.antes))} in all", "street")
     for street in range(FIRST_STREET, table.street + (table.to_deal is None)):
         yield Line(f"{game.street_name(street)} street", "street")
         for step, move in enumerate(table.moves):
