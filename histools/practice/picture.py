@@ -110,7 +110,8 @@ def choice_in_words(hand: Record, table: Table, action: Action) -> str:
     player = table.observe().player
     wager = sum(m.added for m in table.moves if (m.street, m.player) == (table.street, player))
     added, total = money(hand, action.added), money(hand, wager + action.added)
-    all_in = ", all-in" * (action.added == table.stacks[player])
+    # With a hyphen at which a button's words do not break.
+    all_in = ", all\N{NON-BREAKING HYPHEN}in" * (action.added == table.stacks[player])
     return action_in_words(action.kind, added, total, "") + all_in
 
 
