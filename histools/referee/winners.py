@@ -59,7 +59,7 @@ def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> Non
     if not replay.money_sound and len(pots) > 1:
         pots = [Pot(replay.pot, tuple(replay.live))]
     sure = {player for pot in pots for part in pot.winners for player in part}
-    possible = sure.union(*(pot.eligible for pot in pots if not pot.winners))
+    possible = sure.union(*(_unbeaten(replay, ending, pot) for pot in pots if not pot.winners))
     for player, line in ending.paid.items():
         is_paid = won[player] if replay.money_sound else replay.net(player) > 0
         if is_paid and player not in possible:
@@ -74,6 +74,15 @@ def check_winners(replay: Replay, ending: Ending, *, amounts_agree: bool) -> Non
         _check_limits(replay, ending)
 
 
+def _unbeaten(replay: Replay, ending: Ending, pot: Pot) -> set[int]:
+    """Who may have won a pot whose winner is in doubt. A hand that a known one beats has not."""
+    known = {p: cards for p in _contenders(replay, ending, pot) if (cards := replay.full_hand(p))}
+    if not (known and replay.cards_sound and replay.money_sound):
+        return set(pot.eligible)
+    best = find_winners(replay.game, known, replay.value)
+    return (set(pot.eligible) - known.keys()).union(*best)
+
+
 def _report_wrong_winner(
     replay: Replay, ending: Ending, line: int, player: int, pots: list[Pot]
 ) -> None:
@@ -84,7 +93,8 @@ def _report_wrong_winner(
         message = f"{paid} after mucking"
     else:
         pot = next(pot for pot in reversed(pots) if player in pot.eligible)
-        message = f"{paid}{holding(replay, player)}, but {winners_in_words(replay, pot)}"
+        better = winners_in_words(replay, pot) or "a rival's known cards beat that"
+        message = f"{paid}{holding(replay, player)}, but {better}"
     replay.report("payout/wrong-winner", line, message)
 
 

@@ -215,7 +215,7 @@ def test_an_audits_finding_leads_through_its_hands(app, save):
     app.post("/import/follow", path=save(steal(1), steal(2, stacks={"Ann": 50, "Bob": 204})))
     page = app.page("/audit/findings")
     assert "Stack break" in page
-    first, second = (link for link in links_in(page, "/hand/") if link.endswith("number=0"))
+    first, second = (link for link in links_in(page, "/hand/") if "number=0&" in link)
     assert app.get(first.replace("?", "/next?")).request.path == second.partition("?")[0]
 
 

@@ -85,7 +85,9 @@ def test_totals_equal_the_command_line(mixed, words, flags):
 
     assert amounts(mixed.page(f"/sessions?{query}")) == nets(command("sessions"))
     played = mixed.page(f"/tournaments?{query}").partition('id="played"')[2]
-    assert amounts(played) == nets(tournaments)
+    heading, _, rows = played.partition("<table")
+    assert amounts(rows) == nets(tournaments)
+    assert Counter(amounts(heading)) == Counter(prizes.values())
     players = sorted(command("stats"), key=lambda row: -Decimal(row["net"]))
     assert amounts(mixed.page(f"/players?{query}&sort=net")) == nets(players)[:50]
 

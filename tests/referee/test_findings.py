@@ -183,3 +183,11 @@ def test_damage_that_hides_an_action_is_not_called_cheating():
 def test_net_is_what_the_history_pays_even_when_that_is_wrong():
     result = judge(edited(STEAL, "collected $8", "collected $9"))
     assert [player.net for player in result.players] == [-4, 5]
+
+
+def test_a_hand_that_a_shown_one_beats_wins_nothing_whatever_a_third_player_holds():
+    checks = " / ".join(["Bob check, Cy check, Ann check"] * 4)
+    script = f"Ann bring 3, Bob call 3, Cy call 3 / {checks} | Ann show, Bob show, Cy show"
+    for winner, codes in (("Bob", ["payout/wrong-winner"]), ("Ann", []), ("Cy", [])):
+        text = edited(write(THREE, script, winner), "shows [Qs Qd", "shows [?? ??")
+        assert [f.code for f in judge(text).findings if f.severity == "error"] == codes
