@@ -175,7 +175,7 @@ def test_a_report_builds_no_index_that_it_does_not_show(save, store, tmp_path):
     run("import", save(write(TWO, "Ann bring 3, Bob fold", hero="Ann")))
     run("report", "-o", tmp_path / "page", "--charts", "svg")
     built = {file.name.partition("-")[0] for file in store.glob("derived/*/*")}
-    assert built == {"seats", "tallies", "totals", "luck"}
+    assert built == {"seats", "tallies", "totals", "luck", "plays"}
 
 
 def test_a_page_tells_no_folder_note_or_tag(save, tmp_path):
