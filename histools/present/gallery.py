@@ -98,7 +98,7 @@ def sessions(table: pd.DataFrame, currency: str) -> Panel:
             float(row["net"]),
             f"{money(row['net'], currency)} in {counted(row['hands'], 'hand')}",
             row["hands"],
-            f"session = {row['session']}",
+            f"session = {row['session']} and {one_of('site', row['site'].split(', '))}",
         )
         for row in rows
     ]
