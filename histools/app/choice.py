@@ -10,6 +10,7 @@ from histools.dataset import Dataset, view_of
 from histools.query import filters
 from histools.query.builder import condition, joined, one_of
 from histools.query.view import View
+from histools.study.money.sessions import on_its_clock
 
 # These stay as the user goes from one view to another.
 _LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")
@@ -74,8 +75,7 @@ class Choice:
         wanted = self.but(condition("session", row["session"]), mixed=row["other_hands"] and "yes")
         if {"player", "everyone", "aliases"} & {*self.values}:
             wanted = wanted.but(player=row["person"], everyone=None)
-        # Two sittings can begin in one minute, where only one site's zone is known.
-        wanted = wanted.but(site=row["site"].split(", "))
+        wanted = wanted.but(on_its_clock(row), site=row["site"].split(", "))
         if not row["tournament"]:
             return wanted.but(kind="cash", currency=row["currency"])
         ids = row["tournament_ids"].split(", ")

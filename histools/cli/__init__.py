@@ -24,7 +24,8 @@ BY_PURPOSE = {
     },
     "Find hands": {
         "hands": "List your hands, with their cards, play and result.",
-        "show": "Go through one hand street by street, with its odds, its findings and your note.",
+        "show": "Go through one hand street by street, with its review and odds, its findings and "
+        "your note.",
         "search": "Save an expression under a name, or list those that have one.",
         "fields": "List what --where, --by and --sort can ask about.",
     },

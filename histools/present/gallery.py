@@ -21,6 +21,7 @@ from histools.stats.analyses import DRAWS
 from histools.stats.catalogue import LATER_STREETS, STATISTICS
 from histools.stats.standing import OUTCOMES
 from histools.study.money.results import Prizes
+from histools.study.money.sessions import on_its_clock
 from histools.study.players.profiles import Details, Profile
 
 MOST_SESSIONS = 60
@@ -98,7 +99,8 @@ def sessions(table: pd.DataFrame, currency: str) -> Panel:
             float(row["net"]),
             f"{money(row['net'], currency)} in {counted(row['hands'], 'hand')}",
             row["hands"],
-            f"session = {row['session']} and {one_of('site', row['site'].split(', '))}",
+            f"session = {row['session']} and {on_its_clock(row)} and "
+            + one_of("site", row["site"].split(", ")),
         )
         for row in rows
     ]

@@ -124,6 +124,7 @@ _OF_THE_HAND = [
     Field("year", kinds.When("year", "%Y"), "The date, by year", sql="{t}.time", blank=_UNDATED),
     Field("session", _SITTING, "When the player's sitting began",
           sql="{session}", blank=_UNDATED),
+    Field("has_zone", _FLAG, "The history gives its time's zone", sql="{t}.zone_known"),
     Field("stack_bb", kinds.Number((5, 10, 20, 40)), "Their stack before the hand, in big bets",
           lambda c: c.big_bets(c.facts.seat("stack_cents"))),
     Field("door", _RANK, "Their first up-card", lambda c: c.rank(c.facts.board[0][:, 0])),

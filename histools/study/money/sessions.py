@@ -1,5 +1,6 @@
 """Sittings: a player's hands, across tables and games, with no gap of half an hour."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -219,6 +220,11 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
             last = own.index[[int(own["end"].argmax())]]
             parts.loc[last, ["net", "paid_id"]] = [result.net, str(event[1])]
     return parts
+
+
+def on_its_clock(row: Mapping[Any, Any]) -> str:
+    """Tells a session from another that began in the same minute, by a clock of unknown zone."""
+    return "has_zone" if row["zone_known"] else "not has_zone"
 
 
 def _name(start: int, zone_known: bool) -> str:
