@@ -40,10 +40,10 @@ OF_THE_PLAY = "_FOLDS _CHECKS _CALLS _COMPLETES _BETS _RAISES _MUCKS _WINS _SPLI
 _WORTH_OFFERING = (
     f"{OF_THE_PLAY} _BRING_IN _SHOWS _GETS STREET OTHERS _RAKE _COMMUNITY _WINNER ALL_CHECK _JOINS "
     "_SHOWDOWN _LEAVES _REBUYS _SITS_OUT _RETURNS _STACKS _LIMITS _ANTE _BUY_IN GAME_NAME _CLUB "
-    "_TABLE _DATE _GAME _CURRENCY _PLAYERS _DEALER"
+    "_BUY_INS _TABLE _DATE _GAME _CURRENCY _PLAYERS _DEALER"
 )
 # Any text can follow these, so only a colon shows that one was meant.
-_LABELS = "_CLUB _TABLE _DATE _GAME _CURRENCY _PLAYERS _STACKS _DEALER"
+_LABELS = "_CLUB _TABLE _DATE _GAME _CURRENCY _PLAYERS _STACKS _BUY_INS _DEALER"
 _SAME_AS = {
     "STAKE": "AMOUNT",
     "HALF_TO": "HALF",
@@ -57,7 +57,7 @@ _QUOTES = "\"“”'‘’"
 _SETTINGS = frozenset(
     {"evening", "club", "table", "date", "game", "limits", "ante", "bring_in", "currency", "dealer"}
     | {"players", "seat", "stacks", "reckoned", "join", "leave", "sit_out", "come_back", "rebuy"}
-    | {"count", "rebuys"}
+    | {"count", "rebuys", "buy_ins"}
 )
 
 
@@ -375,7 +375,7 @@ def _any_of(terminals: str) -> re.Pattern[str]:
 
 @cache
 def _free_text() -> re.Pattern[str]:
-    lists = "_PLAYERS _STACKS _REBUY_LIST _RECKONED SEAT"
+    lists = "_PLAYERS _STACKS _BUY_INS _REBUY_LIST _RECKONED SEAT"
     either = _any_of(f"_CLUB _TABLE _DATE _CURRENCY {lists}").pattern
     return re.compile(rf"(?:^|[,;.])[ >*•-]*+(?!\d)(?:{either})")
 

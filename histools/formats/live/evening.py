@@ -13,12 +13,12 @@ from histools.formats.live.heading import Chips, Heading, UndatedError
 from histools.formats.live.script import (
     earlier_clock,
     given_number,
-    is_tally,
     quotation,
     read_again,
     words_of,
 )
 from histools.formats.live.signs import NEARLY_A_HAND
+from histools.formats.live.tally import is_tally
 
 _OPENS_EVENING = re.compile(
     r"(?i)[ >*•-]*+(?:new (?:evening|session)|club|venue|place|table|date"
@@ -121,7 +121,7 @@ def _lists_players(line: str) -> bool:
             for clause in parse(line, ())
             if clause.one("NAME", "PLAYER", "QUOTED") or not clause.words
         }
-        return not kinds.isdisjoint(("players", "seat", "stacks", "join"))
+        return not kinds.isdisjoint(("players", "seat", "stacks", "buy_ins", "join"))
     return False
 
 

@@ -81,7 +81,7 @@ class Heading:
         self.spoilt: dict[str, tuple[int, str]] = {}
         self._listing = ""
         self._for_each: Money | None = None
-        self._has_played = self._counts_seat = False
+        self._has_played = self._counts_seat = self._is_listed = False
 
     @property
     def evening(self) -> tuple[str, str, str]:
@@ -116,7 +116,7 @@ class Heading:
     def _entry(self, line: str, listing: str) -> tuple[Clause, ...]:
         self._listing = listing
         (entry,) = parse(line, (), "entries")
-        return (entry._replace(kind="seat" if listing == "players" else "stacks"),)
+        return (entry._replace(kind="seat" if listing == "players" else listing),)
 
     def _title(self, line: str) -> tuple[Clause, ...]:
         """It gives way to what this evening's heading has stated. Raises if the line is none."""
@@ -175,7 +175,7 @@ class Heading:
             self.dealer = clause.words[0].text
         elif kind in ("players", "seat"):
             self._seat_all(clause)
-        elif kind in ("stacks", "rebuys", "reckoned"):
+        elif kind in ("stacks", "buy_ins", "rebuys", "reckoned"):
             self._count_all(clause)
         elif kind == "join":
             self._join(clause)
@@ -187,10 +187,13 @@ class Heading:
         for word in clause.all("LIMITS", "AMOUNT", "FOR_EACH"):
             self.currency = self.currency or literals.currency(word.text.lower()[:40] + "   ") or ""
 
+    def seated(self, name: str) -> str:
+        """As it is spelt at the table, or else empty."""
+        return next((each for each in self.players if folded(each) == folded(name)), "")
+
     def name(self, word: Word) -> str:
-        for name in self.players:
-            if folded(name) == folded(word.text):
-                return name
+        if name := self.seated(word.text):
+            return name
         raise not_seated(shortened(word.text), word.place, self.players)
 
     def _set(self, kind: str, word: Word) -> None:
@@ -234,11 +237,12 @@ class Heading:
         starts_over = (seat := clause.one("SEAT")) and re.findall(r"\d+", seat.text) == ["1"]
         if clause.kind == "players" or starts_over:
             self.players, self.away = [], set()
+        self._is_listed = True
         if not clause.words:
             self._listing = "players"
         if each := clause.one("FOR_EACH"):
             self._for_each = _for_each(each)
-        entries = _entries(clause)
+        entries = entries_of(clause)
         if clause.kind == "players" and [word.kind for word in clause.words] == ["NAME"]:
             # Nobody plays alone, so these are names without commas.
             entries = [(entries[0][0]._replace(text=n), None) for n in entries[0][0].text.split()]
@@ -259,9 +263,9 @@ class Heading:
         return name
 
     def _count_all(self, clause: Clause) -> None:
-        entries = _entries(clause)
+        entries = entries_of(clause)
         if not clause.words:
-            self._listing = "stacks"
+            self._listing = clause.kind
         elif not entries:
             self._for_each = literals.amount_in(clause)
             for name in self.players:
@@ -269,13 +273,18 @@ class Heading:
         # Where nobody is listed, the buy-ins say who plays.
         self._counts_seat = not self.players or (self._counts_seat and self._listing == "stacks")
         for word, stack in entries:
-            name = self._seat(word, len(self.players)) if self._counts_seat else self.name(word)
+            is_new = self._counts_seat or (clause.kind == "buy_ins" and self._is_new(word.text))
+            name = self._seat(word, len(self.players)) if is_new else self.name(word)
             if stack is None:
                 raise MistakeError(word.place, f"the amount that {name} has is missing")
             if clause.kind == "reckoned":
                 self.reckoned[name] = stack
             else:
                 self._change("rebuy" if clause.kind == "rebuys" else "count", name, stack)
+
+    def _is_new(self, name: str) -> bool:
+        """Beside a list of the players, a name that is nearly one of them is a slip."""
+        return not (self.seated(name) or (self._is_listed and nearest(name, self.players, 0.75)))
 
     def _join(self, clause: Clause) -> None:
         newcomers, place = clause.all("PLAYER"), len(self.players)
@@ -290,7 +299,8 @@ class Heading:
         for word in reversed(newcomers):
             # One who is listed without chips buys in before the play.
             waiting = [] if self._has_played else {*self.players} - {*self.counted}
-            is_known = folded(word.text) in map(folded, [*self.away, *waiting])
+            bust = [name for name, stack in self.counted.items() if not stack]
+            is_known = self.seated(word.text) in (*self.away, *waiting, *bust)
             name = self.name(word) if is_known else self._seat(word, place)
             self.away.discard(name)
             if (stack := literals.amount_in(clause)) is not None:
@@ -371,10 +381,14 @@ def _quoted(name: str) -> str:
     return name if is_plain else f'"{name}"'
 
 
-def _entries(clause: Clause) -> list[tuple[Word, Money | None]]:
+def entries_of(clause: Clause) -> list[tuple[Word, Money | None]]:
+    """Each name in a list, with its amount."""
     entries: list[tuple[Word, Money | None]] = []
-    for word in clause.all("NAME", "QUOTED", "AMOUNT"):
-        if word.kind != "AMOUNT":
+    for word in clause.all("NAME", "QUOTED", "AMOUNT", "FOR_EACH"):
+        if word.kind == "FOR_EACH":
+            each = _for_each(word)
+            entries = [(name, each if stack is None else stack) for name, stack in entries]
+        elif word.kind != "AMOUNT":
             entries.append((word, None))
         elif entries:
             entries[-1] = (entries[-1][0], literals.amount(word))

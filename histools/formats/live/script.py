@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import deepcopy
 from datetime import datetime, time, timedelta
 from hashlib import blake2b
 
@@ -26,6 +25,7 @@ from histools.formats.live.heading import Chips, Heading, UndatedError
 from histools.formats.live.play import Play
 from histools.formats.live.signs import NEARLY_A_HAND
 from histools.formats.live.talk import talk_at
+from histools.formats.live.tally import has_amount, is_tally, read_line, speaks_of_chips
 from histools.formats.text import headers
 
 # A context is a heading. It ends with any of the file's lines that are to be reported with the
@@ -93,20 +93,6 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"\w+|[♣♦♥♠]", " ".join(map(uncommented, lines)).casefold())
 
 
-def is_tally(lines: list[str], heading: Heading) -> bool:
-    """Whether these lines have no play, and count someone's chips twice: an evening untyped."""
-    trial = deepcopy(heading)
-    trial.chips = []
-    for line in lines:
-        with suppress(MistakeError):
-            for clause in trial.clauses(line):
-                if not (clause.is_setting or clause.kind == "rake"):
-                    return False
-                trial.apply(clause)
-    counted = [name for kind, name, _ in trial.chips if kind == "count"]
-    return len(counted) > len(set(counted))
-
-
 class Script:
     """Fills in ``hand``, and leaves ``heading`` as the next hand will find it."""
 
@@ -168,19 +154,21 @@ class Script:
     def _read_tally(self, lines: list[str]) -> None:
         """It stands for all of the evening's hands, as one of a game that is not refereed."""
         hand, heading = self.hand, self.heading
+        earlier = heading.players[:]
         for number, line in enumerate(lines, hand.line):
             try:
-                for clause in heading.clauses(line):
-                    heading.apply(clause)
+                read_line(line, heading)
             except MistakeError as mistake:
-                if heading.spoil(number, line, mistake) or self._may_tell_chips(line):
+                # Any amount may be that of a player whom no other line has named.
+                is_of_chips = has_amount(line) or speaks_of_chips(line)
+                if heading.spoil(number, line, mistake) or is_of_chips:
                     self.doubts.append(mistake.finding(number))
         self._place()
         firsts: dict[str, Chips] = {}
         for told in heading.chips:
             (self.after if told.name in firsts else self.before).append(told)
             firsts.setdefault(told.name, told)
-        names = dict.fromkeys([*firsts, *heading.players])
+        names = dict.fromkeys([*firsts, *(n for n in heading.players if n not in earlier)])
         hand.seats = [Seat(n, name, UNKNOWN_STACK) for n, name in enumerate(names, 1)]
         self._said = [f"{kind} {name} {amount}" for kind, name, amount in heading.chips]
         self._identify()
@@ -194,7 +182,8 @@ class Script:
     def _may_tell_chips(self, line: str) -> bool:
         words = set(re.findall(r"\w+", text := folded(uncommented(line))))
         names = (re.findall(r"\w+", folded(name)) for name in self.heading.players)
-        return bool(re.search(r"\d", text)) and any(words.issuperset(name) for name in names)
+        is_of_chips = speaks_of_chips(line) or any(words.issuperset(name) for name in names)
+        return is_of_chips and bool(re.search(r"\d", text))
 
     def _report_heading(self) -> None:
         for kind, number, line in _QUOTED.findall(self.hand.context):

@@ -32,7 +32,8 @@ _HEADING_LINE = re.compile(
 _ACTION = re.compile(r"(?i)\w (?:folds|calls|checks|bets|raises|completes|brings? in)\b")
 _PAST_ACTION = re.compile(r"(?i)\w (?:folded|called|checked|raised|completed|brought (?:it )?in)\b")
 _BUY_IN = re.compile(
-    r"(?i)\b(?:buy[- ]?ins?|b(?:uys|ought) in|in)(?: for)?[ :]+[$€£]?\d|buy[- ]?ins *:"
+    r"(?i)\b(?:buy[- ]?ins?|b(?:uys|ought) in|in)(?: for)?[ :]+[$€£]?\d|buy[- ]?ins *[:\n]"
+    r"|\d (?:each|apiece)\b"
 )
 _CASH_OUT = re.compile(
     r"(?im)\b(?:cash(?:e[sd])?[- ]?outs?|(?:final|closing) (?:stacks|counts?|chip|tally|totals)\w*"

@@ -17,7 +17,7 @@ _PHRASE = re.compile(r"(?:(?! [-–—] )[^.,;!?]|[.,]\d)+[!?]*")
 _ACTIONS = "_FOLDS _CHECKS _CALLS _COMPLETES _BETS _RAISES _BRING_IN _MUCKS _WINS _SPLITS _SHOWS"
 _OF_THE_GAME = (
     f"{OF_THE_PLAY} {_ACTIONS} ALL_IN CARDS STREET GAME_NAME _WINNER _JOINS _LEAVES _REBUYS "
-    "_SITS_OUT _RETURNS _STACKS BUST EACH WHICH_POT OTHERS BETWEEN"
+    "_SITS_OUT _RETURNS _STACKS _BUY_INS BUST EACH WHICH_POT OTHERS BETWEEN"
 )
 # These turn an action into none, or into another amount or another's.
 _TELLING = re.compile(

@@ -19,6 +19,10 @@ _ANOTHER_TIME = re.compile(
     r"(?i)\b(?:next|last(?! night)|since|until|owe[sd]?|not|instead|wild|another|again)\b"
 )
 _CLOCK = re.compile(r"(?i)\b\d\d?(?::\d\d ?(?:[ap]m)?|(?:\.\d\d)? ?[ap]m)\b|#\d+")
+_NO_MONEY = re.compile(
+    r"(?i)\b\w+[- ](?:card|players|people|of us|hands|handed|hours)\b|\b\d+(?:st|nd|rd|th)\b"
+    r"|\b(?:week|night|game|poker|session) \d+\b"
+)
 _MONEY = re.compile(r"(?i)\bin (dollars|euros|pounds)\b")
 _PHRASE = re.compile(r"(?i)(?:(?! and | with |[,;.](?!\d)).)+")
 _SUBJECTS = {
@@ -67,6 +71,13 @@ def read_title(line: str, names: tuple[str, ...]) -> list[Clause]:
         *([("date", Word("TITLE_DATE", date[0], date.start()))] if date else []),
     ]
     return [Clause(kind, (word, Word("LOOSE", "", 0)), 0, len(line)) for kind, word in said]
+
+
+def without_times(text: str) -> str:
+    """Less the figures that are no money: a day, a time, a game's name, a number of players."""
+    for part in (*_DATE.finditer(text), *_CLOCK.finditer(text), *_NO_MONEY.finditer(text)):
+        text = _without(text, part)
+    return text
 
 
 def _is_one(games: list[re.Match[str]]) -> bool:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, combinations, groupby
 from operator import itemgetter
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from histools.core.findings import Finding
 from histools.core.money import CHIPS, Money, decimal, pretty
 from histools.core.text import listed
 from histools.formats.live.heading import Chips
@@ -84,7 +86,7 @@ def settle(view: View) -> pd.DataFrame:
         row | {"file": hands[0][0].file, "line": hands[0][0].line}
         for hands in typed_evenings(view)
         if any(reading.hand_key in chosen for reading, _ in hands)
-        for row in _rows([script for _, script in hands])
+        for row in _rows([script for _, script in hands], hands[0][0].file)
         if chooses((LIVE, row["player"]))
     ]
     rows.sort(key=lambda row: (row["date"] or "", row["file"], row["line"]))
@@ -95,10 +97,10 @@ def by_evening(rows: Iterable[dict[str, Any]]) -> list[list[dict[str, Any]]]:
     return [list(own) for _, own in groupby(rows, itemgetter("file", "line"))]
 
 
-def _rows(scripts: list[Script]) -> Iterator[dict[str, Any]]:
+def _rows(scripts: list[Script], file: str) -> Iterator[dict[str, Any]]:
     accounts, currency = _accounts(scripts), scripts[-1].heading.currency or CHIPS
     nets = {name: a.cashed_out - a.bought for name, a in accounts.items() if not a.lacks}
-    why = _obstacle(scripts, accounts)
+    why = _obstacle(scripts, accounts, file)
     discrepancy = None if why else sum(nets.values())
     if discrepancy:
         amount, side = pretty(abs(discrepancy), currency), "more" if discrepancy > 0 else "less"
@@ -141,15 +143,20 @@ def _accounts(scripts: Iterable[Script]) -> dict[str, _Account]:
     return accounts
 
 
-def _obstacle(scripts: list[Script], accounts: Mapping[str, _Account]) -> str:
+def _obstacle(scripts: list[Script], accounts: Mapping[str, _Account], file: str) -> str:
     """Why the chips cannot be added up, if they cannot."""
-    if doubt := next((doubt for script in scripts for doubt in script.doubts), None):
-        return f"Line {doubt.line} may be about chips, and has a mistake at {doubt.message}"
+    if doubts := [doubt for script in scripts for doubt in script.doubts]:
+        return " ".join(_doubted(doubt, PurePath(file).name) for doubt in doubts)
     lacking = defaultdict(list)
     for name, account in accounts.items():
         if account.lacks:
             lacking[account.lacks].append(name)
     return " ".join(f"{what} is missing for {listed(names)}." for what, names in lacking.items())
+
+
+def _doubted(doubt: Finding, file: str) -> str:
+    said = f"Line {doubt.line} may be about chips, and has a mistake in {file} at {doubt.message}"
+    return said if said.endswith((".", "?")) else f"{said}."
 
 
 def payments(nets: Mapping[str, Money]) -> list[Payment]:

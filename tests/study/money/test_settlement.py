@@ -119,3 +119,67 @@ def test_payments_leave_everyone_even():
             assert owed[payer] < 0 < amount and owed[payee] > 0
             left.update({payer: amount, payee: -amount})
         assert not any(left.values()) and len(due) <= size
+
+
+LOOSE = """Cards at Ann's
+Ann bought in for $100
+{}
+Bob rebought for $50
+Cy busted
+Ann left with $190
+Bob cashes out 60
+"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Bob and Cy $50 each",
+        "Buy-ins: Bob $50, Cy $50",
+        "Buy-ins: Bob and Cy 50 each",
+        "Buy-ins:\nBob 50\nCy 50",
+        "Bob in for 50, Cy 50",
+        "Cy put in $50\nBob's buy-in was $50",
+        "Bob and Cy each started with 50",
+        "Bob & Cy 50 apiece\nA good one, 3 players, done by 11pm",
+    ],
+)
+def test_any_buy_in_brings_a_player_in(save, line):
+    assert nets(rows("settle", save(LOOSE.format(line)))) == {
+        "Ann": "90",
+        "Bob": "-40",
+        "Cy": "-50",
+    }
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Dee 40",
+        "Dee rebought for $40",
+        "Dee busted",
+        "Dee chipped in forty",
+        "Dee slipped 5 in at the game",
+        "Ann won 90",
+        "Buy-ins: Ann 20",
+    ],
+)
+def test_no_line_about_chips_is_dropped(save, line):
+    path = save(LOOSE.format(f"Bob and Cy $50 each\n{line}"), name="cards.txt")
+    why = unsettled(path)["why"]
+    assert why.startswith("Line 4 may be about chips") and "cards.txt at column" in why
+
+
+def test_counts_above_the_buy_ins_are_not_turned_round(save):
+    why = unsettled(save("Cash-outs: Ann 30, Bob 10\nBuy-ins: Ann 20, Bob 20\n"))["why"]
+    assert "Line 2" in why and "Put the buy-in first" in why
+
+
+def test_a_list_of_rebuys_and_a_count_for_each(save):
+    text = "Ann and Bob 20 each\nRebuys:\nAnn 10\nAnn and Bob cashed out 25 each\n"
+    assert nets(rows("settle", save(text))) == {"Ann": "-5", "Bob": "5"}
+
+
+def test_last_weeks_players_need_not_come_again(save):
+    week = "Date: 13 March 2026\nBuy-ins: Ann 10, Dee 10\nCash-outs: Ann 15, Dee 5\n"
+    assert nets(rows("settle", save(f"{TALLY}\n{week}"))[3:]) == {"Ann": "5", "Dee": "-5"}
