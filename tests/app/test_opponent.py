@@ -1,5 +1,8 @@
 """The money between the user and another player, and the hands behind it."""
 
+import html
+import re
+
 from tests.app.conftest import links_in, rows_in, text_of
 from tests.cli.test_opponent import evening  # noqa: F401 - a fixture
 
@@ -16,3 +19,10 @@ def test_each_figure_between_you_leads_to_its_hands(evening, app):  # noqa: F811
     (against,) = (link for link in links_in(page, "/hands") if "against" in link)
     assert len(rows_in(app.page(against))) == 1
     assert not links_in(app.page("/player", at="pokerstars", name="Ann"), "/player/between")
+
+
+def test_a_condition_is_counted_in_their_hands(evening, app):  # noqa: F811
+    page = app.page("/player", at="pokerstars", name="Bob")
+    (about,) = re.findall(r'id="builder" data-about="([^"]*)"', page)
+    asked = "field=player&operator=%3D&value=Bob"
+    assert app.get(f"/filter/condition?{asked}&{html.unescape(about)}").json["says"] == "3 hands"

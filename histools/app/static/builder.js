@@ -73,6 +73,7 @@ function changeStreet() {
 async function preview() {
   const turn = ++latest;
   const query = new URLSearchParams([...new URLSearchParams(location.search), ...new FormData(form())]);
+  for (const pair of new URLSearchParams(dialog.dataset.about)) query.set(...pair);
   const answer = await ask(`${root}/filter/condition?${query}`).then((response) => response.json()).catch(() => ({ text: "", says: STOPPED }));
   if (turn !== latest) return;
   condition = answer.sound ? answer.text : "";
