@@ -154,6 +154,16 @@ def test_an_opponent_can_resemble_a_player(app):
     assert "Bob is modelled on 4 decisions" in text_of(app.page("/practice/play"))
 
 
+def test_a_players_page_seats_them(app):
+    (address,) = links_in(app.page("/player", at="live", name="Bob"), "/practice/play/new")
+    form = app.page(address)
+    assert re.findall(r'name="like" value="([^"]*)" checked', form) == ["live:Bob"]
+    (others,) = links_in(form, "/practice/play/met")
+    assert "live:Bob" not in app.page(others)
+    app.post("/practice/play/new", **TABLE, like="live:Bob")
+    assert "Bob is modelled on" in text_of(app.page("/practice/play"))
+
+
 def test_practice_rests_during_play(app, processes, monkeypatch):
     monkeypatch.setattr(lookout, "STALE_SECONDS", 0)
     app.post("/practice/play/new", **TABLE)

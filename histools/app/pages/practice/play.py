@@ -16,6 +16,7 @@ from histools.core.model import MAIN_GAMES
 from histools.practice.likeness import lookalike, most_met
 from histools.practice.match import MIXED, SEATS, STYLES, Match, check_table
 from histools.practice.picture import picture
+from histools.store.notes import Name
 from histools.study.people import find_other_name
 from histools.study.search import as_written
 
@@ -25,9 +26,12 @@ pages = Blueprint("play", __name__)
 @pages.get("/practice/play/new")
 def choose() -> ResponseReturnValue:
     match = sittings().load(Match)
+    games = (request.args.get("game"), match and match.hand.setup.game, *MAIN_GAMES)
     return render(
         "practice/new_match.html",
         last=match,
+        game=next(game for game in games if game in MAIN_GAMES),
+        guest=Name.parse(request.args.get("like", "")),
         offered=MAIN_GAMES,
         seats=SEATS,
         styles=(MIXED, *STYLES),
