@@ -1,5 +1,5 @@
 // One hand: its step and ranges in the address, its odds, and its tags.
-import { $, $$, ask, report } from "./common.js";
+import { $, $$, ask, element, report } from "./common.js";
 
 const stage = $(".replayer");
 const replayer = Replayer.of(stage);
@@ -35,38 +35,44 @@ function asked() {
   return values.get("opponents") ? [...given, ["opponents", values.get("opponents")]] : given;
 }
 
-async function loadOdds() {
-  const given = asked();
-  const review = $("#review");
-  review.ariaBusy = "true";
+let latest = 0;
+
+async function loadOdds(given) {
+  const [turn, review] = [++latest, $("#review")];
+  review.ariaBusy = stage.ariaBusy = "true";
+  review.replaceChildren(element("p", { className: "small" }, "Working out the odds…"));
   const response = await ask(`${ranges.action}?${new URLSearchParams(given)}`).catch(() => null);
+  if (turn !== latest) return;
   // Play has begun since the page was made, so that words came in place of the odds.
   if (response?.ok && !response.headers.get("Content-Type").includes("json")) return location.reload();
-  const isSound = await report(ranges, response);
-  if (isSound) {
+  if (await report(ranges, response)) {
     const odds = await response.json();
     const wasPlaying = $("[data-move=play]", stage).ariaPressed === "true";
     replayer.open(odds.data, replayer.step);
     if (wasPlaying) $("[data-move=play]", stage).click();
     review.innerHTML = odds.review;
-    changeAddress((query) => {
-      ["versus", "range", "opponents"].forEach((word) => query.delete(word));
-      given.forEach((pair) => query.append(...pair));
-    });
+  } else {
+    replayer.open(JSON.parse($("script", stage).textContent), replayer.step);
+    $("p", review).textContent = "There are no odds. The reason is under the players’ ranges.";
   }
-  review.ariaBusy = "false";
-  return isSound;
+  review.ariaBusy = stage.ariaBusy = "false";
 }
 
 ranges.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (!await loadOdds()) return;
-  const kept = await ask(ranges.dataset.keep, { method: "POST", body: new URLSearchParams(asked()) }).catch(() => null);
+  const given = asked();
+  // Kept first, since the user may leave before the odds come.
+  const kept = await ask(ranges.dataset.keep, { method: "POST", body: new URLSearchParams(given), keepalive: true }).catch(() => null);
   if (!await report(ranges, kept)) return;
+  changeAddress((query) => {
+    ["versus", "range", "opponents"].forEach((word) => query.delete(word));
+    given.forEach((pair) => query.append(...pair));
+  });
   document.activeElement.blur();
   scrollTo({ top: 0 });
+  loadOdds(given);
 });
-if ($("#review")) loadOdds();
+if ($("#review")) loadOdds(asked());
 $(".unplayable [data-record=history]")?.click();
 
 async function changeTags(body) {
