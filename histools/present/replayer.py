@@ -19,7 +19,7 @@ from histools.present.wording import file_name
 from histools.referee.result import Replay
 from histools.rules.games import LAST_STREET
 from histools.study.hand_odds import DecisionOdds, HandOdds
-from histools.study.odds_lines import options_in_words
+from histools.study.odds_lines import gap_in_words, options_in_words
 
 _MOST_LINES, _MOST_COLUMNS, _MOST_WORDS = 400, 2_000, 600
 
@@ -147,6 +147,7 @@ def _odds(replay: Replay, decision: DecisionOdds) -> dict[str, Any]:
         "verdict": verdict,
         "mistake": True if verdict and verdict.is_flagged else None,
         "options": options_in_words(judged, replay.hand.currency) if judged else None,
+        "gap": gap_in_words(judged) if judged else None,
         "asides": [
             (label, text)
             for kind, label, text in decision.lines

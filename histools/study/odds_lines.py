@@ -132,6 +132,21 @@ def options_in_words(judged: Judgement, currency: str) -> list[Option]:
     ]
 
 
+def gap_in_words(judged: Judgement) -> str:
+    """Why it is a mistake though the two margins overlap. Empty unless they do."""
+    if not (judged.is_flagged and judged.choices and judged.cost) or judged.is_certain:
+        return ""
+    best = max(judged.choices, key=lambda each: each.value)
+    worth = best.value - judged.cost
+    taken = min(judged.choices, key=lambda each: abs(each.value - worth))
+    if judged.cost > best.margin + taken.margin:
+        return ""
+    return (
+        "The margins overlap, but if one figure is off, the other is off the same way. "
+        f"The gap between them is surer: {judged.cost:.2f} ±{judged.margin:.2f}."
+    )
+
+
 def _percent(estimate: Estimate) -> str:
     """Only what is certain is 0% or 100%."""
     equity, margin = estimate

@@ -5,6 +5,8 @@ import pytest
 from histools.engine import grades
 from histools.engine.valuation import Choice, Valuation
 from histools.rules.observation import Action
+from histools.study.judgements.judge import Judgement
+from histools.study.odds_lines import gap_in_words
 from tests.conftest import page
 from tests.handwriting import CHECKED, THREE, TO_THE_RIVER, TWO
 from tests.odds.playing import CALLED, FOLDED, judged, last_judged, played
@@ -27,6 +29,15 @@ def test_a_call_and_a_raise_share_the_calls_doubt():
     pairs = (fold, call), (raise_, fold), (call, raise_)
     margins = [grades.margin_between(*pair, Valuation(choices, "quick")) for pair in pairs]
     assert margins == pytest.approx([0.4, 0.5, 0.3])
+
+
+def test_a_mistake_is_explained_where_the_margins_overlap():
+    options = ("fold", 0, 0), ("call", 3.87, 0.74), ("raise", 3.68, 0.76)
+    choices = tuple(Choice(Action(kind), value, margin, 0) for kind, value, margin in options)
+    raised = Judgement("", grade="mistake", cost=0.19, margin=0.17, choices=choices)
+    assert gap_in_words(raised).endswith("surer: 0.19 ±0.17.")
+    assert not gap_in_words(raised._replace(grade="blunder", cost=3.87, margin=0.74))
+    assert not gap_in_words(raised._replace(grade="fine"))
 
 
 @pytest.mark.parametrize(

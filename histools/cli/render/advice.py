@@ -51,7 +51,7 @@ def print_advice(advice: Advice) -> None:
     ]
     columns = [
         Column("action", True),
-        *map(Column, ("value", "margin", "played")),
+        *map(Column, ("value", "margin", "frequency")),
         Column("", True),
     ]
     print_table(columns, rows)

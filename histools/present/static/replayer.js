@@ -59,7 +59,7 @@ class Replayer {
   static options(rows) {
     const { element } = Replayer;
     const row = (tag, cells, className) => element("tr", className, ...cells.map((cell) => element(tag, "", cell)));
-    return element("table", "options", element("thead", "", row("th", ["Option", "Big bets", "Margin", "Played"])),
+    return element("table", "options", element("thead", "", row("th", ["Option", "Big bets", "Margin", "Frequency"])),
       element("tbody", "", ...rows.map((cells) => row("td", cells.slice(0, -1), cells.at(-1) ? "best" : ""))));
   }
 
@@ -199,13 +199,14 @@ class Replayer {
     return node;
   }
 
-  * #remarks({ findings = [], mistake, verdict, options, odds, asides = [] }) {
+  * #remarks({ findings = [], mistake, verdict, options, gap, odds, asides = [] }) {
     const { element } = Replayer;
     for (const { severity, code, message, rule } of findings) {
       yield element("p", `finding notice ${severity}`, element("b", "", `${severity[0].toUpperCase()}${severity.slice(1)}: `), message, element("small", "", `${code}: ${rule}`));
     }
     if (verdict) yield Replayer.verdict(verdict, mistake);
     if (options) yield Replayer.options(options);
+    if (gap) yield element("p", "gap small", gap);
     if (odds) yield element("dl", "odds", ...odds.map(([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value))));
     if (asides.length) yield element("dl", "asides", ...asides.flatMap(([label, text]) => [element("dt", "", label), element("dd", "", text)]));
     if (this.#seats[this.step].some(([, , , , , shuffled]) => shuffled)) {

@@ -14,7 +14,7 @@ from histools.practice.game import Game
 from histools.practice.picture import Picture, money, move_in_words
 from histools.practice.record import Record
 from histools.practice.sittings import Sitting, Sittings
-from histools.study.odds_lines import options_in_words
+from histools.study.odds_lines import gap_in_words, options_in_words
 
 Kept = TypeVar("Kept", bound=Sitting)
 # As in ["act", 1].
@@ -81,6 +81,6 @@ def table_page(
         remark=remark,
         money=lambda amount, signed=False: money(hand, amount, signed=signed),
         move_in_words=lambda move: move_in_words(hand, move),
-        options_of=lambda judgement: options_in_words(judgement, hand.currency),
+        options_of=lambda judged: (options_in_words(judged, hand.currency), gap_in_words(judged)),
         **more,
     )
