@@ -1,5 +1,7 @@
 """Every figure is what its list says, and every cited hand opens at its action."""
 
+import pytest
+
 from histools.store.notes import Name, Notes
 from histools.store.owners import owners
 from histools.store.store import Store
@@ -21,12 +23,14 @@ def test_the_crawl_notices_a_figure_that_its_list_does_not_have(mixed):
     assert [each for each in found.differences if "'Legal" in each]
 
 
+@pytest.mark.slow
 def test_no_figure_differs_on_the_samples(mixed):
     found = crawl(mixed, 1, within="/($|sessions|tournaments|spots|legality|table)")
     assert found.differences == []
     assert {*+found.compared} >= KINDS
 
 
+@pytest.mark.slow
 def test_no_figure_differs_on_the_corpus(corpus, store):
     run("import", corpus, corpus.parent / "tournaments")
     Notes(store).say_who({Name(*owner): True for owner in owners(Store(store).log())})

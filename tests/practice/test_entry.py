@@ -26,6 +26,7 @@ TO_THE_END = "As Kd 9c 2c Jd bring-in fold call" + " {} {} check check" * 3 + " 
 SHOWDOWN = TO_THE_END.format("Kh", "3d", "4h", "5s", "8d", "7h")
 
 
+@pytest.mark.slow
 def test_entered_hands_pass_the_referee():
     random = Random(1)
     seatings = [any_seating(random) for _ in range(24)]

@@ -52,6 +52,7 @@ def no_verdicts(monkeypatch):
     monkeypatch.setattr(game_module, "judge", lambda turns: [Judgement("")])
 
 
+@pytest.mark.slow
 def test_played_hands_pass_the_referee(monkeypatch, no_verdicts):
     """The opponents choose at random, which is quick and makes the rare things common."""
 

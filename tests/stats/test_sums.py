@@ -49,6 +49,7 @@ def test_two_halves_add_up_to_the_whole(many):
     assert (parts.groupby(keys)[additive].sum() == whole[additive]).all(axis=None)
 
 
+@pytest.mark.slow
 def test_batches_make_no_difference(samples, monkeypatch):
     from histools.ingest import chunks, importer
 
