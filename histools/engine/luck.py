@@ -19,7 +19,7 @@ from histools.engine.network import shipped
 from histools.engine.position import MOST_SEATS, Position, positions_of, terms_of
 from histools.engine.replies import as_people_play
 from histools.engine.strategies import verdicts_for, verdicts_on
-from histools.engine.styles import FIELD, STYLES, chances_of
+from histools.engine.styles import FIELD, chances_by_style
 from histools.odds.evaluator import BITS, CardSets, holds
 from histools.rules.observation import Action, Observation
 
@@ -157,8 +157,7 @@ class _Hands:
         cards = np.concatenate(pairs) | scene.sight.board
         verdicts = verdicts_for(shipped(game), game, cards, scene)
         made = self._moves[turns][turn], np.arange(len(turn))
-        styles = np.arange(len(STYLES))[:, None]
-        chances = [chances_of(style, verdicts, scene.legal, scene.scale)[made] for style in styles]
+        chances = [each[made] for each in chances_by_style(verdicts, scene.legal, scene.scale)]
         fits = (FIELD[:, None] * as_people_play(np.array(chances))).sum(axis=0)
         return [fits[start:end] for start, end in pairwise([0, *np.cumsum(sizes)])]
 

@@ -27,7 +27,7 @@ class _Hand:
     """The player's cards, beside the boards of those who are still in."""
 
     def __init__(self, seen: Observation) -> None:
-        self.cards: Cards = seen.cards + (() if seen.community is None else (seen.community,))
+        self.cards: Cards = seen.cards + seen.shared
         self.street, self.board = seen.street, seen.boards[seen.player]
         self.rivals = [
             seen.boards[p] for p in seen.live if p != seen.player and HIDDEN not in seen.boards[p]

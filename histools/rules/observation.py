@@ -171,8 +171,8 @@ class Observation(NamedTuple):
     def seen(self) -> list[Card]:
         """Every card that the player has seen."""
         others = (board for player, board in enumerate(self.boards) if player != self.player)
-        shared = () if self.community is None else (self.community,)
-        return [card for cards in (self.cards, *others, shared) for card in cards if card != HIDDEN]
+        every = (self.cards, *others, self.shared)
+        return [card for cards in every for card in cards if card != HIDDEN]
 
     @property
     def last_card(self) -> Card | None:

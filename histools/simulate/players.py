@@ -105,7 +105,7 @@ def action_for(choice: Choice, seen: Observation, feel: float) -> Action:
 def strength(seen: Observation) -> float:
     """A rough feel for a hand, from 0 to 1, lowered by the most frightening board."""
     game = seen.setup.rules
-    cards = seen.cards if seen.community is None else (*seen.cards, seen.community)
+    cards = seen.cards + seen.shared
     rivals = [seen.boards[player] for player in seen.live if player != seen.player]
     if game.lowball:
         own = _low_strength(cards)
