@@ -44,7 +44,7 @@ class Sitter:
 
 
 def play(sitter: Sitter, game: str, seats: int, hands: int, random: Random) -> Counter[str]:
-    """The user seldom folds, which makes the slow verdicts common. Returns the referee's."""
+    """The user seldom folds, which makes the slow grades common. Returns its verdicts."""
     sitter.post("Taking a seat", "play/new", game=game, seats=seats, style=MIXED)
     verdicts: Counter[str] = Counter()
     while verdicts.total() < hands and (match := sitter.kept.load(Match)):
@@ -54,7 +54,7 @@ def play(sitter: Sitter, game: str, seats: int, hands: int, random: Random) -> C
             verdicts[replay.verdict] += 1
             sitter.click("The next hand", match, "next")
         elif waits_for := match.waits_for:
-            sitter.click("A verdict" if waits_for == "verdict" else "The others' move", match, "go")
+            sitter.click("A grade" if waits_for == "grade" else "The others' move", match, "go")
         else:
             weights = [0.2 if each.kind == "fold" else 1 for each in match.hand.table().legal]
             sitter.click(

@@ -24,13 +24,15 @@ from histools.store import disk, snapshots, upkeep
 from histools.store.batch import DamagedStoreError, Span
 from histools.store.commit import Revision
 from histools.store.notes import Notes
-from histools.store.own_files import copy_notes, copy_store, dropped_files, files_of, write_store
+from histools.store.own_files import copy_notes, copy_store, files_of, text_files, write_store
 from histools.store.store import NOTES, ReadOnlyStoreError, Store
 
 _REPLACED = "before-recovery"
 _BATCHES = "batches/"
 # No part of such a name can lead out of the folder that it is unpacked in.
-_OWN_FILE = re.compile(r"store\.json|notes\.sqlite|(batches|dropped)(/(?![. ]+(/|$))[^/\\:]+)+")
+_OWN_FILE = re.compile(
+    r"store\.json|notes\.sqlite|(batches|dropped|evenings)(/(?![. ]+(/|$))[^/\\:]+)+"
+)
 _SQLITE = b"SQLite format 3\0"
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
@@ -223,7 +225,7 @@ def _recover_all(store: Store, given: Store) -> Recovery:
         replaced = _home_of_replaced(store, ".zip")
         with _lasting_file(replaced) as file:
             _pack(store, file)
-    for path in dropped_files(given):
+    for path in text_files(given):
         home = store.folder / path.relative_to(given.folder)
         home.parent.mkdir(parents=True, exist_ok=True)
         rename(path, home)

@@ -69,6 +69,8 @@ def changes(tally: Tally) -> Iterator[str]:
     if left_out := tally.left_out.total():
         hands = counted(left_out, "hand")
         yield f"Left out {hands} that you removed; see 'histools store restore'."
+    if evenings := tally.verdicts["evening"]:
+        yield f"Read {counted(evenings, 'evening')} without hands; see 'histools settle'."
     if tally.summaries:
         summaries = counted(tally.summaries, "tournament summary", "tournament summaries")
         yield f"Read {summaries}, {tally.new_summaries:,} new."

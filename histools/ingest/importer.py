@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from histools.tables.rows import Part
 
 _MOST_EXAMPLES = 20
+# An evening of buy-ins and counts alone is kept, but is no hand.
+_KINDS = (*VERDICTS, "evening")
 
 
 @dataclass
@@ -178,7 +180,7 @@ class Importer:
             whole.guessed_names.update(guess.names)
         for (file, what), count in result.counts.items():
             self._pass(chunk.source_of[file]).counts[what] += count
-            if what in VERDICTS:
+            if what in _KINDS:
                 tally.verdicts[what] += count
             tally.summaries += count * (what == "summary")
         unread = [(chunk.source_of[passed.file], passed) for passed in result.unread_summaries]
@@ -312,7 +314,7 @@ class Importer:
                 or source.path == STANDARD_INPUT
             )
             record = self.register.describe(source)._replace(
-                verdicts={verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
+                verdicts={kind: counts[kind] for kind in _KINDS if counts[kind]},
                 passed_over=len(whole.passed_over),
                 rules=self._rules(),
                 commit=revision.number,

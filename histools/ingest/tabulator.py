@@ -10,6 +10,7 @@ import numpy as np
 from histools.core.findings import Finding, UnreadableError
 from histools.core.model import Hand
 from histools.formats.files.guesses import Guesses
+from histools.formats.live.signs import UNTYPED
 from histools.formats.pieces import Piece, Summary
 from histools.formats.read import PassedOver, read_summary
 from histools.formats.sites import LIVE
@@ -30,7 +31,7 @@ from histools.tables.rows import Part, tabulate
 
 class Tabulated(NamedTuple):
     part: Part
-    # By file: hands of each verdict, and summaries.
+    # By file: hands of each verdict, evenings without hands, and summaries.
     counts: Counter[tuple[str, str]]
     # The first error of each hand that has one, with its file.
     faults: list[tuple[str, Finding]]
@@ -78,7 +79,7 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
     def entries(pieces: list[Piece], summaries: list[Summary]) -> Iterator[Entry]:
         for replay in replay_pieces(pieces, house):
             hand, entry = replay.hand, hand_entry(replay)
-            counts[hand.file, replay.verdict] += 1
+            counts[hand.file, "evening" if hand.other_name == UNTYPED else replay.verdict] += 1
             guesses.add_hand(hand)
             if replay.verdict in ("illegal", "unreadable"):
                 faults.append((hand.file, replay.first_error))

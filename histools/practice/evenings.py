@@ -11,7 +11,7 @@ from histools.formats import limits
 from histools.practice.seating import Seating
 from histools.practice.transcript import refereed
 from histools.store import readings
-from histools.store.store import Store
+from histools.store.store import EVENINGS, Store
 from histools.tables.reading_rows import hand_key
 
 # It gives the reader a hand to tell the table by, whatever the real one says.
@@ -28,7 +28,7 @@ class Saved(NamedTuple):
 
 class Evenings:
     def __init__(self, store: Path) -> None:
-        self.folder = store.absolute() / "evenings"
+        self.folder = store.absolute() / EVENINGS
 
     def names(self) -> list[str]:
         """The newest first."""

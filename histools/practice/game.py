@@ -14,7 +14,7 @@ from histools.rules.table import Table
 from histools.study.judgements.judge import Judgement, Turn, judge
 
 
-class Verdict(NamedTuple):
+class Grade(NamedTuple):
     # The move's place in the hand.
     step: int
     judgement: Judgement
@@ -28,8 +28,8 @@ class Game(Sitting):
     opponents: tuple[Opponent, ...]
     # By player, and last for the table, the cards that are to come. Any others are drawn when due.
     planned: tuple[Cards, ...] = ()
-    verdicts: list[Verdict] = field(default_factory=list)
-    # The user's last move, until it has its verdict.
+    grades: list[Grade] = field(default_factory=list)
+    # The user's last move, until it has its grade.
     unjudged: int | None = None
 
     def is_yours(self, table: Table) -> bool:
@@ -41,7 +41,7 @@ class Game(Sitting):
         """What ``go_on`` would bring. None if it is the user's turn, or the hand is over."""
         table = self.hand.table()
         if self.unjudged is not None:
-            return "verdict"
+            return "grade"
         if table.is_over or self.is_yours(table):
             return None
         return "move" if table.to_deal is None else "cards"
@@ -63,7 +63,7 @@ class Game(Sitting):
     def go_on(self, random: Random) -> None:
         table = self.hand.table()
         match self.waits_for:
-            case "verdict":
+            case "grade":
                 self._judge()
             case "cards":
                 # After an all-in, one street follows another with no betting between.
@@ -79,8 +79,10 @@ class Game(Sitting):
         hand, step, self.unjudged = self.hand, self.unjudged, None
         assert step is not None
         seen = hand.before(step).table().observe()
-        (judgement,) = judge([Turn(seen, hand.moves[step].action, hand.names, hand.currency)])
-        self.verdicts.append(Verdict(step, judgement))
+        styles = {self.opponents[rival].known_style for rival in seen.rivals}
+        style, taken = styles.pop() if len(styles) == 1 else None, hand.moves[step].action
+        (judgement,) = judge([Turn(seen, taken, hand.names, hand.currency, style=style)])
+        self.grades.append(Grade(step, judgement))
 
     def _card_for(self, player: int, table: Table, random: Random) -> Card:
         unseen, planned = table.unseen, self.planned[player] if self.planned else ()

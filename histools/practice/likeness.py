@@ -37,7 +37,7 @@ _MOST_SWAY = 25
 _MOST_MET = 12
 
 
-class Habits(NamedTuple):
+class Tendencies(NamedTuple):
     counts: Counts
     # How many are dealt in at their tables, which the rates depend on.
     seats: int
@@ -53,15 +53,15 @@ def most_met(view: View) -> list[tuple[Name, int]]:
 
 def lookalike(view: View, name: Name, game: str, random: Random) -> Opponent:
     theirs = view.narrowed(players=(name.in_full,))
-    found = habits_of(theirs.narrowed(games=(game,)))
+    found = tendencies_of(theirs.narrowed(games=(game,)))
     if found.counts.sum() < _FEW:
-        found = habits_of(theirs.narrowed(games=MAIN_GAMES))
+        found = tendencies_of(theirs.narrowed(games=MAIN_GAMES))
     if not (decisions := int(found.counts.sum())):
         raise HistoolsError(f"{name.in_words} has made no decision in these games.")
     return fitted(found, game, random)._replace(label="lookalike", decisions=decisions)
 
 
-def habits_of(view: View) -> Habits:
+def tendencies_of(view: View) -> Tendencies:
     predicate = view.filter.predicate()
 
     def question(sql: Sql) -> pa.Table:
@@ -76,17 +76,17 @@ def habits_of(view: View) -> Habits:
         spot = ON_THIRD if row["street"] == FIRST_STREET else later
         counts[spot, move_of(row["action"])] += row["n"]
         seats += row["dealt_in"] * row["n"]
-    return Habits(counts, min(max(round(seats / max(counts.sum(), 1)), SEATS[0]), SEATS[-1]))
+    return Tendencies(counts, min(max(round(seats / max(counts.sum(), 1)), SEATS[0]), SEATS[-1]))
 
 
-def fitted(habits: Habits, game: str, random: Random) -> Opponent:
+def fitted(seen: Tendencies, game: str, random: Random) -> Opponent:
     """The same deals are played again and again, leaning further each time to the wanted rates."""
-    crowd, sway = seated(habits.seats, game, _HANDS, random), np.zeros_like(habits.counts)
+    crowd, sway = seated(seen.seats, game, _HANDS, random), np.zeros_like(seen.counts)
     wanted = None
     for _ in range(_ROUNDS):
         own, field = played(crowd, np.exp(sway))
         if wanted is None:
-            wanted = _rates(habits.counts + _LEANING * _rates(field))
+            wanted = _rates(seen.counts + _LEANING * _rates(field))
         sway += _STRIDE * np.log(wanted / _rates(own))
         sway = np.clip(sway - sway[:, 1:2], -_MOST_SWAY, _MOST_SWAY)
     return Opponent(_STYLE, leanings=tuple(map(tuple, np.exp(sway).tolist())))

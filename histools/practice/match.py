@@ -40,7 +40,7 @@ class Score(NamedTuple):
 class Match(Game):
     name = "play"
     style: str = MIXED
-    # Whether a verdict comes after each decision, or only once the hand is over.
+    # Whether a grade comes after each decision, or only once the hand is over.
     tells_at_once: bool = True
     earlier: Score = Score()  # noqa: RUF009 - it is immutable
 
@@ -72,11 +72,11 @@ class Match(Game):
         settlement, earlier = self.hand.settlement(), self.earlier
         if settlement is None or not self.is_over:
             return earlier
-        flagged = [each.cost or 0 for _, each in self.verdicts if each.is_flagged]
+        flagged = [each.cost or 0 for _, each in self.grades if each.is_flagged]
         return Score(
             earlier.hands + 1,
             earlier.net + settlement.nets[self.you],
-            earlier.decisions + len(self.verdicts),
+            earlier.decisions + len(self.grades),
             earlier.mistakes + len(flagged),
             earlier.lost + sum(flagged),
         )
@@ -87,7 +87,7 @@ class Match(Game):
             raise HistoolsError("This hand is not over yet.")
         left = map(int.__add__, hand.setup.stacks, settlement.nets)
         stacks = [stack if stack >= _LEAST_STACK else _BUY_IN for stack in left]
-        self.earlier, self.verdicts = self.score, []
+        self.earlier, self.grades = self.score, []
         self.hand = Record.undealt(plain_setup(hand.setup.game, stacks), hand.names, CHIPS)
         self.go_on(random)
 

@@ -26,6 +26,11 @@ class Opponent(NamedTuple):
     # By spot, how many times likelier than in that style they are to fold, to call and to raise.
     leanings: tuple[tuple[float, ...], ...] = ((1.0, 1.0, 1.0),) * len(SPOTS)
 
+    @property
+    def known_style(self) -> int | None:
+        """Only where the table tells it, since a grade goes by what the user could know."""
+        return STYLE_NAMES.index(self.style) if self.label == self.style else None
+
     def act(self, seen: Observation, random: Random) -> Action:
         """By rules of thumb in a game that the engine does not play."""
         try:

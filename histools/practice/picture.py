@@ -179,6 +179,8 @@ def _showdown(hand: Record, table: Table) -> Iterator[Line]:
 
 
 def _payouts(hand: Record, settlement: Settlement) -> Iterator[Line]:
+    if rake := -sum(settlement.nets):
+        yield Line(f"Rake: {money(hand, rake)}", "result")
     for player in dict.fromkeys(payment.player for payment in settlement.payments):
         halves = {
             _HALVES[part] if len(pot.winners) == len(_HALVES) else ""

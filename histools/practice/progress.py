@@ -31,7 +31,7 @@ class Trend(NamedTuple):
     after: Frequency
 
     @property
-    def verdict(self) -> str:
+    def change(self) -> str:
         """``rarer`` only if chance would give such a fall less than one time in forty."""
         (was, of), (now, since) = self.before, self.after
         if not (of and since):

@@ -19,6 +19,7 @@ from histools.store import readings
 from histools.study.coaching.habits import Pattern
 from histools.study.judgements.backlog import backlog, judge_backlog
 from histools.study.judgements.kept import as_judgement
+from histools.study.rakes import Rakes
 
 LENGTH = 10
 # Of a drill, and of one on a habit, which fresh positions fill up.
@@ -97,12 +98,13 @@ def _why_none(view: View) -> str:
 
 def _questions(view: View, rows: list[Row], habit: str | None) -> Iterator[Question]:
     replays = dict(readings.find_stored(view.store, [readings.label(r["hand_key"]) for r in rows]))
+    rakes = Rakes(view)
     for row in (row for row in rows if row["hand_key"] in replays):
         replay = replays[row["hand_key"]]
         spot = Spot(row["hand_key"], row["number"] - 1, row["street"])
         # The referee goes on after an action out of turn, and the table does not.
         with suppress(HistoolsError):
-            hand = Record.of(replay)
+            hand = Record.of(replay, rakes.of_hand(replay.hand))
             net = replay.net(replay.dealt_in[hand.before(spot.step).table().observe().player])
             source = Source(spot, caption(replay), not row["kind"], net)
             yield Question(hand, spot.step, _valuation(row), source, habit or _habit_of(row))

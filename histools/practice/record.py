@@ -13,6 +13,7 @@ from histools.referee.observations import moves_of, setup_of
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 from histools.rules.observation import Move, Setup
+from histools.rules.pots import NO_RAKE, Rake
 from histools.rules.settlement import Settlement
 from histools.rules.table import EVERYONE, Table
 
@@ -35,6 +36,7 @@ class Record(NamedTuple):
     mucked: tuple[int, ...] = ()
     # Who won each half of each pot that the cards do not decide. A low may have nobody.
     winners: tuple[tuple[int, ...], ...] = ()
+    # Where it is not what the table's terms take.
     rake: Money = 0
 
     @classmethod
@@ -42,14 +44,15 @@ class Record(NamedTuple):
         return cls(setup, names, currency, ((),) * len(names))
 
     @classmethod
-    def of(cls, replay: Replay) -> Self:
+    def of(cls, replay: Replay, rake: Rake = NO_RAKE) -> Self:
         """With every card that the history tells."""
         players = replay.dealt_in
         if not (replay.step_rows and replay.money_sound and replay.cards_sound):
             raise HistoolsError("This hand's cards or money are at fault, so it cannot be played.")
         cards = tuple(replay.held(player, replay.last_street[player]) for player in players)
         names, currency = tuple(map(replay.name, players)), replay.hand.currency
-        return cls(setup_of(replay), names, currency, cards, moves_of(replay), replay.community)
+        setup = setup_of(replay, rake)
+        return cls(setup, names, currency, cards, moves_of(replay), replay.community)
 
     def table(self) -> Table:
         """As far as the cards go, and as far as the moves are in turn."""
@@ -157,7 +160,7 @@ class Record(NamedTuple):
             return None
         starts = range(0, len(self.winners), parts)
         named = (tuple(filter(None, self.winners[start : start + parts])) for start in starts)
-        return table.settlement(self.rake, named)
+        return table.settlement(self.rake or None, named)
 
 
 # One click asks for the same table several times.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from histools.core.cards import HIDDEN, Cards, spell
 from histools.core.model import GAME_NAMES
 from histools.core.money import Money, plain
+from histools.formats.live.heading import quoted
 from histools.formats.pieces import Piece
 from histools.formats.read import read_piece, split_text
 from histools.practice.record import Record, is_at_showdown
@@ -36,7 +37,7 @@ def heading(evening: Evening, hand: Record, counts: Sequence[Money | None] = ())
     """``counts`` are by player, for the stacks that were counted just before the hand."""
     stakes = hand.setup.stakes
     players = (
-        _quoted(name) + ("" if count is None else f" {plain(count)}")
+        quoted(name) + ("" if count is None else f" {plain(count)}")
         for name, count in zip(hand.names, counts or [None] * len(hand.names), strict=True)
     )
     return [
@@ -49,10 +50,6 @@ def heading(evening: Evening, hand: Record, counts: Sequence[Money | None] = ())
         f"Bring-in: {plain(stakes.bring_in or 0)}",
         f"Players: {', '.join(players)}",
     ]
-
-
-def _quoted(name: str) -> str:
-    return name if name.isalpha() and name.lower() not in ("and", "with") else f'"{name}"'
 
 
 def transcript(hand: Record, you: int | None = None) -> str:

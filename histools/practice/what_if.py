@@ -18,6 +18,7 @@ from histools.practice.record import Record, Slot
 from histools.present.frames import caption
 from histools.referee.result import Replay
 from histools.rules.observation import Move
+from histools.rules.pots import NO_RAKE, Rake
 from histools.rules.table import Table
 
 
@@ -48,10 +49,16 @@ class WhatIf(Game):
 
     @classmethod
     def of_replay(
-        cls, replay: Replay, label: str, step: int | None, yours: Collection[str], random: Random
+        cls,
+        replay: Replay,
+        label: str,
+        step: int | None,
+        yours: Collection[str],
+        random: Random,
+        rake: Rake = NO_RAKE,
     ) -> Self:
         """``yours`` are the user's names. Without a ``step``, it is from their first decision."""
-        real, seated = Record.of(replay), list(enumerate(replay.dealt_in))
+        real, seated = Record.of(replay, rake), list(enumerate(replay.dealt_in))
         you = next((place for place, p in seated if p == replay.hand.hero), None)
         you = next((place for place, p in seated if replay.name(p) in yours), you)
         if step is None:
@@ -118,7 +125,7 @@ class WhatIf(Game):
         # To refuse a card that lies face down would tell where it is, so the two change places.
         self.hand = new = old.with_cards({holder: slots[slot], slot: card})
         self.chosen += [slot] * (not self.is_visible(slot))
-        self.verdicts, start, step = [], self.start, new.agrees_for(old)
+        self.grades, start, step = [], self.start, new.agrees_for(old)
         self._go_on_from(new.as_at(new._replace(moves=old.moves[:step]).table()), random)
         self.start = min(start, step)
         if step == len(old.moves):
@@ -133,7 +140,7 @@ class WhatIf(Game):
         self.planned = tuple(own + rest[len(own) :] for own, rest in planned)
         self.hand = _with_down_cards(earlier, _to_come(self.planned, earlier), random)
         self.start, self.unjudged = len(earlier.moves), None
-        self.verdicts = [verdict for verdict in self.verdicts if verdict.step < self.start]
+        self.grades = [grade for grade in self.grades if grade.step < self.start]
         self.chosen = [slot for slot in self.chosen if slot in earlier.slots]
 
 

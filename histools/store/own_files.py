@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from histools.core.errors import HistoolsError
 from histools.store import disk, snapshots
 from histools.store.batch import read_needed
-from histools.store.store import DROPPED, NOTES, Store
+from histools.store.store import DROPPED, EVENINGS, NOTES, Store
 
 
 def files_of(store: Store) -> Iterator[tuple[str, bytes]]:
@@ -19,13 +19,14 @@ def files_of(store: Store) -> Iterator[tuple[str, bytes]]:
                 yield f"batches/{batch.span}/{path.name}", read_needed(path)
     for name, path in store.loose_files().items():
         yield name, _notes(path) if name == NOTES else read_needed(path)
-    for path in dropped_files(store):
+    for path in text_files(store):
         yield path.relative_to(store.folder).as_posix(), read_needed(path)
 
 
-def dropped_files(store: Store) -> list[Path]:
-    """Files that were dropped on the app, and are kept in case another encoding is chosen."""
-    return sorted(path for path in (store.folder / DROPPED).rglob("*") if path.is_file())
+def text_files(store: Store) -> list[Path]:
+    """Dropped files, kept in case another encoding is chosen, and evenings that were entered."""
+    found = (path for name in (DROPPED, EVENINGS) for path in (store.folder / name).rglob("*"))
+    return sorted(path for path in found if path.is_file())
 
 
 def copy_store(store: Store, folder: Path) -> None:

@@ -36,7 +36,7 @@ Loaded = TypeVar("Loaded")
 _HEAD = "store.json"
 # A commit replaces the notes only when it replaces the whole store.
 NOTES = "notes.sqlite"
-DROPPED = "dropped"
+DROPPED, EVENINGS = "dropped", "evenings"
 _FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 

@@ -62,17 +62,17 @@ def visible(hand, you):
     return {NAMES[card] for card in own}
 
 
-def test_hidden_cards_and_late_verdicts_are_sent_only_after_the_hand(app, store):
-    app.post("/practice/play/new", **TABLE, verdicts="after")
+def test_hidden_cards_and_late_grades_are_sent_only_after_the_hand(app, store):
+    app.post("/practice/play/new", **TABLE, grades="after")
     page = app.page("/practice/play")
     while not (match := Sittings(store).load(Match)).is_over:
         assert cards_in(page) == visible(match.hand, match.you) and "Margin" not in page
         stay = int(match.hand.table().legal[0].kind == "fold") if not match.waits_for else 0
         page = click(app, "/practice/play", "go" if match.waits_for else f"act {stay}")
     assert cards_in(page) == {NAMES[card] for card in match.hand.slots.values()}
-    assert page.count("Margin") == len(match.verdicts) > 0
+    assert page.count("Margin") == len(match.grades) > 0
 
-    app.post("/practice/play/what-if", turn=match.turn, step=match.verdicts[0].step)
+    app.post("/practice/play/what-if", turn=match.turn, step=match.grades[0].step)
     game = Sittings(store).load(WhatIf)
     assert cards_in(app.page("/practice/what-if")) == visible(game.hand, 0)
 
@@ -84,6 +84,21 @@ def test_a_drill_tells_what_happened_only_after_the_answer(app, store):
     assert not re.search("You fold|Margin|/hand/k", page)
     page = click(app, "/practice/drill", "act 1")
     assert "You fold" in page and "Margin" in page and links_in(page, "/hand/k")
+
+
+def test_a_drill_and_what_if_quote_the_pot_that_review_does(store, save):
+    hand = "Me (As Ad) Ah, Ann 2c, Bob 9d\nAnn brings in, Bob completes, Me folds, Ann calls\n"
+    hand += "4th: Bob bets, Ann folds. Rake 2"
+    run("import", save(evening([hand])))
+    Notes(store).set_me(Name("live", "Me"), True)
+    (why,) = (row["why"] for row in rows("review"))
+    price = re.search("a call [^;]* after rake", why)[0]
+    with visiting(store) as app:
+        begin_drill(app)
+        assert price in click(app, "/practice/drill", "act 0")
+        app.post("/hand/1/what-if")
+        click(app, "/practice/what-if", "act 0")
+        assert price in click(app, "/practice/what-if", "go")
 
 
 def test_moves_outdate_no_page_and_count_in_no_result(app):
@@ -137,6 +152,22 @@ def test_a_saved_hand_is_imported_as_yours_and_names_stay_text(app):
     path = app.room.home.folder / "evenings" / address.rpartition("/")[2]
     app.post(address, seen=(text := path.read_text("utf-8")), text=text.replace("wins 2", "wins 9"))
     assert "illegal" in text_of(app.page(address))
+
+
+def test_an_evening_goes_on_from_a_backup(app, tmp_path):
+    def enter_a_hand(app):
+        app.post("/practice/enter/table", **SEATING)
+        return click(app, "/practice/enter", "save", text="Ann brings in, <b>Me folds")
+
+    enter_a_hand(app)
+    assert not app.room.follower.is_importing(60)
+    backup, elsewhere = tmp_path / "backup.zip", tmp_path / "elsewhere"
+    run("store", "backup", backup)
+    run("store", "recover", backup, "--store", elsewhere)
+    with visiting(elsewhere) as other:
+        assert "Hand 2 is saved" in enter_a_hand(other)
+        assert "Hand 1" in other.page("/practice/evening/2026-03-13-oak.txt")
+    assert len(rows("hands", "--since", "2026-03-13", "--hero", "--store", elsewhere)) == 2
 
 
 def test_next_week_the_table_asks_for_the_day_again(app, store):

@@ -159,7 +159,7 @@ def test_a_drilled_habit_is_counted_before_and_after(view, save):
 
 
 @pytest.mark.parametrize(
-    ("after", "verdict"),
+    ("after", "change"),
     [
         ((0, 0), "not met since"),
         ((0, 3), "too soon to tell"),
@@ -167,5 +167,5 @@ def test_a_drilled_habit_is_counted_before_and_after(view, save):
         ((17, 40), "no rarer"),
     ],
 )
-def test_a_habit_is_called_rarer_only_beyond_chance(after, verdict):
-    assert progress.Trend(None, NOW, Frequency(20, 50), Frequency(*after)).verdict == verdict
+def test_a_habit_is_called_rarer_only_beyond_chance(after, change):
+    assert progress.Trend(None, NOW, Frequency(20, 50), Frequency(*after)).change == change

@@ -8,9 +8,10 @@ import pytest
 from histools.core.cards import HIDDEN, NAMES, card, spell
 from histools.core.errors import HistoolsError
 from histools.core.model import MAIN_GAMES
+from histools.engine.styles import STYLE_NAMES
 from histools.practice import game as game_module
 from histools.practice import likeness
-from histools.practice.match import MIXED, SEATS, Match
+from histools.practice.match import MIXED, SEATS, STYLES, Match
 from histools.practice.opponents import Opponent
 from histools.practice.picture import picture
 from histools.practice.sittings import Sittings
@@ -48,12 +49,12 @@ def what_if(step, text=REAL, seed=1, **changes):
 
 
 @pytest.fixture
-def no_verdicts(monkeypatch):
+def no_grades(monkeypatch):
     monkeypatch.setattr(game_module, "judge", lambda turns: [Judgement("")])
 
 
 @pytest.mark.slow
-def test_played_hands_pass_the_referee(monkeypatch, no_verdicts):
+def test_played_hands_pass_the_referee(monkeypatch, no_grades):
     """The opponents choose at random, which is quick and makes the rare things common."""
 
     def at_random(_, seen, random):
@@ -71,19 +72,29 @@ def test_played_hands_pass_the_referee(monkeypatch, no_verdicts):
 
 
 @pytest.mark.parametrize("game", MAIN_GAMES)
-def test_a_hand_against_the_engine_has_a_verdict_for_each_decision(game, store):
+def test_a_hand_against_the_engine_has_a_grade_for_each_decision(game, store):
     random = Random(game)
     match = play_out(Match.of(game, 3, MIXED, random), random, stay_in)
     check_with_the_referee(match.hand, match.you, match.hand.setup.stacks)
     moves = enumerate(match.hand.moves)
     own = [step for step, move in moves if move.player == 0 and move.kind != "bring-in"]
-    assert [step for step, judgement in match.verdicts if judgement.grade] == own
+    assert [step for step, judgement in match.grades if judgement.grade] == own
     assert match.score[:3] == (1, match.hand.table().returns()[0], len(own))
     Sittings(store).begin(match)
     assert Sittings(store).load(Match) == match
 
 
-def test_the_engine_plays_the_same_whatever_your_down_cards(no_verdicts):
+@pytest.mark.parametrize("style", STYLES)
+def test_a_grade_goes_by_the_style_that_the_table_tells(style, monkeypatch):
+    asked, random = [], Random(1)
+    monkeypatch.setattr(game_module, "judge", lambda new: asked.extend(new) or [Judgement("")])
+    play_out(Match.of("stud", 3, style, random), random, stay_in)
+    assert {STYLE_NAMES[each.style] for each in asked} == {style}
+    play_out(what_if(2), random, stay_in)
+    assert asked[-1].style is None
+
+
+def test_the_engine_plays_the_same_whatever_your_down_cards(no_grades):
     def first_street(held):
         match = Match.of("stud", 6, "loose", Random(3))
         match.hand = match.hand.with_cards(
@@ -106,12 +117,12 @@ def test_a_picture_has_no_down_card_but_the_viewers():
 
 def test_a_lookalike_plays_at_the_rates_of_its_model():
     station = np.array([[25, 70, 5], [10, 85, 5], [0, 85, 15]])
-    fitted = likeness.fitted(likeness.Habits(20.0 * station, 4), "razz", Random(1))
+    fitted = likeness.fitted(likeness.Tendencies(20.0 * station, 4), "razz", Random(1))
     own, _ = likeness.played(likeness.seated(4, "razz", 400, Random(2)), np.array(fitted.leanings))
     assert np.abs(100 * own / own.sum(axis=1, keepdims=True) - station).max() < 10
 
 
-def test_what_if_starts_before_the_decision_and_deals_the_real_cards(no_verdicts):
+def test_what_if_starts_before_the_decision_and_deals_the_real_cards(no_grades):
     game = what_if(2)
     assert [len(cards) for cards in game.hand.cards] == [3, 3, 3] and len(game.hand.moves) == 2
     assert HIDDEN not in game.hand.cards[2] and game.drawn == 4
@@ -166,7 +177,7 @@ def test_asking_for_a_hidden_card_does_not_give_it_away():
 
 
 @pytest.mark.parametrize("game", ["stud", "razz27", "stud5"])
-def test_a_hand_without_cards_or_of_another_game_can_be_played_on(game, no_verdicts):
+def test_a_hand_without_cards_or_of_another_game_can_be_played_on(game, no_grades):
     bare = "Ann brings in, Mary Lou completes, Me calls, Ann folds\n{}: Me bets, Mary Lou folds"
     text = bare.format("3rd" if game == "stud5" else "4th")
     hand = play_out(what_if(5, text, game=game), Random(1), stay_in).hand

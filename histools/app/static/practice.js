@@ -2,7 +2,7 @@
 import { $, $$, ask, memory, pause, report } from "./common.js";
 
 // Milliseconds before each thing that the table may wait for.
-const PACE = { verdict: 0, cards: 550, move: 600, rest: 220 };
+const PACE = { grade: 0, cards: 550, move: 600, rest: 220 };
 const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
 const practice = $("#practice");
 // In a live hand the user knows what comes next, and may click or type ahead of the table.

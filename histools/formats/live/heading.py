@@ -338,7 +338,7 @@ class Heading:
             return "" if amount is None else plain(amount)
 
         def stacks(of: dict[str, Money]) -> str:
-            return ", ".join(f"{_quoted(n)} {plain(of[n])}" for n in self.players if n in of)
+            return ", ".join(f"{quoted(n)} {plain(of[n])}" for n in self.players if n in of)
 
         alone = "".join(f'"{name}"' for name in self.players)
         settings = {
@@ -351,7 +351,7 @@ class Heading:
             "Ante": stated(self.ante),
             "Bring-in": stated(self.bring_in),
             "Rake": self._rake_words,
-            "Players": ", ".join(map(_quoted, self.players)) if self.players[1:] else alone,
+            "Players": ", ".join(map(quoted, self.players)) if self.players[1:] else alone,
             "Dealer": self.dealer,
             "Stacks": stacks(self.counted),
             "Reckoned": stacks(self.reckoned),
@@ -376,7 +376,7 @@ def _is_whole_date(clause: Clause) -> bool:
     return clause.kind == "date" and _is_date(clause.words[0])
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     is_plain = all(word.isalpha() and word.lower() not in ("and", "with") for word in name.split())
     return name if is_plain else f'"{name}"'
 

@@ -23,7 +23,7 @@ from histools.formats.live.clauses import (
 )
 from histools.formats.live.heading import Chips, Heading, UndatedError
 from histools.formats.live.play import Play
-from histools.formats.live.signs import NEARLY_A_HAND
+from histools.formats.live.signs import NEARLY_A_HAND, UNTYPED
 from histools.formats.live.talk import talk_at
 from histools.formats.live.tally import has_amount, is_tally, read_line, speaks_of_chips
 from histools.formats.text import headers
@@ -38,7 +38,6 @@ _GIVEN_NUMBER = re.compile(r"(?m)^# Numbered (\d+)$")
 # An evening that runs past midnight ends before this hour.
 _MORNING = 6
 _MOST_TALK = 5
-_UNTYPED = "Hands that were not typed"
 _BETWEEN_HANDS = ("joins", "leaves", "rebuys", "sits", "returns", "stacks")
 
 
@@ -177,7 +176,7 @@ class Script:
         hand.findings += self.doubts
         if not self.doubts:
             # As part of a mix with stud, it is kept in the store.
-            hand.other_game, hand.other_name, hand.stud_in_mix = True, _UNTYPED, True
+            hand.other_game, hand.other_name, hand.stud_in_mix = True, UNTYPED, True
 
     def _may_tell_chips(self, line: str) -> bool:
         words = set(re.findall(r"\w+", text := folded(uncommented(line))))

@@ -2,6 +2,8 @@
 
 import re
 
+# The game of what stands for an evening of buy-ins and counts alone.
+UNTYPED = "Hands that were not typed"
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
 _NUMBER_OF = {

@@ -99,6 +99,13 @@ def test_evenings_with_and_without_hands_share_a_file(save, store):
     assert nets(rows("settle", "--since", "2026-05-15", "--player", "Cy")) == {"Cy": "-20"}
 
 
+def test_an_evening_without_hands_is_not_told_as_a_hand(save, store):
+    path = save(TALLY)
+    for _ in range(2):
+        told = run("import", path).output
+        assert "0 skipped" in told and "Read 1 evening without hands" in told
+
+
 def test_a_mended_count_replaces_the_old(save, store):
     run("import", save(TALLY.replace("$190", "$185")))
     run("import", save(TALLY))

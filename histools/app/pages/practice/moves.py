@@ -57,7 +57,7 @@ def obey_in_play(game: Game, order: Order) -> None:
         case ["go"]:
             game.go_on(random)
         case ["hurry"]:
-            for _ in range(1 if game.waits_for == "verdict" else _STEPS_IN_A_HURRY):
+            for _ in range(1 if game.waits_for == "grade" else _STEPS_IN_A_HURRY):
                 game.go_on(random)
         case _:
             abort(400)

@@ -56,7 +56,7 @@ def begin() -> ResponseReturnValue:
         names = dict.fromkeys(find_other_name(view, as_written(view, text), []) for text in typed)
         guests = [(name.player, lookalike(view, name, game, random)) for name in names]
     match = Match.of(game, seats, style, random, guests)
-    match.tells_at_once = form.get("verdicts") != "after"
+    match.tells_at_once = form.get("grades") != "after"
     sittings().begin(match)
     return redirect(url_for(".table"), 303)
 
@@ -75,7 +75,7 @@ def act() -> ResponseReturnValue:
 def _obey(match: Match, order: Order) -> None:
     if order == ["next"]:
         match.deal_again(random)
-    elif order == ["verdicts"]:
+    elif order == ["grades"]:
         match.tells_at_once = not match.tells_at_once
     else:
         obey_in_play(match, order)
@@ -84,5 +84,5 @@ def _obey(match: Match, order: Order) -> None:
 def _show(match: Match, remark: str) -> str:
     is_over = match.is_over
     seen = picture(match.hand, lambda slot: is_over or slot[0] == match.you)
-    verdicts = match.verdicts if is_over or match.tells_at_once else []
-    return table_page("play", match, match.hand, seen, remark, verdicts=verdicts)
+    grades = match.grades if is_over or match.tells_at_once else []
+    return table_page("play", match, match.hand, seen, remark, grades=grades)

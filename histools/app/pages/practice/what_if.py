@@ -19,6 +19,7 @@ from histools.practice.picture import picture
 from histools.practice.what_if import WhatIf
 from histools.query.view import View
 from histools.store import readings
+from histools.study.rakes import Rakes
 
 pages = Blueprint("what_if", __name__)
 
@@ -29,10 +30,10 @@ def begin(label: str) -> ResponseReturnValue:
     found = dict(readings.find_stored(room().store, [label]))
     if len(found) != 1:
         raise HistoolsError("That hand is no longer among yours.")
-    (key, replay), yours = found.popitem(), View(room().database).your_names()
-    names = [name.player for name in yours if name.site == replay.hand.site]
-    step = request.form.get("step", type=int)
-    sittings().begin(WhatIf.of_replay(replay, readings.label(key), step, names, random))
+    (key, replay), view = found.popitem(), View(room().database)
+    names = [name.player for name in view.your_names() if name.site == replay.hand.site]
+    step, rake = request.form.get("step", type=int), Rakes(view).of_hand(replay.hand)
+    sittings().begin(WhatIf.of_replay(replay, readings.label(key), step, names, random, rake))
     return redirect(url_for(".table"), 303)
 
 
@@ -72,4 +73,4 @@ def _obey(game: WhatIf, order: Order) -> str | None:
 def _show(game: WhatIf, remark: str) -> str:
     is_over = game.is_over
     seen = picture(game.hand, lambda slot: is_over or game.is_visible(slot))
-    return table_page("what_if", game, game.hand, seen, remark, verdicts=game.verdicts)
+    return table_page("what_if", game, game.hand, seen, remark, grades=game.grades)
