@@ -49,9 +49,9 @@ class LikelyRange:
 
 
 def beliefs_of(
-    position: Position, typed: Mapping[int, Weigher], style: int | None = None
+    position: Position, typed: Mapping[int, Weigher], styles: Mapping[int, int] | None = None
 ) -> dict[int, Belief]:
-    """A typed range replaces what the play says. With ``style``, all opponents are of that one."""
+    """A typed range replaces what the play says. ``styles`` has those that are known, by player."""
     seen = position.seen
     unseen = np.array(cards_in(WHOLE_DECK & ~card_set(seen.seen)))
     has_three = seen.street == SEVENTH and seen.community is None
@@ -60,7 +60,6 @@ def beliefs_of(
     # The ways in which a holding may have come: two cards at the start, and perhaps a last one.
     orders = [each for each in permutations(range(len(cards))) if each[0] < each[1]]
     deals = [dict(zip(_DOWN_PLACES, cards[[*each]], strict=False)) for each in orders]
-    field = FIELD if style is None else np.eye(len(FIELD))[style]
 
     beliefs = {}
     for rival in seen.rivals:
@@ -75,6 +74,7 @@ def beliefs_of(
             fits = np.sum([early.take(PAIRS[deal[0], deal[1]], axis=1) for deal in deals], 0)
             for turn, move in _turns(position, rival, is_last=True):
                 fits *= fit(turn, move, down)
+        field = np.eye(len(FIELD))[styles[rival]] if styles and rival in styles else FIELD
         weights = field[:, None] * fits
         beliefs[rival] = Belief(down, weights / weights.sum())
     return beliefs

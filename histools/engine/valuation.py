@@ -72,7 +72,7 @@ class Estimate(NamedTuple):
 class Analysis:
     """One decision. ``typed`` has ranges, by player, that replace what their play suggests.
 
-    With ``style``, every opponent plays that way. Raises ``NoAdviceError`` if the ranges cannot
+    ``styles`` has, by player, those that are known. Raises ``NoAdviceError`` if the ranges cannot
     be dealt.
     """
 
@@ -80,11 +80,11 @@ class Analysis:
         self,
         position: Position,
         typed: Mapping[int, Weigher] | None = None,
-        style: int | None = None,
+        styles: Mapping[int, int] | None = None,
     ) -> None:
-        self._position, self._typed, self._style = position, typed or {}, style
+        self._position, self._typed, self._styles = position, typed or {}, styles
         # The quick look knows nothing of a typed range, or of a style.
-        self._is_told = bool(typed) or style is not None
+        self._is_told = bool(typed or styles)
         self.seen, self._now = position.seen, position.now
         wager = int(self._now.wager[self.seen.player, 0])
         self._totals = {m: wager + a.added for m, a in position.actions.items() if m != FOLD}
@@ -97,7 +97,7 @@ class Analysis:
 
     @cached_property
     def beliefs(self) -> dict[int, Belief]:
-        return beliefs_of(self._position, self._typed, self._style)
+        return beliefs_of(self._position, self._typed, self._styles)
 
     def chances(self, style: int) -> dict[Action, float]:
         """How often a player of this style takes each action, going by the quick look."""

@@ -11,7 +11,7 @@ from histools.practice.record import Record
 from histools.practice.sittings import Sitting
 from histools.rules.observation import Action
 from histools.rules.table import Table
-from histools.study.judgements.judge import Judgement, Turn, judge
+from histools.study.judgements.judge import Decision, Judgement, judge
 
 
 class Grade(NamedTuple):
@@ -79,9 +79,10 @@ class Game(Sitting):
         hand, step, self.unjudged = self.hand, self.unjudged, None
         assert step is not None
         seen = hand.before(step).table().observe()
-        styles = {self.opponents[rival].known_style for rival in seen.rivals}
-        style, taken = styles.pop() if len(styles) == 1 else None, hand.moves[step].action
-        (judgement,) = judge([Turn(seen, taken, hand.names, hand.currency, style=style)])
+        known = ((rival, self.opponents[rival].known_style) for rival in seen.rivals)
+        styles = {rival: style for rival, style in known if style is not None}
+        taken = hand.moves[step].action
+        (judgement,) = judge([Decision(seen, taken, hand.names, hand.currency, styles=styles)])
         self.grades.append(Grade(step, judgement))
 
     def _card_for(self, player: int, table: Table, random: Random) -> Card:

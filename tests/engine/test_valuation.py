@@ -109,7 +109,7 @@ def test_a_typed_range_takes_the_place_of_the_play():
 def test_a_bet_means_less_from_a_wild_opponent_than_from_a_passive_one():
     position = position_of(seen_in(LOW_DRAW))
     wild, passive = (
-        Analysis(position, style=STYLE_NAMES.index(name)).valuation().choices[1]
+        Analysis(position, styles={1: STYLE_NAMES.index(name)}).valuation().choices[1]
         for name in ("wild", "passive")
     )
     assert wild.value > passive.value

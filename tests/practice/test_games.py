@@ -11,7 +11,7 @@ from histools.core.model import MAIN_GAMES
 from histools.engine.styles import STYLE_NAMES
 from histools.practice import game as game_module
 from histools.practice import likeness
-from histools.practice.match import MIXED, SEATS, STYLES, Match
+from histools.practice.match import MIXED, SEATS, Match
 from histools.practice.opponents import Opponent
 from histools.practice.picture import picture
 from histools.practice.sittings import Sittings
@@ -84,14 +84,14 @@ def test_a_hand_against_the_engine_has_a_grade_for_each_decision(game, store):
     assert Sittings(store).load(Match) == match
 
 
-@pytest.mark.parametrize("style", STYLES)
-def test_a_grade_goes_by_the_style_that_the_table_tells(style, monkeypatch):
+def test_a_grade_goes_by_the_styles_that_the_table_tells(monkeypatch):
     asked, random = [], Random(1)
     monkeypatch.setattr(game_module, "judge", lambda new: asked.extend(new) or [Judgement("")])
-    play_out(Match.of("stud", 3, style, random), random, stay_in)
-    assert {STYLE_NAMES[each.style] for each in asked} == {style}
+    match = play_out(Match.of("stud", 4, MIXED, random), random, stay_in)
+    told = {(p, STYLE_NAMES[style]) for each in asked for p, style in each.styles.items()}
+    assert told and told <= {(p, each.label) for p, each in enumerate(match.opponents)}
     play_out(what_if(2), random, stay_in)
-    assert asked[-1].style is None
+    assert asked[-1].styles == {}
 
 
 def test_the_engine_plays_the_same_whatever_your_down_cards(no_grades):

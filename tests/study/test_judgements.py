@@ -73,8 +73,8 @@ def test_a_reason_gives_the_price_the_outs_and_what_the_opponent_holds():
     cards = {"Ann": "Ah 9h 2h Jh 4c", "Bob": "Ks 3d Kh Kd 8s"}
     script = f"Ann bring 3, Bob call 3 / {CHECKED} / Bob to 20, Ann fold"
     assert last_judged(played(cards, script), Bob="(8c8d)").why.partition(": ")[2] == (
-        "the hand is Ace high with four to a flush, with 8 outs to a flush; a call is $20 for a "
-        "pot of $48; Bob by now holds a better hand over 99% of the time."
+        "the hand is Ace high with four to a flush, with 8 outs to a flush; a call of $20 makes "
+        "the pot $48; Bob by now holds a better hand over 99% of the time."
     )
 
 

@@ -13,7 +13,7 @@ from histools.referee.result import Replay
 from histools.rules.observation import Action, Kind
 from histools.rules.pots import Rake
 from histools.store.values import WHOLE_HAND
-from histools.study.judgements.judge import Judgement, Turn, judge
+from histools.study.judgements.judge import Decision, Judgement, judge
 
 _AT_FAULT = Judgement("The hand is unfinished, or its money is at fault.")
 _NOTHING_LEFT = Judgement("The hand was already over for the player.")
@@ -35,37 +35,41 @@ class Case(NamedTuple):
 
 def judge_hands(cases: Sequence[Case]) -> list[dict[int, Judgement]]:
     """For each hand, by place in ``Replay.steps``. A forced bring-in is no decision."""
-    return _judged([_turns(case) for case in cases])
+    return _judged([_decisions(case) for case in cases])
 
 
-def _judged(turns: Sequence[Mapping[int, Turn | Judgement]]) -> list[dict[int, Judgement]]:
-    judged = iter(judge([t for own in turns for t in own.values() if isinstance(t, Turn)]))
+def _judged(decisions: Sequence[Mapping[int, Decision | Judgement]]) -> list[dict[int, Judgement]]:
+    judged = iter(judge([t for own in decisions for t in own.values() if isinstance(t, Decision)]))
     return [
-        {step: next(judged) if isinstance(turn, Turn) else turn for step, turn in own.items()}
-        for own in turns
+        {
+            step: next(judged) if isinstance(decision, Decision) else decision
+            for step, decision in own.items()
+        }
+        for own in decisions
     ]
 
 
-def _turns(case: Case) -> dict[int, Turn | Judgement]:
+def _decisions(case: Case) -> dict[int, Decision | Judgement]:
     replay, ranges, steps = case.replay, case.ranges or {}, case.replay.steps
     seats = {replay.hand.seats[player].number for player in case.players}
     wanted = [n for n, step in enumerate(steps) if step.seat in seats and step.action != "bring-in"]
     if not can_be_priced(replay):
         return dict.fromkeys(wanted, _AT_FAULT)
-    turns: dict[int, Turn | Judgement] = dict.fromkeys(wanted, _NOTHING_LEFT)
+    decisions: dict[int, Decision | Judgement] = dict.fromkeys(wanted, _NOTHING_LEFT)
     names = [replay.name(player) for player in replay.dealt_in]
     for index, seen in observations(replay, case.players, case.rake):
-        if index in turns:
+        if index in decisions:
             typed = {p: ranges[names[p]] for p in seen.rivals if names[p] in ranges}
+            styles = {p: case.style for p in seen.rivals if case.style is not None}
             taken = Action(cast(Kind, steps[index].action), steps[index].added)
-            turns[index] = Turn(seen, taken, names, replay.hand.currency, typed, case.style)
-    return turns
+            decisions[index] = Decision(seen, taken, names, replay.hand.currency, typed, styles)
+    return decisions
 
 
 def kept_rows(cases: Sequence[Case]) -> list[list[Row]]:
     """For each hand, its rows as ``store.values`` keeps them, but for its key and its play."""
-    turns = [_turns(case) for case in cases]
-    return list(map(_rows_of, cases, turns, _judged(turns), luck_in(cases)))
+    decisions = [_decisions(case) for case in cases]
+    return list(map(_rows_of, cases, decisions, _judged(decisions), luck_in(cases)))
 
 
 def luck_in(cases: Sequence[Case]) -> list[dict[int, tuple[float, ...] | None]]:
@@ -80,7 +84,7 @@ def luck_in(cases: Sequence[Case]) -> list[dict[int, tuple[float, ...] | None]]:
 
 def _rows_of(
     case: Case,
-    turns: Mapping[int, Turn | Judgement],
+    decisions: Mapping[int, Decision | Judgement],
     judged: Mapping[int, Judgement],
     luck: Mapping[int, tuple[float, ...] | None],
 ) -> list[Row]:
@@ -88,7 +92,7 @@ def _rows_of(
     for player in case.players:
         seat, streets = replay.hand.seats[player].number, luck.get(player)
         own = [
-            _decision_row(replay, player, index, judgement) | _situation(turns[index])
+            _decision_row(replay, player, index, judgement) | _situation(decisions[index])
             for index, judgement in judged.items()
             if steps[index].seat == seat
         ]
@@ -107,10 +111,10 @@ def _rows_of(
     return rows
 
 
-def _situation(turn: Turn | Judgement) -> Row:
-    if not isinstance(turn, Turn):
+def _situation(decision: Decision | Judgement) -> Row:
+    if not isinstance(decision, Decision):
         return {}
-    situation = situation_of(turn.seen)
+    situation = situation_of(decision.seen)
     return {"facing": situation.facing, "situation": situation.holding}
 
 

@@ -14,7 +14,7 @@ from histools.study.judgements.reasons import Graded, reason
 _DECIMALS = 3
 
 
-class Turn(NamedTuple):
+class Decision(NamedTuple):
     seen: Observation
     taken: Action
     # By player.
@@ -22,8 +22,8 @@ class Turn(NamedTuple):
     currency: str
     # By player, the ranges that replace what their play suggests.
     typed: Mapping[int, Weigher] | None = None
-    # One of the engine's, that every opponent is taken to play.
-    style: int | None = None
+    # By player, which of the engine's styles they are known to play.
+    styles: Mapping[int, int] | None = None
 
 
 class Judgement(NamedTuple):
@@ -49,22 +49,27 @@ class Judgement(NamedTuple):
         return self.kind in grades.CERTAIN
 
 
-def judge(turns: Sequence[Turn]) -> list[Judgement]:
+def judge(decisions: Sequence[Decision]) -> list[Judgement]:
     """Many at once take far less time, and each gets the figures that it would alone."""
-    positions = positions_of([turn.seen for turn in turns])
-    looks = [_analysis(turn, position) for turn, position in zip(turns, positions, strict=True)]
+    positions = positions_of([decision.seen for decision in decisions])
+    looks = [
+        _analysis(decision, position)
+        for decision, position in zip(decisions, positions, strict=True)
+    ]
     valued = iter(valuations([look for look in looks if isinstance(look, Analysis)]))
     return [
-        judgement_of(look, next(valued), turn.taken, turn.names, turn.currency)
+        judgement_of(look, next(valued), decision.taken, decision.names, decision.currency)
         if isinstance(look, Analysis)
-        else _without_the_engine(turn, look)
-        for turn, look in zip(turns, looks, strict=True)
+        else _without_the_engine(decision, look)
+        for decision, look in zip(decisions, looks, strict=True)
     ]
 
 
-def _analysis(turn: Turn, position: Position | str) -> Analysis | str:
+def _analysis(decision: Decision, position: Position | str) -> Analysis | str:
+    if isinstance(position, str):
+        return position
     try:
-        return position if isinstance(position, str) else Analysis(position, turn.typed, turn.style)
+        return Analysis(position, decision.typed, decision.styles)
     except NoAdviceError as error:
         return str(error)
 
@@ -106,9 +111,9 @@ def _with_call_at(value: float, valuation: Valuation) -> Valuation:
     return valuation._replace(choices=(fold, call, *raises))
 
 
-def _without_the_engine(turn: Turn, why: str) -> Judgement:
+def _without_the_engine(decision: Decision, why: str) -> Judgement:
     """A proof needs neither fixed limits nor every up-card."""
-    seen, taken, names, currency, *_ = turn
+    seen, taken, names, currency, *_ = decision
     proof = certain_mistake(seen, taken.kind, names, currency)
     if proof is None:
         return Judgement(why)

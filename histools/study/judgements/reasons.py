@@ -98,10 +98,10 @@ def _price(seen: Observation, currency: str) -> str:
     cost = price(seen)
     if not cost.call:
         return f"the pot is {pretty(seen.pot, currency)}"
-    words = f"a call is {pretty(cost.call, currency)} for a pot of {pretty(cost.pot, currency)}"
+    words = f"a call of {pretty(cost.call, currency)} makes the pot {pretty(cost.pot, currency)}"
     words += " after rake" * bool(seen.setup.rake.of(cost.pot))
     # Before the last street, later bets and folds count for more than this share does.
-    return words + f", which needs {cost.needed:.0%}" * (seen.street == LAST_STREET)
+    return words + f", and so needs {cost.needed:.0%}" * (seen.street == LAST_STREET)
 
 
 # The player's own hand
