@@ -10,7 +10,8 @@ from histools.dataset import Dataset, view_of
 from histools.query import filters
 from histools.query.builder import condition, joined, one_of
 from histools.query.view import View
-from histools.study.money.sessions import on_its_clock
+from histools.study.hands import LUCK
+from histools.study.money.sessions import as_condition
 
 # These stay as the user goes from one view to another.
 _LASTING = ("game", "site", "currency", "kind", "stakes", "since", "until", "dealt_in")
@@ -58,6 +59,10 @@ class Choice:
         wanted = self.but(*conditions, rate, **changes)
         return wanted.link("hands.listing", about=about or None, rate=rate or None)
 
+    def by_luck(self, luck: Any = 0) -> str:
+        """The address of these hands with each one's luck, from the end that did most to it."""
+        return self.link("hands.listing", sort=f"{LUCK}:{'desc' if luck > 0 else 'asc'}")
+
     def chances(self, rate: str) -> "Choice":
         return self.without("where", rate).without("where", f"not ({rate})")
 
@@ -72,10 +77,10 @@ class Choice:
 
     def session(self, row: Mapping[str, Any]) -> "Choice":
         """The hands of a row of sessions. A tournament's row is in money, its hands in chips."""
-        wanted = self.but(condition("session", row["session"]), mixed=row["other_hands"] and "yes")
+        wanted = self.but(as_condition(row), mixed=row["other_hands"] and "yes")
         if {"player", "everyone", "aliases"} & {*self.values}:
             wanted = wanted.but(player=row["person"], everyone=None)
-        wanted = wanted.but(on_its_clock(row), site=row["site"].split(", "))
+        wanted = wanted.but(site=row["site"].split(", "))
         if not row["tournament"]:
             return wanted.but(kind="cash", currency=row["currency"])
         ids = row["tournament_ids"].split(", ")

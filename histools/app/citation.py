@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from flask import request
 
+from histools.app.chips import plainly
 from histools.app.context import choice, listed
 from histools.core.errors import HistoolsError
 from histools.present.replayer import HandData, step_at
@@ -37,13 +38,15 @@ def citation(key: int, replay: Replay, data: HandData) -> Citation:
         with suppress(HistoolsError):
             cited = cited_actions(listed(), key, replay, given.get("of"))
             why = why or (
-                in_words(cited.condition) if cited else " and ".join(choice().all("where"))
+                _in_words(cited.condition)
+                if cited
+                else ". ".join(map(plainly, choice().all("where")))
             )
             actions = cited.actions if cited else []
     return Citation(why, [step_at(data, action=action) for action in actions])
 
 
-def in_words(condition: Predicate) -> str:
+def _in_words(condition: Predicate) -> str:
     if isinstance(condition, Comparison):
         name = condition.field.name
         if statistic := STATISTICS.get(name.removesuffix("_chance")):
@@ -54,4 +57,4 @@ def in_words(condition: Predicate) -> str:
             *READY_MADE[name].expression.split(" and "),
         ):
             return READY_MADE[name].help
-    return condition.text
+    return plainly(condition.text)

@@ -9,6 +9,7 @@ from flask import Flask, Response, redirect, request, send_from_directory, url_f
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
+from histools.app.chips import plainly
 from histools.app.context import OWN_ROOM, PLAY, ROOM, at_play, choice, here, render, room
 from histools.app.jobs import NotYetError
 from histools.app.pages import (
@@ -45,7 +46,7 @@ _PAGES = (
     *(equity, checks, you, sources, backups, launcher, filters, edits, search),
     *practice.MODULES,
 )
-_FILTERS = (explained, excerpt, label)
+_FILTERS = (explained, excerpt, label, plainly)
 _OWN_FILES = Path(__file__).parent / "static"
 # Windows may have others registered, under which a browser would not use the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

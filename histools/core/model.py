@@ -30,7 +30,7 @@ SITE_NAMES = {
     "merge": "Merge",
     "ongame": "OnGame",
     "partypoker": "PartyPoker",
-    "phh": "PHH",
+    "phh": "Other site",
     "pokerstars": "PokerStars",
     "winamax": "Winamax",
     "winning": "Winning",

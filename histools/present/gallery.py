@@ -21,7 +21,7 @@ from histools.stats.analyses import DRAWS
 from histools.stats.catalogue import LATER_STREETS, STATISTICS
 from histools.stats.standing import OUTCOMES
 from histools.study.money.results import Prizes
-from histools.study.money.sessions import on_its_clock
+from histools.study.money.sessions import as_condition
 from histools.study.players.profiles import Details, Profile
 
 MOST_SESSIONS = 60
@@ -99,8 +99,7 @@ def sessions(table: pd.DataFrame, currency: str) -> Panel:
             float(row["net"]),
             f"{money(row['net'], currency)} in {counted(row['hands'], 'hand')}",
             row["hands"],
-            f"session = {row['session']} and {on_its_clock(row)} and "
-            + one_of("site", row["site"].split(", ")),
+            f"{as_condition(row)} and {one_of('site', row['site'].split(', '))}",
         )
         for row in rows
     ]

@@ -15,11 +15,11 @@ from histools.present.frames import (
     frames,
     stack_in_words,
 )
-from histools.present.wording import file_name
+from histools.present.wording import deed_in_words, file_name
 from histools.referee.result import Replay
 from histools.rules.games import LAST_STREET
 from histools.study.hand_odds import DecisionOdds, HandOdds
-from histools.study.odds_lines import gap_in_words, options_in_words
+from histools.study.odds_lines import gap_in_words, options_at
 
 _MOST_LINES, _MOST_COLUMNS, _MOST_WORDS = 400, 2_000, 600
 
@@ -77,7 +77,7 @@ def _frames(
     replay: Replay, pictures: Sequence[Frame], decisions: Mapping[int, DecisionOdds]
 ) -> Iterator[dict[str, Any]]:
     """Whatever is empty is left out, and a seat that has not changed is 0."""
-    before: Sequence[SeatView | None] = [None] * len(replay.dealt_in)
+    before: Sequence[object] = [None] * len(replay.dealt_in)
     actions = count()
     for frame in pictures:
         is_last, action = frame is pictures[-1], next(actions) if frame.kind == "action" else None
@@ -98,19 +98,21 @@ def _frames(
                 f._asdict() | {"message": shortened(f.message, _MOST_WORDS), "rule": f.rule}
                 for f in frame.findings
             ],
-            **(_odds(replay, decision) if decision else {}),
+            **(_odds(replay, action, decision) if action is not None and decision else {}),
         }
+        is_over = is_last and not replay.unfinished
         seats = [
-            _seat(replay, seat, is_last=is_last and not replay.unfinished)
-            if is_last or seat != old
-            else 0
-            for seat, old in zip(frame.seats, before, strict=True)
+            _seat(replay, seat, is_last=is_over, is_acting=seat.player == frame.actor)
+            for seat in frame.seats
         ]
-        yield {key: value for key, value in data.items() if value or value == 0} | {"seats": seats}
-        before = frame.seats
+        changed = [0 if seat == old else seat for seat, old in zip(seats, before, strict=True)]
+        yield {key: value for key, value in data.items() if value or value == 0} | {
+            "seats": changed
+        }
+        before = seats
 
 
-def _seat(replay: Replay, seat: SeatView, *, is_last: bool) -> list[Any]:
+def _seat(replay: Replay, seat: SeatView, *, is_last: bool, is_acting: bool) -> list[Any]:
     deed, tone = seat.deed.capitalize(), ""
     if is_last:
         net = replay.net(seat.player)
@@ -118,8 +120,8 @@ def _seat(replay: Replay, seat: SeatView, *, is_last: bool) -> list[Any]:
     elif seat.won:
         deed, tone = f"Gets {replay.money(seat.won)}", "won"
     elif seat.wager and not seat.out:
-        deed, tone = f"{deed} {replay.money(seat.wager)}", "wager"
-    elif seat.out and not seat.wager:
+        deed, tone = deed_in_words(seat.deed, replay.money(seat.wager)), "wager"
+    elif seat.out and not (seat.wager or is_acting):
         deed = ""
     stack = "all-in" if seat.stack == 0 and not is_last else stack_in_words(replay, seat)
     cards = down_cards_first(seat.cards) if seat.shuffled else seat.cards
@@ -132,7 +134,7 @@ def _seat(replay: Replay, seat: SeatView, *, is_last: bool) -> list[Any]:
     ]
 
 
-def _odds(replay: Replay, decision: DecisionOdds) -> dict[str, Any]:
+def _odds(replay: Replay, action: int, decision: DecisionOdds) -> dict[str, Any]:
     """The chief figures, any verdict, and then the rest in words."""
     price, figures = decision.price, []
     if price.call:
@@ -146,7 +148,7 @@ def _odds(replay: Replay, decision: DecisionOdds) -> dict[str, Any]:
         "odds": figures,
         "verdict": verdict,
         "mistake": True if verdict and verdict.is_flagged else None,
-        "options": options_in_words(judged, replay.hand.currency) if judged else None,
+        "options": options_at(replay, action, judged) if judged else None,
         "gap": gap_in_words(judged) if judged else None,
         "asides": [
             (label, text)

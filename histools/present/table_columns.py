@@ -136,6 +136,7 @@ _COMMON = {
     "cards": cells.cards("Cards"),
     "hands": figure("Hands"),
     "net": cells.net("Net"),
+    "card_luck": cells.gain("Luck", help="What the cards gave or cost, all-ins included"),
 }
 
 # The standard set, by player, game or anything else.
@@ -162,7 +163,6 @@ SESSIONS = _COMMON | {
     # Room for a page's bar of the net.
     "swing": Column("", False, lambda *_: ""),
     "per_hour": cells.gain("An hour"),
-    "card_luck": cells.gain("Luck", help="What the cards gave or cost, all-ins included"),
     "error_rate": _ERROR_RATE._replace(words=_session_rate, terse=_with_ends),
 }
 ERROR_RATES = {

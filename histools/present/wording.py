@@ -36,6 +36,11 @@ def action_in_words(kind: str, added: str, wager: str, ending: str = "s") -> str
     return kind.removesuffix("-in") + ending + rest.get(kind, "")
 
 
+def deed_in_words(kind: str, wager: str) -> str:
+    """Under a seat, with all that it has in on the street: ``Call $4`` or ``Raise to $4``."""
+    return f"{kind.capitalize()}{' to' * (kind in ('complete', 'raise'))} {wager}"
+
+
 def percent(rate: float | None) -> str:
     return UNKNOWN if rate is None or rate != rate else f"{rate:.0%}"
 

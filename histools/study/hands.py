@@ -1,7 +1,7 @@
 """Lists of hands, and finding one by its name."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,11 +18,14 @@ from histools.query.sql import Sql
 from histools.query.view import View
 from histools.store.notes import HandRef
 from histools.store.readings import find_readings, label
+from histools.study.luck import LUCK_CENTS, luck_joins
 from histools.study.people import one_person
 from histools.tables.reading_rows import Reading
 
 # Hand numbers are text, so of two that differ in length the longer is the later.
 NEWEST_FIRST = "time desc nulls last, length(hand_id) desc, hand_id desc"
+# A list that is sorted by this has it as a column.
+LUCK = "card_luck"
 _MOST_CHOICES = 10
 _COLUMNS = """
     s.hand_key, s.hand_id, s.time, s.zone_known, coalesce(s.game, s.other_game) as game, s.currency,
@@ -65,6 +68,12 @@ def page_of_hands(
         value, direction = _order(sql, sort)
         order = f"sorted_by {direction} nulls last, {NEWEST_FIRST}, row"
         seats, chosen, total = f"{sql.table('seats')} s", in_list(sql, view, verdicts), None
+        columns = _COLUMNS
+        if is_by_luck(sort):
+            seats, columns = (
+                seats + luck_joins(sql, predicate),
+                f"{columns}, {LUCK_CENTS} as {LUCK}",
+            )
         if top:
             # Having sorted only what it must, the database reads the other columns for one page.
             found = sql.run(f"""
@@ -78,7 +87,7 @@ def page_of_hands(
         lines = ", ".join(f"s.line_{name}" for name in STREETS.values())
         page = f"""
             select s.site, s.player, concat_ws(' / ', {lines}) as line,
-                {_COLUMNS}, s.row, {value} as sorted_by from {seats} where {chosen}"""
+                {columns}, s.row, {value} as sorted_by from {seats} where {chosen}"""
         return sql.run(f"select * from ({page}) order by {order}"), total
 
     rows, total = view.ask(question, predicate)
@@ -94,13 +103,17 @@ def in_list(sql: Sql, view: View, verdicts: Sequence[str] = ()) -> str:
     return f"s.row in (select {first} from {sql.seats(predicate)} group by s.hand_key)"
 
 
+def is_by_luck(sort: str | None) -> bool:
+    return (sort or "").partition(":")[0] == LUCK
+
+
 def _order(sql: Sql, sort: str | None) -> tuple[str, str]:
     name, _, direction = (sort or "date").partition(":")
-    field = field_named({"time": "date"}.get(name, name))
     if direction not in ("", "asc", "desc"):
-        raise HistoolsError(
-            f"A list is sorted by {field.name}, {field.name}:asc or {field.name}:desc."
-        )
+        raise HistoolsError(f"A list is sorted by {name}, {name}:asc or {name}:desc.")
+    if is_by_luck(sort):
+        return f"{LUCK_CENTS} / s.big_bet", direction or "desc"
+    field = field_named({"time": "date"}.get(name, name))
     if field.of_action or isinstance(field.kind, kinds.Members):
         raise HistoolsError(
             f"A hand can have several values of {field.name}, so it gives no order."
@@ -132,9 +145,12 @@ def _for_users(view: View, found: pa.Table) -> pd.DataFrame:
         "label": pa.array(map(label, keys), pa.string(), size=len(keys)),
     }
     table: pd.DataFrame = pa.table(columns).to_pandas()
-    nets = [None if cents is None else decimal(cents) for cents in found["net_cents"].to_pylist()]
-    table.insert(list(table).index("net_bb"), "net", pd.Series(nets, dtype=object))
-    return table
+    table.insert(list(table).index("net_bb"), "net", _money(found["net_cents"]))
+    return table.assign(**{LUCK: _money(found[LUCK])}) if LUCK in found.column_names else table
+
+
+def _money(cents: pa.ChunkedArray) -> "pd.Series[Any]":
+    return pd.Series([None if c is None else decimal(c) for c in cents.to_pylist()], dtype=object)
 
 
 def spelt(codes: pa.ChunkedArray) -> pa.Array:

@@ -13,7 +13,8 @@ from histools.stats.intervals import Floats
 from histools.store.values import WHOLE_HAND
 
 # Of a seat ``s``, its all-in ``l`` and its hand's kept row ``j``. Null if it has neither part.
-LUCK_CENTS = "coalesce(round(j.luck_bb * s.big_bet) + coalesce(l.cents, 0), l.cents)"
+# Each hand's is in whole cents, so that a list adds up to its total.
+LUCK_CENTS = "round(coalesce(j.luck_bb * s.big_bet + coalesce(l.cents, 0), l.cents))::bigint"
 
 
 def luck_joins(sql: Sql, chosen: Predicate) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from histools.core.cards import NAMES, RANKS, SUIT_NAMES, Cards, spell
-from histools.core.money import pretty
+from histools.core.money import Money, pretty
 from histools.core.text import listed, shortened
 from histools.engine.grades import FLAGGED, GRADES
 from histools.odds.outlook import Estimate
@@ -12,6 +12,7 @@ from histools.odds.outs import Outs
 from histools.odds.prices import Price
 from histools.referee.result import Replay
 from histools.rules.games import LAST_STREET
+from histools.rules.observation import Action
 from histools.study.decision_odds import ANY_CARDS, Decision, Odds
 from histools.study.judgements.judge import Judgement
 
@@ -58,7 +59,7 @@ class Narrator:
             cards = spell(self.replay.held(decision.player, self.steps[decision.step].street))
             yield Line("cards", "Holds", f"{cards}, as came to light later")
         if judged and judged.grade:
-            yield from self._judged(judged, judged.grade)
+            yield from self._judged(decision, judged, judged.grade)
         if decision.price.call:
             yield Line("price", "Price", self._price(decision.price))
         if decision.odds:
@@ -68,10 +69,10 @@ class Narrator:
             )
             yield from self._odds(decision.odds, is_told=is_told)
 
-    def _judged(self, judged: Judgement, grade: str) -> Iterator[Line]:
+    def _judged(self, decision: Decision, judged: Judgement, grade: str) -> Iterator[Line]:
         cost = f" It cost about {judged.cost:.2f} big bets." if judged.is_certain else ""
         yield Line(grade, grade.capitalize(), judged.why + cost)
-        if options := options_in_words(judged, self.replay.hand.currency):
+        if options := options_at(self.replay, decision.step, judged):
             said = (
                 f"{each.action} {each.value}{f' {each.margin}'.rstrip()}, played {each.frequency}"
                 for each in options
@@ -83,7 +84,7 @@ class Narrator:
 
     def _price(self, price: Price) -> str:
         money = self.replay.money
-        now = f"{money(price.call)} for a pot of {money(price.pot)} needs {price.needed:.0%}"
+        now = f"{money(price.call)} makes the pot {money(price.pot)} and needs {price.needed:.0%}"
         if price.to_showdown is None or price.to_showdown == price.call:
             return now
         return (
@@ -118,11 +119,27 @@ class Narrator:
         return f"{_percent(odds.against_ranges)} against the {ranges}; {against_any}"
 
 
-def options_in_words(judged: Judgement, currency: str) -> list[Option]:
+def options_at(replay: Replay, step: int, judged: Judgement) -> list[Option]:
+    taken = replay.steps[step]
+    return options_in_words(judged, replay.hand.currency, taken.wager - taken.added)
+
+
+def options_in_words(
+    judged: Judgement, currency: str, wagered: Money | None = None
+) -> list[Option]:
+    """``wagered`` is what the player has in on this street, since a raise is told by its total."""
+
+    def named(action: Action) -> str:
+        if action.kind not in ("complete", "raise"):
+            return action.kind + f" {pretty(action.added, currency)}" * bool(action.added)
+        if wagered is None:
+            return action.kind
+        return f"{action.kind} to {pretty(wagered + action.added, currency)}"
+
     best = max(reversed(judged.choices), key=lambda each: each.value, default=None)
     return [
         Option(
-            action.kind + f" {pretty(action.added, currency)}" * bool(action.added),
+            named(action),
             f"{value:+z.2f}" if action.kind != "fold" else "0.00",
             f"±{margin:.2f}" * (margin >= 0.005),
             f"{frequency:.0%}",

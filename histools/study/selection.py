@@ -3,13 +3,11 @@
 A page's figure is a selection and a way to count it. Its list restates it from the same selection.
 """
 
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from histools.core.money import decimal
 from histools.query.fields import FIELDS, RATE_FIELDS
 from histools.query.predicate import (
     All,
@@ -29,7 +27,6 @@ from histools.stats.facts import Facts
 from histools.study.coaching.error_rates import counted_hands
 from histools.study.hands import count_rows
 from histools.study.money import tournaments
-from histools.study.money.evenings import by_count
 from histools.study.statistics import analysis, sums
 from histools.tables.dataframes import to_pandas
 from histools.tables.reading_rows import hand_entry
@@ -76,9 +73,9 @@ def decisions_in(view: View) -> Decisions | None:
     return Decisions(number, result_bb, cost_bb, hands)
 
 
-def _without(view: View, *unwanted: Predicate) -> View:
+def _without(view: View, unwanted: Predicate) -> View:
     parts = conditions(All(view.filter.expressions))
-    return view.narrowed(expressions=tuple(part for part in parts if part not in unwanted))
+    return view.narrowed(expressions=tuple(part for part in parts if part != unwanted))
 
 
 def share(chances: View, done: Predicate) -> Share:
@@ -92,24 +89,6 @@ def share(chances: View, done: Predicate) -> Share:
     if every and (some := decisions_in(chances.where(done))):
         return Share(some.number, every.number, "decision")
     return Share(count_rows(chances.where(done)), count_rows(chances), "hand")
-
-
-def counted_beyond(view: View, verdicts: Sequence[str]) -> dict[str, Decimal]:
-    """What the counts of a typed evening's chips add to a session's hands, by currency."""
-    sessions = [c for c in conditions(view.filter.situation) if FIELDS["session"] in fields_in(c)]
-    counts = by_count(_without(view, *sessions), verdicts) if sessions else None
-    predicate = view.filter.predicate(verdicts=verdicts)
-    if not counts:
-        return {}
-
-    def question(sql: Sql) -> dict[str, Decimal]:
-        given = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
-        rows = sql.run(f"""
-            select s.currency, sum(c.cents)::bigint as cents from {given} c, {sql.seats(predicate)}
-            and c.hand_key = s.hand_key and c.player = s.player group by all""").to_pylist()
-        return {row["currency"]: decimal(row["cents"]) for row in rows if row["cents"]}
-
-    return view.ask(question, predicate)
 
 
 def gain_over_folding(view: View) -> tuple[float, int]:

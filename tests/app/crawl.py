@@ -84,6 +84,10 @@ def value(text):
     return Decimal(re.sub(r"[^\d.-]", "", text.replace("−", "-")))
 
 
+def total(nodes):
+    return sum(value(amount) for node in nodes for amount in re.findall(MONEY, node.text)[:1])
+
+
 def figures(node):
     """Each as its kind and value."""
     text = ASIDES.sub("", node.text)
@@ -96,8 +100,8 @@ def figures(node):
     amounts = [n.text for n in node.all(lambda n: "amount" in n.classes) if "BB" not in n.text]
     amounts += re.findall(rf"({MONEY})(?: [A-Z]+)? in {NUMBER} hand", text)
     found |= {("money", value(n)) for n in amounts if re.search(r"\d", n)}
-    if re.fullmatch(MONEY, text) and not found:
-        found.add(("number", value(text)))
+    if (alone := re.fullmatch(rf"({MONEY})( [A-Z]{{3}})?", text)) and not found:
+        found.add(("number", value(alone[1])))
     if "cell" in node.classes:
         rate, chances = text.split()
         found |= {("rate", value(rate)), *[("of", value(chances))] * ("k" not in chances)}
@@ -196,21 +200,28 @@ class Crawl:
             yield f"says {sorted(f'{n} {kind}' for kind, n in missing)}, but leads to {shown}"
 
     def _adds_up(self, address):
-        """A list of one page has the rows and the money that its head says."""
-        page = self.page(address)
-        if urlsplit(address).path != "/hands" or any(page.all(lambda n: "pager" in n.classes)):
+        """A list of one page has the rows, the money and the luck that its head says."""
+        page, path = self.page(address), urlsplit(address).path
+        heads = [*page.all(lambda n: "sums" in n.classes)]
+        is_whole = heads and not any(page.all(lambda n: "pager" in n.classes))
+        if path not in ("/hands", "/tournaments") or not is_whole:
             return
-        head = next(page.all(lambda n: "sums" in n.classes))
-        rows = [*page.all(lambda n: n.tag == "tr" and n.within("tbody"))]
-
-        def total(nodes):
-            amounts = (a.text for node in nodes for a in node.all(lambda n: "amount" in n.classes))
-            return sum(value(amount) for amount in amounts if amount != "–")
-
-        if ("hand", len(rows)) not in figures(head):
+        (head,), table = heads, [Node("table"), *page.all(lambda n: n.tag == "table")][-1]
+        headings, *rows = [row.cells for row in table.all(lambda n: n.tag == "tr")] or [[]]
+        if path == "/hands" and ("hand", len(rows)) not in figures(head):
             yield f"has {len(rows)} rows under '{head.text}'"
-        if "everyone=once" not in address and total(rows) != total([head]):
-            yield f"has rows of {total(rows)} under '{head.text}'"
+        totals = {
+            "Net": [*head.all(lambda n: "amount" in n.classes)],
+            "Cost": [*head.all(lambda n: "data-cost" in n.attributes)],
+            "Luck": [*page.all(lambda n: "data-luck" in n.attributes)],
+        }
+        columns = [dict(zip((h.text for h in headings), row, strict=True)) for row in rows]
+        for name, said in totals.items():
+            # A tournament whose winnings are unknown is in no total, and nor is its cost.
+            cells = [row[name] for row in columns if said and row["Net"].text != "–"]
+            self.compared[f"total {name.lower()}"] += bool(said)
+            if total(cells) != total(said):
+                yield f"has rows whose {name} is {total(cells)}, and not {total(said)}"
 
     def _opens_as_cited(self, address):
         page, words = self.page(address), parse_qs(urlsplit(address).query)

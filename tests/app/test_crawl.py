@@ -10,6 +10,7 @@ from tests.app.crawl import Crawl, crawl
 from tests.conftest import run
 
 KINDS = {"hand", "decision", "tournament", "money", "rate", "of", "citation"}
+KINDS |= {"total net", "total cost", "total luck"}
 VIEWS = {"/", "/sessions", "/tournaments", "/spots", "/players", "/player/details", "/legality"}
 
 

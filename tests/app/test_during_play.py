@@ -3,8 +3,9 @@
 import pytest
 
 from histools.app import lookout
+from histools.study.judgements import backlog
 from tests.app.conftest import text_of, visiting
-from tests.app.test_pages import eventually, first_hand
+from tests.app.test_pages import eventually, first_hand, steal
 from tests.test_play import OWN_SHOWDOWN, fresh
 
 WHY = "sites forbid advice during play"
@@ -33,6 +34,35 @@ def test_advice_rests_while_a_client_runs_and_then_comes_back(app, hand, process
         assert "PokerStars is running" in said and "%" not in said, address
     processes.clear()
     assert [app.page(address) for address in advice] == before
+
+
+def test_background_judging_rests_during_play_and_then_goes_on(app, save, processes, monkeypatch):
+    """A client starts while the first hand is being judged."""
+    judge, judged = backlog._judge_task, []
+
+    def watched(ranges, hands):
+        judged.extend(hands)
+        processes[:] = ["PokerStars.exe"] * (len(judged) == 1)
+        return judge(ranges, hands)
+
+    def rests():
+        looks.append(must_rest())
+        return looks[-1]
+
+    reviewer, looks = app.room.reviewer, []
+    must_rest = reviewer._must_rest
+    monkeypatch.setattr(reviewer, "_must_rest", rests)
+    monkeypatch.setattr("histools.app.reviewer._LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(backlog, "_HANDS_PER_TASK", 1)
+    monkeypatch.setattr(backlog, "_judge_task", watched)
+    app.post("/import/follow", path=save(steal(1), steal(2), steal(3)))
+    yours = app.room.view().narrowed(hero=True)
+    reviewer.start()
+    eventually(lambda: looks[-5:] == [True] * 5 and judged)
+    assert len(judged) == 1 and backlog.backlog(yours) == (1, 2)
+    processes.clear()
+    eventually(lambda: backlog.backlog(yours) == (3, 0))
+    assert len(judged) == 3
 
 
 def test_plain_pages_stay(app, hand, processes):

@@ -311,7 +311,7 @@ def test_a_printed_spot_says_what_was_asked_and_keeps_its_bars(page, server, sav
     run("import", save(steal(1)))
     page.goto(f"{server.address}spots?spot=3rd(facing)&game=stud")
     page.emulate_media(media="print")
-    for words in ("game = stud", "3rd(facing)"):
+    for words in ("Game is Stud", "3rd(facing)"):
         expect(page.locator(".printed", has_text=words)).to_be_visible()
     expect(page.locator(".meter").first).to_have_css("print-color-adjust", "exact")
 

@@ -1,5 +1,6 @@
 """The app's figures are the command line's, and each leads to the hands that it counts."""
 
+import html
 import json
 import re
 from collections import Counter, defaultdict
@@ -15,9 +16,10 @@ from histools.query.fields import FIELDS, RATE_FIELDS
 from histools.query.language import parse_expression
 from histools.study.hands import count_rows
 from tests.app.conftest import links_in, rows_in, text_of
+from tests.app.crawl import Crawl, value
 from tests.app.test_pages import steal
 from tests.conftest import SAMPLES, run
-from tests.handwriting import TWO, write
+from tests.handwriting import THREE, TWO, write
 
 FILTERS = [
     ({}, []),
@@ -126,7 +128,7 @@ def test_a_spot_counts_decisions_and_its_hands_open_at_them(app, save):
     page = app.page(links_in(app.page(address), "/hand/")[0])
     data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
     assert data["frames"][data["step"]]["words"].startswith("Ann raises")
-    assert "Why this hand: 3rd(facing)" in text_of(page)
+    assert "Why this hand: On 3rd street: facing a bet" in text_of(page)
 
 
 def test_the_next_hand_passes_over_other_games(mixed):
@@ -172,3 +174,26 @@ def test_every_breakdown_has_a_condition_for_its_groups():
     assert in_group(FIELDS["net_bb"], "-5 to -2") == "net_bb >= -5 and net_bb < -2"
     assert in_group(FIELDS["net_bb"], "under -5") == "net_bb < -5"
     assert in_group(FIELDS["net"], "100 or more") == "net >= 100"
+
+
+def test_a_sessions_hourly_rate_and_luck_are_those_of_its_list(app, save):
+    app.post("/import/follow", path=save(steal(1), steal(16), steal(31)))
+    app.page("/habits/luck")
+    (row,) = rows_in(app.page("/sessions"))
+    hourly, luck = re.findall(r'quiet"><a href="([^"]*)">([^<]*)', row)
+    assert hourly[1] == "−$24"
+    assert "is 30 min, so −$12 is −$24 an hour" in text_of(app.page(html.unescape(hourly[0])))
+    page = app.page(html.unescape(luck[0]))
+    each = [value(cell) for cell in re.findall(r'luck-of-hand">([^<]*)', page)]
+    assert len(each) == 3 and sum(each) == value(luck[1]) != 0
+    assert text_of(app.page("/habits/luck")).partition(" See each")[0] in text_of(page)
+
+
+def test_two_of_your_names_in_one_hand_count_alike_in_a_figure_and_in_its_list(app, save):
+    play = "Ann bring 3, Bob to 10, Cy fold, Ann fold"
+    hands = write(THREE, play, hero="Ann"), write(THREE, play, hero="Cy", tournament=True)
+    app.post("/import/follow", path=save(*hands))
+    app.post("/import/you", mine=["pokerstars:Ann", "pokerstars:Cy"])
+    starts = "/sessions", "/tournaments", "/player?at=pokerstars&name=Bob&currency=USD"
+    found = Crawl(app, 3, within="/nowhere").run(*starts)
+    assert found.differences == [] and found.compared["number"] >= 4

@@ -1,5 +1,6 @@
 """Times, amounts, advice and addresses as the player meets them."""
 
+import html
 import re
 from datetime import timedelta, timezone
 
@@ -9,9 +10,11 @@ from histools.app import jobs
 from histools.app.site import _make_app
 from histools.present.wording import duration, stakes
 from histools.query import periods
+from histools.study.coaching.error_rates import OWN_CARDS
 from tests.app.conftest import text_of
-from tests.app.test_pages import steal
+from tests.app.test_pages import first_hand, steal
 from tests.conftest import page
+from tests.handwriting import TWO, write
 
 
 def test_lists_charts_and_captions_keep_the_users_clock(app, save, monkeypatch):
@@ -65,3 +68,47 @@ def test_the_promised_addresses_exist():
     promised = re.findall(r"`(/[^`]*)`", page("app").partition("| Address |")[2])
     assert len(promised) > 15
     assert set(promised) <= rules
+
+
+CHIPS = {
+    "session = 2025-03-01T17:01 and not has_zone": "The session of 1 Mar 2025 at 17:01",
+    "date >= 2025-03-01 and not showdown": "From 1 Mar 2025, not showdown",
+    "game in (razz, stud8) or door > 9": "Game is Razz or Stud Hi/Lo or door card over 9",
+    "4th(facing and action = call) and net_bb <= -4": (
+        "(on 4th street: facing a bet, action is call), net in big bets at most -4"
+    ),
+    "won_from = pokerstars:Bob": "Won from Bob at PokerStars",
+    f"{OWN_CARDS} and any(grade >= mistake)": "Down cards on record, with a mistake",
+    "steal_chance": "Steals: had the chance",
+    'has ~ "Js Jh"': "Has the cards Js Jh",
+    "door not in (A, K)": "Door not in (A, K)",
+    "big-loss": "big-loss",
+}
+
+
+def test_the_filter_says_its_conditions_in_words(app, save):
+    app.post("/import/follow", path=save(steal(1)))
+    page = app.page("/review", where=list(CHIPS))
+    said = re.findall(r'class="chip"[^>]*><bdi>(.*?)</bdi>', page)
+    assert list(map(html.unescape, said)) == list(CHIPS.values())
+
+
+def test_money_and_big_bets_of_opposite_signs_are_explained(app, save):
+    lost = write(TWO, "Ann bring 3, Bob to 5, Ann fold", hero="Ann").replace("10/$20", "5/$10")
+    won = [write(TWO, "Ann bring 3, Bob fold", hero="Ann") for _ in range(5)]
+    app.post("/import/follow", path=save(lost, *won))
+    said = text_of(app.page("/hands"))
+    assert "+$1 −2.5 big bets per 100 Money and big bets point opposite ways" in said
+    assert "opposite" not in app.page("/hands", stakes="10/20")
+
+
+def test_a_raise_is_told_by_its_total_and_a_fold_is_shown_with_its_cards(app, save):
+    app.post(
+        "/import/follow", path=save(write(TWO, "Ann bring 3, Bob to 10, Ann fold", hero="Ann"))
+    )
+    *_, raised, folded = (
+        f for f in app.get(f"{first_hand(app)}/odds").json["data"]["frames"] if "action" in f
+    )
+    assert raised["seats"][1][1] == "Complete to $10"
+    assert [option[0] for option in folded["options"]] == ["fold", "call $7", "raise to $20"]
+    assert folded["seats"][0][1:4:2] == ["Fold", "As Ad 2c"]

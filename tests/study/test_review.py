@@ -137,7 +137,7 @@ def test_show_gives_prices_outs_equities_and_ranges(save):
     path = save(write(TWO, FIFTH, hero="Ann", number=5))
     output = run("show", "5", path, "--range", "Bob=(K*)").stdout
     against = histools.equity([TWO["Ann"][:14], "(K*)Kh6c8d"]).shares[0]
-    assert "$20 for a pot of $48 needs 42% now; $60 to the showdown needs 47%" in output
+    assert "$20 makes the pot $48 and needs 42% now; $60 to the showdown needs 47%" in output
     assert "2 to three of a kind (Ah Ac); 9 to two pair (7 5 2)" in output
     assert "$3 for $8, needs 38%" in output and "Bob holds (K*), as given" in output
     equity = int(output.split("Equity     ")[-1].split("±")[0])
@@ -156,7 +156,7 @@ def test_show_learns_the_rake_from_the_other_hands(save):
     run("import", save(*steals, write(TWO, script, hero="Ann", number=900_005)))
     output = flowing(run("show", "900005").stdout)
     assert "rake of about 5.0%, up to $0.40" in output
-    assert "$7 for a pot of $21.60" in output
+    assert "$7 makes the pot $21.60" in output
 
 
 def test_without_a_hero_odds_are_for_those_whose_cards_came_to_light(save):

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, jsonify, request
 from flask.typing import ResponseReturnValue
 
+from histools.app.chips import label_of
 from histools.app.context import choice, listed, patient, room
 from histools.app.jobs import NotYetError
 from histools.app.remarks import explained
@@ -19,7 +20,6 @@ from histools.query.builder import clause, condition, joined
 from histools.query.fields import ACTION_FIELDS, FIELDS, HAND_FIELDS, RATE_FIELDS, STREETS, Field
 from histools.query.searches import READY_MADE, is_about_everyone
 from histools.query.sql import NAME_PLAYERS
-from histools.stats.catalogue import STATISTICS
 from histools.study.filter_choices import choices
 from histools.study.hands import count_rows
 from histools.study.search import as_written
@@ -46,7 +46,6 @@ _GROUPS = {
     ],
     "Statistics": list(RATE_FIELDS),
 }
-_LABELS = {"has": "Has the cards", "start_has": "Starts with the cards"}
 # They name the same cards in every game.
 _SHAPES = ("rolled up", "split pair", "buried pair", "three-flush", "three-straight", "three low")
 _EXAMPLES = {
@@ -103,10 +102,7 @@ def _described(field: Field, known: list[str]) -> dict[str, Any]:
             values = known or list(field.kind.choices)
         case _:
             values = known
-    label = field.name.replace("_bb", " in big bets").replace("_", " ").capitalize()
-    if field.name in RATE_FIELDS:
-        statistic = field.name.removesuffix("_chance")
-        label = STATISTICS[statistic].label + ": had the chance" * (statistic != field.name)
+    label = label_of(field)
     groups = {"": [(value, (GAME_NAMES | SITE_NAMES).get(value, value)) for value in values]}
     if field.name == "starting_hand":
         groups = {"In any game": [(f":{name}", name) for name in _SHAPES]} | {
@@ -115,7 +111,7 @@ def _described(field: Field, known: list[str]) -> dict[str, Any]:
         }
     return {
         "name": field.name,
-        "label": _LABELS.get(field.name, label),
+        "label": label[0].upper() + label[1:],
         "isName": field.name in NAME_PLAYERS,
         "help": field.help,
         "ofAction": field.of_action,

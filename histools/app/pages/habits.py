@@ -66,8 +66,8 @@ def brief() -> ResponseReturnValue:
 @pages.get("/habits/luck")
 @patient
 def luck() -> ResponseReturnValue:
-    view, _, backlog = _chosen()
-    return render("luck_brief.html", backlog=backlog, account=account(view))
+    view, wanted, backlog = _chosen()
+    return render("luck_brief.html", backlog=backlog, account=account(view), wanted=wanted)
 
 
 @pages.get("/leaks")

@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
 from histools.app.choice import Choice
-from histools.app.context import Paging, choice, listed, patient, render, room
+from histools.app.context import Paging, at_play, choice, listed, patient, render, room
 from histools.app.remarks import remarks
 from histools.core.errors import HistoolsError
 from histools.core.model import GAME_NAMES
@@ -15,8 +15,10 @@ from histools.query.language import parse_expression
 from histools.query.searches import READY_MADE, all_searches, is_about_everyone
 from histools.query.view import View
 from histools.study import selection
-from histools.study.hands import list_hands
+from histools.study.coaching.progress import account
+from histools.study.hands import is_by_luck, list_hands
 from histools.study.money.meetings import meetings_in
+from histools.study.money.sessions import named_session
 from histools.study.money.totals import sums_of_list
 
 pages = Blueprint("hands", __name__)
@@ -36,7 +38,7 @@ def listing() -> ResponseReturnValue:
     if typed := _no_condition():
         return redirect(choice().but(where=None).link("search.find", q=typed))
     view, sort = listed(), request.args.get("sort") or "date"
-    sums = sums_of_list(view, _verdicts(view))
+    sums = sums_of_list(view, _verdicts(view), with_luck=is_by_luck(sort))
     page = Paging.of(sum(each.hands for each in sums))
     table = list_hands(view, sort, page.size, skip=page.skip, verdicts=_verdicts(view))
     searches, former = room().notes.searches(), room().notes.former_searches()
@@ -45,7 +47,9 @@ def listing() -> ResponseReturnValue:
         rows=records(table),
         sums=sums,
         decisions=selection.decisions_in(view),
-        by_count=selection.counted_beyond(view, _verdicts(view)),
+        sessions=[row for row in records(named_session(view)) if row["hands"] == page.total],
+        is_by_luck=is_by_luck(sort),
+        account=account(view) if is_by_luck(sort) and not at_play() else None,
         meetings=meetings_in(view),
         tournaments=selection.tournaments_of(view),
         rate=_rate(),

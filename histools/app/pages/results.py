@@ -71,10 +71,13 @@ def list_tournaments() -> ResponseReturnValue:
     sums = table.dropna(subset="net").groupby("currency", as_index=False)[_SUMS].sum()
     return render(
         "tournaments.html",
-        rows=[row | {"hands": hands.get((row["site"], row["tournament_id"]))} for row in rows],
+        rows=[
+            row | {"hands": hands(row["site"], row["tournament_id"], row["player"])} for row in rows
+        ],
         sums=records(sums) if is_one_person or not has_several else [],
         returns=records(returns),
         has_several=has_several,
+        is_one_person=is_one_person,
         behind=view.names_behind(),
         group=group,
         page=page,

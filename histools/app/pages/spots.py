@@ -8,6 +8,7 @@ import pandas as pd
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from histools.app.chips import plainly
 from histools.app.context import chosen, patient, pinned, render, room
 from histools.app.remarks import remarks
 from histools.core.errors import HistoolsError
@@ -76,7 +77,7 @@ def _most_played_first(rows: list[dict[Any, Any]]) -> list[list[dict[Any, Any]]]
 def _linked(table: pd.DataFrame, text: str, by: list[Field], view: View) -> list[dict[Any, Any]]:
     """The rows, each with the hands of its action and of its whole group."""
     situation, beside = parse_clause(text, all_searches(room().notes))
-    name = next((words for words, each in _COMMON.items() if each == text), text)
+    name = next((words for words, each in _COMMON.items() if each == text), plainly(text))
     is_private = spots.needs_own_cards(view.where(situation, beside), by)
     rows = records(table)
     for row in rows:
@@ -89,7 +90,7 @@ def _linked(table: pd.DataFrame, text: str, by: list[Field], view: View) -> list
         acts = clause(
             situation.street, [situation.inner.text, *group, condition("action", row["action"])]
         )
-        about = ", ".join([name, *group])
+        about = plainly(spot) if group else name
         row["all_hands"] = wanted.hands(spot, about=about)
         row["hands"] = wanted.hands(spot, rate=acts, about=f"{about}: {row['action']}")
         others = wanted.others().but("own_cards" * is_private)

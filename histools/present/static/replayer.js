@@ -193,7 +193,10 @@ class Replayer {
     const row = Object.assign(element("span", "cards", ...cards), { role: "img", ariaLabel: held || "No cards" });
     const node = element("div", "seat", element("div", "who", name, element("span", "stack", stack)), row, element("span", `deed ${tone}`, deed));
 
-    const states = { out, folded: out && !mucked, hero: index === hero, acting: index === frame.actor };
+    // At the fold itself the cards are what one has come to see, so they fade only after it.
+    const acting = index === frame.actor;
+    const isGone = out && !(acting && frame.kind === "action");
+    const states = { out: isGone, folded: isGone && !mucked, hero: index === hero, acting };
     for (const [state, on] of Object.entries(states)) node.classList.toggle(state, Boolean(on));
     Replayer.place(node, index - (hero ?? 0), names.length);
     return node;

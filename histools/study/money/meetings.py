@@ -20,7 +20,8 @@ class Meetings(NamedTuple):
     currency: str
     # Empty unless the currency is unknown, which two sites need not share.
     site: str
-    # The hands that both were dealt into, and those in which both saw fourth street.
+    # The hands that both were dealt into, and those in which both saw fourth street. As in
+    # a list, a hand counts for each of the user's names in it.
     together: int
     contested: int
     # What the user won of the opponent's money, and lost to them, with the rake on it.
@@ -54,23 +55,22 @@ def meetings_in(view: View) -> list[Meetings]:
 
 def _meetings(view: View, yours: Predicate, theirs: Predicate) -> list[Meetings]:
     def question(sql: Sql) -> list[Meetings]:
-        seats, you = sql.table("seats"), sql.where(yours)
-        stayed = SAW_FOURTH_STREET.format(t="s")
+        seats, stayed = sql.table("seats"), SAW_FOURTH_STREET.format(t="s")
         rows = sql.run(f"""
             with theirs as materialized (
                 select s.hand_key, s.game, s.currency, s.net_cents::double as net,
                     {stayed} as they_stayed, {SITE_IF_UNKNOWN} as site
                 from {seats} s where {sql.where(theirs)}),
-            yours as (
-                select s.hand_key, sum(greatest(s.net_cents, 0)) as gains,
-                    sum(s.net_cents) filter ({you})::double as your_net,
-                    bool_or({stayed}) filter ({you}) as you_stayed
-                from {seats} s where s.hand_key in (select hand_key from theirs)
-                group by all having your_net is not null)
-            select game, currency, site, count(distinct hand_key) as together,
-                count(distinct hand_key) filter (they_stayed and you_stayed),
+            met as materialized (
+                select s.hand_key, s.row, s.net_cents::double as your_net, {stayed} as you_stayed,
+                    {sql.where(yours)} as is_yours
+                from {seats} s where s.hand_key in (select hand_key from theirs)),
+            pots as (select hand_key, sum(greatest(your_net, 0)) as gains from met group by all)
+            select game, currency, site, count(distinct row) as together,
+                count(distinct row) filter (they_stayed and you_stayed),
                 {_paid("net", "your_net")}, {_paid("your_net", "net")}
-            from theirs join yours using (hand_key)
+            from theirs join met using (hand_key) join pots using (hand_key)
+            where is_yours and your_net is not null
             group by all order by together desc, game, currency, site""")
         return list(map(Meetings, *(column.to_pylist() for column in rows.columns)))
 

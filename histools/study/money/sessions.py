@@ -14,7 +14,16 @@ from histools.core.money import CHIPS, decimal
 from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of, parse_value
 from histools.query.periods import DAY, MINUTE, Period, ahead, local_moment, local_time
-from histools.query.predicate import NEVER, Comparison, Not, Predicate, all_of
+from histools.query.predicate import (
+    NEVER,
+    All,
+    Comparison,
+    Not,
+    Predicate,
+    all_of,
+    conditions,
+    fields_in,
+)
 from histools.query.sql import BEGINNING, GAP_MS, Sql
 from histools.query.view import View
 from histools.study.coaching.error_rates import is_own, rate_columns
@@ -31,6 +40,7 @@ _LEAST_MINUTES = 10
 _NO_LUCK = """
     left join (select 0::double as cents) l on false
     left join (select 0::double as luck_bb, 0::double as lost_bb) j on false"""
+_SESSION = FIELDS["session"]
 _SITTING = ["person", "session", "zone_known"]
 # Money whose currency no history names is of one kind only at one site.
 _MONEY = ["tournament", "currency", "issuer"]
@@ -76,6 +86,12 @@ def last_session(view: View, losses: int = 3) -> Session | None:
     return Session(_totals(view, parts, None), games, worst, sitting)
 
 
+def named_session(view: View) -> pd.DataFrame:
+    """The newest row of the chosen hands, if the filter names a session of the chosen players."""
+    is_named = view.filter.chooses_players and _SESSION in fields_in(view.filter.situation)
+    return sessions(view, 1, with_luck=False) if is_named else pd.DataFrame()
+
+
 def since_last_session(view: View) -> View:
     """The chosen hands from the start of the newest sitting that has any."""
     newest = sessions(view.where(is_one_of("game", *GAME_NAMES)), top=1, with_luck=False)
@@ -103,7 +119,7 @@ def _predicate(view: View) -> Predicate:
 
 def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
     """Those of the ``top`` newest sittings at least, read from the last days if they suffice."""
-    counts = by_count(view, _verdicts(view))
+    counts = by_count(_in_any_session(view), _verdicts(view))
     if top:
         predicate = _predicate(view)
 
@@ -214,17 +230,39 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
         for r in tournaments.on_record(view)
         if r.net is not None
     }
-    for event, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "player"]):
-        if result := settled.get(event):
-            parts.loc[own.index, ["currency", "net", "unread"]] = [result.currency, 0, 0]
-            last = own.index[[int(own["end"].argmax())]]
-            parts.loc[last, ["net", "paid_id"]] = [result.net, str(event[1])]
+    ends = _last_hands(_in_any_session(view))
+    for _, own in parts[parts["tournament"]].groupby(["site", "tournament_id", "person"]):
+        entrants = {*own[["site", "tournament_id", "player"]].itertuples(False, None)}
+        if results := [settled[each] for each in entrants if each in settled]:
+            parts.loc[own.index, ["currency", "net", "unread"]] = [results[0].currency, 0, 0]
+            if own["end"].max() >= max(ends[each] for each in entrants):
+                last = own.index[[int(own["end"].argmax())]]
+                parts.loc[last, "net"] = sum(result.net or 0 for result in results)
+                parts.loc[last, "paid_id"] = results[0].tournament_id
     return parts
 
 
-def on_its_clock(row: Mapping[Any, Any]) -> str:
-    """Tells a session from another that began in the same minute, by a clock of unknown zone."""
-    return "has_zone" if row["zone_known"] else "not has_zone"
+def _last_hands(view: View) -> dict[tuple[Any, ...], int]:
+    """Their times, by site, tournament and player."""
+    predicate = all_of([_predicate(view), is_one_of("tournament", True)])
+
+    def question(sql: Sql) -> pa.Table:
+        columns = "s.site, coalesce(s.tournament_id, ''), s.player, max(s.time)"
+        return sql.run(f"select {columns} from {sql.seats(predicate)} group by all")
+
+    rows = map(dict.values, view.ask(question, predicate).to_pylist())
+    return {tuple(entrant): time for *entrant, time in rows}
+
+
+def _in_any_session(view: View) -> View:
+    """A tournament, or the hands between two counts of chips, may reach beyond the chosen one."""
+    parts = conditions(All(view.filter.expressions))
+    return view.narrowed(expressions=tuple(p for p in parts if _SESSION not in fields_in(p)))
+
+
+def as_condition(row: Mapping[Any, Any]) -> str:
+    """Chooses a row's session, and not one that began in that minute by a clock of unknown zone."""
+    return f"session = {row['session']} and {'not ' * (not row['zone_known'])}has_zone"
 
 
 def _name(start: int, zone_known: bool) -> str:

@@ -9,6 +9,7 @@ from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.study.hands import in_list
+from histools.study.luck import LUCK_CENTS, luck_joins
 
 # Two sites' unnamed currencies need not be the same.
 SITE_IF_UNKNOWN = f"if(s.currency = '{UNKNOWN_CURRENCY}', s.site, '')"
@@ -22,21 +23,29 @@ class Sum(NamedTuple):
     hands: int
     net: Decimal | None
     bb_per_100: float | None
+    # None unless it is asked for, and some hand has any.
+    luck: Decimal | None
 
 
-def sums_of_list(view: View, verdicts: Sequence[str] = ()) -> list[Sum]:
+def sums_of_list(view: View, verdicts: Sequence[str] = (), *, with_luck: bool = False) -> list[Sum]:
     """Of the rows that ``list_hands`` gives, by currency, the most played first."""
     predicate = view.filter.predicate(verdicts=verdicts)
 
     def question(sql: Sql) -> list[Sum]:
+        luck, joins = (LUCK_CENTS, luck_joins(sql, predicate)) if with_luck else ("null", "")
         rows = sql.run(f"""
             select s.currency, {SITE_IF_UNKNOWN} as own_site, count(*) as hands,
-                sum(s.net_cents)::bigint as net, 100 * avg(s.net_bb) as rate
-            from {sql.table("seats")} s where {in_list(sql, view, verdicts)}
+                sum(s.net_cents)::bigint as net, 100 * avg(s.net_bb) as rate,
+                sum({luck})::bigint as luck
+            from {sql.table("seats")} s {joins} where {in_list(sql, view, verdicts)}
             group by all order by hands desc, s.currency, own_site""").to_pylist()
         return [
-            Sum(currency, site, hands, None if net is None else decimal(net), rate)
-            for currency, site, hands, net, rate in map(dict.values, rows)
+            Sum(currency, site, hands, _money(net), rate, _money(luck))
+            for currency, site, hands, net, rate, luck in map(dict.values, rows)
         ]
 
     return view.ask(question, predicate)
+
+
+def _money(cents: int | None) -> Decimal | None:
+    return None if cents is None else decimal(cents)

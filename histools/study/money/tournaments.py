@@ -1,6 +1,7 @@
 """Tournaments, whose result is their money and never their chips."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -29,6 +30,7 @@ from histools.query.predicate import (
 from histools.query.sql import Sql
 from histools.query.view import STUD_VERDICTS, View
 from histools.stats.intervals import bounded_mean, wilson
+from histools.store.notes import Name
 from histools.study.statistics import standard_set
 from histools.tournament import TournamentRecord, TournamentResult, combine
 
@@ -125,18 +127,23 @@ def _left_to_ask(predicate: Predicate, result: TournamentResult) -> Predicate:
     return predicate
 
 
-def hands_by_tournament(view: View) -> dict[tuple[str, str], int]:
-    """How many hands of the chosen players are kept, in any game, by site and tournament."""
+def hands_by_tournament(view: View) -> Callable[[str, str, str | None], int]:
+    """How many hands are kept, in any game, for a result's site, tournament and player."""
     played = is_one_of("verdict", *view.filter.verdicts, "skipped")
     predicate = all_of([view.filter.subject, is_one_of("tournament", True), played])
+    person, counts = view.identities().person, Counter[tuple[object, ...]]()
 
-    def question(sql: Sql) -> dict[tuple[str, str], int]:
-        rows = sql.run(f"""
-            select s.site, s.tournament_id, count(distinct s.hand_key) as hands
-            from {sql.seats(predicate)} group by all""").to_pylist()
-        return {(row["site"], row["tournament_id"]): row["hands"] for row in rows}
+    def question(sql: Sql) -> pa.Table:
+        rows = sql.seats(predicate)
+        return sql.run(
+            f"select s.site, s.tournament_id, s.player, count(*) from {rows} group by all"
+        )
 
-    return view.ask(question, predicate)
+    for site, number, player, hands in map(dict.values, view.ask(question, predicate).to_pylist()):
+        counts.update(
+            {(site, number, whose): hands for whose in (person(Name(site, player)), None)}
+        )
+    return lambda site, number, player: counts[site, number, player and person(Name(site, player))]
 
 
 def _with_a_hand(view: View, chosen: Filter) -> set[tuple[str, str]]:
