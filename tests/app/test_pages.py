@@ -96,7 +96,7 @@ def test_dropped_files_say_what_was_left_out_and_why(app):
     }
     app.post("/import/files", files=[(BytesIO(data), name) for name, data in files.items()])
     said = text_of(app.page("/import"))
-    for words in ("New hands 2", "1 hand with a broken rule", "1 hand that could not be read"):
+    for words in ("New stud hands 2", "1 hand with a broken rule", "1 hand that could not be read"):
         assert words in said
     assert re.search(r"shopping\.txt \w+.*Иван cut\.txt , line", said)
 
