@@ -220,32 +220,29 @@ class _Amendment:
         """The hand that had this key goes on under one of its own, and so does its note."""
         revision, key = self._revision, new.hand_key
         others = [r for r in revision.group(key) if r.digest != new.digest]
-        ousted = {
-            r.digest
-            for r in others
-            if not r.is_in_file
-            or (r.state == "removed" and (r.origin == new.origin or origins.is_gone(r.origin)))
-        }
-        copies = revision.copies(new)
-        is_back = new in revision.returned or any(copy.state == "deleted" for copy in copies)
-        is_known = any(copy.is_in_file and copy.commit < new.commit for copy in copies)
-        has_only_past = all(r.state == "outdated" for r in others if r.digest in ousted)
-        if not ousted or (has_only_past and key not in self._moves and (is_back or is_known)):
-            return
+        ousted = {r.digest for r in others if _has_given_up_key(r, new)}
         former = sorted((r for r in others if r.digest in ousted), key=lambda r: r.commit)
         # Another file's own telling of the hand keeps the key, and with it the note.
         is_held = any(r.in_use and r.digest not in ousted for r in others)
-        if is_held and key not in self._moves:
+        if not former or (key not in self._moves and (is_held or self._was_here(new, former))):
             return
         for reading in former:
             revision.set_apart(reading)
         last = next((r for r in reversed(former) if r.is_whole), former[-1])
         move = self._moves.get(key, Move(key, last, key))
         self._moves[key] = move._replace(kept_key=last.hand_key)
-        if new.state == "removed" and not any(copy.state == "removed" for copy in copies):
+        if new.state == "removed" and all(r.state != "removed" for r in revision.copies(new)):
             self._set(new, "merged")
         if is_new and not is_held:
             revision.recount(new, "new")
+
+    def _was_here(self, new: Reading, former: list[Reading]) -> bool:
+        """Whether the store had this text before, so that the ``former`` are only its own past."""
+        was_known = new in self._revision.returned or any(
+            copy.state == "deleted" or (copy.is_in_file and copy.commit < new.commit)
+            for copy in self._revision.copies(new)
+        )
+        return was_known and all(reading.state == "outdated" for reading in former)
 
     def _weigh_removals(self, lineage: Lineage, continued: list[Past]) -> None:
         """A file that was taken out stays out as it grows. One that only shares a hand is in."""
@@ -327,6 +324,13 @@ class _Amendment:
         revision.moves += self._moves.values()
         relocate(revision, self._moved)
         return Amended(set(self._moved), self._unfinished)
+
+
+def _has_given_up_key(old: Reading, new: Reading) -> bool:
+    was_removed = old.state == "removed" and (
+        old.origin == new.origin or origins.is_gone(old.origin)
+    )
+    return was_removed or not old.is_in_file
 
 
 def _fate(correction: Correction) -> SetAside | None:
