@@ -6,7 +6,7 @@ from histools.core.money import Money
 from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET
 from histools.rules.observation import Observation
-from histools.rules.pots import Pot, build_pots, spread_rake
+from histools.rules.pots import Pot, after_rake, build_pots
 
 
 class Price(NamedTuple):
@@ -59,6 +59,5 @@ def pots_in_reach(observation: Observation) -> list[Pot]:
     pots = build_pots(put_in, [player, *observation.rivals], observation.dead_money)
     # Chips that nobody has matched are not raked.
     pots = [pot for pot in pots if player in pot.eligible or len(pot.eligible) > 1]
-    amounts = spread_rake(pots, observation.setup.rake.of(sum(pot.amount for pot in pots)))
-    raked = (pot._replace(amount=amount) for pot, amount in zip(pots, amounts, strict=True))
+    raked = after_rake(pots, observation.setup.rake.of(sum(pot.amount for pot in pots)))
     return [pot for pot in raked if player in pot.eligible]

@@ -9,7 +9,7 @@ from histools.core.money import Money
 from histools.referee.result import Replay
 from histools.referee.shares import possible_chips, shares_due
 from histools.rules import ranking
-from histools.rules.pots import Pot, spread_rake
+from histools.rules.pots import Pot, after_rake, with_amounts
 
 HALVES = ("high", "low")
 
@@ -36,13 +36,13 @@ def payouts_due(replay: Replay, line: int) -> list[Payout]:
     chip = next(possible_chips(replay))
     pots = [_with_both_halves(replay, pot) for pot in replay.pots]
     stated = _stated_pots(replay)
-    amounts = stated or spread_rake(pots, replay.rake, chip)
+    pots = with_amounts(pots, stated) if stated else after_rake(pots, replay.rake, chip)
     is_exact = bool(stated) or len(pots) == 1 or not replay.rake
-    shares = sorted(shares_due(replay, pots, amounts, chip), key=lambda due: -due[0].pot)
+    shares = sorted(shares_due(replay, pots, chip), key=lambda share: -share.pot)
     return [
-        Payout(share.pot, share.part, player, amount, len(share.winners) > 1, line, is_exact)
-        for share, parts in shares
-        for player, amount in parts.items()
+        Payout(pot, part, player, amount, len(paid) > 1, line, is_exact)
+        for pot, part, paid in shares
+        for player, amount in paid.items()
     ]
 
 

@@ -47,6 +47,10 @@ def check_antes(replay: Replay, posted: list[tuple[int, Ante]], deal_line: int) 
                 _fault(replay, "ante/missing", deal_line, message)
 
 
+def report_late_ante(replay: Replay, line: int, ante: Ante) -> None:
+    _fault(replay, "ante/wrong-amount", line, f"{replay.name(ante.player)} antes after the deal")
+
+
 def _is_one_for_all(replay: Replay, posted: list[tuple[int, Ante]]) -> bool:
     """Such an ante is dead money: one that had to be matched would go straight back."""
     allowed = "one-for-all" in replay.house.antes and replay.hand.dead_antes is not False

@@ -24,7 +24,7 @@ class Dealing:
         self.dealt: dict[int, dict[int, int]] = {}
         self.antes: list[tuple[int, Ante]] = []
         self.recaps: list[tuple[int, Recap]] = []
-        self.actors: set[int] = set()
+        self._actors: set[int] = set()
         # This street: its number, how many cards each player should hold, and who has had a turn.
         self._number, self._due = FIRST_STREET, 0
         self._street_dealt: dict[int, int] = {}
@@ -57,8 +57,16 @@ class Dealing:
             elif (type(event) is Show or type(event) is Muck) and event.cards:
                 self._reveal(line, event.player, event.cards)
             rest.append(located)
-        self.actors |= self._street_actors
         return rest
+
+    def players(self) -> list[int]:
+        """Who anted, acted or was dealt to."""
+        hand, anted = self.replay.hand, {ante.player for _, ante in self.antes}
+        players = anted.union(self._actors, self._street_actors, *self.dealt.values())
+        if len(players.difference(hand.sat_out)) < 2 or not self.dealt:
+            message = "fewer than two players are dealt"
+            raise UnreadableError("syntax/bad-structure", hand.line, message)
+        return sorted(players)
 
     def _street(self, line: int, event: Street) -> None:
         number = FIRST_STREET + len(self.dealt)
@@ -66,7 +74,7 @@ class Dealing:
         if event.number != number or not exists or (not self.dealt and self._street_actors):
             due = f"{self.game.street_name(number)} street" if exists else "the showdown"
             raise UnreadableError("syntax/bad-structure", line, f"{due} is due before this")
-        self.actors |= self._street_actors
+        self._actors |= self._street_actors
         self._street_actors, self._street_dealt = set(), {}
         self.dealt[number] = self._street_dealt
         self._number, self._due = number, self.game.cards_by(number)

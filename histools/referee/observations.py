@@ -37,13 +37,12 @@ def observations(
 
 def pending(replay: Replay, rake: Rake = NO_RAKE) -> Observation | None:
     """The turn at which a legal hand stops early. None if it is nobody's, or not known whose."""
-    turn = replay.turn
-    if turn is None or has_error(replay.findings):
+    if replay.turn is None or has_error(replay.findings):
         return None
-    follower = _followed(replay, rake, before=turn.street + 1)
-    player = _places(replay)[turn.seat]
-    follower.reach(turn.street, player)
-    return follower.observe(player, turn.behind)
+    street, player, behind = replay.turn
+    follower, place = _followed(replay, rake, before=street + 1), replay.dealt_in.index(player)
+    follower.reach(street, place)
+    return follower.observe(place, behind)
 
 
 def at_the_deal(replay: Replay, street: int, player: int, rake: Rake = NO_RAKE) -> Observation:
@@ -98,16 +97,11 @@ def setup_of(replay: Replay, rake: Rake = NO_RAKE) -> Setup:
 
 
 def moves_of(replay: Replay) -> tuple[Move, ...]:
-    places = _places(replay)
+    places = {replay.hand.seats[p].number: place for place, p in enumerate(replay.dealt_in)}
     return tuple(
         Move(s.street, places[s.seat], cast(Kind, s.action), s.added, s.wager, s.bets, s.behind)
         for s in replay.steps
     )
-
-
-def _places(replay: Replay) -> dict[int, int]:
-    """By seat number, the player's place in an observation."""
-    return {replay.hand.seats[p].number: place for place, p in enumerate(replay.dealt_in)}
 
 
 def _followed(replay: Replay, rake: Rake, before: int) -> "_Follower":

@@ -2,17 +2,21 @@
 
 from operator import sub
 
-from histools.core.events import Award, Claim, Recap, Return, StatedPot
+from histools.core.events import Award, Claim, Event, Muck, Recap, Return, Show, StatedPot
 from histools.core.findings import UnreadableError
 from histools.core.model import PLAUSIBLE_RAKE_PERCENT, unmatched
 from histools.core.money import CHIPS, WHOLE, plain
 from histools.referee.result import Replay
 
+_MAY_NAME_A_HAND = (Award, Show, Muck, Recap)
+
 
 class Ending:
     """What the history states about how the hand ended. Dicts give a line for each player."""
 
-    def __init__(self, recaps: list[tuple[int, Recap]], line: int) -> None:
+    def __init__(self, replay: Replay, recaps: list[tuple[int, Recap]]) -> None:
+        self._won = replay.won = [0] * len(replay.hand.seats)
+        self._returned = replay.returned = [0] * len(replay.hand.seats)
         self.turns: dict[int, int] = {}
         self.shown: dict[int, int] = {}
         self.mucked: dict[int, int] = {}
@@ -24,7 +28,25 @@ class Ending:
         self.claims: list[tuple[int, int, int, Claim]] = []
         self.total: StatedPot | None = None
         # The line of the stated pot, or else the last one.
-        self.line = line
+        self.line = replay.hand.events[-1][0]
+
+    def take(self, line: int, event: Event, street: int) -> None:
+        if type(event) is StatedPot:
+            self.total, self.line = event, line
+        elif type(event) is Return:
+            self._returned[event.player] += event.amount
+            self.returned[event.player] = line
+            self.transfers.append((line, event))
+        elif isinstance(event, _MAY_NAME_A_HAND):
+            if type(event) is Award:
+                self._won[event.player] += event.amount
+                self.paid.setdefault(event.player, line)
+                self.transfers.append((line, event))
+            elif type(event) is not Recap:
+                self.turns.setdefault(event.player, line)
+                (self.shown if type(event) is Show else self.mucked)[event.player] = line
+            if event.claim:
+                self.claims.append((line, event.player, street, event.claim))
 
 
 def return_uncalled(replay: Replay, ending: Ending) -> None:

@@ -1,18 +1,6 @@
 """Replay a hand against a house's rules. Nothing here raises: every fault is a finding."""
 
-from histools.core.events import (
-    Act,
-    Ante,
-    Award,
-    Muck,
-    Opens,
-    Recap,
-    Return,
-    Show,
-    StatedPot,
-    Street,
-    TableRecap,
-)
+from histools.core.events import Act, Ante, Located, Opens, Street, TableRecap
 from histools.core.findings import (
     Finding,
     UnreadableError,
@@ -24,7 +12,7 @@ from histools.core.model import Hand
 from histools.core.text import listed
 from histools.referee import payout, restated, shares, stop, winners
 from histools.referee.actions import take_action
-from histools.referee.antes import check_antes
+from histools.referee.antes import check_antes, report_late_ante
 from histools.referee.claims import check_claims
 from histools.referee.deal import Dealing
 from histools.referee.named_pots import check_awards
@@ -72,17 +60,21 @@ def _run(result: Replay) -> None:
     if hand.may_stop_early and not (dealing.dealt or events):
         stop.leave_unfinished(result, "before the deal", hand.line)
         return
-    players = {ante.player for _, ante in dealing.antes}.union(
-        dealing.actors, *dealing.dealt.values()
-    )
-    if len(players.difference(hand.sat_out)) < 2 or not dealing.dealt:
-        raise UnreadableError("syntax/bad-structure", hand.line, "fewer than two players are dealt")
-    result.dealt_in = sorted(players)
+    result.dealt_in = dealing.players()
     check_antes(result, dealing.antes, events[0][0])
-    state = HandState(result, dealing.dealt)
-    result.won, result.returned = [0] * len(hand.seats), [0] * len(hand.seats)
-    ending = Ending(recaps=dealing.recaps, line=hand.events[-1][0])
-    asides: list[restated.Aside] = []
+    state, ending = HandState(result, dealing.dealt), Ending(result, dealing.recaps)
+    asides = _play(state, ending, events)
+    if hand.may_stop_early and stop.stops_in_play(state, ending):
+        stop.stop_in_play(state, ending)
+    else:
+        _settle(result, state, ending)
+    if not result.unfinished:
+        _check_statements(result, ending, asides)
+
+
+def _play(state: HandState, ending: Ending, events: list[Located]) -> list[restated.Aside]:
+    """Returns the remarks on the play, which can be checked only once it is over."""
+    asides = []
     turns, transfers = ending.turns, ending.transfers
     for line, event in events:
         if type(event) is Act:
@@ -94,38 +86,17 @@ def _run(result: Replay) -> None:
                 restated.check_not_over(state, ending, line, dealing=True)
             begin_street(state, line, event)
             turns.clear()
-        elif type(event) is Recap and event.claim:
-            ending.claims.append((line, event.player, state.street, event.claim))
-        elif type(event) is Award:
-            result.won[event.player] += event.amount
-            ending.paid.setdefault(event.player, line)
-            transfers.append((line, event))
-            if event.claim:
-                ending.claims.append((line, event.player, state.street, event.claim))
-        elif type(event) is Show or type(event) is Muck:
-            turns.setdefault(event.player, line)
-            (ending.shown if type(event) is Show else ending.mucked)[event.player] = line
-            if event.claim:
-                ending.claims.append((line, event.player, state.street, event.claim))
-        elif type(event) is Return:
-            result.returned[event.player] += event.amount
-            ending.returned[event.player] = line
-            transfers.append((line, event))
-        elif type(event) is StatedPot:
-            ending.total, ending.line = event, line
         elif type(event) is Ante:
             state.stacks[event.player] -= event.amount
-            result.money_sound = False
-            message = f"{result.name(event.player)} antes after the deal"
-            result.report("ante/wrong-amount", line, message)
+            report_late_ante(state.replay, line, event)
         elif type(event) is Opens or type(event) is TableRecap:
             asides.append(restated.Aside(line, event, state.street, len(state.rows), state.pot))
-    if hand.may_stop_early and stop.stops_in_play(state, ending):
-        stop.stop_in_play(state, ending)
-    else:
-        _settle(result, state, ending)
-    if result.unfinished:
-        return
+        else:
+            ending.take(line, event, state.street)
+    return asides
+
+
+def _check_statements(result: Replay, ending: Ending, asides: list[restated.Aside]) -> None:
     payout.check_signs(result, ending)
     if ending.claims and result.cards_sound:
         check_claims(result, ending.claims)

@@ -78,8 +78,8 @@ class Replay:
     # Whether a PHH or typed hand stops before anyone has won. All else is as it stood there, except
     # that everyone has ``won`` what they put in. With a fault before that, it is also illegal.
     unfinished: bool = False
-    # The turn at which it stops, if it stops at one: a step whose action is empty.
-    turn: Step | None = None
+    # The turn at which it stops, if any: the street, the player, and how many are to act after.
+    turn: tuple[int, int, int] | None = None
 
     # After a fault, the checks that rest on it are left out rather than reported again.
     cards_sound: bool = True

@@ -10,15 +10,14 @@ from histools.referee.payout import Ending, cut_short
 from histools.referee.phrases import winners_in_words
 from histools.referee.result import Replay
 from histools.rules import ranking
-from histools.rules.pots import Pot, Share, divide, halve, odd_chip_order, spread_rake
+from histools.rules.pots import Pot, Share, after_rake, share_out, with_amounts
 
 
 def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
     """For a history that states no payouts. A pot without a known winner stays with its players."""
     chip = next(possible_chips(replay))
-    amounts = spread_rake(replay.pots, replay.rake, chip)
     pots = [pot if pot.winners else pot._replace(winners=(pot.eligible,)) for pot in replay.pots]
-    for player, amount in enumerate(_due(replay, pots, amounts, chip)):
+    for player, amount in enumerate(_due(replay, after_rake(pots, replay.rake, chip), chip)):
         replay.won[player] += amount
     message = "no payouts are stated, so they were worked out from the cards"
     if pots == replay.pots:
@@ -30,17 +29,17 @@ def pay_by_the_cards(replay: Replay, ending: Ending) -> None:
 
 def check_shares(replay: Replay, ending: Ending) -> None:
     house, won = replay.house, replay.won
-    amounts = _amounts_after_rake(replay, ending)
+    pots = _pots_after_rake(replay, ending)
     chips = list(possible_chips(replay))
     for chip in chips:
-        if any(_fits(replay, amounts, chip, odd_to) for odd_to in house.odd_chip):
+        if any(_fits(replay, pots, chip, odd_to) for odd_to in house.odd_chip):
             if chip != chips[0]:
                 message = f"the split is right only if the smallest chip is {replay.money(chip)}"
                 replay.report("payout/odd-chip", ending.line, message, "note")
             return
 
     chip = chips[0]
-    due = _due(replay, replay.pots, amounts or spread_rake(replay.pots, replay.rake, chip), chip)
+    due = _due(replay, pots or after_rake(replay.pots, replay.rake, chip), chip)
     unpaid = [player for player, amount in enumerate(due) if amount > chip and not won[player]]
     if unpaid and replay.hand.may_continue and replay.rake_inferred:
         raise cut_short(ending)
@@ -50,10 +49,10 @@ def check_shares(replay: Replay, ending: Ending) -> None:
         f"{replay.name(player)} is paid {replay.money(won[player])} "
         f"but is due {replay.money(due[player])}"
     )
-    if any(_fits(replay, amounts, chip, odd_to) for odd_to in ("high", "low")):
+    if any(_fits(replay, pots, chip, odd_to) for odd_to in ("high", "low")):
         message += f": the odd chip belongs to the {house.odd_chip[0]} half"
         replay.report("payout/odd-chip", line, message, house.severity("odd_chip"))
-    elif any(_fits(replay, amounts, chip, odd_to, "one") for odd_to in ("high", "low")):
+    elif any(_fits(replay, pots, chip, odd_to, "one") for odd_to in ("high", "low")):
         by = "one to each hand" if house.odd_chip_tie == "any" else f"by {house.odd_chip_tie}"
         replay.report("payout/odd-chip", line, f"{message}: odd chips go {by}")
     else:
@@ -63,24 +62,21 @@ def check_shares(replay: Replay, ending: Ending) -> None:
 
 
 def shares_due(
-    replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money
-) -> Iterator[tuple[Share, dict[int, Money]]]:
-    """Each pot or half with what its winners get, by the house's first rule for the odd chip."""
-    for share in halve(pots, amounts, chip, replay.house.odd_chip[0]):
-        order = odd_chip_order(replay.game, replay.house, share, replay.full_hand)
-        yield share, divide(share.amount, order, chip)
+    replay: Replay, pots: list[Pot], chip: Money, odd_to: str | None = None
+) -> Iterator[Share]:
+    return share_out(replay.game, replay.house, pots, chip, replay.full_hand, odd_to)
 
 
-def _due(replay: Replay, pots: list[Pot], amounts: list[Money], chip: Money) -> list[Money]:
+def _due(replay: Replay, pots: list[Pot], chip: Money) -> list[Money]:
     due = [0] * len(replay.won)
-    for _, parts in shares_due(replay, pots, amounts, chip):
-        for player, amount in parts.items():
+    for share in shares_due(replay, pots, chip):
+        for player, amount in share.paid.items():
             due[player] += amount
     return due
 
 
-def _amounts_after_rake(replay: Replay, ending: Ending) -> list[Money] | None:
-    """What each pot pays, or None if the rake may have come from any of them."""
+def _pots_after_rake(replay: Replay, ending: Ending) -> list[Pot] | None:
+    """None if the rake may have come from any of them."""
     gross = [pot.amount for pot in replay.pots]
     total = ending.total
     if total and total.pots:
@@ -96,10 +92,8 @@ def _amounts_after_rake(replay: Replay, ending: Ending) -> list[Money] | None:
             )
             replay.report("payout/wrong-pot", ending.line, message)
         elif total.pots_are_raked:
-            return list(total.pots)
-    if len(gross) == 1 or not replay.rake:
-        return [gross[0] - replay.rake, *gross[1:]]
-    return None
+            return with_amounts(replay.pots, total.pots)
+    return None if replay.rake and len(gross) > 1 else after_rake(replay.pots, replay.rake)
 
 
 def possible_chips(replay: Replay) -> Iterator[Money]:
@@ -118,20 +112,18 @@ def possible_chips(replay: Replay) -> Iterator[Money]:
 
 
 def _fits(
-    replay: Replay, amounts: list[Money] | None, chip: Money, odd_to: str, tie: str | None = None
+    replay: Replay, pots: list[Pot] | None, chip: Money, odd_to: str, tie: str | None = None
 ) -> bool:
     """Whether every payout lies between the least and the most that the rules could give."""
-    if amounts is None:
+    if pots is None:
         return _fits_any_rake(replay, chip)
     tie = tie or replay.house.odd_chip_tie
     least, most = [0] * len(replay.won), [0] * len(replay.won)
-    for share in halve(replay.pots, amounts, chip, odd_to):
-        order = odd_chip_order(replay.game, replay.house, share, replay.full_hand)
-        parts = divide(share.amount, order, chip)
+    for _, part, parts in shares_due(replay, pots, chip, odd_to):
         smallest, largest = min(parts.values()), max(parts.values())
         if tie == "one":
-            largest = share.amount - smallest * (len(parts) - 1)
-        is_high = replay.game.rankings[share.part] is ranking.high
+            largest = sum(parts.values()) - smallest * (len(parts) - 1)
+        is_high = replay.game.rankings[part] is ranking.high
         by_rule = tie == "seat" or (tie == "suit" and is_high)
         for player, amount in parts.items():
             least[player] += amount if by_rule else smallest

@@ -7,7 +7,7 @@ from histools.core.events import Act, Ante, Award, Muck, Show
 from histools.core.findings import Finding
 from histools.core.model import Stakes
 from histools.core.money import Money
-from histools.referee.result import Replay, Step
+from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET, LAST_BOARD_STREET
 from histools.rules.houses import HOUSES
 from histools.rules.round import Round
@@ -90,29 +90,6 @@ class HandState:
         is_unshown = not any(type(event) is Show for _, event in self.hand.events[-1:])
         is_dealt = is_shared or all(player in self.dealt[self.street] for player in self.live)
         return is_unplayed and is_unshown and not is_dealt
-
-    def turn_of(self, player: int) -> Step:
-        """What faces a player who has yet to act. ``take_action`` inlines this, for speed."""
-        round_, stack = self.round, self.stacks[player]
-        wager, bettor = round_.wagers[player], round_.bettor
-        return Step(
-            line=self.hand.events[-1][0],
-            street=self.street,
-            seat=self.numbers[player],
-            action="",
-            added=0,
-            wager=wager,
-            to_call=min(round_.high - wager, stack),
-            pot=self.pot,
-            stack=stack,
-            bets=round_.bets,
-            bettor=None if bettor is None else self.numbers[bettor],
-            live=len(self.live),
-            behind=len(round_.waiting) - 1,
-            forced=self.street == FIRST_STREET and not round_.high,
-            can_raise=round_.may_raise(player),
-            trails=None if bettor is None else self.trails(player, bettor),
-        )
 
     def trails(self, player: int, bettor: int) -> bool | None:
         """Whether the player's board is worse than the bettor's, if both are known."""

@@ -34,7 +34,7 @@ def stop_in_play(state: HandState, ending: Ending) -> None:
         where = f"on {street} street"
     else:
         player = round_.waiting[0]
-        replay.turn = state.turn_of(player)
+        replay.turn = state.street, player, len(round_.waiting) - 1
         where = f"on {street} street, with {replay.name(player)} to act"
     replay.put_in = state.put_in()
     replay.pots = build_pots(replay.at_stake, replay.live, sum(replay.antes) * replay.dead_antes)

@@ -1,6 +1,6 @@
 """Building the main and side pots, and dividing each among its winners."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from histools.core.cards import Card
@@ -21,12 +21,11 @@ class Pot(NamedTuple):
 
 
 class Share(NamedTuple):
-    """One part of one pot, and those who divide it."""
+    """One part of one pot, and what each of its winners gets."""
 
     pot: int
     part: int
-    amount: Money
-    winners: tuple[int, ...]
+    paid: dict[int, Money]
 
 
 class Rake(NamedTuple):
@@ -91,32 +90,31 @@ def find_winners(
     return tuple(parts)
 
 
-def halve(pots: Sequence[Pot], amounts: Sequence[Money], chip: Money, odd_to: str) -> list[Share]:
-    """Cut each pot's amount after rake into its parts."""
-    shares = []
-    for number, (pot, amount) in enumerate(zip(pots, amounts, strict=True)):
-        sizes = [amount]
-        if len(pot.winners) == 2:
-            half = amount // (2 * chip) * chip
-            sizes = [amount - half, half] if odd_to == "high" else [half, amount - half]
-        for part, (size, winners) in enumerate(zip(sizes, pot.winners, strict=False)):
-            shares.append(Share(number, part, size, winners))
-    return shares
-
-
-def odd_chip_order(
-    game: Game, house: House, share: Share, hand_of: Callable[[int], Sequence[Card] | None]
-) -> Sequence[int]:
-    """A share's winners, in the order in which they get odd chips."""
-    by_suit = house.odd_chip_tie == "suit" and game.rankings[share.part] is ranking.high
-    if len(share.winners) == 1 or not by_suit:
-        return share.winners
+def share_out(
+    game: Game,
+    house: House,
+    pots: Sequence[Pot],
+    chip: Money,
+    hand_of: Callable[[int], Sequence[Card] | None],
+    odd_to: str | None = None,
+) -> Iterator[Share]:
+    """The pots' amounts are after rake. The odd chip goes to the house's usual half by default."""
 
     def highest_card(player: int) -> Card:
         cards = hand_of(player)
         return max(ranking.best_five(cards, ranking.high)) if cards else -1
 
-    return sorted(share.winners, key=highest_card, reverse=True)
+    odd_to = odd_to or house.odd_chip[0]
+    for number, (amount, _, parts) in enumerate(pots):
+        sizes = [amount]
+        if len(parts) == 2:
+            half = amount // (2 * chip) * chip
+            sizes = [amount - half, half] if odd_to == "high" else [half, amount - half]
+        for part, (size, winners) in enumerate(zip(sizes, parts, strict=False)):
+            by_suit = house.odd_chip_tie == "suit" and game.rankings[part] is ranking.high
+            if by_suit and len(winners) > 1:
+                winners = tuple(sorted(winners, key=highest_card, reverse=True))
+            yield Share(number, part, divide(size, winners, chip))
 
 
 def divide(amount: Money, winners: Sequence[int], chip: Money) -> dict[int, Money]:
@@ -128,8 +126,12 @@ def divide(amount: Money, winners: Sequence[int], chip: Money) -> dict[int, Mone
     return {p: each + max(0, min(chip, left - place * chip)) for place, p in enumerate(winners)}
 
 
-def spread_rake(pots: Sequence[Pot], rake: Money, chip: Money = 1) -> list[Money]:
-    """Each pot's amount after a proportional part of the rake."""
-    total = sum(pot.amount for pot in pots) or 1
-    sides = [pot.amount - rake * pot.amount // (total * chip) * chip for pot in pots[1:]]
-    return [sum(pot.amount for pot in pots) - rake - sum(sides), *sides]
+def after_rake(pots: Sequence[Pot], rake: Money, chip: Money = 1) -> list[Pot]:
+    """Each pot less a proportional part of the rake."""
+    total = sum(pot.amount for pot in pots)
+    sides = [pot.amount - rake * pot.amount // ((total or 1) * chip) * chip for pot in pots[1:]]
+    return with_amounts(pots, [total - rake - sum(sides), *sides])
+
+
+def with_amounts(pots: Sequence[Pot], amounts: Sequence[Money]) -> list[Pot]:
+    return [Pot(amount, *pot[1:]) for pot, amount in zip(pots, amounts, strict=True)]

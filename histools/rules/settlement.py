@@ -9,15 +9,7 @@ from histools.core.model import unmatched
 from histools.core.money import Money
 from histools.rules.games import Game
 from histools.rules.observation import Setup
-from histools.rules.pots import (
-    Pot,
-    build_pots,
-    divide,
-    find_winners,
-    halve,
-    odd_chip_order,
-    spread_rake,
-)
+from histools.rules.pots import Pot, after_rake, build_pots, find_winners, share_out
 
 # For the whole of a pot, or for its high and its low half.
 Winners = tuple[tuple[int, ...], ...]
@@ -68,17 +60,16 @@ def settle(
         rake = setup.rake.of(total) // chip * chip
     if not 0 <= rake <= total:
         raise HistoolsError("The rake cannot be less than nothing, or more than the pot.")
-    amounts = spread_rake(pots, rake, chip)
-    payments = []
-    for share in halve(pots, amounts, chip, house.odd_chip[0]):
-        parts = divide(share.amount, odd_chip_order(game, house, share, hands.get), chip)
-        payments += [Payment(share.pot, player, amount) for player, amount in parts.items()]
+    pots = after_rake(pots, rake, chip)
+    shares = share_out(game, house, pots, chip, hands.get)
     return Settlement(
         returned=tuple(returned),
         put_in=tuple(amount - back for amount, back in zip(put_in, returned, strict=True)),
-        pots=tuple(pot._replace(amount=amount) for pot, amount in zip(pots, amounts, strict=True)),
+        pots=tuple(pots),
         rake=rake,
-        payments=tuple(payments),
+        payments=tuple(
+            Payment(share.pot, *paid) for share in shares for paid in share.paid.items()
+        ),
     )
 
 

@@ -11,7 +11,7 @@ from histools.core.cards import DECK, HIDDEN, Cards, parse_cards
 from histools.core.model import MAIN_GAMES
 from histools.odds.draws import deck_without, disjoint_pairs, every_draw
 from histools.odds.evaluator import CARDS, CardSets, card_set, hand_values, pot_shares
-from histools.rules.pots import build_pots, spread_rake
+from histools.rules.pots import after_rake, build_pots
 from histools.stats.facts import Facts
 
 _EXACT_UP_TO, _SAMPLES = 3_000, 1_000
@@ -53,9 +53,9 @@ def expected_nets(facts: Facts) -> NDArray[np.float64]:
         antes = ante[rows] * facts.has_dead_antes[hand]
         pots = build_pots((put_in[rows] - antes).tolist(), live, int(antes.sum()))
         expected[rows[live]] = -put_in[rows[live]]
-        for pot, amount in zip(pots, spread_rake(pots, int(rake)), strict=True):
+        for pot in after_rake(pots, int(rake)):
             shares = pot_shares([values[player] for player in pot.eligible])
-            expected[rows[list(pot.eligible)]] += amount * shares.mean(axis=1)
+            expected[rows[list(pot.eligible)]] += pot.amount * shares.mean(axis=1)
     return expected
 
 

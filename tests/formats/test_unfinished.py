@@ -9,6 +9,7 @@ import pytest
 import tomli_w
 
 import histools
+from histools.referee.observations import observations, pending
 from histools.referee.replay import replay
 from tests.conftest import SITES, run, site_text
 from tests.handwriting import edited
@@ -46,9 +47,7 @@ def test_a_phh_may_stop_anywhere_and_holds_all_that_came_before(count):
     if ACTIONS[count].startswith("d "):
         assert part.turn is None
     else:
-        then = whole.steps[taken]
-        before = then._replace(line=0, action="", added=0, wager=then.wager - then.added)
-        assert part.turn._replace(line=0) == before
+        assert pending(part) == dict(observations(whole))[taken]
 
 
 def test_a_phh_may_stop_between_one_players_first_cards():
@@ -77,8 +76,8 @@ def test_a_showdown_without_cards_or_a_winner_is_not_split_evenly():
 def test_a_typed_hand_may_stop_at_a_turn():
     result = replayed(f"{HEADING}Hand 1\n{THIRD}Ann Kd, Bob 7h\nAnn bets")
     assert (result.verdict, codes(result, "warning")) == ("unfinished", ["record/unfinished"])
-    turn = result.turn
-    assert (turn.seat, turn.street, turn.to_call, turn.pot) == (2, 4, 500, 1800)
+    turn = pending(result)
+    assert (turn.player, turn.street, turn.to_call, turn.pot) == (1, 4, 500, 1800)
 
 
 def test_a_sites_own_hand_that_stops_is_cut_short():
