@@ -47,7 +47,9 @@ def test_a_phh_may_stop_anywhere_and_holds_all_that_came_before(count):
     if ACTIONS[count].startswith("d "):
         assert part.turn is None
     else:
-        assert pending(part) == dict(observations(whole))[taken]
+        seen, then = pending(part), dict(observations(whole))[taken]
+        # Down cards may come to light only at the showdown.
+        assert seen == then._replace(cards=seen.cards)
 
 
 def test_a_phh_may_stop_between_one_players_first_cards():
