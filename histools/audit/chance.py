@@ -104,7 +104,9 @@ class Reach(NamedTuple):
     # The count that the test still takes for fair, as a multiple of the expected.
     allowed: float = 1.0
 
-    def sensitivity(self, subject: str, gross: float, gross_words: str, usual: str) -> Sensitivity:
+    def sensitivity(
+        self, subject: str, usual: str, gross_words: str, gross: float = 0
+    ) -> Sensitivity:
         """``gross`` is an effect so large that to miss it is to have too few hands."""
         effects = np.linspace(self.allowed, gross, 201)[1:]
         if (found := self._finds(effects, 1)).any():

@@ -126,7 +126,7 @@ class _Test(NamedTuple):
         rows = self.deals.hand[self.group == most]
         reach = Reach(UNEVEN_DEAL, family, len(rows), cards[most] / len(DECK), cards[most], low)
         where = f" {self.name(rows[0])}" if np.count_nonzero(cards) > 1 else ""
-        sensitivity = reach.sensitivity(subject.format(where), 0, gross_words + where, "it should")
+        sensitivity = reach.sensitivity(subject.format(where), "it should", gross_words + where)
         return Part((), (), [sensitivity], family.tests), signs
 
     def _sign(

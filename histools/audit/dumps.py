@@ -124,14 +124,13 @@ def check_dumping(losses: Losses, deals: Deals, timeline: Timeline) -> Part:
     wins = 1 - expected[one]
     allowed = float(1 - _share(matchups.log_odds + matchups.allowance + matchups.error)[one]) / wins
     reach = Reach(CHIP_DUMPING, family, len(deals.hand), wins * pots[one], pots[one], allowed)
-    words = (
-        "In a typical pair, one who wins",
-        0,
-        "a typical pair of whom one loses every pot",
-    )
     untested = []
     if lacking := int((~is_testable).sum()) // 2:
         message = f"Chip dumping was not tested for {counted(lacking, 'pair')} who met: {_NEEDS}."
         untested = [Untested(CHIP_DUMPING, message)]
-    sensitivity = reach.sensitivity(*words, "their records suggest")
+    sensitivity = reach.sensitivity(
+        "In a typical pair, one who wins",
+        "their records suggest",
+        "a typical pair of whom one loses every pot",
+    )
     return Part(list(map(finding, dumps.tolist())), untested, [sensitivity], family.tests)

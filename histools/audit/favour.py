@@ -183,7 +183,7 @@ def _test(
         one, hands = typical(of_players), len(holders.deals.hand)
         reach = Reach(UNEVEN_DEAL, family, hands, expected[one, usual_trait], trials[one])
         sensitivity = [
-            reach.sensitivity(kind.subject, kind.gross, kind.gross_words, "chance gives")
+            reach.sensitivity(kind.subject, "chance gives", kind.gross_words, kind.gross)
         ]
     return Part((), (), sensitivity, family.tests), list(map(sign, uneven.tolist()))
 

@@ -178,14 +178,13 @@ def check_soft_play(chances: Chances, timeline: Timeline, hands: int) -> Part:
     soft = np.flatnonzero(both_hold_back & (z <= -family.threshold))
     one = typical(expected * has_both)
     reach = Reach(SOFT_PLAY, family, hands, expected[one], trials[one], least[one] / expected[one])
-    words = (
-        "A typical pair who bet against each other",
-        0,
-        "a typical pair who never bet against each other",
-    )
     untested = []
     if lacking := int((~has_both).sum()):
         message = f"Soft play was not tested for {counted(lacking, 'pair')} who met: {_NEEDS}."
         untested = [Untested(SOFT_PLAY, message)]
-    sensitivity = reach.sensitivity(*words, "against the rest")
+    sensitivity = reach.sensitivity(
+        "A typical pair who bet against each other",
+        "against the rest",
+        "a typical pair who never bet against each other",
+    )
     return Part(list(map(finding, soft.tolist())), untested, [sensitivity], family.tests)

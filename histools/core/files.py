@@ -2,7 +2,9 @@
 
 import secrets
 import shutil
+import tempfile
 import time
+import weakref
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -30,6 +32,13 @@ def rename(source: Path, target: Path) -> None:
                 raise
         time.sleep(pause)
     source.replace(target)
+
+
+def scratch_folder(owner: object) -> Path:
+    """A temporary folder that is removed once nothing refers to its owner."""
+    folder = tempfile.mkdtemp(prefix="histools-")
+    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
 @contextmanager

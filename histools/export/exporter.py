@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
@@ -24,14 +24,14 @@ from histools.present.wording import file_name
 from histools.query.view import View
 from histools.store.readings import label
 from histools.study import annotations
-from histools.tables.schema import only
+from histools.tables.schema import distinct, only
 
 FORMS = ("phh", "text", "csv", "parquet")
 _HANDS_PER_FILE = 5_000
 _MOST_HANDS_NAMED = 50
 # The digest is a checksum of the names and cards, against which a name could be tried.
 _TELLING = ("table_name", "time", "file", "digest", "message", "rules")
-_NULLABLE = {pa.int8(): "Int8", pa.int64(): "Int64", pa.bool_(): "boolean"}
+_NULLABLE = {pa.int8(): pd.Int8Dtype(), pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 
 @dataclass
@@ -133,8 +133,7 @@ def _export_notes(view: View, form: str, folder: Path) -> None:
     for batch in view.rows("players", hand_columns=["hand_key", "site"]):
         keys.update(only(batch["hands"], on_hands["hand_key"].tolist())["hand_key"].to_pylist())
         seats = batch["players"].select(["hand_key", "player"]).join(batch["hands"], "hand_key")
-        distinct = seats.group_by(["site", "player"]).aggregate([]).to_pylist()
-        names.update((row["site"], row["player"]) for row in distinct)
+        names.update(distinct(seats.select(["site", "player"])))
     plays = [name in names for name in on_players[["site", "player"]].itertuples(False, None)]
     tables = {
         "hand_notes": on_hands[on_hands["hand_key"].isin(keys)],
@@ -166,21 +165,16 @@ def _table_writer(path: Path, schema: pa.Schema, files: ExitStack) -> Callable[[
         writer = files.enter_context(pq.ParquetWriter(path, schema, compression="zstd"))
         return lambda table: writer.write_table(table)
     # The mark tells Excel that this is UTF-8.
-    return _csv_writer(files.enter_context(path.open("w", encoding="utf-8-sig", newline="")))
+    file = files.enter_context(path.open("w", encoding="utf-8-sig", newline=""))
+    return partial(_append_csv, file)
 
 
-def _csv_writer(file: IO[str]) -> Callable[[pa.Table], None]:
-    def write(table: pa.Table) -> None:
-        def nullable(kind: pa.DataType) -> object:
-            return pd.api.types.pandas_dtype(_NULLABLE[kind]) if kind in _NULLABLE else None
-
-        frame = table.to_pandas(types_mapper=nullable)
-        # As text, because a spreadsheet would round a number of 19 digits.
-        if "hand_key" in frame:
-            frame["hand_key"] = frame["hand_key"].map(label)
-        write_csv(frame, file, header=not file.tell())
-
-    return write
+def _append_csv(file: IO[str], table: pa.Table) -> None:
+    frame = table.to_pandas(types_mapper=_NULLABLE.get)
+    # As text, because a spreadsheet would round a number of 19 digits.
+    if "hand_key" in frame:
+        frame["hand_key"] = frame["hand_key"].map(label)
+    write_csv(frame, file, header=not file.tell())
 
 
 def _without_folders(batch: dict[str, pa.Table]) -> dict[str, pa.Table]:

@@ -1,13 +1,12 @@
 """Weighted means over deals, and how far a sampled one may be off."""
 
-from statistics import NormalDist
-
 import numpy as np
 
 from histools.odds.evaluator import Shares
 from histools.odds.ranges.matcher import Weights
 
-_Z_95 = NormalDist().inv_cdf(0.975)
+# How many standard errors a margin is, at 95%.
+Z_95 = 1.959964
 
 
 class Means:
@@ -39,5 +38,5 @@ class Means:
         """At 95%. The second term keeps a result that was never or seldom seen within reach."""
         means = np.array(self.means)
         spread = self._sums[2] - 2 * means * self._sums[1] + means**2 * self._weight_squared
-        error = _Z_95 * np.sqrt(spread.clip(0)) / self._weight
-        return tuple(np.hypot(error, _Z_95**2 * self._weight_squared / self._weight**2).tolist())
+        error = Z_95 * np.sqrt(spread.clip(0)) / self._weight
+        return tuple(np.hypot(error, Z_95**2 * self._weight_squared / self._weight**2).tolist())

@@ -24,6 +24,7 @@ from histools.rules.games import FIRST_STREET, GAMES
 from histools.stats import catalogue
 from histools.stats.all_in import expected_nets
 from histools.stats.facts import Facts, Ints, with_cash_apart
+from histools.stats.tally import first_of_each
 from histools.store.batch import Batch, empty_batch
 from histools.store.index import Sections
 from histools.tables.dataframes import HAND_COLUMNS, to_pandas
@@ -138,13 +139,8 @@ def _tallies(counts: dict[str, Any]) -> tuple[Ints, dict[str, Any]]:
         pa.binary(matrix.strides[0]), len(matrix), [None, pa.py_buffer(matrix)]
     )
     places = rows.dictionary_encode().indices.to_numpy().astype(np.int64)
-    examples = _first_of_each(places)
+    examples = first_of_each(places)
     return places, {name: values[examples] for name, values in counts.items()}
-
-
-def _first_of_each(groups: Ints) -> Ints:
-    """Where each first comes, of groups that are numbered as they appear."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
 
 
 def _packed(tallies: dict[str, Any]) -> dict[str, Ints]:
@@ -160,7 +156,7 @@ def _totals(seats: pa.Table, counts: dict[str, Any]) -> pa.Table:
     codes = (pc.dictionary_encode(key.combine_chunks()).indices.fill_null(-1) for key in keys)
     frame = pd.DataFrame(dict(enumerate(code.to_numpy() for code in codes)), copy=False)
     groups = np.asarray(frame.groupby(list(frame), sort=False).ngroup(), np.int64)
-    firsts = _first_of_each(groups)
+    firsts = first_of_each(groups)
     amounts = seats.select(list(AMOUNTS)).append_column("group", pa.array(groups))
     sums = amounts.group_by("group", use_threads=False).aggregate([(n, "sum") for n in AMOUNTS])
     sums, totals = sums.sort_by("group"), keys.take(firsts)

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Z_95 = 1.959964
+from histools.odds.means import Z_95 as Z_95
+
 # Student's t for 1 to 5 degrees of freedom, where the series below is not yet exact enough.
 _FIRST_T = np.array([np.nan, 12.706205, 4.302653, 3.182446, 2.776445, 2.570582])
 _DRAWS = 4_000

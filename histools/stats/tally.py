@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from histools.core.money import decimal
-from histools.stats.facts import Facts
+from histools.stats.facts import Facts, Ints
 from histools.stats.intervals import Clusters, wilson
 
 # A rate with fewer chances than this is marked as thin wherever it is shown.
@@ -20,9 +20,8 @@ def tally(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     group = rows.groupby(list(keys), observed=True, sort=False).ngroup()
     if group.isna().any():
         return tally(rows[group.notna()], keys)
-    ids = group.to_numpy(np.int64)
-    # Groups are numbered as they appear, so a row begins one where the running maximum rises.
-    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
+    ids = np.asarray(group, np.int64)
+    firsts = first_of_each(ids)
     columns: dict[str, Any] = {}
     for key in keys:
         labels = rows[key].iloc[firsts].reset_index(drop=True)
@@ -33,6 +32,11 @@ def tally(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
         columns[name] = np.zeros(len(firsts), float if values.dtype.kind == "f" else np.int64)
         np.add.at(columns[name], ids, values.astype(columns[name].dtype, copy=False))
     return pd.DataFrame(columns)
+
+
+def first_of_each(groups: Ints) -> Ints:
+    """Where each first comes, of groups that are numbered as they appear."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
 
 
 class RunningSum:

@@ -6,6 +6,7 @@ rewrites that batch, and other programs never meet a hand twice or one that was 
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -32,14 +33,13 @@ class _Basis(NamedTuple):
     main: Reading | None
 
 
+@dataclass(slots=True)
 class _Group:
     """The readings of one key, and the batch that they lie in, or None for the new one."""
 
-    __slots__ = ("_basis", "home", "readings")
-
-    def __init__(self, home: Batch | None, readings: list[Reading]) -> None:
-        self.home, self.readings = home, readings
-        self._basis: _Basis | None = None
+    home: Batch | None
+    readings: list[Reading]
+    _basis: _Basis | None = None
 
     def edit(self) -> list[Reading]:
         """To be called before any change."""

@@ -6,8 +6,6 @@ appears whole, by a rename, under a name that gives its batch, its version and i
 
 import mmap
 import shutil
-import tempfile
-import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +15,7 @@ import pyarrow.parquet as pq
 from xxhash import xxh3_64_hexdigest
 
 from histools.core.errors import HistoolsError
-from histools.core.files import whole_file
+from histools.core.files import scratch_folder, whole_file
 from histools.store.batch import Batch
 from histools.store.store import Store
 
@@ -54,7 +52,8 @@ class DerivedTables:
             with suppress(OSError):
                 return write_whole(self._home(self._folder, batch) / file_name, data)
         try:
-            return write_whole(self._home(self._spare_folder(), batch) / file_name, data)
+            self._spare = self._spare or scratch_folder(self)
+            return write_whole(self._home(self._spare, batch) / file_name, data)
         except OSError as error:
             raise HistoolsError(f"No working file can be written: {error.strerror}.") from None
 
@@ -73,12 +72,6 @@ class DerivedTables:
         times = [_status(batch.path / f"{name}.parquet") for name in manifest.rows]
         stamp = repr((manifest.checksums, times, sorted(batch.hidden)))
         return root / f"{batch.span}-{xxh3_64_hexdigest(stamp.encode())}"
-
-    def _spare_folder(self) -> Path:
-        if self._spare is None:
-            self._spare = Path(tempfile.mkdtemp(prefix="histools-"))
-            weakref.finalize(self, shutil.rmtree, self._spare, ignore_errors=True)
-        return self._spare
 
 
 class Checksums:

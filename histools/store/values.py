@@ -6,9 +6,7 @@ damaged costs only the time to judge its hands again.
 """
 
 import shutil
-import tempfile
 import time
-import weakref
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +18,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
 from histools.core.errors import HistoolsError
+from histools.core.files import scratch_folder
 from histools.store.batch import Span
 from histools.store.index import Checksums, write_whole
 from histools.store.store import Store
@@ -83,9 +82,7 @@ class KeptValues:
         except OSError as error:
             if len(self._folders) > 1:
                 raise HistoolsError(f"No working file can be written: {error.strerror}.") from None
-            spare = Path(tempfile.mkdtemp(prefix="histools-"))
-            weakref.finalize(self, shutil.rmtree, spare, ignore_errors=True)
-            self._folders.append(spare / "values")
+            self._folders.append(scratch_folder(self) / "values")
             self.add(rows)
 
     def clear_stale(self) -> None:

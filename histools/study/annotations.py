@@ -110,15 +110,8 @@ def doubts(view: View, name: Name) -> list[SatTogether]:
 
 def hand_notes(view: View) -> pd.DataFrame:
     rows = [
-        (
-            note.hand_key,
-            label(note.hand_key),
-            note.site,
-            note.hand_id,
-            note.text,
-            ", ".join(note.tags),
-        )
-        for note in view.database.notes.hands().values()
+        (key, label(key), site, number, text, ", ".join(tags))
+        for key, site, number, text, tags in view.database.notes.hands().values()
     ]
     columns = ["hand_key", "label", "site", "hand_id", "note", "tags"]
     return pd.DataFrame(rows, columns=columns).astype({"hand_key": "int64"})

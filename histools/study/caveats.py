@@ -64,14 +64,11 @@ class LeftOut(Caveat):
 @dataclass(frozen=True)
 class Unjudged(Caveat):
     backlog: Backlog
+    advice = Advice.JUDGE
 
     @property
     def statement(self) -> str:
         return f"{self.backlog} The others have no cost, grade or best action yet."
-
-    @property
-    def advice(self) -> Advice | None:
-        return Advice.JUDGE
 
 
 @dataclass(frozen=True)
@@ -161,19 +158,17 @@ class Namesakes(WhoIsWho):
 @dataclass(frozen=True)
 class NamesApart(Caveat):
     names: Sequence[Name]
+    advice = Advice.JOIN_NAMES
 
     @property
     def statement(self) -> str:
         return f"This leaves out their hands as {_some(self.names)}."
 
-    @property
-    def advice(self) -> Advice:
-        return Advice.JOIN_NAMES
-
 
 @dataclass(frozen=True)
 class SatTogether(Caveat):
     shared: SharedHands
+    advice = Advice.PART_NAMES
 
     @property
     def statement(self) -> str:
@@ -182,10 +177,6 @@ class SatTogether(Caveat):
             f"{first.player} and {second.in_words} sat together in {counted(hands, 'hand')}, "
             "so they are hardly one person."
         )
-
-    @property
-    def advice(self) -> Advice:
-        return Advice.PART_NAMES
 
 
 @dataclass(frozen=True)
@@ -229,13 +220,11 @@ class NoStud(Caveat):
 
 @dataclass(frozen=True)
 class NobodyIsYou(Caveat):
+    advice = Advice.SAY_WHO
+
     @property
     def statement(self) -> str:
         return "No hands match: no history says which player is you."
-
-    @property
-    def advice(self) -> Advice:
-        return Advice.SAY_WHO
 
 
 @dataclass(frozen=True)
