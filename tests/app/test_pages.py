@@ -76,7 +76,7 @@ def test_a_folder_that_has_gone_is_named_and_the_others_are_read(store, save, tm
         Notes(store).keep_folder(str(folder))
     with visiting(store) as app:
         assert "gone does not exist" in app.page("/import")
-        assert "New hands 1" in text_of(app.page("/import"))
+        assert "New stud hands 1" in text_of(app.page("/import"))
 
 
 @pytest.mark.parametrize(
