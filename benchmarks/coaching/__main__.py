@@ -1,4 +1,4 @@
-"""python -m benchmarks.coaching ranks|habits|luck"""
+"""python -m benchmarks.coaching ranks|habits|luck WEIGHTS"""
 
 import tempfile
 import time
@@ -16,11 +16,10 @@ from benchmarks.coaching.leaks import LEAKS, ORDINARY
 from benchmarks.coaching.pool import Pool, history
 from benchmarks.engine.positions import new_table
 from benchmarks.review.hands import play
-from benchmarks.review.players import FLAWS, SOUND, TABLES, Flaw, seated
+from benchmarks.review.players import FLAWS, SOUND, TABLES, Flaw, Networks, seated, weights_argument
 from histools.core.model import MAIN_GAMES
 from histools.engine.arena import Arena, shuffled_decks
 from histools.engine.luck import card_luck
-from histools.engine.network import shipped
 from histools.engine.position import terms_of
 from histools.engine.strategies import draws_for, play_out
 from histools.referee.observations import last_deal
@@ -39,25 +38,29 @@ def main() -> None:
     pass
 
 
-def _pool(store: Path | None, deals: int) -> Pool:
+def _pool(networks: Networks, store: Path | None, deals: int) -> Pool:
     scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
-    return Pool(store or Path(scratch) / "store", deals, ORDINARY)
+    return Pool(store or Path(scratch) / "store", deals, networks, ORDINARY)
 
 
 @main.command()
+@weights_argument
 @click.option("--deals", default=400, help="Judged, for each player and game.")
 @click.option("--played", default=8_000, help="For the true win rate, for each player and game.")
 @_store
-def ranks(deals: int, played: int, store: Path | None) -> None:
+def ranks(networks: Networks, deals: int, played: int, store: Path | None) -> None:
     """Error rates beside true win rates, in big bets per 100 hands."""
     players = {"sound": SOUND, "ordinary": ORDINARY}
     for name, flaw in FLAWS.items():
         halved = [lapse._replace(share=lapse.share / 2) for lapse in flaw.lapses]
         players |= {f"{name}, a little": Flaw(halved), name: flaw}
-    pool, rows, of_sound = _pool(store, deals), [], _nets(SOUND, played)
+    pool, rows, of_sound = _pool(networks, store, deals), [], _nets(networks, SOUND, played)
     for name, flaw in players.items():
         numbers = [number for own in pool.play(flaw).values() for number in own]
-        rate, losses = error_rates(pool.judged(numbers)).iloc[0], of_sound - _nets(flaw, played)
+        rate, losses = (
+            error_rates(pool.judged(numbers)).iloc[0],
+            of_sound - _nets(networks, flaw, played),
+        )
         rows.append((rate["error_rate"], losses.mean()))
         said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(**rate)
         print(f"{name:<26} loses {_mean(losses)} beside sound play; error rate {said}", flush=True)
@@ -65,7 +68,7 @@ def ranks(deals: int, played: int, store: Path | None) -> None:
     print(f"rank correlation {table.corr('spearman')[0][1]:.2f}, linear {table.corr()[0][1]:.2f}")
 
 
-def _nets(hero: Flaw, hands: int) -> np.ndarray:
+def _nets(networks: Networks, hero: Flaw, hands: int) -> np.ndarray:
     """Every player gets the same deals and the same draws."""
     nets = []
     for game in MAIN_GAMES:
@@ -73,17 +76,18 @@ def _nets(hero: Flaw, hands: int) -> np.ndarray:
         sizes = random.choices((2, 3, 4, 5, 6, 6, 7, 7, 8, 8), k=hands)
         terms = terms_of([new_table(game, size, random).setup for size in sizes])
         arena = Arena.deal(game, terms, shuffled_decks(hands, chance))
-        strategy = seated(shipped(game), hero, ORDINARY)
+        strategy = seated(networks[game], hero, ORDINARY)
         nets.append(play_out(arena, strategy, draws_for(arena, chance))[0])
     return np.concatenate(nets)
 
 
 @main.command()
+@weights_argument
 @click.option("--trials", default=3, help="For each leak, on hands of their own.")
 @_store
-def habits(trials: int, store: Path | None) -> None:
+def habits(networks: Networks, trials: int, store: Path | None) -> None:
     """Whether the top habit of 2,000 hands, of the three games in turn, is the planted leak."""
-    pool = _pool(store, -(-trials * _TRIAL_HANDS // len(MAIN_GAMES)))
+    pool = _pool(networks, store, -(-trials * _TRIAL_HANDS // len(MAIN_GAMES)))
     ordinary, named = pool.play(ORDINARY), 0
     for name, leak in LEAKS.items():
         by_game = ordinary | pool.play(leak.flaw, leak.games)
@@ -99,12 +103,13 @@ def habits(trials: int, store: Path | None) -> None:
 
 
 @main.command()
+@weights_argument
 @click.option("--hands", default=3_000, help="For each game and kind of table.")
-def luck(hands: int) -> None:
+def luck(networks: Networks, hands: int) -> None:
     """Its mean in big bets per 100 hands, and the share of the variance that it removes."""
     every = []
     for game in MAIN_GAMES:
-        for table, text in _tables(game, hands):
+        for table, text in _tables(networks, game, hands):
             replays = list(map(replay, histools.parse(text=text)))
             began = time.process_time()
             deals = [last_deal(each, min(each.holes_dealt)) for each in replays]
@@ -118,11 +123,11 @@ def luck(hands: int) -> None:
     print(f"{'all':<22}{_of_luck(*np.hstack(every))}")
 
 
-def _tables(game: str, hands: int) -> Iterator[tuple[str, str]]:
+def _tables(networks: Networks, game: str, hands: int) -> Iterator[tuple[str, str]]:
     yield "rules of thumb", "".join(sitting.text for sitting in simulate(hands, 1, game))
     for name, others in {"ordinary": ORDINARY, "loose": TABLES["loose"]}.items():
         seed = xxh32_intdigest(f"{game}/{name}".encode())
-        played = play(game, seated(shipped(game), ORDINARY, others), hands, seed)
+        played = play(game, seated(networks[game], ORDINARY, others), hands, seed)
         yield name, "".join(history(played, deal, deal + 1) for deal in range(hands))
 
 

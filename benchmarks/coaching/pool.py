@@ -8,10 +8,9 @@ from xxhash import xxh3_64_intdigest
 
 import histools
 from benchmarks.review.hands import Played, play
-from benchmarks.review.players import Flaw, seated
+from benchmarks.review.players import Flaw, Networks, seated
 from histools.core.model import MAIN_GAMES
 from histools.dataset import view_of
-from histools.engine.network import shipped
 from histools.query.filters import is_one_of
 from histools.query.view import View
 from histools.simulate.transcript import Heading, transcript
@@ -24,8 +23,8 @@ _START = datetime(2025, 1, 6)
 class Pool:
     """``deals`` is for each game. A store that is used again keeps what it has judged."""
 
-    def __init__(self, folder: Path, deals: int, others: Flaw) -> None:
-        self._folder, self._deals, self._others = folder, deals, others
+    def __init__(self, folder: Path, deals: int, networks: Networks, others: Flaw) -> None:
+        self._folder, self._deals, self._networks, self._others = folder, deals, networks, others
         self._played: dict[str, tuple[Played, int]] = {}
         self._stored = set(histools.open_store(folder).hands["hand_id"] if folder.exists() else ())
 
@@ -33,7 +32,8 @@ class Pool:
         """By game and deal, the number of the hand as this player played it."""
         numbers = {}
         for game in games:
-            played = play(game, seated(shipped(game), hero, self._others), self._deals, seed=0)
+            strategy = seated(self._networks[game], hero, self._others)
+            played = play(game, strategy, self._deals, seed=0)
             numbers[game] = [_number(game, played, deal) for deal in range(self._deals)]
             for deal, number in enumerate(numbers[game]):
                 self._played.setdefault(number, (played, deal))

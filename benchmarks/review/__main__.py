@@ -1,32 +1,24 @@
 """What review is worth, and how long it takes: python -m benchmarks.review worth|speed|corpus"""
 
-from collections.abc import Iterable
+import pickle
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
 import histools
-from benchmarks.review.players import FLAWS, SOUND, TABLES
+from benchmarks.review.players import FLAWS, SOUND, TABLES, Networks, weights_argument
 from benchmarks.review.speed import measure as measure_speed
 from benchmarks.review.truth import Figures
-from benchmarks.review.worth import Sample, measure
+from benchmarks.review.worth import sample_of, trial_of
 from histools.core.model import MAIN_GAMES
 from histools.dataset import view_of
-from histools.engine.arena import STREETS
-from histools.engine.network import Network, shipped
 from histools.study.review import Listed, review
 
 _NINETY_FIVE, _NOTHING = 1.96, 1e-3
-_PLAYERS = FLAWS | {"sound": SOUND}
-
-
-class _Cell(NamedTuple):
-    table: str
-    player: str
-    game: str
+_Names = NDArray[np.str_]
 
 
 @click.group()
@@ -35,45 +27,41 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--decisions", default=150, help="For each flaw, table and game.")
-@click.option("--player", "players", multiple=True, type=click.Choice(list(_PLAYERS)))
-@click.option("--table", "tables", multiple=True, type=click.Choice(list(TABLES)))
-@click.option("--weights", type=Path, help="A folder of other weights, for the players.")
-@click.option("--true-cards", is_flag=True, help="Play on from the one true deal: far noisier.")
+@weights_argument
+@click.option("--decisions", default=1_500, help="For each table and game.")
 @click.option("--seed", default=0)
-def worth(
-    decisions: int,
-    players: tuple[str, ...],
-    tables: tuple[str, ...],
-    weights: Path | None,
-    true_cards: bool,
-    seed: int,
-) -> None:
-    """In big bets per 100 hands, with 95% margins."""
-    found: dict[_Cell, Sample] = {}
+@click.option("--keep", type=Path, help="Keep the true values in this folder, for the next run.")
+def worth(networks: Networks, decisions: int, seed: int, keep: Path | None) -> None:
+    """In big bets per 100 hands, with 95% margins. WEIGHTS is a folder, for the players."""
+    parts, tables, games, streets = [], [], [], []
+    for number, (table, game) in enumerate(product(TABLES, MAIN_GAMES)):
+        kept = keep and keep / f"{table}-{game}-{decisions}-{seed}.pickle"
+        if kept and kept.exists():
+            trial = pickle.loads(kept.read_bytes())
+        else:
+            network, players = networks[game], [*FLAWS.values(), SOUND]
+            trial = trial_of(network, game, players, TABLES[table], decisions, 9 * seed + number)
+            if kept:
+                kept.write_bytes(pickle.dumps(trial))
+        parts.append(sample_of(trial))
+        tables += [table] * decisions
+        games += [game] * decisions
+        streets += [str(seen.street) for seen in trial.seen]
+    _tell_all(np.concatenate(parts, axis=-1) / len(parts), *map(np.array, (tables, games, streets)))
 
-    def tell(title: str, **wanted: str) -> None:
-        """Of all the flaws, unless a player is named."""
-        cells = [c for c in found if wanted.items() <= c._asdict().items()]
-        _tell(title, (found[c] for c in cells if "player" in wanted or c.player in FLAWS))
 
-    for table, player in product(tables or TABLES, players or _PLAYERS):
-        for game in MAIN_GAMES:
-            network = Network.load(weights / f"{game}.npz") if weights else shipped(game)
-            seats = _PLAYERS[player], TABLES[table]
-            found[_Cell(table, player, game)] = measure(
-                network, game, *seats, decisions, seed + len(found), true_cards=true_cards
-            )
-        tell(f"{player}, among {table}", table=table, player=player)
-    for field, values in zip(_Cell._fields, zip(*found, strict=True), strict=True):
-        print(f"By {field}:")
-        for value in dict.fromkeys(values):
-            tell(value, **{field: value})
-    print("By street:")
-    for street in STREETS:
-        flawed = (sample for cell, sample in found.items() if cell.player in FLAWS)
-        _tell(str(street), (Sample(*np.array(s)[:, s.street == street]) for s in flawed))
-    tell("All flaws")
+def _tell_all(figures: Figures, tables: _Names, games: _Names, streets: _Names) -> None:
+    """``figures`` is by figure, player and decision."""
+    flawed = figures[:, :-1].mean(axis=1)
+    players = zip([*FLAWS, "sound"], figures.swapaxes(0, 1), strict=True)
+    for player, own in [*players, ("all flaws", flawed)]:
+        _tell(player, own)
+        for table in TABLES:
+            _tell(f"  among {table}", len(TABLES) * own[:, tables == table])
+    for game in MAIN_GAMES:
+        _tell(f"  in {game}", len(MAIN_GAMES) * flawed[:, games == game])
+    for street in np.unique(streets):
+        _tell(f"  on street {street}", flawed[:, streets == street])
 
 
 @main.command()
@@ -96,11 +84,9 @@ def corpus(folder: Path, top: int) -> None:
     print(found.summary, f"That is {share:.1%} of them.", *found.notes, sep="\n")
 
 
-def _tell(name: str, samples: Iterable[Sample]) -> None:
-    if not (parts := list(samples)):
-        return
-    _, loses, claimed, worth, flagged = np.hstack(parts) / len(parts)
-    words = f"{name:<34} flags {flagged.sum():4.1f}, loses {_sum(loses)}, worth {_sum(worth)}"
+def _tell(name: str, figures: Figures) -> None:
+    loses, claimed, worth, flagged = figures
+    words = f"{name:<16} flags {flagged.sum():4.1f}, loses {_sum(loses)}, worth {_sum(worth)}"
     if abs(loses.sum()) > _NOTHING:
         words += f", wins back {_ratio(worth, loses)}, claims {_ratio(claimed, worth)} of its worth"
     else:

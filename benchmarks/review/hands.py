@@ -13,6 +13,7 @@ from histools.engine.features import scene_of
 from histools.engine.position import actions_of, terms_of
 from histools.engine.strategies import Strategy
 from histools.engine.styles import draw
+from histools.odds.evaluator import CardSets
 from histools.rules.observation import Observation, Setup
 from histools.rules.table import Table
 
@@ -28,6 +29,14 @@ class Played(NamedTuple):
     # The first seat's decisions, and the turn of each.
     decisions: Arena
     turns: Ints
+    # By seat and hand, the two cards that were dealt face down at the start.
+    starts: CardSets
+
+    def down_cards(self, decision: int) -> tuple[CardSets, CardSets]:
+        """By seat, the first two, and the last one if it is dealt by then."""
+        now = self.decisions
+        first = self.starts[:, now.number[decision]]
+        return first, now.cards[:, decision] & ~now.board[:, decision] & ~first
 
     def observed(self, hand: int) -> Iterator[tuple[Table, Observation]]:
         """Before each turn. The table is one and the same, and is over in the end."""
@@ -48,7 +57,7 @@ def play(game: str, strategy: Strategy, hands: int, seed: int) -> Played:
     decks = shuffled_decks(hands, chance)
     arena = Arena.deal(game, terms_of(setups), decks)
     record: list[Ints] = []
-    decisions, turns = [], []
+    decisions, turns, starts = [], [], arena.cards & ~arena.board
     while len(arena := arena.take(np.flatnonzero(~arena.is_over))):
         scene = scene_of(arena)
         own = np.flatnonzero((arena.actor == 0) & (scene.legal.sum(axis=0) > 1))
@@ -59,4 +68,5 @@ def play(game: str, strategy: Strategy, hands: int, seed: int) -> Played:
         record[-1][:, arena.number] = moves, scene.legal[BIG_RAISE]
         arena.step(moves, scene.totals[moves, np.arange(len(arena))])
     made, has_big_bet = np.swapaxes(record, 0, 1)
-    return Played(setups, decks, made, has_big_bet, Arena.join(decisions), np.concatenate(turns))
+    joined = Arena.join(decisions)
+    return Played(setups, decks, made, has_big_bet, joined, np.concatenate(turns), starts)

@@ -5,16 +5,31 @@ and now and then lapse from one move into another, whatever that costs.
 """
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+import click
 import numpy as np
 
+from histools.core.model import MAIN_GAMES
 from histools.engine.arena import BIG_RAISE, CALL, FOLD, RAISE, THIRD, Arena, Flags, Floats
 from histools.engine.features import Scene
 from histools.engine.network import Network
 from histools.engine.strategies import Strategy, verdicts_on
 
 Situation = Callable[[Arena, Scene], Flags]
+# By game.
+Networks = dict[str, Network]
+
+
+def _loaded(_: click.Context, __: click.Parameter, folder: Path) -> Networks:
+    return {game: Network.load(folder / f"{game}.npz") for game in MAIN_GAMES}
+
+
+# From another run than the engine's, or it would know its opponents too well.
+weights_argument = click.argument(
+    "networks", metavar="WEIGHTS", type=click.Path(exists=True, path_type=Path), callback=_loaded
+)
 
 
 def always(arena: Arena, _: Scene) -> Flags:
@@ -78,10 +93,15 @@ def with_flaw(flaw: Flaw, sound: Floats, arena: Arena, scene: Scene) -> Floats:
 
 def seated(network: Network, hero: Flaw, others: Flaw = SOUND) -> Strategy:
     """The hero has the first seat."""
+    return taking_turns(network, [hero], others)
+
+
+def taking_turns(network: Network, heroes: Sequence[Flaw], others: Flaw) -> Strategy:
+    """Each has the first seat for a hand."""
 
     def strategy(arena: Arena, scene: Scene) -> Floats:
         sound = verdicts_on(network, arena, scene).frequencies
-        own, theirs = (with_flaw(flaw, sound, arena, scene) for flaw in (hero, others))
-        return np.where(arena.actor == 0, own, theirs)
+        theirs, *own = (with_flaw(flaw, sound, arena, scene) for flaw in (others, *heroes))
+        return np.where(arena.actor == 0, np.choose(arena.number % len(own), own), theirs)
 
     return strategy

@@ -14,7 +14,7 @@ from histools.odds.evaluator import BITS, WHOLE_DECK, CardSets, card_set, cards_
 Figures = NDArray[np.float64]
 
 PLAYS = 64
-_HOLDINGS, _TRIES = 120, 30
+_HOLDINGS, _TRIES = 100, 30
 
 
 def true_values(
@@ -39,34 +39,40 @@ def true_values(
 
 
 def dealt_again(
-    position: Position, network: Network, others: Flaw, random: np.random.Generator
+    position: Position,
+    true: tuple[CardSets, CardSets],
+    network: Network,
+    others: Flaw,
+    random: np.random.Generator,
 ) -> Arena:
     """With hidden cards as often as these very opponents would hold them after this play.
 
-    The true cards are one such deal. Many give the same mean, from far fewer decisions.
+    The true cards are one such deal. Many give the same mean, from far fewer decisions. The true
+    ones are among the few holdings that are tried, or the rare ones would be missed.
     """
     deals = position.now.take(np.zeros(PLAYS, np.int64))
     down = np.zeros((len(deals.live), PLAYS * _TRIES), np.int64)
+    unseen = BITS[cards_in(WHOLE_DECK & ~card_set(position.seen.seen))]
     for rival in position.seen.rivals:
-        holdings, chances = _holdings(position, rival, network, others, random)
-        down[rival] = random.choice(holdings, PLAYS * _TRIES, p=chances / chances.sum())
+        one, other, last = random.permuted(np.tile(unseen, (_HOLDINGS, 1)), axis=1).T[:3]
+        first = np.append(one | other, true[0][rival])
+        last = np.append(last * (true[1][rival] > 0), true[1][rival])
+        chances = _chances(position, rival, first, last, network, others)
+        down[rival] = random.choice(first | last, PLAYS * _TRIES, p=chances / chances.sum())
     without_clash = np.flatnonzero(down.sum(axis=0) == np.bitwise_or.reduce(down, axis=0))
     deals.cards |= down[:, np.resize(without_clash, PLAYS)]
     return deals
 
 
-def _holdings(
-    position: Position, rival: int, network: Network, flaw: Flaw, random: np.random.Generator
-) -> tuple[CardSets, Figures]:
-    seen, stages = position.seen, position.stages
-    unseen = BITS[cards_in(WHOLE_DECK & ~card_set(seen.seen))]
-    first, second, last = random.permuted(np.tile(unseen, (_HOLDINGS, 1)), axis=1).T[:3]
-    last = last * (seen.street == SEVENTH and seen.community is None)
-    chances = np.ones(_HOLDINGS)
+def _chances(
+    position: Position, rival: int, first: CardSets, last: CardSets, network: Network, flaw: Flaw
+) -> Figures:
+    """For each holding, that of the rival's moves."""
+    stages, chances = position.stages, np.ones(len(first))
     for turn in np.flatnonzero(stages.actor[:-1] == rival):
-        again = np.full(_HOLDINGS, turn)
+        again = np.full(len(first), turn)
         then, scene = stages.take(again), position.scene.take(again)
-        cards = first | second | last * (then.street == SEVENTH) | then.board[rival]
+        cards = first | last * (then.street == SEVENTH) | then.board[rival]
         sound = verdicts_for(network, stages.game, cards, scene).frequencies
         chances *= with_flaw(flaw, sound, then, scene)[position.moves[turn]] + 1e-9
-    return first | second | last, chances
+    return chances
