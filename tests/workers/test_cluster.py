@@ -1,4 +1,4 @@
-"""A Dask cluster that kills a task's workers, or has another histools."""
+"""A Dask cluster that judges hands, kills a task's workers, or has another histools."""
 
 import os
 
@@ -7,7 +7,11 @@ from distributed import Client, LocalCluster
 
 from histools.core.errors import HistoolsError
 from histools.workers import build
+from histools.study.judgements import backlog
 from histools.workers.executors import start_workers
+from tests.conftest import rows, run
+from tests.handwriting import TWO, write
+from tests.odds.playing import FIFTH
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +28,17 @@ def set_rules_version(number):
 
 def process_or_die(spared):
     return os.getpid() if spared in (None, os.getpid()) else os._exit(1)
+
+
+def test_a_cluster_judges_as_one_core_does(cluster, save, tmp_path, monkeypatch):
+    def review(store, *options):
+        run("import", save(write(TWO, FIFTH, hero="Ann")), "--store", tmp_path / store)
+        return rows("review", "--all", "--store", tmp_path / store, *options)
+
+    here = review("here", "--jobs", 1)
+    # Judging fails in this process from now on.
+    monkeypatch.setattr(backlog, "kept_rows", None)
+    assert review("there", "--scheduler", cluster.scheduler_address) == here != []
 
 
 def test_a_worker_with_another_histools_does_no_work(cluster):
