@@ -58,7 +58,7 @@ def audit(view: View) -> Audit:
     """Audit the chosen hands. The luck is that of the chosen players, or else yours."""
     timeline = Timeline(view.store)
     chosen, links = _chosen(view, timeline), find_links(timeline)
-    counts, is_typed = check_counts(view.store, timeline, chosen)
+    counts, is_typed = check_counts(view, timeline, chosen)
     parts = [
         counts,
         check_stacks(timeline, links, chosen & ~is_typed),

@@ -1,8 +1,7 @@
 """In a typed evening, a counted stack is held against the last count and the hands between."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +10,11 @@ from histools.audit.timeline import Timeline
 from histools.core.money import Money, pretty
 from histools.core.text import counted, listed
 from histools.formats.live.heading import Chips
-from histools.formats.live.script import Script, read_again
-from histools.formats.sites import LIVE
+from histools.formats.live.script import Script
+from histools.query.view import View
 from histools.stats.facts import Mask
-from histools.store.batch import Batch
 from histools.store.notes import Name
-from histools.store.store import Store
-from histools.tables.schema import is_among
+from histools.study.money.evenings import typed_evenings
 
 _MOST_NAMED = 10
 _OTHER_CAUSES = (
@@ -27,7 +24,6 @@ _OTHER_CAUSES = (
 
 class _Typed(NamedTuple):
     number: int
-    line: int
     row: int
     script: Script
 
@@ -39,29 +35,19 @@ class _Stack:
     rows: list[int] = field(default_factory=list)
 
 
-def check_counts(store: Store, timeline: Timeline, chosen: Mask) -> tuple[Part, Mask]:
+def check_counts(view: View, timeline: Timeline, chosen: Mask) -> tuple[Part, Mask]:
     """Also returns which hands are typed. Their stacks are evidence only where they are counts."""
-    evenings: defaultdict[tuple[str, ...], list[_Typed]] = defaultdict(list)
-    is_typed = np.zeros(len(chosen), bool)
-    for hand in (hand for hands in store.walk(_typed_hands) for hand in hands):
-        if (row := int(timeline.rows_of([hand["hand_key"]])[0])) < 0:
-            continue
-        is_typed[row], script = True, read_again(hand["line"], hand["text"], hand["context"])
-        evening = (*script.evening, "" if script.is_named else hand["file"])
-        number = int(script.hand.hand_id or -1)
-        evenings[evening].append(_Typed(number, hand["line"], row, script))
-    counts = _Counts(timeline, chosen)
-    for hands in evenings.values():
-        counts.follow(sorted(hands, key=lambda hand: (hand.number, hand.line)))
+    counts, is_typed = _Counts(timeline, chosen), np.zeros(len(chosen), bool)
+    for evening in typed_evenings(view):
+        rows = timeline.rows_of([reading.hand_key for reading, _ in evening]).tolist()
+        hands = [
+            _Typed(int(script.hand.hand_id or -1), row, script)
+            for row, (reading, script) in zip(rows, evening, strict=True)
+            if row >= 0 and reading.kind == "stud"
+        ]
+        is_typed[[hand.row for hand in hands]] = True
+        counts.follow(hands)
     return counts.part(), is_typed
-
-
-def _typed_hands(batch: Batch) -> list[dict[str, Any]]:
-    is_live = is_among(batch.read("hands", ["format"])["format"], [LIVE])
-    if not is_live.to_numpy().any():
-        return []
-    hands = batch.read("hands", ["hand_key", "file", "line", "context", "text"])
-    return list(hands.filter(is_live).to_pylist())
 
 
 class _Counts:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from histools.practice.pool import Pool
 from histools.practice.schedule import Practised, Schedule
 from histools.query.view import View
+from histools.stats.intervals import Z_95
 from histools.study.coaching.habits import Frequency, Pattern, before_and_after
 
 # So many answers make a habit one that was practised, and so many are followed.
 _LEAST_ANSWERS, _MOST_HABITS = 3, 3
-_NINETY_FIVE = 1.96
 # After so many chances, no change is a finding too.
 _ENOUGH = 30
 
@@ -37,7 +37,7 @@ class Trend(NamedTuple):
         if not (of and since):
             return "not met since" if of else "too soon to tell"
         pooled, fall = (was + now) / (of + since), was / of - now / since
-        if fall > _NINETY_FIVE * sqrt(pooled * (1 - pooled) * (1 / of + 1 / since)):
+        if fall > Z_95 * sqrt(pooled * (1 - pooled) * (1 / of + 1 / since)):
             return "rarer"
         return "no rarer" if fall <= 0 and since >= _ENOUGH else "too soon to tell"
 
