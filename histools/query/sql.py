@@ -145,9 +145,13 @@ class Sql:
             f"where {wanted} and {self.where(predicate)}"
         )
 
-    def tallies(self, condition: str = "true") -> str:
-        """With a column for each count."""
-        counts = (f'({word} >> {bit}) & 65535 as "{n}"' for n, (word, bit) in packing().items())
+    def tallies(self, condition: str = "true", named_in: str | None = None) -> str:
+        """With a column for each count, or only for those in some SQL: planning all is slow."""
+        counts = (
+            f'({word} >> {bit}) & 65535 as "{name}"'
+            for name, (word, bit) in packing().items()
+            if named_in is None or f'"{name}"' in named_in
+        )
         return f"(select tally, {', '.join(counts)} from {self.table('tallies')} where {condition})"
 
     def hands_by_name(self, whose: Predicate) -> Counter[Name]:
@@ -300,7 +304,7 @@ class Sql:
             "noted": self._noted,
             "session": self._session,
             "whole_hand": self._whole_hand,
-            "tallies": lambda _: self.tallies(),
+            "tallies": lambda _: self.tallies(named_in=field.template),
         }
         slots = {name for _, name, _, _ in Formatter().parse(field.template) if name in special}
         return field.template.format(t=table, **{name: special[name](table) for name in slots})

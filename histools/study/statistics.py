@@ -52,7 +52,10 @@ def sums(view: View, groups: Groups | None = None, *, pooled: bool = False) -> p
             select {keys}, {_sums("{} * times")}
             from counted join {wanted} using (tally) group by all""")
 
-    return to_frame(view.ask(question, predicate)).astype(dict.fromkeys(who, object))
+    table = to_frame(view.ask(question, predicate))
+    # Asked of the whole table, astype would take its hundred columns apart.
+    table[who] = table[who].astype(object)
+    return table
 
 
 def _each(form: str, names: Iterable[str]) -> str:
