@@ -57,7 +57,8 @@ class Workers(NamedTuple):
 
         for job in jobs:
             future = None
-            with suppress(RuntimeError, ConnectionError):
+            # The system may refuse to start a process, and a cluster may be gone.
+            with suppress(RuntimeError, OSError):
                 future = executor.submit(there, task_of(job)) if executor else None
             pending.append((job, future))
             if len(pending) >= self.in_flight:
