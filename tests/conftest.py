@@ -23,6 +23,8 @@ from histools.cli import main
 main()
 """
 
+# As the command line does, but before a test loads NumPy: its idle threads would spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,22 +1,25 @@
 """Commands are loaded one at a time, and each loads only the libraries that it needs."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from histools.cli import BY_PURPOSE, commands, main
+from tests.conftest import ROOT, SAMPLES, SITES
 
-_SAMPLE = str(Path(__file__).parents[2] / "sample_histories" / "club")
-_PUZZLES = str(Path(__file__).parents[2] / "docs" / "puzzles.txt")
+_SAMPLE = str(SAMPLES / "club")
+_PUZZLES = str(ROOT / "docs" / "puzzles.txt")
 _LOADED = """
-import sys
+import json, sys
 from histools.cli import main
 from histools.ingest import clients
 clients.process_names = list
-main(sys.argv[1:], standalone_mode=False)
-print(*sys.modules, file=sys.stderr)
+loaded = []
+for arguments in json.loads(sys.argv[1]):
+    main(arguments, standalone_mode=False)
+    loaded.append(sorted({"duckdb", "matplotlib", "pandas", "pyarrow"} & {*sys.modules}))
+print(json.dumps(loaded))
 """
 
 
@@ -29,11 +32,14 @@ def test_the_list_of_commands_agrees_with_their_files():
     assert {file.stem.split("_")[0] for file in files} == set(listed)
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [["--help"], ["equity", "AsAdKc", "7h8h9h"], ["validate", _SAMPLE], ["advise", _PUZZLES]],
-)
-def test_a_command_without_tables_loads_no_library_for_them(arguments):
-    command = [sys.executable, "-c", _LOADED, *arguments]
-    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
-    assert "click" in loaded and not {"pandas", "pyarrow", "duckdb"} & set(loaded)
+def test_only_a_command_with_tables_loads_the_libraries_for_them():
+    one_after_another = [
+        ["--help"],
+        ["equity", "AsAdKc", "7h8h9h"],
+        ["validate", _SAMPLE, str(SITES / "pokerstars.txt")],
+        ["advise", _PUZZLES],
+        ["stats", str(SITES / "pokerstars.txt")],
+    ]
+    command = [sys.executable, "-c", _LOADED, json.dumps(one_after_another)]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+    assert json.loads(printed[-1]) == [[], [], [], [], ["duckdb", "pandas", "pyarrow"]]

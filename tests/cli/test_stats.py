@@ -8,6 +8,20 @@ from tests.conftest import SAMPLES, rows, run, site_text
 from tests.handwriting import STEAL, TWO, edited, write
 
 
+@pytest.fixture(scope="module")
+def five_hands(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("five")
+    hands = [
+        write(TWO, "Ann bring 3, Bob fold", hero="Ann"),
+        write(TWO, "Bob bring 3, Ann fold", game="razz", time="2025/03/02 09:00:00"),
+        write(TWO, "Ann bring 3, Bob fold", tournament=True),
+        write(TWO, "Bob bring 3, Ann fold"),
+        site_text("winamax"),
+    ]
+    run("import", "-", "--store", folder, stdin="".join(hands))
+    return folder
+
+
 @pytest.mark.parametrize(
     ("filters", "hands"),
     [
@@ -27,15 +41,9 @@ from tests.handwriting import STEAL, TWO, edited, write
         (["--include-illegal"], 5),
     ],
 )
-def test_filters(filters, hands, save):
-    path = save(
-        write(TWO, "Ann bring 3, Bob fold", hero="Ann"),
-        write(TWO, "Bob bring 3, Ann fold", game="razz", time="2025/03/02 09:00:00"),
-        write(TWO, "Ann bring 3, Bob fold", tournament=True),
-        write(TWO, "Bob bring 3, Ann fold"),
-        site_text("winamax"),
-    )
-    assert sum(row["hands"] for row in rows("stats", path, "--player", "Ann", *filters)) == hands
+def test_filters(filters, hands, five_hands):
+    found = rows("stats", "--store", five_hands, "--player", "Ann", *filters)
+    assert sum(row["hands"] for row in found) == hands
 
 
 def test_json_and_csv_have_the_same_columns(save):

@@ -137,7 +137,6 @@ def killed_at(call, work, monkeypatch):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTOOLS_SEEDS", 8))))
 def test_any_order_of_changes_and_kills_equals_a_clean_import(seed, tmp_path, monkeypatch):
     random = Random(seed)
-    monkeypatch.setattr(os, "fsync", lambda _: None)
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", random.choice([1, 10**6]))
     monkeypatch.setattr("histools.ingest.importer.BATCH_HANDS", random.choice([2, 1000]))
     world = World(tmp_path / "in", random)

@@ -267,7 +267,6 @@ STEPS = (
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTOOLS_SEEDS", 4))))
 def test_nothing_is_lost_or_counted_twice_and_no_note_changes_hands(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda _: None)
     random = Random(seed)
     world = World(tmp_path / "in", random, monkeypatch)
     for step in ["create", "create", "note", *random.choices(STEPS, k=30)]:

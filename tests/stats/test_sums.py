@@ -4,6 +4,9 @@ import pandas as pd
 import pytest
 
 import histools
+from histools.dataset import view_of
+from histools.ingest import chunks, importer
+from histools.study.coaching.leaks import compare
 from tests.conftest import SAMPLES
 
 ANALYSES = [
@@ -49,20 +52,26 @@ def test_two_halves_add_up_to_the_whole(many):
     assert (parts.groupby(keys)[additive].sum() == whole[additive]).all(axis=None)
 
 
-@pytest.mark.slow
 def test_batches_make_no_difference(samples, monkeypatch):
-    from histools.ingest import chunks, importer
-
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 50_000)
     monkeypatch.setattr(importer, "BATCH_HANDS", 60)
     in_pieces = histools.load(SAMPLES / "simulated")
     pd.testing.assert_frame_equal(in_pieces.stats(by="session"), samples.stats(by="session"))
     pd.testing.assert_frame_equal(in_pieces.analysis("door"), samples.analysis("door"))
     everybody = samples.stats()["player"]
-    leaks = [
-        sorted(map(str, data.filter(player=everybody).leaks())) for data in (in_pieces, samples)
+
+    def differences(data):
+        found = compare(view_of(data.filter(player=everybody))).found
+        return sorted((str(leak), leak.hand_ids) for leak in found)
+
+    assert differences(in_pieces) == differences(samples) != []
+    # The engine is slow, so it gets a few hands from all over the store.
+    judged = [
+        data.where("door = A and steal_chance").error_rates(by="game")
+        for data in (in_pieces, samples)
     ]
-    assert leaks[0] == leaks[1] != []
+    pd.testing.assert_frame_equal(*judged)
+    assert judged[0]["hands"].sum() > 10
 
 
 def test_everything_works_on_no_hands(samples):
