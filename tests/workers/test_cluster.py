@@ -31,8 +31,10 @@ def process_or_die(spared):
 
 
 def test_a_cluster_judges_as_one_core_does(cluster, save, tmp_path, monkeypatch):
+    hands = save(write(TWO, FIFTH, hero="Ann"))
+
     def review(store, *options):
-        run("import", save(write(TWO, FIFTH, hero="Ann")), "--store", tmp_path / store)
+        run("import", hands, "--store", tmp_path / store)
         return rows("review", "--all", "--store", tmp_path / store, *options)
 
     here = review("here", "--jobs", 1)
