@@ -21,6 +21,7 @@ from histools.query.view import View
 from histools.rules.houses import House
 from histools.simulate.sittings import simulate
 from histools.store import origins
+from histools.store.batch import steady
 from histools.store.notes import Notes
 from histools.store.removal import Choice
 from histools.store.store import Store
@@ -71,8 +72,9 @@ class Room:
             )
         return View(self.database)
 
+    @steady
     def _index(self, table: str) -> None:
-        self.database.ask(lambda sql: sql.table(table))
+        View(self.database).sql().table(table)
 
     def _must_rest(self) -> bool:
         return bool(self.lookout.play()) or self.follower.is_importing() or not self.hands_state()

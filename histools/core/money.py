@@ -92,6 +92,10 @@ def decimal(amount: Money) -> Decimal:
     return Decimal(plain(amount))
 
 
+def decimal_if_known(amount: Money | None) -> Decimal | None:
+    return None if amount is None else decimal(amount)
+
+
 def pretty(amount: Money, currency: str = CHIPS, *, signed: bool = False) -> str:
     """``$1,200`` or ``-€0.50``: the form for people."""
     sign = "-" if amount < 0 else "+" if signed and amount else ""

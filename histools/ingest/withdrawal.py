@@ -1,7 +1,6 @@
 """Taking hands out of a store and bringing them back, each as one commit."""
 
 import os
-from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -10,7 +9,7 @@ from histools.formats.files.sources import find_sources
 from histools.ingest import note_moves
 from histools.ingest.file_register import Register, origin_of
 from histools.store import origins, removal
-from histools.store.batch import Batch
+from histools.store.batch import Batch, steady
 from histools.store.commit import Revision
 from histools.store.editions import is_same_file
 from histools.store.holdings import Lookup, count_texts
@@ -44,15 +43,17 @@ def _commit(store: Store, change: Callable[[Revision, list[Batch]], Effect]) -> 
     return effect
 
 
+@steady
 def with_moved_files(store: Store, choice: Choice) -> Choice:
     """Add the files that lie at the chosen path now, but were imported from somewhere else."""
     if choice.path is None or not (os.path.isfile(choice.path) or os.path.isdir(choice.path)):  # noqa: PTH112, PTH113 - these never raise
         return choice
-    held = store.steadily(Lookup().origins).held
+    log = store.log()
+    held = Lookup().origins(log).held
     sources = find_sources([choice.path])
     unknown = [source for source in sources if origin_of(source) not in held]
     texts = np.unique(Register(store).texts_in(unknown))
-    shared: Counter[str] = store.steadily(lambda log: count_texts(log, texts))
+    shared = count_texts(log, texts)
     names = {origins.name_of(source.path) for source in unknown}
     same = [
         origin

@@ -4,7 +4,6 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from histools.core.errors import HistoolsError
@@ -17,9 +16,9 @@ from histools.practice.crowd import Crowd
 from histools.practice.match import SEATS, STAKES, plain_setup
 from histools.practice.opponents import FACING_A_BET, ON_THIRD, SPOTS, UNOPENED, Opponent
 from histools.query.predicate import ALWAYS, Clause
-from histools.query.sql import Sql
 from histools.query.view import View
 from histools.rules.games import FIRST_STREET
+from histools.store.batch import steady
 from histools.store.notes import Name
 from histools.study.statistics import sums
 
@@ -61,17 +60,15 @@ def lookalike(view: View, name: Name, game: str, random: Random) -> Opponent:
     return fitted(found, game, random)._replace(label="lookalike", decisions=decisions)
 
 
+@steady
 def tendencies_of(view: View) -> Tendencies:
-    predicate = view.filter.predicate()
-
-    def question(sql: Sql) -> pa.Table:
-        rows, _ = sql.decisions(Clause(None, ALWAYS), predicate)
-        return sql.run(f"""
-            select d.street, d.action, d.dealt_in, count(*) as n
-            from {rows} and d.action != 'bring-in' group by all""")
-
+    sql = view.sql(view.filter.predicate())
+    rows, _ = sql.decisions(Clause(None, ALWAYS), sql.about)
+    found = sql.records(f"""
+        select d.street, d.action, d.dealt_in, count(*) as n
+        from {rows} and d.action != 'bring-in' group by all""")
     counts, seats = np.zeros((len(SPOTS), 3)), 0
-    for row in view.ask(question, predicate).to_pylist():
+    for row in found:
         later = UNOPENED if row["action"] in ("check", "bet") else FACING_A_BET
         spot = ON_THIRD if row["street"] == FIRST_STREET else later
         counts[spot, move_of(row["action"])] += row["n"]

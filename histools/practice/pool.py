@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from histools.practice.schedule import Schedule
-from histools.query.sql import Sql
 from histools.query.view import View
+from histools.store.batch import steady
 from histools.study.coaching.habits import Pattern
 
 # A kept decision, with its game.
@@ -64,26 +64,21 @@ class Pool:
     def _lot(self) -> str:
         return f"(hash(j.hand_key, j.number, {self._seed}) % 1000000 + 1) / 1000001"
 
+    @steady
     def _ask(self, columns: str, rest: str, *, is_new: bool = True) -> list[Row]:
-        predicate, pattern = self._view.filter.predicate(anonymous_too=True), self._pattern
-
-        def question(sql: Sql) -> pa.Table:
-            cards = sql.relation(
-                hand_key=pa.array([spot.hand_key for spot in self._cards], pa.int64()),
-                street=pa.array([spot.street for spot in self._cards], pa.int8()),
-            )
-            tests = [
-                "len(j.options) > 1",
-                f"""{"not " * is_new}exists (
-                    from {cards} c where c.hand_key = j.hand_key and c.street = j.street)""",
-            ]
-            if pattern:
-                columns_of = ("s.game", "j.street", "j.facing", "j.situation")
-                values = zip(columns_of, (*pattern[:3], pattern.holding), strict=True)
-                tests += [f"{name} = {sql.bind(own)}" for name, own in values if own is not None]
-                tests.append(f"(j.kind is null or j.action = {sql.bind(pattern.action)})")
-            rows = sql.judged_decisions(predicate)
-            return sql.run(f"select {columns} from {rows} and {' and '.join([*tests, rest])}")
-
-        found: list[Row] = self._view.ask(question, predicate).to_pylist()
-        return found
+        sql = self._view.sql(self._view.filter.predicate(anonymous_too=True))
+        keys = pa.array([spot.hand_key for spot in self._cards], pa.int64())
+        streets = pa.array([spot.street for spot in self._cards], pa.int8())
+        cards = sql.relation(pa.table({"hand_key": keys, "street": streets}))
+        tests = [
+            "len(j.options) > 1",
+            f"""{"not " * is_new}exists (
+                from {cards} c where c.hand_key = j.hand_key and c.street = j.street)""",
+        ]
+        if pattern := self._pattern:
+            columns_of = ("s.game", "j.street", "j.facing", "j.situation")
+            values = zip(columns_of, (*pattern[:3], pattern.holding), strict=True)
+            tests += [f"{name} = {sql.bind(own)}" for name, own in values if own is not None]
+            tests.append(f"(j.kind is null or j.action = {sql.bind(pattern.action)})")
+        rows = sql.judged_decisions()
+        return sql.records(f"select {columns} from {rows} and {' and '.join([*tests, rest])}")

@@ -11,7 +11,7 @@ from histools.query import kinds
 from histools.query.fields import FIELDS
 from histools.query.filters import Names, names
 from histools.query.language import field_named
-from histools.query.predicate import Clause, Comparison, Predicate, conditions
+from histools.query.predicate import Clause, Comparison, conditions
 from histools.query.sql import Sql
 
 # A hand without one of these says nothing of the player, and so gets no group.
@@ -29,22 +29,22 @@ class Groups:
     def columns(self) -> list[str]:
         return [f"g{place}" for place in range(len(self.fields))]
 
-    def of_hands(self, sql: Sql, columns: str, table: str, predicate: Predicate) -> str:
-        """A statement for the rows of a table that match, with these columns and their groups.
+    def of_hands(self, sql: Sql, columns: str, table: str) -> str:
+        """A statement for the rows of a table that ``sql`` is about, with columns and groups.
 
         A field of the action is taken at the first one that the predicate's first clause is true
         of, or else at the player's first choice.
         """
         source = f"{sql.table(table)} s"
         if any(field.of_action for field in self.fields):
-            clauses = (part for part in conditions(predicate) if isinstance(part, Clause))
+            clauses = (part for part in conditions(sql.about) if isinstance(part, Clause))
             judged = [field for field in self.fields if field.judged and field.of_action]
             actions = sql.decisions(next(clauses, _FIRST_CHOICE), by=judged)[0]
             is_first = "d.number = min(d.number) over (partition by d.row)"
             source += (
                 f" left join (select d.* from {actions} qualify {is_first}) d on d.row = s.row"
             )
-        return self.of_rows(sql, columns, f"{source} where {sql.where(predicate)}")
+        return self.of_rows(sql, columns, f"{source} where {sql.where(sql.about)}")
 
     def of_rows(self, sql: Sql, columns: str, rows: str, seats: str = "s") -> str:
         """``rows`` are a FROM and a WHERE, in which ``seats`` has the hand's fields."""

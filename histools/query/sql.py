@@ -1,17 +1,20 @@
 """Predicates as SQL. Nothing that a user wrote is ever part of the text: it is bound."""
 
+import glob
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
+from pathlib import Path
 from string import Formatter
 from typing import Any
 
 import pyarrow as pa
 
 from histools.query import kinds
+from histools.query.database import Database
 from histools.query.derived_tables import TOTALS_BY, WITH_DECISIONS, packing
-from histools.query.fields import Field
+from histools.query.fields import OWNER, Field
 from histools.query.filters import Filter
 from histools.query.identity import Identities, Labels
 from histools.query.periods import DAY, local_sql
@@ -28,9 +31,11 @@ from histools.query.predicate import (
     has_clause,
 )
 from histools.stats.facts import UNKNOWN_CURRENCY
-from histools.store.batch import Span
-from histools.store.notes import Name, Notes
+from histools.store.batch import empty_batch
+from histools.store.notes import Name
+from histools.store.owners import in_tournaments
 from histools.store.values import VALUES, WHOLE_HAND
+from histools.tables.schema import tuples
 
 SESSION_GAP_MINUTES = 30
 GAP_MS = SESSION_GAP_MINUTES * 60_000
@@ -75,68 +80,81 @@ def _names(*fields: Iterable[Field]) -> set[str]:
 
 
 class Sql:
-    """Builds one statement, in which ``s`` is a row of seats or totals and ``d`` a decision.
+    """Statements on the store as it was at one moment, for a function that is ``steady``.
 
-    ``about`` holds of every row that the statement is about, and narrows what its parts must read.
+    In them ``s`` is a row of seats or totals, and ``d`` a decision. ``about`` holds of every row
+    that they are about, and narrows what their parts must read. ``chosen`` tells how names are
+    joined.
     """
 
-    def __init__(
-        self,
-        spans: list[Span],
-        files: Callable[[str], list[str]],
-        run: Callable[["Sql", str], pa.Table],
-        notes: Notes,
-        who: Callable[[], Identities],
-        about: Predicate = ALWAYS,
-        chosen: Filter | None = None,
-        before_values: Callable[[], None] = lambda: None,
-    ) -> None:
-        self.spans = spans
-        self._files, self._run, self._notes, self._who = files, run, notes, who
-        self._chosen, self._before_values = chosen or Filter(), before_values
+    def __init__(self, database: Database, chosen: Filter, about: Predicate) -> None:
+        self._database, self._chosen, self.about = database, chosen, about
+        self._log, self._notes = database.store.log(), database.notes
+        self.spans = [batch.span for batch in self._log]
+        self._files = cache(partial(database.files, self._log or [empty_batch()]))
+        self._before_values = cache(partial(database.prepare_values, chosen))
         self._whose = all_of(filter(is_in_totals, conditions(about)))
         self._plain = all_of([self._whose, *filter(_is_plain, conditions(about))])
-        self.values: dict[str, Any] = {}
-        self.arrays: dict[str, pa.Table] = {}
+        self._values: dict[str, Any] = {}
+        self._arrays: dict[str, pa.Table] = {}
+        self._paths: set[Path] = set()
         self.prepare(fields_in(about))
 
     def run(self, statement: str) -> pa.Table:
-        return self._run(self, statement)
+        return self._database.run(statement, self._values, self._arrays, self._paths)
+
+    def rows(self, statement: str) -> list[Any]:
+        """The answer as tuples."""
+        return list(tuples(self.run(statement)))
+
+    def records(self, statement: str) -> list[dict[str, Any]]:
+        return list(self.run(statement).to_pylist())
+
+    def value(self, statement: str) -> Any:
+        return self.run(statement)[0][0].as_py()
 
     def bind(self, value: Any) -> str:
-        name = f"v{len(self.values)}"
-        self.values[name] = value
+        name = f"v{len(self._values)}"
+        self._values[name] = value
         return f"${name}"
 
-    def relation(self, **columns: pa.Array) -> str:
+    def relation(self, table: pa.Table) -> str:
         """For more values than are worth binding one by one."""
-        name = f"given_{len(self.arrays)}"
-        self.arrays[name] = pa.table(columns)
+        name = f"given_{len(self._arrays)}"
+        self._arrays[name] = table
         return name
 
     def table(self, name: str) -> str:
-        return f"read_parquet({self.bind(self._files(name))}, hive_partitioning = false)"
+        self._paths.update(paths := self._files(name))
+        # DuckDB would take a bracket in a folder's name for a wildcard.
+        patterns = [glob.escape(str(path)) for path in paths]
+        return f"read_parquet({self.bind(patterns)}, hive_partitioning = false)"
 
-    def seats(self, predicate: Predicate) -> str:
-        """The FROM and WHERE of the rows ``s`` of which this is true."""
-        return f"{self.table('seats')} s where {self.where(predicate)}"
+    def seats(self, predicate: Predicate | None = None) -> str:
+        """The FROM and WHERE of the rows ``s`` that it is about, or else of which this is true."""
+        return f"{self.table('seats')} s where {self.where(predicate or self.about)}"
+
+    def fewest_rows(self) -> str:
+        """As ``seats``, but from the totals if they can tell."""
+        table = self.table("totals" if is_in_totals(self.about) else "seats")
+        return f"{table} s where {self.where(self.about)}"
 
     def kept(self) -> str:
         """The engine's kept rows for the hands as they are now, and none for what they were."""
         if not self._files("values"):
-            return self.relation(**dict(zip(VALUES.names, VALUES.empty_table(), strict=True)))
+            return self.relation(VALUES.empty_table())
         # Lines are kept from the hand's first, since a hand may move within its file.
         return f"""(
             select v.* replace (v.line + p.line as line)
             from {self.table("values")} v join {self.table("plays")} p on v.play = p.play)"""
 
-    def judged_seats(self, predicate: Predicate) -> str:
+    def judged_seats(self) -> str:
         """As ``seats``, for those that have been judged. ``j`` is the hand's kept row."""
-        return self._judged(predicate, f"j.number = {WHOLE_HAND}")
+        return self._judged(self.about, f"j.number = {WHOLE_HAND}")
 
-    def judged_decisions(self, predicate: Predicate) -> str:
+    def judged_decisions(self, predicate: Predicate | None = None) -> str:
         """As ``seats``, with a row for each kept decision ``j``."""
-        return self._judged(predicate, f"j.number > {WHOLE_HAND}")
+        return self._judged(predicate or self.about, f"j.number > {WHOLE_HAND}")
 
     def _judged(self, predicate: Predicate, wanted: str) -> str:
         return (
@@ -155,15 +173,23 @@ class Sql:
         return f"(select tally, {', '.join(counts)} from {self.table('tallies')} where {condition})"
 
     def hands_by_name(self, whose: Predicate) -> Counter[Name]:
-        rows = self.run(f"""
+        rows = self.rows(f"""
             select s.site, s.player, coalesce(sum(s.hands), 0)::bigint from {self.table("totals")} s
             where not s.anonymous and {self.where(whose)} group by all""")
-        columns = (column.to_pylist() for column in rows.columns)
-        return Counter({Name(site, player): n for site, player, n in zip(*columns, strict=True)})
+        return Counter({Name(site, player): hands for site, player, hands in rows})
 
-    @property
+    @cached_property
     def identities(self) -> Identities:
-        return self._who()
+        notes, owners = self._database.people.players(), cache(self._owners)
+        return Identities(notes, owners, aliases=self._chosen.aliases)
+
+    def _owners(self) -> Counter[Name]:
+        spans, owners = self._database.owners
+        if spans != self.spans:
+            owners = self.hands_by_name(Comparison(OWNER, "=", (True,)))
+            owners.update({Name(*each): 0 for batch in self._log for each in in_tournaments(batch)})
+            self._database.owners = self.spans, owners
+        return owners
 
     @cached_property
     def labels(self) -> tuple[Labels, Labels]:
@@ -251,7 +277,8 @@ class Sql:
 
     def is_among(self, column: str, values: Any) -> str:
         if len(values) > _FEW_VALUES:
-            return f"{column} in (select value from {self.relation(value=pa.array(values))})"
+            given = self.relation(pa.table({"value": pa.array(values)}))
+            return f"{column} in (select value from {given})"
         places = ", ".join(self.bind(value) for value in pa.array(values).to_pylist())
         return f"{column} in ({places})" if places else "false"
 
@@ -320,12 +347,9 @@ class Sql:
             members = f"string_split(nullif(trim({table}.code), ''), ' ')"
         elif field.name == "tag":
             notes = self._notes.hands()
-            tags = self.relation(
-                hand_key=pa.array(notes, pa.int64()),
-                tags=pa.array(
-                    [note.tags or None for note in notes.values()], pa.list_(pa.string())
-                ),
-            )
+            keys = pa.array(notes, pa.int64())
+            lists = pa.array([note.tags or None for note in notes.values()], pa.list_(pa.string()))
+            tags = self.relation(pa.table({"hand_key": keys, "tags": lists}))
             members = f"(select o.tags from {tags} o where o.hand_key = {table}.hand_key)"
         else:
             own, other = _OTHER_PLAYERS[field.name]

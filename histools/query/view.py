@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -25,7 +25,7 @@ from histools.query.sql import Sql, is_in_totals
 from histools.referee.result import Replay
 from histools.stats.facts import UNKNOWN_CURRENCY, Facts
 from histools.store import readings
-from histools.store.batch import Batch, DamagedStoreError, Span, empty_batch
+from histools.store.batch import Batch, ReplacedError, Span, empty_batch, steady
 from histools.store.notes import Name, site_names
 from histools.tables.dataframes import HAND_COLUMNS, to_pandas
 from histools.tables.schema import only
@@ -64,11 +64,17 @@ class View:
     def where(self, *predicates: Predicate) -> "View":
         return self.narrowed(expressions=(*self.filter.expressions, *predicates))
 
-    def identities(self) -> Identities:
-        return self.ask(lambda sql: sql.identities, ALWAYS)
+    def without(self, is_unwanted: Callable[[Predicate], bool]) -> "View":
+        """With these conditions taken out of its expressions."""
+        parts = all_of(self.filter.expressions).parts
+        return self.narrowed(expressions=tuple(filterfalse(is_unwanted, parts)))
 
+    def identities(self) -> Identities:
+        return self.sql().identities
+
+    @steady
     def labels(self) -> Labels:
-        return self.ask(lambda sql: sql.labels[0], ALWAYS)
+        return self.sql().labels[0]
 
     def names_behind(self) -> Callable[[str, str], Name]:
         """From the site and player of a row of figures, to a real name of that person."""
@@ -96,8 +102,8 @@ class View:
     def of_you_unless_chosen(self) -> "View":
         return self if self.filter.chooses_players else self.narrowed(hero=True)
 
-    def ask(self, question: Callable[[Sql], Answer], about: Predicate) -> Answer:
-        return self.database.ask(question, about, self.filter)
+    def sql(self, about: Predicate = ALWAYS) -> Sql:
+        return Sql(self.database, self.filter, about)
 
     # Batch by batch
 
@@ -125,7 +131,7 @@ class View:
         def statement(sql: Sql) -> str:
             selected = "true" if pooled and not whole_field else sql.where(chosen.subject)
             columns = f"s.row, s.hand_key, s.seat, {selected} as selected"
-            return groups.of_hands(sql, columns, "seats", predicate)
+            return groups.of_hands(sql, columns, "seats")
 
         identify = self.identifier()
 
@@ -139,9 +145,10 @@ class View:
 
         return self._walk(statement, predicate, load)
 
+    @steady
     def identifier(self) -> Callable[[Facts], None]:
         """Gives seats the names of their rows, and marks the user's as the hero's."""
-        labels = self.ask(lambda sql: sql.labels, ALWAYS)
+        labels = self.sql().labels
         return partial(_identify, {*self.your_names()}, labels)
 
     def rows(
@@ -172,8 +179,7 @@ class View:
         predicate = self.filter.predicate(verdicts=verdicts, anonymous_too=True)
 
         def statement(sql: Sql) -> str:
-            rows = sql.seats(predicate)
-            return f"select min(s.row) as row, s.hand_key from {rows} group by s.hand_key"
+            return f"select min(s.row) as row, s.hand_key from {sql.seats()} group by s.hand_key"
 
         return self._walk(
             statement, predicate, lambda b, rows: load(b, rows["hand_key"].combine_chunks())
@@ -188,7 +194,9 @@ class View:
         """The database chooses rows once, and again only if a writer has replaced a batch since."""
         chosen: dict[Span, pa.Table] = {}
 
-        def choose(sql: Sql) -> pa.Table:
+        @steady
+        def choose() -> pa.Table:
+            sql = self.sql(about)
             rows = sql.run(statement(sql))
             commits = first_commits(rows["row"].to_numpy())
             order = np.argsort(commits, kind="stable")
@@ -200,13 +208,13 @@ class View:
 
         def visit(batch: Batch) -> list[tuple[Answer, int]]:
             if batch.span not in chosen:
-                self.ask(choose, about)
+                choose()
             if batch.span not in chosen:
-                raise DamagedStoreError(batch.path, "has been replaced")
+                raise ReplacedError(batch.path, "has been replaced")
             rows = chosen[batch.span]
             return [(load(batch, rows), len(rows))] if len(rows) else []
 
-        nothing, is_empty = self.ask(choose, about), True
+        nothing, is_empty = choose(), True
         display = self.database.display if self._doing else no_display
         with display(self._doing, sum(map(len, chosen.values()))) as progress:
             for answer, size in chain.from_iterable(self.store.walk(visit)):
@@ -218,28 +226,21 @@ class View:
 
     # At once
 
+    @steady
     def count(self, predicate: Predicate) -> int:
         """How many hands have a player of whom this is true."""
-
-        def question(sql: Sql) -> int:
-            if is_in_totals(predicate) and not self._has(sql, "totals", predicate):
-                return 0
-            rows = sql.seats(predicate)
-            return int(sql.run(f"select count(distinct s.hand_key) from {rows}")[0][0].as_py())
-
-        return self.ask(question, predicate)
+        if is_in_totals(predicate) and not self.has(predicate):
+            return 0
+        sql = self.sql(predicate)
+        return int(sql.value(f"select count(distinct s.hand_key) from {sql.seats()}"))
 
     def is_empty(self) -> bool:
         return not self.has(self.filter.predicate(anonymous_too=True))
 
+    @steady
     def has(self, predicate: Predicate) -> bool:
-        table = "totals" if is_in_totals(predicate) else "seats"
-        return self.ask(lambda sql: self._has(sql, table, predicate), predicate)
-
-    def _has(self, sql: Sql, table: str, predicate: Predicate) -> bool:
-        return bool(
-            len(sql.run(f"select 1 from {sql.table(table)} s where {sql.where(predicate)} limit 1"))
-        )
+        sql = self.sql(predicate)
+        return bool(sql.rows(f"select 1 from {sql.fewest_rows()} limit 1"))
 
     def left_out(self) -> Counter[str]:
         """How many of the chosen hands do not count, by verdict."""
@@ -260,16 +261,15 @@ class View:
         may_fit = Not(is_one_of("game", *other_games))
         return all_of([is_one_of("verdict", verdict), flags, may_fit])
 
+    @steady
     def names(self, predicate: Predicate = ALWAYS) -> list[Name]:
         """Everyone in the store with a real name, or those of whom this is true."""
+        sql = self.sql(predicate)
+        rows = f"{sql.table('totals')} s where not s.anonymous and {sql.where(predicate)}"
+        found = sql.rows(f"select distinct s.site, s.player from {rows} order by all")
+        return list(map(Name._make, found))
 
-        def question(sql: Sql) -> list[Name]:
-            rows = f"{sql.table('totals')} s where not s.anonymous and {sql.where(predicate)}"
-            found = sql.run(f"select distinct s.site, s.player from {rows} order by all")
-            return list(map(Name, *(column.to_pylist() for column in found.columns)))
-
-        return self.ask(question, predicate)
-
+    @steady
     def your_names(self) -> list[Name]:
         return self.identities().yours
 

@@ -8,11 +8,11 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
 from histools.core.errors import Advice, HistoolsError
 from histools.referee.replay import RULES_VERSION
@@ -20,6 +20,9 @@ from histools.store import disk
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
 
 SCHEMA_VERSION = 3
 # A batch is read whole, so this bounds the memory that any reader needs.
@@ -37,6 +40,28 @@ class DamagedStoreError(HistoolsError):
     def __init__(self, path: Path, cause: str) -> None:
         self.problem = f"{path} {cause}."
         super().__init__(f"The store is damaged: {self.problem}", Advice.REBUILD)
+
+
+class ReplacedError(DamagedStoreError):
+    """The file went with its whole folder, as it does when a writer replaces a batch."""
+
+
+def steady(read: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    """Readers take no lock. This has one start again if a writer takes a file from under it."""
+
+    @wraps(read)
+    def read_steadily(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Answer:
+        met = set()
+        while True:
+            try:
+                return read(*arguments, **keywords)
+            except ReplacedError as error:
+                # A file that is missed twice was not taken by a writer.
+                if error.problem in met:
+                    raise
+                met.add(error.problem)
+
+    return read_steadily
 
 
 class SourceRecord(NamedTuple):
@@ -201,7 +226,8 @@ def read_trusting(path: Path) -> "pa.Table":
 
 def read_needed(path: Path) -> bytes:
     if (data := disk.read_file(path)) is None:
-        raise DamagedStoreError(path, "is missing")
+        error = DamagedStoreError if os.path.lexists(path.parent) else ReplacedError
+        raise error(path, "is missing")
     return data
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from histools.core.text import counted
 from histools.formats.files.sources import STANDARD_INPUT
 from histools.store import origins
-from histools.store.batch import Batch
+from histools.store.batch import Batch, steady
 from histools.store.holdings import Lookup
 from histools.store.store import Store, merge_sources
 from histools.tables.reading_rows import LEFT_ITS_FILE, SET_ASIDE
@@ -48,32 +48,29 @@ class Place:
         return name if file == self.path else f"{name}, as it was earlier"
 
 
+@steady
 def places(store: Store, followed: Collection[str]) -> list[Place]:
     """Each drop, and each folder or file as it was given: the followed first, then the latest."""
+    log = store.log()
+    records = merge_sources(log)
 
-    def search(log: list[Batch]) -> list[Place]:
-        records = merge_sources(log)
+    def place_of(origin: str) -> str:
+        file = origins.file_of(origin)
+        above = [path for path in followed if origins.lies_in(file, path)]
+        given = records[file].found_in if file in records else ""
+        parent = os.path.dirname(file)  # noqa: PTH120 - an origin need not be a path
+        return origins.drop_of(file) or max(above, key=len, default=given or parent or file)
 
-        def place_of(origin: str) -> str:
-            file = origins.file_of(origin)
-            above = [path for path in followed if origins.lies_in(file, path)]
-            given = records[file].found_in if file in records else ""
-            parent = os.path.dirname(file)  # noqa: PTH120 - an origin need not be a path
-            return origins.drop_of(file) or max(above, key=len, default=given or parent or file)
-
-        found = {place.path: place for place in [*map(Place, followed), *_count(log, place_of)]}
-        return sorted(
-            found.values(), key=lambda p: (p.path not in followed, -p.last_commit, p.path)
-        )
-
-    return store.steadily(search)
+    found = {place.path: place for place in [*map(Place, followed), *_count(log, place_of)]}
+    return sorted(found.values(), key=lambda p: (p.path not in followed, -p.last_commit, p.path))
 
 
+@steady
 def files_in(store: Store, path: str) -> list[Place]:
     def place_of(origin: str) -> str | None:
         return origin if origins.lies_in(origin, path) else None
 
-    return sorted(store.steadily(lambda log: _count(log, place_of)), key=lambda place: place.path)
+    return sorted(_count(store.log(), place_of), key=lambda place: place.path)
 
 
 def _count(log: list[Batch], place_of: Callable[[str], str | None]) -> list[Place]:
@@ -99,14 +96,11 @@ def _count(log: list[Batch], place_of: Callable[[str], str | None]) -> list[Plac
     return list(found.values())
 
 
+@steady
 def names_in(store: Store, origin: str) -> set[str]:
     """The players of a file's stud hands."""
-
-    def search(log: list[Batch]) -> set[str]:
-        lookup, names = Lookup(), set()
-        for batch in log:
-            if keys := lookup.keys_from(batch, [origin]):
-                names.update(batch.read("players", ["player"], keys)["player"].to_pylist())
-        return names
-
-    return store.steadily(search)
+    lookup, names = Lookup(), set()
+    for batch in store.log():
+        if keys := lookup.keys_from(batch, [origin]):
+            names.update(batch.read("players", ["player"], keys)["player"].to_pylist())
+    return names

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from histools.referee.result import Replay
-from histools.store.batch import Batch
+from histools.store.batch import Batch, steady
 from histools.store.reconciliation import resolve
 from histools.store.store import Store
 from histools.tables.reading_rows import Reading, as_row
@@ -95,19 +95,16 @@ def keys_named(batch: Batch, names: Collection[str]) -> set[int]:
     return set(found)
 
 
+@steady
 def find_readings(store: Store, names: Collection[str]) -> list[Reading]:
     """Every reading of the hands with these numbers or labels, set aside or not."""
-
-    def search(log: list[Batch]) -> list[Reading]:
-        found = []
-        for batch in log:
-            if keys := keys_named(batch, names):
-                readings = [reading for reading in load(batch, keys) if reading.is_hand]
-                fill_text(batch, readings)
-                found += readings
-        return found
-
-    return store.steadily(search)
+    found = []
+    for batch in store.log():
+        if keys := keys_named(batch, names):
+            readings = [reading for reading in load(batch, keys) if reading.is_hand]
+            fill_text(batch, readings)
+            found += readings
+    return found
 
 
 def replays_of(readings: Iterable[Reading]) -> Iterator[tuple[int, Replay]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, get_args
 
 from histools.store import origins
-from histools.store.batch import Batch
+from histools.store.batch import Batch, steady
 from histools.store.commit import Revision
 from histools.store.corrections import supersedes
 from histools.store.readings import by_key, key_of, keys_named, label, load
@@ -98,16 +98,13 @@ class Effect:
                 self.examples.append(replace(chosen[0]))
 
 
+@steady
 def preview(store: Store, choice: Choice) -> Effect:
     """What ``set_aside`` would do."""
-
-    def search(log: list[Batch]) -> Effect:
-        effect = Effect()
-        for group in _groups(log, choice, _IN_USE):
-            _take_out(group, choice, effect)
-        return effect
-
-    return store.steadily(search)
+    effect = Effect()
+    for group in _groups(store.log(), choice, _IN_USE):
+        _take_out(group, choice, effect)
+    return effect
 
 
 def set_aside(revision: Revision, choice: Choice) -> Effect:
@@ -200,34 +197,28 @@ class Listing(NamedTuple):
     total: int
 
 
+@steady
 def set_aside_readings(store: Store, most: int, states: Collection[str] = SET_ASIDE) -> Listing:
     """One reading of each text that can be restored, the latest first."""
-
-    def search(log: list[Batch]) -> Listing:
-        found: list[Reading] = []
-        total = 0
-        for group in _groups(log, Choice(), states):
-            listed = (r for r in group if r.state in states and _is_worth_listing(r, group))
-            # Of the files that have one text, the first to bring it is named.
-            texts = {r.digest: r for r in sorted(listed, key=lambda r: -r.commit)}
-            total += len(texts)
-            found += texts.values()
-            if len(found) > 2 * most:
-                found = _latest(found, most)
-        return Listing(_latest(found, most), total)
-
-    return store.steadily(search)
+    found: list[Reading] = []
+    total = 0
+    for group in _groups(store.log(), Choice(), states):
+        listed = (r for r in group if r.state in states and _is_worth_listing(r, group))
+        # Of the files that have one text, the first to bring it is named.
+        texts = {r.digest: r for r in sorted(listed, key=lambda r: -r.commit)}
+        total += len(texts)
+        found += texts.values()
+        if len(found) > 2 * most:
+            found = _latest(found, most)
+    return Listing(_latest(found, most), total)
 
 
 def _latest(readings: Iterable[Reading], most: int) -> list[Reading]:
     return sorted(readings, key=lambda r: (-r.commit, r.origin, r.line))[:most]
 
 
+@steady
 def conflicts(store: Store) -> list[Reading]:
     """The readings that contradict another, each beside the one that counts."""
-
-    def search(log: list[Batch]) -> list[Reading]:
-        groups = _groups(log, Choice(), ["conflict"])
-        return [r for group in groups for r in group if r.state in ("main", "conflict")]
-
-    return store.steadily(search)
+    groups = _groups(store.log(), Choice(), ["conflict"])
+    return [r for group in groups for r in group if r.state in ("main", "conflict")]

@@ -23,8 +23,10 @@ from histools.store.batch import (
     Batch,
     DamagedStoreError,
     Manifest,
+    ReplacedError,
     SourceRecord,
     Span,
+    steady,
 )
 
 if TYPE_CHECKING:
@@ -137,23 +139,13 @@ class Store:
                 continue
             return batches
 
-    def steadily(self, read: Callable[[list[Batch]], Loaded]) -> Loaded:
-        """What ``read`` makes of the log. It starts again if a writer takes a batch from it."""
-        while True:
-            log = self.log()
-            try:
-                return read(log)
-            except DamagedStoreError:
-                if self.listing()[0] == log:
-                    raise
-
     def walk(self, load: Callable[[Batch], Loaded]) -> Iterator[Loaded]:
         """What ``load`` makes of each batch. No hand is lost or repeated if writers join some."""
         done = 0
         given: list[pa.ChunkedArray] = []
         while True:
             log = self.log()
-            try:
+            with suppress(ReplacedError):
                 for batch in log:
                     if batch.span.last <= done:
                         continue
@@ -166,18 +158,15 @@ class Store:
                     given.append(keys["hand_key"])
                     done = batch.span.last
                     yield loaded
-            except DamagedStoreError:
-                if batch in self.listing()[0]:
-                    raise
-            else:
                 return
 
     def read(self, columns: Mapping[str, Sequence[str] | None]) -> Iterator[dict[str, "pa.Table"]]:
         """The named tables of each batch."""
         return self.walk(lambda batch: {name: batch.read(name, c) for name, c in columns.items()})
 
+    @steady
     def sources(self) -> dict[str, SourceRecord]:
-        return self.steadily(merge_sources)
+        return merge_sources(self.log())
 
     # Writing
 

@@ -8,7 +8,15 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from histools.referee.replay import RULES_VERSION
-from histools.store.batch import BATCH_HANDS, MANIFEST, Batch, DamagedStoreError, Manifest, Span
+from histools.store.batch import (
+    BATCH_HANDS,
+    MANIFEST,
+    Batch,
+    DamagedStoreError,
+    Manifest,
+    Span,
+    steady,
+)
 from histools.store.store import ReadOnlyStoreError, Store, merge_sources
 from histools.tables.reading_rows import SET_ASIDE
 from histools.tables.schema import ALL_SCHEMAS, is_among, tuples
@@ -32,11 +40,9 @@ class Description(NamedTuple):
     judged_by_older_rules: bool
 
 
+@steady
 def describe(store: Store) -> Description:
-    return store.steadily(_describe)
-
-
-def _describe(log: list[Batch]) -> Description:
+    log = store.log()
     hands: Counter[tuple[str, str | None, str, str]] = Counter()
     readings: Counter[tuple[str, str]] = Counter()
     set_aside = 0

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import pandas as pd
-import pyarrow as pa
 
 from histools.formats.limits import SEATS
 from histools.query.periods import local_sql
-from histools.query.sql import Sql
 from histools.query.view import View
+from histools.store.batch import steady
 
 _BIGGEST_POTS = 10
 
@@ -28,27 +27,24 @@ class Census(NamedTuple):
         return int(self.kinds["hands"].sum())
 
 
+@steady
 def take_census(view: View) -> Census:
-    predicate = view.filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
-        rows = sql.seats(predicate)
-        dated = f"(select s.*, {local_sql('s.time', 's.zone_known')} as local from {rows}) s"
-        kinds = f"""
-            select s.site, s.game, s.currency, s.tournament, count(distinct s.hand_key) as hands,
-                epoch_ms(min(s.local)) as first, epoch_ms(max(s.local)) as last,
-                min(s.small_bet) as least_small, min(s.big_bet) as least_big,
-                max(s.small_bet) as most_small, max(s.big_bet) as most_big,
-                bool_or(s.time is not null and not s.zone_known) as zoneless,
-                bool_or(contains(s.code, 'inferred-stakes')) as stakes_inferred
-            from {dated} group by all order by hands desc, s.site, s.game, s.currency"""
-        largest = f"order by s.final_pot_bb desc, s.hand_key limit {_BIGGEST_POTS * SEATS}"
-        return sql.run(kinds), sql.run(f"select s.hand_key from {rows} {largest}")
-
-    kinds, pots = view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    rows = sql.seats()
+    dated = f"(select s.*, {local_sql('s.time', 's.zone_known')} as local from {rows}) s"
+    kinds = f"""
+        select s.site, s.game, s.currency, s.tournament, count(distinct s.hand_key) as hands,
+            epoch_ms(min(s.local)) as first, epoch_ms(max(s.local)) as last,
+            min(s.small_bet) as least_small, min(s.big_bet) as least_big,
+            max(s.small_bet) as most_small, max(s.big_bet) as most_big,
+            bool_or(s.time is not null and not s.zone_known) as zoneless,
+            bool_or(contains(s.code, 'inferred-stakes')) as stakes_inferred
+        from {dated} group by all order by hands desc, s.site, s.game, s.currency"""
+    largest = f"order by s.final_pot_bb desc, s.hand_key limit {_BIGGEST_POTS * SEATS}"
+    pots = sql.run(f"select s.hand_key from {rows} {largest}")
     sources = view.store.sources().values()
     return Census(
-        kinds.to_pandas(),
+        sql.run(kinds).to_pandas(),
         list(dict.fromkeys(pots["hand_key"].to_pylist()))[:_BIGGEST_POTS],
         sum(source.verdicts.get("skipped", 0) for source in sources),
         sum(source.passed_over for source in sources),

@@ -15,6 +15,7 @@ from histools.query.searches import all_searches
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.lines import ACTIONS
+from histools.store.batch import steady
 from histools.store.readings import key_of
 from histools.study.hands import spelt
 from histools.study.judgements.kept import kept_decisions
@@ -25,27 +26,24 @@ KEY = ["hand_key", "number"]
 _NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
 
 
+@steady
 def study_table(view: View, spot: str | None = None) -> pd.DataFrame:
     """A row for each action that the filter's clauses are true of, or else ``spot``, in order.
 
     The view must have been narrowed to the spot. The engine's columns have what is kept.
     """
     clause = None if spot is None else parse_clause(spot, all_searches(view.database.notes))[0]
-    predicate = view.filter.predicate(anonymous_too=True)
     of_hand = [field for field in FIELDS.values() if not field.of_action]
     of_action = [field for field in FIELDS.values() if field.of_action]
-
-    def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
-        seats = sql.run(f"""
-            select s.row, s.hand_key, s.seat, s.time, s.zone_known, {_values(sql, of_hand, "s")}
-            from {sql.seats(predicate)}""")
-        actions = sql.run(f"""
-            select d.row, d.number, d.result_bb, {_values(sql, of_action, "d")}
-            from {_matching(sql, predicate, clause or predicate, of_action)}""")
-        return seats, actions
-
-    seats, actions = map(_for_users, view.ask(question, predicate))
-    table = actions.merge(seats, on="row").assign(step=lambda rows: rows["number"] - 1)
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    seats = sql.run(f"""
+        select s.row, s.hand_key, s.seat, s.time, s.zone_known, {_values(sql, of_hand, "s")}
+        from {sql.seats()}""")
+    actions = sql.run(f"""
+        select d.row, d.number, d.result_bb, {_values(sql, of_action, "d")}
+        from {_matching(sql, clause or sql.about, of_action)}""")
+    table = _for_users(actions).merge(_for_users(seats), on="row")
+    table["step"] = table["number"] - 1
     table = table.merge(values := _engine_values(view), "left", KEY)
     # Hand numbers are text, so of two that differ in length the longer is the later.
     table["digits"] = table["hand_id"].str.len()
@@ -72,24 +70,19 @@ def keyed(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(hand_key=pd.Series(map(key_of, table["label"]), table.index, "int64"))
 
 
+@steady
 def are_matching(view: View, actions: pd.DataFrame) -> Any:
     """For each of these actions, whether the filter chooses it."""
-    predicate = view.filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(f"select s.hand_key, d.number from {_matching(sql, predicate, predicate)}")
-
-    found = view.ask(question, predicate).to_pandas()
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    found = sql.run(f"select s.hand_key, d.number from {_matching(sql, sql.about)}").to_pandas()
     return pd.MultiIndex.from_frame(actions[KEY]).isin(pd.MultiIndex.from_frame(found))
 
 
-def _matching(
-    sql: Sql, predicate: Predicate, asking: Predicate, shown: Iterable[Field] = ()
-) -> str:
+def _matching(sql: Sql, asking: Predicate, shown: Iterable[Field] = ()) -> str:
     """The FROM and WHERE of the chosen players' actions that ``asking`` is about."""
     decisions = sql.decisions_with([*fields_in(asking), *shown])
     rows = f"{decisions} join {sql.table('seats')} s on d.row = s.row"
-    return f"{rows} where {sql.where(predicate)} and {_asks_for(sql, asking) or 'true'}"
+    return f"{rows} where {sql.where(sql.about)} and {_asks_for(sql, asking) or 'true'}"
 
 
 def _asks_for(sql: Sql, predicate: Predicate) -> str | None:

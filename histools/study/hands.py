@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 
 from histools.core.errors import HistoolsError
 from histools.core.model import Hand
-from histools.core.money import decimal, plain
+from histools.core.money import decimal_if_known, plain
 from histools.query import kinds
 from histools.query.fields import STREETS
 from histools.query.language import field_named
 from histools.query.sql import Sql
 from histools.query.view import View
+from histools.store.batch import steady
 from histools.store.notes import HandRef
 from histools.store.readings import find_readings, label
 from histools.study.luck import LUCK_CENTS, luck_joins
@@ -50,6 +51,7 @@ def list_hands(
     return page_of_hands(view, sort, top, skip=skip, verdicts=verdicts).hands
 
 
+@steady
 def page_of_hands(
     view: View,
     sort: str | None = None,
@@ -62,45 +64,38 @@ def page_of_hands(
 
     ``sort`` may end in ``:asc``. ``top`` and ``skip`` give one page of the list.
     """
-    predicate = view.filter.predicate(verdicts=verdicts)
-
-    def question(sql: Sql) -> tuple[pa.Table, int | None]:
-        value, direction = _order(sql, sort)
-        order = f"sorted_by {direction} nulls last, {NEWEST_FIRST}, row"
-        seats, chosen, total = f"{sql.table('seats')} s", in_list(sql, view, verdicts), None
-        columns = _COLUMNS
-        if is_by_luck(sort):
-            seats, columns = (
-                seats + luck_joins(sql, predicate),
-                f"{columns}, {LUCK_CENTS} as {LUCK}",
-            )
-        if top:
-            # Having sorted only what it must, the database reads the other columns for one page.
-            found = sql.run(f"""
-                with matches as materialized (
-                    select s.row, s.time, s.hand_id, {value} as sorted_by
-                    from {seats} where {chosen})
-                select (select count(*) from matches) as total, (
-                    select list(row) from (select row from matches order by {order}
-                    limit {sql.bind(top)} offset {sql.bind(skip)})) as rows""").to_pylist()[0]
-            chosen, total = sql.is_among("s.row", found["rows"] or []), found["total"]
-        lines = ", ".join(f"s.line_{name}" for name in STREETS.values())
-        page = f"""
-            select s.site, s.player, concat_ws(' / ', {lines}) as line,
-                {columns}, s.row, {value} as sorted_by from {seats} where {chosen}"""
-        return sql.run(f"select * from ({page}) order by {order}"), total
-
-    rows, total = view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate(verdicts=verdicts))
+    value, direction = _order(sql, sort)
+    order = f"sorted_by {direction} nulls last, {NEWEST_FIRST}, row"
+    seats, chosen, total = f"{sql.table('seats')} s", in_list(sql, view), None
+    columns = _COLUMNS
+    if is_by_luck(sort):
+        seats += luck_joins(sql, sql.about)
+        columns += f", {LUCK_CENTS} as {LUCK}"
+    if top:
+        # Having sorted only what it must, the database reads the other columns for one page.
+        ((total, rows),) = sql.rows(f"""
+            with matches as materialized (
+                select s.row, s.time, s.hand_id, {value} as sorted_by
+                from {seats} where {chosen})
+            select (select count(*) from matches) as total, (
+                select list(row) from (select row from matches order by {order}
+                limit {sql.bind(top)} offset {sql.bind(skip)})) as rows""")
+        chosen = sql.is_among("s.row", rows or [])
+    lines = ", ".join(f"s.line_{name}" for name in STREETS.values())
+    page = f"""
+        select s.site, s.player, concat_ws(' / ', {lines}) as line,
+            {columns}, s.row, {value} as sorted_by from {seats} where {chosen}"""
+    rows = sql.run(f"select * from ({page}) order by {order}")
     return Page(_for_users(view, rows), len(rows) if total is None else total)
 
 
-def in_list(sql: Sql, view: View, verdicts: Sequence[str] = ()) -> str:
+def in_list(sql: Sql, view: View) -> str:
     """What holds of a list's rows ``s``. Listed once, a hand has its owner's or winner's."""
-    predicate = view.filter.predicate(verdicts=verdicts)
     if view.filter.rows != "hands":
-        return sql.where(predicate)
+        return sql.where(sql.about)
     first = "arg_max(s.row, s.hero::int * 1e15 + coalesce(s.net_cents, 0) * 10 - s.seat)"
-    return f"s.row in (select {first} from {sql.seats(predicate)} group by s.hand_key)"
+    return f"s.row in (select {first} from {sql.seats()} group by s.hand_key)"
 
 
 def is_by_luck(sort: str | None) -> bool:
@@ -150,7 +145,7 @@ def _for_users(view: View, found: pa.Table) -> pd.DataFrame:
 
 
 def _money(cents: pa.ChunkedArray) -> "pd.Series[Any]":
-    return pd.Series([None if c is None else decimal(c) for c in cents.to_pylist()], dtype=object)
+    return pd.Series(list(map(decimal_if_known, cents.to_pylist())), dtype=object)
 
 
 def spelt(codes: pa.ChunkedArray) -> pa.Array:
@@ -161,15 +156,11 @@ def spelt(codes: pa.ChunkedArray) -> pa.Array:
     )
 
 
+@steady
 def count_rows(view: View) -> int:
     """How long the whole list is."""
-    predicate = view.filter.predicate()
-
-    def question(sql: Sql) -> int:
-        rows = f"{sql.table('seats')} s where {in_list(sql, view)}"
-        return int(sql.run(f"select count(*) from {rows}")[0][0].as_py())
-
-    return view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate())
+    return int(sql.value(f"select count(*) from {sql.table('seats')} s where {in_list(sql, view)}"))
 
 
 def newest_hand(view: View) -> str:

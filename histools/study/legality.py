@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 import pyarrow as pa
 
-from histools.query.sql import Sql
 from histools.query.view import STUD_VERDICTS, View
+from histools.store.batch import steady
 from histools.tables.dataframes import to_pandas
 from histools.tables.schema import only
 
@@ -22,18 +22,13 @@ class Legality(NamedTuple):
     findings: pd.DataFrame
 
 
+@steady
 def legality(view: View) -> Legality:
-    predicate = view.filter.predicate(verdicts=STUD_VERDICTS, anonymous_too=True)
-
-    def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
-        rows = sql.seats(predicate)
-        about = "s.hand_key, s.hand_id, s.site, s.game, s.verdict, s.time, s.zone_known"
-        return (
-            sql.run(f"select s.verdict, count(distinct s.hand_key) from {rows} group by all"),
-            sql.run(f"select distinct {about} from {rows} and s.code != ' '"),
-        )
-
-    counts, hands = view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate(verdicts=STUD_VERDICTS, anonymous_too=True))
+    counts = sql.rows(f"select verdict, count(distinct hand_key) from {sql.seats()} group by all")
+    hands = sql.run(f"""
+        select distinct s.hand_key, s.hand_id, s.site, s.game, s.verdict, s.time, s.zone_known
+        from {sql.seats()} and s.code != ' '""")
     found = [only(b["findings"], hands["hand_key"]) for b in view.store.read({"findings": None})]
     columns = ["hand_key", "code", "severity", "line", "message"]
     findings = to_pandas(pa.concat_tables(found)) if found else pd.DataFrame(columns=columns)
@@ -47,7 +42,7 @@ def legality(view: View) -> Legality:
     ).drop_duplicates(["hand_key", "severity", "code"], ignore_index=True)
     codes = findings.groupby(["severity", "code"], observed=True).size().reset_index(name="hands")
     return Legality(
-        Counter(dict(zip(*(column.to_pylist() for column in counts.columns), strict=True))),
+        Counter(dict(counts)),
         codes.sort_values(["severity", "hands"], ascending=[True, False], ignore_index=True),
         findings,
     )

@@ -10,6 +10,7 @@ from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.facts import Facts
 from histools.stats.intervals import Floats
+from histools.store.batch import steady
 from histools.store.values import WHOLE_HAND
 
 # Of a seat ``s``, its all-in ``l`` and its hand's kept row ``j``. Null if it has neither part.
@@ -25,16 +26,13 @@ def luck_joins(sql: Sql, chosen: Predicate) -> str:
         left join ({kept}) j on j.hand_key = s.hand_key and j.seat = s.seat"""
 
 
+@steady
 def all_in_luck(view: View) -> Callable[[Facts], Floats]:
     """For each chosen seat, how many cents more its all-in brought than it was worth, or NaN."""
-    predicate = view.filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> pd.DataFrame:
-        chosen = f"(select s.hand_key, s.seat from {sql.seats(predicate)})"
-        rows = sql.run(f"from {chosen} join {_all_ins(sql, predicate)} using (hand_key, seat)")
-        return pd.DataFrame(rows.to_pandas())
-
-    luck = view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    chosen = f"(select s.hand_key, s.seat from {sql.seats()})"
+    rows = sql.run(f"from {chosen} join {_all_ins(sql, sql.about)} using (hand_key, seat)")
+    luck = rows.to_pandas()
 
     def of(facts: Facts) -> Floats:
         hands = pd.Index(facts.hands["hand_key"]).get_indexer(pd.Index(luck["hand_key"]))
@@ -48,6 +46,6 @@ def all_in_luck(view: View) -> Callable[[Facts], Floats]:
 def _all_ins(sql: Sql, chosen: Predicate) -> str:
     """Tournaments have many. Those are worked out only if one is ``chosen``."""
     rows = f"from {sql.table('luck')}"
-    if sql.run(f"select bool_or(s.tournament) from {sql.seats(chosen)}")[0][0].as_py():
+    if sql.value(f"select bool_or(s.tournament) from {sql.seats(chosen)}"):
         rows += f" union all from {sql.table('tournament_luck')}"
     return f"({rows})"

@@ -10,8 +10,8 @@ from histools.core.text import listed
 from histools.query.filters import is_one_of
 from histools.query.identity import Person
 from histools.query.predicate import ALWAYS, Predicate
-from histools.query.sql import Sql, is_in_totals
 from histools.query.view import View
+from histools.store.batch import steady
 from histools.store.notes import Name
 from histools.store.owners import in_tournaments
 
@@ -113,31 +113,28 @@ def names_in(view: View) -> set[Name]:
     return _in_hands(view) | _entered(view)
 
 
+@steady
 def _entered(view: View) -> set[Name]:
     """Those who may have a tournament here, with or without its hands."""
     chosen = view.filter
     asks_of_hands = chosen.expressions or chosen.stakes or chosen.dealt_in
     if asks_of_hands or chosen.tournament is False:
         return set()
-    found = view.store.steadily(lambda log: set().union(*map(in_tournaments, log)))
+    found = set().union(*map(in_tournaments, view.store.log()))
     return {name for name in map(Name._make, found) if name.is_at(chosen.sites)}
 
 
+@steady
 def _in_hands(view: View) -> set[Name]:
     """Those of the chosen hands, a mixed table's other games among them."""
-    predicate = view.filter.predicate(verdicts=[*view.filter.verdicts, "skipped"])
-
-    def question(sql: Sql) -> set[Name]:
-        table = sql.table("totals" if is_in_totals(predicate) else "seats")
-        found = sql.run(f"select distinct site, player from {table} s where {sql.where(predicate)}")
-        return {Name(**row) for row in found.to_pylist()}
-
-    return view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate(verdicts=[*view.filter.verdicts, "skipped"]))
+    return set(map(Name._make, sql.rows(f"select distinct site, player from {sql.fewest_rows()}")))
 
 
+@steady
 def hands_by_name(view: View, whose: Predicate = ALWAYS) -> Counter[Name]:
     """How many stud hands each has in the store."""
-    return view.ask(lambda sql: sql.hands_by_name(whose), whose)
+    return view.sql(whose).hands_by_name(whose)
 
 
 def candidates(view: View) -> list[Candidate]:
@@ -158,23 +155,16 @@ def candidates(view: View) -> list[Candidate]:
     ]
 
 
+@steady
 def shared_hands(view: View, person: Person) -> list[SharedHands]:
     """Nobody takes two seats, so any is a sign that the names are two people's."""
-    whose = is_one_of("player", *(name.in_full for name in person))
-
-    def question(sql: Sql) -> list[SharedHands]:
-        rows = sql.run(f"""
-            with theirs as materialized (
-                select s.hand_key, s.site, s.player from {sql.seats(whose)} and not s.anonymous)
-            select a.site, a.player, b.player, count(*)
-            from theirs a join theirs b on a.hand_key = b.hand_key and a.player < b.player
-            group by all order by all""")
-        columns = (column.to_pylist() for column in rows.columns)
-        return [
-            SharedHands(Name(site, first), Name(site, second), hands)
-            for site, first, second, hands in zip(*columns, strict=True)
-        ]
-
     if len({name.site for name in person}) == len(person):
         return []
-    return view.narrowed(aliases=False).ask(question, whose)
+    sql = view.narrowed(aliases=False).sql(is_one_of("player", *(name.in_full for name in person)))
+    rows = sql.rows(f"""
+        with theirs as materialized (
+            select s.hand_key, s.site, s.player from {sql.seats()} and not s.anonymous)
+        select a.site, a.player, b.player, count(*)
+        from theirs a join theirs b on a.hand_key = b.hand_key and a.player < b.player
+        group by all order by all""")
+    return [SharedHands(Name(site, one), Name(site, other), n) for site, one, other, n in rows]

@@ -7,11 +7,10 @@ import pyarrow.compute as pc
 
 from histools.core.model import Hand
 from histools.core.money import Money
-from histools.query.predicate import ALWAYS
-from histools.query.sql import Sql
 from histools.query.view import View
 from histools.rules.pots import Rake
-from histools.store.batch import Batch
+from histools.store.batch import steady
+from histools.store.store import Store
 from histools.tables.reading_rows import hand_key
 
 # So many hands tell a table's rake well enough.
@@ -43,28 +42,23 @@ class Rakes:
         if group.tournament:
             return Rake()
         if group not in self._rakes:
-            self._rakes[group] = self._view.store.steadily(lambda log: _newest_rake(log, group))
+            self._rakes[group] = _newest_rake(self._view.store, group)
         return self._rakes[group]
 
+    @steady
     def of_hand(self, hand: Hand) -> Rake:
         """A hand that has been judged keeps the rake that it had then, and so its values."""
-        kept = _kept_rake(self._view, hand_key(hand))
-        return self.of(RakeGroup.of(hand)) if kept is None else kept
-
-
-def _kept_rake(view: View, key: int) -> Rake | None:
-    def question(sql: Sql) -> list[dict[str, int]]:
-        rows: list[dict[str, int]] = sql.run(f"""
+        sql = self._view.sql()
+        kept = sql.rows(f"""
             select rake_basis_points, rake_cap_cents from {sql.kept()}
-            where hand_key = {sql.bind(key)} and rake_cap_cents is not null limit 1""").to_pylist()
-        return rows
-
-    return next((Rake(*row.values()) for row in view.ask(question, ALWAYS)), None)
+            where hand_key = {sql.bind(hand_key(hand))} and rake_cap_cents is not null limit 1""")
+        return Rake(*kept[0]) if kept else self.of(RakeGroup.of(hand))
 
 
-def _newest_rake(log: list[Batch], group: RakeGroup) -> Rake:
+@steady
+def _newest_rake(store: Store, group: RakeGroup) -> Rake:
     hands: list[tuple[Money, Money]] = []
-    for batch in reversed(log):
+    for batch in reversed(store.log()):
         rows = batch.read("hands", [*RakeGroup._fields, "verdict", "pot_cents", "rake_cents"])
         for name, value in {**group._asdict(), "verdict": "legal"}.items():
             rows = rows.filter(pc.equal(rows[name], pa.scalar(value)))

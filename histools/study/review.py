@@ -17,8 +17,8 @@ from histools.odds.ranges.patterns import parse_ranges
 from histools.odds.ranges.words import ranges_in_words
 from histools.query.filters import is_one_of
 from histools.query.predicate import Not
-from histools.query.sql import Sql
 from histools.query.view import View
+from histools.store.batch import steady
 from histools.store.readings import label
 from histools.study.coaching.habits import habits
 from histools.study.judgements.backlog import backlog, judge_backlog
@@ -153,24 +153,20 @@ def _put_together(views: list[View], listed: Listed, ranges: list[str]) -> Revie
     )
 
 
+@steady
 def _counts(view: View) -> pa.Table:
     """By kind, and by the reason where there is no figure."""
-    predicate = view.filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(f"""
-            select j.kind, s.own, if(j.cost_bb is null, j.why, null) as why,
-                count(*) as times, sum(j.cost_bb) as cost_bb
-            from {sql.judged_decisions(predicate)} group by all""")
-
-    return view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    return sql.run(f"""
+        select j.kind, s.own, if(j.cost_bb is null, j.why, null) as why,
+            count(*) as times, sum(j.cost_bb) as cost_bb
+        from {sql.judged_decisions()} group by all""")
 
 
+@steady
 def _judged_hands(view: View) -> pa.Table:
-    predicate = view.filter.predicate(anonymous_too=True)
-    return view.ask(
-        lambda sql: sql.run(f"select s.hand_key from {sql.judged_seats(predicate)}"), predicate
-    )
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    return sql.run(f"select s.hand_key from {sql.judged_seats()}")
 
 
 def _habits(counts: pd.DataFrame) -> pd.DataFrame:
@@ -196,25 +192,22 @@ def _decisions(views: list[View], listed: Listed) -> pd.DataFrame:
     )[list(_COLUMNS)]
 
 
+@steady
 def _rows(view: View, listed: Listed, most: int | None) -> pa.Table:
-    predicate = view.filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> pa.Table:
-        wanted = "true" if listed.every else "j.kind is not null"
-        wanted = f"j.kind = {sql.bind(listed.kind)}" if listed.kind else wanted
-        rows = f"{sql.judged_decisions(predicate)} and {wanted}"
-        if most is not None:
-            # Having sorted only what it must, the database reads the words for one page.
-            first = f"""select j.hand_key, j.number from {rows}
-                order by j.cost_bb desc nulls last, 1, 2 limit {sql.bind(most)}"""
-            rows += f" and (j.hand_key, j.number) in ({first})"
-        return sql.run(f"""
-            select s.site, s.hand_id, s.player, s.game, j.hand_key, j.number::bigint as number,
-                j.street::bigint as street, j.line, j.action, j.cards, j.kind, j.cost_bb, j.why,
-                j.best, j.grade, j.options, j.margin_bb
-            from {rows}""")
-
-    return view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    wanted = "true" if listed.every else "j.kind is not null"
+    wanted = f"j.kind = {sql.bind(listed.kind)}" if listed.kind else wanted
+    rows = f"{sql.judged_decisions()} and {wanted}"
+    if most is not None:
+        # Having sorted only what it must, the database reads the words for one page.
+        first = f"""select j.hand_key, j.number from {rows}
+            order by j.cost_bb desc nulls last, 1, 2 limit {sql.bind(most)}"""
+        rows += f" and (j.hand_key, j.number) in ({first})"
+    return sql.run(f"""
+        select s.site, s.hand_id, s.player, s.game, j.hand_key, j.number::bigint as number,
+            j.street::bigint as street, j.line, j.action, j.cards, j.kind, j.cost_bb, j.why,
+            j.best, j.grade, j.options, j.margin_bb
+        from {rows}""")
 
 
 def as_option(kept: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ A page's figure is a selection and a way to count it. Its list restates it from 
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,11 +19,11 @@ from histools.query.predicate import (
     conditions,
     fields_in,
 )
-from histools.query.sql import Sql
 from histools.query.view import View
 from histools.referee.result import Replay
 from histools.stats.catalogue import STATISTICS
 from histools.stats.facts import Facts
+from histools.store.batch import steady
 from histools.study.coaching.error_rates import counted_hands
 from histools.study.hands import count_rows
 from histools.study.money import tournaments
@@ -51,6 +51,7 @@ class Share(NamedTuple):
     unit: str
 
 
+@steady
 def decisions_in(view: View) -> Decisions | None:
     """Those that the filter's last clause is true of, of which a hand can have several."""
     clauses = [c for c in conditions(view.filter.situation) if isinstance(c, Clause)]
@@ -60,22 +61,11 @@ def decisions_in(view: View) -> Decisions | None:
     of_hand = all_of(part for part in predicate.parts if part is not clause)
     are_judged = [field.judged for field in fields_in(clause)]
     cost = "coalesce(sum(if(d.kind is null, 0, d.cost_bb)), 0)" if any(are_judged) else "null"
-
-    def question(sql: Sql) -> list[Any]:
-        rows, _ = sql.decisions(
-            clause, of_hand, [FIELDS["kind"], FIELDS["cost_bb"]] * any(are_judged)
-        )
-        found = sql.run(f"select count(*), avg(d.result_bb), {cost} from {rows}")
-        return [column[0].as_py() for column in found.columns]
-
-    number, result_bb, cost_bb = view.ask(question, predicate)
-    hands = counted_hands(_without(view, clause)) if {*are_judged} == {True} else 0
-    return Decisions(number, result_bb, cost_bb, hands)
-
-
-def _without(view: View, unwanted: Predicate) -> View:
-    parts = conditions(All(view.filter.expressions))
-    return view.narrowed(expressions=tuple(part for part in parts if part != unwanted))
+    sql, costs = view.sql(predicate), [FIELDS["kind"], FIELDS["cost_bb"]] * any(are_judged)
+    rows, _ = sql.decisions(clause, of_hand, costs)
+    ((n, result_bb, cost_bb),) = sql.rows(f"select count(*), avg(d.result_bb), {cost} from {rows}")
+    rest = view.without(lambda part: part == clause)
+    return Decisions(n, result_bb, cost_bb, counted_hands(rest) if {*are_judged} == {True} else 0)
 
 
 def share(chances: View, done: Predicate) -> Share:
@@ -110,31 +100,24 @@ class Cited(NamedTuple):
     actions: list[int]
 
 
+@steady
 def cited_actions(view: View, key: int, replay: Replay, player: str | None = None) -> Cited | None:
     """The actions that put a hand into the list, by the last condition that is about any."""
-    predicate = view.filter.predicate()
-
-    def of_clause(sql: Sql, clause: Clause) -> list[int]:
-        rows, _ = sql.decisions(clause)
-        found = sql.run(f"select d.number from {rows} and d.row in (select row from {chosen(sql)})")
-        return sorted(number - 1 for number in found["number"].to_pylist())
-
-    def chosen(sql: Sql) -> str:
-        named = "" if player is None else f" and s.player = {sql.bind(player)}"
-        return f"{sql.seats(predicate)} and s.hand_key = {sql.bind(key)}{named}"
-
-    def question(sql: Sql) -> Cited | None:
-        for condition in reversed(list(_about_actions(view.filter.situation))):
-            if isinstance(condition, Clause):
-                actions = of_clause(sql, condition)
-            else:
-                seats = sql.run(f"select s.seat from {chosen(sql)}")["seat"].to_pylist()
-                actions = _of_statistic(replay, condition.field.name, seats)
-            if actions:
-                return Cited(condition, actions)
+    if not replay.dealt_in:
         return None
-
-    return view.ask(question, predicate) if replay.dealt_in else None
+    sql = view.sql(view.filter.predicate())
+    named = "" if player is None else f" and s.player = {sql.bind(player)}"
+    for condition in reversed(list(_about_actions(view.filter.situation))):
+        chosen = f"{sql.seats()} and s.hand_key = {sql.bind(key)}{named}"
+        if isinstance(condition, Clause):
+            rows = f"{sql.decisions(condition)[0]} and d.row in (select row from {chosen})"
+            actions = sorted(number - 1 for (number,) in sql.rows(f"select d.number from {rows}"))
+        else:
+            seats = [seat for (seat,) in sql.rows(f"select s.seat from {chosen}")]
+            actions = _of_statistic(replay, condition.field.name, seats)
+        if actions:
+            return Cited(condition, actions)
+    return None
 
 
 def _about_actions(predicate: Predicate) -> Iterator[Clause | Comparison]:

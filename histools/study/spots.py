@@ -10,12 +10,13 @@ from histools.query.fields import OWN, Field
 from histools.query.filters import Names, is_one_of
 from histools.query.groups import Groups, to_frame
 from histools.query.language import parse_clause
-from histools.query.predicate import Clause, Comparison, Not, Predicate, all_of, fields_in
+from histools.query.predicate import Clause, Comparison, Not, all_of, fields_in
 from histools.query.searches import all_searches
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Clusters, clustered_mean, wilson
 from histools.stats.lines import ACTIONS
+from histools.store.batch import steady
 from histools.study.people import one_person
 
 _ALWAYS_BY = ["game", "currency"]
@@ -38,7 +39,7 @@ def spot(view: View, text: str, by: Names = None) -> pd.DataFrame:
     view = whose_spot(view, text).where(beside)
     groups = Groups(by, [*_ALWAYS_BY, "action"])
     keys = [*_ALWAYS_BY, *groups.columns]
-    own = _choices(view, clause, groups, view.filter.predicate(anonymous_too=True))
+    own = to_frame(_choices(view, clause, groups))
     clusters = Clusters(own["of_hands"], own["n_squared"], own["n_by_of"], own["of_squared"])
     result = clustered_mean(
         *(own[c] for c in ("bb", "bb_squared", "bb_by_n", "n", "n_squared", "hands"))
@@ -57,35 +58,33 @@ def spot(view: View, text: str, by: Names = None) -> pd.DataFrame:
     return groups.labelled(table, _ALWAYS_BY, ["order"]).drop(columns="order")
 
 
-def _actions(sql: Sql, clause: Clause, groups: Groups, predicate: Predicate) -> str:
-    rows, seats = sql.decisions(clause, predicate, groups.fields)
+def _actions(sql: Sql, clause: Clause, groups: Groups) -> str:
+    rows, seats = sql.decisions(clause, sql.about, groups.fields)
     columns = "d.row, d.game, d.currency, d.action, d.result_bb"
     return groups.of_rows(sql, columns, rows, seats)
 
 
-def _choices(view: View, clause: Clause, groups: Groups, predicate: Predicate) -> pd.DataFrame:
+@steady
+def _choices(view: View, clause: Clause, groups: Groups) -> pa.Table:
     """With the sums that intervals need, since one hand can have several such actions."""
     keys = ", ".join([*_ALWAYS_BY, *groups.columns])
-
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(f"""
-            with by_action as materialized (
-                select {keys}, row, action, count(*) as n, sum(result_bb) as bb
-                from ({_actions(sql, clause, groups, predicate)}) group by all
-            ), by_hand as (
-                select *, sum(n) over (partition by {keys}, row) as chances from by_action
-            ), summed as (
-                select {keys}, action, sum(n)::bigint as n, count(*) as hands,
-                    sum(n * n)::double as n_squared, sum(n * chances)::double as n_by_of,
-                    sum(n / chances) as share, sum(bb) as bb, sum(bb * bb) as bb_squared,
-                    sum(bb * n) as bb_by_n
-                from by_hand group by all
-            )
-            select *, (sum(n) over same)::bigint as "of", round(sum(share) over same) as of_hands,
-                sum(n_by_of) over same as of_squared
-            from summed window same as (partition by {keys})""")
-
-    return to_frame(view.ask(question, predicate))
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    return sql.run(f"""
+        with by_action as materialized (
+            select {keys}, row, action, count(*) as n, sum(result_bb) as bb
+            from ({_actions(sql, clause, groups)}) group by all
+        ), by_hand as (
+            select *, sum(n) over (partition by {keys}, row) as chances from by_action
+        ), summed as (
+            select {keys}, action, sum(n)::bigint as n, count(*) as hands,
+                sum(n * n)::double as n_squared, sum(n * chances)::double as n_by_of,
+                sum(n / chances) as share, sum(bb) as bb, sum(bb * bb) as bb_squared,
+                sum(bb * n) as bb_by_n
+            from by_hand group by all
+        )
+        select *, (sum(n) over same)::bigint as "of", round(sum(share) over same) as of_hands,
+            sum(n_by_of) over same as of_squared
+        from summed window same as (partition by {keys})""")
 
 
 def needs_own_cards(view: View, by: list[Field]) -> bool:
@@ -93,6 +92,7 @@ def needs_own_cards(view: View, by: list[Field]) -> bool:
     return any(field.private for field in (*fields_in(view.filter.situation), *by))
 
 
+@steady
 def _field(view: View, clause: Clause, groups: Groups, own: pd.DataFrame) -> dict[str, Any]:
     """The same for the others, in the rows of ``own``."""
     keys = [*_ALWAYS_BY, *groups.columns]
@@ -102,15 +102,11 @@ def _field(view: View, clause: Clause, groups: Groups, own: pd.DataFrame) -> dic
         parts += [all_of([Not(chosen.subject), is_one_of("game", *set(own["game"]))])]
         if needs_own_cards(view.where(clause), groups.fields):
             parts.append(all_of([Comparison(OWN, "=", (True,))]))
-        predicate = all_of(parts)
-
-        def question(sql: Sql) -> pa.Table:
-            return sql.run(
-                f"select {', '.join(keys)}, action, count(*) as n, sum(result_bb) as bb "
-                f"from ({_actions(sql, clause, groups, predicate)}) group by all"
-            )
-
-        rows = to_frame(view.ask(question, predicate)).itertuples(False, None)
+        sql = view.sql(all_of(parts))
+        found = sql.run(f"""
+            select {", ".join(keys)}, action, count(*) as n, sum(result_bb) as bb
+            from ({_actions(sql, clause, groups)}) group by all""")
+        rows = to_frame(found).itertuples(False, None)
         counts = {(*key, action): (n, bb) for *key, action, n, bb in rows}
     wanted = list(own[[*keys, "action"]].itertuples(False, None))
     n, bb = np.array([counts.get(key, (0, 0)) for key in wanted], float).reshape(-1, 2).T

@@ -6,53 +6,48 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from histools.core.text import counted
 from histools.query.derived_tables import AMOUNTS, count_names
 from histools.query.fields import FIELDS
 from histools.query.filters import Names, is_one_of, known
 from histools.query.groups import Groups, to_frame
-from histools.query.sql import NAME_PLAYERS, Sql, is_in_totals
+from histools.query.sql import NAME_PLAYERS, is_in_totals
 from histools.query.view import View
 from histools.stats import analyses, catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO
 from histools.stats.tally import RunningSum, labelled
+from histools.store.batch import steady
 from histools.study.luck import all_in_luck
 from histools.study.people import one_person
 
 _POOLED = ["game", "currency"]
 
 
+@steady
 def sums(view: View, groups: Groups | None = None, *, pooled: bool = False) -> pd.DataFrame:
     """The catalogue's counts, added up for each player or ``pooled``, in no order."""
-    who, predicate = _POOLED if pooled else WHO, view.filter.predicate(anonymous_too=pooled)
-    by = groups or Groups()
-
-    keys = ", ".join([*who, *by.columns])
-
-    def question(sql: Sql) -> pa.Table:
-        site, player = sql.who()
-        you = sql.column(FIELDS["you"])
-        labels = f"{site} as site, {player} as player, s.game, s.currency, {you} as hero"
-        if is_in_totals(predicate, by.fields):
-            rows = by.of_hands(
-                sql, f"{labels}, {_each('s.{}', count_names())}", "totals", predicate
-            )
-            return sql.run(f"select {keys}, {_sums('{}')} from ({rows}) group by all")
+    who, by = _POOLED if pooled else WHO, groups or Groups()
+    sql = view.sql(view.filter.predicate(anonymous_too=pooled))
+    keys, you = ", ".join([*who, *by.columns]), sql.column(FIELDS["you"])
+    site, player = sql.who()
+    labels = f"{site} as site, {player} as player, s.game, s.currency, {you} as hero"
+    if is_in_totals(sql.about, by.fields):
+        rows = by.of_hands(sql, f"{labels}, {_each('s.{}', count_names())}", "totals")
+        found = sql.run(f"select {keys}, {_sums('{}')} from ({rows}) group by all")
+    else:
         # Seats with one tally are counted first, so that it is multiplied out only once.
         amounts = ", ".join(f"{value} as {name}" for name, value in AMOUNTS.items())
-        rows = by.of_hands(sql, f"{labels}, s.tally, {amounts}", "seats", predicate)
+        rows = by.of_hands(sql, f"{labels}, s.tally, {amounts}", "seats")
         # Left to itself, the database would hold every tally in memory, however few are wanted.
         wanted = sql.tallies("tally in (select tally from counted)")
-        return sql.run(f"""
+        found = sql.run(f"""
             with counted as materialized (
                 select {keys}, hero, tally, count(*) as times, {_each("sum({0}) as {0}", AMOUNTS)}
                 from ({rows}) group by all)
             select {keys}, {_sums("{} * times")}
             from counted join {wanted} using (tally) group by all""")
-
-    table = to_frame(view.ask(question, predicate))
+    table = to_frame(found)
     # Asked of the whole table, astype would take its hundred columns apart.
     table[who] = table[who].astype(object)
     return table

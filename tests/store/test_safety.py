@@ -20,7 +20,10 @@ from histools.formats.files.sources import find_sources
 from histools.ingest import chunks, file_register
 from histools.ingest.importer import Importer
 from histools.ingest.watcher import Watcher
+from histools.query.database import Database
+from histools.query.view import View
 from histools.store import disk
+from histools.store.batch import steady
 from histools.store.store import Store
 from histools.workers.executors import Workers
 from tests.conftest import INTERRUPTIBLE, ROOT, SAMPLES, SITES, run, site_text
@@ -275,6 +278,30 @@ def test_compacting_keeps_everything_even_under_a_reader(three_batches, store):
     assert len(keys) == len(set(keys)) == 3
     assert len(batches(store)) == 1 and contents(histools.open_store()) == before
     assert "3 hands from 3 files, in 1 batch" in run("store").stdout
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_question_starts_again_if_its_batches_are_joined(three_batches, store, indexed):
+    view, logs = View(Database(Store())), []
+
+    @steady
+    def count():
+        sql = view.sql()
+        logs.append(len(sql.spans))
+        seats = sql.seats() if indexed else None
+        if len(logs) == 1:
+            run("store", "compact")
+            run("stats")
+        return sql.value(f"select count(distinct hand_key) from {seats or sql.seats()}")
+
+    assert count() == 3 and logs == [3, 1]
+
+
+def test_a_reader_that_misses_one_file_twice_gives_up(three_batches, store):
+    batch = Store().log()[0]
+    run("store", "compact")
+    with pytest.raises(histools.HistoolsError, match="is missing"):
+        steady(batch.read)("hands")
 
 
 def test_the_store_keeps_the_rules_that_judged_a_hand(save):

@@ -5,6 +5,7 @@ from histools.core.text import counted
 from histools.formats.read import PassedOver
 from histools.ingest.importer import Tally
 from histools.query.identity import Identities
+from histools.store.batch import steady
 from histools.store.notes import Name, Notes
 from histools.store.store import Store
 from histools.tally_words import changes, faults
@@ -25,12 +26,13 @@ def remark_on_files(named: list[PassedOver], count: int) -> None:
         remark(f"Passed over {counted(others, 'other file' if named else 'file')} without hands.")
 
 
+@steady
 def remark_on_owners(store: Store) -> None:
     """After an import, and so without the index, which the next question will make."""
     # It loads pyarrow, which 'validate' and an import of nothing new do without.
     from histools.store.owners import owners
 
-    found = {Name(*owner): 0 for owner in store.steadily(owners)}
+    found = {Name(*owner): 0 for owner in owners(store.log())}
     who = Identities(Notes(store.folder).players(), lambda: found)
     is_new = who.has_said_who and who.unasked
     if is_new or who.persons(who.unasked)[1:]:

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from histools.query.fields import FIELDS
 from histools.query.filters import Names
@@ -18,6 +17,7 @@ from histools.query.predicate import Clause, Comparison, Predicate
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Floats, mean_of_rare
+from histools.store.batch import steady
 from histools.study.luck import LUCK_CENTS, luck_joins
 
 NO_CARDS = (
@@ -84,52 +84,42 @@ def _own_cards() -> Predicate:
     return parse_expression(OWN_CARDS, {})
 
 
+@steady
 def counted_hands(view: View) -> int:
-    predicate = _chosen(view)
-
-    def question(sql: Sql) -> int:
-        rows = sql.judged_seats(predicate)
-        return int(sql.run(f"select count(*) from {rows} and {_IS_JUDGED}")[0][0].as_py())
-
-    return view.ask(question, predicate)
+    sql = view.sql(_chosen(view))
+    return int(sql.value(f"select count(*) from {sql.judged_seats()} and {_IS_JUDGED}"))
 
 
 def _chosen(view: View) -> Predicate:
     return with_own_cards(view).filter.predicate(anonymous_too=True)
 
 
+@steady
 def _of_hands(view: View, groups: Groups) -> pd.DataFrame:
-    predicate, keys = _chosen(view), "".join(f"{name}, " for name in groups.columns)
+    sql, keys = view.sql(_chosen(view)), "".join(f"{name}, " for name in groups.columns)
     columns = f"s.net_bb, j.lost_bb, coalesce({LUCK_CENTS} / s.big_bet, 0) as luck_bb"
-
-    def question(sql: Sql) -> pa.Table:
-        rows = f"{sql.table('seats')} s {luck_joins(sql, predicate)}"
-        hands = groups.of_rows(
-            sql, columns, f"{rows} where {sql.where(predicate)} and {_IS_JUDGED}"
-        )
-        return sql.run(f"""
-            select {keys}{_SUMS}, sum(net_bb) as net_bb, sum(luck_bb) as luck_bb
-            from ({hands}) group by all having count(*) > 0""")
-
-    return to_frame(view.ask(question, predicate))
+    rows = f"{sql.table('seats')} s {luck_joins(sql, sql.about)}"
+    hands = groups.of_rows(sql, columns, f"{rows} where {sql.where(sql.about)} and {_IS_JUDGED}")
+    found = sql.run(f"""
+        select {keys}{_SUMS}, sum(net_bb) as net_bb, sum(luck_bb) as luck_bb
+        from ({hands}) group by all having count(*) > 0""")
+    return to_frame(found)
 
 
+@steady
 def _of_decisions(view: View, groups: Groups) -> pd.DataFrame:
-    predicate, keys = _chosen(view), ", ".join(groups.columns)
-
-    def question(sql: Sql) -> pa.Table:
-        if groups.fields == [FIELDS["street"]]:
-            # Home asks for this, and should not wait for the index of all decisions.
-            rows = f"{sql.judged_decisions(predicate)} and {_IS_JUDGED}"
-            decisions = f"select s.row, j.street as {keys}, j.lost_bb as lost from {rows}"
-        else:
-            judged = Clause(None, Comparison(FIELDS["cost_bb"], ">=", (0,)))
-            rows, seats = sql.decisions(judged, predicate, [*groups.fields, FIELDS["kind"]])
-            lost = "d.row, if(d.kind is null, 0, d.cost_bb) as lost"
-            decisions = groups.of_rows(sql, lost, rows, seats)
-        return sql.run(f"""
-            select {keys}, {_SUMS}
-            from (select {keys}, row, sum(lost) as lost_bb from ({decisions}) group by all)
-            group by all""")
-
-    return to_frame(view.ask(question, predicate))
+    sql, keys = view.sql(_chosen(view)), ", ".join(groups.columns)
+    if groups.fields == [FIELDS["street"]]:
+        # Home asks for this, and should not wait for the index of all decisions.
+        rows = f"{sql.judged_decisions()} and {_IS_JUDGED}"
+        decisions = f"select s.row, j.street as {keys}, j.lost_bb as lost from {rows}"
+    else:
+        judged = Clause(None, Comparison(FIELDS["cost_bb"], ">=", (0,)))
+        rows, seats = sql.decisions(judged, sql.about, [*groups.fields, FIELDS["kind"]])
+        lost = "d.row, if(d.kind is null, 0, d.cost_bb) as lost"
+        decisions = groups.of_rows(sql, lost, rows, seats)
+    found = sql.run(f"""
+        select {keys}, {_SUMS}
+        from (select {keys}, row, sum(lost) as lost_bb from ({decisions}) group by all)
+        group by all""")
+    return to_frame(found)

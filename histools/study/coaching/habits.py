@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
-import pyarrow as pa
 
 from histools.core.errors import HistoolsError
 from histools.core.model import GAME_NAMES, MAIN_GAMES
@@ -15,11 +14,11 @@ from histools.engine.situations import HOLDINGS, situation_of
 from histools.query.fields import FIELDS, STREETS
 from histools.query.periods import parse_period
 from histools.query.predicate import Comparison
-from histools.query.sql import Sql
 from histools.query.view import View
 from histools.rules.games import FIRST_STREET, GAMES
 from histools.rules.observation import Observation
 from histools.stats.examples import Example
+from histools.store.batch import steady
 from histools.study.coaching.costliest import COSTLIEST, examples_of
 from histools.study.coaching.error_rates import NO_CARDS, OWN_CARDS, counted_hands, is_own
 
@@ -228,32 +227,24 @@ def before_and_after(view: View, key: str, moment: date) -> tuple[Frequency, Fre
     return frequency("<"), frequency(">=")
 
 
+@steady
 def _choices(view: View) -> list[dict[str, Any]]:
     """How often each was made in each situation, and how often wrongly."""
-    predicate = view.filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(f"""
-            select {_PATTERN}, {is_own(sql)} as own, count(*) as chosen, count(j.kind) as times
-            from {sql.judged_decisions(predicate)} and {_IS_NAMED} group by all""")
-
-    rows: list[dict[str, Any]] = view.ask(question, predicate).to_pylist()
-    return rows
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    return sql.records(f"""
+        select {_PATTERN}, {is_own(sql)} as own, count(*) as chosen, count(j.kind) as times
+        from {sql.judged_decisions()} and {_IS_NAMED} group by all""")
 
 
+@steady
 def _mistakes(view: View) -> list[dict[str, Any]]:
     """Those made often enough: with each holding, and with any."""
-    predicate = view.filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(f"""
-            select {_PATTERN}, count(*) as times, count(distinct s.row) as hands,
-                sum(j.cost_bb) as cost, mode(j.best order by j.best) as instead,
-                {COSTLIEST} as examples
-            from {sql.judged_decisions(predicate)} and {_IS_NAMED}
-                and {is_own(sql)} and j.kind is not null
-            group by s.game, j.street, j.facing, j.action, is_meek, rollup (j.situation)
-            having count(distinct s.row) >= {LEAST_HANDS}""")
-
-    rows: list[dict[str, Any]] = view.ask(question, predicate).to_pylist()
-    return rows
+    sql = view.sql(view.filter.predicate(anonymous_too=True))
+    return sql.records(f"""
+        select {_PATTERN}, count(*) as times, count(distinct s.row) as hands,
+            sum(j.cost_bb) as cost, mode(j.best order by j.best) as instead,
+            {COSTLIEST} as examples
+        from {sql.judged_decisions()} and {_IS_NAMED}
+            and {is_own(sql)} and j.kind is not null
+        group by s.game, j.street, j.facing, j.action, is_meek, rollup (j.situation)
+        having count(distinct s.row) >= {LEAST_HANDS}""")

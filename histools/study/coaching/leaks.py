@@ -6,12 +6,9 @@ from itertools import groupby
 from math import sqrt
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-
 from histools.query.fields import STREETS
 from histools.query.filters import is_one_of
 from histools.query.language import parse_expression
-from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Z_95
 from histools.stats.leaks import (
@@ -24,6 +21,7 @@ from histools.stats.leaks import (
     conditions_of,
     whose,
 )
+from histools.store.batch import steady
 from histools.store.notes import Name
 from histools.study.coaching.costliest import COSTLIEST, examples_of
 from histools.study.coaching.error_rates import counted_hands, with_own_cards
@@ -104,25 +102,24 @@ def _judged(view: View, leak: Leak) -> Leak | None:
     )
 
 
+@steady
 def _mistakes(view: View, statistic: str, *, is_done: bool) -> tuple[str, dict[str, Any]]:
     """Where the play was made and should not have been, or the reverse: an expression, and sums."""
     play, of_hand = PLAYS[statistic], conditions_of(statistic)[not is_done]
-    predicate = view.where(parse_expression(of_hand, {})).filter.predicate()
+    sql = view.sql(view.where(parse_expression(of_hand, {})).filter.predicate())
     made, wanted = ("action", "best") if is_done else ("best", "action")
     facing = [] if play.facing is None else ["not " * (not play.facing) + "facing"]
 
     def tests(actions: str) -> str:
         return " and ".join([*facing, f"{made} in ({actions})", f"{wanted} not in ({actions})"])
 
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(f"""
-            select count(distinct s.row) as hands, coalesce(sum(j.cost_bb), 0) as cost,
-                coalesce(sum(j.cost_bb * j.cost_bb), 0) as squares, {COSTLIEST} as examples
-            from {sql.judged_decisions(predicate)} and j.kind is not null
-                and {sql.is_among("j.street", play.streets)}
-                and {tests(", ".join(map(sql.bind, play.actions)))}""")
-
+    (sums,) = sql.records(f"""
+        select count(distinct s.row) as hands, coalesce(sum(j.cost_bb), 0) as cost,
+            coalesce(sum(j.cost_bb * j.cost_bb), 0) as squares, {COSTLIEST} as examples
+        from {sql.judged_decisions()} and j.kind is not null
+            and {sql.is_among("j.street", play.streets)}
+            and {tests(", ".join(map(sql.bind, play.actions)))}""")
     first, *later = play.streets
     clause = f"any(street >= {first} and " if later else f"{STREETS[first]}("
     where = f"{of_hand} and {clause}{tests(', '.join(play.actions))} and grade >= mistake)"
-    return where, view.ask(question, predicate).to_pylist()[0]
+    return where, sums

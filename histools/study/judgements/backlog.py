@@ -16,7 +16,7 @@ from histools.query.predicate import Predicate, all_of, conditions, fields_in
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.rules.pots import Rake
-from histools.store.batch import Batch
+from histools.store.batch import Batch, steady
 from histools.store.readings import by_key, fill_text, load, replays_of
 from histools.store.values import VALUES, WHOLE_HAND
 from histools.study.hands import NEWEST_FIRST
@@ -57,16 +57,12 @@ class Waiting(NamedTuple):
     rake: Rake
 
 
+@steady
 def backlog(view: View) -> Backlog:
-    predicate = _chosen(view)
-
-    def question(sql: Sql) -> Backlog:
-        judged, chosen = sql.run(f"""
-            select (select count(*) from {sql.judged_seats(predicate)}),
-                (select count(*) from {sql.seats(predicate)})""").columns
-        return Backlog(judged[0].as_py(), chosen[0].as_py() - judged[0].as_py())
-
-    return view.ask(question, predicate)
+    sql = view.sql(_chosen(view))
+    ((judged, chosen),) = sql.rows(f"""
+        select (select count(*) from {sql.judged_seats()}), (select count(*) from {sql.seats()})""")
+    return Backlog(judged, chosen - judged)
 
 
 def judge_backlog(
@@ -124,18 +120,15 @@ def _chosen(view: View) -> Predicate:
     return all_of(part for part in wanted if not any(field.judged for field in fields_in(part)))
 
 
+@steady
 def _newest(view: View, rakes: Rakes, most: int) -> list[Waiting]:
-    predicate = _chosen(view)
-
-    def question(sql: Sql) -> list[Waiting]:
-        found = sql.run(f"""
-            select * from (
-                select s.row, s.hand_key, s.seat, s.time, s.hand_id from {sql.seats(predicate)}) s
-            anti join (select hand_key, seat from {sql.kept()} where number = {WHOLE_HAND}) j
-            using (hand_key, seat) order by {NEWEST_FIRST}, row limit {sql.bind(most)}""")
-        return _waiting_hands(view, sql, found, rakes)
-
-    return view.ask(question, predicate)
+    sql = view.sql(_chosen(view))
+    found = sql.run(f"""
+        select * from (
+            select s.row, s.hand_key, s.seat, s.time, s.hand_id from {sql.seats()}) s
+        anti join (select hand_key, seat from {sql.kept()} where number = {WHOLE_HAND}) j
+        using (hand_key, seat) order by {NEWEST_FIRST}, row limit {sql.bind(most)}""")
+    return _waiting_hands(view, sql, found, rakes)
 
 
 def _waiting_hands(view: View, sql: Sql, found: pa.Table, rakes: Rakes) -> list[Waiting]:
@@ -144,8 +137,7 @@ def _waiting_hands(view: View, sql: Sql, found: pa.Table, rakes: Rakes) -> list[
     for key, seat in zip(found["hand_key"].to_pylist(), found["seat"].to_pylist(), strict=True):
         seats.setdefault(key, []).append(seat)
     is_wanted = sql.is_among("hand_key", list(seats))
-    digests = sql.run(f"select hand_key, play from {sql.table('plays')} where {is_wanted}")
-    plays = dict(zip(*digests.to_pydict().values(), strict=True))
+    plays = dict(sql.rows(f"select hand_key, play from {sql.table('plays')} where {is_wanted}"))
     commits = set(first_commits(found["row"].to_numpy()).tolist())
     hands = {
         key: Waiting(key, plays[key], seats[key], readings, rakes.of(group))

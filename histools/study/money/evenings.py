@@ -11,10 +11,8 @@ from histools.formats.live.heading import Chips
 from histools.formats.live.script import Script, read_again
 from histools.formats.sites import LIVE
 from histools.query.filters import is_one_of
-from histools.query.predicate import ALWAYS
-from histools.query.sql import Sql
 from histools.query.view import STUD_VERDICTS, View
-from histools.store.batch import Batch
+from histools.store.batch import Batch, steady
 from histools.store.readings import fill_text, load
 from histools.tables.reading_rows import Reading
 from histools.tables.schema import from_rows, is_among
@@ -51,17 +49,16 @@ def by_count(view: View, verdicts: Collection[str]) -> pa.Table:
     return from_rows(rows, _BY_COUNT)
 
 
+@steady
 def _typed_seats(view: View) -> dict[tuple[int, str], tuple[Money | None, str, bool]]:
     """By hand and name: the net, the verdict, and whether the filter chooses it."""
-    typed = is_one_of("site", LIVE)
-    chosen = view.filter.predicate(verdicts=[*STUD_VERDICTS, "skipped"])
-
-    def question(sql: Sql) -> pa.Table:
-        columns = f"s.net_cents, s.verdict, coalesce({sql.where(chosen)}, false)"
-        return sql.run(f"select s.hand_key, s.player, {columns} from {sql.seats(typed)}")
-
-    found = view.ask(question, ALWAYS).columns if view.has(typed) else []
-    rows = zip(*(column.to_pylist() for column in found), strict=True)
+    if not view.has(typed := is_one_of("site", LIVE)):
+        return {}
+    sql = view.sql()
+    chosen = sql.where(view.filter.predicate(verdicts=[*STUD_VERDICTS, "skipped"]))
+    rows = sql.rows(f"""
+        select s.hand_key, s.player, s.net_cents, s.verdict, coalesce({chosen}, false)
+        from {sql.seats(typed)}""")
     return {(key, player): (net, verdict, is_in) for key, player, net, verdict, is_in in rows}
 
 

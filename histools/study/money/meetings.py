@@ -8,9 +8,10 @@ import pandas as pd
 from histools.core.money import Money, decimal
 from histools.core.text import listed
 from histools.query.filters import is_one_of, typed_in_words
-from histools.query.predicate import ALWAYS, All, Not, Predicate, all_of, comparisons
-from histools.query.sql import SAW_FOURTH_STREET, Sql
+from histools.query.predicate import All, Not, Predicate, all_of, comparisons
+from histools.query.sql import SAW_FOURTH_STREET
 from histools.query.view import View
+from histools.store.batch import steady
 from histools.study.money.totals import SITE_IF_UNKNOWN
 from histools.study.people import one_person
 
@@ -53,28 +54,27 @@ def meetings_in(view: View) -> list[Meetings]:
     return _meetings(view, view.filter.predicate(), theirs)
 
 
+@steady
 def _meetings(view: View, yours: Predicate, theirs: Predicate) -> list[Meetings]:
-    def question(sql: Sql) -> list[Meetings]:
-        seats, stayed = sql.table("seats"), SAW_FOURTH_STREET.format(t="s")
-        rows = sql.run(f"""
-            with theirs as materialized (
-                select s.hand_key, s.game, s.currency, s.net_cents::double as net,
-                    {stayed} as they_stayed, {SITE_IF_UNKNOWN} as site
-                from {seats} s where {sql.where(theirs)}),
-            met as materialized (
-                select s.hand_key, s.row, s.net_cents::double as your_net, {stayed} as you_stayed,
-                    {sql.where(yours)} as is_yours
-                from {seats} s where s.hand_key in (select hand_key from theirs)),
-            pots as (select hand_key, sum(greatest(your_net, 0)) as gains from met group by all)
-            select game, currency, site, count(distinct row) as together,
-                count(distinct row) filter (they_stayed and you_stayed),
-                {_paid("net", "your_net")}, {_paid("your_net", "net")}
-            from theirs join met using (hand_key) join pots using (hand_key)
-            where is_yours and your_net is not null
-            group by all order by together desc, game, currency, site""")
-        return list(map(Meetings, *(column.to_pylist() for column in rows.columns)))
-
-    return view.ask(question, ALWAYS)
+    sql = view.sql()
+    seats, stayed = sql.table("seats"), SAW_FOURTH_STREET.format(t="s")
+    rows = sql.rows(f"""
+        with theirs as materialized (
+            select s.hand_key, s.game, s.currency, s.net_cents::double as net,
+                {stayed} as they_stayed, {SITE_IF_UNKNOWN} as site
+            from {seats} s where {sql.where(theirs)}),
+        met as materialized (
+            select s.hand_key, s.row, s.net_cents::double as your_net, {stayed} as you_stayed,
+                {sql.where(yours)} as is_yours
+            from {seats} s where s.hand_key in (select hand_key from theirs)),
+        pots as (select hand_key, sum(greatest(your_net, 0)) as gains from met group by all)
+        select game, currency, site, count(distinct row) as together,
+            count(distinct row) filter (they_stayed and you_stayed),
+            {_paid("net", "your_net")}, {_paid("your_net", "net")}
+        from theirs join met using (hand_key) join pots using (hand_key)
+        where is_yours and your_net is not null
+        group by all order by together desc, game, currency, site""")
+    return list(map(Meetings._make, rows))
 
 
 def your_side(view: View) -> View:

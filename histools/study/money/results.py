@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from histools.core.money import decimal
 from histools.query.filters import is_one_of
@@ -17,6 +16,7 @@ from histools.query.view import View
 from histools.stats import catalogue
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.stats.tally import tally
+from histools.store.batch import steady
 from histools.store.notes import Name
 from histools.study.luck import LUCK_CENTS, luck_joins
 from histools.study.money import tournaments
@@ -119,21 +119,18 @@ def tournament_returns(view: View, found: Sequence[TournamentResult]) -> pd.Data
     return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
+@steady
 def courses(view: View, by: Callable[[Sql], Sequence[str]]) -> dict[tuple[str, ...], Course]:
     """For each value of ``by``, which gives expressions in SQL over a row ``s`` of seats."""
-    predicate = view.filter.predicate()
-
-    def question(sql: Sql) -> pa.Table:
-        named = ", ".join(f"{value} as key_{place}" for place, value in enumerate(by(sql)))
-        return sql.run(f"""
-            select {named}, s.row, s.time, s.zone_known, s.hand_key, s.seat, s.net_cents,
-                s.showdown, s.big_bet, coalesce({LUCK_CENTS}, 0) as luck_cents,
-                j.luck_bb is not null as is_judged
-            from {sql.table("seats")} s {luck_joins(sql, predicate)}
-            where {sql.where(predicate)}""")
-
+    sql = view.sql(view.filter.predicate())
+    named = ", ".join(f"{value} as key_{place}" for place, value in enumerate(by(sql)))
     # The database's own sort would take twice as long as all of this.
-    hands = view.ask(question, predicate).to_pandas(strings_to_categorical=True)
+    hands = sql.run(f"""
+        select {named}, s.row, s.time, s.zone_known, s.hand_key, s.seat, s.net_cents,
+            s.showdown, s.big_bet, coalesce({LUCK_CENTS}, 0) as luck_cents,
+            j.luck_bb is not null as is_judged
+        from {sql.table("seats")} s {luck_joins(sql, sql.about)}
+        where {sql.where(sql.about)}""").to_pandas(strings_to_categorical=True)
     keys = [name for name in hands if name.startswith("key_")]
     return {
         tuple(map(str, key)): Course(_curve(own), _notable(own, 1), _notable(own, -1))

@@ -16,16 +16,15 @@ from histools.query.filters import is_one_of, parse_value
 from histools.query.periods import DAY, MINUTE, Period, ahead, local_moment, local_time
 from histools.query.predicate import (
     NEVER,
-    All,
     Comparison,
     Not,
     Predicate,
     all_of,
-    conditions,
     fields_in,
 )
-from histools.query.sql import BEGINNING, GAP_MS, Sql
+from histools.query.sql import BEGINNING, GAP_MS
 from histools.query.view import View
+from histools.store.batch import steady
 from histools.study.coaching.error_rates import is_own, rate_columns
 from histools.study.hands import list_hands
 from histools.study.luck import LUCK_CENTS, luck_joins
@@ -117,18 +116,14 @@ def _predicate(view: View) -> Predicate:
     return view.filter.predicate(verdicts=_verdicts(view))
 
 
+@steady
 def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
     """Those of the ``top`` newest sittings at least, read from the last days if they suffice."""
     counts = by_count(_in_any_session(view), _verdicts(view))
     if top:
-        predicate = _predicate(view)
-
-        def newest(sql: Sql) -> int | None:
-            rows = sql.seats(predicate)
-            time: int | None = sql.run(f"select max(s.time) from {rows}")[0][0].as_py()
-            return time
-
-        since = max((view.ask(newest, predicate) or 0) - top * _DAYS_A_SITTING * DAY, BEGINNING)
+        sql = view.sql(_predicate(view))
+        newest = sql.value(f"select max(s.time) from {sql.seats()}") or 0
+        since = max(newest - top * _DAYS_A_SITTING * DAY, BEGINNING)
         parts = _parts(view, counts, since, with_luck)
         is_cut = parts["session"] < since + GAP_MS
         ends = parts[~is_cut].groupby(_SITTING)["recency"].max()
@@ -137,32 +132,29 @@ def _newest_parts(view: View, top: int | None, with_luck: bool) -> pd.DataFrame:
     return _parts(view, counts, BEGINNING, with_luck)
 
 
+@steady
 def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.DataFrame:
     """A row for each game at each table in each sitting."""
-    predicate = _predicate(view)
-
-    def question(sql: Sql) -> pa.Table:
-        luck = luck_joins(sql, NEVER) if with_luck else _NO_LUCK
-        lost = f"if({is_own(sql)}, j.lost_bb, null)"
-        counted = sql.relation(**dict(zip(counts.column_names, counts.columns, strict=True)))
-        return sql.run(f"""
-            select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
-                s.player, coalesce(s.tournament_id, '') as tournament_id, s.table_name,
-                {SITE_IF_UNKNOWN} as issuer,
-                coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
-                max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
-                count(*) - count(coalesce(s.net_cents, c.cents)) as unread,
-                count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
-                coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck,
-                sum({LUCK_CENTS}) as card_luck, count({lost}) as judged, sum({lost}) as lost_bb,
-                sum({lost} ** 2) as squares
-            from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
-                {luck}
-                left join {counted} c on c.hand_key = s.hand_key and c.player = s.player
-            where s.time >= {sql.bind(since)} and {sql.where(predicate)}
-            group by all order by start, game""")
-
-    parts: pd.DataFrame = view.ask(question, predicate).to_pandas()
+    sql = view.sql(_predicate(view))
+    luck = luck_joins(sql, NEVER) if with_luck else _NO_LUCK
+    lost = f"if({is_own(sql)}, j.lost_bb, null)"
+    counted = sql.relation(counts)
+    parts: pd.DataFrame = sql.run(f"""
+        select o.person, o.start as session, s.zone_known, s.tournament, s.currency, s.site,
+            s.player, coalesce(s.tournament_id, '') as tournament_id, s.table_name,
+            {SITE_IF_UNKNOWN} as issuer,
+            coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
+            max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
+            count(*) - count(coalesce(s.net_cents, c.cents)) as unread,
+            count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
+            coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck,
+            sum({LUCK_CENTS}) as card_luck, count({lost}) as judged, sum({lost}) as lost_bb,
+            sum({lost} ** 2) as squares
+        from {sql.table("seats")} s join ({sql.sessions(since)}) o on o.slot = {sql.slot("s")}
+            {luck}
+            left join {counted} c on c.hand_key = s.hand_key and c.player = s.player
+        where s.time >= {sql.bind(since)} and {sql.where(sql.about)}
+        group by all order by start, game""").to_pandas()
     # A time without a zone is taken for the user's own, so that all sittings fall in one order.
     ends = zip(parts["end"], parts["zone_known"], strict=True)
     recency = [end if zone_known else end - ahead(end) for end, zone_known in ends]
@@ -242,22 +234,19 @@ def _with_prizes(view: View, parts: pd.DataFrame) -> pd.DataFrame:
     return parts
 
 
+@steady
 def _last_hands(view: View) -> dict[tuple[Any, ...], int]:
     """Their times, by site, tournament and player."""
-    predicate = all_of([_predicate(view), is_one_of("tournament", True)])
-
-    def question(sql: Sql) -> pa.Table:
-        columns = "s.site, coalesce(s.tournament_id, ''), s.player, max(s.time)"
-        return sql.run(f"select {columns} from {sql.seats(predicate)} group by all")
-
-    rows = map(dict.values, view.ask(question, predicate).to_pylist())
+    sql = view.sql(all_of([_predicate(view), is_one_of("tournament", True)]))
+    rows = sql.rows(f"""
+        select s.site, coalesce(s.tournament_id, ''), s.player, max(s.time)
+        from {sql.seats()} group by all""")
     return {tuple(entrant): time for *entrant, time in rows}
 
 
 def _in_any_session(view: View) -> View:
     """A tournament, or the hands between two counts of chips, may reach beyond the chosen one."""
-    parts = conditions(All(view.filter.expressions))
-    return view.narrowed(expressions=tuple(p for p in parts if _SESSION not in fields_in(p)))
+    return view.without(lambda part: _SESSION in fields_in(part))
 
 
 def as_condition(row: Mapping[Any, Any]) -> str:

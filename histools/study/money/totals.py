@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from histools.core.money import decimal
-from histools.query.sql import Sql
+from histools.core.money import decimal_if_known
 from histools.query.view import View
 from histools.stats.facts import UNKNOWN_CURRENCY
+from histools.store.batch import steady
 from histools.study.hands import in_list
 from histools.study.luck import LUCK_CENTS, luck_joins
 
@@ -27,25 +27,18 @@ class Sum(NamedTuple):
     luck: Decimal | None
 
 
+@steady
 def sums_of_list(view: View, verdicts: Sequence[str] = (), *, with_luck: bool = False) -> list[Sum]:
     """Of the rows that ``list_hands`` gives, by currency, the most played first."""
-    predicate = view.filter.predicate(verdicts=verdicts)
-
-    def question(sql: Sql) -> list[Sum]:
-        luck, joins = (LUCK_CENTS, luck_joins(sql, predicate)) if with_luck else ("null", "")
-        rows = sql.run(f"""
-            select s.currency, {SITE_IF_UNKNOWN} as own_site, count(*) as hands,
-                sum(s.net_cents)::bigint as net, 100 * avg(s.net_bb) as rate,
-                sum({luck})::bigint as luck
-            from {sql.table("seats")} s {joins} where {in_list(sql, view, verdicts)}
-            group by all order by hands desc, s.currency, own_site""").to_pylist()
-        return [
-            Sum(currency, site, hands, _money(net), rate, _money(luck))
-            for currency, site, hands, net, rate, luck in map(dict.values, rows)
-        ]
-
-    return view.ask(question, predicate)
-
-
-def _money(cents: int | None) -> Decimal | None:
-    return None if cents is None else decimal(cents)
+    sql = view.sql(view.filter.predicate(verdicts=verdicts))
+    luck, joins = (LUCK_CENTS, luck_joins(sql, sql.about)) if with_luck else ("null", "")
+    rows = sql.rows(f"""
+        select s.currency, {SITE_IF_UNKNOWN} as own_site, count(*) as hands,
+            sum(s.net_cents)::bigint as net, 100 * avg(s.net_bb) as rate,
+            sum({luck})::bigint as luck
+        from {sql.table("seats")} s {joins} where {in_list(sql, view)}
+        group by all order by hands desc, s.currency, own_site""")
+    return [
+        Sum(currency, site, hands, decimal_if_known(net), rate, decimal_if_known(luck))
+        for currency, site, hands, net, rate, luck in rows
+    ]

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from histools.core.money import CHIPS, decimal
+from histools.core.money import CHIPS, decimal, decimal_if_known
 from histools.formats.text.headers import stud_game_named
 from histools.query.fields import FIELDS, OWNER
 from histools.query.filters import Filter, is_one_of
@@ -24,12 +23,11 @@ from histools.query.predicate import (
     Not,
     Predicate,
     all_of,
-    conditions,
     fields_in,
 )
-from histools.query.sql import Sql
 from histools.query.view import STUD_VERDICTS, View
 from histools.stats.intervals import bounded_mean, wilson
+from histools.store.batch import steady
 from histools.store.notes import Name
 from histools.study.statistics import standard_set
 from histools.tournament import TournamentRecord, TournamentResult, combine
@@ -55,22 +53,22 @@ def on_record(view: View) -> list[TournamentResult]:
     return combine([*records, *_last_hands(view, records)])
 
 
-def _last_hands(view: View, records: list[TournamentRecord]) -> Iterator[TournamentRecord]:
+@steady
+def _last_hands(view: View, records: list[TournamentRecord]) -> list[TournamentRecord]:
     """A hand after a finish shows another entry, but the store has one record for all the hands."""
     finishes = {(r.site, r.tournament_id, r.player): r for r in records if r.kind == "finish"}
-    predicate = all_of([is_one_of("tournament", True), Comparison(OWNER, "=", (True,))])
-
-    def question(sql: Sql) -> pa.Table:
-        return sql.run(f"""
-            select s.site, s.tournament_id, s.player, max(s.time) as time
-            from {sql.seats(predicate)} and s.time is not null group by all""")
-
-    for row in (
-        view.narrowed(aliases=False).ask(question, predicate).to_pylist() if finishes else ()
-    ):
-        if finish := finishes.get((row["site"], row["tournament_id"], row["player"])):
-            entry = TournamentRecord(finish.site, finish.tournament_id, finish.player, "entry")
-            yield entry._replace(time=moment_at(row["time"]), zone_known=finish.zone_known)
+    if not finishes:
+        return []
+    owned = all_of([is_one_of("tournament", True), Comparison(OWNER, "=", (True,))])
+    sql = view.narrowed(aliases=False).sql(owned)
+    rows = sql.rows(f"""
+        select s.site, s.tournament_id, s.player, max(s.time)
+        from {sql.seats()} and s.time is not null group by all""")
+    return [
+        TournamentRecord(*finish[:3], "entry", time=moment_at(time), zone_known=finish.zone_known)
+        for site, number, player, time in rows
+        if (finish := finishes.get((site, number, player)))
+    ]
 
 
 def results(view: View, *, all_games: bool = False) -> list[TournamentResult]:
@@ -127,37 +125,26 @@ def _left_to_ask(predicate: Predicate, result: TournamentResult) -> Predicate:
     return predicate
 
 
+@steady
 def hands_by_tournament(view: View) -> Callable[[str, str, str | None], int]:
     """How many hands are kept, in any game, for a result's site, tournament and player."""
     played = is_one_of("verdict", *view.filter.verdicts, "skipped")
-    predicate = all_of([view.filter.subject, is_one_of("tournament", True), played])
+    sql = view.sql(all_of([view.filter.subject, is_one_of("tournament", True), played]))
     person, counts = view.identities().person, Counter[tuple[object, ...]]()
-
-    def question(sql: Sql) -> pa.Table:
-        rows = sql.seats(predicate)
-        return sql.run(
-            f"select s.site, s.tournament_id, s.player, count(*) from {rows} group by all"
-        )
-
-    for site, number, player, hands in map(dict.values, view.ask(question, predicate).to_pylist()):
+    rows = sql.rows(f"select site, tournament_id, player, count(*) from {sql.seats()} group by all")
+    for site, number, player, hands in rows:
         counts.update(
             {(site, number, whose): hands for whose in (person(Name(site, player)), None)}
         )
     return lambda site, number, player: counts[site, number, player and person(Name(site, player))]
 
 
+@steady
 def _with_a_hand(view: View, chosen: Filter) -> set[tuple[str, str]]:
-    predicate = all_of([is_one_of("tournament", True), chosen.predicate(verdicts=STUD_VERDICTS)])
-
-    def question(sql: Sql) -> pa.Table:
-        rows = sql.seats(predicate)
-        return sql.run(f"select distinct s.site, s.tournament_id from {rows}")
-
-    if not view.has(is_one_of("tournament", True)):
+    if not view.has(in_tournament := is_one_of("tournament", True)):
         return set()
-    return {
-        (row["site"], row["tournament_id"]) for row in view.ask(question, predicate).to_pylist()
-    }
+    sql = view.sql(all_of([in_tournament, chosen.predicate(verdicts=STUD_VERDICTS)]))
+    return set(sql.rows(f"select distinct s.site, s.tournament_id from {sql.seats()}"))
 
 
 def _game(result: TournamentResult) -> str | None:
@@ -169,7 +156,7 @@ def as_table(found: list[TournamentResult]) -> pd.DataFrame:
     rows = [r._asdict() | {"game": _game(r), "in_the_money": r.in_the_money} for r in found]
     table = pd.DataFrame(rows, columns=[*TournamentResult._fields, "in_the_money"], dtype=object)
     for name in _MONEY:
-        table[name] = pd.Series([v if v is None else decimal(v) for v in table[name]], dtype=object)
+        table[name] = pd.Series(list(map(decimal_if_known, table[name])), dtype=object)
     return table.astype(_TYPES)
 
 
@@ -183,7 +170,7 @@ def returns(found: list[TournamentResult]) -> pd.DataFrame:
         {
             "game": game,
             "currency": currency,
-            "buy_in": None if buy_in is None else decimal(buy_in),
+            "buy_in": decimal_if_known(buy_in),
             **_return_of(own),
         }
         for (game, currency, buy_in), own in sorted(groups.items(), key=lambda item: -len(item[1]))
@@ -195,13 +182,8 @@ def play_by_stack(view: View, found: list[TournamentResult]) -> pd.DataFrame:
     """The standard set in the hands of these tournaments, by game and stack in big bets."""
     numbers = is_one_of("tournament_id", *sorted({result.tournament_id for result in found}))
     # The currency has chosen the tournaments, and would leave none of their hands.
-    asked = (
-        each
-        for each in conditions(All(view.filter.expressions))
-        if FIELDS["currency"] not in fields_in(each)
-    )
-    hands = view.narrowed(tournament=True, expressions=tuple(asked))
-    return standard_set(hands.where(numbers), "stack_bb", pooled=True)
+    hands = view.without(lambda part: FIELDS["currency"] in fields_in(part))
+    return standard_set(hands.narrowed(tournament=True).where(numbers), "stack_bb", pooled=True)
 
 
 def _return_of(found: list[TournamentResult]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from histools.stats.analyses import ANALYSES
 from histools.stats.facts import UNKNOWN_CURRENCY, WHO, Facts
 from histools.stats.leaks import Leak, LeakFinder, Sample, whose
 from histools.stats.tally import RunningSum, labelled, tally
+from histools.store.batch import steady
 from histools.store.notes import Name
 from histools.study.coaching.leaks import pooling
 from histools.study.money.results import Course, courses
@@ -95,17 +96,13 @@ def profiles(view: View, *, in_detail: bool = False) -> list[Profile]:
     return as_one(view, rows, sums(whole_field(view), pooled=True), detail_pass)
 
 
+@steady
 def start_of_newest(view: View, share: float) -> date | None:
     """The day on which about this share of the field's hands begins. None for all of them."""
-    predicate = whole_field(view).filter.predicate(anonymous_too=True)
-
-    def question(sql: Sql) -> int | None:
-        rows = sql.seats(predicate)
-        found = sql.run(f"select quantile_disc(s.time, {1 - share:f}) as time from {rows}")
-        time: int | None = found["time"][0].as_py()
-        return time
-
-    time = view.ask(question, predicate) if share < 1 else None
+    if share >= 1:
+        return None
+    sql = view.sql(whole_field(view).filter.predicate(anonymous_too=True))
+    time = sql.value(f"select quantile_disc(s.time, {1 - share:f}) from {sql.seats()}")
     return None if time is None else moment_at(time).date()
 
 

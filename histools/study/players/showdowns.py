@@ -7,8 +7,8 @@ import pyarrow as pa
 from histools.odds.ranges.starts import CLASSES, CLASSES_OF, class_numbers
 from histools.query import kinds
 from histools.query.builder import condition
-from histools.query.sql import Sql
 from histools.query.view import View
+from histools.store.batch import steady
 from histools.study.hands import NEWEST_FIRST, spelt
 from histools.study.people import one_person
 
@@ -17,29 +17,25 @@ ORDER_UNKNOWN = "order unknown"
 _ORDER = {name: place for place, name in enumerate([*CLASSES, ORDER_UNKNOWN])}
 
 
+@steady
 def scout(view: View) -> pd.DataFrame:
     """A row for each game and class of starting hand that was seen, with the newest hands first.
 
     A game in which nothing was seen has one row without a class.
     """
     view = one_person(view)
-    predicate = view.filter.predicate()
-
-    def question(sql: Sql) -> tuple[pa.Table, pa.Table]:
-        rows = sql.seats(predicate)
-        is_seen = "(s.start is not null or s.made is not null)"
-        totals = f"select s.game, count(*) as hands, count(*) filter (not {is_seen}) as hidden"
-        seen = "select s.game, s.hand_id, s.start, s.cards, s.own, s.net_bb"
-        return (
-            sql.run(f"{totals} from {rows} group by all order by hands desc, s.game"),
-            sql.run(f"{seen} from {rows} and {is_seen} order by {NEWEST_FIRST}"),
-        )
-
-    totals, seen = view.ask(question, predicate)
+    sql = view.sql(view.filter.predicate())
+    is_seen = "(s.start is not null or s.made is not null)"
+    totals = sql.records(f"""
+        select s.game, count(*) as hands, count(*) filter (not {is_seen}) as hidden
+        from {sql.seats()} group by all order by hands desc, s.game""")
+    seen = sql.run(f"""
+        select s.game, s.hand_id, s.start, s.cards, s.own, s.net_bb
+        from {sql.seats()} and {is_seen} order by {NEWEST_FIRST}""")
     shown = seen.select(["game", "hand_id", "own", "net_bb"]).to_pandas()
     shown = shown.assign(starting_hand=_classes(seen), cards=spelt(seen["cards"]).to_pylist())
     rows = []
-    for total in totals.to_pylist():
+    for total in totals:
         own = shown[shown["game"] == total["game"]]
         about = total | {"shown": len(own), "biased": not own["own"].all() or total["hidden"] > 0}
         classes = sorted(own.groupby("starting_hand"), key=lambda item: _ORDER[str(item[0])])

@@ -7,9 +7,9 @@ import pandas as pd
 from histools.core.findings import VERDICTS
 from histools.core.model import GAME_NAMES
 from histools.query.filters import is_one_of
-from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.facts import UNKNOWN_CURRENCY
+from histools.store.batch import steady
 from histools.store.notes import Name
 from histools.store.readings import key_of
 from histools.study.hands import list_hands
@@ -34,6 +34,7 @@ class Seating(NamedTuple):
     seats: list[Seat]
 
 
+@steady
 def last_seating(view: View) -> Seating | None:
     """The figures are of all their hands in that game and currency."""
     yours = view.narrowed(hero=True)
@@ -43,17 +44,12 @@ def last_seating(view: View) -> Seating | None:
     hand = newest.iloc[0]
     games = newest if hand["game"] in GAME_NAMES else list_hands(yours, top=1)
     game = next(iter(games["game"]), None)
-    at_site = is_one_of("site", hand["site"])
-
-    def question(sql: Sql) -> list[dict[str, Any]]:
-        rows: list[dict[str, Any]] = sql.run(f"""
-            select s.seat, s.player, {sql.where(is_one_of("you", True))} as you, s.anonymous,
-                s.table_name
-            from {sql.table("seats")} s where s.hand_key = {sql.bind(key_of(hand["label"]))}
-            order by s.seat""").to_pylist()
-        return rows
-
-    rows = view.ask(question, at_site)
+    sql = view.sql(is_one_of("site", hand["site"]))
+    rows = sql.records(f"""
+        select s.seat, s.player, {sql.where(is_one_of("you", True))} as you, s.anonymous,
+            s.table_name
+        from {sql.table("seats")} s where s.hand_key = {sql.bind(key_of(hand["label"]))}
+        order by s.seat""")
     names = [Name(hand["site"], row["player"]) for row in rows]
     theirs = view.narrowed(
         players=tuple(name.in_full for name in names),
