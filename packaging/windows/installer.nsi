@@ -18,6 +18,8 @@ AllowSkipFiles off
 !define SHORTCUT "$SMPROGRAMS\histools.lnk"
 !define STORE "$LOCALAPPDATA\histools"
 
+Var IsUnpacking
+
 Name "histools"
 Caption "histools ${VERSION} Setup"
 BrandingText "histools ${VERSION}"
@@ -32,6 +34,7 @@ VIAddVersionKey LegalCopyright ""
 
 !define MUI_ICON "${BUNDLE}/histools.ico"
 !define MUI_UNICON "${BUNDLE}/histools.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${BUNDLE}/side.bmp"
 !define MUI_WELCOMEPAGE_TITLE "Install histools ${VERSION}"
 !define MUI_WELCOMEPAGE_TEXT "histools is a study room for Seven-card Stud, Stud Hi/Lo and Razz.\
     $\n$\nIt is installed for you alone, and added to the Start menu.$\n$\n\
@@ -43,9 +46,17 @@ VIAddVersionKey LegalCopyright ""
 !define MUI_FINISHPAGE_RUN_FUNCTION Open
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "This removes the program. Your hands and notes stay in ${STORE}."
 !insertmacro MUI_PAGE_WELCOME
+!define MUI_INSTFILESPAGE_ABORTHEADER_TEXT "histools was not installed"
+!define MUI_INSTFILESPAGE_ABORTHEADER_SUBTEXT "Press Cancel to leave everything as it was. \
+    If a file could not be written, make room on the disk and try again."
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
+!define MUI_INSTFILESPAGE_FINISHHEADER_TEXT "histools is removed"
+!define MUI_INSTFILESPAGE_FINISHHEADER_SUBTEXT "Your hands and notes are still there, \
+    should you install it again."
+!define /redef MUI_INSTFILESPAGE_ABORTHEADER_TEXT "histools was not removed"
+!define /redef MUI_INSTFILESPAGE_ABORTHEADER_SUBTEXT "Nothing was changed."
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
 
@@ -68,7 +79,13 @@ Function .onInit
 FunctionEnd
 
 Section
+    ; The uninstaller is written last. Without it, an upgrade was cut off, by a power cut say.
+    ${If} ${FileExists} "${ASIDE}\uninstall.exe"
+    ${AndIfNot} ${FileExists} "$INSTDIR\uninstall.exe"
+        Call PutBack
+    ${EndIf}
     Call SetAside
+    StrCpy $IsUnpacking yes
     SetOutPath "$INSTDIR"
     ; First, since it marks the folder as ours even if the rest never comes.
     File "${BUNDLE}/histools.ico"
@@ -76,7 +93,11 @@ Section
     File /r "${BUNDLE}/python/*"
     SetOutPath "$INSTDIR"
     File "${BUNDLE}/*.exe" "${BUNDLE}/Licences.txt"
+    ClearErrors
     WriteUninstaller "$INSTDIR\uninstall.exe"
+    ${If} ${Errors}
+        Abort "The uninstaller could not be written."
+    ${EndIf}
 
     ; The folder that the app starts in. A browser inherits it, and would keep it from being removed.
     SetOutPath "$PROFILE"
@@ -95,12 +116,9 @@ Section
     RMDir /r "${ASIDE}"
 SectionEnd
 
-; After a full disk, say, the earlier histools works as it did.
 Function .onInstFailed
-    ${If} $IsAside == yes
-        SetOutPath "$PROFILE"
-        RMDir /r "$INSTDIR\python"
-        Rename "${ASIDE}" "$INSTDIR\python"
+    ${If} $IsUnpacking == yes
+        Call PutBack
     ${EndIf}
 FunctionEnd
 
@@ -115,16 +133,12 @@ Function un.onInit
     ${EndIf}
 FunctionEnd
 
-; It names what it deletes, so that whatever the user has put in the folder stays.
 Section Uninstall
     Call un.SetAside
     RMDir /r "${ASIDE}"
     Delete "${SHORTCUT}"
     DeleteRegKey HKCU "${APPS_KEY}"
-    Delete "$INSTDIR\histools.exe"
-    Delete "$INSTDIR\histools-cli.exe"
-    Delete "$INSTDIR\Licences.txt"
-    Delete "$INSTDIR\uninstall.exe"
+    !insertmacro DeleteFiles
     Delete "$INSTDIR\histools.ico"
     SetOutPath "$PROFILE"
     RMDir "$INSTDIR"

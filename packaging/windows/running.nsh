@@ -1,10 +1,9 @@
-; Getting an installed histools out of the way, though it may be running.
+; Getting an installed histools out of the way, though it may be running, and putting it back.
 
 !define ASIDE "$INSTDIR\histools-replaced"
 !define QUERY_AND_TERMINATE 0x101001
 !define ALREADY_EXISTS 183
 
-Var IsAside
 Var MayClose
 
 ; With /S no box is shown, and the exit code is 2.
@@ -22,6 +21,35 @@ Var MayClose
         !insertmacro Refuse "histools is being installed or removed already."
     ${EndIf}
 !macroend
+
+!macro MoveFiles from to
+    Rename "${from}\histools.exe" "${to}\histools.exe"
+    Rename "${from}\histools-cli.exe" "${to}\histools-cli.exe"
+    Rename "${from}\Licences.txt" "${to}\Licences.txt"
+    Rename "${from}\uninstall.exe" "${to}\uninstall.exe"
+!macroend
+
+; It names what it deletes, so that whatever the user has put in the folder stays.
+!macro DeleteFiles
+    Delete "$INSTDIR\histools.exe"
+    Delete "$INSTDIR\histools-cli.exe"
+    Delete "$INSTDIR\Licences.txt"
+    Delete "$INSTDIR\uninstall.exe"
+!macroend
+
+; Undoes an install that failed. An earlier histools then works as it did.
+Function PutBack
+    SetOutPath "$PROFILE"
+    RMDir /r "$INSTDIR\python"
+    !insertmacro DeleteFiles
+    ${If} ${FileExists} "${ASIDE}\*"
+        !insertmacro MoveFiles "${ASIDE}" "$INSTDIR"
+        Rename "${ASIDE}" "$INSTDIR\python"
+    ${Else}
+        Delete "$INSTDIR\histools.ico"
+        RMDir "$INSTDIR"
+    ${EndIf}
+FunctionEnd
 
 ; An uninstaller can call only functions whose names begin with "un.".
 !macro SetAsideFunction un
@@ -74,7 +102,7 @@ Var MayClose
             ClearErrors
             Rename "$INSTDIR\python" "${ASIDE}"
             ${IfNot} ${Errors}
-                StrCpy $IsAside yes
+                !insertmacro MoveFiles "$INSTDIR" "${ASIDE}"
             ${ElseIf} $9 < 20
                 ; A virus scanner may hold a file for a moment.
                 IntOp $9 $9 + 1

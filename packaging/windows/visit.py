@@ -87,6 +87,14 @@ def open_the_app() -> Process:
     return app
 
 
+def fail_to_upgrade(installer: Path) -> None:
+    """No file may grow past a megabyte, which to the installer is a full disk."""
+    before = sizes_in(PROGRAM)
+    limited = 'trap "" XFSZ; ulimit -f 1000; exec wine64 "$0" /S'
+    done = subprocess.run(["bash", "-c", limited, as_on_windows(installer)], timeout=SECONDS)
+    assert done.returncode == 2 and sizes_in(PROGRAM) == before
+
+
 def upgrade_while_it_runs(installer: Path, app: Process) -> None:
     outdated = PROGRAM / "python/Lib/site-packages/histools/outdated.py"
     outdated.touch()
@@ -112,6 +120,10 @@ def uninstall_while_it_runs() -> None:
 
 def names_in(folder: Path) -> set[str]:
     return {path.name for path in folder.iterdir()}
+
+
+def sizes_in(folder: Path) -> dict[Path, int]:
+    return {path: path.stat().st_size for path in folder.rglob("*") if path.is_file()}
 
 
 def kept() -> dict[Path, str]:
@@ -187,6 +199,7 @@ if __name__ == "__main__":
     setup = Path(sys.argv[1])
     step(refuse_another_programs_folder, setup)
     step(install, setup)
+    step(fail_to_upgrade, setup)
     step(use_the_command_line)
     running = step(open_the_app)
     stored = kept()
