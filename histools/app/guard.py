@@ -14,6 +14,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import shift_path_info
 
+from histools.app.bare_page import bare_page
 from histools.app.key import Key
 
 HOST = "127.0.0.1"
@@ -33,12 +34,6 @@ _HEADERS = [
     ("Cross-Origin-Opener-Policy", "same-origin"),
     ("Cross-Origin-Resource-Policy", "same-origin"),
 ]
-_REFUSAL = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">
-<title>histools</title>
-<main style="max-width: 32em; margin: 20vh auto; padding: 1em; font: 17px/1.5 system-ui">
-<h1>This address does not open histools</h1><p>{}</p></main></html>"""
 
 
 class Guard:
@@ -55,7 +50,7 @@ class Guard:
             return [answer.encode()]
         if reason := reason or self._without_key(environ):
             start("403 Forbidden", [("Content-Type", "text/html; charset=utf-8")])
-            return [_REFUSAL.format(reason).encode()]
+            return [bare_page("This address does not open histools", f"<p>{reason}</p>")]
         environ[KEY] = self._key
         return self._app(environ, start)
 

@@ -5,6 +5,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from histools.app.bare_page import bare_page
 from histools.app.jobs import Meter
 
 if TYPE_CHECKING:
@@ -13,13 +14,7 @@ if TYPE_CHECKING:
 # How long a request waits for the room, before it gets this page instead.
 PATIENCE_SECONDS = 0.3
 _STARTING = "Starting histools"
-_PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">
-<meta http-equiv="refresh" content="1"><title>histools</title>
-<main style="max-width: 32em; margin: 20vh auto; padding: 1em; font: 17px/1.5 system-ui">
-<h1>{doing}</h1><progress aria-label="{doing}" style="width: 100%"{value}></progress>
-<p>{why}This page goes on by itself.</p></main></html>"""
+_REFRESH = '<meta http-equiv="refresh" content="1">'
 _UPGRADE = """After an update of histools, this takes about as long as importing your hands did.
 The store is also kept as it was. """
 
@@ -43,7 +38,8 @@ class Lobby:
             return self._site(environ, start_response)
         doing, share = self.meter.doing, self.meter.share
         value = f' value="{share:.3f}"' if share else ""
-        page = _PAGE.format(doing=doing, value=value, why="" if doing == _STARTING else _UPGRADE)
+        bar = f'<progress aria-label="{doing}" style="width: 100%"{value}></progress>'
+        why = "" if doing == _STARTING else _UPGRADE
         headers = [("Content-Type", "text/html; charset=utf-8"), ("Cache-Control", "no-store")]
         start_response("202 Accepted", [*headers, ("X-Starting", "yes")])
-        return [page.encode()]
+        return [bare_page(doing, f"{bar}<p>{why}This page goes on by itself.</p>", _REFRESH)]

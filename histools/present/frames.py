@@ -294,7 +294,9 @@ class _FrameMaker:
             )
             for p in replay.dealt_in
         ]
-        dead = tuple(card for p in self.folded for card in replay.boards[p] if card != HIDDEN)
+        # At the fold itself, the cards are still shown in the seat.
+        gone = (p for p in self.folded if (p, kind) != (actor, "action"))
+        dead = tuple(card for p in gone for card in replay.boards[p] if card != HIDDEN)
         community = replay.community if self.street > LAST_BOARD_STREET else None
         self.frames.append(
             Frame(kind, line, self.street, words, actor, self.pot, seats, community, dead, [], five)

@@ -199,7 +199,7 @@ def choose(view: View, min_hands: int, *, during_play: bool = False) -> Contents
         accounts(owners),
         max(len(survey.everyone) - _MOST_GROUPS, 0),
         len(of_yours) + len(others) > len(in_order),
-        len(regulars[WHO[:2]].drop_duplicates()),
+        len({*map(behind, regulars["site"], regulars["player"])}),
         your_names,
         passed_over(you),
     )

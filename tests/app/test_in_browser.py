@@ -13,18 +13,28 @@ from tests.conftest import needs, run
 from tests.handwriting import write
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-DESKTOP, LAPTOP, PHONE = (
-    {"width": w, "height": h} for w, h in ((1600, 950), (1366, 657), (390, 800))
+PAPER, LAPTOP, PHONE = (
+    {"width": w, "height": h} for w, h in ((720, 1000), (1366, 657), (390, 800))
 )
 DROP = """(text) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], "dropped.txt"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
+# The words in a list that are split across lines, as in a column that is too narrow.
+BROKEN_WORDS = """() => [...document.querySelectorAll(".list td, .list td *")]
+    .flatMap((cell) => [...cell.childNodes].filter((node) => node.data))
+    .flatMap((text) => [...text.data.matchAll(/\\w+/g)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        return range.getClientRects().length > 1;
+    }))"""
 VIEWS = {
     "Home": "Last session",
     "Sessions": "Error rate",
     "Tournaments": "Return by game",
+    "Evenings": "vening",
     "Hands": "Big bets",
     "Review": "worth a second look.",
     "Notes": "No notes yet",
@@ -114,9 +124,17 @@ def test_from_an_empty_store_through_every_view(page, server, histories, expect,
         go_to(page, view)
         expect(page.locator("main")).to_contain_text(words)
         check(page)
-        page.set_viewport_size(PHONE)
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
-        page.set_viewport_size(LAPTOP)
+        for media, size in (("screen", PHONE), ("print", PAPER), ("screen", LAPTOP)):
+            page.emulate_media(media=media)
+            page.set_viewport_size(size)
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (view, size)
+            assert not page.evaluate(BROKEN_WORDS), (view, size)
+
+    go_to(page, "Review")
+    for tab in ("Habits", "You and the others"):
+        page.get_by_role("link", name=tab, exact=True).click()
+        expect(page.locator(".top [aria-current]")).to_have_text(tab)
+        check(page)
 
     for view, words in (("Players", "Every figure"), ("Legality", "The referee")):
         go_to(page, view)
@@ -269,6 +287,8 @@ def test_equity_by_clicking_cards_and_a_range(page, server, expect, check):
     expect(page.locator("[data-words]").nth(1)).to_contain_text(re.compile("^18 holdings.*queens"))
     press(page, "Work it out")
     expect(page.locator(".share b").first).to_have_text(re.compile(r"^3[34]\.\d%"))
+    page.set_viewport_size(PHONE)
+    expect(page.locator(".share b").first).to_be_in_viewport()
     check(page)
 
 

@@ -217,6 +217,8 @@ def test_an_audits_finding_leads_through_its_hands(app, save):
     assert "Stack break" in page
     first, second = (link for link in links_in(page, "/hand/") if "number=0&" in link)
     assert app.get(first.replace("?", "/next?")).request.path == second.partition("?")[0]
+    assert "The audit checks whether each player starts" in text_of(page)
+    assert "Why this hand: Chips changed between hands" in text_of(app.page(first))
 
 
 def test_spots_begin_with_the_game_played_most(mixed):

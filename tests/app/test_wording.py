@@ -112,3 +112,25 @@ def test_a_raise_is_told_by_its_total_and_a_fold_is_shown_with_its_cards(app, sa
     assert raised["seats"][1][1] == "Complete to $10"
     assert [option[0] for option in folded["options"]] == ["fold", "call $7", "raise to $20"]
     assert folded["seats"][0][1:4:2] == ["Fold", "As Ad 2c"]
+
+
+def test_a_call_shows_one_equity(app, save):
+    play = (
+        "Ann bring 3, Bob to 10, Ann call 7"
+        + " / Bob to 10, Ann call 10"
+        + " / Bob to 20, Ann call 20" * 3
+    )
+    app.post(
+        "/import/follow", path=save(write(TWO, f"{play} | Bob show, Ann show", "Ann", hero="Ann"))
+    )
+    frames = app.get(f"{first_hand(app)}/odds").json["data"]["frames"]
+    *earlier, last = (frame for frame in frames if frame["words"].startswith("Ann calls"))
+    assert len(earlier) == 4
+    for frame in earlier:
+        in_words = re.match(r"\d+", dict(frame["asides"])["Equity"])[0]
+        assert dict(frame["odds"])["Equity, about"] == f"{in_words}%"
+    assert "it wins" in last["verdict"][2] and "Equity" not in str(last)
+
+
+def test_a_session_of_many_games_counts_them_in_place_of_a_long_list(mixed):
+    assert re.search(r'title="[^"]*, [^"]*, [^"]*">\d games', mixed.page("/sessions"))

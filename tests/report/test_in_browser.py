@@ -5,6 +5,7 @@ import shutil
 from itertools import combinations, groupby, islice
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import needs, run, site_text
@@ -52,6 +53,22 @@ def report(browser, tmp_path_factory):
 
 def listed(page):
     return page.locator(".players tbody tr:visible").evaluate_all("r => r.map(r => r.dataset.find)")
+
+
+def test_every_view_passes_the_accessibility_check(page, report):
+    def check():
+        found = Axe().run(page)
+        assert not found.violations_count, f"{page.url}\n{found.generate_report()}"
+
+    for view, first_link in (("overview", ".game"), ("players", "td a"), ("hands", "td a")):
+        page.goto(f"{report}#{view}")
+        check()
+        page.locator(f"{first_link}:visible").last.click()
+        expect(page.locator(f"[data-view={view}]")).to_be_hidden()
+        check()
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{report}#legality")
+    check()
 
 
 def test_sort_and_search(page, report):

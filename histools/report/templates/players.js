@@ -81,7 +81,7 @@ const Players = (() => {
       const [chances = 0, rate, low, high, others] = player.rates[place] || [];
       tile.classList.toggle("thin", chances < thin);
       tile.children[1].textContent = percent(rate);
-      tile.children[2].replaceChildren(...(chances ? [`of ${commas(chances)} · likely ${low}% to ${high}%`, element("br", ""), `the others ${percent(others)}`] : ["no chances"]));
+      tile.children[2].replaceChildren(...(chances ? [`of ${counted(chances, "chance")}`, element("br", ""), `likely ${low}% to ${high}%`, element("br", ""), `the others ${percent(others)}`] : ["no chances"]));
     });
     part("hands").replaceChildren(...hands.map((hand) => handRow(hand, group)));
     part("more").hidden = hands.every((hand) => hand.at(-1));
