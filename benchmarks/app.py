@@ -1,9 +1,11 @@
-"""How long each page of the app takes on a large store, beside PokerKit in the same run."""
+"""How long each page of the app takes on a large store, while its backlog is being judged."""
 
 import html
 import re
+import resource
 import shutil
 import statistics
+import sys
 import tempfile
 import threading
 import time
@@ -20,6 +22,7 @@ from histools.app.room import Room
 from histools.app.server import Server
 from histools.simulate.sittings import simulate
 from histools.store.store import Store
+from histools.study.judgements.backlog import backlog
 
 # A name, an address or the start of a link on an earlier page, and that page.
 PAGES = [
@@ -27,6 +30,10 @@ PAGES = [
     ("Home: the last session", "home/last-session", ""),
     ("Home: the chart of sessions", "home/sessions", "Home"),
     ("Home: what to review", "review/brief", "Home: the last session"),
+    ("Home: the last session's luck", "habits/luck", "Home: the last session"),
+    ("Home: error rate and habits", "habits/brief", ""),
+    ("Review", "review/decisions", ""),
+    ("Habits", "habits/list", ""),
     ("Sessions", "sessions", ""),
     ("A session's hands", "hands?", "Sessions"),
     ("Tournaments", "tournaments", ""),
@@ -67,7 +74,7 @@ def link(server: Server, start: str, page: str) -> str:
 
 
 def pages(server: Server, room: Room, repeat: int) -> Iterator[tuple[str, float, float]]:
-    """CPU and wall seconds, with no answer kept from before."""
+    """CPU and wall seconds, with no answer kept from before. Judging is in other processes."""
     texts: dict[str, str] = {}
     for name, start, origin in PAGES:
         address = link(server, start, texts[origin]) if origin else server.address + start
@@ -109,7 +116,7 @@ def main(store: Path, repeat: int) -> None:
     """Print a row for each page. It works on a copy of STORE, which benchmarks.speed makes."""
     with tempfile.TemporaryDirectory() as scratch:
         work, files = Path(scratch), []
-        for sitting in simulate(3_000):
+        for sitting in simulate(500):
             files.append(work / sitting.file_name)
             files[-1].write_text(sitting.text, encoding="utf-8")
         phhs, cpu, wall = for_pokerkit(files), time.process_time(), time.perf_counter()
@@ -130,9 +137,13 @@ def main(store: Path, repeat: int) -> None:
                 f"{delay:.1f}" for delay in table_delays(server, room, work / "live")
             )
             click.echo(f"\nTable had each new hand after {delays} s.")
+            click.echo(backlog(room.view().narrowed(hero=True)))
         finally:
             server.stop()
             thread.join()
+    for who, whose in (("The app", resource.RUSAGE_SELF), ("A worker", resource.RUSAGE_CHILDREN)):
+        most = resource.getrusage(whose).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        click.echo(f"{who} took at most {most / 1e6:.0f} MB.")
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@
       const neighbour = order[order.indexOf(label) + by];
       if (neighbour) byId(id)?.setAttribute("href", `#hand/${neighbour}`);
       else byId(id)?.removeAttribute("href");
+      Object.assign(byId(id) ?? {}, { role: "link", ariaDisabled: String(!neighbour) });
     }
   }
 
