@@ -2,11 +2,10 @@
 
 import os
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Callable
 from copy import copy
-from functools import cached_property, partial
+from functools import cache, partial
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any
@@ -77,27 +76,13 @@ class Database:
             self._derived.clear_stale()
         return list(filter(None, paths))
 
-    @cached_property
-    def _database(self) -> duckdb.DuckDBPyConnection:
-        # It would otherwise spill into the current folder.
-        self._spill = tempfile.TemporaryDirectory(prefix="histools-", ignore_cleanup_errors=True)
-        database = duckdb.connect(config={**_SETTINGS, "temp_directory": self._spill.name})
-        # Its guesses at sizes are poor for Parquet. Joins are written with the choosier side last.
-        # Naming an optimizer that this DuckDB lacks would be an error.
-        known = database.sql("from duckdb_optimizers() where name = 'build_side_probe_side'")
-        unwanted = ",".join(name for (name,) in known.fetchall())
-        database.execute("set global disabled_optimizers = ?", [unwanted])
-        # A derived file is named by its checksum, so what is known of one stays true.
-        database.execute("set global parquet_metadata_cache = true")
-        return database
-
     def run(
         self, statement: str, values: dict[str, Any], arrays: dict[str, pa.Table], files: set[Path]
     ) -> pa.Table:
         """``files`` are those that it may read."""
         bound = {name: values[name] for name in _BOUND.findall(statement)}
         try:
-            with self._database.cursor() as cursor:
+            with _duckdb().cursor() as cursor:
                 for name, array in arrays.items():
                     cursor.register(name, array)
                 return cursor.sql(statement, params=bound).to_arrow_table()
@@ -111,3 +96,19 @@ class Database:
         except RuntimeError as error:
             # DuckDB turns Ctrl-C into this.
             raise (KeyboardInterrupt if "interrupted" in str(error) else error) from None
+
+
+@cache
+def _duckdb() -> duckdb.DuckDBPyConnection:
+    """It holds no table, so one serves every store, under one limit of memory."""
+    # It would otherwise spill into the current folder.
+    spill = scratch_folder(Database)
+    database = duckdb.connect(config={**_SETTINGS, "temp_directory": str(spill)})
+    # Its guesses at sizes are poor for Parquet. Joins are written with the choosier side last.
+    # Naming an optimizer that this DuckDB lacks would be an error.
+    known = database.sql("from duckdb_optimizers() where name = 'build_side_probe_side'")
+    unwanted = ",".join(name for (name,) in known.fetchall())
+    database.execute("set global disabled_optimizers = ?", [unwanted])
+    # A derived file is named by its checksum, so what is known of one stays true.
+    database.execute("set global parquet_metadata_cache = true")
+    return database

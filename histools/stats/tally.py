@@ -58,7 +58,7 @@ class RunningSum:
 
 
 def ratio(top: "pd.Series[Any]", bottom: "pd.Series[Any]") -> "pd.Series[float]":
-    return top / bottom.where(bottom > 0)
+    return top / np.where(bottom.to_numpy() > 0, bottom, np.nan)
 
 
 def finish(sums: pd.DataFrame) -> pd.DataFrame:
