@@ -62,7 +62,8 @@ def terminal_width(monkeypatch):
 def store(tmp_path, monkeypatch):
     """No test may touch the user's own store, or leave a key of the app."""
     monkeypatch.setenv("HISTOOLS_STORE", str(tmp_path / "store"))
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "state"))
     return tmp_path / "store"
 
 

@@ -86,7 +86,8 @@ def home(tmp_path, monkeypatch):
     """For what is written outside the store: shortcuts, and where the app is running."""
     folder = tmp_path / "home"
     (folder / "Desktop").mkdir(parents=True)
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
     for kind in ("DATA", "CACHE", "CONFIG", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(folder / kind.lower()))
     monkeypatch.setattr(shortcut, "user_desktop_path", lambda: folder / "Desktop")

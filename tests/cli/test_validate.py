@@ -72,8 +72,8 @@ def test_unknown_rules_are_a_clear_error():
     )
 
 
-def test_several_processes_give_the_same_output():
-    one, two = (
-        run("validate", SAMPLES, "--format", "json", "--jobs", n, exit_code=1) for n in (1, 2)
-    )
+def test_several_processes_give_the_same_output(monkeypatch):
+    monkeypatch.setattr("histools.ingest.chunks.CHUNK_CHARACTERS", 5_000)
+    arguments = ["validate", SITES, SAMPLES / "illegal", SAMPLES / "horse", "--format", "json"]
+    one, two = (run(*arguments, "--jobs", n, exit_code=1) for n in (1, 2))
     assert one.stdout == two.stdout

@@ -172,9 +172,10 @@ def test_an_interrupted_import_leaves_no_worker_behind(number, store, clean):
 
 
 @pytest.mark.slow
-def test_a_dead_worker_does_not_stop_the_import(store, clean):
+def test_a_dead_worker_does_not_stop_the_import(store, clean_few):
     patch = """
 import multiprocessing
+chunks.CHUNK_CHARACTERS = 5_000
 real = importer.Importer.take
 def take(*arguments):
     for worker in multiprocessing.active_children()[:1]:
@@ -182,10 +183,10 @@ def take(*arguments):
     real(*arguments)
 importer.Importer.take = take
 """
-    process = start("import", SIMULATED, "--jobs", 2, patch=patch)
+    process = start("import", *FEW, "--jobs", 2, patch=patch)
     _, errors = process.communicate(timeout=120)
     assert process.returncode == 0 and "workers were lost" in errors
-    assert contents(histools.open_store()) == clean
+    assert contents(histools.open_store()) == clean_few
 
 
 def test_a_full_disk(store, clean_few, monkeypatch):
@@ -385,10 +386,10 @@ def test_the_watch_command_follows_a_folder_until_interrupted(save, store):
     assert process.returncode == 0 and len(histools.open_store().hands) == 2
 
 
-def test_a_dask_cluster_gives_the_same_results_with_a_worker_killed_midway(clean, monkeypatch):
+def test_a_dask_cluster_gives_the_same_results_with_a_worker_killed_midway(clean_few, monkeypatch):
     from distributed import Client, LocalCluster
 
-    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 40_000)
+    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 10_000)
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
         victims, take = list(client.run(os.getpid).values())[:1], Importer.take
@@ -400,10 +401,10 @@ def test_a_dask_cluster_gives_the_same_results_with_a_worker_killed_midway(clean
 
         monkeypatch.setattr(Importer, "take", take_and_kill)
         on_cluster = ["--scheduler", cluster.scheduler_address]
-        assert "were lost" not in run("import", SIMULATED, *on_cluster).stderr and not victims
-        validate = ["validate", SAMPLES, "--format", "json"]
+        assert "were lost" not in run("import", *FEW, *on_cluster).stderr and not victims
+        validate = ["validate", SITES, SAMPLES / "illegal", "--format", "json"]
         assert run(*validate, *on_cluster, exit_code=1).stdout == run(*validate, exit_code=1).stdout
-    assert contents(histools.open_store()) == clean
+    assert contents(histools.open_store()) == clean_few
 
 
 def test_an_unreachable_scheduler_and_a_missing_extra_are_clear_errors(monkeypatch):
