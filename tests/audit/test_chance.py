@@ -58,8 +58,8 @@ def test_the_stated_sensitivity_is_found_nine_times_in_ten():
         return binomial(trials, effect / 13)[z >= family.threshold].sum()
 
     reach = Reach("", family, trials, trials / 13, trials)
-    assert 0.87 < power(trials, reach.sensitivity("", 3, "", "").effect) < 0.94
-    few = Reach("", family, 20, 20 / 13, 20).sensitivity("", 3, "three times the aces", "")
+    assert 0.87 < power(trials, reach.sensitivity("", "", "", 3).effect) < 0.94
+    few = Reach("", family, 20, 20 / 13, 20).sensitivity("", "", "three times the aces", 3)
     assert few.effect is None and 0.87 < power(few.hands_needed, 3) < 0.97
 
 
