@@ -11,7 +11,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from histools.formats.live.clauses import hand_line, uncommented
+from histools.formats.live.clauses import hand_line
+from histools.formats.live.grammar import uncommented
 from histools.formats.live.script import heading_of
 from histools.formats.sites import LIVE
 from histools.tables.reading_rows import Reading

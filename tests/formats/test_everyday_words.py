@@ -2,6 +2,8 @@
 
 import pytest
 
+from histools.core.cards import spell
+from histools.core.events import Deal
 from tests.formats.test_live import DEAL, HEADING, STEAL, STOLEN, faults, nets, one, replays
 
 OPEN = f"{DEAL}Bob brings in, Cy folds, Ann completes"
@@ -37,6 +39,11 @@ def test_a_hand(play):
         "Stud night at Oak on March 6, 2026\n5/10, 1 ante, 2 bring-in\n"
         "Buy-ins: Ann 100, Bob 100, Cy 100\n",
         HEADING.replace("Cy", "Cy (100 each)"),
+        HEADING.replace("Cy", "Cy (we all bought in for 100)"),
+        "Last Friday, 6 March 2026, we played stud at Oak. It was a five/ten game with a 1 ante "
+        "and a 2 bring-in. Ann, Bob and Cy all started on 100.\n",
+        "Stud at Oak - 2026-03-06\n5/10, everyone antes 1, bring-in 2\nAnn 100\nBob 100\nCy 100\n",
+        "Stud at Oak - 2026-03-06\n5/10, ante 1, bring-in 2\nAnn 100 / Bob 100 / Cy 100\n",
         f"{HEADING}Ann bought in for 100. Bob and Cy both bought in for 100.\n",
     ],
 )
@@ -46,6 +53,12 @@ def test_a_heading_in_sentences(heading):
     assert (faults(replay), nets(replay)) == ([], STOLEN)
     assert (hand.table, str(hand.bare_date)) == ("Oak", "2026-03-06")
     assert [seat.stack for seat in hand.seats] == [10_000] * 3
+
+
+def test_a_player_who_is_only_ever_among_the_others_is_seated():
+    heading = HEADING.replace("Players: Ann, Bob, Cy", "Ann, Bob, Cy and I played.")
+    replay = one("Bob brings in, Cy raises, I fold and the others fold", heading)
+    assert nets(replay) == {"Ann": -1, "Bob": -3, "Cy": 5, "Me": -1}
 
 
 def test_the_date_of_the_next_game_is_not_this_one():
@@ -127,7 +140,25 @@ def reading(play, heading=HEADING):
          "Cy sadly folds his hand, Ann makes it five to go, Bob f"),
         (STEAL, "Bob had the low card, the 2c. He brought it in, Ann raised and got no callers"),
         (STEAL, f"{DEAL}Bob brings in, Ann completes, the rest of the table folds"),
+        (STEAL, "A 9c, B 2c, C Jd\nB brings in, C f, A completes, B folds. Pot to A"),
+        (STEAL, f"{DEAL}Bob is low. It folds to Ann, who raises and steals the antes"),
+        (STEAL, f"{DEAL}Bob brings in, Cy quits, Ann comes in for 5, Bob sighs, says he is beat "
+         "and ditches his cards"),
+        (STEAL, f"{DEAL}Bob brings in, Ann raises. The table folds."),
         (FOLDS_ON_FIFTH, f"{FOURTH}Ann bets, Bob folds on 5th"),
+        (FOLDS_ON_FIFTH, f"{THIRD}Bob calls 4th and folds 5th"),
+        (FOLDS_ON_FIFTH, f"{THIRD}Ann bets 4th and 5th, Bob calls 4th, then folds to a bet on 5th"),
+        (FOLDS_ON_FIFTH, f"{DEAL}Bob brings in, Ann completes, everyone but Bob folds\n"
+         "Ann takes a stab on 4th and gets one caller. 5th: Ann keeps betting, Bob can't call"),
+        (SHOWN, f"{THIRD}4th & 5th: Ann bets, Bob calls. 6th: same. On the end Ann bets and Bob "
+         "looks her up. Ann wins with a flush against Bob's two pair"),
+        (SHOWN, f"{THIRD}Bob calls to the river and loses to a flush"),
+        (f"{THIRD}4th: Ann checks, Bob bets, Ann calls\n5th: Bob bets, Ann folds",
+         f"{THIRD}Ann checked and called on fourth, then folded on fifth"),
+        (f"{THIRD}Ann Kd, Bob 3h\nAnn bets, Bob raises, Ann folds",
+         f"{THIRD}Ann Kd, Bob 3h\nbet, raise, fold"),
+        (f"{DEAL}Bob brings in, Cy completes, Ann folds, Bob calls\n4th: Cy bets, Bob folds",
+         f"{DEAL}Bob brings in, Cy completes, the others fold, Bob calls\n4th: Cy bets, Bob folds"),
         (FOLDS_ON_FIFTH, f"{THIRD}Ann bet fourth and he called. "
          "On the next card Bob folded when Ann bet."),
         (FOLDS_ON_FIFTH, f"{DEAL}Bob brings in, Cy folds, Ann completes, call. "
@@ -178,6 +209,13 @@ def test_a_split_in_many_words(ending):
         f"{DEAL}Bob brings in with the 3d",
         f"{THIRD}4th: Ann bets, Bob folds on 6th",
         f"{THIRD}4th: Ann bets big, Bob folds",
+        f"{THIRD}Bob calls 4th and folds 6th",
+        f"{THIRD}Ann bets 4th and 6th, Bob calls",
+        f"{THIRD}4th: Ann bets, folds",
+        f"{THIRD}4th: bet, fold",
+        f"{THIRD}4th: Bob calls",
+        f"{DEAL}Bob brings in, Cy calls, Ann calls\nBob calls 4th",
+        f"{DEAL}Bob brings in and gets one caller",
         f"{THIRD}4th: Ann bets, Bob folds, wins 17",
         f"{CHECKED_DOWN}Ann wins. Bob pockets half",
         f"{CHECKED_DOWN}Ann wins. Bob was given his money back",
@@ -185,6 +223,37 @@ def test_a_split_in_many_words(ending):
 )
 def test_what_could_mean_something_else_is_refused(play):
     assert one(play).verdict == "unreadable"
+
+
+def test_an_action_that_goes_without_saying_is_said_back():
+    notes = [finding.message for finding in one(f"{THIRD}Bob folds on 4th").findings]
+    assert "Ann is taken to have bet on 4th street" in notes
+
+
+def test_an_initial_that_is_a_rank_takes_its_own_card():
+    heading = HEADING.replace("Bob, Cy", "Kay, Jean-Luc")
+    told = "Ann K, K 2c, JL Jd\nK brings in, J folds, Ann completes, K folds"
+    plain = STEAL.replace("9c", "??").replace("Bob", "Kay").replace("Cy", "Jean-Luc")
+    assert reading(told, heading) == reading(plain, heading)
+    deals = (event for _, event in one(told, heading).hand.events if isinstance(event, Deal))
+    assert [spell(deal.cards[-1:]) for deal in deals] == ["??", "2c", "Jd"]
+
+
+@pytest.mark.parametrize(
+    ("players", "told", "cause"),
+    [
+        ("Ann, Bob, Bea", "B brings in", "B could be Bob or Bea"),
+        ("Ann, Bob, Ian", "Bob brings in, I fold", "I is not at the table"),
+    ],
+)
+def test_an_initial_that_may_be_another_is_refused(players, told, cause):
+    assert cause in faults(one(told, HEADING.replace("Ann, Bob, Cy", players)))[0][1]
+
+
+@pytest.mark.parametrize("opening", ["1) ", "#1 ", "No. 1\n", "In the first hand "])
+def test_a_hand_begins_in_many_ways(opening):
+    (replay,) = replays(HEADING + opening + STEAL.removeprefix(DEAL))
+    assert (replay.hand.hand_id, nets(replay)) == ("1", STOLEN)
 
 
 def test_play_out_of_turn_stays_illegal():

@@ -62,3 +62,5 @@ def _print_evening(rows: list[dict[str, Any]]) -> None:
         for payment in row["pays"]:
             amount = pretty(from_number(payment["amount"]), row["currency"])
             say(f"{row['player']} pays {payment['to']} {amount}")
+    for debt in rows[0]["noted"]:
+        say(f"Noted in the file, and not counted here: {debt}")

@@ -5,8 +5,8 @@ import click
 from histools.core.findings import Finding
 from histools.core.model import Hand
 from histools.core.text import printable
-from histools.formats.live.clauses import place_of
 from histools.formats.live.script import quoted_line
+from histools.formats.live.slips import place_of
 from histools.formats.sites import LIVE
 from histools.referee.result import Replay
 

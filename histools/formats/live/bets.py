@@ -5,7 +5,8 @@ from histools.core.model import UNKNOWN_STACK, Hand
 from histools.core.money import Money, pretty
 from histools.formats.assembly.wagers import Wagers
 from histools.formats.live import literals
-from histools.formats.live.clauses import Clause, MistakeError, Word
+from histools.formats.live.clauses import Clause, Word
+from histools.formats.live.slips import MistakeError
 from histools.rules.games import FIRST_STREET, OPEN_PAIR_STREET
 from histools.rules.houses import HOUSES
 from histools.rules.round import Round
@@ -114,7 +115,9 @@ class Betting:
         if clause.kind == "opens":
             return "bets" if wagers.street > FIRST_STREET or wagers.high else "brings_in"
         if clause.kind == "enters":
-            return "calls" if wagers.street > FIRST_STREET or wagers.high else "brings_in"
+            if wagers.street == FIRST_STREET and not wagers.high:
+                return "brings_in"
+            return "completes" if (literals.amount_in(clause) or 0) > wagers.high else "calls"
         if clause.kind == "passes":
             if wagers.on_street[player] >= wagers.high:
                 cause = "with no bet to answer, a pass has two meanings. Write 'checks' or 'folds'."

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from histools.core.money import Money
 from histools.formats import limits
-from histools.formats.live.clauses import MistakeError, hand_line, parse, uncommented
-from histools.formats.live.heading import Chips, Heading, UndatedError
+from histools.formats.live import roster
+from histools.formats.live.clauses import hand_line, parse
+from histools.formats.live.grammar import uncommented
+from histools.formats.live.heading import Chips, Heading, UndatedError, outside_a_hand
 from histools.formats.live.script import (
     earlier_clock,
     given_number,
@@ -18,7 +20,9 @@ from histools.formats.live.script import (
     words_of,
 )
 from histools.formats.live.signs import NEARLY_A_HAND
+from histools.formats.live.slips import MistakeError
 from histools.formats.live.tally import is_tally
+from histools.formats.live.title import parts_of
 
 _OPENS_EVENING = re.compile(
     r"(?i)[ >*•-]*+(?:new (?:evening|session)|club|venue|place|table|date"
@@ -125,8 +129,9 @@ def _lists_players(line: str) -> bool:
     return False
 
 
-def _players(heading: Heading) -> str:
-    return f"Players: {', '.join(heading.players)}"
+def _listed(named: roster.Roster) -> str:
+    entries = (f"{name} {stack.text}" if stack else name for name, stack in named)
+    return f"Players: {', '.join(entries)}"
 
 
 class _Evening:
@@ -161,31 +166,46 @@ class _Evening:
         heading, first_play = self.heading, None
         evening, earlier = heading.evening, heading.counted
         counted = heading.counted = {}
-        lists_players = any(map(_lists_players, lines))
-        for place, line in enumerate(lines):
-            is_loose = False
+        told = [
+            (place, part)
+            for place, line in enumerate(lines)
+            for part in parts_of(line, tuple(heading.players))
+        ]
+        needs_players = not heading.players and not any(_lists_players(line) for _, line in told)
+        rows = roster.in_rows(lines, self.play) if needs_players else {}
+        for place, line in told:
+            number, named = first_line + place, rows.get(place, [])
             try:
-                if not lists_players and heading.seat_from(line, self.play):
-                    self._unread.append(quotation("Loose", first_line + place, _players(heading)))
-                    is_loose = True
-                clauses = heading.clauses(line)
-                if taken := [c for c in clauses if c.one("LOOSE") and c.kind in _STAKES]:
-                    words = "; ".join(f"{_STAKES[c.kind]}: {c.words[0].text}" for c in taken)
-                    self._unread.append(quotation("Loose", first_line + place, words))
-                for clause in clauses:
-                    if clause.is_setting or clause.kind == "rake":
-                        heading.apply(clause)
-                    elif first_play is None and clause.kind != "antes":
-                        first_play = place
+                if needs_players and not (rows or heading.players):
+                    named = roster.in_sentence(line, self.play)
+                if named:
+                    heading.seat_all(named)
+                    self._unread.append(quotation("Loose", number, _listed(named)))
+                if self._read_line(number, line) and first_play is None and not named:
+                    first_play = place
             except MistakeError as mistake:
-                if is_loose and not isinstance(mistake, UndatedError):
+                if named and not isinstance(mistake, UndatedError):
                     continue
-                if not heading.spoil(first_line + place, line, mistake) and first_play is None:
-                    self._unread.append(quotation("Unread", first_line + place, line))
+                if not heading.spoil(number, line, mistake) and first_play is None:
+                    self._unread.append(quotation("Unread", number, line))
         # One evening's closing count is not what the next starts with.
         if heading.evening == evening and heading.counted is counted:
             heading.counted = earlier | counted
         return first_play
+
+    def _read_line(self, number: int, line: str) -> bool:
+        """Returns whether it has play."""
+        clauses = list(map(outside_a_hand, self.heading.clauses(line)))
+        if taken := [c for c in clauses if c.one("LOOSE") and c.kind in _STAKES]:
+            words = "; ".join(f"{_STAKES[c.kind]}: {c.words[0].text}" for c in taken)
+            self._unread.append(quotation("Loose", number, words))
+        self._unread += [
+            quotation("Debt", number, c.words[0].text) for c in clauses if c.kind == "debt"
+        ]
+        settings = [clause for clause in clauses if clause.is_setting or clause.kind == "rake"]
+        for clause in settings:
+            self.heading.apply(clause)
+        return any(clause not in settings and clause.kind != "antes" for clause in clauses)
 
     def _outside(self, text: str, line: int) -> Cut:
         return Cut(line, text[: limits.HAND_CHARACTERS + 1], "\n".join(self.heading.lines()))

@@ -9,17 +9,12 @@ from histools.core.money import Money, plain
 from histools.core.text import shortened
 from histools.formats import limits
 from histools.formats.live import literals
-from histools.formats.live.clauses import (
-    Clause,
-    MistakeError,
-    Word,
-    find,
-    folded,
-    nearest,
-    not_seated,
-    parse,
-)
-from histools.formats.live.title import names_in, read_title
+from histools.formats.live.clauses import Clause, Word, parse
+from histools.formats.live.grammar import find
+from histools.formats.live.names import folded, nearest
+from histools.formats.live.roster import Roster
+from histools.formats.live.slips import MistakeError, not_seated
+from histools.formats.live.title import read_title
 from histools.formats.text import headers
 
 # Later hands cannot be judged while one of these has a mistake in it.
@@ -142,15 +137,12 @@ class Heading:
                     return True
         return False
 
-    def seat_from(self, line: str, play: str) -> bool:
-        """Where no line lists the players as such, a sentence may. Says whether this one does."""
-        names = [] if self.players else names_in(line, play)[: limits.SEATS]
-        for each in find("FOR_EACH", line) if names else ():
-            self._for_each = _for_each(Word("FOR_EACH", each[0], each.start()))
-        for name in dict.fromkeys(names):
+    def seat_all(self, roster: Roster) -> None:
+        for name, stack in (each for each in roster if not self.seated(each[0])):
             self._seat(Word("NAME", name, 0), len(self.players))
-            self._change("count", self.players[-1], self._for_each)
-        return bool(names)
+            self._change(
+                "count", self.players[-1], literals.amount(stack) if stack else self._for_each
+            )
 
     def apply(self, clause: Clause) -> None:
         """Raises MistakeError."""
@@ -174,13 +166,15 @@ class Heading:
         elif kind == "dealer":
             self.dealer = clause.words[0].text
         elif kind in ("players", "seat"):
-            self._seat_all(clause)
+            self._list_players(clause)
         elif kind in ("stacks", "buy_ins", "rebuys", "reckoned"):
             self._count_all(clause)
         elif kind == "join":
             self._join(clause)
-        else:
+        elif kind != "debt":
             amount = 0 if clause.one("BUST") else literals.amount_in(clause)
+            if amount and (times := clause.one("TIMES")):
+                amount *= literals.count_in(times)
             for player in clause.all("PLAYER"):
                 self._change(kind, self.name(player), amount)
         self.spoilt.pop(kind, None)
@@ -233,7 +227,7 @@ class Heading:
             raise UndatedError(word.place, f"the hands are undated: {cause}") from None
         self._has_played &= self.date == earlier
 
-    def _seat_all(self, clause: Clause) -> None:
+    def _list_players(self, clause: Clause) -> None:
         starts_over = (seat := clause.one("SEAT")) and re.findall(r"\d+", seat.text) == ["1"]
         if clause.kind == "players" or starts_over:
             self.players, self.away = [], set()
@@ -265,7 +259,7 @@ class Heading:
     def _count_all(self, clause: Clause) -> None:
         entries = entries_of(clause)
         if not clause.words:
-            self._listing = clause.kind
+            self._listing, self._counts_seat = clause.kind, False
         elif not entries:
             self._for_each = literals.amount_in(clause)
             for name in self.players:
@@ -360,9 +354,15 @@ class Heading:
         return ["New evening", *lines, *(f"{n} sits out" for n in self.players if n in self.away)]
 
 
+def outside_a_hand(clause: Clause) -> Clause:
+    """There, 'everyone antes 1' and 'we all put in 40' are no play."""
+    kinds = {"antes": "ante", "enters": "stacks"}
+    is_for_all = clause.kind in kinds and clause.one("OTHERS") and clause.one("AMOUNT")
+    return clause._replace(kind=kinds[clause.kind]) if is_for_all else clause
+
+
 def _for_each(word: Word) -> Money:
-    text = re.sub(r"(?i)^.*\b(?:with|for) |^\(| each\)?$| apiece\)?$|\)$", "", word.text)
-    return literals.amount(word._replace(text=text))
+    return literals.amount(word._replace(text=find("AMOUNT", word.text)[-1][0]))
 
 
 def _is_date(word: Word) -> bool:

@@ -7,7 +7,9 @@ from histools.core.cards import HIDDEN, Card, Cards, card
 from histools.core.events import Claim
 from histools.core.money import CHIPS, PLAY, WHOLE, Money, currency_in, parse_money
 from histools.core.text import shortened
-from histools.formats.live.clauses import Clause, MistakeError, Word, find
+from histools.formats.live.clauses import Clause, Word
+from histools.formats.live.grammar import find
+from histools.formats.live.slips import MistakeError
 from histools.formats.text.hand_words import read_claim
 from histools.formats.text.headers import month_number
 
@@ -22,6 +24,9 @@ _FIGURES |= {"twelve": "12", "fifteen": "15", "twenty five": "25", "twenty": "20
 _FIGURES |= {"forty": "40", "fifty": "50", "sixty": "60", "hundred": "100", "a": "1"}
 _FIGURES |= {"quarter": "25c", "dime": "10c", "nickel": "5c", "fiver": "5", "tenner": "10"}
 _IN_WORDS = re.compile(rf"(?i)^(?:{'|'.join(_FIGURES).replace(' ', '[- ]')})(?=[ -]|$)")
+_UNIT = re.compile(
+    r"(?i)[ -]?(?:(?:chip|dollar|buck|euro|pound|quid|franc)s?|kr\w*|chf|usd|eur|gbp|cad|aud)$"
+)
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b")
 # What is said of a hand at a table, and the sites' words for it.
 _TABLE_TALK = {
@@ -43,7 +48,7 @@ def amount(word: Word) -> Money:
         r"(?i)^(?:(?:a|one) (?=hundred)|a (?!dollar|buck|euro|pound|quid))", "", word.text
     )
     text = _IN_WORDS.sub(lambda words: _FIGURES[words[0].lower().replace("-", " ")], text)
-    text = re.sub(r"(?i)[ -]?(?:chip|dollar|buck|euro|pound|quid)s?$", "", text) or "1"
+    text = _UNIT.sub("", text) or "1"
     text = re.sub(r"(?i)[ -]?(?:cents?|pence)$", "c", text)
     try:
         if text[-1] in "cCpP¢" and text[:-1].isdecimal():
@@ -53,9 +58,21 @@ def amount(word: Word) -> Money:
         raise MistakeError(word.place, str(error)) from None
 
 
+def count_in(word: Word) -> int:
+    """Of 'two callers', 'the other two' or 'twice'. Words without a number give 0."""
+    found = re.search(rf"\d|twice|\b(?:{_NUMBER_WORDS.replace(' ', '|')})\b", word.text.lower())
+    return int((_FIGURES | {"twice": "2"}).get(found[0], found[0])) if found else 0
+
+
 def amount_in(clause: Clause, kind: str = "AMOUNT") -> Money | None:
     word = clause.one(kind)
     return None if word is None else amount(word)
+
+
+def in_figures(text: str) -> str:
+    """With 'one/two' as '1  /2  ', in the same columns."""
+    words = rf"(?i)\b(?:{_NUMBER_WORDS.replace(' ', '|')}|twenty|(?:a )?dollar(?= ?/))\b"
+    return re.sub(words, lambda w: _FIGURES.get(w[0].lower(), "1").ljust(len(w[0])), text)
 
 
 def rake_in(clause: Clause) -> Money | None:

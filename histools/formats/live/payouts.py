@@ -10,7 +10,8 @@ from histools.core.money import CHIPS, WHOLE, Money
 from histools.formats.assembly.ledger import Drafts, Ledger
 from histools.formats.live import literals
 from histools.formats.live.bets import Betting
-from histools.formats.live.clauses import Clause, MistakeError
+from histools.formats.live.clauses import Clause
+from histools.formats.live.slips import MistakeError
 from histools.rules.games import GAMES
 
 
@@ -30,6 +31,7 @@ class Payouts:
         self._hand, self._betting, self.rake = hand, betting, rake
         self.wins: list[_Win] = []
         self.mucked: set[int] = set()
+        self.has_no_low = False
         # Whose hand is said to beat another, and whose to lose. A stated winner overrules these.
         self._best: list[_Win] = []
         self._beaten: dict[int, _Win] = {}
@@ -71,6 +73,8 @@ class Payouts:
     def _complete(self) -> None:
         """Fill in the winners whom the words leave no doubt of."""
         wins, left = self.wins, self.contenders
+        if self.has_no_low and [(win.half, win.amount) for win in wins] == [("high", None)]:
+            wins[0].half = None
         if len(wins) == 1 and wins[0].is_split:
             (only,) = wins
             if len(left) != 2 or only.amount is not None:
@@ -132,7 +136,8 @@ class Payouts:
             ["high", "low"],
             ["low", "high"],
         )
-        chip = WHOLE if self._hand.currency == CHIPS and len(wins) > 1 else 1
+        are_whole = self._hand.currency == CHIPS and not any(each % WHOLE for each in put_in)
+        chip = WHOLE if are_whole and len(wins) > 1 else 1
         if is_even and not has_side_pot and not pot % (len(wins) * chip):
             for win in wins:
                 win.amount = pot // len(wins)

@@ -11,26 +11,20 @@ from histools.core.model import UNKNOWN_STACK, Announcement, Hand, Seat, Stakes
 from histools.core.money import CHIPS, Money
 from histools.core.text import listed, shortened
 from histools.formats.assembly.checks import check_seats, check_size
-from histools.formats.live.clauses import (
-    Clause,
-    HandLine,
-    MistakeError,
-    blanked,
-    folded,
-    hand_line,
-    parse,
-    uncommented,
-)
+from histools.formats.live.clauses import Clause, HandLine, hand_line, parse
+from histools.formats.live.grammar import blanked, uncommented
 from histools.formats.live.heading import Chips, Heading, UndatedError
+from histools.formats.live.names import folded
 from histools.formats.live.play import Play
 from histools.formats.live.signs import NEARLY_A_HAND, UNTYPED
+from histools.formats.live.slips import MistakeError
 from histools.formats.live.talk import talk_at
 from histools.formats.live.tally import has_amount, is_tally, read_line, speaks_of_chips
 from histools.formats.text import headers
 
 # A context is a heading. It ends with any of the file's lines that are to be reported with the
 # hand, each after its number, and with the line on which the hand's number was used before.
-_QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Loose|Same number as) line (\d+): ?(.*)")
+_QUOTED = re.compile(r"(?m)^# (Faulty|Unread|Loose|Debt|Same number as) line (\d+): ?(.*)")
 # A hand without a time of its own has that of the last hand that gave one.
 _EARLIER_CLOCK = re.compile(r"(?m)^# After (\d\d?):(\d\d?)$")
 # 'Next hand' has the number after the last.
@@ -105,6 +99,8 @@ class Script:
         self.nets: dict[str, Money] = {}
         # Mistakes outside the play, in lines that may have been about someone's chips.
         self.doubts: list[Finding] = []
+        # Notes of who owes whom, as they were typed.
+        self.debts: list[str] = []
         self._play: Play | None = None
         self._has_begun = self._is_paid = False
         self._said: list[str] = []
@@ -156,7 +152,8 @@ class Script:
         earlier = heading.players[:]
         for number, line in enumerate(lines, hand.line):
             try:
-                read_line(line, heading)
+                for debt in read_line(line, heading, lines):
+                    self._note_debt(number, debt)
             except MistakeError as mistake:
                 # Any amount may be that of a player whom no other line has named.
                 is_of_chips = has_amount(line) or speaks_of_chips(line)
@@ -186,6 +183,9 @@ class Script:
 
     def _report_heading(self) -> None:
         for kind, number, line in _QUOTED.findall(self.hand.context):
+            if kind == "Debt":
+                self._note_debt(int(number), line)
+                continue
             if kind == "Same number as":
                 message = f"hand {self.hand.hand_id} is on line {number} too"
                 finding = Finding("record/summary-differs", "warning", self.hand.line, message)
@@ -208,8 +208,10 @@ class Script:
         try:
             clauses = self._clauses(number, line)
             for place, clause in enumerate(clauses, 1):
+                if clause.one("QUITS") and not clause.one("AMOUNT") and self._faces_a_bet(clause):
+                    clause = clause._replace(kind="folds")
                 if is_setting := clause.is_setting:
-                    self.heading.apply(clause)
+                    self._apply(number, clause)
                 else:
                     self._take(number, clause, offset, self._following(number, clauses[place:]))
                     self._said += [clause.kind, *(folded(word.text) for word in clause.words)]
@@ -227,6 +229,19 @@ class Script:
                     self.doubts.append(mistake.finding(number))
             elif not self.hand.skipped:
                 self.hand.findings.append(mistake.finding(number))
+
+    def _faces_a_bet(self, clause: Clause) -> bool:
+        return self._play is not None and not self._is_paid and self._play.faces_a_bet(clause)
+
+    def _apply(self, number: int, clause: Clause) -> None:
+        self.heading.apply(clause)
+        if clause.kind == "debt":
+            self._note_debt(number, clause.words[0].text)
+
+    def _note_debt(self, number: int, words: str) -> None:
+        self.debts.append(words := shortened(words, 200))
+        message = f"'{words}' is noted, and changes no result"
+        self.hand.findings.append(Finding("syntax/unknown-line", "note", number, message))
 
     def _clauses(self, number: int, line: str) -> tuple[Clause, ...]:
         """Without the phrases that are mere talk, each of which gets a note."""

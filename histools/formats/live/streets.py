@@ -9,7 +9,8 @@ from histools.core.model import Hand
 from histools.formats.assembly.ledger import Drafts
 from histools.formats.assembly.street_numbers import first_street_cards
 from histools.formats.live.bets import HOUSE, Betting
-from histools.formats.live.clauses import Clause, MistakeError, Word
+from histools.formats.live.clauses import Clause, Word
+from histools.formats.live.slips import MistakeError
 from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET
 from histools.rules.turn_order import best_boards, board_value
 
@@ -41,6 +42,10 @@ class Streets:
         return self._all[-1]
 
     @property
+    def earlier_acts(self) -> list[tuple[int, Clause]]:
+        return [act for street in self._all[-2:-1] for act in street.acts]
+
+    @property
     def number(self) -> int:
         return FIRST_STREET + len(self._all) - 1
 
@@ -54,11 +59,15 @@ class Streets:
 
     def named(self, word: Word) -> int:
         """Of the street that is named, which is called after the cards that are held on it."""
-        text = word.text.lower()
-        if "next" in text:
+        if "next" in word.text.lower():
             return self.number + bool(self.betting.actors)
-        named = (n for n, name in self._names().items() if re.search(rf"\b({name})", text))
-        return next(named, self.last)
+        return self.all_named(word)[0]
+
+    def all_named(self, word: Word) -> list[int]:
+        """Of '4th and 5th', or '4th to the river'. Words that name none stand for the last."""
+        text, names = word.text.lower(), self._names()
+        named = [n for n, name in names.items() if re.search(rf"\b({name})", text)]
+        return named + [self.last] * (not named or bool(re.search("river|last|final", text)))
 
     def _names(self) -> dict[int, str]:
         return dict(enumerate(_ORDINALS, FIRST_STREET + 2 - self._first_cards))
@@ -135,6 +144,10 @@ class Streets:
         else:
             name = self.hand.seats[player].name
             raise MistakeError(clause.start, f"that is not what {name} was dealt")
+
+    @property
+    def tell_opener(self) -> bool:
+        return all(HIDDEN not in self._board(player) for player in self.betting.live)
 
     def opener(self) -> int:
         """The best board that is known, as checks all round say nothing of their order."""

@@ -8,8 +8,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from histools.core.model import Hand
+from histools.formats.live import literals
 from histools.formats.live.bets import ACTS, Betting
-from histools.formats.live.clauses import Clause, MistakeError, Word, folded, not_seated
+from histools.formats.live.clauses import Clause, Word
+from histools.formats.live.names import folded
+from histools.formats.live.slips import MistakeError, not_seated
 from histools.formats.live.streets import Streets
 from histools.rules.games import FIRST_STREET
 
@@ -30,7 +33,13 @@ class Subjects:
     def in_turn(self, clause: Clause, later: Iterable[Clause]) -> Iterator[tuple[int, Clause]]:
         """Who does what for this action. Each must be done before the next is asked for."""
         round_, is_only = self.betting.round, bool(clause.one("ONLY"))
-        for player in self._yet_to_act(clause):
+        players = self._yet_to_act(clause)
+        if clause.one("OTHERS") and clause.kind == "folds":
+            # In 'the others fold and Ann calls', she is not among them.
+            later = list(islice(later, _MOST_AHEAD))
+            spared = {p for each in later[:1] if each.kind in _PASSIVE for p in self._seats(each)}
+            players = [player for player in players if player not in spared]
+        for player in players:
             waiting = round_.waiting[:] if self.betting.actors else []
             for skipped in waiting[: waiting.index(player)] if player in waiting else ():
                 later = list(islice(later, _MOST_AHEAD))
@@ -41,6 +50,10 @@ class Subjects:
             yield player, clause
         if is_only:
             yield from self.others_fold(clause)
+
+    def has_acted_early(self, clause: Clause) -> bool:
+        is_this_street = self._street == self._streets.number
+        return is_this_street and any(self.early.get(p) == clause.kind for p in self._seats(clause))
 
     def others_fold(self, clause: Clause) -> Iterator[tuple[int, Clause]]:
         return (self._unsaid(player, clause, "folds") for player in self.betting.round.waiting[:])
@@ -71,9 +84,13 @@ class Subjects:
                 raise MistakeError(clause.start, f"{name} has no turn to come")
             self._after_exception = waiting[waiting.index(named[0]) + 1 :]
             return waiting[: waiting.index(named[0])]
-        if clause.one("IS_CALLED", "JUST_CALL", "JUST_FOLD"):
+        if clause.one("BARE_ACTION") and not self.betting.actors:
+            if self._streets.number == FIRST_STREET or not self._streets.tell_opener:
+                raise MistakeError(clause.start, "name who acts first, as in 'Ann bets, call'")
+            return [self._streets.opener()]
+        if word := clause.one("IS_CALLED", "BARE_ACTION", "CALLERS"):
             waiting = self.waiting(clause)
-            if len(waiting) > 1:
+            if len(waiting) != (literals.count_in(word) if word.kind == "CALLERS" else 1):
                 raise MistakeError(clause.start, "that could be several players. Give the name.")
             return waiting
         if clause.one("EXCEPT"):
@@ -88,6 +105,9 @@ class Subjects:
     def named(self, clause: Clause) -> list[int]:
         if word := clause.one("PRONOUN"):
             return [self._meant_by(word, clause)]
+        return self._seats(clause)
+
+    def _seats(self, clause: Clause) -> list[int]:
         return list(dict.fromkeys(map(self.player, clause.all("PLAYER"))))
 
     def _meant_by(self, pronoun: Word, clause: Clause) -> int:
@@ -97,7 +117,11 @@ class Subjects:
         if len(left) == 1:
             return left[0]
         told, is_lone_card = self.previous, len(self._streets.current.deals) == 1
-        is_about_one = told and (told.kind == "label" or (told.kind == "deal" and is_lone_card))
+        is_about_one = told and (
+            told.kind in ("label", "wins")
+            or told.one("ROUND_TO")
+            or (told.kind == "deal" and is_lone_card)
+        )
         if told and is_about_one and len(told.all("PLAYER")) == 1:
             return self.named(told)[0]
         is_answer = clause.kind in ACTS and betting.actors and len(betting.live) == 2
@@ -138,9 +162,11 @@ def _told_later(name: str, clause: Clause, later: Iterable[Clause]) -> Clause | 
     """
     is_same_price = clause.kind in _PASSIVE
     for each in later:
+        is_named = folded(name) in (folded(word.text) for word in each.all("PLAYER"))
+        if each.kind == "folds" and each.one("EXCEPT") and each.one("ROUND_TO"):
+            return None if is_named else each
         if each.kind in ("street", "deal", "wins", "shows") or each.one("ROUND_TO", "EXCEPT"):
             return None
-        is_named = folded(name) in (folded(word.text) for word in each.all("PLAYER"))
         if each.one("ONLY") and not is_named:
             return each._replace(kind="folds")
         if is_named or each.one("OTHERS", "ALL_FOLD"):

@@ -2,22 +2,27 @@
 
 import re
 
-from histools.formats.live.clauses import (
+from histools.formats.live.grammar import (
+    ACTIONS,
     MARK,
     OF_THE_PLAY,
-    MistakeError,
+    any_of,
     find,
     is_read,
     is_subject,
-    nearest,
-    with_marks,
 )
+from histools.formats.live.names import nearest, with_marks
+from histools.formats.live.slips import MistakeError
 
 _PHRASE = re.compile(r"(?:(?! [-–—] )[^.,;!?]|[.,]\d)+[!?]*")
-_ACTIONS = "_FOLDS _CHECKS _CALLS _COMPLETES _BETS _RAISES _BRING_IN _MUCKS _WINS _SPLITS _SHOWS"
+_DEEDS = f"{ACTIONS} ALL_IN CARDS _JOINS _LEAVES QUITS _REBUYS _SITS_OUT _RETURNS"
 _OF_THE_GAME = (
-    f"{OF_THE_PLAY} {_ACTIONS} ALL_IN CARDS STREET GAME_NAME _WINNER _JOINS _LEAVES _REBUYS "
-    "_SITS_OUT _RETURNS _STACKS _BUY_INS BUST EACH WHICH_POT OTHERS BETWEEN"
+    f"{OF_THE_PLAY} {_DEEDS} STREET GAME_NAME _WINNER _STACKS _BUY_INS BUST EACH WHICH_POT OTHERS "
+    "BETWEEN"
+)
+_UNTIL_A_DEED = re.compile(
+    rf"(?i){MARK} ((?:[^{MARK}.;:!?\d]|\dth){{1,80}}?),? "
+    r"(?:and|but|then|before)(?: then| still| just)? +"
 )
 # These turn an action into none, or into another amount or another's.
 _TELLING = re.compile(
@@ -41,7 +46,9 @@ def talk_at(line: str, mistake: MistakeError, names: tuple[str, ...], *, is_paid
     phrase = next((each for each in phrases if each[0].strip()), None)
     if phrase is None or mistake.meant or marked[place - 1 : place].isalnum():
         return range(0)
-    is_paid |= bool(find("_WINS _WINNER", marked[:place]))
+    if aside := _before_a_deed(marked, place):
+        return aside
+    is_paid |= bool(find("_WINS _STEALS _WINNER", marked[:place]))
     # Until the pot is won, whatever names a player may be something that they did.
     if not (_stops(phrase[0], marks=not is_paid) or _OF_CHIPS_OR_SEATS.search(phrase[0])):
         return range(*phrase.span())
@@ -64,12 +71,24 @@ def talk_at(line: str, mistake: MistakeError, names: tuple[str, ...], *, is_paid
         return range(0)
     # They lead a sentence in, stand between a name and its verb, or follow a whole statement.
     leads_in = not before.strip(" >*•-") and after.startswith(MARK)
-    has_verb = any(verb.start() == 0 for verb in find(f"{_ACTIONS} ALL_IN", after))
+    has_verb = any(verb.start() == 0 for verb in find(f"{ACTIONS} ALL_IN", after))
     # 'Steps out' is no fold.
     has_verb &= not re.match(r"(?i)out\b", after)
-    is_whole = bool(find(f"{_ACTIONS} CARDS CLAIM ALL_IN _BEATS", before)) and is_read(before)
+    is_whole = bool(find(f"{ACTIONS} CARDS CLAIM ALL_IN _BEATS", before)) and is_read(before)
     is_between = has_verb and MARK in before and not is_whole
     return range(place, end) if leads_in or is_between or is_whole else range(0)
+
+
+def _before_a_deed(marked: str, place: int) -> range:
+    """As in 'Cy sighs, says he is beat and folds'. A player does not act twice running."""
+    for told in _UNTIL_A_DEED.finditer(marked):
+        start, end = told.span(1)
+        end = start + min((each.start() for each in find("STREET", told[1])), default=end - start)
+        words = marked[start:end]
+        is_harmless = not (find(_DEEDS, words) or re.search(r"\b[A-Z][a-z]", words))
+        if start <= place < end and is_harmless and any_of(ACTIONS).match(marked, told.end()):
+            return range(start, end)
+    return range(0)
 
 
 def _stops(text: str, *, marks: bool) -> list[int]:

@@ -1,9 +1,15 @@
-"""A heading in free words, from which the day, place, game, stakes and players are taken."""
+"""A heading in free words, from which the day, place, game and stakes are taken."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 
-from histools.formats.live.clauses import MARK, Clause, Word, find, uncommented, with_marks
+from histools.formats.live import literals
+from histools.formats.live.clauses import Clause, Word, parse
+from histools.formats.live.grammar import MARK, find, uncommented
+from histools.formats.live.names import with_marks
+from histools.formats.live.slips import MistakeError
 
 _MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -16,7 +22,8 @@ _PLACE = re.compile(
 )
 _OCCASION = re.compile(r"(?i)\b(?:night|nite|evening|game|poker|session|club|\w+day|play\w*)\b")
 _ANOTHER_TIME = re.compile(
-    r"(?i)\b(?:next|last(?! night)|since|until|owe[sd]?|not|instead|wild|another|again)\b"
+    r"(?i)\b(?:next|last(?! night| \w+day| weekend)|since|until|owe[sd]?|not|instead"
+    r"|wild|another|again)\b"
 )
 _CLOCK = re.compile(r"(?i)\b\d\d?(?::\d\d ?(?:[ap]m)?|(?:\.\d\d)? ?[ap]m)\b|#\d+")
 _NO_MONEY = re.compile(
@@ -39,6 +46,12 @@ _BETS = re.compile(r"(?i)\W*(?:the )?(?:betting|bets|limits|stakes)\b(?!.*(?:spr
 _TWO_LIMITS = re.compile(
     r"(?i)([$€£]?\d[\d.]*)( ?cents?|[cp])? (?:and|to) ([$€£]?\d[\d.]*[cp]?)"
     r"(?=(?: \w+)? (?:limit|stakes|bets))"
+)
+# No short form, such as 'Dec.' or 'Mr.', ends a sentence.
+_STOP = re.compile(rf"(?i)(?:\)|\b(?!{_MONTH} \d|(?:mrs?|ms|dr|st|no|[a-z])\.)[\w'’]+)[.!] +(?=\S)")
+_LIMITS_IN_WORDS = re.compile(
+    r"(?i)\b(?:one|two|three|four|five|ten|(?:a )?dollar(?= ?/))(?: dollars?)?(?: ?[-/] ?| and )"
+    r"(?:two|four|six|eight|ten|twenty)\b(?: dollars?)?"
 )
 _NAMES_STAKES = re.compile(r"(?i)\b(?:limits?|stakes|ante|bring)")
 
@@ -73,6 +86,16 @@ def read_title(line: str, names: tuple[str, ...]) -> list[Clause]:
     return [Clause(kind, (word, Word("LOOSE", "", 0)), 0, len(line)) for kind, word in said]
 
 
+def parts_of(line: str, names: tuple[str, ...]) -> list[str]:
+    """The line if it can be read whole. Or else its sentences, each in its own columns."""
+    with suppress(MistakeError):
+        parse(line, names)
+        return [line]
+    text = uncommented(line)
+    ends = [0, *(stop.end() for stop in _STOP.finditer(text)), len(text)]
+    return [" " * start + text[start:end] for start, end in pairwise(ends)]
+
+
 def without_times(text: str) -> str:
     """Less the figures that are no money: a day, a time, a game's name, a number of players."""
     for part in (*_DATE.finditer(text), *_CLOCK.finditer(text), *_NO_MONEY.finditer(text)):
@@ -88,8 +111,14 @@ def _without(text: str, part: re.Match[str] | None) -> str:
     return text[: part.start()] + " " * len(part[0]) + text[part.end() :] if part else text
 
 
+def _as_limits(words: str) -> str:
+    figures = "/".join(re.findall(r"\d+", literals.in_figures(words)))
+    return f"{'$' * ('dollar' in words.lower())}{figures}".ljust(len(words))
+
+
 def _stakes(text: str) -> Iterator[tuple[str, Word] | None]:
     """Each phrase gives one amount for one thing. None stands for a phrase that may mean more."""
+    text = _LIMITS_IN_WORDS.sub(lambda both: _as_limits(both[0]), text)
     text = _TWO_LIMITS.sub(
         lambda both: f"{both[1]}{'c' * bool(both[2])}/{both[3]}".ljust(len(both[0])), text
     )
@@ -116,35 +145,3 @@ def _stakes(text: str) -> Iterator[tuple[str, Word] | None]:
                 yield kind, Word("AMOUNT", amount[0], phrase.start() + amount.start())
         elif re.search(r"\d", phrase[0]) and _NAMES_STAKES.search(phrase[0]):
             yield None
-
-
-def names_in(line: str, play: str) -> list[str]:
-    """A list of names in a sentence. Each is known for one by what the ``play`` goes on to tell."""
-
-    def is_player(name: str) -> bool:
-        pattern = rf"(?i)(?<!\w)(?:{re.escape(name)}{'|I' * (name.lower() == 'me')})[,:]? (.*)"
-        told = (found[1] for found in re.finditer(pattern, play))
-        does = "CARDS RANK _GETS _HAS _BRING_IN _IN_FOR _FOLDS _CALLS _COMPLETES _RAISES _BETS"
-        return any(0 in (each.start() for each in find(does, rest)) for rest in told)
-
-    items = [
-        item.split() for item in re.split(r"(?i),? and |,| & |[:.;()]| [-–—] ", uncommented(line))
-    ]
-    runs: list[list[str]] = [[]]
-    for words in filter(None, items):
-        whole, tails, heads = " ".join(words), _parts(words, -1), _parts(words, 1)
-        is_plain = len(words) <= 3 and not re.search(r"\d", whole)
-        head = next(filter(is_player, heads), None) if runs[-1] else None
-        if head == whole or (is_plain and runs[-1] and not head and whole.istitle()):
-            runs[-1].append(whole)
-        else:
-            runs[-1] += [head] if head else []
-            tail = next(filter(is_player, tails), None)
-            runs.append([tail] if tail else [])
-    names = max(runs, key=len)
-    return names if len(names) > 1 else []
-
-
-def _parts(words: list[str], side: int) -> list[str]:
-    """Its first or last words, as many as a name may have, the most first."""
-    return [" ".join(words[:n] if side > 0 else words[-n:]) for n in (3, 2, 1) if n <= len(words)]

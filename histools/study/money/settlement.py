@@ -23,7 +23,7 @@ from histools.study.money.evenings import typed_evenings
 
 _COLUMNS = [
     *("date", "club", "file", "line", "player", "currency"),
-    *("bought", "cashed_out", "net", "pays", "discrepancy", "why"),
+    *("bought", "cashed_out", "net", "pays", "discrepancy", "why", "noted"),
 ]
 # Among more players, the search for groups that can settle apart takes too long.
 _MOST_SEARCHED = 16
@@ -118,6 +118,7 @@ def _rows(scripts: list[Script], file: str) -> Iterator[dict[str, Any]]:
             "pays": [{"to": p.payee, "amount": decimal(p.amount)} for p in due if p.payer == name],
             "discrepancy": _stated(discrepancy),
             "why": why or None,
+            "noted": [debt for script in scripts for debt in script.debts],
         }
 
 

@@ -40,6 +40,12 @@ def unsettled(path):
         "Buy-ins:\nAnn 100\nBob 150\nCy 50\n\nCash-outs:\nAnn 190\nBob 80\nCy 30\n",
         "Ann bought in for 100 and cashed out 190.\nBob bought in for 100, rebought 50 and left "
         "with 80.\nCy: in 50, out 30\nBob owes Ann 70.\n",
+        "Name  In  Rebuys  Out  Net\nAnn 100 - 190 +90\nBob 100 50 80 -70\nCy 50 0 30 -20\n",
+        "Player,Buy-in,Cash-out\nAnn,100,190\nBob,150,80\nCy,50,30\nTotal,300,300\n",
+        "Everyone put in 50: Ann, Bob and Cy\nAnn rebought 50. Bob rebought twice for 50.\n"
+        "Cash out\nAnn - 190\nBob - 80\nCy - 30\n",
+        "Ann put in 60 and rebought 40 later\nBob bought in for 100, then another 50\nCy 50\n"
+        "At the end Ann had 190, Bob walked away with 80 and Cy cashed 30.\n",
         TALLY.replace("Bob rebuys $50", "Bob leaves with 10. Bob joins with 60"),
     ],
 )
@@ -51,6 +57,20 @@ def test_an_evening_needs_no_hands(save, text):
         [{"to": "Ann", "amount": "70"}],
         [{"to": "Ann", "amount": "20"}],
     ]
+
+
+@pytest.mark.parametrize("debt", ["Cy still owes Bob $5", "Bob paid Ann $70 by transfer"])
+@pytest.mark.parametrize("text", [TALLY, WITH_HANDS])
+def test_a_debt_is_shown_beside_the_payments_and_changes_none(save, text, debt):
+    plain, noted = rows("settle", save(text)), rows("settle", path := save(f"{text}{debt}\n"))
+    assert [row["pays"] for row in noted] == [row["pays"] for row in plain]
+    assert noted[0]["noted"] == [debt]
+    assert f"not counted here: {debt}" in run("settle", path).stdout
+
+
+def test_a_row_that_lacks_an_amount_is_named(save):
+    first = unsettled(save("Name In Rebuy Out\nAnn 50 0 70\nBob 50 30\n"))
+    assert "Line 3" in first["why"] and "needs 3 amounts" in first["why"]
 
 
 def test_each_form_names_the_payments(save):
