@@ -39,6 +39,8 @@ def test_a_hand(play):
         "Stud night at Oak on March 6, 2026\n5/10, 1 ante, 2 bring-in\n"
         "Buy-ins: Ann 100, Bob 100, Cy 100\n",
         HEADING.replace("Cy", "Cy (100 each)"),
+        HEADING.replace("Players: Ann, Bob, Cy", "Ann, Bob and Cy each bought 100 in chips."),
+        "Stud game 6 March 2026 @ Oak\n5/10, ante 1, bring-in 2\nAnn, Bob, Cy. 100 apiece.\n",
         HEADING.replace("Cy", "Cy (we all bought in for 100)"),
         "Last Friday, 6 March 2026, we played stud at Oak. It was a five/ten game with a 1 ante "
         "and a 2 bring-in. Ann, Bob and Cy all started on 100.\n",
@@ -283,6 +285,14 @@ def test_a_heading_in_free_words(heading):
     hand = one(STEAL, heading).hand
     assert reading(STEAL, heading) == reading(STEAL)
     assert (hand.table, str(hand.bare_date), hand.game) == ("Oak", "2026-03-06", "stud")
+
+
+@pytest.mark.parametrize("limits", ["25 and 50 cent limit", "25/50 cent stakes"])
+def test_cents_are_said_once_of_both_limits(limits):
+    assert one(STEAL, HEADING.replace("Limits: 5/10", f"It was {limits}")).hand.stakes[:2] == (
+        25,
+        50,
+    )
 
 
 def test_stakes_from_free_words_are_said_back():

@@ -14,7 +14,7 @@ from histools.formats.live.signs import HAND_LINE, hand_number
 from histools.formats.live.slips import MistakeError, explain
 
 _CLOCK = re.compile(
-    r"(?i)(?:at )?\b(\d\d?)(?:(?::|\.(?=\d\d ?[ap]\.?m\b))(\d\d)|(?= ?[ap]\.?m\b))"
+    r"(?i)(?:at |@ ?)?\b(\d\d?)(?:(?::|\.(?=\d\d ?[ap]\.?m\b))(\d\d)|(?= ?[ap]\.?m\b))"
     r"(?: ?([ap])\.?m\b)?"
 )
 _BRACKETED = re.compile(r"\(([^()]*)\)")

@@ -181,7 +181,7 @@ class _Evening:
                 if named:
                     heading.seat_all(named)
                     self._unread.append(quotation("Loose", number, _listed(named)))
-                if self._read_line(number, line) and first_play is None and not named:
+                if self._read_line(number, line, is_roster=bool(named)) and first_play is None:
                     first_play = place
             except MistakeError as mistake:
                 if named and not isinstance(mistake, UndatedError):
@@ -193,9 +193,10 @@ class _Evening:
             heading.counted = earlier | counted
         return first_play
 
-    def _read_line(self, number: int, line: str) -> bool:
-        """Returns whether it has play."""
-        clauses = list(map(outside_a_hand, self.heading.clauses(line)))
+    def _read_line(self, number: int, line: str, *, is_roster: bool) -> bool:
+        """Returns whether it has play. What a roster says of its players has been taken."""
+        told = map(outside_a_hand, self.heading.clauses(line))
+        clauses = [each for each in told if not (is_roster and each.one("PLAYER"))]
         if taken := [c for c in clauses if c.one("LOOSE") and c.kind in _STAKES]:
             words = "; ".join(f"{_STAKES[c.kind]}: {c.words[0].text}" for c in taken)
             self._unread.append(quotation("Loose", number, words))

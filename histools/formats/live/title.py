@@ -18,7 +18,7 @@ _DATE = re.compile(
     r"|\d{4}-\d\d-\d\d|\d\d?([-/.])\d\d?\1\d\d(?:\d\d)?)\b(?![-/.]\d)"
 )
 _PLACE = re.compile(
-    r"(?i)(?:\bat|@) (?P<club>[^\W\d][^\d,(]*?)(?= *(?:[,(]|\. |\.?$| on\b| [-–—] |  ))"
+    r"(?i)(?:\bat|@) (?P<club>[^\W\d][^\d,(]*?)(?= *(?:[,(]|\. |\.?$| (?:on|for)\b| [-–—] |  ))"
 )
 _OCCASION = re.compile(r"(?i)\b(?:night|nite|evening|game|poker|session|club|\w+day|play\w*)\b")
 _ANOTHER_TIME = re.compile(
@@ -38,7 +38,7 @@ _SUBJECTS = {
     "stacks": re.compile(
         r"(?i)(?<!['’]s )\bbuy[- ]?in"
         r"|\b(?:each|every\w+|all|we)\b.*\b(?:b(?:uys?|ought) in|start|sat)"
-        r"|\bchips\b.*\beach"
+        r"|\bchips\b.*\beach|^\W*\d\S* (?:each|apiece|to start)\W*$"
     ),
 }
 # 'Betting: $2 on 3rd and 4th street, $4 after that'
@@ -49,6 +49,7 @@ _TWO_LIMITS = re.compile(
 )
 # No short form, such as 'Dec.' or 'Mr.', ends a sentence.
 _STOP = re.compile(rf"(?i)(?:\)|\b(?!{_MONTH} \d|(?:mrs?|ms|dr|st|no|[a-z])\.)[\w'’]+)[.!] +(?=\S)")
+_IN_CENTS = re.compile(r"(?i)(?<![\d.$€£])(\d\d?)(?: and | to | ?[-/] ?)(\d\d) ?(?:cents?|pence)\b")
 _LIMITS_IN_WORDS = re.compile(
     r"(?i)\b(?:one|two|three|four|five|ten|(?:a )?dollar(?= ?/))(?: dollars?)?(?: ?[-/] ?| and )"
     r"(?:two|four|six|eight|ten|twenty)\b(?: dollars?)?"
@@ -119,6 +120,7 @@ def _as_limits(words: str) -> str:
 def _stakes(text: str) -> Iterator[tuple[str, Word] | None]:
     """Each phrase gives one amount for one thing. None stands for a phrase that may mean more."""
     text = _LIMITS_IN_WORDS.sub(lambda both: _as_limits(both[0]), text)
+    text = _IN_CENTS.sub(lambda both: f"{both[1]}c/{both[2]}c".ljust(len(both[0])), text)
     text = _TWO_LIMITS.sub(
         lambda both: f"{both[1]}{'c' * bool(both[2])}/{both[3]}".ljust(len(both[0])), text
     )
