@@ -17,6 +17,7 @@ from histools.engine.position import Position
 from histools.engine.roll_outs import Deals, deal, roll_out, spread_of
 from histools.engine.strategies import verdicts_on
 from histools.engine.styles import chances_of
+from histools.odds.means import Z_95
 from histools.odds.ranges.hand_range import Weigher
 from histools.odds.ranges.matcher import Weights
 from histools.rules.observation import Action
@@ -32,7 +33,6 @@ _QUICK_ERRORS = {
     6: (0.06, 0.055),
     7: (0.07, 0.04),
 }
-_NINETY_FIVE = 1.96
 # By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
 # early streets take longest to play out, and their roll-outs tell least.
 _WORTH_ROLLING = {3: 0.08, 4: 0.05, 5: 0.025, 6: 0.015, 7: 0.0}
@@ -145,7 +145,7 @@ class Analysis:
         by_style = _as_gains(np.array([street.values(*each) for each in self._totals.items()]))
         chances, means = belief.weights.sum(axis=1), by_style.sum(axis=1)
         spread = np.square(by_style / chances.clip(_TINY) - means[:, None]) @ chances
-        return Estimate(means, np.sqrt(spread) / _NINETY_FIVE)
+        return Estimate(means, np.sqrt(spread) / Z_95)
 
     def _at_risk(self, estimate: Estimate) -> float:
         """What is lost on average by trusting this estimate's best action."""
@@ -162,7 +162,7 @@ class Analysis:
         actions, (call, *gains) = self._position.actions, estimate.errors
         values = self._values(estimate.means)
         errors = [*[0.0] * (FOLD in actions), call, *np.hypot(call, gains)]
-        margins = _NINETY_FIVE * np.array(errors)
+        margins = Z_95 * np.array(errors)
         frequencies = self._verdicts.frequencies[list(actions), 0].astype(np.float64) + 1e-9
         # The engine gives up an action that the deeper look has shown to be worse.
         frequencies *= values + margins >= (values - margins).max()

@@ -1,7 +1,7 @@
 """Importing: workers turn text into tables, and this process alone commits them."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -76,7 +76,7 @@ class Importer:
         self.tally = Tally()
         self._strays: list[PassedOver] = []
         self._waiting: list[Tabulated] = []
-        self._passes: dict[Source, _Pass] = {}
+        self._passes: defaultdict[Source, _Pass] = defaultdict(_Pass)
         self._finished: dict[Source, _Pass] = {}
         # The origins that have had hands added, without being read from their start.
         self._grown: set[str] = set()
@@ -167,26 +167,26 @@ class Importer:
         self._waiting.append(result)
         self._stud_tables |= result.stud_tables
         tally.faults += result.faults[: _MOST_EXAMPLES - len(tally.faults)]
-        places = {f: (origin_of(s), self._pass(s).texts) for f, s in chunk.source_of.items()}
+        places = {f: (origin_of(s), self._passes[s].texts) for f, s in chunk.source_of.items()}
         for reading in result.part.readings:
             reading.origin, texts = places[reading.file]
             texts.add(reading)
         for file, source in chunk.source_of.items():
-            self._pass(source).is_archive |= file != source.path
+            self._passes[source].is_archive |= file != source.path
         tally.guesses.update(result.guesses)
         for guess in result.guesses:
-            whole = self._pass(chunk.source_of[guess.file])
+            whole = self._passes[chunk.source_of[guess.file]]
             whole.guessed = guess.code_page
             whole.guessed_names.update(guess.names)
         for (file, what), count in result.counts.items():
-            self._pass(chunk.source_of[file]).counts[what] += count
+            self._passes[chunk.source_of[file]].counts[what] += count
             if what in _KINDS:
                 tally.verdicts[what] += count
             tally.summaries += count * (what == "summary")
         unread = [(chunk.source_of[passed.file], passed) for passed in result.unread_summaries]
         for source, passed in chunk.passed_over + unread:
             tally.files_without_hands += 1
-            self._pass(source).passed_over.append(passed)
+            self._passes[source].passed_over.append(passed)
             (tally.passed_over if passed.is_worth_naming(source) else self._strays).append(passed)
         for source in chunk.finished:
             self._finished[source] = self._passes.pop(source, _Pass())
@@ -198,9 +198,6 @@ class Importer:
         self.take(Chunk(source_of={source.path: source}), result)
         self._passes.pop(source)
         self._grown.add(origin_of(source))
-
-    def _pass(self, source: Source) -> _Pass:
-        return self._passes.setdefault(source, _Pass())
 
     def require_hands(self, *, or_summaries: bool = True) -> None:
         if not self._has_found_any():

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from histools.core.errors import HistoolsError
-from histools.core.money import decimal
+from histools.core.money import decimal, decimal_if_known
 from histools.query.view import View
 from histools.referee.phrases import player_named
 from histools.referee.result import Replay
@@ -56,7 +56,7 @@ def _row(replay: Replay, step: int, decision: DecisionOdds) -> dict[str, object]
         "call": decimal(price.call),
         "pot": decimal(price.pot),
         "needed": price.needed,
-        "to_showdown": None if price.to_showdown is None else decimal(price.to_showdown),
+        "to_showdown": decimal_if_known(price.to_showdown),
         "needed_to_showdown": price.needed_to_showdown,
         "outs": len({card for outs in odds.outs for card in outs.live}) if odds else None,
     }
