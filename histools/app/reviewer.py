@@ -119,7 +119,7 @@ class Reviewer:
         judge_backlog(view, display=display, most=_AT_ONCE)
         waiting = backlog(view).waiting
         jobs = 1 if waiting <= _MOST_IN_THIS_PROCESS else max(usable_cores() // 2, 2)
-        with start_workers(waiting, jobs) as workers:
+        with start_workers(waiting, jobs, in_background=True) as workers:
             judge_backlog(view, workers, display)
 
 

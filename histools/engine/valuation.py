@@ -72,8 +72,8 @@ class Estimate(NamedTuple):
 class Analysis:
     """One decision. ``typed`` has ranges, by player, that replace what their play suggests.
 
-    ``styles`` has, by player, those that are known. Raises ``NoAdviceError`` if the ranges cannot
-    be dealt.
+    ``styles`` has, by player, those that are known. With either, so many ``deals`` are played out.
+    Raises ``NoAdviceError`` if the ranges cannot be dealt.
     """
 
     def __init__(
@@ -81,10 +81,11 @@ class Analysis:
         position: Position,
         typed: Mapping[int, Weigher] | None = None,
         styles: Mapping[int, int] | None = None,
+        deals: int | None = None,
     ) -> None:
         self._position, self._typed, self._styles = position, typed or {}, styles
         # The quick look knows nothing of a typed range, or of a style.
-        self._is_told = bool(typed or styles)
+        self._is_told, self._deals = bool(typed or styles), deals or _DEALS_FOR_TYPED
         self.seen, self._now = position.seen, position.now
         wager = int(self._now.wager[self.seen.player, 0])
         self._totals = {m: wager + a.added for m, a in position.actions.items() if m != FOLD}
@@ -115,7 +116,7 @@ class Analysis:
         return "quick"
 
     def deals_wanted(self) -> Deals | None:
-        count = _DEALS_FOR_TYPED if self._is_told else _DEALS[self.seen.street]
+        count = self._deals if self._is_told else _DEALS[self.seen.street]
         return self.deals(count) if self.method == "roll-outs" else None
 
     def valuation(self, rolled: Estimate | None = None) -> Valuation:

@@ -9,9 +9,14 @@ from histools.core.errors import HistoolsError
 from histools.practice.opponents import Opponent
 from histools.practice.record import Record
 from histools.practice.sittings import Sitting
+from histools.rules.games import FIRST_STREET
 from histools.rules.observation import Action
 from histools.rules.table import Table
 from histools.study.judgements.judge import Decision, Judgement, judge
+
+# Styles count only where deals are played out, which must be over within half a second. Against
+# more opponents on third street, so few deals would tell less than the engine's quick look does.
+_WORK, _MOST_ON_THIRD = 1_500, 2
 
 
 class Grade(NamedTuple):
@@ -79,10 +84,12 @@ class Game(Sitting):
         hand, step, self.unjudged = self.hand, self.unjudged, None
         assert step is not None
         seen = hand.before(step).table().observe()
-        known = ((rival, self.opponents[rival].known_style) for rival in seen.rivals)
-        styles = {rival: style for rival, style in known if style is not None}
-        taken = hand.moves[step].action
-        (judgement,) = judge([Decision(seen, taken, hand.names, hand.currency, styles=styles)])
+        decision = Decision(seen, hand.moves[step].action, hand.names, hand.currency)
+        if seen.street > FIRST_STREET or len(seen.rivals) <= _MOST_ON_THIRD:
+            known = ((rival, self.opponents[rival].known_style) for rival in seen.rivals)
+            styles = {rival: style for rival, style in known if style is not None}
+            decision = decision._replace(styles=styles, deals=_WORK // (len(seen.rivals) + 2))
+        (judgement,) = judge([decision])
         self.grades.append(Grade(step, judgement))
 
     def _card_for(self, player: int, table: Table, random: Random) -> Card:

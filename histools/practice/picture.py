@@ -7,7 +7,7 @@ from histools.core.cards import HIDDEN, NAMES, spell
 from histools.core.money import Money, pretty
 from histools.core.text import shortened
 from histools.practice.record import Record, Slot, is_at_showdown
-from histools.present.wording import action_in_words
+from histools.present.wording import action_in_words, deed_in_words
 from histools.rules.games import FIRST_STREET
 from histools.rules.observation import AGGRESSIVE, Action, Move
 from histools.rules.settlement import Settlement
@@ -108,11 +108,15 @@ def buttons(hand: Record, table: Table) -> list[Button]:
 def choice_in_words(hand: Record, table: Table, action: Action) -> str:
     """Of the player who is to act."""
     player = table.observe().player
-    wager = sum(m.added for m in table.moves if (m.street, m.player) == (table.street, player))
-    added, total = money(hand, action.added), money(hand, wager + action.added)
+    added, total = money(hand, action.added), money(hand, wagered(table) + action.added)
     # With a hyphen at which a button's words do not break.
     all_in = ", all\N{NON-BREAKING HYPHEN}in" * (action.added == table.stacks[player])
     return action_in_words(action.kind, added, total, "") + all_in
+
+
+def wagered(table: Table) -> Money:
+    """What the player who is to act has in on this street."""
+    return sum(m.added for m in table.moves if (m.street, m.player) == (table.street, table.to_act))
 
 
 def _stack(hand: Record, table: Table, settlement: Settlement | None, player: int) -> str:
@@ -134,10 +138,9 @@ def _deed(
     own = [m for m in table.moves if (m.player, m.street) == (player, table.street - is_between)]
     if not own:
         return "", ""
-    deed = own[-1].kind.capitalize()
     if own[-1].wager and own[-1].kind != "fold":
-        return f"{deed} {money(hand, own[-1].wager)}", "wager"
-    return deed, ""
+        return deed_in_words(own[-1].kind, money(hand, own[-1].wager)), "wager"
+    return own[-1].kind.capitalize(), ""
 
 
 def story(hand: Record) -> Iterator[Line]:

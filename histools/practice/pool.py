@@ -1,6 +1,5 @@
 """The user's judged decisions, as a drill can draw on them."""
 
-from datetime import datetime
 from random import Random
 from typing import Any
 
@@ -34,7 +33,7 @@ class Pool:
     def scheduled(self) -> list[Row]:
         """For each card whose hand still counts, its decision and when it is ``due``, in order."""
         found: dict[tuple[int, int], list[Row]] = {}
-        for row in self._ask("j.*, s.game", "true", is_new=False):
+        for row in self._ask("j.*, s.game", "true", is_new=False) if self._cards else ():
             found.setdefault((row["hand_key"], row["street"]), []).append(row)
         # A forgotten action that is put in later moves the steps after it.
         return [
@@ -42,9 +41,6 @@ class Pool:
             for (key, step, street), due in self._cards.items()
             if (own := found.get((key, street)))
         ]
-
-    def due(self, now: datetime) -> list[Row]:
-        return [row for row in self.scheduled() if row["due"] <= now]
 
     def count_new_mistakes(self) -> int:
         return int(self._ask("count(distinct (j.hand_key, j.street)) as n", _IS_MISTAKE)[0]["n"])

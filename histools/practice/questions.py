@@ -15,11 +15,12 @@ from histools.practice.record import Record
 from histools.practice.schedule import Spot
 from histools.present.frames import caption
 from histools.query.view import View
+from histools.rules.pots import NO_RAKE
 from histools.store import readings
 from histools.study.coaching.habits import Pattern
 from histools.study.judgements.backlog import backlog, judge_backlog
 from histools.study.judgements.kept import as_judgement
-from histools.study.rakes import Rakes
+from histools.study.rakes import kept_rakes
 
 LENGTH = 10
 # Of a drill, and of one on a habit, which fresh positions fill up.
@@ -39,14 +40,15 @@ def new_drill(
     pattern = Pattern.of(habit) if habit else None
     pool = Pool(view, pattern, random)
     most = _OWN_MISTAKES if pattern else _MISTAKES
+    scheduled, new = pool.scheduled(), pool.new_mistakes()
+    due = [row for row in scheduled if row["due"] <= now]
     for _ in range(0 if pattern else _MOST_ROUNDS):
-        if len(pool.due(now)) + pool.count_new_mistakes() >= most or not backlog(view).waiting:
+        if len(due) + len(_one_a_hand(new)) >= most or not backlog(view).waiting:
             break
         judge_backlog(view, display=display, most=_HANDS_AT_ONCE)
+        new = pool.new_mistakes()
 
-    due = pool.due(now)
-    mistakes = [*_wrong(due), *pool.new_mistakes(), *_wrong(pool.scheduled())]
-    mistakes = _one_a_hand(mistakes)[:most]
+    mistakes = _one_a_hand([*_wrong(due), *new, *_wrong(scheduled)])[:most]
     if not (mistakes or due or pattern):
         raise HistoolsError(_why_none(view))
     like = set(map(_kind_of_spot, mistakes))
@@ -98,13 +100,13 @@ def _why_none(view: View) -> str:
 
 def _questions(view: View, rows: list[Row], habit: str | None) -> Iterator[Question]:
     replays = dict(readings.find_stored(view.store, [readings.label(r["hand_key"]) for r in rows]))
-    rakes = Rakes(view)
+    rakes = kept_rakes(view, list(replays))
     for row in (row for row in rows if row["hand_key"] in replays):
         replay = replays[row["hand_key"]]
         spot = Spot(row["hand_key"], row["number"] - 1, row["street"])
         # The referee goes on after an action out of turn, and the table does not.
         with suppress(HistoolsError):
-            hand = Record.of(replay, rakes.of_hand(replay.hand))
+            hand = Record.of(replay, rakes.get(spot.hand_key, NO_RAKE))
             net = replay.net(replay.dealt_in[hand.before(spot.step).table().observe().player])
             source = Source(spot, caption(replay), not row["kind"], net)
             yield Question(hand, spot.step, _valuation(row), source, habit or _habit_of(row))

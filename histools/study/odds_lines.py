@@ -124,16 +124,12 @@ def options_at(replay: Replay, step: int, judged: Judgement) -> list[Option]:
     return options_in_words(judged, replay.hand.currency, taken.wager - taken.added)
 
 
-def options_in_words(
-    judged: Judgement, currency: str, wagered: Money | None = None
-) -> list[Option]:
+def options_in_words(judged: Judgement, currency: str, wagered: Money) -> list[Option]:
     """``wagered`` is what the player has in on this street, since a raise is told by its total."""
 
     def named(action: Action) -> str:
         if action.kind not in ("complete", "raise"):
             return action.kind + f" {pretty(action.added, currency)}" * bool(action.added)
-        if wagered is None:
-            return action.kind
         return f"{action.kind} to {pretty(wagered + action.added, currency)}"
 
     best = max(reversed(judged.choices), key=lambda each: each.value, default=None)

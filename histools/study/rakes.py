@@ -45,14 +45,20 @@ class Rakes:
             self._rakes[group] = _newest_rake(self._view.store, group)
         return self._rakes[group]
 
-    @steady
     def of_hand(self, hand: Hand) -> Rake:
         """A hand that has been judged keeps the rake that it had then, and so its values."""
-        sql = self._view.sql()
-        kept = sql.rows(f"""
-            select rake_basis_points, rake_cap_cents from {sql.kept()}
-            where hand_key = {sql.bind(hand_key(hand))} and rake_cap_cents is not null limit 1""")
-        return Rake(*kept[0]) if kept else self.of(RakeGroup.of(hand))
+        kept = kept_rakes(self._view, [hand_key(hand)])
+        return kept.popitem()[1] if kept else self.of(RakeGroup.of(hand))
+
+
+@steady
+def kept_rakes(view: View, keys: list[int]) -> dict[int, Rake]:
+    """Of those of these hands that have been judged."""
+    sql = view.sql()
+    rows = sql.rows(f"""
+        select hand_key, rake_basis_points, rake_cap_cents from {sql.kept()}
+        where {sql.is_among("hand_key", keys)} and rake_cap_cents is not null""")
+    return {key: Rake(*terms) for key, *terms in rows}
 
 
 @steady

@@ -78,6 +78,8 @@ def start_workers(
     jobs: int | None = None,
     scheduler: str | None = None,
     remark: Callable[[str], None] = lambda _: None,
+    *,
+    in_background: bool = False,
 ) -> Iterator[Workers]:
     """``jobs`` of None chooses by the machine and the size of the input."""
     if scheduler is not None:
@@ -93,14 +95,14 @@ def start_workers(
     from multiprocessing import get_context
 
     # Spawned, as on Windows, so that there is one behaviour to test. Windows allows 61 at most.
-    pool = ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), initializer=_serve_parent)
+    pool = ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), _serve_parent, (in_background,))
     try:
         yield Workers(pool, 3 * jobs, remark)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _serve_parent() -> None:
+def _serve_parent(in_background: bool) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     from multiprocessing import parent_process
 
@@ -109,6 +111,11 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
+    if in_background:
+        import psutil
+
+        with suppress(psutil.AccessDenied):
+            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()
 

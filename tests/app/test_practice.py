@@ -121,7 +121,7 @@ def test_a_move_reads_no_stored_hand(app, monkeypatch):
     app.post("/practice/enter/table", **SEATING)
     app.room.reviewer.stop()
     monkeypatch.delattr(Batch, "read")
-    monkeypatch.delattr(Database, "ask")
+    monkeypatch.delattr(Database, "run")
     orders = {"drill": "act 1", "play": "hurry", "what-if": "act 1", "enter": "card As"}
     for job, order in [*orders.items(), ("drill", "next"), ("what-if", "go")]:
         assert 'role="alert"' not in click(app, f"/practice/{job}", order)

@@ -88,10 +88,10 @@ def test_a_grade_goes_by_the_styles_that_the_table_tells(monkeypatch):
     asked, random = [], Random(1)
     monkeypatch.setattr(game_module, "judge", lambda new: asked.extend(new) or [Judgement("")])
     match = play_out(Match.of("stud", 4, MIXED, random), random, stay_in)
-    told = {(p, STYLE_NAMES[style]) for each in asked for p, style in each.styles.items()}
+    told = {(p, STYLE_NAMES[style]) for each in asked for p, style in (each.styles or {}).items()}
     assert told and told <= {(p, each.label) for p, each in enumerate(match.opponents)}
     play_out(what_if(2), random, stay_in)
-    assert asked[-1].styles == {}
+    assert not asked[-1].styles
 
 
 def test_the_engine_plays_the_same_whatever_your_down_cards(no_grades):

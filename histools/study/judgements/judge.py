@@ -24,6 +24,8 @@ class Decision(NamedTuple):
     typed: Mapping[int, Weigher] | None = None
     # By player, which of the engine's styles they are known to play.
     styles: Mapping[int, int] | None = None
+    # How many to play out against those, where the usual number would take too long.
+    deals: int | None = None
 
 
 class Judgement(NamedTuple):
@@ -69,7 +71,7 @@ def _analysis(decision: Decision, position: Position | str) -> Analysis | str:
     if isinstance(position, str):
         return position
     try:
-        return Analysis(position, decision.typed, decision.styles)
+        return Analysis(position, decision.typed, decision.styles, decision.deals)
     except NoAdviceError as error:
         return str(error)
 

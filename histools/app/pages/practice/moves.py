@@ -11,10 +11,11 @@ from histools.app.context import render, room
 from histools.core.cards import Card, card
 from histools.core.errors import HistoolsError
 from histools.practice.game import Game
-from histools.practice.picture import Picture, money, move_in_words
+from histools.practice.picture import Picture, money, move_in_words, wagered
 from histools.practice.record import Record
 from histools.practice.sittings import Sitting, Sittings
-from histools.study.odds_lines import gap_in_words, options_in_words
+from histools.study.judgements.judge import Judgement
+from histools.study.odds_lines import Option, gap_in_words, options_in_words
 
 Kept = TypeVar("Kept", bound=Sitting)
 # As in ["act", 1].
@@ -73,6 +74,11 @@ def card_named(word: str | int) -> Card:
 def table_page(
     template: str, sitting: Sitting, hand: Record, seen: Picture, remark: str, **more: object
 ) -> str:
+    def options_of(judged: Judgement, step: int | None = None) -> tuple[list[Option], str]:
+        """Of the move at this step, or else of the one that is awaited."""
+        table = (hand if step is None else hand.before(step)).table()
+        return options_in_words(judged, hand.currency, wagered(table)), gap_in_words(judged)
+
     return render(
         f"practice/{template}.html",
         sitting=sitting,
@@ -81,6 +87,6 @@ def table_page(
         remark=remark,
         money=lambda amount, signed=False: money(hand, amount, signed=signed),
         move_in_words=lambda move: move_in_words(hand, move),
-        options_of=lambda judged: (options_in_words(judged, hand.currency), gap_in_words(judged)),
+        options_of=options_of,
         **more,
     )
