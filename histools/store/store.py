@@ -11,6 +11,7 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -275,8 +276,13 @@ class Store:
 
 
 def _is_read_only(folder: Path) -> bool:
-    """A folder that is marked so is left alone even by a user who could write to it."""
-    return not (os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222)
+    """Batches that are marked so are left alone even by a user who could write to them."""
+    # On Windows a user's mark goes on the files. One on a folder is the system's, for other ends.
+    marked = islice(folder.glob("*/*"), 1) if os.name == "nt" else [folder]
+    with suppress(FileNotFoundError):
+        if not all(path.stat().st_mode & 0o222 for path in marked):
+            return True
+    return not os.access(folder, os.W_OK)
 
 
 def _list(folder: Path) -> list[Path]:
