@@ -21,7 +21,9 @@ _PLAIN_FOLD, _PLAIN_FOLDS_KEPT = 0.97, 0.25
 # How much a decision counts when an opponent was made to stray, and for the policy also when the
 # opponent is flawed. In full, the policy would lean on their flaws, and fold too much because they
 # never bluff. It still learns there what to do where sound players never go.
-_AFTER_A_STRAY, _AGAINST_FLAWED = 0.02, 0.05
+_AFTER_A_STRAY, _AGAINST_FLAWED = 0.02, 0.03
+# This share of the hands would take half as many turns again, and is left unfinished.
+_LONGEST = 0.005
 
 
 class Opponent(NamedTuple):
@@ -71,9 +73,9 @@ def play(
     """``styles`` is by seat and hand."""
     branches = Branches(arena, random)
     hindsight = Hindsight(arena, branches.room)
-    won = np.zeros((len(arena.live), branches.room), np.float32)
-    turns, sheets = [], []
-    while len(arena := _unfinished(arena, won)):
+    won = np.full((len(arena.live), branches.room), np.nan, np.float32)
+    turns, sheets, few = [], [], _LONGEST * len(arena)
+    while len(arena := _unfinished(arena, won)) > few:
         scene, at = scene_of(arena), arena.places(arena.actor)
         origins = branches.origin[arena.number]
         own_styles = styles.take(origins, axis=1)
@@ -150,6 +152,8 @@ def _returns(turns: list[_Turn], won: Floats) -> Tensor:
     ahead, parts = won, []
     for turn in reversed(turns):
         returns = (ahead[turn.seats, turn.hands] - turn.paid) / turn.scale
+        # Where a hand was left unfinished, the critic's opinion stands.
+        returns = np.where(np.isnan(returns), turn.critique, returns)
         surprise = returns - turn.critique
         ahead[turn.seats, turn.hands] = (turn.expected + turn.trace * surprise) * turn.scale
         parts.append(returns[turn.kept])
