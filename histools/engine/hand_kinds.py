@@ -24,15 +24,27 @@ def holdings_of(seen: Observation, rival: int, belief: Belief) -> dict[str, floa
     return {name: round(float(chances @ fits), 3) for name, fits in kinds.items() if fits.any()}
 
 
+def chance_ahead(seen: Observation, rival: int, belief: Belief) -> float:
+    """That the opponent's high hand is the better as the cards lie, the lower kickers aside."""
+    hands = np.append(belief.down | card_set(seen.boards[rival]), card_set(seen.cards))
+    high, _ = _high_and_longest_suit(shapes.suits_of(hands))
+    values = np.array(high).T @ [2**32, 2**16, 1]
+    return float(belief.weights.sum(axis=0) @ (values[:-1] > values[-1]))
+
+
 def in_words(holdings: dict[str, float]) -> str:
     said = (f"{name} {chance:.0%}" for name, chance in holdings.items() if chance >= _LEAST_SAID)
     return ", ".join(said) or "nothing yet"
 
 
-def _high_kinds(suits: shapes.Masks, street: int) -> dict[str, Flags]:
-    ranks = shapes.ranks_of(suits)
+def _high_and_longest_suit(suits: shapes.Masks) -> tuple[shapes.High, shapes.Counts]:
     length, _, suited = shapes.longest_suit(suits, np.zeros_like(suits))
-    made = shapes.high_of(ranks, length, suited).category
+    return shapes.high_of(shapes.ranks_of(suits), length, suited), length
+
+
+def _high_kinds(suits: shapes.Masks, street: int) -> dict[str, Flags]:
+    high, length = _high_and_longest_suit(suits)
+    ranks, made = shapes.ranks_of(suits), high.category
     draws, needed = (made < ranking.STRAIGHT) & (street < SEVENTH), min(street, 4)
     return {
         "a straight or better": made >= ranking.STRAIGHT,

@@ -8,10 +8,8 @@ import numpy as np
 from histools.core.cards import LOW_RANKS, RANKS, Cards, ace_low_rank
 from histools.core.money import pretty
 from histools.core.text import counted, listed, shortened
-from histools.engine import shapes
-from histools.engine.beliefs import Belief
 from histools.engine.grades import BEST, FLAGGED, TRIFLE
-from histools.engine.hand_kinds import holdings_of
+from histools.engine.hand_kinds import chance_ahead, holdings_of
 from histools.engine.valuation import Analysis, Choice
 from histools.odds.evaluator import card_set, hand_values, pot_shares
 from histools.odds.outs import BETTER_DRAW, LOW_OUTS, outs
@@ -185,7 +183,7 @@ def _opponent(analysis: Analysis, names: Sequence[str]) -> str:
     kinds = _telling(seen, holdings)
     if seen.setup.game != "razz" and seen.street > FIRST_STREET:
         better = "a better hand" if seen.setup.game == "stud" else "a better high hand"
-        ahead = _chance_ahead(seen, rival, belief)
+        ahead = chance_ahead(seen, rival, belief)
         # Often the better hands are just those of the next step up, which then says nothing new.
         more_news = (
             each
@@ -198,16 +196,6 @@ def _opponent(analysis: Analysis, names: Sequence[str]) -> str:
     (first, chance), *rest = kinds
     more = "".join(f", and {kind} {_percent(each)}" for kind, each in rest)
     return f"{name} by now holds {first} {_percent(chance)} of the time{more}{others}"
-
-
-def _chance_ahead(seen: Observation, rival: int, belief: Belief) -> float:
-    """That the opponent's high hand is the better as the cards lie, the lower kickers aside."""
-    suits = shapes.suits_of(
-        np.append(belief.down | card_set(seen.boards[rival]), card_set(seen.cards))
-    )
-    length, _, suited = shapes.longest_suit(suits, np.zeros_like(suits))
-    values = np.array(shapes.high_of(shapes.ranks_of(suits), length, suited)).T @ [2**32, 2**16, 1]
-    return float(belief.weights.sum(axis=0) @ (values[:-1] > values[-1]))
 
 
 def _showdown_share(analysis: Analysis) -> float:
