@@ -15,7 +15,7 @@ from histools.odds.ranges.matcher import Weights
 
 # How people differ from the styles, as chosen on real hands: see ``benchmarks.engine ranges``.
 # This share of their moves is read as any flawed player's, and a few as no style's at all.
-_OUT_OF_CHARACTER, _WHIM = 0.6, 0.01
+_OUT_OF_CHARACTER, _WHIM = 0.3, 0.01
 # The log of how much more readily they put chips in with the best start than with the worst.
 _LOVE_OF_GOOD_STARTS = 0.9
 # The share of their moves on fourth to sixth street that owe nothing to their down cards.

@@ -25,12 +25,12 @@ class Style(NamedTuple):
 
 
 STYLES = (
-    Style("sound", 0.70),
-    Style("loose", 0.09, 0.28, 0.16, 0.08),
-    Style("tight", 0.05, -0.16, -0.18, 0.04),
-    Style("wild", 0.04, 0.18, 0.40, 0.10),
-    Style("passive", 0.07, 0.08, -0.18, 0.06),
-    Style("erratic", 0.05, 0.12, 0.08, 0.26),
+    Style("sound", 0.60),
+    Style("loose", 0.14, 0.28, 0.16, 0.08),
+    Style("tight", 0.055, -0.16, -0.18, 0.04),
+    Style("wild", 0.06, 0.18, 0.40, 0.10),
+    Style("passive", 0.08, 0.08, -0.18, 0.06),
+    Style("erratic", 0.065, 0.12, 0.08, 0.26),
 )
 STYLE_NAMES = [style.name for style in STYLES]
 SOUND = 0

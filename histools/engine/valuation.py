@@ -28,11 +28,14 @@ Method = Literal["quick", "roll-outs", "exact"]
 # raise adds to that. ``benchmarks.engine values`` measures them.
 _QUICK_ERRORS = {
     3: (0.035, 0.04),
-    4: (0.05, 0.04),
-    5: (0.075, 0.06),
-    6: (0.06, 0.055),
-    7: (0.07, 0.04),
+    4: (0.055, 0.025),
+    5: (0.065, 0.035),
+    6: (0.075, 0.038),
+    7: (0.09, 0.04),
 }
+# The same for what a raise adds in roll-outs, however many. Their opponents hold what people would,
+# but answer as the engine would, and so fold to a raise more often than either does.
+_MISFIT = 0.02
 # By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
 # early streets take longest to play out, and their roll-outs tell least.
 _WORTH_ROLLING = {3: 0.08, 4: 0.05, 5: 0.025, 6: 0.015, 7: 0.0}
@@ -125,7 +128,7 @@ class Analysis:
             return self.told(self.counted() if self.method == "exact" else self.quick_look())
         if rolled is None:
             return valuations([self])[0]
-        return self.told(rolled if self._is_told else _blended(self.quick_look(), rolled))
+        return self.told(rolled if self._is_told else self._blended(rolled))
 
     def quick_look(self) -> Estimate:
         scale, moves = float(self._scene.scale[0]), list(self._totals)
@@ -148,6 +151,16 @@ class Analysis:
         spread = np.square(by_style / chances.clip(_TINY) - means[:, None]) @ chances
         return Estimate(means, np.sqrt(spread) / Z_95)
 
+    def _blended(self, rolled: Estimate) -> Estimate:
+        """Each counts by its precision. A quick look that is two errors away was a poor one."""
+        quick, is_raise = self.quick_look(), np.arange(len(rolled.means)) > 0
+        variance = np.square(rolled.errors) + np.square(_MISFIT * self._scene.scale) * is_raise
+        gap = rolled.means - quick.means
+        doubt = np.maximum(np.square(quick.errors), (np.square(gap) - variance) / 4)
+        trust = doubt / (doubt + variance)
+        errors = np.hypot((1 - trust) * np.sqrt(doubt), trust * rolled.errors)
+        return Estimate(quick.means + trust * gap, errors)
+
     def _at_risk(self, estimate: Estimate) -> float:
         """What is lost on average by trusting this estimate's best action."""
         errors = estimate.errors[:, None] * _normal_draws()[: len(estimate.errors)]
@@ -161,7 +174,9 @@ class Analysis:
 
     def told(self, estimate: Estimate) -> Valuation:
         actions, (call, *gains) = self._position.actions, estimate.errors
-        values = self._values(estimate.means)
+        # Whatever the engine would go on to do, the player can give up at the next bet.
+        paid = np.array([action.added for action in actions.values()]) / self.seen.setup.stakes.big
+        values = np.maximum(self._values(estimate.means), -paid)
         errors = [*[0.0] * (FOLD in actions), call, *np.hypot(call, gains)]
         margins = Z_95 * np.array(errors)
         frequencies = self._verdicts.frequencies[list(actions), 0].astype(np.float64) + 1e-9
@@ -199,14 +214,6 @@ def _as_gains(values: ArrayLike) -> Weights:
     """Calls and raises meet the same luck, so their difference is known better than either."""
     call, *raises = np.asarray(values, np.float64)
     return np.array([call, *(each - call for each in raises)])
-
-
-def _blended(quick: Estimate, rolled: Estimate) -> Estimate:
-    """Each counts by its precision. A quick look that is far from the roll-outs was a poor one."""
-    variance = np.square(rolled.errors)
-    doubt = np.maximum(np.square(quick.errors), np.square(quick.means - rolled.means) - variance)
-    trust = doubt / (doubt + variance)
-    return Estimate(quick.means + trust * (rolled.means - quick.means), np.sqrt(trust * variance))
 
 
 @cache

@@ -13,7 +13,7 @@ from histools.engine.hand_kinds import holdings_of
 from histools.engine.position import NoAdviceError, position_of, positions_of
 from histools.engine.replies import as_people_play
 from histools.engine.styles import FIELD, STYLE_NAMES
-from histools.engine.valuation import Analysis, rolled_out, valuations
+from histools.engine.valuation import Analysis, Estimate, rolled_out, valuations
 from histools.odds.evaluator import card_set
 from histools.odds.ranges.patterns import parse_pattern
 from histools.rules.pots import Rake
@@ -49,6 +49,12 @@ def test_a_call_that_cannot_win_loses_just_the_call():
     fold, call, _ = valuation.choices
     assert (valuation.best, fold.value, fold.margin) == (fold, 0, 0)
     assert (call.value, call.margin, call.frequency) == (-1, 0, 0)
+
+
+def test_no_action_loses_more_than_it_puts_in():
+    seen = seen_in(LOW_DRAW)
+    told = Analysis(position_of(seen)).told(Estimate(np.array([-3.0, -3.0]), np.zeros(2)))
+    assert [choice.value for choice in told.choices] == [0, -1, -2]
 
 
 @pytest.mark.parametrize("game", MAIN_GAMES)
