@@ -93,7 +93,9 @@ def _pots_after_rake(replay: Replay, ending: Ending) -> list[Pot] | None:
             replay.report("payout/wrong-pot", ending.line, message)
         elif total.pots_are_raked:
             return with_amounts(replay.pots, total.pots)
-    return None if replay.rake and len(gross) > 1 else after_rake(replay.pots, replay.rake)
+    if len(gross) == 1:
+        return [Pot(gross[0] - replay.rake, *replay.pots[0][1:])]
+    return None if replay.rake else replay.pots
 
 
 def possible_chips(replay: Replay) -> Iterator[Money]:
