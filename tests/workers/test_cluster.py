@@ -6,8 +6,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from histools.core.errors import HistoolsError
-from histools.workers import build
 from histools.study.judgements import backlog
+from histools.workers import build
 from histools.workers.executors import start_workers
 from tests.conftest import rows, run
 from tests.handwriting import TWO, write
