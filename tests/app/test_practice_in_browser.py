@@ -128,6 +128,9 @@ def test_what_if_from_a_real_hand(seat, store, save, expect, check):
     run("import", save(evening([REAL.replace("Mary Lou", "Bob")])))
     Notes(store).set_me(Name("live", "Me"), True)
     seat.open("hand/1?action=7")
+    # On a busy machine, a waiting page comes first.
+    expect(page.get_by_role("button", name="What if")).to_be_visible()
+    page.wait_for_load_state()
     page.keyboard.press("w")
     assert "Me folded on 5th street" in seat.wait()
     page.get_by_role("button", name="Me, up-card: 5h").click()
