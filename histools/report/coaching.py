@@ -30,7 +30,10 @@ class Coaching(NamedTuple):
 
 
 def judge_newest(view: View) -> None:
-    judge_backlog(with_own_cards(view), most=_MOST_JUDGED)
+    own = with_own_cards(view)
+    judged, waiting = backlog(own)
+    # A few more would make no dent in a long backlog.
+    judge_backlog(own, most=_MOST_JUDGED - min(judged, _MOST_JUDGED) * (waiting > _MOST_JUDGED))
 
 
 def coaching(view: View) -> Coaching | None:

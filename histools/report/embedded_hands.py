@@ -1,6 +1,6 @@
 """The hands that a page embeds, and the links to them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -12,12 +12,11 @@ from histools.present.frames import down_cards_first, played_on
 from histools.present.replayer import HandData, hand_data, step_at
 from histools.referee.result import Replay
 from histools.report.pages import size_in_page
-from histools.rules.pots import NO_RAKE
+from histools.rules.pots import NO_RAKE, Rake
 from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.notes import Name
 from histools.store.readings import label
 from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, HandOdds, hand_odds
-from histools.study.rakes import Rakes
 
 _MOST_BYTES = 2_500_000
 # Equities are most of what a hand costs to embed, so only so many decisions get them.
@@ -76,12 +75,12 @@ class EmbeddedHands:
     def __init__(
         self,
         yours: Collection[Name] = (),
-        rakes: Rakes | None = None,
+        rakes: Mapping[int, Rake] | None = None,
         *,
         during_play: bool = False,
     ) -> None:
         self.by_key: dict[int, Embedded] = {}
-        self._yours, self._rakes = set(yours), rakes
+        self._yours, self._rakes = set(yours), rakes or {}
         self._during_play = during_play
         self._size = self._equities = 0
 
@@ -90,7 +89,7 @@ class EmbeddedHands:
         if key not in self.by_key and self._size < _MOST_BYTES:
             site = replay.hand.site
             you = [p for p in replay.dealt_in if Name(site, replay.name(p)) in self._yours]
-            data = hand_data(replay, self._odds(replay, you))
+            data = hand_data(replay, self._odds(replay, you, self._rakes.get(key, NO_RAKE)))
             self._size += size_in_page(data)
             player = you[0] if you else _player_in(replay, seat)
             holding = _holding(replay, player, is_you=bool(you))
@@ -98,10 +97,9 @@ class EmbeddedHands:
         if key in self.by_key and reason not in self.by_key[key].reasons:
             self.by_key[key].reasons.append(reason)
 
-    def _odds(self, replay: Replay, you: list[int]) -> HandOdds:
+    def _odds(self, replay: Replay, you: list[int], rake: Rake) -> HandOdds:
         if self._during_play:
             return LEFT_OUT_DURING_PLAY
-        rake = self._rakes.of_hand(replay.hand) if self._rakes else NO_RAKE
         if you and self._equities < _MOST_EQUITIES:
             odds = hand_odds(replay, rake, players=you, samples=_SAMPLES)
             self._equities += sum(bool(decision.odds) for decision in odds.decisions.values())

@@ -116,7 +116,8 @@ def _embed(
     in_order += [*_cited(chosen, yours=False), *telling]
     replays = dict(find_stored(view.store, {label(wanted.key) for wanted in in_order}))
 
-    embedded = EmbeddedHands(chosen.yours, Rakes(view), during_play=during_play)
+    rakes = Rakes(view).of_hands({key: replay.hand for key, replay in replays.items()})
+    embedded = EmbeddedHands(chosen.yours, rakes, during_play=during_play)
     for wanted in in_order:
         # An import that runs meanwhile may have taken a hand away.
         if replay := replays.get(wanted.key):

@@ -1,5 +1,6 @@
 """A table's rake, which no one hand tells, from the hands in the store."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -46,9 +47,12 @@ class Rakes:
         return self._rakes[group]
 
     def of_hand(self, hand: Hand) -> Rake:
+        return self.of_hands({hand_key(hand): hand}).popitem()[1]
+
+    def of_hands(self, by_key: Mapping[int, Hand]) -> dict[int, Rake]:
         """A hand that has been judged keeps the rake that it had then, and so its values."""
-        kept = kept_rakes(self._view, [hand_key(hand)])
-        return kept.popitem()[1] if kept else self.of(RakeGroup.of(hand))
+        kept = kept_rakes(self._view, list(by_key))
+        return {key: kept.get(key) or self.of(RakeGroup.of(hand)) for key, hand in by_key.items()}
 
 
 @steady

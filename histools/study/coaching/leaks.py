@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from histools.query.fields import STREETS
 from histools.query.filters import is_one_of
 from histools.query.language import parse_expression
+from histools.query.predicate import Predicate, all_of
+from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats.intervals import Z_95
 from histools.stats.leaks import (
@@ -56,11 +58,15 @@ def pooling(view: View) -> Pooling:
     return cache(lambda *row: labels.get(behind(*row), Name(*row)))
 
 
-def _hands_of(view: View, leak: Leak) -> View:
-    """All in which the player was compared with the others."""
-    person = view.names_behind()(leak.site, leak.player)
-    kinds = is_one_of("game", leak.game), is_one_of("currency", *leak.currency.split("+"))
+def _hands_of(view: View, alike: list[Leak]) -> View:
+    """All in which one player was compared with the others, in one game."""
+    person = view.names_behind()(alike[0].site, alike[0].player)
+    kinds = is_one_of("game", alike[0].game), _in_currencies(*alike)
     return view.narrowed(players=(person.in_full,), hero=False).where(*kinds)
+
+
+def _in_currencies(*leaks: Leak) -> Predicate:
+    return is_one_of("currency", *sorted({c for leak in leaks for c in leak.currency.split("+")}))
 
 
 def weigh(
@@ -70,12 +76,13 @@ def weigh(
     found, harmless, waiting = [], [], 0
     for _, alike in groupby(sorted(differences.found, key=whose), whose):
         own = list(alike)
-        hands = with_own_cards(_hands_of(view, own[0]))
+        compared = _hands_of(view, own)
+        hands = with_own_cards(compared)
         if judge:
             judge(hands)
-        waiting, is_judged = waiting + backlog(hands).waiting, counted_hands(hands) > 0
-        for difference in own:
-            leak = _judged(_hands_of(view, difference), difference) if is_judged else difference
+        waiting += backlog(hands).waiting
+        weighed = _judged(compared, own) if counted_hands(hands) else own
+        for difference, leak in zip(own, weighed, strict=True):
             if leak and leak.net_bb <= 0:
                 found.append(leak)
             else:
@@ -84,12 +91,30 @@ def weigh(
     return Leaks(found, harmless, differences.samples, waiting)
 
 
-def _judged(view: View, leak: Leak) -> Leak | None:
+@steady
+def _judged(view: View, leaks: list[Leak]) -> list[Leak | None]:
+    """In one statement, since each is a pass over the player's hands."""
+    sql = view.sql(view.filter.predicate())
+    ways = [(leak, is_done) for leak in leaks for is_done in (leak.is_more, not leak.is_more)]
+    wheres, tests = zip(*(_mistakes(sql, leak, is_done=done) for leak, done in ways), strict=True)
+    fitting = ", ".join(f"if({test}, {way}, null)" for way, test in enumerate(tests))
+    rows = sql.records(f"""
+        select way, count(distinct s.row) as hands, sum(j.cost_bb) as cost,
+            sum(j.cost_bb * j.cost_bb) as squares, {COSTLIEST} as examples
+        from (
+            select struct_pack(s.row, s.hand_id) as s, unnest([{fitting}]) as way,
+                struct_pack(j.cost_bb, j.hand_key, j.seat, j.number, j.cards) as j
+            from {sql.judged_decisions()} and j.kind is not null)
+        where way is not null group by way""")
+    by_way = {row["way"]: row for row in rows}
+    sums = [by_way.get(way, {"cost": 0, "squares": 0}) for way in range(len(ways))]
+    return list(map(_if_costly, leaks, wheres[::2], sums[::2], sums[1::2]))
+
+
+def _if_costly(
+    leak: Leak, where: str, this_way: dict[str, Any], other_way: dict[str, Any]
+) -> Leak | None:
     """Everyone errs now and then. It is a leak if they clearly lose more by erring this way."""
-    (where, this_way), (_, other_way) = (
-        _mistakes(view, leak.statistic, is_done=is_done)
-        for is_done in (leak.is_more, not leak.is_more)
-    )
     margin = Z_95 * sqrt(this_way["squares"] + other_way["squares"])
     if this_way["cost"] - other_way["cost"] <= margin:
         return None
@@ -102,24 +127,18 @@ def _judged(view: View, leak: Leak) -> Leak | None:
     )
 
 
-@steady
-def _mistakes(view: View, statistic: str, *, is_done: bool) -> tuple[str, dict[str, Any]]:
-    """Where the play was made and should not have been, or the reverse: an expression, and sums."""
-    play, of_hand = PLAYS[statistic], conditions_of(statistic)[not is_done]
-    sql = view.sql(view.where(parse_expression(of_hand, {})).filter.predicate())
+def _mistakes(sql: Sql, leak: Leak, *, is_done: bool) -> tuple[str, str]:
+    """Where the play was made and should not have been, or the reverse: an expression, and SQL."""
+    play, of_hand = PLAYS[leak.statistic], conditions_of(leak.statistic)[not is_done]
     made, wanted = ("action", "best") if is_done else ("best", "action")
     facing = [] if play.facing is None else ["not " * (not play.facing) + "facing"]
 
     def tests(actions: str) -> str:
         return " and ".join([*facing, f"{made} in ({actions})", f"{wanted} not in ({actions})"])
 
-    (sums,) = sql.records(f"""
-        select count(distinct s.row) as hands, coalesce(sum(j.cost_bb), 0) as cost,
-            coalesce(sum(j.cost_bb * j.cost_bb), 0) as squares, {COSTLIEST} as examples
-        from {sql.judged_decisions()} and j.kind is not null
-            and {sql.is_among("j.street", play.streets)}
-            and {tests(", ".join(map(sql.bind, play.actions)))}""")
+    test = f"""{sql.where(all_of([parse_expression(of_hand, {}), _in_currencies(leak)]))}
+        and {sql.is_among("j.street", play.streets)}
+        and {tests(", ".join(map(sql.bind, play.actions)))}"""
     first, *later = play.streets
     clause = f"any(street >= {first} and " if later else f"{STREETS[first]}("
-    where = f"{of_hand} and {clause}{tests(', '.join(play.actions))} and grade >= mistake)"
-    return where, sums
+    return f"{of_hand} and {clause}{tests(', '.join(play.actions))} and grade >= mistake)", test
