@@ -69,7 +69,7 @@ def link(server: Server, start: str, page: str) -> str:
         address
         for address in addresses
         if address.startswith(server.address + start)
-        and not re.search(r"/(note|tags|next|previous)\b|name=Hero", address)
+        and not re.search(r"/hand/[^/?]+/(?!odds)|/(note|names)\b|name=Hero", address)
     )
 
 
