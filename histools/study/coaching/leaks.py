@@ -80,8 +80,9 @@ def weigh(
         hands = with_own_cards(compared)
         if judge:
             judge(hands)
-        waiting += backlog(hands).waiting
-        weighed = _judged(compared, own) if counted_hands(hands) else own
+        left = backlog(hands)
+        waiting += left.waiting
+        weighed = _judged(compared, own) if left.judged and counted_hands(hands) else own
         for difference, leak in zip(own, weighed, strict=True):
             if leak and leak.net_bb <= 0:
                 found.append(leak)
