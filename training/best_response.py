@@ -19,6 +19,7 @@ from histools.engine.features import Scene
 from histools.engine.network import Network
 from histools.engine.strategies import draws_for, in_seat, play_out, styled, verdicts_on
 from histools.engine.styles import FIELD, SOUND, STYLE_NAMES
+from histools.odds.means import Z_95
 from training.conditions import random_terms
 from training.learner import HANDS_A_ROUND, Learner
 from training.model import export_weights
@@ -91,7 +92,7 @@ def main(checkpoint: Path, style: str, seconds: float | None, hands: int) -> Non
         )
     print(
         f"{learner.game}, {style}: after {seconds:.0f} s a best response wins "
-        f"{won.mean():+.1f} ± {1.96 * won.std() / np.sqrt(len(won)):.1f} big bets per 100 hands"
+        f"{won.mean():+.1f} ± {Z_95 * won.std() / np.sqrt(len(won)):.1f} big bets per 100 hands"
     )
 
 

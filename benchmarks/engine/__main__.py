@@ -21,6 +21,7 @@ from histools.engine.arena import SEVENTH, STREETS
 from histools.engine.network import Network
 from histools.engine.position import position_of, positions_of
 from histools.engine.valuation import Analysis, rolled_out, valuations
+from histools.odds.means import Z_95
 from histools.rules.observation import AGGRESSIVE, Observation
 from histools.simulate.players import STYLES
 
@@ -36,7 +37,7 @@ def main() -> None:
 
 
 def _rate(nets: Nets) -> str:
-    return f"{100 * nets.mean():+.1f} ± {196 * nets.std() / np.sqrt(len(nets)):.1f}"
+    return f"{100 * nets.mean():+.1f} ± {100 * Z_95 * nets.std() / np.sqrt(len(nets)):.1f}"
 
 
 @main.command()

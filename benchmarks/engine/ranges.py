@@ -14,6 +14,7 @@ from histools.engine.position import move_of, position_of, why_no_advice
 from histools.engine.replies import PAIR_SETS, PAIRS
 from histools.engine.styles import FIELD
 from histools.odds.evaluator import card_set
+from histools.odds.means import Z_95
 from histools.referee.observations import moves_of, observations
 from histools.referee.replay import replay
 from histools.referee.result import Replay
@@ -39,7 +40,7 @@ def scores(folder: Path) -> Iterator[str]:
         hand, _, bits, likelier = np.array([p for p in plays if (p.street == THIRD) == is_third]).T
         # Each hand counts as one observation.
         margin = (
-            1.96 * np.linalg.norm(np.bincount(hand.astype(int), bits - bits.mean())) / len(bits)
+            Z_95 * np.linalg.norm(np.bincount(hand.astype(int), bits - bits.mean())) / len(bits)
         )
         yield (
             f"{title}, {len(bits)} plays: {bits.mean():.2f} ± {margin:.2f} bits; the likeliest 50% "

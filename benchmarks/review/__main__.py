@@ -15,9 +15,10 @@ from benchmarks.review.truth import Figures
 from benchmarks.review.worth import sample_of, trial_of
 from histools.core.model import MAIN_GAMES
 from histools.dataset import view_of
+from histools.odds.means import Z_95
 from histools.study.review import Listed, review
 
-_NINETY_FIVE, _NOTHING = 1.96, 1e-3
+_NOTHING = 1e-3
 _Names = NDArray[np.str_]
 
 
@@ -95,12 +96,12 @@ def _tell(name: str, figures: Figures) -> None:
 
 
 def _sum(parts: Figures) -> str:
-    return f"{parts.sum():5.1f} ±{_NINETY_FIVE * parts.std() * np.sqrt(len(parts)):4.1f}"
+    return f"{parts.sum():5.1f} ±{Z_95 * parts.std() * np.sqrt(len(parts)):4.1f}"
 
 
 def _ratio(above: Figures, below: Figures) -> str:
     ratio = above.sum() / below.sum()
-    margin = _NINETY_FIVE * np.linalg.norm(above - ratio * below) / abs(below.sum())
+    margin = Z_95 * np.linalg.norm(above - ratio * below) / abs(below.sum())
     return f"{ratio:4.0%} ±{100 * margin:3.0f}"
 
 
