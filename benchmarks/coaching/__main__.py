@@ -38,9 +38,9 @@ def main() -> None:
     pass
 
 
-def _pool(networks: Networks, store: Path | None, deals: int) -> Pool:
+def _pool(networks: Networks, store: Path | None, deals: int, seed: int = 0) -> Pool:
     scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
-    return Pool(store or Path(scratch) / "store", deals, networks, ORDINARY)
+    return Pool(store or Path(scratch) / "store", deals, networks, ORDINARY, seed)
 
 
 @main.command()
@@ -84,10 +84,11 @@ def _nets(networks: Networks, hero: Flaw, hands: int) -> np.ndarray:
 @main.command()
 @weights_argument
 @click.option("--trials", default=3, help="For each leak, on hands of their own.")
+@click.option("--seed", default=0)
 @_store
-def habits(networks: Networks, trials: int, store: Path | None) -> None:
+def habits(networks: Networks, trials: int, seed: int, store: Path | None) -> None:
     """Whether the top habit of 2,000 hands, of the three games in turn, is the planted leak."""
-    pool = _pool(networks, store, -(-trials * _TRIAL_HANDS // len(MAIN_GAMES)))
+    pool = _pool(networks, store, -(-trials * _TRIAL_HANDS // len(MAIN_GAMES)), seed)
     ordinary, named = pool.play(ORDINARY), 0
     for name, leak in LEAKS.items():
         by_game = ordinary | pool.play(leak.flaw, leak.games)

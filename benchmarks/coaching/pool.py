@@ -23,8 +23,11 @@ _START = datetime(2025, 1, 6)
 class Pool:
     """``deals`` is for each game. A store that is used again keeps what it has judged."""
 
-    def __init__(self, folder: Path, deals: int, networks: Networks, others: Flaw) -> None:
+    def __init__(
+        self, folder: Path, deals: int, networks: Networks, others: Flaw, seed: int
+    ) -> None:
         self._folder, self._deals, self._networks, self._others = folder, deals, networks, others
+        self._seed = seed
         self._played: dict[str, tuple[Played, int]] = {}
         self._stored = set(histools.open_store(folder).hands["hand_id"] if folder.exists() else ())
 
@@ -33,7 +36,7 @@ class Pool:
         numbers = {}
         for game in games:
             strategy = seated(self._networks[game], hero, self._others)
-            played = play(game, strategy, self._deals, seed=0)
+            played = play(game, strategy, self._deals, self._seed)
             numbers[game] = [_number(game, played, deal) for deal in range(self._deals)]
             for deal, number in enumerate(numbers[game]):
                 self._played.setdefault(number, (played, deal))
