@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple, Self
 
@@ -27,8 +26,6 @@ from histools.study.coaching.error_rates import NO_CARDS, OWN_CARDS, counted_han
 LEAST_HANDS = 5
 # Slips with all kinds of holding soon add up to that. They are a habit only if they come so often.
 _LEAST_SHARE = 0.2
-# A habit is told by its holdings if those with the evidence have this much of its cost.
-_MOST_OF_THE_COST = 2 / 3
 
 _DOING = {
     **{action: f"{action}ing" for action in ("fold", "check", "call")},
@@ -206,19 +203,10 @@ def habits(view: View) -> Habits:
         costs = round(row["cost"], 3), 100 * row["cost"] / hands
         examples = examples_of(row["examples"])
         found.append(Habit(pattern, *counts, own + pattern.where, *costs, row["instead"], examples))
-    found = sorted(_whole_or_parts(found), key=lambda habit: (-habit.cost_bb, habit.key))
+    # All holdings together are a habit only where no one of them has the evidence.
+    parted = {h.pattern._replace(holding=None) for h in found if h.pattern.holding}
+    found = sorted((h for h in found if h.pattern not in parted), key=lambda h: (-h.cost_bb, h.key))
     return Habits(found, hands, sum(row["times"] * row["own"] for row in choices))
-
-
-def _whole_or_parts(found: list[Habit]) -> Iterator[Habit]:
-    """A mistake that is spread over many holdings would be ranked too low by any one of them."""
-    alike: dict[Pattern, list[Habit]] = {}
-    for habit in found:
-        alike.setdefault(habit.pattern._replace(holding=None), []).append(habit)
-    for some in alike.values():
-        whole, parts = ([h for h in some if bool(h.pattern.holding) == n] for n in (False, True))
-        of_whole, of_parts = (sum(habit.cost_bb for habit in each) for each in (whole, parts))
-        yield from parts if of_parts >= _MOST_OF_THE_COST * of_whole else whole
 
 
 def before_and_after(view: View, key: str, moment: date) -> tuple[Frequency, Frequency]:

@@ -58,9 +58,9 @@ def test_four_mistakes_are_too_little_evidence_and_five_are_a_habit(save):
 def test_slips_with_several_holdings_are_a_habit_only_if_they_come_often():
     """Ann faces a bet on fourth street from a king and a queen, with hands of three kinds."""
 
-    def hands(reply, each, more=0):
+    def hands(reply, each):
         script = f"Bob bring 3, Ann call 3 / Ann check, Bob to 10, {reply}"
-        starts = ["As 2s 3c 4h", "As 2s 3c 9h", "As 3s 3c 9h"] * each + ["As 2s 3c 9h"] * more
+        starts = ["As 2s 3c 4h", "As 2s 3c 9h", "As 3s 3c 9h"] * each
         cards = ({"Ann": start, "Bob": "5d 6d Kh Qc"} for start in starts)
         return "".join(write(each, script, game="razz", hero="Ann") for each in cards)
 
@@ -69,9 +69,6 @@ def test_slips_with_several_holdings_are_a_habit_only_if_they_come_often():
 
     assert folds(hands("Ann fold", 2)) == ["Razz: folding on 4th street"]
     assert folds(hands("Ann fold", 2) + hands("Ann to 20, Bob fold", 9)) == []
-    # One kind has the evidence. It names the habit only once it has most of the cost too.
-    assert folds(hands("Ann fold", 2, more=3)) == ["Razz: folding on 4th street"]
-    assert folds(hands("Ann fold", 1, more=7)) == ["Razz: folding on 4th street with one bad card"]
 
 
 def test_a_habit_is_pooled_over_your_names(save):
