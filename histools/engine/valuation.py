@@ -158,8 +158,10 @@ class Analysis:
         gap = rolled.means - quick.means
         doubt = np.maximum(np.square(quick.errors), (np.square(gap) - variance) / 4)
         trust = doubt / (doubt + variance)
-        errors = np.hypot((1 - trust) * np.sqrt(doubt), trust * rolled.errors)
-        return Estimate(quick.means + trust * gap, errors)
+        squares = np.square(1 - trust) * doubt + np.square(trust * rolled.errors)
+        # On a raise it may be the roll-outs that were poor, so a wide gap leaves both in doubt.
+        excess = (np.square(gap) - 4 * (np.square(quick.errors) + variance)).clip(0) * is_raise
+        return Estimate(quick.means + trust * gap, np.sqrt(squares + trust * (1 - trust) * excess))
 
     def _at_risk(self, estimate: Estimate) -> float:
         """What is lost on average by trusting this estimate's best action."""

@@ -51,6 +51,17 @@ def test_a_call_that_cannot_win_loses_just_the_call():
     assert (call.value, call.margin, call.frequency) == (-1, 0, 0)
 
 
+def test_a_raise_on_which_the_two_looks_disagree_widely_has_a_wide_margin():
+    analysis = Analysis(position_of(seen_in(LOW_DRAW)))
+    analysis.method, quick = "roll-outs", analysis.quick_look()
+
+    def margin(gap):
+        rolled = Estimate(quick.means + quick.errors * [0, gap], quick.errors * [0.01, 1])
+        return analysis.valuation(rolled).choices[-1].margin
+
+    assert margin(0) == margin(1) < margin(6) / 2
+
+
 def test_no_action_loses_more_than_it_puts_in():
     seen = seen_in(LOW_DRAW)
     told = Analysis(position_of(seen)).told(Estimate(np.array([-3.0, -3.0]), np.zeros(2)))
