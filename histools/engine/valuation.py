@@ -160,7 +160,7 @@ class Analysis:
         trust = doubt / (doubt + variance)
         squares = np.square(1 - trust) * doubt + np.square(trust * rolled.errors)
         # On a raise it may be the roll-outs that were poor, so a wide gap leaves both in doubt.
-        excess = (np.square(gap) - 4 * (np.square(quick.errors) + variance)).clip(0) * is_raise
+        excess = (np.square(gap) - 2 * (np.square(quick.errors) + variance)).clip(0) * is_raise
         return Estimate(quick.means + trust * gap, np.sqrt(squares + trust * (1 - trust) * excess))
 
     def _at_risk(self, estimate: Estimate) -> float:
