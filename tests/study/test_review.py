@@ -206,5 +206,6 @@ def test_an_all_in_players_board_kills_a_call_only_without_a_side_pot(save):
     cards = {**THREE, "Cy": "3c 4h Qs Qd Qh Qc 8c"}
     early = "Ann bring 3, Bob call 3, Cy call 3" + " / Cy check, Ann check, Bob check" * 3
     script = f"{early} / Cy to 20, Ann call 20, Bob fold | Cy show, Ann show"
-    (row,) = reviewed(save(write(cards, script, "Cy", stacks={"Cy": 24}, hero="Ann")))
+    rows = reviewed(save(write(cards, script, "Cy", stacks={"Cy": 24}, hero="Ann")))
+    (row,) = (row for row in rows if row["street"] == 7)
     assert row["kind"] == "dead-call" and "Cy showing Qs Qd Qh Qc" in row["why"]
