@@ -34,7 +34,7 @@ _QUICK_ERRORS = {
     7: (0.09, 0.04),
 }
 # The same for what a raise adds in roll-outs, however many. Their opponents hold what people would,
-# but answer as the engine would, and so fold to a raise more often than either does.
+# but everyone plays on as the engine would, which did not learn against those ranges.
 _MISFIT = 0.02
 # By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
 # early streets take longest to play out, and their roll-outs tell least.
