@@ -317,6 +317,8 @@ def test_searching_and_a_range_beside_a_full_hand_on_a_phone(page, server, save,
     check(page)
     press(page, "Use it")
     page.wait_for_url(re.compile("range=K"))
+    # The seats are drawn anew when the odds come, and cannot be measured meanwhile.
+    expect(page.locator("#review")).to_have_attribute("aria-busy", "false")
 
     for width, height in ((375, 667), (800, 360)):
         page.set_viewport_size({"width": width, "height": height})
