@@ -5,10 +5,18 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from lark import Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Token, Tree
 
 from histools.formats import limits
-from histools.formats.live.grammar import MARK, OF_THE_PLAY, any_of, blanked, lark, uncommented
+from histools.formats.live.grammar import (
+    MARK,
+    OF_THE_PLAY,
+    UnreadError,
+    any_of,
+    blanked,
+    tree_of,
+    uncommented,
+)
 from histools.formats.live.names import folded, free_text, markings, short_names
 from histools.formats.live.signs import HAND_LINE, hand_number
 from histools.formats.live.slips import MistakeError, explain
@@ -146,12 +154,9 @@ def _is_remark(text: str) -> bool:
 
 def _parse(line: str, marked: str, names: tuple[str, ...], start: str) -> tuple[Clause, ...]:
     try:
-        tree = lark().parse(marked, start=start)
-    except UnexpectedCharacters as error:
-        raise explain(line, marked, error.pos_in_stream or 0, error.allowed, names) from None
-    except UnexpectedToken as error:
-        place = len(line) if error.token.type == "$END" else error.token.start_pos or 0
-        raise explain(line, marked, place, error.expected, names) from None
+        tree = tree_of(marked, start)
+    except UnreadError as error:
+        raise explain(line, marked, error.place, error.expected, names) from None
     parts = [tree] if start == "entries" else tree.children
     clauses = [c for part in parts if isinstance(part, Tree) for c in _clauses(part, line)]
     return tuple(_with_streets(_in_order(_with_names(clauses))))[::-1]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from lark import Lark, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Tree, UnexpectedToken
 
 MARK = "\x0e"
 _COMMENT = re.compile(r"(?i)(?:(?<!\S)#(?!\d)|^ *#|//|(?:^|(?<=[ (]))(?:notes?|comment) *:).*")
@@ -23,10 +23,51 @@ def lark() -> Lark:
         "histools_grammars",
         "live.lark",
         parser="lalr",
+        lexer="basic",
         start=["line", "entries"],
         propagate_positions=True,
         maybe_placeholders=False,
     )
+
+
+class UnreadError(Exception):
+    def __init__(self, place: int, expected: Iterable[str]) -> None:
+        self.place, self.expected = place, expected
+
+
+def tree_of(marked: str, start: str) -> Tree[Token]:
+    """At each word, only the terminals that could come next are tried.
+
+    So does Lark's contextual lexer, but it compiles them anew for each state of the parser, which
+    takes longer than reading a whole evening.
+    """
+    parser, place = lark().parse_interactive(start=start), 0
+    ignored = set(lark().ignore_tokens)
+    try:
+        while place < len(marked):
+            choices = parser.choices()
+            for name, pattern in _terminals().items():
+                if (name in choices or name in ignored) and (word := pattern.match(marked, place)):
+                    break
+            else:
+                raise UnreadError(place, _terminals().keys() & choices)
+            if name not in ignored:
+                parser.feed_token(Token(name, word[0], place, 1, place + 1, end_pos=word.end()))
+            place = word.end()
+        tree: Tree[Token] = parser.feed_token(Token("$END", ""))
+    except UnexpectedToken as error:
+        raise UnreadError(place, error.expected) from None
+    return tree
+
+
+@cache
+def _terminals() -> dict[str, re.Pattern[str]]:
+    """In Lark's order of precedence: by priority, and then the longest first."""
+    in_order = sorted(
+        lark().terminals,
+        key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name),
+    )
+    return {terminal.name: re.compile(terminal.pattern.to_regexp()) for terminal in in_order}
 
 
 @cache
@@ -43,8 +84,8 @@ def find(terminals: str, text: str) -> list[re.Match[str]]:
 
 def is_read(marked: str) -> bool:
     try:
-        return bool(lark().parse(marked, start="line"))
-    except (UnexpectedCharacters, UnexpectedToken):
+        return bool(tree_of(marked, "line"))
+    except UnreadError:
         return False
 
 

@@ -62,14 +62,14 @@ def markings(line: str, names: tuple[str, ...]) -> Iterator[str]:
     initials = [form for form, name in short.items() if form in _initials(name) or not form[1:]]
     whole = (*names, *["i"] * (folded(short.get("i", "")) == "me"))
     with_parts = (*whole, *(form for form in short if form not in initials))
-    plain, freest = marked_names(line, whole), marked_names(line, with_parts, initials)
+    by_parts, freest = marked_names(line, with_parts), marked_names(line, with_parts, initials)
     # 'Ann 9c, K 4d' could be read without Karen, and would give her card to Ann.
-    if freest != marked_names(line, with_parts):
+    if freest != by_parts:
         yield freest
-    yield plain
+    yield marked_names(line, whole)
     # So that a word which the grammar learns later never takes a name away from a player.
     yield marked_names(line, whole, anywhere=True)
-    yield marked_names(line, with_parts)
+    yield by_parts
     yield marked_names(line, with_parts, anywhere=True)
 
 
