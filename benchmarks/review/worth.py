@@ -18,7 +18,7 @@ from histools.engine.features import scene_of
 from histools.engine.network import Network
 from histools.engine.position import Position, positions_of
 from histools.engine.strategies import verdicts_on
-from histools.engine.valuation import Analysis, valuations
+from histools.engine.valuation import Analysis, best_of, valuations
 from histools.rules.observation import Observation
 from histools.study.judgements.judge import judgement_of
 
@@ -124,6 +124,6 @@ def _reviewed(trial: Trial) -> Iterator[Figures]:
                 found = judgement_of(analysis, valuation, action, _NAMES, "chips")
                 # Sound or not, nobody chooses to bring in.
                 if found.is_flagged and found.cost and action.kind != "bring-in":
-                    best = max(reversed(found.choices), key=lambda choice: choice.value).action
+                    best = best_of(found.choices).action
                     figures[:, move] = found.cost, value[moves[best]] - value[move], 1
             yield figures

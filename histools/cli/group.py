@@ -25,6 +25,8 @@ _EXIT_PIPE_CLOSED = 141
 def _spare_the_processor() -> None:
     # A last search for cycles, among all of pandas, would only delay the exit.
     atexit.register(gc.freeze)
+    # Python's own threshold would have a report spend a tenth of its time in such searches.
+    gc.set_threshold(20_000)
     # NumPy's threads would spin while they wait for linear algebra that never comes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -61,8 +61,12 @@ class Valuation(NamedTuple):
 
     @property
     def best(self) -> Choice:
-        """Between equal values the bolder action, since an opponent may yet err against it."""
-        return max(reversed(self.choices), key=lambda choice: choice.value)
+        return best_of(self.choices)
+
+
+def best_of(choices: Sequence[Choice]) -> Choice:
+    """Between equal values the bolder action, since an opponent may yet err against it."""
+    return max(reversed(choices), key=lambda choice: choice.value)
 
 
 class Estimate(NamedTuple):

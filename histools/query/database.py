@@ -49,6 +49,8 @@ class Database:
         self.before_values: list[Callable[[Filter], None]] = []
         # The owners' hands as they were last counted, after the batches that the store had then.
         self.owners: tuple[list[Span], Counter[Name]] = [], Counter()
+        # Likewise the batches with judged hands, after the batches and the files of values.
+        self.judged_batches: tuple[object, list[int]] = None, []
 
     def with_no_values(self) -> "Database":
         """The same hands, to be judged afresh. What is kept in it goes with it."""

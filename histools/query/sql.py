@@ -42,7 +42,7 @@ GAP_MS = SESSION_GAP_MINUTES * 60_000
 BEGINNING = -(2**62)
 # Up to so many values stand in a query one by one, which lets it pass over parts of a file.
 _FEW_VALUES = 30
-_IN_EVERY_TABLE = {*TOTALS_BY, "you", "stakes", "table_size"}
+_IN_EVERY_TABLE = {*TOTALS_BY, "own_cards", "you", "stakes", "table_size"}
 _IN_DECISIONS = {*_IN_EVERY_TABLE, *WITH_DECISIONS}
 _SELDOM_NARROWS = {"anonymous", "verdict"}
 _NAMES_A_PLAYER = {"player", "rival", "bettor"}
@@ -95,6 +95,8 @@ class Sql:
         self._before_values = cache(partial(database.prepare_values, chosen))
         self._whose = all_of(filter(is_in_totals, conditions(about)))
         self._plain = all_of([self._whose, *filter(_is_plain, conditions(about))])
+        # Where a caller says so, a rate's hands are looked for only among those.
+        self.is_about_judged_hands = False
         self._values: dict[str, Any] = {}
         self._arrays: dict[str, pa.Table] = {}
         self._paths: set[Path] = set()
@@ -124,11 +126,27 @@ class Sql:
         self._arrays[name] = table
         return name
 
-    def table(self, name: str) -> str:
-        self._paths.update(paths := self._files(name))
+    def table(self, name: str, *, judged: bool = False) -> str:
+        """``judged`` passes over the batches in which no hand is judged yet."""
+        paths = self._files(name)
+        if judged:
+            paths = [paths[place] for place in self._judged_batches] or paths[:1]
+        self._paths.update(paths)
         # DuckDB would take a bracket in a folder's name for a wildcard.
         patterns = [glob.escape(str(path)) for path in paths]
         return f"read_parquet({self.bind(patterns)}, hive_partitioning = false)"
+
+    @cached_property
+    def _judged_batches(self) -> list[int]:
+        """By their places in the log. The newest hands are judged first, and lie in few."""
+        state, places = self._database.judged_batches
+        if state != (now := (self.spans, self._files("values"))):
+            kept = f"select play from {self.table('values')} where number = {WHOLE_HAND}"
+            plays = f"from {self.table('plays')} where play in ({kept})"
+            found = self.rows(f"select distinct file_index {plays} order by 1") if now[1] else []
+            places = [place for (place,) in found]
+            self._database.judged_batches = now, places
+        return places
 
     def seats(self, predicate: Predicate | None = None) -> str:
         """The FROM and WHERE of the rows ``s`` that it is about, or else of which this is true."""
@@ -143,10 +161,11 @@ class Sql:
         """The engine's kept rows for the hands as they are now, and none for what they were."""
         if not self._files("values"):
             return self.relation(VALUES.empty_table())
+        plays = self.table("plays", judged=True)
         # Lines are kept from the hand's first, since a hand may move within its file.
         return f"""(
             select v.* replace (v.line + p.line as line)
-            from {self.table("values")} v join {self.table("plays")} p on v.play = p.play)"""
+            from {self.table("values")} v join {plays} p on v.play = p.play)"""
 
     def judged_seats(self) -> str:
         """As ``seats``, for those that have been judged. ``j`` is the hand's kept row."""
@@ -158,7 +177,7 @@ class Sql:
 
     def _judged(self, predicate: Predicate, wanted: str) -> str:
         return (
-            f"{self.kept()} j join {self.table('seats')} s "
+            f"{self.kept()} j join {self.table('seats', judged=True)} s "
             f"on j.hand_key = s.hand_key and j.seat = s.seat "
             f"where {wanted} and {self.where(predicate)}"
         )
@@ -170,7 +189,8 @@ class Sql:
             for name, (word, bit) in packing().items()
             if named_in is None or f'"{name}"' in named_in
         )
-        return f"(select tally, {', '.join(counts)} from {self.table('tallies')} where {condition})"
+        table = self.table("tallies", judged=self.is_about_judged_hands)
+        return f"(select tally, {', '.join(counts)} from {table} where {condition})"
 
     def hands_by_name(self, whose: Predicate) -> Counter[Name]:
         rows = self.rows(f"""

@@ -33,7 +33,8 @@ def judge_newest(view: View) -> None:
     own = with_own_cards(view)
     judged, waiting = backlog(own)
     # A few more would make no dent in a long backlog.
-    judge_backlog(own, most=_MOST_JUDGED - min(judged, _MOST_JUDGED) * (waiting > _MOST_JUDGED))
+    if (most := waiting if waiting <= _MOST_JUDGED else _MOST_JUDGED - judged) > 0:
+        judge_backlog(own, most=most)
 
 
 def coaching(view: View) -> Coaching | None:

@@ -65,20 +65,31 @@ def decisions(
     """
     if not can_be_priced(replay):
         return []
-    steps, found = replay.steps, []
-    for index, observation in observations(replay, rake=rake):
-        if steps[index].action == "bring-in":
-            continue
-        player, odds = replay.dealt_in[observation.player], None
-        is_wanted = replay.hand.game in MAIN_GAMES and (players is None or player in players)
-        if is_wanted and observation.knows_cards and observation.sees_every_board:
-            odds = _odds(replay, observation, given or {}, samples)
-        found.append(Decision(index, player, price(observation), odds))
-    return found
+    steps, seats = replay.steps, replay.dealt_in
+    every = {
+        n: seen for n, seen in observations(replay, rake=rake) if steps[n].action != "bring-in"
+    }
+    wanted = {
+        index: seen
+        for index, seen in every.items()
+        if replay.hand.game in MAIN_GAMES and (players is None or seats[seen.player] in players)
+        if seen.knows_cards and seen.sees_every_board
+    }
+    odds = {
+        index: _odds(replay, seen, _likely_ranges(position), given or {}, samples)
+        for (index, seen), position in zip(
+            wanted.items(), positions_of(list(wanted.values())), strict=True
+        )
+    }
+    return [Decision(n, seats[seen.player], price(seen), odds.get(n)) for n, seen in every.items()]
 
 
 def _odds(
-    replay: Replay, observation: Observation, given: Mapping[str, Pattern], samples: int
+    replay: Replay,
+    observation: Observation,
+    likely: Mapping[int, tuple[LikelyRange, str]],
+    given: Mapping[str, Pattern],
+    samples: int,
 ) -> Odds:
     pots, seats = pots_in_reach(observation), replay.dealt_in
 
@@ -86,7 +97,6 @@ def _odds(
         return Outlook(observation, ranges, samples).equity(pots)
 
     stated, words = {}, {}
-    likely = _likely_ranges(observation)
     for rival, cards in observation.rivals.items():
         name = replay.name(seats[rival])
         if pattern := given.get(name):
@@ -114,11 +124,11 @@ def _odds(
     )
 
 
-def _likely_ranges(seen: Observation) -> dict[int, tuple[LikelyRange, str]]:
+def _likely_ranges(position: Position | str) -> dict[int, tuple[LikelyRange, str]]:
     """Each in words too. There is none for a player who has made no choice yet."""
-    (position,) = positions_of([seen])
-    if not isinstance(position, Position):
+    if isinstance(position, str):
         return {}
+    seen = position.seen
     have_chosen = {move.player for move in seen.moves if move.kind != "bring-in"}
     return {
         rival: (LikelyRange(belief), in_words(holdings_of(seen, rival, belief)))

@@ -7,6 +7,7 @@ from histools.core.cards import NAMES, RANKS, SUIT_NAMES, Cards, spell
 from histools.core.money import Money, pretty
 from histools.core.text import listed, shortened
 from histools.engine.grades import FLAGGED, GRADES
+from histools.engine.valuation import best_of
 from histools.odds.outlook import Estimate
 from histools.odds.outs import Outs
 from histools.odds.prices import Price
@@ -132,14 +133,13 @@ def options_in_words(judged: Judgement, currency: str, wagered: Money) -> list[O
             return action.kind + f" {pretty(action.added, currency)}" * bool(action.added)
         return f"{action.kind} to {pretty(wagered + action.added, currency)}"
 
-    best = max(reversed(judged.choices), key=lambda each: each.value, default=None)
     return [
         Option(
             named(action),
             f"{value:+z.2f}" if action.kind != "fold" else "0.00",
             f"±{margin:.2f}" * (margin >= 0.005),
             f"{frequency:.0%}",
-            is_best=best is not None and action == best.action,
+            is_best=action == best_of(judged.choices).action,
         )
         for action, value, margin, frequency in judged.choices
     ]
@@ -149,7 +149,7 @@ def gap_in_words(judged: Judgement) -> str:
     """Why it is a mistake though the two margins overlap. Empty unless they do."""
     if not (judged.is_flagged and judged.choices and judged.cost) or judged.is_certain:
         return ""
-    best = max(judged.choices, key=lambda each: each.value)
+    best = best_of(judged.choices)
     worth = best.value - judged.cost
     taken = min(judged.choices, key=lambda each: abs(each.value - worth))
     if judged.cost > best.margin + taken.margin:

@@ -51,6 +51,17 @@ def test_only_new_hands_are_worked_on_and_the_others_do_not_move(save):
     assert sum(done) == 2 and len(kept()) == 6 and all(row in kept() for row in before)
 
 
+def test_values_are_found_in_whichever_batches_have_been_judged_so_far(save):
+    for number in (2, 3, 1):
+        run("import", save(hand(number), name=f"{number}.txt"))
+    view = yours()
+    assert len(view.store.log()) == 3
+    for judged in (1, 2, 3):
+        judge_backlog(view, most=1)
+        assert backlog(view) == (judged, 3 - judged)
+        assert len(kept_decisions(view)) == 2 * judged
+
+
 def test_a_corrected_down_card_is_judged_again(save):
     run("import", save(hand(1)))
     judge_backlog(yours())

@@ -85,17 +85,10 @@ class Pattern(NamedTuple):
         return f"{GAME_NAMES[self.game]}: {doing} on {street} street{held}"
 
     @property
-    def where_arose(self) -> str:
-        """An expression for the hands in which the situation came up."""
-        return self._where("action != bring-in")
-
-    @property
     def where(self) -> str:
         """An expression for the hands with the mistake."""
         best = [f"best {'!=' if self.is_meek else '='} fold"] * (self.action == "call")
-        return self._where(f"action = {self.action}", *best, "grade >= mistake")
-
-    def _where(self, *more: str) -> str:
+        more = [f"action = {self.action}", *best, "grade >= mistake"]
         held = [f"situation = '{self.holding}'"] if self.holding else []
         inner = " and ".join(["not " * (not self.facing) + "facing", *held, *more])
         return f"game = {self.game} and {STREETS[self.street]}({inner})"

@@ -96,6 +96,7 @@ def weigh(
 def _judged(view: View, leaks: list[Leak]) -> list[Leak | None]:
     """In one statement, since each is a pass over the player's hands."""
     sql = view.sql(view.filter.predicate())
+    sql.is_about_judged_hands = True
     ways = [(leak, is_done) for leak in leaks for is_done in (leak.is_more, not leak.is_more)]
     wheres, tests = zip(*(_mistakes(sql, leak, is_done=done) for leak, done in ways), strict=True)
     fitting = ", ".join(f"if({test}, {way}, null)" for way, test in enumerate(tests))

@@ -1,5 +1,6 @@
 """A habit's figures are those of the hands that its expression finds."""
 
+import re
 from datetime import date
 
 import pytest
@@ -37,7 +38,8 @@ def test_every_habit_adds_up_the_decisions_that_its_expression_finds(loose):
         spot = loose.spot(habit.where)
         assert len(loose.where(habit.where).list_hands()) == habit.hands
         assert spot["n"].sum() == habit.times <= habit.chosen <= habit.arose
-        assert loose.spot(habit.pattern.where_arose)["n"].sum() == habit.arose
+        whatever_was_done = re.sub(r"action = .*mistake", "action != bring-in", habit.where)
+        assert loose.spot(whatever_was_done)["n"].sum() == habit.arose
         assert habit.cost_per_100 == pytest.approx(100 * habit.cost_bb / 160, abs=0.01)
 
 
