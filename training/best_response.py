@@ -7,7 +7,6 @@ Starting from the run itself gives the attacker all that the engine knows, and i
 import time
 from copy import deepcopy
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
@@ -43,10 +42,10 @@ def train_against_itself(learner: Learner, style: int, seconds: float, hands: in
         # The attacker keeps its flawed moods while it learns, which is how it explores.
         styles = np.where(seats, style, random.choice(len(FIELD), seats.shape, p=FIELD))
         arena = heads_up(learner.game, hands, random)
-        lessons = play(learner.model, arena, styles, random, Opponent(victim, seats))
         # A fixed opponent brings no cycles, so nothing need hold the actor back.
         pace = pace_at(progress)
-        learner.learn(lessons, pace._replace(rate=pace.rate / 2, pull=0), random)
+        pace, opponent = pace._replace(rate=pace.rate / 2, pull=0), Opponent(victim, seats)
+        learner.learn(play(learner.model, arena, styles, random, opponent), pace, random)
 
 
 def winnings(
@@ -77,21 +76,22 @@ def winnings(
 @click.argument("checkpoint", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--style", type=click.Choice(STYLE_NAMES), default=STYLE_NAMES[SOUND])
 @click.option("--seconds", type=float, help="CPU time. Default: a quarter of the run's.")
-@click.option("--hands", default=150_000, show_default=True, help="How many are played after.")
-def main(checkpoint: Path, style: str, seconds: float | None, hands: int) -> None:
+@click.option("--hands", default=2 * HANDS_A_ROUND, show_default=True, help="In each round.")
+@click.option("--match", default=150_000, show_default=True, help="The hands played after.")
+def main(checkpoint: Path, style: str, seconds: float | None, hands: int, match: int) -> None:
+    """The attacker's weights are left beside the checkpoint."""
     torch.set_num_threads(1)
     learner, number = Learner.load(checkpoint), STYLE_NAMES.index(style)
-    seconds = seconds or learner.seconds / 4
-    with TemporaryDirectory() as name:
-        victim, attacker = Path(name, "victim.npz"), Path(name, "attacker.npz")
-        export_weights(learner.model.anchor, victim, "")
-        train_against_itself(learner, number, seconds, 2 * HANDS_A_ROUND)
-        export_weights(learner.model.anchor, attacker, "")
-        won = 100 * winnings(
-            learner.game, Network.load(attacker), Network.load(victim), number, hands
-        )
+    seconds, begun = seconds or learner.seconds / 4, learner.rounds
+    weights = checkpoint.with_name(f"{learner.game}-attacker-of-{style}.npz")
+    export_weights(learner.model.anchor, weights, "")
+    victim = Network.load(weights)
+    train_against_itself(learner, number, seconds, hands)
+    recipe = f"{learner.rounds - begun} rounds of {hands} hands in {seconds:.0f} s"
+    export_weights(learner.model.anchor, weights, recipe)
+    won = 100 * winnings(learner.game, Network.load(weights), victim, number, match)
     print(
-        f"{learner.game}, {style}: after {seconds:.0f} s a best response wins "
+        f"{learner.game}, {style}: after {recipe}, a best response wins "
         f"{won.mean():+.1f} ± {Z_95 * won.std() / np.sqrt(len(won)):.1f} big bets per 100 hands"
     )
 

@@ -7,11 +7,13 @@ from histools.engine.styles import draw
 
 # By street, how often a copy of the hand tries a move that the player did not make. Without these
 # the critic never learns what a rare bluff wins, and so nobody learns to call one.
-_STRAYS = np.array([0.02, 0.05, 0.1, 0.15, 0.3])
+_STRAYS = np.array([0.25, 0.2, 0.15, 0.15, 0.25])
+# The share of those where more than two are still in, since most such choices are plain.
+_IN_A_CROWD = 0.15
 # And how often a call is played again with other cards to come. That depends on nothing hidden, so
 # it shifts no range.
-_ENCORES = np.array([0, 0, 0.5, 0.7, 0])
-_ROOM = 4
+_ENCORES = np.array([0, 0, 0.2, 0.4, 0])
+_ROOM = 8
 
 
 class Branches:
@@ -21,18 +23,26 @@ class Branches:
         self._random, self._count = random, len(arena)
         self.room = _ROOM * len(arena)
         self.origin = np.arange(self.room)
-        # The seat that was made to stray, if any. What the others believe of it no longer holds.
-        self.strayer = np.full(self.room, -1)
+        # The seat that was made to stray, if any.
+        self._strayer = np.full(self.room, -1)
+
+    def is_believable(self, arena: Arena) -> Flags:
+        """Whether no opponent of the actor has been made to stray from their style."""
+        strayers = self._strayer[arena.number]
+        is_believable: Flags = (strayers < 0) | (strayers == arena.actor)
+        return is_believable
 
     def choose(self, arena: Arena, legal: Flags, moves: Ints, learns: Flags) -> tuple[Ints, Ints]:
         """The hands that fork now, and the move that each copy makes."""
         every = np.array(MOVES)[:, None]
         others = legal & (every != moves) & (every != FOLD)
         luck, street = self._random.random((3, len(arena))), arena.street - THIRD
-        strays = learns & others.any(axis=0) & (luck[0] < _STRAYS[street])
-        encores = (moves == CALL) & (luck[1] < _ENCORES[street])
-        is_plain = self.strayer[arena.number] < 0
-        strays, encores = (np.flatnonzero(each & is_plain) for each in (strays, encores))
+        chances = _STRAYS[street] * np.where(arena.live.sum(axis=0) > 2, _IN_A_CROWD, 1)
+        # A bluff may pay only if it is followed up, so one who has strayed may do so again.
+        may_stray = learns & others.any(axis=0) & self.is_believable(arena)
+        strays = np.flatnonzero(may_stray & (luck[0] < chances))
+        is_plain = self._strayer[arena.number] < 0
+        encores = np.flatnonzero(is_plain & (moves == CALL) & (luck[1] < _ENCORES[street]))
         hands = np.concatenate([strays, encores])
         made = np.concatenate([draw(others[:, strays], luck[2, strays]), moves[encores]])
         left = self.room - self._count
@@ -44,7 +54,7 @@ class Branches:
         numbers = self._count + np.arange(len(hands))
         self._count += len(hands)
         self.origin[numbers] = self.origin[arena.number[hands]]
-        self.strayer[numbers] = np.where(is_stray, arena.actor[hands], -1)
+        self._strayer[numbers] = np.where(is_stray, arena.actor[hands], -1)
         forked.number[len(arena) :] = numbers
 
         decks, places = arena.deck[:, hands], np.arange(len(arena.deck))[:, None]

@@ -12,7 +12,7 @@ from histools.core.cards import DECK
 from histools.engine.arena import SEVENTH, Arena, Floats, Ints
 from histools.engine.features import Scene, Sight, holding_features
 from histools.engine.styles import STYLES
-from histools.odds.evaluator import BITS, Values, hand_values
+from histools.odds.evaluator import BITS, Values, hand_values, pot_shares
 from histools.rules.games import GAMES
 
 RUN_OUTS = 24
@@ -27,13 +27,34 @@ class Hindsight:
         self._values = np.zeros((parts, seats, count, RUN_OUTS), np.int32)
         self._street = np.zeros(count, np.int64)
 
-    def features(self, arena: Arena, scene: Scene, styles: Ints) -> Floats:
-        """The first row is the actor's share of the pot. ``styles`` is by seat and hand."""
+    def follow(self, arena: Arena) -> tuple[Ints, Floats]:
+        """The hands that have been dealt cards since, and by seat how those moved its share."""
         stale = np.flatnonzero(self._street[arena.number] != arena.street)
+        dealt_to = stale[self._street[arena.number[stale]] > 0]
+        before = self._pot_shares(arena, dealt_to)
         if len(stale):
             self._run_out(arena, stale)
-        rivals = arena.live & (np.arange(len(arena.live))[:, None] != arena.actor)
-        own = self._values[:, arena.actor, arena.number]
+        return dealt_to, self._pot_shares(arena, dealt_to) - before
+
+    def fork(self, numbers: Ints, forks: Ints) -> None:
+        self._values[:, :, forks] = self._values[:, :, numbers]
+        self._street[forks] = self._street[numbers]
+
+    def _pot_shares(self, arena: Arena, hands: Ints) -> Floats:
+        """By seat and hand. Each hand's players are moved to the front, as most have only two."""
+        live, shares = arena.live[:, hands], np.zeros((len(arena.live), len(hands)), np.float32)
+        order, is_pair = np.argsort(~live, axis=0), live.sum(axis=0) <= 2
+        for some, count in ((is_pair, 2), (~is_pair, len(live))):
+            places = np.flatnonzero(some)
+            seats = order[:count, places]
+            values = self._values[:, seats, arena.number[hands[places]]]
+            values *= live[seats, places][:, :, None]
+            shares[seats, places] = pot_shares(list(values.swapaxes(0, 1))).mean(axis=-1)
+        return shares
+
+    def features(self, arena: Arena, scene: Scene, styles: Ints) -> Floats:
+        """The first row is the actor's share of the pot. ``styles`` is by seat and hand."""
+        rivals, own = arena.rivals, self._values[:, arena.actor, arena.number]
         rival = self._values[:, scene.rival, arena.number]
         best = rival.copy()
         for seat, is_rival in enumerate(rivals & (rivals.sum(axis=0) > 1)):
@@ -56,7 +77,6 @@ class Hindsight:
         return np.concatenate(blocks, dtype=np.float32)
 
     def _run_out(self, arena: Arena, stale: Ints) -> None:
-        """Each seat draws from the undealt cards as if the others drew none."""
         seats, places = np.nonzero(arena.live[:, stale])
         hands = stale[places]
         cards = np.repeat(arena.cards[seats, hands][:, None], RUN_OUTS, axis=1)
@@ -86,12 +106,12 @@ def _shares(own: Values, other: Values) -> Floats:
 def _draws() -> Ints:
     """By card to come, cards dealt, seat and run-out, a place in the deck.
 
-    A run-out's places differ, and each card to come goes through the deck in turn.
+    A run-out's places differ while the deck lasts, and each card goes through the deck in turn.
     """
     random = np.random.default_rng(0)
     draws = np.zeros((_MOST_TO_COME, len(DECK), 8, RUN_OUTS), np.int64)
     for dealt in range(len(DECK)):
         left = len(DECK) - dealt
-        offsets = np.array([np.resize(random.permutation(left), 4) for _ in range(8)]).T
+        offsets = np.resize(random.permutation(left), (8, _MOST_TO_COME)).T
         draws[:, dealt] = dealt + (offsets[:, :, None] + np.arange(RUN_OUTS)) % left
     return draws

@@ -44,6 +44,10 @@ class Learner:
         import_weights(self.model.anchor, network)
         self._actor_rests_until = _CRITIC_ROUNDS
 
+    def go_on_from(self, earlier: "Learner") -> None:
+        """A new run, with all that an earlier one has learnt."""
+        self.model, self._optimisers = earlier.model, earlier._optimisers
+
     def random(self) -> np.random.Generator:
         """Each round has its own, so that a resumed run plays what an unbroken one would."""
         return np.random.default_rng([self.seed, self.rounds])
@@ -127,5 +131,7 @@ def _feature_counts(game: str) -> tuple[int, int]:
     arena = Arena.deal(game, random_terms(8, random, players=8), shuffled_decks(8, random))
     scene = scene_of(arena)
     holding = holding_features(game, arena.cards.take(arena.places(arena.actor)), scene.sight)
-    hindsight = Hindsight(arena, len(arena)).features(arena, scene, np.zeros_like(arena.stack))
-    return len(scene.features) + len(holding), len(hindsight)
+    hindsight = Hindsight(arena, len(arena))
+    hindsight.follow(arena)
+    hidden = hindsight.features(arena, scene, np.zeros_like(arena.stack))
+    return len(scene.features) + len(holding), len(hidden)

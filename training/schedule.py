@@ -18,13 +18,13 @@ class Pace(NamedTuple):
     drift: float
 
 
-def pace_at(progress: float) -> Pace:
-    """``progress`` runs from 0 to 1."""
+def pace_at(progress: float, *, explores: bool = True) -> Pace:
+    """``progress`` runs from 0 to 1. Exploring would only blur weights that are already trained."""
     heat = min((1 - progress) / _COOLING, 1)
     return Pace(
-        rate=_RATE * (0.03 + 0.97 * heat),
-        temperature=0.003 * 4 ** ((1 - progress) ** 2),
-        tremble=5e-5 + 3e-4 * heat,
+        rate=_RATE * (0.03 + (0.97 if explores else 0.6) * heat),
+        temperature=0.003 * 4 ** (explores * (1 - progress) ** 2),
+        tremble=5e-5 + (3e-4 if explores else 1e-4) * heat,
         pull=0.1,
         drift=0.03 + 0.22 * heat,
     )

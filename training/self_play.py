@@ -12,6 +12,7 @@ from histools.engine.network import Verdicts, read_outputs
 from histools.engine.styles import SOUND, chances_of, draw
 from training.branches import Branches
 from training.hindsight import Hindsight
+from training.luck import Luck
 from training.model import Model, run, values_of
 
 # How far a return rests on what happened next, and not on the critic's opinion of it.
@@ -49,13 +50,14 @@ class Lessons(NamedTuple):
 
 
 class _Turn(NamedTuple):
-    """What the returns are worked out from. Values are shares of the scale."""
+    """What the returns are worked out from."""
 
     seats: Ints
     hands: Ints
     paid: Floats
+    luck: Floats
     scale: Floats
-    # The critic's value of the move that was made, and of the policy.
+    # The critic's value of the move that was made, and of the policy, as shares of the scale.
     critique: Floats
     expected: Floats
     trace: Floats
@@ -72,10 +74,13 @@ def play(
 ) -> Lessons:
     """``styles`` is by seat and hand."""
     branches = Branches(arena, random)
-    hindsight = Hindsight(arena, branches.room)
+    hindsight, luck = Hindsight(arena, branches.room), Luck(len(arena.live), branches.room)
     won = np.full((len(arena.live), branches.room), np.nan, np.float32)
     turns, sheets, few = [], [], _LONGEST * len(arena)
-    while len(arena := _unfinished(arena, won)) > few:
+    while True:
+        luck.add_cards(arena, *hindsight.follow(arena))
+        if len(arena := _unfinished(arena, won)) <= few:
+            break
         scene, at = scene_of(arena), arena.places(arena.actor)
         origins = branches.origin[arena.number]
         own_styles = styles.take(origins, axis=1)
@@ -95,14 +100,17 @@ def play(
             chances = chances_of(own_styles.take(at), theirs, scene.legal, scene.scale)
             behaviour = np.where(learns, behaviour, chances)
         moves = draw(behaviour, random.random(len(arena), np.float32))
+        drawn = critique[moves, np.arange(len(arena))] - (behaviour * critique).sum(axis=0)
+        luck.add_moves(arena, drawn * scene.scale)
         is_plain = (arena.street == THIRD) & (policy[FOLD] > _PLAIN_FOLD)
         is_kept = learns & (~is_plain | (random.random(len(arena)) < _PLAIN_FOLDS_KEPT))
-        weights = _weights(arena, scene, own_styles, branches.strayer[arena.number])
+        weights = _weights(arena, scene, own_styles, branches.is_believable(arena))
 
         forks, fork_moves = branches.choose(arena, scene.legal, moves, learns)
         is_stray = fork_moves != moves[forks]
         hands, moves = np.append(np.arange(len(arena)), forks), np.append(moves, fork_moves)
         arena, made = branches.fork(arena, forks, is_stray), (moves, hands)
+        hindsight.fork(arena.number[forks], arena.number[len(scene.scale) :])
         kept = np.flatnonzero(np.append(is_kept, is_stray))
         rows = hands[kept]
         arrays = scene.legal.T[rows], moves[kept], anchor.frequencies.T[rows], *weights[:, rows]
@@ -112,6 +120,7 @@ def play(
                 arena.actor.copy(),
                 arena.number,
                 paid=np.float32(1) * (scene.totals[made] - scene.totals[FOLD, hands]) / arena.big,
+                luck=luck.so_far[arena.actor, arena.number],
                 scale=scene.scale[hands],
                 critique=critique[made],
                 expected=(policy * critique).sum(axis=0)[hands],
@@ -120,7 +129,8 @@ def play(
             )
         )
         arena.step(moves, scene.totals[made])
-    return Lessons._make([*map(torch.cat, zip(*sheets, strict=True)), _returns(turns, won)])
+    returns = _returns(turns, won - luck.so_far)
+    return Lessons._make([*map(torch.cat, zip(*sheets, strict=True)), returns])
 
 
 def _unfinished(arena: Arena, won: Floats) -> Arena:
@@ -132,9 +142,9 @@ def _unfinished(arena: Arena, won: Floats) -> Arena:
     return arena.take(np.flatnonzero(~arena.is_over))
 
 
-def _weights(arena: Arena, scene: Scene, styles: Ints, strayers: Ints) -> Floats:
+def _weights(arena: Arena, scene: Scene, styles: Ints, is_believable: Flags) -> Floats:
     """For the policy, which is to hold up against sound play, and for the values, against all."""
-    values = np.where((strayers < 0) | (strayers == arena.actor), 1, _AFTER_A_STRAY)
+    values = np.where(is_believable, 1, _AFTER_A_STRAY)
     is_sound = styles.take(arena.places(scene.rival)) == SOUND
     return np.array([values * np.where(is_sound, 1, _AGAINST_FLAWED), values], np.float32)
 
@@ -151,10 +161,11 @@ def _returns(turns: list[_Turn], won: Floats) -> Tensor:
     """Retrace, from the last turn back: it learns the engine's values from flawed players too."""
     ahead, parts = won, []
     for turn in reversed(turns):
-        returns = (ahead[turn.seats, turn.hands] - turn.paid) / turn.scale
+        returns = (ahead[turn.seats, turn.hands] + turn.luck - turn.paid) / turn.scale
         # Where a hand was left unfinished, the critic's opinion stands.
         returns = np.where(np.isnan(returns), turn.critique, returns)
         surprise = returns - turn.critique
-        ahead[turn.seats, turn.hands] = (turn.expected + turn.trace * surprise) * turn.scale
+        value = (turn.expected + turn.trace * surprise) * turn.scale
+        ahead[turn.seats, turn.hands] = value - turn.luck
         parts.append(returns[turn.kept])
     return torch.from_numpy(np.concatenate(parts[::-1], dtype=np.float32))

@@ -166,6 +166,12 @@ class Arena:
         return pot
 
     @property
+    def rivals(self) -> Flags:
+        """By seat and hand, who is still in beside the actor."""
+        rivals: Flags = self.live & (np.arange(len(self.live))[:, None] != self.actor)
+        return rivals
+
+    @property
     def is_forced(self) -> Flags:
         """Whether the actor must bring in."""
         forced: Flags = (self.street == THIRD) & (self.high == 0)

@@ -93,9 +93,7 @@ class _Sheet:
 
 def scene_of(arena: Arena) -> Scene:
     sheet, totals = _Sheet(), arena.totals()
-    legal, own = arena.legal(totals), arena.places(arena.actor)
-    seats = np.arange(len(arena.live))[:, None]
-    rivals = arena.live & (seats != arena.actor)
+    legal, own, rivals = arena.legal(totals), arena.places(arena.actor), arena.rivals
     up_cards = np.bitwise_or.reduce(arena.board, axis=0)
     unseen = shapes.suits_of(WHOLE_DECK & ~up_cards)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from histools.engine.arena import Arena, shuffled_decks
+from histools.engine.arena import CALL, Arena, shuffled_decks
 from histools.engine.features import holding_features, scene_of
 from histools.engine.network import Network, read_outputs, shipped
 from training.conditions import random_terms
@@ -14,7 +14,9 @@ torch = pytest.importorskip("torch")
 from training import __main__ as command  # noqa: E402
 from training import best_response  # noqa: E402
 from training.branches import Branches  # noqa: E402
+from training.hindsight import Hindsight  # noqa: E402
 from training.learner import Learner  # noqa: E402
+from training.luck import Luck  # noqa: E402
 from training.model import run  # noqa: E402
 from training.schedule import pace_at  # noqa: E402
 from training.self_play import Opponent, play  # noqa: E402
@@ -55,6 +57,35 @@ def test_a_run_from_the_shipped_weights_keeps_them_until_its_critic_has_caught_u
     assert network.recipe.startswith(f"{shipped('stud').recipe}; then python -m training stud")
 
 
+def test_a_run_after_another_starts_from_its_critic_and_tells_of_both(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    for folder, *more in ((first, "--rounds", 3), (second, "--rounds", 1, "--after", first)):
+        arguments = map(str, ["razz", folder, "--hands", 50, *more])
+        assert CliRunner().invoke(command.main, list(arguments)).exit_code == 0
+    before, after = (Learner.load(folder / "razz.pt") for folder in (first, second))
+    critics = [each.model.critic[0].weight for each in (before, after, Learner("razz", 0))]
+    assert after.rounds == 1
+    assert 0 < (critics[1] - critics[0]).norm() < (critics[1] - critics[2]).norm()
+    recipes = [Network.load(folder / "razz.npz").recipe for folder in (first, second)]
+    assert recipes[1].startswith(f"{recipes[0]}; then python -m training razz")
+
+
+@pytest.mark.parametrize("game", ["stud", "stud8", "razz"])
+def test_the_luck_of_the_cards_averages_nothing_and_explains_most_of_a_result(game):
+    random, count = np.random.default_rng(0), 2_000
+    terms = random_terms(count, random, players=3)
+    terms = terms._replace(stacks=terms.stacks + 10_000, rake_rate=0 * terms.rake_rate)
+    arena = Arena.deal(game, terms, shuffled_decks(count, random))
+    hindsight, luck = Hindsight(arena, count), Luck(3, count)
+    while not arena.is_over.any():
+        luck.add_cards(arena, *hindsight.follow(arena))
+        arena.step(np.full(count, CALL), arena.totals()[CALL])
+    nets, cards = (arena.returns() - arena.put_in / arena.big)[0], luck.so_far[0]
+    assert np.abs(luck.so_far.sum(axis=0)).max() < 1e-4
+    assert abs(cards.mean()) < 3 * cards.std() / np.sqrt(count)
+    assert np.corrcoef(nets, cards)[0, 1] > 0.8
+
+
 def test_only_the_attacker_learns_from_a_match():
     learner = Learner("razz", 0)
     arena = best_response.heads_up("razz", 40, np.random.default_rng(0))
@@ -73,6 +104,8 @@ def test_a_fork_keeps_the_cards_that_were_dealt_and_shuffles_the_rest():
     branches = Branches(arena, random)
     forked = branches.fork(arena, np.array([2, 2]), np.array([True, False]))
     assert branches.origin[forked.number].tolist() == [0, 1, 2, 2, 2]
-    assert branches.strayer[forked.number].tolist() == [-1, -1, -1, arena.actor[2], -1]
+    assert branches.is_believable(forked).all()
+    forked.actor = 1 - forked.actor
+    assert branches.is_believable(forked).tolist() == [True, True, True, False, True]
     first, copy = forked.deck[:, 2].tolist(), forked.deck[:, 3].tolist()
     assert copy[:6] == first[:6] and copy != first and sorted(copy) == sorted(first)
