@@ -45,7 +45,7 @@ def tree_of(marked: str, start: str) -> Tree[Token]:
     ignored = set(lark().ignore_tokens)
     try:
         while place < len(marked):
-            choices = parser.choices()
+            choices = parser.choices()  # type: ignore[no-untyped-call]
             for name, pattern in _terminals().items():
                 if (name in choices or name in ignored) and (word := pattern.match(marked, place)):
                     break
