@@ -9,6 +9,7 @@ from histools.core.model import MAIN_GAMES
 from histools.engine import shapes
 from histools.engine.arena import CALL, FOLD, RAISE, Arena, Flags
 from histools.engine.features import Scene
+from histools.odds.evaluator import suits_of
 from histools.study.coaching.habits import Habit
 
 # Everyone errs a little in every way, and a leak must stand out from that.
@@ -40,7 +41,7 @@ class Planted(NamedTuple):
         return Flaw([*ORDINARY.lapses, Lapse(self.due, self.made, _SHARE, self._arises)])
 
     def _arises(self, arena: Arena, _: Scene) -> Flags:
-        ranks = shapes.ranks_of(shapes.suits_of(arena.cards.take(arena.places(arena.actor))))
+        ranks = shapes.ranks_of(suits_of(arena.cards.take(arena.places(arena.actor))))
         lows = shapes.COUNT.take(shapes.ace_low(ranks.once) & shapes.EIGHT_OR_LOWER)
         is_there = (arena.street == self.street) & (
             (arena.aggressor >= 0) & (arena.bets > 0) == self.facing

@@ -31,7 +31,7 @@ HandKind = Literal[
 class Claim(NamedTuple):
     """What a history says that a player's cards make. Whatever is left empty is not said.
 
-    A rank is an index into ``cards.RANKS``. ``formats.hand_words`` reads the sites' phrases.
+    A rank is an index into ``cards.RANKS``. ``hand_words.py`` reads the sites' phrases.
     """
 
     # Of the high hand, or in Razz of the five low cards.

@@ -80,7 +80,7 @@ class Arena:
     is_over: Flags
     # Whether the bring-in fell to a player without chips, and so may be refused.
     may_pass: Flags
-    # By hand: the betting round, as in ``rules.betting.Round``.
+    # By hand: the betting round, as in ``rules.round.Round``.
     high: Ints
     level: Ints
     bets: Ints

@@ -28,7 +28,7 @@ from histools.engine.arena import (
     board_values,
 )
 from histools.engine.shapes import ALL_RANKS, COUNT, LOWEST, TOP, UP_TO_TOP, Masks
-from histools.odds.evaluator import WHOLE_DECK, CardSets
+from histools.odds.evaluator import WHOLE_DECK, CardSets, suits_of
 
 _RANKS = len(RANKS)
 _LINE_BITS = len(DEEDS) * len(STREETS)
@@ -95,7 +95,7 @@ def scene_of(arena: Arena) -> Scene:
     sheet, totals = _Sheet(), arena.totals()
     legal, own, rivals = arena.legal(totals), arena.places(arena.actor), arena.rivals
     up_cards = np.bitwise_or.reduce(arena.board, axis=0)
-    unseen = shapes.suits_of(WHOLE_DECK & ~up_cards)
+    unseen = suits_of(WHOLE_DECK & ~up_cards)
 
     _add_prices(sheet, arena, totals, legal, rivals)
     first, second, others = _by_threat(arena, rivals)
@@ -116,8 +116,8 @@ def scene_of(arena: Arena) -> Scene:
 def holding_features(game: str, cards: CardSets, sight: Sight) -> Floats:
     """``cards`` are all of the actor's, face up and down."""
     sheet = _Sheet()
-    unseen = shapes.suits_of(WHOLE_DECK & ~sight.up_cards & ~cards)
-    suits, rival = shapes.suits_of(cards), shapes.suits_of(sight.rival_board)
+    unseen = suits_of(WHOLE_DECK & ~sight.up_cards & ~cards)
+    suits, rival = suits_of(cards), suits_of(sight.rival_board)
     to_come = (SEVENTH - sight.street).astype(np.uint8)
     sheet.scaled(3, shapes.count_of(sight.rival_door, unseen))
     sheet.scaled(9, shapes.count_of(shapes.ranks_of(rival).once, unseen))
@@ -131,11 +131,11 @@ def holding_features(game: str, cards: CardSets, sight: Sight) -> Floats:
 
 def holding_kinds(game: str, cards: CardSets, sight: Sight) -> Ints:
     """At one decision, holdings of one kind have the same features, and on seventh one value."""
-    suits = shapes.suits_of(cards)
+    suits = suits_of(cards)
     kinds: Ints = shapes.RANK_DIGITS.take(suits).sum(axis=0)
     if game == "razz":
         return kinds
-    unseen = shapes.suits_of(WHOLE_DECK & ~sight.up_cards & ~cards)
+    unseen = suits_of(WHOLE_DECK & ~sight.up_cards & ~cards)
     length, live, suited = (each.astype(np.int64) for each in shapes.longest_suit(suits, unseen))
     flush = length * (length + SEVENTH - sight.street >= 5)
     kinds = kinds << 20 | flush << 17 | live * (flush >= 3) << 13 | suited * (flush >= 4)
@@ -208,7 +208,7 @@ def _add_player(
     sheet.bits(_RANKS, facts.once.take(key))
     sheet.add(facts.numbers.take(key, axis=1))
     if arena.game != "razz":
-        length, live, _ = shapes.longest_suit(shapes.suits_of(arena.board.take(at)), unseen)
+        length, live, _ = shapes.longest_suit(suits_of(arena.board.take(at)), unseen)
         is_draw = (length + 3 >= np.minimum(arena.street, 6)) & is_there
         sheet.steps(length * is_there, 2, 3, 4)
         sheet.scaled(10, live * is_draw * (length > 1))

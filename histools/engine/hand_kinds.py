@@ -5,7 +5,7 @@ import numpy as np
 from histools.engine import shapes
 from histools.engine.arena import FIFTH, SEVENTH, THIRD, Flags
 from histools.engine.beliefs import Belief
-from histools.odds.evaluator import card_set
+from histools.odds.evaluator import card_set, suits_of
 from histools.rules import ranking
 from histools.rules.observation import Observation
 
@@ -16,7 +16,7 @@ def holdings_of(seen: Observation, rival: int, belief: Belief) -> dict[str, floa
     """The chance of each kind of hand that an opponent has by now. One hand may be of two kinds."""
     game, street = seen.setup.game, seen.street
     shown = seen.boards[rival] + seen.shared
-    suits = shapes.suits_of(belief.down | card_set(shown))
+    suits = suits_of(belief.down | card_set(shown))
     kinds = _high_kinds(suits, street) if game != "razz" else {}
     if game != "stud":
         kinds |= _low_kinds(game, shapes.ace_low(shapes.ranks_of(suits).once), street)
@@ -27,7 +27,7 @@ def holdings_of(seen: Observation, rival: int, belief: Belief) -> dict[str, floa
 def chance_ahead(seen: Observation, rival: int, belief: Belief) -> float:
     """That the opponent's high hand is the better as the cards lie, the lower kickers aside."""
     hands = np.append(belief.down | card_set(seen.boards[rival]), card_set(seen.cards))
-    high, _ = _high_and_longest_suit(shapes.suits_of(hands))
+    high, _ = _high_and_longest_suit(suits_of(hands))
     values = np.array(high).T @ [2**32, 2**16, 1]
     return float(belief.weights.sum(axis=0) @ (values[:-1] > values[-1]))
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histools.core.cards import LOW_RANKS, RANKS
-from histools.odds.evaluator import CardSets
 from histools.rules import ranking
 
 Masks = NDArray[np.uint16]
@@ -62,11 +61,6 @@ class High(NamedTuple):
     category: Counts
     first: Masks
     second: Masks
-
-
-def suits_of(cards: CardSets) -> Masks:
-    """By suit and set, the ranks."""
-    return np.ascontiguousarray(np.ascontiguousarray(cards).view(np.uint16).reshape(-1, 4).T)
 
 
 def ace_low(masks: Masks) -> Masks:

@@ -47,6 +47,11 @@ def holds(sets: CardSets) -> NDArray[np.bool_]:
     return found
 
 
+def suits_of(sets: CardSets) -> NDArray[np.uint16]:
+    """By suit and set, the ranks."""
+    return np.ascontiguousarray(np.ascontiguousarray(sets).view(np.uint16).reshape(-1, 4).T)
+
+
 def hand_values(game: str, hands: CardSets) -> list[Values]:
     """For each part of the pot, the value of each hand of seven cards."""
     slots, flush = _slots(hands)

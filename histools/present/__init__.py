@@ -17,8 +17,8 @@ Tables
     kinds in ``cells``. ``{% from "shared/rows.html" import table %}`` draws one.
 Charts
     ``charts`` has the shapes, as plain data, and ``gallery`` makes panels of the study's answers:
-    ``winnings(cash.course.curve, cash.currency)`` and ``prizes(...)`` for ``study.results``,
-    ``of_profile(profile)`` for ``study.profiles``, ``sessions(...)`` and ``styles(...)``.
+    ``winnings(cash.course.curve, cash.currency)`` and ``prizes(...)`` for results,
+    ``of_profile(profile)`` for a player, ``sessions(...)`` and ``styles(...)``.
     ``{% import "shared/charts.html" as charts %}`` gives ``draw(chart, link)`` and
     ``panel(panel, link)``. ``link`` turns a mark's ``where``, an expression that chooses the hands
     behind it, into an address. A chart takes a few milliseconds, and fits any width.

@@ -89,7 +89,7 @@ def prizes(found: Prizes) -> Panel:
 
 
 def sessions(table: pd.DataFrame, currency: str) -> Panel:
-    """Of the rows of ``study.sessions`` for one currency, the newest first."""
+    """Of the rows of ``sessions`` for one currency, the newest first."""
     rows = table[table["net"].notna()].head(MOST_SESSIONS).to_dict("records")[::-1]
     if not rows:
         return Panel("Sessions", "No recent session has a time and a known result in money.", None)

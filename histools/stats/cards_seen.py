@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from histools.core.cards import ACE, HIDDEN, LOW_RANKS, RANKS
-from histools.odds.evaluator import BITS, CARDS, CardSets, cards_in
+from histools.odds.evaluator import BITS, CARDS, CardSets, cards_in, suits_of
 from histools.rules import ranking
 from histools.rules.games import FIRST_STREET, GAMES, LAST_BOARD_STREET, LAST_STREET, up_cards_by
 from histools.stats.facts import NO_SEAT, UNKNOWN, Facts, Ints, Mask, ace_low, card_matrix
@@ -78,11 +78,6 @@ def _sets(cards: CardRows) -> CardSets:
     return np.asarray(np.bitwise_or.reduce(BITS.take(cards.T), axis=0))
 
 
-def _suits(sets: CardSets) -> NDArray[np.uint16]:
-    """For each suit, the ranks that each set has of it."""
-    return np.ascontiguousarray(sets.view(np.uint16).reshape(-1, 4).T)
-
-
 class Boards:
     """For each action, the up-cards so far of one player: the one in ``rows`` of ``seats``."""
 
@@ -118,7 +113,7 @@ class HeldCards:
         # Most rows are not known. What follows has only those that are.
         self.rows = np.flatnonzero(known)
         self._sets = _sets(_rows(cards, self.rows))
-        self._by_suit = _suits(self._sets)
+        self._by_suit = suits_of(self._sets)
         self.ranks: NDArray[np.uint16] = np.bitwise_or.reduce(self._by_suit)
 
     def spread(self, values: Ints) -> Ints:
@@ -232,7 +227,8 @@ class CardsSeen:
         has_seats = np.flatnonzero(np.bincount(facts.hand_of_seat))
         in_hand[:, has_seats] = np.bitwise_or.reduceat(own, facts.first_seat[has_seats], axis=1)
         newest = self.up_cards_so_far[rows] - 1
-        return _suits(in_hand[newest, facts.hand_of_action[rows]] & ~own[newest, facts.actor[rows]])
+        others = in_hand[newest, facts.hand_of_action[rows]] & ~own[newest, facts.actor[rows]]
+        return suits_of(others)
 
     def _dead(self, ranks: NDArray[np.uint16]) -> Ints:
         return self.held.spread(_rank_sets().size.take(self._exposed & ranks).sum(axis=0))

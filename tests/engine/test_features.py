@@ -12,7 +12,7 @@ from histools.engine.arena import Arena, shuffled_decks
 from histools.engine.features import holding_features, holding_kinds, scene_of
 from histools.engine.position import position_of
 from histools.engine.strategies import draws_for, play_out
-from histools.odds.evaluator import card_set
+from histools.odds.evaluator import card_set, suits_of
 from histools.rules import ranking
 from training.conditions import random_terms
 
@@ -22,7 +22,7 @@ def test_the_category_of_a_hand_is_the_one_that_the_rules_give():
     # Few ranks and few suits make the rare hands common.
     decks = [list(DECK), list(range(24)), [card for card in DECK if card & 2]]
     hands = [random.sample(random.choice(decks), random.randint(3, 7)) for _ in range(3_000)]
-    suits = shapes.suits_of(np.array(list(map(card_set, hands))))
+    suits = suits_of(np.array(list(map(card_set, hands))))
     length, _, suited = shapes.longest_suit(suits, 0 * suits)
     found = shapes.high_of(shapes.ranks_of(suits), length, suited).category.tolist()
     assert found == [ranking.category(ranking.high(hand)) for hand in hands]
