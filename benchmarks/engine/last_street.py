@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.engine.positions import table_at
 from histools.core.cards import DECK, Cards
 from histools.engine.last_street import FOLDS_ALLOWED
 from histools.engine.position import position_of
@@ -43,7 +44,7 @@ def counted_values(seen: Observation, listed: Listed) -> dict[Action, float]:
     (rival,) = seen.rivals
     hands = ((a, b, *seen.boards[rival], c) for a, b, c in listed.holdings)
     share = FIELD / len(listed.holdings)
-    worlds = [(Table.from_observation(seen, {rival: hand}), share) for hand in hands]
+    worlds = [(table_at(seen, {rival: hand}), share) for hand in hands]
     sunk = seen.put_in[seen.player]
     nets = {action: _net(_after(worlds, action), seen.player) for action in seen.legal}
     return {action: (net + sunk) / seen.setup.stakes.big for action, net in nets.items()}

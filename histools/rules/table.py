@@ -12,7 +12,7 @@ where up-cards are unknown, to be told who opens (``openers``). Players and stre
 in an observation.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from copy import copy
 
 from histools.core.cards import DECK, HIDDEN, NAMES, Card, Cards
@@ -53,36 +53,6 @@ class Table:
         self._due: tuple[int, ...] = ()
         self._begin(FIRST_STREET)
 
-    @classmethod
-    def from_observation(
-        cls, seen: Observation, hands: Mapping[int, Cards] | None = None
-    ) -> "Table":
-        """The hand as it stood, to play on from there. ``hands`` gives cards that were hidden."""
-        table = cls(seen.setup)
-        held = [seen.shown(player) for player in range(len(seen.boards))]
-        for move in seen.moves:
-            table._catch_up(move.street, move.player, held, seen.community)
-            table.follow(move.player, move.action)
-        table._catch_up(seen.street, seen.player if seen.legal else None, held, seen.community)
-        for player, cards in {**(hands or {}), seen.player: seen.cards}.items():
-            table.reveal(player, cards)
-        return table
-
-    def _catch_up(
-        self, street: int, player: int | None, held: Sequence[Cards], community: Card | None
-    ) -> None:
-        """Deal known cards as far as a street, on which it is then this player's turn."""
-        while (due := self.to_deal) is not None and self.street <= street:
-            if community is not None and self.may_deal_community:
-                self.deal_community(community)
-            else:
-                self.deal(HIDDEN if due == EVERYONE else held[due][len(self.cards[due])])
-        if player is not None:
-            if self._choices and self.openers:
-                self._choices.open_with(player)
-            if (self.street, self.to_act) != (street, player):
-                raise HistoolsError("This hand cannot be played again, as a turn is out of order.")
-
     def copy(self) -> "Table":
         other = copy(self)
         other.stacks, other.cards = self.stacks[:], self.cards[:]
@@ -106,7 +76,7 @@ class Table:
         """Give the next card, or leave it unknown."""
         if not self._due:
             raise HistoolsError("No card is due now.")
-        self._check_unseen([card])
+        self._check_unseen(card)
         self._give(card)
 
     def deal_from(self, deck: list[Card]) -> None:
@@ -117,21 +87,9 @@ class Table:
     def deal_community(self, card: Card) -> None:
         if not self.may_deal_community:
             raise HistoolsError("A community card is only for a last street that the deck lacks.")
-        self._check_unseen([card])
+        self._check_unseen(card)
         self._due = (EVERYONE,)
         self._give(card)
-
-    def reveal(self, player: int, cards: Sequence[Card]) -> None:
-        """Tell cards that were left unknown. ``cards`` is the whole hand, in dealing order."""
-        held = self.cards[player]
-        if len(cards) != len(held):
-            raise HistoolsError(f"This player holds {len(held)} cards, not {len(cards)}.")
-        pairs = list(zip(held, cards, strict=True))
-        for old, new in pairs:
-            if old != new and HIDDEN not in (old, new):
-                raise HistoolsError(f"This player was dealt {NAMES[old]}, not {NAMES[new]}.")
-        self._check_unseen([new for old, new in pairs if old == HIDDEN])
-        self.cards[player] = tuple(new if old == HIDDEN else old for old, new in pairs)
 
     def board(self, player: int) -> Cards:
         return self.cards[player][self._face_up]
@@ -147,15 +105,11 @@ class Table:
         out = {self.community}.union(*self.cards)
         return [card for card in DECK if card not in out]
 
-    def _check_unseen(self, cards: Sequence[Card]) -> None:
-        unseen = self.unseen
-        for card in cards:
-            if card in unseen:
-                unseen.remove(card)
-            elif card in DECK:
-                raise HistoolsError(f"{NAMES[card]} has been dealt already.")
-            elif card != HIDDEN:
-                raise HistoolsError(f"{card!r} is not a card.")
+    def _check_unseen(self, card: Card) -> None:
+        if card not in DECK and card != HIDDEN:
+            raise HistoolsError(f"{card!r} is not a card.")
+        if card in DECK and card not in self.unseen:
+            raise HistoolsError(f"{NAMES[card]} has been dealt already.")
 
     def _begin(self, street: int) -> None:
         self.street = street

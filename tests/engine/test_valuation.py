@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.engine.last_street import counted_values, some_holdings
-from benchmarks.engine.positions import decisions
+from benchmarks.engine.positions import decisions, table_at
 from histools.core.cards import parse_typed_cards
 from histools.core.model import MAIN_GAMES
 from histools.engine import beliefs, replies
@@ -102,7 +102,7 @@ def test_a_holding_is_as_likely_as_it_makes_the_moves_that_were_seen(monkeypatch
                     player=1,
                     cards=(*down, *boards[1]),
                 )
-                analysis = Analysis(position_of(Table.from_observation(then).observe()))
+                analysis = Analysis(position_of(table_at(then).observe()))
                 own = [analysis.chances(style)[move.action] for style in range(len(FIELD))]
                 chance *= as_people_play(np.array(own))
         return chance.sum()

@@ -8,9 +8,11 @@ from random import Random
 import pytest
 
 import histools
+from benchmarks.engine.positions import table_at
 from histools.core.cards import HIDDEN, parse_typed_cards
 from histools.core.events import Act, Deal
 from histools.core.model import Stakes
+from histools.practice.record import Record
 from histools.referee.observations import at_the_deal, observations, pending
 from histools.referee.replay import replay
 from histools.rules.games import GAMES
@@ -86,7 +88,7 @@ def test_what_the_table_refuses_the_referee_faults():
             result = replay(replace(hand, events=events, may_continue=False), HOUSES["classic"])
             is_faulted = any(f.line == line and f.severity == "error" for f in result.findings)
             try:
-                Table.from_observation(seen).apply(action)
+                table_at(seen).apply(action)
             except histools.HistoolsError:
                 refused += 1
                 assert is_faulted, (action, result.findings)
@@ -99,8 +101,10 @@ def test_every_sites_hands_can_be_played_again_at_a_table():
     turns = 0
     for result in map(replay, histools.parse(SITES)):
         for index, seen in observations(result) if result.verdict == "legal" else ():
-            table, step = Table.from_observation(seen), result.steps[index]
-            assert table.observe()._replace(boards=seen.boards) == seen
+            # A showdown may tell cards that the history left off the player's board.
+            public = seen._replace(cards=seen.shown(seen.player))
+            table, step = table_at(public), result.steps[index]
+            assert table.observe() == public
             table.apply(seen.legal[0]._replace(kind=step.action, added=step.added))
             turns += 1
     assert turns > 100
@@ -144,7 +148,7 @@ def test_play_out_of_turn_is_observed_but_cannot_be_played_again():
     _, (_, seen), _ = observations(result)
     assert (result.verdict, seen.player, seen.to_call) == ("illegal", 0, 200)
     with pytest.raises(histools.HistoolsError, match="out of order"):
-        Table.from_observation(seen)
+        Record.of(result).before(1)
 
 
 def test_after_a_short_bring_in_the_call_is_the_full_one():
@@ -164,4 +168,4 @@ def test_one_who_antes_and_sits_out_is_nobodys_rival():
     events = [(n, e) for n, e in hand.events if not (type(e) is Deal and e.player == 2)]
     seen = pending(replay(replace(hand, events=events, sat_out=(2,))))
     assert (seen.player, list(seen.rivals), seen.boards[2], seen.pot) == (0, [1], (), 500)
-    assert Table.from_observation(seen).observe() == seen
+    assert table_at(seen).observe() == seen

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.engine.positions import table_at
 from histools import HistoolsError
 from histools.core.cards import HIDDEN, card, parse_typed_cards
 from histools.core.model import Stakes
@@ -115,10 +116,6 @@ def test_no_limit_lists_the_least_and_the_most_and_takes_any_between():
         (lambda t: t.deal(card("3c")), "No card is due"),
         (lambda t: t.deal_community(card("3c")), "community card is only"),
         (lambda t: t.open_with(1), "cannot be the first"),
-        (lambda t: t.reveal(2, parse_typed_cards("As3cJh")), "As has been dealt"),
-        (lambda t: t.reveal(2, parse_typed_cards("3c3cJh")), "3c has been dealt"),
-        (lambda t: t.reveal(2, parse_typed_cards("3c4cJd")), "dealt Jh, not Jd"),
-        (lambda t: t.reveal(2, parse_typed_cards("3c4c")), "holds 3 cards, not 2"),
         (lambda t: t.muck(0), "at a showdown"),
         (Table.returns, "not over"),
     ],
@@ -128,6 +125,16 @@ def test_what_is_refused_changes_nothing(attempt, message):
     with pytest.raises(HistoolsError, match=message):
         attempt(table)
     assert all(table.observe(player) == dealt().observe(player) for player in range(3))
+
+
+@pytest.mark.parametrize(
+    ("given", "message"), [(card("As"), "As has been dealt"), (99, "not a card")]
+)
+def test_only_a_card_that_is_not_out_is_dealt(given, message):
+    table = dealt("AsAd2c KsKd")
+    with pytest.raises(HistoolsError, match=message):
+        table.deal(given)
+    assert table.cards == dealt("AsAd2c KsKd").cards
 
 
 @pytest.mark.parametrize("stacks", [[9], [9] * 9, [9, 0]])
@@ -146,9 +153,7 @@ def test_with_an_unknown_up_card_the_table_asks_who_opens():
 
 def test_a_showdown_waits_for_unknown_hands_to_be_shown_or_mucked():
     table = dealt(rake=Rake(1000, 5))
-    check_down(table)
-    table.reveal(0, parse_typed_cards("AsAd2c5d7h9sJc"))
-    table.reveal(1, parse_typed_cards("????Kh6c8dTd3s"))
+    check_down(table, list(parse_typed_cards("5d6c?? 7h8d?? 9sTd?? Jc3s??"))[::-1])
     with pytest.raises(HistoolsError, match="shown or mucked"):
         table.returns()
     table.muck(2)
@@ -189,7 +194,7 @@ def test_a_copy_or_a_rebuilt_table_plays_on_alike_and_leaves_the_first_alone():
         house = replace(CLASSIC, cap=4, uncapped_heads_up="before-cap")
         table, views = play(any_setup(random, "stud", house), random)
         for index in random.sample(range(len(views)), min(len(views), 3)):
-            first = Table.from_observation(views[index])
+            first = table_at(views[index])
             other = first.copy()
             for move in table.moves[index:]:
                 while (due := other.to_deal) is not None:
