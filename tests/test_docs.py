@@ -19,7 +19,7 @@ from histools.query import periods
 from histools.rules import house_file
 from histools.rules.houses import HOUSES
 from histools.stats.analyses import ANALYSES
-from histools.stats.leaks import HABITS
+from histools.stats.leaks import COMPARED
 from histools.tables.schema import ALL_SCHEMAS
 from tests import doc_tables
 from tests.conftest import ROOT, SAMPLES, page, run
@@ -154,7 +154,7 @@ def test_every_column_is_defined(samples):
     tables = [samples.stats(), *map(samples.analysis, ANALYSES)]
     columns = {re.sub("_(n|of|low|high)$", "", name) for table in tables for name in table}
     assert {*columns, *ANALYSES} <= named(page("statistics"))
-    assert f"{len(HABITS)} rates" in page("review")
+    assert f"{len(COMPARED)} rates" in page("review")
     for name, schema in ALL_SCHEMAS.items():
         section = page("tables").partition(f"## {name}")[2].partition("##")[0]
         assert set(schema.names) - {"hand_key"} <= named(section)

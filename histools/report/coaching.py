@@ -6,7 +6,7 @@ from typing import NamedTuple
 from histools.core.text import shortened
 from histools.query.view import View
 from histools.stats.examples import Example
-from histools.stats.leaks import HABITS, Differences
+from histools.stats.leaks import COMPARED, Differences
 from histools.study.coaching.error_rates import with_own_cards
 from histools.study.coaching.habits import Habits, habits
 from histools.study.coaching.leaks import Leaks, weigh
@@ -48,5 +48,5 @@ def leaks_of(view: View, profile: Profile) -> Leaks:
 
 def cited_by(leaks: Leaks) -> Iterator[tuple[Example, str]]:
     for leak in leaks.found[:MOST_LEAKS]:
-        reason = f"{shortened(leak.player, 20)} differs: {HABITS[leak.statistic].label.lower()}"
+        reason = f"{shortened(leak.player, 20)} differs: {COMPARED[leak.statistic].label.lower()}"
         yield from ((example, reason) for example in leak.examples)

@@ -39,7 +39,7 @@ class Statistic(NamedTuple):
     chances: str
     measure: Callable[[Facts], Rate]
     # If it is a choice and not an outcome. Leaks look only at these.
-    habit: Play | None = None
+    play: Play | None = None
     # Expressions for the hands in which it was done and could be, if no field has its name.
     where: tuple[str, str] | None = None
 
@@ -223,7 +223,7 @@ _DECLARED = [
 ]
 STATISTICS = {statistic.name: statistic for statistic in _DECLARED}
 
-# Not in the standard set, but an analysis of its own, and a habit.
+# Not in the standard set, but an analysis of its own, and compared for leaks.
 CHASE = Statistic(
     "chase",
     "Chases",

@@ -22,10 +22,10 @@ LEAST_GAP = 0.03
 # The normal approximation needs both outcomes to be expected a few times.
 _LEAST_EXPECTED = 5
 
-HABITS = {s.name: s for s in (*STATISTICS.values(), CHASE) if s.habit}
-PLAYS: dict[str, Play] = {name: s.habit for name, s in HABITS.items() if s.habit}
+COMPARED = {s.name: s for s in (*STATISTICS.values(), CHASE) if s.play}
+PLAYS: dict[str, Play] = {name: s.play for name, s in COMPARED.items() if s.play}
 _TABLE = ["game", "currency", "dealt_in"]
-_STRATUM = [*_TABLE, "habit"]
+_STRATUM = [*_TABLE, "statistic"]
 _PERSON = ["site", "player"]
 _WHOSE = [*_PERSON, "game"]
 _CITED = ["hand_key", "seat", "step", "hand_id"]
@@ -98,12 +98,12 @@ def whose(leak: Leak) -> tuple[str, str, str]:
 
 def conditions_of(statistic: str) -> tuple[str, str]:
     """Expressions for the hands in which it was done, and for those in which it could be."""
-    return HABITS[statistic].where or (statistic, f"{statistic}_chance")
+    return COMPARED[statistic].where or (statistic, f"{statistic}_chance")
 
 
 class Sample(NamedTuple):
     hands: int
-    # How many habits had chances enough to be compared.
+    # How many rates had chances enough to be compared.
     comparisons: int
 
 
@@ -117,11 +117,11 @@ class Differences(NamedTuple):
 def no_leaks_because(sample: Sample) -> str:
     if not sample.comparisons:
         return (
-            f"The sample is too small to claim anything: no habit has the {THIN_SAMPLE} chances, "
+            f"The sample is too small to claim anything: no rate has the {THIN_SAMPLE} chances, "
             "for the player and for the others, that a comparison needs."
         )
     return (
-        f"Nothing both differs from the others and is shown to cost. Of {len(HABITS)} habits, "
+        f"Nothing both differs from the others and is shown to cost. Of {len(COMPARED)} rates, "
         f"{sample.comparisons} had a sample large enough to compare."
     )
 
@@ -138,16 +138,21 @@ class LeakFinder:
             self.add(facts)
 
     def add(self, facts: Facts) -> None:
-        rates = [habit.measure(facts) for habit in HABITS.values()]
+        rates = [statistic.measure(facts) for statistic in COMPARED.values()]
         field = facts.seats[_TABLE].assign(
-            **{f"{h}_n": rate.done * facts.matching for h, rate in zip(HABITS, rates, strict=True)},
-            **{f"{h}_of": r.chances * facts.matching for h, r in zip(HABITS, rates, strict=True)},
+            **{
+                f"{h}_n": rate.done * facts.matching
+                for h, rate in zip(COMPARED, rates, strict=True)
+            },
+            **{f"{h}_of": r.chances * facts.matching for h, r in zip(COMPARED, rates, strict=True)},
         )
         sums = tally(field, _TABLE)
         self._field.add(
             pd.concat(
-                sums[_TABLE].assign(habit=h, all_done=sums[f"{h}_n"], all_chances=sums[f"{h}_of"])
-                for h in HABITS
+                sums[_TABLE].assign(
+                    statistic=h, all_done=sums[f"{h}_n"], all_chances=sums[f"{h}_of"]
+                )
+                for h in COMPARED
             )
         )
 
@@ -156,13 +161,13 @@ class LeakFinder:
         chances = np.column_stack([rate.chances[chosen] for rate in rates])
         results = np.column_stack([_result_of_choice(facts, rate)[chosen] for rate in rates])
         steps = np.column_stack([_step_of_choice(facts, rate)[chosen] for rate in rates])
-        row, habit = np.nonzero(chances)
-        did, bb = done[row, habit].astype(bool), results[row, habit]
+        row, statistic = np.nonzero(chances)
+        did, bb = done[row, statistic].astype(bool), results[row, statistic]
         spots = facts.seats[[*WHO, "dealt_in"]].take(chosen[row]).assign(bb=bb)
-        spots["habit"] = pd.Categorical.from_codes(habit, pd.Index(HABITS))
+        spots["statistic"] = pd.Categorical.from_codes(statistic, pd.Index(COMPARED))
         counts = spots.drop(columns="bb").assign(
-            done=done[row, habit],
-            chances=chances[row, habit],
+            done=done[row, statistic],
+            chances=chances[row, statistic],
             hands=1,
             hands_did=did,
             bb=bb,
@@ -170,7 +175,7 @@ class LeakFinder:
         )
         self._players.add(counts)
         of_hand = {name: facts.seat(name)[chosen[row]] for name in ("hand_key", "seat")}
-        spots = spots.assign(did=did, step=steps[row, habit], net=facts.seat("bb")[chosen[row]])
+        spots = spots.assign(did=did, step=steps[row, statistic], net=facts.seat("bb")[chosen[row]])
         worst = _worst(spots.assign(**of_hand))
         self._examples.append(
             worst.assign(hand_id=facts.seats["hand_id"].take(worst.index.to_numpy()).array)
@@ -222,15 +227,15 @@ def _step_of_choice(facts: Facts, rate: Rate) -> NDArray[np.int64]:
 def _worst(spots: pd.DataFrame) -> pd.DataFrame:
     """Folds all lose the same from then on, so between equals it goes by the whole hand."""
     ordered = spots.sort_values(["bb", "net", "hand_key"])
-    return ordered.groupby([*_WHOSE, "habit", "did"], observed=True).head(MOST_EXAMPLES)
+    return ordered.groupby([*_WHOSE, "statistic", "did"], observed=True).head(MOST_EXAMPLES)
 
 
 def _compare(strata: pd.DataFrame) -> pd.DataFrame:
-    """A Cochran-Mantel-Haenszel test of each habit, by currency and table size.
+    """A Cochran-Mantel-Haenszel test of each rate, by currency and table size.
 
     A leak's hands are also those of strata without others, since its expression finds them too.
     """
-    keys = [*_WHOSE, "habit"]
+    keys = [*_WHOSE, "statistic"]
     results = tally(strata[[*keys, "hands", "hands_did", "bb", "bb_did"]], keys)
     strata = strata[strata["all_chances"] > strata["chances"]]
     own, everyone = strata["chances"].astype(float), strata["all_chances"].astype(float)
@@ -253,16 +258,16 @@ def _compare(strata: pd.DataFrame) -> pd.DataFrame:
 
 
 def _leak(test: dict[Any, Any], currency: str, examples: pd.DataFrame) -> Leak:
-    more, keys = test["done"] > test["expected"], [*_WHOSE, "habit"]
+    more, keys = test["done"] > test["expected"], [*_WHOSE, "statistic"]
     is_cited = (examples[keys] == [test[key] for key in keys]).all(axis=1)
     cited = examples.loc[is_cited & (examples["did"] == more), _CITED].itertuples(False, None)
-    done, chance = conditions_of(test["habit"])
+    done, chance = conditions_of(test["statistic"])
     return Leak(
         test["site"],
         test["player"],
         test["game"],
         currency,
-        test["habit"],
+        test["statistic"],
         int(test["done"]),
         int(test["chances"]),
         test["expected"] / test["chances"],

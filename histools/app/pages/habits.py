@@ -8,7 +8,7 @@ from histools.app.context import Paging, choice, chosen, long_answer, patient, p
 from histools.app.pages.review import judged_so_far
 from histools.app.remarks import Remarks, remarks
 from histools.query.view import View
-from histools.stats.leaks import HABITS, no_leaks_because
+from histools.stats.leaks import COMPARED, no_leaks_because
 from histools.study.caveats import whose
 from histools.study.coaching import leaks as leak_study
 from histools.study.coaching.error_rates import with_own_cards
@@ -86,7 +86,7 @@ def differences() -> ResponseReturnValue:
         behind=view.names_behind(),
         remarks=Remarks([], "", list(whose(view))),
         found=found,
-        compared=HABITS,
+        compared=COMPARED,
         backlog=backlog,
         why_none=no_leaks_because(largest) if largest else "There are no hands to compare.",
     )

@@ -25,7 +25,7 @@ from histools.study.money.meetings import meetings, your_side
 from histools.study.players.profiles import profiles
 
 _EXAMPLES_SHOWN = 3
-_HABITS = RATES_BY_IMPORTANCE[:4]
+_RATES = RATES_BY_IMPORTANCE[:4]
 
 
 def print_scouting(view: View, table: pd.DataFrame, *, in_full: bool) -> None:
@@ -65,11 +65,11 @@ _GAME = {"game": Column("Game", True, _game_and_money)}
 
 
 def _print_habits(view: View) -> None:
-    rows, columns = [], _GAME | chosen(STANDARD_SET, "hands", *_HABITS)
+    rows, columns = [], _GAME | chosen(STANDARD_SET, "hands", *_RATES)
     for profile in profiles(view):
         about = {"game": profile.game, "currency": profile.currency, "site": profile.site}
         others = profile.others
-        usual = (f"{others[h]:.0%}" if others[f"{h}_of"] else "-" for h in _HABITS)
+        usual = (f"{others[h]:.0%}" if others[f"{h}_of"] else "-" for h in _RATES)
         rows += [cells(columns, {**profile.own, **about}), ["  the others", "", *usual]]
     print_table([*columns.values()], rows, f"How {_named(view)} plays")
     for line in (*RATE_LEGEND, ""):
