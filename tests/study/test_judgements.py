@@ -78,6 +78,19 @@ def test_a_reason_gives_the_price_the_outs_and_what_the_opponent_holds():
     )
 
 
+@pytest.mark.parametrize(
+    ("holding", "said"),
+    [
+        ("KK", "a pair or better over 99%"),
+        ("rolled up", "three of a kind or better over 99%"),
+        ("three-flush", "three to a flush over 99%"),
+    ],
+)
+def test_a_reason_tells_what_a_typed_range_makes_sure_on_third_street(holding, said):
+    hand = played({"Ann": "Ah 9d 2h", "Bob": "Ks Kd Qs"}, "Ann bring 3, Bob to 10, Ann fold")
+    assert f"Bob by now holds {said}" in last_judged(hand, Bob=holding).why
+
+
 def test_on_the_last_street_the_share_is_against_all_who_are_in():
     early = "Ann bring 3, Bob call 3, Cy call 3" + " / Bob check, Cy check, Ann check" * 3
     hand = played(THREE, f"{early} / Bob to 20, Cy call 20, Ann fold | Bob show, Cy show", "Bob")

@@ -232,6 +232,10 @@ def _telling(seen: Observation, holdings: dict[str, float]) -> list[tuple[str, f
     steps = len(_HIGH_LADDER) - own * (seen.street > FIRST_STREET)
     above = _climbed(_HIGH_LADDER, holdings)[: max(steps, 1)]
     high = [each for each in above if _WORTH_SAYING <= each[1] < _ALL_BUT_SURE][-1:]
+    if seen.street == FIRST_STREET and not high:
+        # A door card shows nothing, so what a typed range makes sure is still news.
+        flush = ("three to a flush", holdings.get("three to a flush", 0.0))
+        high = [each for each in (*above, flush) if each[1] >= 0.5][:1]
     lows = [("a made low", holdings.get("a made low", 0.0)), *draws]
     return high + [each for each in lows if each[1] >= 4 * _WORTH_SAYING][:1]
 
