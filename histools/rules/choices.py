@@ -8,7 +8,14 @@ from histools.core.money import Money
 from histools.rules.games import FIRST_STREET
 from histools.rules.observation import AGGRESSIVE, Action, Kind, Move, Setup
 from histools.rules.round import Round
-from histools.rules.turn_order import best_boards, board_value, clockwise, has_open_pair, worst_door
+from histools.rules.turn_order import (
+    best_boards,
+    board_value,
+    clockwise,
+    has_open_pair,
+    worst_card,
+    worst_door,
+)
 
 _FOLD, _CHECK = Action("fold"), Action("check")
 
@@ -26,8 +33,10 @@ class Choices:
         dealt_in = len(setup.stacks) - len(setup.sat_out)
         self._round = Round(street, setup.stakes, house, stacks, live, paired, dealt_in)
         active = self._round.active
-        # A board that is not known might be the one that leads.
-        leaders = [*self._leaders(known), *(player for player in live if player not in known)]
+        leaders = self._leaders(known)
+        # A board that is not known might be the one that leads, unless the deck's worst is showing.
+        if street > FIRST_STREET or (worst_card(game),) not in known.values():
+            leaders = [*leaders, *(player for player in live if player not in known)]
         # A bring-in that falls to a player with no chips passes on, and may be refused.
         self._may_pass = any(leader not in active for leader in leaders)
         # Who may act first, until somebody does. The house's usual choice is listed first.

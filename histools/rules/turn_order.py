@@ -37,6 +37,10 @@ def worst_door(game: Game, boards: Boards) -> int:
     return owners[max(owners) if game.lowball else min(owners)]
 
 
+def worst_card(game: Game) -> Card:
+    return (max if game.lowball else min)(DECK, key=game.card_order.__getitem__)
+
+
 def best_boards(game: Game, house: House, boards: Boards, values: dict[int, int]) -> list[int]:
     """Who may open, given each board's value: one player, unless the house breaks ties two ways."""
     best, tied = -1, []

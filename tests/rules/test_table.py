@@ -151,6 +151,10 @@ def test_with_an_unknown_up_card_the_table_asks_who_opens():
     assert (table.to_act, table.openers) == (0, ())
 
 
+def test_no_unknown_card_can_be_lower_than_the_deuce_of_clubs():
+    assert dealt("????2c ????Kh ??????").to_act == 0
+
+
 def test_a_showdown_waits_for_unknown_hands_to_be_shown_or_mucked():
     table = dealt(rake=Rake(1000, 5))
     check_down(table, list(parse_typed_cards("5d6c?? 7h8d?? 9sTd?? Jc3s??"))[::-1])
