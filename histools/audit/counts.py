@@ -191,7 +191,8 @@ class _Counts:
                 "one count to another. Count them at the start and at the end, as in "
                 "'Stacks: Ann 120, Bob 80' or 'Cy leaves with 40'."
             )
-        if gaps := [self._timeline.hand_id(row) for row in self._gaps if self._chosen[row]]:
+        numbers = (self._timeline.value("hand_id", row) for row in self._gaps if self._chosen[row])
+        if gaps := list(filter(None, numbers)):
             messages.append(
                 f"Counted stacks could not be followed past hand {listed(gaps[:10])}: it is "
                 "unreadable, its winner is not known, or the hand before it is missing."

@@ -99,6 +99,9 @@ def test_a_drill_and_what_if_quote_the_pot_that_review_does(store, save):
         app.post("/hand/1/what-if")
         click(app, "/practice/what-if", "act 0")
         assert price in click(app, "/practice/what-if", "go")
+        begun = app.post("/hand/1/what-if?list=review&at=0")
+        (back,) = links_in(app.page(begun.location), "/hand/k")
+        assert "list=review" in back
 
 
 def test_moves_outdate_no_page_and_count_in_no_result(app):

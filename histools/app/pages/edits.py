@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from histools.app.context import choice, render, room
 from histools.app.pages.hands import saved_search
 from histools.core.errors import HistoolsError
+from histools.formats.sites import LIVE
 from histools.query import searches
 from histools.query.language import check_search_name
 from histools.query.view import View
@@ -67,6 +68,17 @@ def identify() -> ResponseReturnValue:
             view, find_other_name(view, as_written(view, form["same_as"]), [name]), name
         )
     return redirect(url_for("players.profile", at=name.site, name=name.player), 303)
+
+
+@pages.post("/evenings/me")
+def join_evening() -> ResponseReturnValue:
+    """One who is only in counts of chips has no page of their own on which to say so."""
+    if "other" in request.form:
+        room().notes.set_me(Name(LIVE, request.form["other"]), False)
+        return redirect(url_for("results.list_evenings"), 303)
+    name, view = Name(LIVE, request.form["name"]), View(room().database)
+    annotations.claim(view, name, keep=annotations.passes_for_you(view, name))
+    return redirect(url_for("results.list_sessions"), 303)
 
 
 @pages.post("/searches")

@@ -9,7 +9,10 @@ from flask.typing import ResponseReturnValue
 from histools.app.choice import Choice
 from histools.app.context import Paging, chosen, in_rows, patient, render, room
 from histools.app.remarks import Remarks, explained, remarks
+from histools.formats.sites import LIVE
+from histools.practice.evenings import Evenings
 from histools.present.wording import records
+from histools.store.origins import drop_of
 from histools.study.caveats import whose, why_no_tournament
 from histools.study.coaching.error_rates import OWN_CARDS, with_own_cards
 from histools.study.judgements.backlog import backlog
@@ -50,7 +53,16 @@ def list_sessions() -> ResponseReturnValue:
 def list_evenings() -> ResponseReturnValue:
     evenings = settlement.by_evening(records(settlement.settle(room().view())))[::-1]
     page = Paging.of(len(evenings))
-    return render("evenings.html", evenings=evenings[page.rows], page=page)
+    own_files = Evenings(room().home.folder)
+    return render(
+        "evenings.html",
+        evenings=evenings[page.rows],
+        page=page,
+        dispute=settlement.dispute,
+        saved_here={str(own_files.folder / name): name for name in own_files.names()},
+        drop_of=drop_of,
+        yours={name.player for name in room().view().your_names() if name.site == LIVE},
+    )
 
 
 @pages.get("/tournaments")

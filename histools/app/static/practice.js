@@ -82,7 +82,7 @@ let isHurried = isStill;
 let timer;
 
 async function exchange(body) {
-  const response = await post(location.pathname, body);
+  const response = await post(location.href, body);
   const html = await response?.clone().text();
   const fresh = $("#practice", new DOMParser().parseFromString(html ?? "", "text/html"));
   // A drill has ended, or play has begun at a site.

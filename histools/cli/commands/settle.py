@@ -37,8 +37,8 @@ def settle(form: str, **source: Any) -> None:
             _print_evening(rows)
     else:
         for first, *_ in evenings:
-            if first["why"]:
-                remark(f"{_title(first)}: {first['why']}")
+            if trouble := first["why"] or settlement.dispute(first["illegal"]):
+                remark(f"{_title(first)}: {trouble}")
         if form == "csv":
             table["pays"] = [[f"{p['to']} {p['amount']}" for p in pays] for pays in table["pays"]]
         write_data(table, form)
@@ -58,6 +58,8 @@ def _print_evening(rows: list[dict[str, Any]]) -> None:
     say(why or "The chips add up.")
     if why:
         say("No payments are worked out.")
+    elif dispute := settlement.dispute(rows[0]["illegal"]):
+        say(dispute)
     for row in rows:
         for payment in row["pays"]:
             amount = pretty(from_number(payment["amount"]), row["currency"])

@@ -1,7 +1,7 @@
 """Settling a typed evening from its buy-ins, rebuys and final counts, whatever its hands say."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, combinations, groupby
@@ -23,7 +23,7 @@ from histools.study.money.evenings import typed_evenings
 
 _COLUMNS = [
     *("date", "club", "file", "line", "player", "currency"),
-    *("bought", "cashed_out", "net", "pays", "discrepancy", "why", "noted"),
+    *("bought", "cashed_out", "net", "pays", "discrepancy", "why", "noted", "illegal"),
 ]
 # Among more players, the search for groups that can settle apart takes too long.
 _MOST_SEARCHED = 16
@@ -80,10 +80,12 @@ def has_evenings(view: View) -> bool:
 def settle(view: View) -> pd.DataFrame:
     """Oldest first. A filter chooses evenings and rows, but an evening is always settled whole."""
     typed = view.where(_TYPED)
-    batches = typed.batches(lambda _, keys: keys.to_pylist(), [*STUD_VERDICTS, "skipped"])
-    chosen, chooses = set(chain.from_iterable(batches)), view.chooser()
+    chosen, chooses = _keys(typed, [*STUD_VERDICTS, "skipped"]), view.chooser()
+    illegal = _keys(View(view.database).where(_TYPED), ["illegal"])
     rows = [
-        row | {"file": hands[0][0].file, "line": hands[0][0].line}
+        row
+        | {"file": hands[0][0].file, "line": hands[0][0].line}
+        | {"illegal": [own.hand.hand_id for reading, own in hands if reading.hand_key in illegal]}
         for hands in typed_evenings(view)
         if any(reading.hand_key in chosen for reading, _ in hands)
         for row in _rows([script for _, script in hands], hands[0][0].file)
@@ -91,6 +93,18 @@ def settle(view: View) -> pd.DataFrame:
     ]
     rows.sort(key=lambda row: (row["date"] or "", row["file"], row["line"]))
     return pd.DataFrame(rows, columns=_COLUMNS, dtype=object).astype({"line": int})
+
+
+def _keys(view: View, verdicts: list[str]) -> set[int]:
+    return set(chain.from_iterable(view.batches(lambda _, keys: keys.to_pylist(), verdicts)))
+
+
+def dispute(illegal: Sequence[str]) -> str:
+    """Chips that went to the wrong player add up all the same."""
+    if not illegal:
+        return ""
+    hands = f"Hand{'s' * (len(illegal) > 1)} {listed(illegal)}"
+    return f"{hands} broke a rule. The payments go by the counts, so put that right first."
 
 
 def by_evening(rows: Iterable[dict[str, Any]]) -> list[list[dict[str, Any]]]:

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from histools.app.context import room
+from histools.app.context import here, room
 from histools.app.pages.practice.moves import (
     Order,
     card_named,
@@ -34,7 +34,8 @@ def begin(label: str) -> ResponseReturnValue:
     names = [name.player for name in view.your_names() if name.site == replay.hand.site]
     step, rake = request.form.get("step", type=int), Rakes(view).of_hand(replay.hand)
     sittings().begin(WhatIf.of_replay(replay, readings.label(key), step, names, random, rake))
-    return redirect(url_for(".table"), 303)
+    # The address keeps the list that the hand was opened from, for the way back.
+    return redirect(here(url_for(".table")), 303)
 
 
 @pages.post("/practice/play/what-if")
