@@ -23,6 +23,10 @@ def faults(tally: Tally) -> Iterator[str]:
         yield "'histools validate PATH' explains every illegal and unreadable hand."
 
 
+def evenings_read(count: int) -> str:
+    return f"Read {counted(count, 'evening')} without hands; see 'histools settle'."
+
+
 def changes(tally: Tally) -> Iterator[str]:
     """All that the line of counts leaves out."""
     for new in tally.corrected[:_MOST_HANDS_NAMED]:
@@ -70,7 +74,7 @@ def changes(tally: Tally) -> Iterator[str]:
         hands = counted(left_out, "hand")
         yield f"Left out {hands} that you removed; see 'histools store restore'."
     if evenings := tally.verdicts["evening"]:
-        yield f"Read {counted(evenings, 'evening')} without hands; see 'histools settle'."
+        yield evenings_read(evenings)
     if tally.summaries:
         summaries = counted(tally.summaries, "tournament summary", "tournament summaries")
         yield f"Read {summaries}, {tally.new_summaries:,} new."

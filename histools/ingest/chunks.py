@@ -10,6 +10,7 @@ from histools.core.errors import HistoolsError
 from histools.core.model import Hand
 from histools.core.text import counted
 from histools.formats.files.sources import Source
+from histools.formats.live.signs import UNTYPED
 from histools.formats.pieces import Piece, Summary
 from histools.formats.read import Item, PassedOver, own_fault, read_piece, split_source
 from histools.referee.replay import replay
@@ -74,6 +75,11 @@ def replay_pieces(pieces: Iterable[Piece], house: House | None) -> Iterator[Repl
     while some := list(islice(rest, _HANDS_AT_A_TIME)):
         hands = [hand for piece in some for hand in read_piece(piece)]
         yield from [_replay_or_give_up(hand, house) for hand in hands]
+
+
+def counted_as(judged: Replay) -> str:
+    """Its verdict, or "evening" for one of buy-ins and counts alone, which is no hand."""
+    return "evening" if judged.hand.other_name == UNTYPED else judged.verdict
 
 
 def _replay_or_give_up(hand: Hand, house: House | None) -> Replay:

@@ -10,11 +10,10 @@ import numpy as np
 from histools.core.findings import Finding, UnreadableError
 from histools.core.model import Hand
 from histools.formats.files.guesses import Guesses
-from histools.formats.live.signs import UNTYPED
 from histools.formats.pieces import Piece, Summary
 from histools.formats.read import PassedOver, read_summary
 from histools.formats.sites import LIVE
-from histools.ingest.chunks import replay_pieces, without_cycle_collection
+from histools.ingest.chunks import counted_as, replay_pieces, without_cycle_collection
 from histools.rules.houses import House
 from histools.store.holdings import Numbers
 from histools.tables.reading_rows import (
@@ -79,7 +78,7 @@ def tabulate_texts(texts: tuple[list[Piece], list[Summary]], house: House | None
     def entries(pieces: list[Piece], summaries: list[Summary]) -> Iterator[Entry]:
         for replay in replay_pieces(pieces, house):
             hand, entry = replay.hand, hand_entry(replay)
-            counts[hand.file, "evening" if hand.other_name == UNTYPED else replay.verdict] += 1
+            counts[hand.file, counted_as(replay)] += 1
             guesses.add_hand(hand)
             if replay.verdict in ("illegal", "unreadable"):
                 faults.append((hand.file, replay.first_error))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from histools.formats.live.signs import UNTYPED
 from histools.referee.replay import RULES_VERSION
 from histools.store.batch import (
     BATCH_HANDS,
@@ -34,6 +35,8 @@ class Description(NamedTuple):
     # Stud hands by site, game, verdict and the rules that judged them.
     hands: Counter[tuple[str, str | None, str, str]]
     other_hands: int
+    # Those of buy-ins and counts alone.
+    evenings: int
     summaries: int
     conflicts: int
     set_aside: int
@@ -45,17 +48,20 @@ def describe(store: Store) -> Description:
     log = store.log()
     hands: Counter[tuple[str, str | None, str, str]] = Counter()
     readings: Counter[tuple[str, str]] = Counter()
+    others: Counter[str | None] = Counter()
     set_aside = 0
     for batch in log:
         set_aside += _texts_set_aside(batch)
         hands.update(tuples(batch.read("hands", ["site", "game", "verdict", "rules"])))
+        others.update(batch.read("other_hands", ["name"])["name"].to_pylist())
         readings.update(tuples(batch.read("readings", ["kind", "state"])))
     return Description(
         batches=len(log),
         size=sum(file.stat().st_size for batch in log for file in batch.path.glob("*")),
         files=sum(not record.has_moved for record in merge_sources(log).values()),
         hands=hands,
-        other_hands=readings["other", "main"],
+        other_hands=others.total() - others[UNTYPED],
+        evenings=others[UNTYPED],
         summaries=readings["summary", "main"],
         conflicts=readings["stud", "conflict"] + readings["other", "conflict"],
         set_aside=set_aside,

@@ -55,6 +55,8 @@ def describe(store: Path | None) -> None:
     if found.other_hands or found.summaries:
         summaries = counted(found.summaries, "tournament summary", "tournament summaries")
         say(f"Also {counted(found.other_hands, 'hand')} of other games, and {summaries}.")
+    if found.evenings:
+        say(f"Also {counted(found.evenings, 'evening')} without hands.")
     if found.conflicts:
         say(f"{counted(found.conflicts, 'conflict')}: see 'histools store conflicts'.")
     if found.set_aside:

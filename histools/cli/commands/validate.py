@@ -20,9 +20,10 @@ from histools.formats.files.guesses import Guesses
 from histools.formats.files.sources import find_sources, text_bytes
 from histools.formats.pieces import Piece
 from histools.formats.read import PassedOver
-from histools.ingest.chunks import make_chunks, nothing_found, replay_pieces
+from histools.ingest.chunks import counted_as, make_chunks, nothing_found, replay_pieces
 from histools.referee.result import Replay
 from histools.rules.houses import House
+from histools.tally_words import evenings_read
 from histools.workers.executors import start_workers
 
 # Notes are printed in full only for input this small, unless asked for.
@@ -108,7 +109,7 @@ def _judge(pieces: list[Piece], house: House | None, form: str, notes: bool) -> 
     # The hand above it only warns of it, and gives way to the error.
     told: dict[tuple[str, int, str], tuple[str, int]] = {}
     for replay in replay_pieces(pieces, house):
-        verdicts[replay.verdict] += 1
+        verdicts[counted_as(replay)] += 1
         guesses.add_hand(replay.hand)
         if form == "json":
             output.append(_json_line(replay) + "\n")
@@ -147,4 +148,6 @@ def _summarise(verdicts: Counter[str], codes: Counter[tuple[str, str]]) -> None:
         why = f"  {RULES[code]}" if severity == "note" else ""
         click.echo(f"{codes[severity, code]:>7,}  {label}  {code:<{width}}{why}".rstrip())
     counts = (f"{verdicts[v]:,} {v}" for v in VERDICTS if verdicts[v] or v != "unfinished")
-    click.echo(f"{counted(verdicts.total(), 'hand')}: {', '.join(counts)}")
+    click.echo(f"{counted(sum(verdicts[v] for v in VERDICTS), 'hand')}: {', '.join(counts)}")
+    if verdicts["evening"]:
+        remark(evenings_read(verdicts["evening"]))

@@ -124,6 +124,8 @@ def test_an_evening_without_hands_is_not_told_as_a_hand(save, store):
     for _ in range(2):
         told = run("import", path).output
         assert "0 skipped" in told and "Read 1 evening without hands" in told
+    for told in (run("validate", path).output, run("store").output):
+        assert "1 evening without hands" in told and "1 hand" not in told
 
 
 def test_a_mended_count_replaces_the_old(save, store):
