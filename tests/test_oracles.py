@@ -106,7 +106,6 @@ def play_in_pokerkit(game_name, random, antes=1, *, trimmed=True):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.slow
 def test_hands_that_pokerkit_plays_are_legal_with_its_payouts(game):
     random, met = Random(2), Counter()
     for _ in range(250):

@@ -1,8 +1,6 @@
 """Whatever is done to a store, in whatever order, it ends as a clean import of the files would."""
 
 import os
-import shutil
-from contextlib import suppress
 from itertools import count
 from random import Random
 
@@ -20,6 +18,7 @@ from histools.workers.executors import Workers
 from tests.conftest import SAMPLES
 from tests.handwriting import THREE, edited, write
 from tests.store.inspecting import as_other_programs_read
+from tests.store.kills import survives
 
 TYPED = (SAMPLES / "club" / "friday.phh").read_text(encoding="utf-8")
 STEAL, WALK = "Ann bring 3, Bob to 10, Cy fold, Ann fold", "Ann bring 3, Bob fold, Cy fold"
@@ -43,10 +42,6 @@ FILES = {
     "copy.txt": [versions(number, "Ann") for number in (1, 4)],
     "club.phhs": [typed_versions(number) for number in (6, 7)],
 }
-
-
-class Killed(BaseException):
-    pass
 
 
 def import_into(store, *paths):
@@ -116,24 +111,6 @@ class World:
             self.removed = {row["hand_id"] for row in rows if row["state"] == "removed"}
 
 
-def killed_at(call, work, monkeypatch):
-    """A killed process tidies nothing up, so everything that could is stopped too."""
-    calls = count()
-
-    def guard(real):
-        def guarded(*arguments, **options):
-            if next(calls) >= call:
-                raise Killed
-            return real(*arguments, **options)
-
-        return guarded
-
-    with monkeypatch.context() as patched, suppress(Killed):
-        for owner, name in ((os, "replace"), (os, "rmdir"), (shutil, "rmtree"), (os, "mkdir")):
-            patched.setattr(owner, name, guard(getattr(owner, name)))
-        work()
-
-
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTOOLS_SEEDS", 8))))
 def test_any_order_of_changes_and_kills_equals_a_clean_import(seed, tmp_path, monkeypatch):
     random = Random(seed)
@@ -143,7 +120,7 @@ def test_any_order_of_changes_and_kills_equals_a_clean_import(seed, tmp_path, mo
     for _ in range(16):
         work = world.step()
         if random.random() < 0.35:
-            killed_at(random.randrange(14), work, monkeypatch)
+            survives(random.randrange(14), work)
             keys = [
                 key for b in world.store.read({"hands": None}) for key in b["hands"]["hand_key"]
             ]

@@ -22,8 +22,8 @@ from histools.store.removal import Choice, set_aside_readings, text_label
 from histools.store.store import Store
 from histools.workers.executors import Workers
 from tests.handwriting import write
-from tests.ingest.test_any_order import killed_at
 from tests.store.evenings import counting, evening
+from tests.store.kills import survives
 
 DECK = [rank + suit for rank in "456789TJQKA" for suit in "cdhs"]
 LOW = [rank + suit for rank in "23" for suit in "cdhs"]
@@ -73,8 +73,8 @@ class File:
 
 
 class World:
-    def __init__(self, folder, random, monkeypatch):
-        self.folder, self.random, self.monkeypatch = folder, random, monkeypatch
+    def __init__(self, folder, random):
+        self.folder, self.random = folder, random
         self.store, self.serial = Store(), count(1)
         self.files, self.hands = [], []
 
@@ -107,7 +107,7 @@ class World:
             importer.run(sources, Workers(), lambda _: None)
 
         if self.random.random() < 0.2:
-            killed_at(self.random.randrange(12), work, self.monkeypatch)
+            survives(self.random.randrange(12), work)
         work()
 
     # What a user does to a file
@@ -266,9 +266,9 @@ STEPS = (
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTOOLS_SEEDS", 4))))
-def test_nothing_is_lost_or_counted_twice_and_no_note_changes_hands(seed, tmp_path, monkeypatch):
+def test_nothing_is_lost_or_counted_twice_and_no_note_changes_hands(seed, tmp_path):
     random = Random(seed)
-    world = World(tmp_path / "in", random, monkeypatch)
+    world = World(tmp_path / "in", random)
     for step in ["create", "create", "note", *random.choices(STEPS, k=30)]:
         file = random.choice(world.files or [None])
         print(step, file and file.name)

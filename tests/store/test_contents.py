@@ -17,7 +17,7 @@ from histools.stats.tally import RunningSum, labelled
 from histools.study.statistics import sums
 from tests.conftest import SAMPLES, SITES, run
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, holdem, write
-from tests.store.inspecting import as_other_programs_read, batches, contents, files
+from tests.store.inspecting import as_other_programs_read, batches, contents, files, flip_a_bit
 
 
 def test_verify_notices_that_the_newest_batch_is_gone(save, store):
@@ -115,12 +115,6 @@ def test_the_derived_tables_equal_the_direct_computation(many):
     for view in (many, finer):
         found = sums(view).drop(columns="hero").sort_values(WHO, ignore_index=True)
         pd.testing.assert_frame_equal(found, expected, check_dtype=False)
-
-
-def flip_a_bit(path):
-    data = bytearray(path.read_bytes())
-    data[len(data) // 3] ^= 1
-    path.write_bytes(data)
 
 
 @pytest.mark.parametrize("harm", [flip_a_bit, Path.unlink, lambda path: path.write_bytes(b"")])

@@ -28,7 +28,7 @@ from histools.store.store import Store
 from histools.workers.executors import Workers
 from tests.conftest import INTERRUPTIBLE, ROOT, SAMPLES, SITES, run, site_text
 from tests.handwriting import SHOWDOWN, STEAL, TWO, edited, write
-from tests.store.inspecting import batches, contents
+from tests.store.inspecting import batches, contents, flip_a_bit
 
 SIMULATED = SAMPLES / "simulated"
 # Enough for several small commits. An import that is to be caught running needs them all.
@@ -225,12 +225,6 @@ def three_batches(save, store):
         run("import", folder)
     assert len(batches(store)) == 3
     return folder
-
-
-def flip_a_bit(path):
-    data = bytearray(path.read_bytes())
-    data[len(data) // 2] ^= 0x80
-    path.write_bytes(data)
 
 
 @pytest.mark.parametrize("name", ["players.parquet", "actions.parquet", "manifest.json"])
