@@ -27,20 +27,20 @@ Method = Literal["quick", "roll-outs", "exact"]
 # The quick look's standard error as a share of the scale, by street: for a call, and for what a
 # raise adds to that. ``benchmarks.engine values`` measures them.
 _QUICK_ERRORS = {
-    3: (0.035, 0.04),
-    4: (0.055, 0.025),
-    5: (0.065, 0.035),
-    6: (0.075, 0.038),
-    7: (0.09, 0.04),
+    3: (0.036, 0.047),
+    4: (0.058, 0.03),
+    5: (0.058, 0.043),
+    6: (0.081, 0.048),
+    7: (0.075, 0.041),
 }
 # The same for what a raise adds in roll-outs, however many. Their opponents hold what people would,
 # but everyone plays on as the engine would, which did not learn against those ranges.
 _MISFIT = 0.02
 # By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
 # early streets take longest to play out, and their roll-outs tell least.
-_WORTH_ROLLING = {3: 0.08, 4: 0.05, 5: 0.025, 6: 0.015, 7: 0.0}
-# Late in a hand little is left to chance, and a few deals tell as much as many do early on.
-_DEALS, _DEALS_FOR_TYPED = {3: 256, 4: 192, 5: 128, 6: 96, 7: 96}, 3_072
+_WORTH_ROLLING = {3: 0.08, 4: 0.02, 5: 0.008, 6: 0.005, 7: 0.0}
+# More deals than these change few grades before fifth street, and judging would take much longer.
+_DEALS, _DEALS_FOR_TYPED = {3: 256, 4: 192, 5: 256, 6: 192, 7: 192}, 3_072
 # More deals than this at once no longer fit in a processor's cache.
 _DEALS_AT_ONCE = 3_072
 _DECIMALS, _TINY = 3, 1e-30
