@@ -77,6 +77,9 @@ class Replayer {
     for (const node of root.querySelectorAll("[data-move]")) this.#buttons[node.dataset.move] = node;
     root.addEventListener("click", (event) => this.#click(event));
     document.addEventListener("keydown", (event) => this.#press(event));
+    // The records share their column with panels that are filled in later.
+    const resized = new ResizeObserver(() => this.hand && this.#follow());
+    for (const list of [this.#parts.log, this.#parts.history]) resized.observe(list);
     const given = root.querySelector("script");
     if (given) this.open(JSON.parse(given.textContent));
   }
