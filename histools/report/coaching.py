@@ -15,12 +15,13 @@ from histools.study.judgements.backlog import Backlog, backlog, judge_backlog
 from histools.study.players.profiles import Profile
 
 MOST_HABITS, MOST_LEAKS = 5, 6
-# A report waits for so many hands, and otherwise tells of those that are judged already.
+# A report waits for a session's hands, but not for a backlog, which would take most of its time.
 _MOST_JUDGED = 300
 
 
 class Coaching(NamedTuple):
-    progress: Progress
+    # None while no hand is judged.
+    progress: Progress | None
     habits: Habits
     backlog: Backlog
 
@@ -29,17 +30,15 @@ class Coaching(NamedTuple):
             yield from ((example, habit.name) for example in habit.examples)
 
 
-def judge_newest(view: View) -> None:
+def judge_if_few(view: View) -> None:
     own = with_own_cards(view)
-    judged, waiting = backlog(own)
-    # A few more would make no dent in a long backlog.
-    if (most := waiting if waiting <= _MOST_JUDGED else _MOST_JUDGED - judged) > 0:
-        judge_backlog(own, most=most)
+    if backlog(own).waiting <= _MOST_JUDGED:
+        judge_backlog(own)
 
 
 def coaching(view: View) -> Coaching | None:
-    found = progress(view)
-    return found and Coaching(found, habits(view), backlog(with_own_cards(view)))
+    found, left = progress(view), backlog(with_own_cards(view))
+    return Coaching(found, habits(view), left) if found or left.waiting else None
 
 
 def leaks_of(view: View, profile: Profile) -> Leaks:

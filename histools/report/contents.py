@@ -16,7 +16,7 @@ from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of
 from histools.query.predicate import fields_in
 from histools.query.view import View
-from histools.report.coaching import Coaching, coaching, judge_newest, leaks_of
+from histools.report.coaching import Coaching, coaching, judge_if_few, leaks_of
 from histools.stats import catalogue
 from histools.stats.catalogue import STATISTICS
 from histools.stats.facts import WHO
@@ -156,7 +156,7 @@ def choose(view: View, min_hands: int, *, during_play: bool = False) -> Contents
     owners = view if chosen.hero else view.narrowed(players=(), hero=True)
     you = one_person(owners)
     if not during_play:
-        judge_newest(view if chosen.players else you)
+        judge_if_few(view if chosen.players else you)
     your_names, behind = set(filter(you.chooser(), view.your_names())), view.names_behind()
     names = list(map(behind, survey.players["site"], survey.players["player"]))
     # Another owner is an opponent like any other.

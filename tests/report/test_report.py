@@ -168,6 +168,24 @@ def test_a_huge_store_is_studied_in_its_newest_hands_but_added_up_whole(
     assert "Cash games, USD +$12 3 hands" in words(page) and "only those since 2 Jun 2025" in page
 
 
+def test_it_judges_a_few_hands_but_only_tells_of_a_backlog(save, tmp_path, monkeypatch):
+    monkeypatch.setattr("histools.report.coaching._MOST_JUDGED", 1)
+
+    def with_more(count):
+        run(
+            "import",
+            save(*(write(TWO, ANN_LOSES, hero="Ann") for _ in range(count)), name=count * "x"),
+        )
+        return words(report(tmp_path))
+
+    waiting = with_more(2)
+    assert "0 of 2 hands judged so far" in waiting and "Played badly" not in waiting
+    run("review")
+    whole = with_more(1)
+    assert "in 3 judged hands" in whole and "judged so far" not in whole
+    assert "3 of 6 hands judged so far" in with_more(3)
+
+
 # Sharing
 
 

@@ -41,7 +41,7 @@ def test_a_tournaments_profile_has_its_luck(save):
 def test_a_report_on_a_huge_store_has_the_luck_of_its_oldest_hands(save, monkeypatch):
     monkeypatch.setattr(contents, "_MOST_SEATS", 2)
     # A hand that is judged has the luck of its cards too.
-    monkeypatch.setattr(contents, "judge_newest", lambda view: None)
+    monkeypatch.setattr(contents, "judge_if_few", lambda view: None)
     old = all_in("12:00:00").replace("2025/03/01", "2020/01/01")
     hands = histools.load(save(old, at("12:01:00"), at("12:02:00")))
     chosen = contents.choose(view_of(hands), min_hands=1)
