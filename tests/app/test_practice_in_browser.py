@@ -153,7 +153,7 @@ def test_entering_a_hand_and_a_disputed_one(seat, expect, check):
     page.get_by_label("Player 3", exact=True).fill("Bob")
     check(page)
     seat.click("Start the hand")
-    page.keyboard.type("asadah2c")
+    page.keyboard.type("asadah3c")
     expect(page.locator("#turn")).to_contain_text("Bob: 3rd street up-card")
     expect(page.locator("#turn").get_by_role("button", name="As", exact=True)).to_be_disabled()
     check(page)
