@@ -1,6 +1,7 @@
 """A hand as the browser's replayer gets it: finished pictures and words, and no rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import count
 from typing import Any
 
@@ -78,7 +79,8 @@ def _frames(
 ) -> Iterator[dict[str, Any]]:
     """Whatever is empty is left out, and a seat that has not changed is 0."""
     before: Sequence[object] = [None] * len(replay.dealt_in)
-    actions = count()
+    # Most seats stay as they are from one frame to the next.
+    actions, drawn = count(), cache(partial(_seat, replay))
     for frame in pictures:
         is_last, action = frame is pictures[-1], next(actions) if frame.kind == "action" else None
         decision = None if action is None else decisions.get(action)
@@ -102,7 +104,7 @@ def _frames(
         }
         is_over = is_last and not replay.unfinished
         seats = [
-            _seat(replay, seat, is_last=is_over, is_acting=seat.player == frame.actor)
+            drawn(seat, is_last=is_over, is_acting=seat.player == frame.actor)
             for seat in frame.seats
         ]
         changed = [0 if seat == old else seat for seat, old in zip(seats, before, strict=True)]

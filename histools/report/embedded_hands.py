@@ -17,11 +17,12 @@ from histools.stats.facts import UNKNOWN_CURRENCY
 from histools.store.notes import Name
 from histools.store.readings import label
 from histools.study.hand_odds import LEFT_OUT_DURING_PLAY, HandOdds, hand_odds
+from histools.study.judgements.hands import JudgedHand
 
 _MOST_BYTES = 2_500_000
 # Equities are most of what a hand costs to embed, so only so many decisions get them.
 _MOST_EQUITIES, _SAMPLES = 45, 800
-_ONLY_PRICES = "a report has equities only for your first few hands"
+_NO_EQUITY = "a report has it only for your first few hands"
 
 
 class Holding(NamedTuple):
@@ -74,14 +75,13 @@ class EmbeddedHands:
 
     def __init__(
         self,
-        yours: Collection[Name] = (),
-        rakes: Mapping[int, Rake] | None = None,
-        *,
-        during_play: bool = False,
+        yours: Collection[Name],
+        rakes: Mapping[int, Rake],
+        kept: Mapping[int, JudgedHand] | None,
     ) -> None:
+        """During play there is no ``kept``, and no hand has odds."""
         self.by_key: dict[int, Embedded] = {}
-        self._yours, self._rakes = set(yours), rakes or {}
-        self._during_play = during_play
+        self._yours, self._rakes, self._kept = set(yours), rakes, kept
         self._size = self._equities = 0
 
     def add(self, key: int, replay: Replay, reason: str, seat: int | None = None) -> None:
@@ -89,7 +89,7 @@ class EmbeddedHands:
         if key not in self.by_key and self._size < _MOST_BYTES:
             site = replay.hand.site
             you = [p for p in replay.dealt_in if Name(site, replay.name(p)) in self._yours]
-            data = hand_data(replay, self._odds(replay, you, self._rakes.get(key, NO_RAKE)))
+            data = hand_data(replay, self._odds(key, replay, you))
             self._size += size_in_page(data)
             player = you[0] if you else _player_in(replay, seat)
             holding = _holding(replay, player, is_you=bool(you))
@@ -97,14 +97,15 @@ class EmbeddedHands:
         if key in self.by_key and reason not in self.by_key[key].reasons:
             self.by_key[key].reasons.append(reason)
 
-    def _odds(self, replay: Replay, you: list[int], rake: Rake) -> HandOdds:
-        if self._during_play:
+    def _odds(self, key: int, replay: Replay, you: list[int]) -> HandOdds:
+        if self._kept is None:
             return LEFT_OUT_DURING_PLAY
+        rake, kept = self._rakes.get(key, NO_RAKE), self._kept[key]
         if you and self._equities < _MOST_EQUITIES:
-            odds = hand_odds(replay, rake, players=you, samples=_SAMPLES)
+            odds = hand_odds(replay, rake, players=you, kept=kept, samples=_SAMPLES)
             self._equities += sum(bool(decision.odds) for decision in odds.decisions.values())
             return odds
-        return hand_odds(replay, rake, players=(), why_only_prices=_ONLY_PRICES)
+        return hand_odds(replay, rake, players=(), kept=kept, why_no_equity=_NO_EQUITY)
 
 
 def holding_in(replay: Replay) -> Holding | None:

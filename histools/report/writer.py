@@ -22,6 +22,7 @@ from histools.stats.facts import WHO
 from histools.stats.leaks import no_leaks_because
 from histools.store.readings import find_stored, label
 from histools.study.census import Census, take_census
+from histools.study.judgements.kept import kept_hands
 from histools.study.legality import legality
 from histools.study.money.accounts import site_total
 from histools.study.rakes import Rakes
@@ -117,7 +118,8 @@ def _embed(
     replays = dict(find_stored(view.store, {label(wanted.key) for wanted in in_order}))
 
     rakes = Rakes(view).of_hands({key: replay.hand for key, replay in replays.items()})
-    embedded = EmbeddedHands(chosen.yours, rakes, during_play=during_play)
+    kept = None if during_play else kept_hands(view, replays)
+    embedded = EmbeddedHands(chosen.yours, rakes, kept)
     for wanted in in_order:
         # An import that runs meanwhile may have taken a hand away.
         if replay := replays.get(wanted.key):

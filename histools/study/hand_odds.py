@@ -1,6 +1,6 @@
 """One hand's decisions with their odds, and what those rest on."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from histools.core.model import MAIN_GAMES
@@ -14,12 +14,13 @@ from histools.referee.result import Replay
 from histools.rules.games import FIRST_STREET
 from histools.rules.pots import NO_RAKE, Rake
 from histools.study.decision_odds import SAMPLES, Decision, Odds, decisions
-from histools.study.judgements.hands import Case, judge_hands, luck_in
+from histools.study.judgements.hands import Case, JudgedHand, judge_hand
 from histools.study.judgements.judge import Judgement
 from histools.study.odds_lines import Line, Narrator
 
 STYLES_TO_ASK = ("loose", "tight")
 CLOSE_THE_CLIENT = "Sites forbid range calculators while their client is open."
+_WAITING = Judgement("The hand is still waiting for 'histools review'.")
 
 
 class DecisionOdds(NamedTuple):
@@ -29,7 +30,7 @@ class DecisionOdds(NamedTuple):
     price: Price
     # None unless the player's odds are wanted, and the history tells all that they saw.
     odds: Odds | None
-    # None on the same terms, and where the engine has no figure.
+    # None unless the engine has given it a figure.
     judgement: Judgement | None
     # The price in a few words. Empty if there is nothing to call.
     brief: str
@@ -55,14 +56,16 @@ def hand_odds(
     *,
     players: Collection[int] | None = None,
     opponents: str | None = None,
+    kept: JudgedHand | None = None,
     samples: int = SAMPLES,
-    why_only_prices: str = "equity needs all the cards that the player saw",
+    why_no_equity: str = "it needs all the cards that the player saw",
 ) -> HandOdds:
     """Every decision has its price, and those of ``players`` their odds and judgement too.
 
     ``players`` are by default the history's owners, or else everyone whose cards it tells.
     ``ranges`` are patterns, by name, that replace likely ranges. The engine takes all
-    ``opponents`` for one of ``STYLES_TO_ASK``, if that is given.
+    ``opponents`` for one of ``STYLES_TO_ASK``, if that is given. With what is ``kept`` of the
+    hand, nothing more is judged.
     """
     hand, patterns = replay.hand, parse_ranges(ranges)
     names = [replay.name(player) for player in replay.dealt_in]
@@ -74,16 +77,15 @@ def hand_odds(
     found = decisions(replay, rake, patterns, players=players, samples=samples)
     whose = replay.dealt_in if players is None else players
     style = STYLE_NAMES.index(opponents) if opponents else None
-    case = Case(replay, whose, rake, patterns, style)
-    (judged,) = judge_hands([case])
+    judged, luck = kept or judge_hand(Case(replay, whose, rake, patterns, style))
     narrator = Narrator(replay, patterns)
-    notes = _notes(replay, found, rake, why_only_prices)
+    notes = _notes(replay, found, rake, why_no_equity)
     return HandOdds(
         {decision.step: _told(decision, judged.get(decision.step), narrator) for decision in found},
         [
             *ranges_in_words(patterns, [hand.game or ""]),
             *_unused(replay, found, given),
-            *_on_the_luck(case),
+            *_on_the_luck(replay, luck),
             *_on_the_engine(found, judged, opponents),
             *notes,
         ],
@@ -108,10 +110,9 @@ def _unused(replay: Replay, found: list[Decision], given: list[int]) -> Iterator
         yield f"The range for {name} is not used: no decision with odds is against {name}."
 
 
-def _on_the_luck(case: Case) -> Iterator[str]:
-    replay = case.replay
-    for player, luck in luck_in([case])[0].items():
-        streets = enumerate(luck or (), FIRST_STREET)
+def _on_the_luck(replay: Replay, luck: Mapping[int, Sequence[float] | None]) -> Iterator[str]:
+    for player in replay.dealt_in:
+        streets = enumerate(luck.get(replay.hand.seats[player].number) or (), FIRST_STREET)
         if said := [f"{each:+z.2f} on {replay.game.street_name(n)}" for n, each in streets]:
             name = shortened(replay.name(player))
             yield f"The luck of the cards for {name}, in big bets: {listed(said)} street."
@@ -125,14 +126,12 @@ def _on_the_engine(
             "An option's value is the engine's estimate of what it goes on to win, less what it "
             f"puts in, in big bets{f', if every opponent is {opponents}' * bool(opponents)}."
         )
-    with_odds = (judged[decision.step] for decision in found if decision.odds)
+    with_odds = (judged.get(decision.step, _WAITING) for decision in found if decision.odds)
     for why in dict.fromkeys(each.why for each in with_odds if not each.grade):
         yield f"Not every decision is judged. {why}"
 
 
-def _notes(
-    replay: Replay, found: list[Decision], rake: Rake, why_only_prices: str
-) -> Iterator[str]:
+def _notes(replay: Replay, found: list[Decision], rake: Rake, why_no_equity: str) -> Iterator[str]:
     if not found:
         if replay.step_rows and not can_be_priced(replay):
             yield "There are no odds, as the hand's money is at fault or it is not over."
@@ -151,6 +150,6 @@ def _notes(
         )
         yield CLOSE_THE_CLIENT
     elif replay.hand.game in MAIN_GAMES:
-        yield f"There are only prices: {why_only_prices}."
+        yield f"No equity is given: {why_no_equity}."
     else:
-        yield "There are only prices: equity is for Stud, Stud Hi/Lo and Razz."
+        yield "No equity is given: it is for Stud, Stud Hi/Lo and Razz."

@@ -4,7 +4,7 @@ import histools
 from histools.odds.ranges.patterns import parse_ranges
 from histools.referee.replay import replay
 from histools.rules.pots import NO_RAKE
-from histools.study.judgements.hands import Case, judge_hands
+from histools.study.judgements.hands import Case, judge_hand
 from tests.handwriting import CHECKED, TO_THE_RIVER, write
 
 ANN, BOB, CY = range(3)
@@ -19,7 +19,7 @@ def played(*arguments, **options):
 
 def judged(hand, player=ANN, **ranges):
     """By step."""
-    return judge_hands([Case(hand, [player], NO_RAKE, parse_ranges(ranges))])[0]
+    return judge_hand(Case(hand, [player], NO_RAKE, parse_ranges(ranges))).decisions
 
 
 def last_judged(hand, **ranges):

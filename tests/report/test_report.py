@@ -30,7 +30,7 @@ from histools.store.owners import owners
 from histools.store.store import Store
 from histools.study.money.accounts import accounts
 from histools.study.players.profiles import profiles
-from tests.conftest import SAMPLES, SITES, run, site_text
+from tests.conftest import SAMPLES, SITES, rows, run, site_text
 from tests.handwriting import CHECKED, SHOWDOWN, STEAL, THREE, TWO, edited, holdem, write
 
 ANN_WINS = "Ann bring 3, Bob call 3 / Bob check, Ann to 10, Bob fold"
@@ -184,6 +184,28 @@ def test_it_judges_a_few_hands_but_only_tells_of_a_backlog(save, tmp_path, monke
     whole = with_more(1)
     assert "in 3 judged hands" in whole and "judged so far" not in whole
     assert "3 of 6 hands judged so far" in with_more(3)
+
+
+def test_its_hands_have_the_grades_that_are_kept_and_no_others(save, tmp_path, monkeypatch):
+    monkeypatch.setattr("histools.report.coaching._MOST_JUDGED", 0)
+    run("import", save(write(TWO, ANN_LOSES, hero="Ann")))
+
+    def told():
+        (hand,) = json.loads(
+            re.search(r'id="hand-data">(.*?)</script>', report(tmp_path))[1]
+        ).values()
+        return [frame["verdict"][2] for frame in hand["frames"] if "verdict" in frame], hand[
+            "notes"
+        ]
+
+    reasons, notes = told()
+    assert not reasons and any("still waiting" in note for note in notes)
+    run("review")
+    # Even in a hand that comes too late for equities.
+    monkeypatch.setattr(embedded_hands, "_MOST_EQUITIES", 0)
+    reasons, notes = told()
+    assert reasons == [row["why"] for row in rows("review", "--all")][::-1] != []
+    assert any("The luck of the cards for Ann" in note for note in notes)
 
 
 # Sharing
@@ -407,7 +429,7 @@ def test_the_tables_of_players_are_bounded_and_say_so(monkeypatch, tmp_path):
 
 def test_embedded_hands_are_bounded(monkeypatch):
     monkeypatch.setattr(embedded_hands, "_MOST_BYTES", 50_000)
-    embedded, result = embedded_hands.EmbeddedHands(), replayed(SHOWDOWN)
+    embedded, result = embedded_hands.EmbeddedHands((), {}, None), replayed(SHOWDOWN)
     for key in range(100):
         embedded.add(key, result, "")
     assert 1 < len(embedded.by_key) < 20 and 0 in embedded.by_key

@@ -163,7 +163,7 @@ def test_without_a_hero_odds_are_for_those_whose_cards_came_to_light(save):
     text = write(TRIPS, CALLED, "Bob", number=6)
     output = run("show", "6", "-", stdin=text).stdout
     assert "As Ad 2c 5d 7h 9s Jc, as came to light later" in output and "Blunder" in output
-    assert "only prices" in run("show", "6", save(write(TWO, FOLDED, number=6))).stdout
+    assert "No equity" in run("show", "6", save(write(TWO, FOLDED, number=6))).stdout
 
 
 def test_an_unknown_stack_is_not_printed(save):

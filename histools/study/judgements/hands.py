@@ -33,20 +33,29 @@ class Case(NamedTuple):
     style: int | None = None
 
 
-def judge_hands(cases: Sequence[Case]) -> list[dict[int, Judgement]]:
-    """For each hand, by place in ``Replay.steps``. A forced bring-in is no decision."""
-    return _judged([_decisions(case) for case in cases])
+class JudgedHand(NamedTuple):
+    # By place in ``Replay.steps``. A forced bring-in is no decision.
+    decisions: dict[int, Judgement]
+    # By the number of a seat, and then by street.
+    luck: dict[int, Sequence[float] | None]
 
 
-def _judged(decisions: Sequence[Mapping[int, Decision | Judgement]]) -> list[dict[int, Judgement]]:
+def judge_hand(case: Case) -> JudgedHand:
+    return _judged([case], [_decisions(case)])[0]
+
+
+def _judged(
+    cases: Sequence[Case], decisions: Sequence[Mapping[int, Decision | Judgement]]
+) -> list[JudgedHand]:
     judged = iter(judge([t for own in decisions for t in own.values() if isinstance(t, Decision)]))
-    return [
+    by_step = [
         {
             step: next(judged) if isinstance(decision, Decision) else decision
             for step, decision in own.items()
         }
         for own in decisions
     ]
+    return list(map(JudgedHand, by_step, _luck_in(cases)))
 
 
 def _decisions(case: Case) -> dict[int, Decision | Judgement]:
@@ -69,31 +78,32 @@ def _decisions(case: Case) -> dict[int, Decision | Judgement]:
 def kept_rows(cases: Sequence[Case]) -> list[list[Row]]:
     """For each hand, its rows as ``store.values`` keeps them, but for its key and its play."""
     decisions = [_decisions(case) for case in cases]
-    return list(map(_rows_of, cases, decisions, _judged(decisions), luck_in(cases)))
+    return list(map(_rows_of, cases, decisions, _judged(cases, decisions)))
 
 
-def luck_in(cases: Sequence[Case]) -> list[dict[int, tuple[float, ...] | None]]:
-    """For each hand, by player."""
+def _luck_in(cases: Sequence[Case]) -> list[dict[int, Sequence[float] | None]]:
     deals = [
-        {p: seen for p in players if can_be_priced(replay) and (seen := last_deal(replay, p, rake))}
+        {
+            replay.hand.seats[player].number: seen
+            for player in players
+            if can_be_priced(replay) and (seen := last_deal(replay, player, rake))
+        }
         for replay, players, rake, *_ in cases
     ]
     found = iter(card_luck([seen for own in deals for seen in own.values()]))
-    return [{player: next(found) for player in own} for own in deals]
+    return [{seat: next(found) for seat in own} for own in deals]
 
 
 def _rows_of(
-    case: Case,
-    decisions: Mapping[int, Decision | Judgement],
-    judged: Mapping[int, Judgement],
-    luck: Mapping[int, tuple[float, ...] | None],
+    case: Case, decisions: Mapping[int, Decision | Judgement], judged: JudgedHand
 ) -> list[Row]:
     replay, steps, rows = case.replay, case.replay.steps, []
     for player in case.players:
-        seat, streets = replay.hand.seats[player].number, luck.get(player)
+        seat = replay.hand.seats[player].number
+        streets = judged.luck.get(seat)
         own = [
             _decision_row(replay, player, index, judgement) | _situation(decisions[index])
-            for index, judgement in judged.items()
+            for index, judgement in judged.decisions.items()
             if steps[index].seat == seat
         ]
         # A hand with decisions of which none could be judged is no hand without a mistake.

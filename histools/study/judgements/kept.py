@@ -1,5 +1,6 @@
 """Reading the judgements that are kept. Nothing here waits for the engine."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
@@ -9,6 +10,8 @@ from histools.engine.valuation import Choice
 from histools.query.view import View
 from histools.rules.observation import Action
 from histools.store.batch import steady
+from histools.store.values import WHOLE_HAND
+from histools.study.judgements.hands import JudgedHand
 from histools.study.judgements.judge import Judgement
 
 
@@ -18,6 +21,19 @@ def kept_decisions(view: View, columns: Collection[str] = ("*",), where: str = "
     sql = view.sql(view.filter.predicate(anonymous_too=True))
     wanted = ", ".join(f"j.{name}" for name in columns)
     return sql.run(f"select {wanted} from {sql.judged_decisions()} and {where}")
+
+
+@steady
+def kept_hands(view: View, keys: Collection[int]) -> defaultdict[int, JudgedHand]:
+    """By key, for every seat that is judged, chosen or not. Any other hand has nothing."""
+    sql, hands = view.sql(), defaultdict[int, JudgedHand](lambda: JudgedHand({}, {}))
+    for row in sql.records(f"select * from {sql.kept()} where {sql.is_among('hand_key', [*keys])}"):
+        hand = hands[row["hand_key"]]
+        if row["number"] == WHOLE_HAND:
+            hand.luck[row["seat"]] = row["luck_by_street"]
+        else:
+            hand.decisions[row["number"] - 1] = as_judgement(row)
+    return hands
 
 
 def as_judgement(row: dict[str, Any]) -> Judgement:
