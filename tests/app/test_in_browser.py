@@ -350,6 +350,7 @@ def test_notes_in_two_tabs_and_the_table_during_play(page, server, store, save, 
     page.goto(server.address)
     page.evaluate(DROP, file.read_text(encoding="utf-8"))
     expect(page.locator("#you")).to_contain_text("Ann")
+    page.wait_for_load_state()
     page.get_by_label("Choose files").set_input_files(file)
     expect(page.locator("#intake")).to_contain_text("Had already1")
     page.get_by_label("The path of a folder").fill(str(file.parent))

@@ -110,11 +110,17 @@ function switchTheme() {
   memory("localStorage").set("theme", page.dataset.theme);
 }
 
+// Not by autofocus, which the browser would also try while the dialog is closed, as the page loads.
+function openDialog(id) {
+  const dialog = document.getElementById(id);
+  dialog.showModal();
+  $("[data-first]", dialog)?.focus();
+}
+
 document.addEventListener("click", ({ target }) => {
   const { open, word } = target.closest("[data-open]")?.dataset ?? {};
   if (open === "builder") openBuilder(word ?? "where");
-  else if (open) document.getElementById(open).showModal();
-  if (open === "searches") $("#searches .inline input")?.focus();
+  else if (open) openDialog(open);
   const { focus, tick } = target.closest("[data-focus], [data-tick]")?.dataset ?? {};
   if (focus) document.getElementById(focus).focus();
   if (tick) for (const box of $$(`[type=checkbox][name=${tick}]`)) box.checked = Boolean(target.value);
@@ -146,7 +152,7 @@ document.addEventListener("keydown", (event) => {
     else owner.click();
   } else if (key === "/") {
     event.preventDefault();
-    $("#search").showModal();
+    openDialog("search");
   } else if (key === "j" || key === "k") {
     rows[Math.max(rows.indexOf(document.activeElement) + (key === "j" ? 1 : -1), 0)]?.focus();
   }
