@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -30,6 +31,7 @@ from histools.study.coaching.error_rates import error_rates
 from histools.study.coaching.habits import habits as find_habits
 
 _TRIAL_HANDS = 2_000
+_TABLES = {"ordinary": ORDINARY, **TABLES}
 _store = click.option("--store", type=Path, help="Keep the judged hands here, for the next run.")
 
 
@@ -38,47 +40,55 @@ def main() -> None:
     pass
 
 
-def _pool(networks: Networks, store: Path | None, deals: int, seed: int = 0) -> Pool:
+def _pool(
+    networks: Networks, store: Path | None, deals: int, tables: list[Flaw], seed: int
+) -> Pool:
     scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
-    return Pool(store or Path(scratch) / "store", deals, networks, ORDINARY, seed)
+    return Pool(store or Path(scratch) / "store", deals, networks, tables, seed)
 
 
 @main.command()
 @weights_argument
 @click.option("--deals", default=400, help="Judged, for each player and game.")
 @click.option("--played", default=8_000, help="For the true win rate, for each player and game.")
+@click.option("--seed", default=0)
 @_store
-def ranks(networks: Networks, deals: int, played: int, store: Path | None) -> None:
-    """Error rates beside true win rates, in big bets per 100 hands."""
+def ranks(networks: Networks, deals: int, played: int, seed: int, store: Path | None) -> None:
+    """Error rates beside true losses, in big bets per 100 hands, at each kind of table in turn."""
     players = {"sound": SOUND, "ordinary": ORDINARY}
     for name, flaw in FLAWS.items():
         halved = [lapse._replace(share=lapse.share / 2) for lapse in flaw.lapses]
         players |= {f"{name}, a little": Flaw(halved), name: flaw}
-    pool, rows, of_sound = _pool(networks, store, deals), [], _nets(networks, SOUND, played)
+    pool = _pool(networks, store, deals, [*_TABLES.values()], seed)
+    turns = {table: slice(turn, None, len(_TABLES)) for turn, table in enumerate(_TABLES)}
+    rows, of_sound = defaultdict(list), _nets(networks, SOUND, played)
     for name, flaw in players.items():
-        numbers = [number for own in pool.play(flaw).values() for number in own]
-        rate, losses = (
-            error_rates(pool.judged(numbers)).iloc[0],
-            of_sound - _nets(networks, flaw, played),
-        )
-        rows.append((rate["error_rate"], losses.mean()))
-        said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(**rate)
-        print(f"{name:<26} loses {_mean(losses)} beside sound play; error rate {said}", flush=True)
-    table = pd.DataFrame(rows)
-    print(f"rank correlation {table.corr('spearman')[0][1]:.2f}, linear {table.corr()[0][1]:.2f}")
+        numbers, nets = np.array([*pool.play(flaw).values()]), _nets(networks, flaw, played)
+        for table, turn in {"all": slice(None), **turns}.items():
+            rate = error_rates(pool.judged(numbers[:, turn].ravel().tolist())).iloc[0]
+            losses = (of_sound - nets)[:, turn].ravel()
+            rows[table].append((rate["error_rate"], losses.mean()))
+            said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(
+                **rate
+            )
+            label = name if table == "all" else f"  among {table}"
+            print(f"{label:<26} loses {_mean(losses)}; error rate {said}", flush=True)
+    for table, own in rows.items():
+        by_rank, linear = (pd.DataFrame(own).corr(way)[0][1] for way in ("spearman", "pearson"))
+        print(f"{table:<10}rank correlation {by_rank:.2f}, linear {linear:.2f}")
 
 
 def _nets(networks: Networks, hero: Flaw, hands: int) -> np.ndarray:
-    """Every player gets the same deals and the same draws."""
+    """By game and deal. Every player gets the same deals and the same draws."""
     nets = []
     for game in MAIN_GAMES:
         random, chance = Random(game), np.random.default_rng(1)
         sizes = random.choices((2, 3, 4, 5, 6, 6, 7, 7, 8, 8), k=hands)
         terms = terms_of([new_table(game, size, random).setup for size in sizes])
         arena = Arena.deal(game, terms, shuffled_decks(hands, chance))
-        strategy = seated(networks[game], hero, ORDINARY)
+        strategy = seated(networks[game], [hero], [*_TABLES.values()])
         nets.append(play_out(arena, strategy, draws_for(arena, chance))[0])
-    return np.concatenate(nets)
+    return np.array(nets)
 
 
 @main.command()
@@ -88,7 +98,7 @@ def _nets(networks: Networks, hero: Flaw, hands: int) -> np.ndarray:
 @_store
 def habits(networks: Networks, trials: int, seed: int, store: Path | None) -> None:
     """Whether the top habit of 2,000 hands, of the three games in turn, is the planted leak."""
-    pool = _pool(networks, store, -(-trials * _TRIAL_HANDS // len(MAIN_GAMES)), seed)
+    pool = _pool(networks, store, -(-trials * _TRIAL_HANDS // len(MAIN_GAMES)), [ORDINARY], seed)
     ordinary, named = pool.play(ORDINARY), 0
     for name, leak in LEAKS.items():
         by_game = ordinary | pool.play(leak.flaw, leak.games)
@@ -128,7 +138,7 @@ def _tables(networks: Networks, game: str, hands: int) -> Iterator[tuple[str, st
     yield "rules of thumb", "".join(sitting.text for sitting in simulate(hands, 1, game))
     for name, others in {"ordinary": ORDINARY, "loose": TABLES["loose"]}.items():
         seed = xxh32_intdigest(f"{game}/{name}".encode())
-        played = play(game, seated(networks[game], ORDINARY, others), hands, seed)
+        played = play(game, seated(networks[game], [ORDINARY], [others]), hands, seed)
         yield name, "".join(history(played, deal, deal + 1) for deal in range(hands))
 
 

@@ -1,6 +1,7 @@
 """The same deals played by many, in one store. A hand that two play alike is judged once."""
 
 from collections import deque
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -24,9 +25,9 @@ class Pool:
     """``deals`` is for each game. A store that is used again keeps what it has judged."""
 
     def __init__(
-        self, folder: Path, deals: int, networks: Networks, others: Flaw, seed: int
+        self, folder: Path, deals: int, networks: Networks, tables: Sequence[Flaw], seed: int
     ) -> None:
-        self._folder, self._deals, self._networks, self._others = folder, deals, networks, others
+        self._folder, self._deals, self._networks, self._tables = folder, deals, networks, tables
         self._seed = seed
         self._played: dict[str, tuple[Played, int]] = {}
         self._stored = set(histools.open_store(folder).hands["hand_id"] if folder.exists() else ())
@@ -35,7 +36,7 @@ class Pool:
         """By game and deal, the number of the hand as this player played it."""
         numbers = {}
         for game in games:
-            strategy = seated(self._networks[game], hero, self._others)
+            strategy = seated(self._networks[game], [hero], self._tables)
             played = play(game, strategy, self._deals, self._seed)
             numbers[game] = [_number(game, played, deal) for deal in range(self._deals)]
             for deal, number in enumerate(numbers[game]):

@@ -91,17 +91,15 @@ def with_flaw(flaw: Flaw, sound: Floats, arena: Arena, scene: Scene) -> Floats:
     return chances
 
 
-def seated(network: Network, hero: Flaw, others: Flaw = SOUND) -> Strategy:
-    """The hero has the first seat."""
-    return taking_turns(network, [hero], others)
-
-
-def taking_turns(network: Network, heroes: Sequence[Flaw], others: Flaw) -> Strategy:
-    """Each has the first seat for a hand."""
+def seated(network: Network, heroes: Sequence[Flaw], tables: Sequence[Flaw]) -> Strategy:
+    """Hand by hand, the heroes take turns in the first seat, and the tables in all the others."""
 
     def strategy(arena: Arena, scene: Scene) -> Floats:
         sound = verdicts_on(network, arena, scene).frequencies
-        theirs, *own = (with_flaw(flaw, sound, arena, scene) for flaw in (others, *heroes))
-        return np.where(arena.actor == 0, np.choose(arena.number % len(own), own), theirs)
+        own, theirs = (
+            np.choose(arena.number % len(flaws), [with_flaw(f, sound, arena, scene) for f in flaws])
+            for flaws in (heroes, tables)
+        )
+        return np.where(arena.actor == 0, own, theirs)
 
     return strategy

@@ -33,7 +33,7 @@ def true_values(
     paid = (totals - arena.wager[0]) / arena.big
     arena.step(moves, totals)
     values = np.zeros(scene.legal.shape)
-    values[moves, hands] = play_out(arena, seated(network, SOUND, others), draws)[0] - paid
+    values[moves, hands] = play_out(arena, seated(network, [SOUND], [others]), draws)[0] - paid
     means: Figures = values.reshape(len(MOVES), -1, PLAYS).mean(axis=2)
     return means
 

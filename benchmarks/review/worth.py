@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.review.hands import Played, play
-from benchmarks.review.players import Flaw, taking_turns, with_flaw
+from benchmarks.review.players import Flaw, seated, with_flaw
 from benchmarks.review.truth import Figures, dealt_again, true_values
 from histools.engine.arena import MOVES, THIRD, Arena, Floats, Ints
 from histools.engine.features import scene_of
@@ -57,7 +57,7 @@ def trial_of(
 ) -> Trial:
     """``network`` plays the seats."""
     random, hands = np.random.default_rng(seed), count * _HANDS_FOR_EACH
-    played = play(game, taking_turns(network, players, others), hands, seed)
+    played = play(game, seated(network, players, [others]), hands, seed)
     decisions, scene = played.decisions, scene_of(played.decisions)
     sound, quick = verdicts_on(network, decisions, scene)
     flawed = np.array([with_flaw(flaw, sound, decisions, scene) for flaw in players])

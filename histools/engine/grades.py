@@ -1,7 +1,5 @@
 """What an action cost beside the best, how bad that is, and what kind of mistake."""
 
-from math import sqrt
-
 from histools.engine.position import move_of
 from histools.engine.valuation import Choice, Valuation
 from histools.odds.mistakes import DEAD_CALL, FOLDED_LOCK
@@ -38,20 +36,16 @@ def choice_for(taken: Action, valuation: Valuation) -> Choice | None:
     return min(alike, key=lambda choice: abs(choice.action.added - taken.added), default=None)
 
 
-def margin_between(one: Choice, other: Choice, valuation: Valuation) -> float:
-    """How far the difference may be off. A call and a raise share the call's own doubt."""
-    if "fold" in (one.action.kind, other.action.kind):
-        return max(one.margin, other.margin)
-    shared = next(each.margin for each in valuation.choices if each.action.kind != "fold")
-    return sqrt(max(one.margin**2 + other.margin**2 - 2 * shared**2, 0))
-
-
 def grade_of(cost: float, margin: float, *, is_certain: bool = False) -> str:
     if cost <= 0:
         return BEST
     if cost <= max(margin, TRIFLE) and not is_certain:
         return FINE
     return BLUNDER if cost >= _BLUNDER else MISTAKE
+
+
+def is_mistake(choice: Choice, valuation: Valuation) -> bool:
+    return grade_of(*valuation.cost_of(choice)) in FLAGGED
 
 
 def kind_of(seen: Observation, taken: Action, best: Action) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
+from math import sqrt
+from operator import le
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -43,6 +45,10 @@ _WORTH_ROLLING = {3: 0.08, 4: 0.02, 5: 0.008, 6: 0.005, 7: 0.0}
 _DEALS, _DEALS_FOR_TYPED = {3: 256, 4: 192, 5: 256, 6: 192, 7: 192}, 3_072
 # More deals than this at once no longer fit in a processor's cache.
 _DEALS_AT_ONCE = 3_072
+# By an action's frequency, what its margin against the best is multiplied by. The frequencies are
+# learnt apart from the values, so they are a second opinion. In ``benchmarks.review worth``, a cost
+# proves true in full if the engine shuns the action, and only by a third if it often takes it.
+_SECOND_OPINION = {0.01: 0.5, 0.1: 3.0}
 _DECIMALS, _TINY = 3, 1e-30
 
 
@@ -62,6 +68,17 @@ class Valuation(NamedTuple):
     @property
     def best(self) -> Choice:
         return best_of(self.choices)
+
+    def cost_of(self, choice: Choice) -> tuple[float, float]:
+        """What it loses beside the best, and how much of that the engine's error could explain."""
+        best = self.best
+        # A call and a raise share the call's own doubt.
+        is_shared = "fold" not in (best.action.kind, choice.action.kind)
+        shared = is_shared * next(c.margin for c in self.choices if c.action.kind != "fold")
+        doubt = sqrt(max(best.margin**2 + choice.margin**2 - 2 * shared**2, 0))
+        factor = np.interp(choice.frequency, [*_SECOND_OPINION], [*_SECOND_OPINION.values()])
+        cost = max(best.value - choice.value, 0.0)
+        return round(cost, _DECIMALS), round(doubt * float(factor), _DECIMALS)
 
 
 def best_of(choices: Sequence[Choice]) -> Choice:
@@ -185,14 +202,17 @@ class Analysis:
         values = np.maximum(self._values(estimate.means), -paid)
         errors = [*[0.0] * (FOLD in actions), call, *np.hypot(call, gains)]
         margins = Z_95 * np.array(errors)
-        frequencies = self._verdicts.frequencies[list(actions), 0].astype(np.float64) + 1e-9
-        # The engine gives up an action that the deeper look has shown to be worse.
-        frequencies *= values + margins >= (values - margins).max()
-        figures = np.round([values, margins, frequencies / frequencies.sum()], _DECIMALS) + 0.0
-        figures[-1, figures[-1].argmax()] += 1 - figures[-1].sum()
-        return Valuation(
-            tuple(map(Choice, actions.values(), *figures.round(_DECIMALS).tolist())), self.method
-        )
+
+        def with_frequencies(weights: Weights) -> Valuation:
+            figures = np.round([values, margins, weights / weights.sum()], _DECIMALS) + 0.0
+            figures[-1, figures[-1].argmax()] += 1 - figures[-1].sum()
+            choices = map(Choice, actions.values(), *figures.round(_DECIMALS).tolist())
+            return Valuation(tuple(choices), self.method)
+
+        learnt = self._verdicts.frequencies[list(actions), 0].astype(np.float64) + 1e-9
+        first = with_frequencies(learnt)
+        # The engine gives up an action that the values show to be worse.
+        return with_frequencies(learnt * [le(*first.cost_of(each)) for each in first.choices])
 
 
 def valuations(analyses: Sequence[Analysis]) -> list[Valuation]:

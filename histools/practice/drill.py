@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from histools.core.errors import HistoolsError
 from histools.core.money import Money
-from histools.engine.grades import BEST, FLAGGED, grade_of, margin_between
+from histools.engine.grades import BEST, is_mistake
 from histools.engine.position import position_of
 from histools.engine.valuation import Analysis, Valuation
 from histools.practice.game import chosen
@@ -51,10 +51,7 @@ class Question(NamedTuple):
 
 def has_one_answer(valuation: Valuation) -> bool:
     """Whether every choice but the best is a mistake."""
-    best = valuation.best
-    others = (each for each in valuation.choices if each != best)
-    gaps = ((best.value - each.value, margin_between(best, each, valuation)) for each in others)
-    return all(grade_of(*gap) in FLAGGED for gap in gaps)
+    return all(is_mistake(each, valuation) for each in valuation.choices if each != valuation.best)
 
 
 class Answer(NamedTuple):

@@ -6,7 +6,7 @@ from random import Random
 
 from histools.core.money import CHIPS
 from histools.core.progress import ProgressDisplay
-from histools.engine.grades import FLAGGED, grade_of, margin_between
+from histools.engine.grades import is_mistake
 from histools.engine.position import positions_of
 from histools.engine.valuation import Analysis, Valuation, valuations
 from histools.practice.crowd import Crowd
@@ -73,8 +73,7 @@ def _telling(valued: dict[int, Valuation], action: str) -> list[int]:
     """Two in which the action is plainly wrong for each in which it is right, and then the rest."""
 
     def is_wrong(valuation: Valuation) -> bool:
-        best, own = valuation.best, next(c for c in valuation.choices if c.action.kind == action)
-        return grade_of(best.value - own.value, margin_between(best, own, valuation)) in FLAGGED
+        return is_mistake(next(c for c in valuation.choices if c.action.kind == action), valuation)
 
     wrong = [n for n, each in valued.items() if is_wrong(each)]
     right = [n for n, each in valued.items() if n not in wrong and has_one_answer(each)]

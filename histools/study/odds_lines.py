@@ -155,8 +155,8 @@ def gap_in_words(judged: Judgement) -> str:
     if judged.cost > best.margin + taken.margin:
         return ""
     return (
-        "The margins overlap, but if one figure is off, the other is off the same way. "
-        f"The gap between them is surer: {judged.cost:.2f} ±{judged.margin:.2f}."
+        "The margins overlap, but the gap is surer than either figure: "
+        f"{judged.cost:.2f}, with a margin of {judged.margin:.2f}."
     )
 
 

@@ -22,20 +22,29 @@ def test_only_a_cost_beyond_its_margin_is_a_mistake():
 
 
 def test_a_call_and_a_raise_share_the_calls_doubt():
-    fold, call, raise_ = choices = tuple(
-        Choice(Action(kind), 0, margin, 0)
-        for kind, margin in (("fold", 0), ("call", 0.4), ("raise", 0.5))
+    options = ("fold", 0, 0), ("call", 0.1, 0.4), ("raise", 0.3, 0.5)
+    choices = tuple(Choice(Action(kind), value, margin, 0) for kind, value, margin in options)
+    costs = list(map(Valuation(choices, "quick").cost_of, choices[:2]))
+    assert costs == [(0.3, 0.5 / 2), (0.2, 0.3 / 2)]
+
+
+@pytest.mark.parametrize(
+    ("frequency", "cost", "is_mistake"),
+    [(0, 0.09, False), (0, 0.11, True), (0.05, 0.25, False), (0.5, 0.55, False), (0.5, 0.65, True)],
+)
+def test_it_takes_more_to_fault_what_the_engine_itself_plays(frequency, cost, is_mistake):
+    fold, call = (
+        Choice(Action("fold"), 0, 0, 1 - frequency),
+        Choice(Action("call"), -cost, 0.2, frequency),
     )
-    pairs = (fold, call), (raise_, fold), (call, raise_)
-    margins = [grades.margin_between(*pair, Valuation(choices, "quick")) for pair in pairs]
-    assert margins == pytest.approx([0.4, 0.5, 0.3])
+    assert grades.is_mistake(call, Valuation((fold, call), "quick")) == is_mistake
 
 
 def test_a_mistake_is_explained_where_the_margins_overlap():
     options = ("fold", 0, 0), ("call", 3.87, 0.74), ("raise", 3.68, 0.76)
     choices = tuple(Choice(Action(kind), value, margin, 0) for kind, value, margin in options)
     raised = Judgement("", grade="mistake", cost=0.19, margin=0.17, choices=choices)
-    assert gap_in_words(raised).endswith("surer: 0.19 ±0.17.")
+    assert gap_in_words(raised).endswith("0.19, with a margin of 0.17.")
     assert not gap_in_words(raised._replace(grade="blunder", cost=3.87, margin=0.74))
     assert not gap_in_words(raised._replace(grade="fine"))
 

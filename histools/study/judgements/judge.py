@@ -86,11 +86,12 @@ def judgement_of(
     chosen, best = grades.choice_for(taken, valuation), valuation.best
     if chosen is None:
         return Judgement("The rules did not allow that action.")
-    cost = round(max(best.value - chosen.value, 0.0), _DECIMALS)
+    cost, margin = valuation.cost_of(chosen)
+    if proof or not cost:
+        margin = 0.0
     if not cost:
         # A sure share of the pot may still be less than the call.
         best, proof = chosen, None
-    margin = 0.0 if proof else round(grades.margin_between(best, chosen, valuation), _DECIMALS)
     grade = grades.grade_of(cost, margin, is_certain=bool(proof))
     kind: str | None
     if proof:
