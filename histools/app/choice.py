@@ -77,7 +77,8 @@ class Choice:
 
     def session(self, row: Mapping[str, Any]) -> "Choice":
         """The hands of a row of sessions. A tournament's row is in money, its hands in chips."""
-        wanted = self.but(as_condition(row), mixed=row["other_hands"] and "yes")
+        is_mixed = row["other_hands"] or not row["hands"]
+        wanted = self.but(as_condition(row), mixed="yes" if is_mixed else None)
         if {"player", "everyone", "aliases"} & {*self.values}:
             wanted = wanted.but(player=row["person"], everyone=None)
         wanted = wanted.but(site=row["site"].split(", "))

@@ -11,7 +11,7 @@ from histools.present.charts import Panel
 from histools.present.wording import records
 from histools.query.view import View
 from histools.study.money import sessions
-from histools.study.money.results import Cash, Prizes, results
+from histools.study.money.results import OTHER_GAMES, Cash, Prizes, results
 
 pages = Blueprint("home", __name__)
 
@@ -47,6 +47,7 @@ def overview() -> ResponseReturnValue:
         found=found,
         monies=monies,
         shown=shown,
+        other_games=OTHER_GAMES,
         by_game=records(money.games.assign(currency=money.currency))
         if isinstance(money, Cash)
         else [],

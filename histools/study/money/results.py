@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from histools.core.money import decimal
+from histools.formats.live.signs import UNTYPED
 from histools.query.filters import is_one_of
 from histools.query.groups import Groups
+from histools.query.language import parse_expression
 from histools.query.sql import Sql
 from histools.query.view import View
 from histools.stats import catalogue
@@ -27,6 +29,7 @@ from histools.tournament import TournamentResult
 
 _MOST_POINTS = 240
 _NOTABLE_HANDS = 3
+OTHER_GAMES = f"verdict = skipped and other_game != '{UNTYPED}'"
 
 
 class Notable(NamedTuple):
@@ -179,7 +182,8 @@ def _cash(view: View, rows: pd.DataFrame) -> list[Cash]:
     games = catalogue.summarise(tally(rows.drop(columns="player"), ["currency", "site", "game"]))
     games = games.sort_values(["hands", "game"], ascending=[False, True])
     course_of = courses(view, lambda _: ["s.currency", SITE_IF_UNKNOWN])
-    others = {(s.currency, s.site): (s.hands, s.net) for s in sums_of_list(view, ["skipped"])}
+    mixed = sums_of_list(view.where(parse_expression(OTHER_GAMES, {})), ["skipped"])
+    others = {(each.currency, each.site): (each.hands, each.net) for each in mixed}
     found = []
     for (currency, site), course in sorted(course_of.items()):
         own = games[(games["currency"] == currency) & (games["site"] == site)]

@@ -11,6 +11,7 @@ import pyarrow as pa
 from histools.core.errors import HistoolsError
 from histools.core.model import GAME_NAMES
 from histools.core.money import CHIPS, decimal
+from histools.formats.live.signs import UNTYPED
 from histools.query.fields import FIELDS
 from histools.query.filters import is_one_of, parse_value
 from histools.query.periods import DAY, MINUTE, Period, ahead, local_moment, local_time
@@ -145,6 +146,7 @@ def _parts(view: View, counts: pa.Table, since: int, with_luck: bool) -> pd.Data
             {SITE_IF_UNKNOWN} as issuer,
             coalesce(s.game, s.other_game, 'other') as game, min(s.time) as start,
             max(s.time) as "end", count(*) as hands, count(*) - count(s.game) as other_hands,
+            count(*) filter (s.other_game = {sql.bind(UNTYPED)}) as untyped,
             count(*) - count(coalesce(s.net_cents, c.cents)) as unread,
             count(c.cents) as counted, coalesce(sum(c.cents), 0)::bigint as by_count,
             coalesce(sum(s.net_cents), 0)::bigint as net, sum(l.cents) as luck,
@@ -169,7 +171,7 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
     rows = parts.groupby(_ROW, as_index=False).agg(
         **{name: (name, _joined) for name in ("site", "player", "game")},
         **{name: (name, "sum") for name in ("hands", "other_hands", "unread", "net", "luck")},
-        **{name: (name, "sum") for name in ("counted", "by_count", "card_luck")},
+        **{name: (name, "sum") for name in ("counted", "by_count", "card_luck", "untyped")},
         **{name: (name, "sum") for name in ("judged", "lost_bb", "squares")},
         with_luck=("card_luck", "count"),
         **{name: (name, _ids) for name in ("tournament_id", "paid_id")},
@@ -194,8 +196,10 @@ def _totals(view: View, parts: pd.DataFrame, top: int | None) -> pd.DataFrame:
             "minutes": minutes.round().astype(np.int64),
             **{name: rows[name] for name in ("site", "player")},
             "games": rows["game"],
-            **{name: rows[name] for name in ("tables", "tournament", "currency", "hands")},
-            **{name: rows[name] for name in ("other_hands", "unread")},
+            **{name: rows[name] for name in ("tables", "tournament", "currency")},
+            # The counts of an evening without hands are kept as one hand of another game.
+            **{name: rows[name] - rows["untyped"] for name in ("hands", "other_hands")},
+            "unread": rows["unread"],
             "net": _money(rows["net"], is_money),
             "per_hour": _money(per_hour, is_money & (minutes >= _LEAST_MINUTES)),
             "luck": _money(rows["luck"].round(), rows["all_ins"] > 0),

@@ -126,6 +126,16 @@ def test_an_evening_without_hands_is_not_told_as_a_hand(save, store):
         assert "0 skipped" in told and "Read 1 evening without hands" in told
     for told in (run("validate", path).output, run("store").output):
         assert "1 evening without hands" in told and "1 hand" not in told
+    assert {row["hands"] + row["other_hands"] for row in rows("sessions", "--everyone")} == {0}
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["went broke and put in another", "lost it all, then came back with", "busted, got another"],
+)
+def test_chips_that_follow_the_loss_of_all_are_a_rebuy(save, words):
+    text = f"Players: Ann 40, Bob 40\nBob {words} $30\nAnn ended with $90, Bob with $20\n"
+    assert nets(rows("settle", save(text))) == {"Ann": "50", "Bob": "-50"}
 
 
 def test_a_mended_count_replaces_the_old(save, store):
