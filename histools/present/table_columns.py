@@ -230,7 +230,7 @@ HABITS = {
     "meaning": text("Is", most=1_000),
 }
 FINDINGS = _COMMON | {
-    "code": text("Finding"),
+    "code": text("Its code"),
     "rule": Column("The rule", True, lambda row, _: RULES.get(row["code"], "")),
     "hand_id": Column("Hand", True, lambda r, name: shortened(r[name] or "Without a number", 24)),
     "message": text("What happened", most=400),
