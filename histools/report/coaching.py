@@ -38,7 +38,9 @@ def judge_if_few(view: View) -> None:
 
 def coaching(view: View) -> Coaching | None:
     found, left = progress(view), backlog(with_own_cards(view))
-    return Coaching(found, habits(view), left) if found or left.waiting else None
+    if not found:
+        return Coaching(None, Habits([], 0, 0), left) if left.waiting else None
+    return Coaching(found, habits(view), left)
 
 
 def leaks_of(view: View, profile: Profile) -> Leaks:
