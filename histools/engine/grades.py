@@ -30,10 +30,9 @@ TRIFLE, _BLUNDER = 0.03, 1.0
 
 def choice_for(taken: Action, valuation: Valuation) -> Choice | None:
     """The option that an action stands for. A fold is worth nothing, even where a check is free."""
-    if taken.kind == "fold":
-        return Choice(taken, 0.0, 0.0, 0.0)
+    needless = Choice(taken, 0.0, 0.0, 0.0) if taken.kind == "fold" else None
     alike = (c for c in valuation.choices if move_of(c.action.kind) == move_of(taken.kind))
-    return min(alike, key=lambda choice: abs(choice.action.added - taken.added), default=None)
+    return min(alike, key=lambda choice: abs(choice.action.added - taken.added), default=needless)
 
 
 def grade_of(cost: float, margin: float, *, is_certain: bool = False) -> str:

@@ -40,6 +40,12 @@ def test_it_takes_more_to_fault_what_the_engine_itself_plays(frequency, cost, is
     assert grades.is_mistake(call, Valuation((fold, call), "quick")) == is_mistake
 
 
+def test_a_fold_that_the_engine_often_makes_gets_the_same_benefit_of_the_doubt():
+    fold, call = Choice(Action("fold"), 0, 0, 0.4), Choice(Action("call"), 0.3, 0.2, 0.6)
+    valuation = Valuation((fold, call), "quick")
+    assert not grades.is_mistake(grades.choice_for(Action("fold"), valuation), valuation)
+
+
 def test_a_mistake_is_explained_where_the_margins_overlap():
     options = ("fold", 0, 0), ("call", 3.87, 0.74), ("raise", 3.68, 0.76)
     choices = tuple(Choice(Action(kind), value, margin, 0) for kind, value, margin in options)
