@@ -7,6 +7,7 @@ a hand is worth its best five, so no rule is written again here.
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, combinations, combinations_with_replacement
+from operator import getitem
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,9 +108,11 @@ def _value_table(rank: ranking.Ranking) -> Values:
     of_five[(fives >> 2) @ digits] = list(map(rank, fives.tolist()))
 
     hands = _unsuited(CARDS)
-    ranks, best = hands >> 2, np.zeros(len(hands), np.int32)
+    # By a card's place among the five and in the hand, what it adds to that number.
+    adds = (digits[:, None, None] * (hands.T >> 2)).astype(np.int32, order="C")
+    best = np.zeros(len(hands), np.int32)
     for five in combinations(range(CARDS), _CARDS_THAT_PLAY):
-        best = np.maximum(best, of_five[ranks[:, five] @ digits])
+        best = np.maximum(best, of_five.take(sum(map(getitem, adds, five))))
     table = np.zeros(_RANK_SLOTS + _SUIT_SETS, np.int32)
     table[_slots(BITS[hands].sum(axis=1))[0]] = best
     if rank is ranking.high:

@@ -6,6 +6,7 @@ chooses the hands behind it, or is empty. A rate's ``counts`` chooses those of t
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from math import ceil, floor, inf, log10, nan, sqrt
 from typing import Literal, NamedTuple
@@ -194,7 +195,7 @@ class Curves:
     # Words for what the first line gains over a stretch.
     in_words: Callable[[float], str] = str
 
-    @property
+    @cached_property
     def scale(self) -> Scale:
         return Scale.over(total for line in self.lines for total in line.totals)
 
@@ -212,9 +213,13 @@ class Curves:
         return [s._replace(day="") if s.day in days[:n] else s for n, s in enumerate(stops)]
 
     def path(self, line: Line) -> str:
-        across, scale = self.across, self.scale
-        points = zip(self.stops, line.totals, strict=True)
-        return "M" + " ".join(f"{across.at(s.hands):g},{scale.down(y):.1f}" for s, y in points)
+        points = zip(self._places, map(self.scale.down, line.totals), strict=True)
+        return "M" + " ".join(f"{x},{y:.1f}" for x, y in points)
+
+    @cached_property
+    def _places(self) -> list[str]:
+        across = self.across
+        return [f"{across.at(stop.hands):g}" for stop in self.stops]
 
     def stretches(self) -> Iterator[Stretch]:
         """The parts that can be pointed at. Each hand is in one, so none ends within a second."""

@@ -46,7 +46,7 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
         return money(round(total), currency) if in_money else signed(total)
 
     def line(label: str, role: Any, totals: "pd.Series[Any]") -> Line:
-        return Line(label, role, [0, *(totals / whole)], in_words(totals.iloc[-1]))
+        return Line(label, role, [0, *(totals / whole).tolist()], in_words(totals.iloc[-1]))
 
     lines = [
         line("net", "net", net),
@@ -62,8 +62,10 @@ def winnings(curve: pd.DataFrame, currency: str) -> Panel:
     elif luck.any():
         lines.append(line("all-in EV", "expected", net - luck))
         explanation += " The dashed line takes the luck of all-ins out."
-    times, zones_known = ([curve[name].iloc[0], *curve[name]] for name in ("time", "zone_known"))
-    days = list(map(day, map(on_own_clock, times, zones_known)))
+    # Python's own times are many times quicker to convert than those of pandas.
+    times = pd.DatetimeIndex(curve["time"]).to_pydatetime()
+    days = list(map(day, map(on_own_clock, times, curve["zone_known"])))
+    days.insert(0, days[0])
     cuts = curve["time"].dt.strftime("%Y-%m-%dT%H:%M:%SZ").where(curve["is_cut"], "")
     totals = [0, *net]
     stops = list(map(Stop, [0, *curve["hands"]], days, map(in_words, totals), totals, ["", *cuts]))

@@ -21,7 +21,7 @@ from histools.study.judgements.hands import JudgedHand
 
 _MOST_BYTES = 2_500_000
 # Equities are most of what a hand costs to embed, so only so many decisions get them.
-_MOST_EQUITIES, _SAMPLES = 45, 800
+_MOST_EQUITIES, _SAMPLES = 25, 800
 _NO_EQUITY = "a report has it only for your first few hands"
 
 

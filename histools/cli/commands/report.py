@@ -1,5 +1,6 @@
 """``histools report``."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,8 @@ def report(output: Path, charts: str | None, min_hands: int, **source: Any) -> N
     get a view each; --player gives one to anybody. While a poker client is running, the hands have
     no odds, as sites forbid them.
     """
-
+    # Nearly all that is made lives until the page is written, so searches for garbage find little.
+    gc.set_threshold(500_000)
     check_target(output)
     view = open_view(**source)
     remark_on_hands(view)

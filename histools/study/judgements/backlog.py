@@ -13,7 +13,7 @@ from histools.core.text import counted
 from histools.odds.ranges.patterns import Pattern
 from histools.query.derived_tables import first_commits
 from histools.query.predicate import Predicate, all_of, conditions, fields_in
-from histools.query.sql import Sql
+from histools.query.sql import Sql, is_in_totals
 from histools.query.view import View
 from histools.rules.pots import Rake
 from histools.store.batch import Batch, steady
@@ -60,8 +60,10 @@ class Waiting(NamedTuple):
 @steady
 def backlog(view: View) -> Backlog:
     sql = view.sql(_chosen(view))
+    hands = "coalesce(sum(s.hands), 0)::bigint" if is_in_totals(sql.about) else "count(*)"
     ((judged, chosen),) = sql.rows(f"""
-        select (select count(*) from {sql.judged_seats()}), (select count(*) from {sql.seats()})""")
+        select (select count(*) from {sql.judged_seats()}),
+            (select {hands} from {sql.fewest_rows()})""")
     return Backlog(judged, chosen - judged)
 
 
