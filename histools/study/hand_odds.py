@@ -20,7 +20,7 @@ from histools.study.odds_lines import Line, Narrator
 
 STYLES_TO_ASK = ("loose", "tight")
 CLOSE_THE_CLIENT = "Sites forbid range calculators while their client is open."
-_WAITING = Judgement("The hand is still waiting for 'histools review'.")
+_WAITING = Judgement("The hand is still waiting for the engine.")
 
 
 class DecisionOdds(NamedTuple):
