@@ -37,7 +37,7 @@ class Seat:
         """Until the table wants something of the user. Returns all that it shows."""
         ready = self.page.locator('#practice[data-waits=""]:not([aria-busy=true])')
         self._expect(ready).to_be_visible()
-        # A new page shows before its script has come, and would miss a key.
+        # A new page has its elements before its script has run, and would miss a key.
         self.page.wait_for_load_state()
         return ready.locator(".stage").inner_text()
 

@@ -191,12 +191,10 @@ def test_its_hands_have_the_grades_that_are_kept_and_no_others(save, tmp_path, m
     run("import", save(write(TWO, ANN_LOSES, hero="Ann")))
 
     def told():
-        (hand,) = json.loads(
-            re.search(r'id="hand-data">(.*?)</script>', report(tmp_path))[1]
-        ).values()
-        return [frame["verdict"][2] for frame in hand["frames"] if "verdict" in frame], hand[
-            "notes"
-        ]
+        data = re.search(r'id="hand-data">(.*?)</script>', report(tmp_path))[1]
+        (hand,) = json.loads(data).values()
+        reasons = [frame["verdict"][2] for frame in hand["frames"] if "verdict" in frame]
+        return reasons, hand["notes"]
 
     reasons, notes = told()
     assert not reasons and any("still waiting" in note for note in notes)
