@@ -1,9 +1,10 @@
-"""How much a network can be exploited: python -m training.best_response CHECKPOINT
+"""How much a network can be exploited: python -m training.best_response GAME ATTACKER
 
-A copy of the run goes on learning, heads-up against the network as it stands, and then plays it.
-Starting from the run itself gives the attacker all that the engine knows, and its critic.
+A copy of the network goes on learning, in duels against the network as it stands. Then the two
+play ordinary hands, so that the result owes nothing to how duels are counted.
 """
 
+import re
 import time
 from copy import deepcopy
 from pathlib import Path
@@ -13,19 +14,23 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from histools.core.model import MAIN_GAMES
 from histools.engine.arena import Arena, Floats, shuffled_decks
 from histools.engine.features import Scene
-from histools.engine.network import Network
+from histools.engine.network import Network, shipped
 from histools.engine.strategies import draws_for, in_seat, play_out, styled, verdicts_on
-from histools.engine.styles import FIELD, SOUND, STYLE_NAMES
+from histools.engine.styles import SOUND, STYLE_NAMES
 from histools.odds.means import Z_95
 from training.conditions import random_terms
-from training.learner import HANDS_A_ROUND, Learner
+from training.duels import Duels, Victim
+from training.learner import Learner
 from training.model import export_weights
 from training.schedule import pace_at
-from training.self_play import Opponent, play
 
-_HANDS_AT_ONCE = 5_000
+_DUELS, _HANDS_AT_ONCE = 128, 5_000
+# No run is likely to have had these cards.
+_SEED = 2**31 - 1
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def heads_up(game: str, hands: int, random: np.random.Generator) -> Arena:
@@ -34,18 +39,15 @@ def heads_up(game: str, hands: int, random: np.random.Generator) -> Arena:
     return Arena.deal(game, terms._replace(rake_rate=0 * terms.big), shuffled_decks(hands, random))
 
 
-def train_against_itself(learner: Learner, style: int, seconds: float, hands: int) -> None:
-    victim, started = deepcopy(learner.model.anchor), time.process_time()
-    while (progress := (time.process_time() - started) / seconds) < 1:
-        random = learner.random()
-        seats = np.arange(2)[:, None] == random.integers(2, size=hands)
-        # The attacker keeps its flawed moods while it learns, which is how it explores.
-        styles = np.where(seats, style, random.choice(len(FIELD), seats.shape, p=FIELD))
-        arena = heads_up(learner.game, hands, random)
-        # A fixed opponent brings no cycles, so nothing need hold the actor back.
-        pace = pace_at(progress)
-        pace, opponent = pace._replace(rate=pace.rate / 2, pull=0), Opponent(victim, seats)
-        learner.learn(play(learner.model, arena, styles, random, opponent), pace, random)
+def attack(learner: Learner, victim: Victim, progress: float) -> None:
+    """One round. A fixed opponent brings no cycles, so nothing need hold the attacker back."""
+    random, pace = learner.random(), pace_at(progress)
+    duels = Duels(learner.model.actor, heads_up(learner.game, _DUELS, random), random, victim)
+    learner.learn(pace._replace(duel_temperature=0.001, pull=0, drift=0.2), random, duels.lessons())
+
+
+def training_seconds(network: Network) -> int:
+    return sum(map(int, re.findall(r"(\d+) s of CPU time", network.recipe)))
 
 
 def winnings(
@@ -73,25 +75,29 @@ def winnings(
 
 
 @click.command()
-@click.argument("checkpoint", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("game", type=click.Choice(MAIN_GAMES))
+@click.argument("attacker", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--weights", type=_FILE, help="Attack these, and not those in the package.")
 @click.option("--style", type=click.Choice(STYLE_NAMES), default=STYLE_NAMES[SOUND])
-@click.option("--seconds", type=float, help="CPU time. Default: a quarter of the run's.")
-@click.option("--hands", default=2 * HANDS_A_ROUND, show_default=True, help="In each round.")
-@click.option("--match", default=150_000, show_default=True, help="The hands played after.")
-def main(checkpoint: Path, style: str, seconds: float | None, hands: int, match: int) -> None:
-    """The attacker's weights are left beside the checkpoint."""
+@click.option("--seconds", type=float, help="CPU time. Default: a quarter of the network's.")
+@click.option("--match", default=300_000, show_default=True, help="The hands played after.")
+def main(
+    game: str, attacker: Path, weights: Path | None, style: str, seconds: float | None, match: int
+) -> None:
+    """Train a best response, write its weights to ATTACKER (a .npz file), and play it."""
     torch.set_num_threads(1)
-    learner, number = Learner.load(checkpoint), STYLE_NAMES.index(style)
-    seconds, begun = seconds or learner.seconds / 4, learner.rounds
-    weights = checkpoint.with_name(f"{learner.game}-attacker-of-{style}.npz")
-    export_weights(learner.model.anchor, weights, "")
-    victim = Network.load(weights)
-    train_against_itself(learner, number, seconds, hands)
-    recipe = f"{learner.rounds - begun} rounds of {hands} hands in {seconds:.0f} s"
-    export_weights(learner.model.anchor, weights, recipe)
-    won = 100 * winnings(learner.game, Network.load(weights), victim, number, match)
+    network, number = Network.load(weights) if weights else shipped(game), STYLE_NAMES.index(style)
+    learner = Learner(game, _SEED)
+    learner.start_from(network, rests=False)
+    victim = Victim(deepcopy(learner.model.anchor), number)
+    seconds, started = seconds or training_seconds(network) / 4, time.process_time()
+    while (progress := (time.process_time() - started) / seconds) < 1:
+        attack(learner, victim, progress)
+    recipe = f"{learner.rounds} rounds of {_DUELS} duels in {seconds:.0f} s"
+    export_weights(learner.model.anchor, attacker, recipe)
+    won = 100 * winnings(game, Network.load(attacker), network, number, match)
     print(
-        f"{learner.game}, {style}: after {recipe}, a best response wins "
+        f"{game}, {style}: after {recipe}, a best response wins "
         f"{won.mean():+.1f} ± {Z_95 * won.std() / np.sqrt(len(won)):.1f} big bets per 100 hands"
     )
 

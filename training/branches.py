@@ -32,14 +32,14 @@ class Branches:
         is_believable: Flags = (strayers < 0) | (strayers == arena.actor)
         return is_believable
 
-    def choose(self, arena: Arena, legal: Flags, moves: Ints, learns: Flags) -> tuple[Ints, Ints]:
+    def choose(self, arena: Arena, legal: Flags, moves: Ints) -> tuple[Ints, Ints]:
         """The hands that fork now, and the move that each copy makes."""
         every = np.array(MOVES)[:, None]
         others = legal & (every != moves) & (every != FOLD)
         luck, street = self._random.random((3, len(arena))), arena.street - THIRD
         chances = _STRAYS[street] * np.where(arena.live.sum(axis=0) > 2, _IN_A_CROWD, 1)
         # A bluff may pay only if it is followed up, so one who has strayed may do so again.
-        may_stray = learns & others.any(axis=0) & self.is_believable(arena)
+        may_stray = others.any(axis=0) & self.is_believable(arena)
         strays = np.flatnonzero(may_stray & (luck[0] < chances))
         is_plain = self._strayer[arena.number] < 0
         encores = np.flatnonzero(is_plain & (moves == CALL) & (luck[1] < _ENCORES[street]))

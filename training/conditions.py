@@ -2,11 +2,17 @@
 
 import numpy as np
 
-from histools.engine.arena import MOST_BETS, Ints, Terms
+from histools.engine.arena import MOST_BETS, Arena, Ints, Terms, shuffled_decks
 
 SMALL_BET = 100
 # Short tables reach the later streets more often, and so teach more for each card dealt.
-_TABLE_SIZES = {2: 0.44, 3: 0.12, 4: 0.08, 5: 0.08, 6: 0.1, 7: 0.08, 8: 0.1}
+_TABLE_SIZES = {2: 0.2, 3: 0.16, 4: 0.12, 5: 0.12, 6: 0.14, 7: 0.12, 8: 0.14}
+
+
+def random_hands(
+    game: str, count: int, random: np.random.Generator, players: int | None = None
+) -> Arena:
+    return Arena.deal(game, random_terms(count, random, players), shuffled_decks(count, random))
 
 
 def random_terms(count: int, random: np.random.Generator, players: int | None = None) -> Terms:

@@ -1,25 +1,32 @@
 """One run of training: its networks, what it has learnt from, and its checkpoints."""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from histools.engine.arena import CALL, FOLD, MOVES, Arena, shuffled_decks
+from histools.engine.arena import CALL, FOLD, MOVES
 from histools.engine.features import holding_features, scene_of
 from histools.engine.network import Network
 from histools.engine.styles import FIELD
-from training.conditions import random_terms
+from training.conditions import random_hands
+from training.duels import DuelLessons, Duels
 from training.hindsight import Hindsight
 from training.model import Model, import_weights, run, values_of
 from training.schedule import Pace
 from training.self_play import Lessons, play
 
-HANDS_A_ROUND = 3_000
-_BATCH = 4_096
-_CRITIC_ROUNDS = 40
+HANDS_A_ROUND = 1_500
+# A duel takes far longer than a hand, and teaches more. So there are fewer, and they count more.
+_HANDS_A_DUEL, _DUEL_WEIGHT = 6, 3
+_BATCH = 6_144
+_CRITIC_ROUNDS = 80
+
+_Sheet = TypeVar("_Sheet", Lessons, DuelLessons)
 
 
 class Learner:
@@ -38,11 +45,11 @@ class Learner:
             torch.optim.Adam(others, betas=(0.8, 0.99)),
         ]
 
-    def start_from(self, network: Network) -> None:
+    def start_from(self, network: Network, *, rests: bool = True) -> None:
         """Weights that ship have no critic, so the actor rests while a new one catches up."""
         import_weights(self.model.actor, network)
         import_weights(self.model.anchor, network)
-        self._actor_rests_until = _CRITIC_ROUNDS
+        self._actor_rests_until = _CRITIC_ROUNDS * rests
 
     def go_on_from(self, earlier: "Learner") -> None:
         """A new run, with all that an earlier one has learnt."""
@@ -52,22 +59,30 @@ class Learner:
         """Each round has its own, so that a resumed run plays what an unbroken one would."""
         return np.random.default_rng([self.seed, self.rounds])
 
-    def self_play(self, random: np.random.Generator, hands: int = HANDS_A_ROUND) -> Lessons:
-        arena = Arena.deal(self.game, random_terms(hands, random), shuffled_decks(hands, random))
-        return play(self.model, arena, random.choice(len(FIELD), arena.live.shape, p=FIELD), random)
-
     def train_round(self, pace: Pace, hands: int = HANDS_A_ROUND) -> Tensor:
         started, random = time.process_time(), self.random()
-        losses = self.learn(self.self_play(random, hands), pace, random)
+        tables = random_hands(self.game, hands, random)
+        styles = random.choice(len(FIELD), tables.live.shape, p=FIELD)
+        pairs = random_hands(self.game, hands // _HANDS_A_DUEL, random, players=2)
+        duels = Duels(self.model.actor, pairs, random).lessons()
+        losses = self.learn(pace, random, duels, play(self.model, tables, styles, random))
         self.seconds += time.process_time() - started
         return losses
 
-    def learn(self, lessons: Lessons, pace: Pace, random: np.random.Generator) -> Tensor:
+    def learn(
+        self,
+        pace: Pace,
+        random: np.random.Generator,
+        duels: DuelLessons,
+        tables: Lessons | None = None,
+    ) -> Tensor:
         """One pass over the lessons. Returns the mean of each loss."""
-        order = torch.from_numpy(random.permutation(len(lessons.moves)))
-        losses = []
-        for rows in torch.split(order, _BATCH)[: max(len(order) // _BATCH, 1)]:
-            loss = self._losses(Lessons(*(array[rows] for array in lessons)), pace)
+        steps, losses = max(len(duels.legal) // _BATCH, 1), []
+        at_tables = _batches(tables, steps, random) if tables else None
+        for batch in _batches(duels, steps, random):
+            loss = _DUEL_WEIGHT * self._duel_loss(batch, pace)[None]
+            if at_tables:
+                loss = torch.cat([loss, self._table_losses(next(at_tables), pace)])
             self.model.zero_grad()
             torch.autograd.backward(loss.sum())
             if self.rounds < self._actor_rests_until:
@@ -83,17 +98,21 @@ class Learner:
                 mean.lerp_(now, pace.drift)
         return torch.stack(losses).mean(dim=0)
 
-    def _losses(self, lessons: Lessons, pace: Pace) -> Tensor:
+    def _duel_loss(self, lessons: DuelLessons, pace: Pace) -> Tensor:
+        outputs = run(self.model.actor, lessons.features)
+        anchor = run(self.model.anchor, lessons.features) if pace.pull else outputs
+        pace = pace._replace(temperature=pace.duel_temperature)
+        losses = _policy_losses(outputs, anchor, lessons.legal, lessons.gains, pace)
+        return losses @ lessons.weights / lessons.weights.sum()
+
+    def _table_losses(self, lessons: Lessons, pace: Pace) -> Tensor:
         legal = lessons.legal
         critique = values_of(self.model.criticise(lessons.features, lessons.hindsight))
         error = critique.gather(1, lessons.moves[:, None])[:, 0] - lessons.returns
         critic = (error.square() * (lessons.moves != FOLD)).mean()
 
         outputs, targets = run(self.model.actor, lessons.features), critique.detach()
-        logs = outputs[:, : len(MOVES)].masked_fill(~legal, -30).log_softmax(dim=1)
-        # The gradient takes in every move, and not only the one that was made.
-        costs = pace.temperature * logs + pace.pull * (logs - (lessons.anchor + 1e-12).log())
-        losses = ((logs.exp() * (costs - targets) - pace.tremble * logs) * legal).sum(dim=1)
+        losses = _policy_losses(outputs, (lessons.anchor + 1e-12).log(), legal, targets, pace)
         policy = losses @ lessons.policy_weights / lessons.policy_weights.sum()
         wanted = torch.cat(
             [targets[:, CALL, None], targets[:, CALL + 1 :] - targets[:, CALL, None]], 1
@@ -128,10 +147,29 @@ class Learner:
 
 def _feature_counts(game: str) -> tuple[int, int]:
     random = np.random.default_rng(0)
-    arena = Arena.deal(game, random_terms(8, random, players=8), shuffled_decks(8, random))
+    arena = random_hands(game, 8, random, players=8)
     scene = scene_of(arena)
     holding = holding_features(game, arena.cards.take(arena.places(arena.actor)), scene.sight)
     hindsight = Hindsight(arena, len(arena))
     hindsight.follow(arena)
     hidden = hindsight.features(arena, scene, np.zeros_like(arena.stack))
     return len(scene.features) + len(holding), len(hidden)
+
+
+def _batches(lessons: _Sheet, count: int, random: np.random.Generator) -> Iterator[_Sheet]:
+    """Shuffled, and of one size, since PyTorch compiles a product anew for each."""
+    order = torch.from_numpy(random.permutation(len(lessons.legal)))
+    for rows in torch.split(order, len(order) // count)[:count]:
+        yield type(lessons)(*(array[rows] for array in lessons))
+
+
+def _policy_losses(
+    outputs: Tensor, anchor: Tensor, legal: Tensor, values: Tensor, pace: Pace
+) -> Tensor:
+    """By decision. The gradient takes in every move, and not only one that was made."""
+    logs, anchor_logs = (
+        each[:, : len(MOVES)].masked_fill(~legal, -30).log_softmax(dim=1)
+        for each in (outputs, anchor)
+    )
+    costs = pace.temperature * logs + pace.pull * (logs - anchor_logs)
+    return ((logs.exp() * (costs - values) - pace.tremble * logs) * legal).sum(dim=1)

@@ -4,6 +4,7 @@ Each part averages nothing, so the values stay true. Three quarters of their var
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from histools.engine.arena import FOURTH, Arena, Floats, Ints
 
@@ -13,14 +14,19 @@ _POTS = np.array([1.55, 1.45, 1.25, 1.0], np.float32)
 _BETS_TO_COME = 0.4
 
 
+def at_stake(pots: NDArray[np.float64], streets: Ints) -> Floats:
+    """What a whole share of each pot is worth as that street is dealt, in big bets."""
+    worth: Floats = _POTS[streets - FOURTH] * (pots + _BETS_TO_COME).astype(np.float32)
+    return worth
+
+
 class Luck:
     def __init__(self, seats: int, count: int) -> None:
         # In big bets, by seat and the number of a hand.
         self.so_far = np.zeros((seats, count), np.float32)
 
     def add_cards(self, arena: Arena, hands: Ints, shares_gained: Floats) -> None:
-        at_stake = (arena.pot / arena.big + _BETS_TO_COME)[hands]
-        worth = _POTS[arena.street[hands] - FOURTH] * at_stake.astype(np.float32)
+        worth = at_stake((arena.pot / arena.big)[hands], arena.street[hands])
         self.so_far[:, arena.number[hands]] += shares_gained * worth
 
     def add_moves(self, arena: Arena, gains: Floats) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from histools.engine.arena import MOVES
+from histools.engine.arena import MOVES, Floats
 from histools.engine.network import Network
 
 ACTOR_LAYERS = (256, 256, 128)
@@ -60,6 +60,11 @@ def _stack(*sizes: int) -> nn.Sequential:
     nn.init.zeros_(layers[-1].bias)
     hidden = (each for layer in layers[:-1] for each in (layer, nn.ReLU(inplace=True)))
     return nn.Sequential(*hidden, layers[-1])
+
+
+def rows_of(*blocks: Floats) -> Tensor:
+    """From the engine's features, a row each, to a row for each decision."""
+    return torch.cat([torch.from_numpy(block).bfloat16() for block in blocks]).T.contiguous()
 
 
 def run(stack: nn.Sequential, inputs: Tensor) -> Tensor:

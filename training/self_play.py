@@ -13,7 +13,7 @@ from histools.engine.styles import SOUND, chances_of, draw
 from training.branches import Branches
 from training.hindsight import Hindsight
 from training.luck import Luck
-from training.model import Model, run, values_of
+from training.model import Model, rows_of, run, values_of
 
 # How far a return rests on what happened next, and not on the critic's opinion of it.
 TRACE = 0.7
@@ -25,13 +25,6 @@ _PLAIN_FOLD, _PLAIN_FOLDS_KEPT = 0.97, 0.25
 _AFTER_A_STRAY, _AGAINST_FLAWED = 0.02, 0.03
 # This share of the hands would take half as many turns again, and is left unfinished.
 _LONGEST = 0.005
-
-
-class Opponent(NamedTuple):
-    """A network that does not learn, and by seat and hand where it sits."""
-
-    actor: nn.Sequential
-    seats: Flags
 
 
 class Lessons(NamedTuple):
@@ -65,13 +58,7 @@ class _Turn(NamedTuple):
 
 
 @torch.no_grad()
-def play(
-    model: Model,
-    arena: Arena,
-    styles: Ints,
-    random: np.random.Generator,
-    opponent: Opponent | None = None,
-) -> Lessons:
+def play(model: Model, arena: Arena, styles: Ints, random: np.random.Generator) -> Lessons:
     """``styles`` is by seat and hand."""
     branches = Branches(arena, random)
     hindsight, luck = Hindsight(arena, branches.room), Luck(len(arena.live), branches.room)
@@ -82,31 +69,24 @@ def play(
         if len(arena := _unfinished(arena, won)) <= few:
             break
         scene, at = scene_of(arena), arena.places(arena.actor)
-        origins = branches.origin[arena.number]
-        own_styles = styles.take(origins, axis=1)
+        own_styles = styles.take(branches.origin[arena.number], axis=1)
         holding = holding_features(arena.game, arena.cards.take(at), scene.sight)
-        features = _rows(scene.features, holding)
-        hidden = _rows(hindsight.features(arena, scene, own_styles))
+        features = rows_of(scene.features, holding)
+        hidden = rows_of(hindsight.features(arena, scene, own_styles))
         critique = values_of(model.criticise(features, hidden)).T.numpy()
         anchor = _verdicts(model.anchor, features, scene.legal)
         # Flawed players go by the anchor's values, which do not swing from round to round.
         verdicts = _verdicts(model.actor, features, scene.legal)._replace(values=anchor.values)
         policy = verdicts.frequencies
         behaviour = chances_of(own_styles.take(at), verdicts, scene.legal, scene.scale)
-        learns = np.ones(len(arena), bool)
-        if opponent:
-            learns = ~opponent.seats[arena.actor, origins]
-            theirs = _verdicts(opponent.actor, features, scene.legal)
-            chances = chances_of(own_styles.take(at), theirs, scene.legal, scene.scale)
-            behaviour = np.where(learns, behaviour, chances)
         moves = draw(behaviour, random.random(len(arena), np.float32))
         drawn = critique[moves, np.arange(len(arena))] - (behaviour * critique).sum(axis=0)
         luck.add_moves(arena, drawn * scene.scale)
         is_plain = (arena.street == THIRD) & (policy[FOLD] > _PLAIN_FOLD)
-        is_kept = learns & (~is_plain | (random.random(len(arena)) < _PLAIN_FOLDS_KEPT))
+        is_kept = ~is_plain | (random.random(len(arena)) < _PLAIN_FOLDS_KEPT)
         weights = _weights(arena, scene, own_styles, branches.is_believable(arena))
 
-        forks, fork_moves = branches.choose(arena, scene.legal, moves, learns)
+        forks, fork_moves = branches.choose(arena, scene.legal, moves)
         is_stray = fork_moves != moves[forks]
         hands, moves = np.append(np.arange(len(arena)), forks), np.append(moves, fork_moves)
         arena, made = branches.fork(arena, forks, is_stray), (moves, hands)
@@ -146,15 +126,13 @@ def _weights(arena: Arena, scene: Scene, styles: Ints, is_believable: Flags) -> 
     """For the policy, which is to hold up against sound play, and for the values, against all."""
     values = np.where(is_believable, 1, _AFTER_A_STRAY)
     is_sound = styles.take(arena.places(scene.rival)) == SOUND
-    return np.array([values * np.where(is_sound, 1, _AGAINST_FLAWED), values], np.float32)
+    # At a table of two, the duels teach it better.
+    in_full = is_sound & ((arena.board_key > 0).sum(axis=0) > 2)
+    return np.array([values * np.where(in_full, 1, _AGAINST_FLAWED), values], np.float32)
 
 
 def _verdicts(actor: nn.Sequential, features: Tensor, legal: Flags) -> Verdicts:
     return read_outputs(run(actor, features).T.numpy(), legal)
-
-
-def _rows(*blocks: Floats) -> Tensor:
-    return torch.cat([torch.from_numpy(block).bfloat16() for block in blocks]).T.contiguous()
 
 
 def _returns(turns: list[_Turn], won: Floats) -> Tensor:

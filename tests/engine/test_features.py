@@ -8,13 +8,12 @@ from benchmarks.engine.positions import decisions
 from histools.core.cards import DECK
 from histools.core.model import MAIN_GAMES
 from histools.engine import shapes
-from histools.engine.arena import Arena, shuffled_decks
 from histools.engine.features import holding_features, holding_kinds, scene_of
 from histools.engine.position import position_of
 from histools.engine.strategies import draws_for, play_out
 from histools.odds.evaluator import card_set, suits_of
 from histools.rules import ranking
-from training.conditions import random_terms
+from training.conditions import random_hands
 
 
 def test_the_category_of_a_hand_is_the_one_that_the_rules_give():
@@ -43,7 +42,7 @@ def test_a_scene_tells_nothing_of_down_cards_or_of_the_deck(game):
         scenes.append(scene)
         return np.float32([[0.1], [1], [0.2], [0.2]]) * scene.legal
 
-    arena = Arena.deal(game, random_terms(30, random), shuffled_decks(30, random))
+    arena = random_hands(game, 30, random)
     play_out(arena, always_call, draws_for(arena, random))
     assert {street for scene in scenes for street in scene.sight.street} == {3, 4, 5, 6, 7}
 

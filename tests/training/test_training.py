@@ -1,5 +1,7 @@
 """A few tiny rounds. How well a long run plays is for ``benchmarks.engine`` to show."""
 
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -7,19 +9,20 @@ from click.testing import CliRunner
 from histools.engine.arena import CALL, Arena, shuffled_decks
 from histools.engine.features import holding_features, scene_of
 from histools.engine.network import Network, read_outputs, shipped
-from training.conditions import random_terms
+from histools.engine.styles import STYLE_NAMES
+from training.conditions import random_hands, random_terms
 
 torch = pytest.importorskip("torch")
 
 from training import __main__ as command  # noqa: E402
 from training import best_response  # noqa: E402
 from training.branches import Branches  # noqa: E402
+from training.duels import Victim  # noqa: E402
 from training.hindsight import Hindsight  # noqa: E402
 from training.learner import Learner  # noqa: E402
 from training.luck import Luck  # noqa: E402
-from training.model import run  # noqa: E402
+from training.model import export_weights, run  # noqa: E402
 from training.schedule import pace_at  # noqa: E402
-from training.self_play import Opponent, play  # noqa: E402
 
 
 def test_a_run_that_is_resumed_ends_as_one_that_was_not(tmp_path):
@@ -37,7 +40,7 @@ def test_a_run_that_is_resumed_ends_as_one_that_was_not(tmp_path):
 def test_numpy_runs_the_weights_as_the_trainer_does():
     learner, random = Learner("stud8", 0), np.random.default_rng(0)
     learner.start_from(shipped("stud8"))
-    arena = Arena.deal("stud8", random_terms(50, random), shuffled_decks(50, random))
+    arena = random_hands("stud8", 50, random)
     scene, cards = scene_of(arena), arena.cards.take(arena.places(arena.actor))
     features = scene.features, holding_features("stud8", cards, scene.sight)
     outputs = run(learner.model.anchor, torch.tensor(np.vstack(features).T)).T.numpy()
@@ -86,16 +89,23 @@ def test_the_luck_of_the_cards_averages_nothing_and_explains_most_of_a_result(ga
     assert np.corrcoef(nets, cards)[0, 1] > 0.8
 
 
-def test_only_the_attacker_learns_from_a_match():
-    learner = Learner("razz", 0)
-    arena = best_response.heads_up("razz", 40, np.random.default_rng(0))
+def test_a_best_response_learns_to_exploit_a_flaw_that_the_engine_leaves_alone(tmp_path):
+    network, tight, learner = shipped("razz"), STYLE_NAMES.index("tight"), Learner("razz", 0)
+    learner.start_from(network, rests=False)
+    victim = Victim(deepcopy(learner.model.anchor), tight)
+    for _ in range(6):
+        best_response.attack(learner, victim, 0)
+    export_weights(learner.model.actor, tmp_path / "attacker.npz", "")
+    after, before = (
+        best_response.winnings("razz", each, network, tight, 20_000)
+        for each in (Network.load(tmp_path / "attacker.npz"), network)
+    )
+    assert (after - before).mean() > 3 * (after - before).std() / np.sqrt(len(after))
 
-    def lessons(is_theirs):
-        opponent = Opponent(learner.model.actor, np.full((2, 40), is_theirs))
-        hands, styles = arena.take(np.arange(40)), np.zeros((2, 40), int)
-        return len(play(learner.model, hands, styles, np.random.default_rng(1), opponent).moves)
 
-    assert lessons(True) == 0 < lessons(False)
+def test_a_best_response_is_timed_by_every_stage_of_the_training():
+    recipe = "train: 9 rounds in 100 s of CPU time; then train: 5 more rounds in 20 s of CPU time"
+    assert best_response.training_seconds(Network([], recipe)) == 120
 
 
 def test_a_fork_keeps_the_cards_that_were_dealt_and_shuffles_the_rest():
