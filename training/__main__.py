@@ -13,13 +13,15 @@ from training.schedule import pace_at
 
 _SAVE_EVERY = 20
 _FOLDER = click.Path(file_okay=False, path_type=Path)
+# With fewer, a round might have no duel to learn from.
+_HANDS = click.IntRange(min=50)
 
 
 @click.command()
 @click.argument("game", type=click.Choice(MAIN_GAMES))
 @click.argument("folder", type=_FOLDER)
 @click.option("--rounds", default=1_000, show_default=True, help="The length of the whole run.")
-@click.option("--hands", default=HANDS_A_ROUND, show_default=True, help="Played in each round.")
+@click.option("--hands", type=_HANDS, default=HANDS_A_ROUND, show_default=True, help="In a round.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--from-shipped", is_flag=True, help="Start from the weights in the package.")
 @click.option("--after", type=_FOLDER, help="Start from the run in this folder, critic and all.")

@@ -9,14 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from histools.engine.arena import CALL, FOLD, MOVES
 from histools.engine.features import holding_features, scene_of
 from histools.engine.network import Network
 from histools.engine.styles import FIELD
 from training.conditions import random_hands
 from training.duels import DuelLessons, Duels
 from training.hindsight import Hindsight
-from training.model import Model, import_weights, run, values_of
+from training.losses import duel_loss, table_losses
+from training.model import Model, import_weights
 from training.schedule import Pace
 from training.self_play import Lessons, play
 
@@ -80,9 +80,9 @@ class Learner:
         steps, losses = max(len(duels.legal) // _BATCH, 1), []
         at_tables = _batches(tables, steps, random) if tables else None
         for batch in _batches(duels, steps, random):
-            loss = _DUEL_WEIGHT * self._duel_loss(batch, pace)[None]
+            loss = _DUEL_WEIGHT * duel_loss(self.model, batch, pace)[None]
             if at_tables:
-                loss = torch.cat([loss, self._table_losses(next(at_tables), pace)])
+                loss = torch.cat([loss, table_losses(self.model, next(at_tables), pace)])
             self.model.zero_grad()
             torch.autograd.backward(loss.sum())
             if self.rounds < self._actor_rests_until:
@@ -97,31 +97,6 @@ class Learner:
             for mean, now in pairs:
                 mean.lerp_(now, pace.drift)
         return torch.stack(losses).mean(dim=0)
-
-    def _duel_loss(self, lessons: DuelLessons, pace: Pace) -> Tensor:
-        outputs = run(self.model.actor, lessons.features)
-        anchor = run(self.model.anchor, lessons.features) if pace.pull else outputs
-        pace = pace._replace(temperature=pace.duel_temperature)
-        losses = _policy_losses(outputs, anchor, lessons.legal, lessons.gains, pace)
-        return losses @ lessons.weights / lessons.weights.sum()
-
-    def _table_losses(self, lessons: Lessons, pace: Pace) -> Tensor:
-        legal = lessons.legal
-        critique = values_of(self.model.criticise(lessons.features, lessons.hindsight))
-        error = critique.gather(1, lessons.moves[:, None])[:, 0] - lessons.returns
-        critic = (error.square() * (lessons.moves != FOLD)).mean()
-
-        outputs, targets = run(self.model.actor, lessons.features), critique.detach()
-        losses = _policy_losses(outputs, (lessons.anchor + 1e-12).log(), legal, targets, pace)
-        policy = losses @ lessons.policy_weights / lessons.policy_weights.sum()
-        wanted = torch.cat(
-            [targets[:, CALL, None], targets[:, CALL + 1 :] - targets[:, CALL, None]], 1
-        )
-        misses = (outputs[:, len(MOVES) : -1] - wanted).square() * legal[:, CALL:]
-        value = misses @ torch.tensor([1.0, 3.0, 3.0])
-        share = 0.5 * (outputs[:, -1] - lessons.hindsight[:, 0]).square()
-        weights = lessons.value_weights / lessons.value_weights.sum()
-        return torch.stack([critic, policy, value @ weights, share @ weights])
 
     def save(self, path: Path) -> None:
         state = {
@@ -161,15 +136,3 @@ def _batches(lessons: _Sheet, count: int, random: np.random.Generator) -> Iterat
     order = torch.from_numpy(random.permutation(len(lessons.legal)))
     for rows in torch.split(order, len(order) // count)[:count]:
         yield type(lessons)(*(array[rows] for array in lessons))
-
-
-def _policy_losses(
-    outputs: Tensor, anchor: Tensor, legal: Tensor, values: Tensor, pace: Pace
-) -> Tensor:
-    """By decision. The gradient takes in every move, and not only one that was made."""
-    logs, anchor_logs = (
-        each[:, : len(MOVES)].masked_fill(~legal, -30).log_softmax(dim=1)
-        for each in (outputs, anchor)
-    )
-    costs = pace.temperature * logs + pace.pull * (logs - anchor_logs)
-    return ((logs.exp() * (costs - values) - pace.tremble * logs) * legal).sum(dim=1)
