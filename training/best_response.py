@@ -88,7 +88,7 @@ def main(
     torch.set_num_threads(1)
     network, number = Network.load(weights) if weights else shipped(game), STYLE_NAMES.index(style)
     learner = Learner(game, _SEED)
-    learner.start_from(network, rests=False)
+    learner.start_from(network)
     victim = Victim(deepcopy(learner.model.anchor), number)
     seconds, started = seconds or training_seconds(network) / 4, time.process_time()
     while (progress := (time.process_time() - started) / seconds) < 1:

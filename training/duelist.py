@@ -10,7 +10,7 @@ from histools.engine.features import Scene
 from histools.engine.network import read_outputs
 from histools.engine.styles import SOUND, chances_of
 from training.holdings import HOLDINGS, Holdings
-from training.model import rows_of
+from training.model import layers_of, rows_of
 
 # So many decisions fit in a processor's cache. Fewer come in blocks, as in ``model.run``.
 _AT_ONCE, _BLOCK = 96, 16
@@ -20,7 +20,7 @@ class Duelist:
     """The first layer adds up a table's part and a holding's, so each is worked out only once."""
 
     def __init__(self, actor: nn.Sequential, holdings: Holdings, style: int = SOUND) -> None:
-        *hidden, self._last = (each for each in actor if isinstance(each, nn.Linear))
+        *hidden, self._last = layers_of(actor)
         (first, bias), *self._later = ((h.weight.bfloat16(), h.bias.bfloat16()) for h in hidden)
         self._held = torch.from_numpy(holdings.features).bfloat16()
         split = first.shape[1] - self._held.shape[-1]

@@ -3,9 +3,10 @@
 import numpy as np
 
 from histools.core.cards import DECK
-from histools.engine.arena import SEVENTH, SIXTH, STREETS, THIRD, Arena, Floats, Ints
+from histools.engine.arena import SEVENTH, STREETS, THIRD, Arena, Floats, Ints
 from histools.engine.features import Sight, holding_features
 from histools.odds.evaluator import BITS, CardSets, hand_values, pot_shares
+from histools.rules.games import up_cards_by
 
 HOLDINGS = 16
 _RUN_OUTS = 24
@@ -52,7 +53,7 @@ class Holdings:
 
     def _dealt_by(self, street: int) -> tuple[Ints, Ints]:
         """The places of the boards, and of the holdings."""
-        return _BOARDS[:, : min(street, SIXTH) - 2], self.down[..., : 2 + (street == SEVENTH)]
+        return _BOARDS[:, : up_cards_by(street)], self.down[..., : 2 + (street == SEVENTH)]
 
     def _features(self, street: int) -> Floats:
         boards, down = (self._cards(each).swapaxes(0, 1) for each in self._dealt_by(street))

@@ -45,11 +45,11 @@ class Learner:
             torch.optim.Adam(others, betas=(0.8, 0.99)),
         ]
 
-    def start_from(self, network: Network, *, rests: bool = True) -> None:
-        """Weights that ship have no critic, so the actor rests while a new one catches up."""
+    def start_from(self, network: Network) -> None:
+        """Weights that ship have no critic, so the actor rests while tables teach a new one."""
         import_weights(self.model.actor, network)
         import_weights(self.model.anchor, network)
-        self._actor_rests_until = _CRITIC_ROUNDS * rests
+        self._actor_rests_until = _CRITIC_ROUNDS
 
     def go_on_from(self, earlier: "Learner") -> None:
         """A new run, with all that an earlier one has learnt."""
@@ -85,7 +85,7 @@ class Learner:
                 loss = torch.cat([loss, table_losses(self.model, next(at_tables), pace)])
             self.model.zero_grad()
             torch.autograd.backward(loss.sum())
-            if self.rounds < self._actor_rests_until:
+            if at_tables and self.rounds < self._actor_rests_until:
                 self.model.actor.zero_grad()
             for optimiser in self._optimisers:
                 optimiser.param_groups[0]["lr"] = pace.rate

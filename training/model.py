@@ -39,18 +39,21 @@ def values_of(outputs: Tensor) -> Tensor:
     return torch.cat([torch.zeros_like(call), call, call + outputs[:, 1:]], dim=1)
 
 
+def layers_of(stack: nn.Module) -> list[nn.Linear]:
+    return [module for module in stack.modules() if isinstance(module, nn.Linear)]
+
+
 def export_weights(actor: nn.Module, path: Path, recipe: str) -> None:
     """Write what ``engine.network`` reads."""
     arrays: dict[str, Any] = {"recipe": np.array(recipe)}
-    for number, layer in enumerate(m for m in actor.modules() if isinstance(m, nn.Linear)):
+    for number, layer in enumerate(layers_of(actor)):
         arrays[f"weights{number}"] = layer.weight.detach().half().numpy()
         arrays[f"biases{number}"] = layer.bias.detach().half().numpy()
     np.savez_compressed(path, **arrays)
 
 
 def import_weights(actor: nn.Module, network: Network) -> None:
-    layers = (module for module in actor.modules() if isinstance(module, nn.Linear))
-    for layer, (weights, biases) in zip(layers, network.layers, strict=True):
+    for layer, (weights, biases) in zip(layers_of(actor), network.layers, strict=True):
         layer.load_state_dict({"weight": torch.tensor(weights), "bias": torch.tensor(biases[:, 0])})
 
 

@@ -91,7 +91,7 @@ def test_the_luck_of_the_cards_averages_nothing_and_explains_most_of_a_result(ga
 
 def test_a_best_response_learns_to_exploit_a_flaw_that_the_engine_leaves_alone(tmp_path):
     network, tight, learner = shipped("razz"), STYLE_NAMES.index("tight"), Learner("razz", 0)
-    learner.start_from(network, rests=False)
+    learner.start_from(network)
     victim = Victim(deepcopy(learner.model.anchor), tight)
     for _ in range(6):
         best_response.attack(learner, victim, 0)
