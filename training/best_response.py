@@ -80,7 +80,7 @@ def winnings(
 @click.option("--weights", type=_FILE, help="Attack these, and not those in the package.")
 @click.option("--style", type=click.Choice(STYLE_NAMES), default=STYLE_NAMES[SOUND])
 @click.option("--seconds", type=float, help="CPU time. Default: a quarter of the network's.")
-@click.option("--match", default=300_000, show_default=True, help="The hands played after.")
+@click.option("--match", default=1_000_000, show_default=True, help="Hands played after.")
 def main(
     game: str, attacker: Path, weights: Path | None, style: str, seconds: float | None, match: int
 ) -> None:

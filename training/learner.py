@@ -15,7 +15,8 @@ from histools.engine.styles import FIELD
 from training.conditions import random_hands
 from training.duels import DuelLessons, Duels
 from training.hindsight import Hindsight
-from training.losses import duel_loss, table_losses
+from training.losses import duel_loss, memory_losses, table_losses
+from training.memories import Memories, recall
 from training.model import Model, import_weights
 from training.schedule import Pace
 from training.self_play import Lessons, play
@@ -26,7 +27,7 @@ _HANDS_A_DUEL, _DUEL_WEIGHT = 6, 3
 _BATCH = 6_144
 _CRITIC_ROUNDS = 80
 
-_Sheet = TypeVar("_Sheet", Lessons, DuelLessons)
+_Sheet = TypeVar("_Sheet", Lessons, DuelLessons, Memories)
 
 
 class Learner:
@@ -59,13 +60,19 @@ class Learner:
         """Each round has its own, so that a resumed run plays what an unbroken one would."""
         return np.random.default_rng([self.seed, self.rounds])
 
-    def train_round(self, pace: Pace, hands: int = HANDS_A_ROUND) -> Tensor:
+    def train_round(
+        self, pace: Pace, hands: int = HANDS_A_ROUND, kept: Network | None = None
+    ) -> Tensor:
+        """With ``kept``, only the duels teach, and all else stays as that network has it."""
         started, random = time.process_time(), self.random()
         tables = random_hands(self.game, hands, random)
         styles = random.choice(len(FIELD), tables.live.shape, p=FIELD)
         pairs = random_hands(self.game, hands // _HANDS_A_DUEL, random, players=2)
         duels = Duels(self.model.actor, pairs, random).lessons()
-        losses = self.learn(pace, random, duels, play(self.model, tables, styles, random))
+        if kept:
+            losses = self.learn(pace, random, duels, memories=recall(kept, tables, styles, random))
+        else:
+            losses = self.learn(pace, random, duels, play(self.model, tables, styles, random))
         self.seconds += time.process_time() - started
         return losses
 
@@ -75,14 +82,18 @@ class Learner:
         random: np.random.Generator,
         duels: DuelLessons,
         tables: Lessons | None = None,
+        memories: Memories | None = None,
     ) -> Tensor:
         """One pass over the lessons. Returns the mean of each loss."""
         steps, losses = max(len(duels.legal) // _BATCH, 1), []
         at_tables = _batches(tables, steps, random) if tables else None
+        recalled = _batches(memories, steps, random) if memories else None
         for batch in _batches(duels, steps, random):
             loss = _DUEL_WEIGHT * duel_loss(self.model, batch, pace)[None]
             if at_tables:
                 loss = torch.cat([loss, table_losses(self.model, next(at_tables), pace)])
+            if recalled:
+                loss = torch.cat([loss, memory_losses(self.model, next(recalled))])
             self.model.zero_grad()
             torch.autograd.backward(loss.sum())
             if at_tables and self.rounds < self._actor_rests_until:

@@ -5,9 +5,13 @@ from torch import Tensor
 
 from histools.engine.arena import CALL, FOLD, MOVES
 from training.duels import DuelLessons
+from training.memories import Memories
 from training.model import Model, run, values_of
 from training.schedule import Pace
 from training.self_play import Lessons
+
+# How firmly memories are held against what the duels teach.
+_HOLD_FREQUENCIES, _HOLD_VALUES = 0.04, 2
 
 
 def duel_loss(model: Model, lessons: DuelLessons, pace: Pace) -> Tensor:
@@ -28,21 +32,35 @@ def table_losses(model: Model, lessons: Lessons, pace: Pace) -> Tensor:
     outputs, targets = run(model.actor, lessons.features), critique.detach()
     losses = _policy_losses(outputs, (lessons.anchor + 1e-12).log(), legal, targets, pace)
     policy = losses @ lessons.policy_weights / lessons.policy_weights.sum()
-    wanted = torch.cat([targets[:, CALL, None], targets[:, CALL + 1 :] - targets[:, CALL, None]], 1)
-    misses = (outputs[:, len(MOVES) : -1] - wanted).square() * legal[:, CALL:]
-    value = misses @ torch.tensor([1.0, 3.0, 3.0])
+    value = _value_losses(outputs, legal, targets)
     share = 0.5 * (outputs[:, -1] - lessons.hindsight[:, 0]).square()
     weights = lessons.value_weights / lessons.value_weights.sum()
     return torch.stack([critic, policy, value @ weights, share @ weights])
+
+
+def memory_losses(model: Model, memories: Memories) -> Tensor:
+    """How far the actor's frequencies and its values have strayed."""
+    outputs, legal, wanted = run(model.actor, memories.features), *memories[1:3]
+    strays = torch.xlogy(wanted, wanted) - wanted * _log_chances(outputs, legal)
+    policy = strays.sum(dim=1) * memories.is_crowded
+    value = _value_losses(outputs, legal, memories.values)
+    return torch.stack([_HOLD_FREQUENCIES * policy.mean(), _HOLD_VALUES * value.mean()])
+
+
+def _value_losses(outputs: Tensor, legal: Tensor, values: Tensor) -> Tensor:
+    wanted = torch.cat([values[:, CALL, None], values[:, CALL + 1 :] - values[:, CALL, None]], 1)
+    misses = (outputs[:, len(MOVES) : -1] - wanted).square() * legal[:, CALL:]
+    return misses @ torch.tensor([1.0, 3.0, 3.0])
 
 
 def _policy_losses(
     outputs: Tensor, anchor: Tensor, legal: Tensor, values: Tensor, pace: Pace
 ) -> Tensor:
     """By decision. The gradient takes in every move, and not only one that was made."""
-    logs, anchor_logs = (
-        each[:, : len(MOVES)].masked_fill(~legal, -30).log_softmax(dim=1)
-        for each in (outputs, anchor)
-    )
+    logs, anchor_logs = _log_chances(outputs, legal), _log_chances(anchor, legal)
     costs = pace.temperature * logs + pace.pull * (logs - anchor_logs)
     return ((logs.exp() * (costs - values) - pace.tremble * logs) * legal).sum(dim=1)
+
+
+def _log_chances(outputs: Tensor, legal: Tensor) -> Tensor:
+    return outputs[:, : len(MOVES)].masked_fill(~legal, -30).log_softmax(dim=1)

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from histools.engine.arena import CALL, Arena, shuffled_decks
 from histools.engine.features import holding_features, scene_of
 from histools.engine.network import Network, read_outputs, shipped
-from histools.engine.styles import STYLE_NAMES
+from histools.engine.styles import SOUND, STYLE_NAMES
 from training.conditions import random_hands, random_terms
 
 torch = pytest.importorskip("torch")
@@ -17,10 +17,12 @@ torch = pytest.importorskip("torch")
 from training import __main__ as command  # noqa: E402
 from training import best_response  # noqa: E402
 from training.branches import Branches  # noqa: E402
-from training.duels import Victim  # noqa: E402
+from training.duels import Duels, Victim  # noqa: E402
 from training.hindsight import Hindsight  # noqa: E402
 from training.learner import Learner  # noqa: E402
+from training.losses import memory_losses  # noqa: E402
 from training.luck import Luck  # noqa: E402
+from training.memories import recall  # noqa: E402
 from training.model import export_weights, run  # noqa: E402
 from training.schedule import pace_at  # noqa: E402
 
@@ -58,6 +60,34 @@ def test_a_run_from_the_shipped_weights_keeps_them_until_its_critic_has_caught_u
     network = Network.load(tmp_path / "stud.npz")
     assert np.array_equal(network.layers[0][0], shipped("stud").layers[0][0])
     assert network.recipe.startswith(f"{shipped('stud').recipe}; then python -m training stud")
+
+
+def strays_from_shipped(learner, players):
+    """Of its frequencies and of its values."""
+    random = np.random.default_rng(0)
+    tables = random_hands("razz", 100, random, players)
+    memories = recall(shipped("razz"), tables, np.full(tables.live.shape, SOUND), random)
+    return memory_losses(learner.model, memories).detach()
+
+
+def test_memories_hold_all_values_but_frequencies_only_among_three_or_more():
+    novice, same = Learner("razz", 0), Learner("razz", 0)
+    same.start_from(shipped("razz"))
+    assert (strays_from_shipped(novice, 3) > 100 * strays_from_shipped(same, 3)).all()
+    frequencies, values = strays_from_shipped(novice, 2)
+    assert frequencies == 0 < values
+
+
+def test_duels_alone_would_spoil_the_values_if_memories_did_not_hold_them():
+    held, free, random = Learner("razz", 0), Learner("razz", 0), np.random.default_rng(0)
+    for learner in (held, free):
+        learner.start_from(shipped("razz"))
+    for _ in range(8):
+        held.train_round(pace_at(0), 240, shipped("razz"))
+        duels = Duels(free.model.actor, random_hands("razz", 40, random, players=2), random)
+        free.learn(pace_at(0), random, duels.lessons())
+    assert not np.array_equal(held.model.actor[0].weight.detach(), shipped("razz").layers[0][0])
+    assert strays_from_shipped(held, 6)[1] < strays_from_shipped(free, 6)[1] / 2
 
 
 def test_a_run_after_another_starts_from_its_critic_and_tells_of_both(tmp_path):
