@@ -9,12 +9,12 @@ from random import Random
 
 import click
 import numpy as np
-import pandas as pd
 from xxhash import xxh32_intdigest
 
 import histools
 from benchmarks.coaching.leaks import LEAKS, ORDINARY
 from benchmarks.coaching.pool import Pool, history
+from benchmarks.coaching.standings import Standing, agreement
 from benchmarks.engine.positions import new_table
 from benchmarks.review.hands import play
 from benchmarks.review.players import FLAWS, SOUND, TABLES, Flaw, Networks, seated, weights_argument
@@ -61,21 +61,20 @@ def ranks(networks: Networks, deals: int, played: int, seed: int, store: Path | 
         players |= {f"{name}, a little": Flaw(halved), name: flaw}
     pool = _pool(networks, store, deals, [*_TABLES.values()], seed)
     turns = {table: slice(turn, None, len(_TABLES)) for turn, table in enumerate(_TABLES)}
-    rows, of_sound = defaultdict(list), _nets(networks, SOUND, played)
+    standings, of_sound = defaultdict(list), _nets(networks, SOUND, played)
     for name, flaw in players.items():
         numbers, nets = np.array([*pool.play(flaw).values()]), _nets(networks, flaw, played)
         for table, turn in {"all": slice(None), **turns}.items():
             rate = error_rates(pool.judged(numbers[:, turn].ravel().tolist())).iloc[0]
             losses = (of_sound - nets)[:, turn].ravel()
-            rows[table].append((rate["error_rate"], losses.mean()))
+            standings[table].append(Standing(name, rate["error_rate"], losses))
             said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(
                 **rate
             )
             label = name if table == "all" else f"  among {table}"
             print(f"{label:<26} loses {_mean(losses)}; error rate {said}", flush=True)
-    for table, own in rows.items():
-        by_rank, linear = (pd.DataFrame(own).corr(way)[0][1] for way in ("spearman", "pearson"))
-        print(f"{table:<10}rank correlation {by_rank:.2f}, linear {linear:.2f}")
+    for table, own in standings.items():
+        print(f"{table:<10}{agreement(own)}")
 
 
 def _nets(networks: Networks, hero: Flaw, hands: int) -> np.ndarray:
