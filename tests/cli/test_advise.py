@@ -47,13 +47,9 @@ def test_an_opponents_down_cards_in_the_file_change_nothing():
 
 
 def test_the_table_marks_the_best_action_and_tells_the_range(save):
-    path = save(BEATEN_BY_THE_BOARD, name="a.phh")
-    said, (fold, *_) = run("advise", path), rows("advise", path)[0]["options"]
+    said = run("advise", save(BEATEN_BY_THE_BOARD, name="a.phh"))
     assert "Stud, 7th street: Me with (9h 5d) 2c Jh Qs 3d (Kh)" in said.stdout
-    # How often it bluffs instead is learnt, and differs a little between weights.
-    assert fold["frequency"] > 0.95
-    row = ["fold", "+0.00", "±0.00", f"{fold['frequency']:.0%}", "best"]
-    assert row in map(str.split, said.stdout.splitlines())
+    assert ["fold", "+0.00", "±0.00", "98%", "best"] in map(str.split, said.stdout.splitlines())
     assert "Bob may hold: a straight or better" in said.stdout and "estimates" in said.stderr
 
 
