@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from histools.engine.arena import MOST_BETS, Arena, Ints, Terms, shuffled_decks
+from histools.engine.arena import MOST_BETS, Arena, Flags, Ints, Terms, shuffled_decks
 
 SMALL_BET = 100
 # Short tables reach the later streets more often, and so teach more for each card dealt.
@@ -13,6 +13,11 @@ def random_hands(
     game: str, count: int, random: np.random.Generator, players: int | None = None
 ) -> Arena:
     return Arena.deal(game, random_terms(count, random, players), shuffled_decks(count, random))
+
+
+def is_crowded(arena: Arena) -> Flags:
+    """Whether three or more were dealt in, which duels never are."""
+    return np.asarray((arena.board_key > 0).sum(axis=0) > 2)
 
 
 def random_terms(count: int, random: np.random.Generator, players: int | None = None) -> Terms:

@@ -40,7 +40,8 @@ def table_losses(model: Model, lessons: Lessons, pace: Pace) -> Tensor:
 
 def memory_losses(model: Model, memories: Memories) -> Tensor:
     """How far the actor's frequencies and its values have strayed."""
-    outputs, legal, wanted = run(model.actor, memories.features), *memories[1:3]
+    outputs = run(model.actor, memories.features)
+    legal, wanted = memories.legal, memories.frequencies
     strays = torch.xlogy(wanted, wanted) - wanted * _log_chances(outputs, legal)
     policy = strays.sum(dim=1) * memories.is_crowded
     value = _value_losses(outputs, legal, memories.values)

@@ -11,6 +11,7 @@ from histools.engine.features import Scene, holding_features
 from histools.engine.network import Network
 from histools.engine.strategies import draws_for, play_out
 from histools.engine.styles import chances_of
+from training.conditions import is_crowded
 from training.model import rows_of
 
 
@@ -21,7 +22,7 @@ class Memories(NamedTuple):
     legal: Tensor
     frequencies: Tensor
     values: Tensor
-    # Whether three or more were dealt in. At a table of two, the frequencies are free to change.
+    # At a table of two, the frequencies are free to change.
     is_crowded: Tensor
 
 
@@ -33,7 +34,7 @@ def recall(network: Network, arena: Arena, styles: Ints, random: np.random.Gener
         cards = arena.cards.take(arena.places(arena.actor))
         features = scene.features, holding_features(arena.game, cards, scene.sight)
         verdicts = network.verdicts(*features, scene.legal)
-        arrays = scene.legal, *verdicts, (arena.board_key > 0).sum(axis=0) > 2
+        arrays = scene.legal, *verdicts, is_crowded(arena)
         sheets.append([rows_of(*features), *(torch.from_numpy(each.T) for each in arrays)])
         return chances_of(styles[arena.actor, arena.number], verdicts, scene.legal, scene.scale)
 

@@ -11,6 +11,7 @@ from histools.engine.features import Scene, holding_features, scene_of
 from histools.engine.network import Verdicts, read_outputs
 from histools.engine.styles import SOUND, chances_of, draw
 from training.branches import Branches
+from training.conditions import is_crowded
 from training.hindsight import Hindsight
 from training.luck import Luck
 from training.model import Model, rows_of, run, values_of
@@ -127,7 +128,7 @@ def _weights(arena: Arena, scene: Scene, styles: Ints, is_believable: Flags) -> 
     values = np.where(is_believable, 1, _AFTER_A_STRAY)
     is_sound = styles.take(arena.places(scene.rival)) == SOUND
     # At a table of two, the duels teach it better.
-    in_full = is_sound & ((arena.board_key > 0).sum(axis=0) > 2)
+    in_full = is_sound & is_crowded(arena)
     return np.array([values * np.where(in_full, 1, _AGAINST_FLAWED), values], np.float32)
 
 
