@@ -71,7 +71,7 @@ def values(games: tuple[str, ...], each: int, deals: int) -> None:
     """The quick look's error as a share of the scale, and the advice against long roll-outs."""
     for game in games:
         for street, positions in _by_street(game, each).items():
-            squares, inside, lost = [], [], []
+            squares, shortfalls, inside, lost = [], [], [], []
             for seen in positions:
                 analysis = Analysis(position_of(seen))
                 quick, truth = (
@@ -82,6 +82,8 @@ def values(games: tuple[str, ...], each: int, deals: int) -> None:
                 squares.append(
                     (np.square(quick.means - truth.means) - truth.errors**2)[:2] / scale**2
                 )
+                if seen.to_call:
+                    shortfalls.append((truth.means[1] - quick.means[1]) / scale)
                 valuation, true = analysis.valuation(), analysis.told(truth)
                 pairs = [
                     p for p in zip(valuation.choices, true.choices, strict=True) if p[1].margin
@@ -92,7 +94,8 @@ def values(games: tuple[str, ...], each: int, deals: int) -> None:
             call, gain = np.sqrt(np.mean(squares, axis=0).clip(0))
             print(
                 f"{game} {street}: quick look off by {call:.3f} for a call and {gain:.3f} for a "
-                f"raise; {np.mean(inside):.0%} of values within their margins; "
+                f"raise, and short by {np.mean(shortfalls):+.3f} for raising a bet; "
+                f"{np.mean(inside):.0%} of values within their margins; "
                 f"the best action gives up {np.mean(lost):.3f} big bets",
                 flush=True,
             )

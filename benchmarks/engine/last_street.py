@@ -14,7 +14,7 @@ from benchmarks.engine.positions import table_at
 from histools.core.cards import DECK, Cards
 from histools.engine.last_street import FOLDS_ALLOWED
 from histools.engine.position import position_of
-from histools.engine.styles import FIELD
+from histools.engine.styles import FIELD, WHIM
 from histools.engine.valuation import Analysis
 from histools.odds.ranges.starts import Ints
 from histools.rules.observation import Action, Observation
@@ -57,7 +57,7 @@ def _net(worlds: _Worlds, player: int) -> float:
     if table.to_act == player:
         return max(_net(_after(worlds, action), player) for action in table.legal)
     analyses = [Analysis(position_of(each.observe())) for each, _ in worlds]
-    replies = [[analysis.chances(style) for style in range(len(FIELD))] for analysis in analyses]
+    replies = [[_reply(analysis, style) for style in range(len(FIELD))] for analysis in analyses]
     if (seen := table.observe()).bets > 1:
         _limit_folds(seen, [chances for _, chances in worlds], replies)
     net = 0.0
@@ -68,6 +68,11 @@ def _net(worlds: _Worlds, player: int) -> float:
         ]
         net += _net(_after(weighed, action), player)
     return net
+
+
+def _reply(analysis: Analysis, style: int) -> dict[Action, float]:
+    chances = analysis.chances(style)
+    return {action: (own + WHIM) / (1 + WHIM * len(chances)) for action, own in chances.items()}
 
 
 def _limit_folds(

@@ -10,7 +10,7 @@ import numpy as np
 from histools.engine.arena import SEVENTH
 from histools.engine.position import NoAdviceError, Position
 from histools.engine.replies import PAIRS, Turn, fit, fit_of_pairs
-from histools.engine.styles import FIELD
+from histools.engine.styles import FIELD, WHIM
 from histools.odds.evaluator import BITS, WHOLE_DECK, CardSets, card_set, cards_in
 from histools.odds.ranges.hand_range import Weigher
 from histools.odds.ranges.matcher import Weights
@@ -26,6 +26,8 @@ class Belief(NamedTuple):
     down: CardSets
     # By style and holding. They add up to 1.
     weights: Weights
+    # How far their moves to come stray from the style. Not at all, if the style is known.
+    whim: float
 
 
 class LikelyRange:
@@ -74,9 +76,10 @@ def beliefs_of(
             fits = np.sum([early.take(PAIRS[deal[0], deal[1]], axis=1) for deal in deals], 0)
             for turn, move in _turns(position, rival, is_last=True):
                 fits *= fit(turn, move, down)
-        field = np.eye(len(FIELD))[styles[rival]] if styles and rival in styles else FIELD
+        style = (styles or {}).get(rival)
+        field, whim = (FIELD, WHIM) if style is None else (np.eye(len(FIELD))[style], 0.0)
         weights = field[:, None] * fits
-        beliefs[rival] = Belief(down, weights / weights.sum())
+        beliefs[rival] = Belief(down, weights / weights.sum(), whim)
     return beliefs
 
 

@@ -22,7 +22,7 @@ class LastStreet:
         cards = belief.down | now.board[rival]
         kinds = holding_kinds(now.game, cards, scene_of(now).sight)
         _, examples, alike = np.unique(kinds, True, return_inverse=True)
-        self._down = belief.down[examples]
+        self._down, self._whim = belief.down[examples], belief.whim
         self._weights: Weights = np.array([np.bincount(alike, row) for row in belief.weights])
         hands = (np.repeat(now.cards[self._player], len(examples)), cards[examples])
         self._shares = pot_shares([hand_values(now.game, each) for each in hands])[0]
@@ -41,7 +41,7 @@ class LastStreet:
         if arena.actor[0] == self._player:
             lines = [self._after(arena, each, totals[each, 0], weights) for each in moves]
             return max(lines, key=np.sum)
-        chances = replies(Turn.of(arena.game, scene_of(arena)), self._down)
+        chances = replies(Turn.of(arena.game, scene_of(arena)), self._down, self._whim)
         if arena.bets[0] > 1:
             owed = totals[CALL, 0] - totals[FOLD, 0]
             chances = self._stubborn(owed, arena.pot[0], chances, weights)

@@ -9,13 +9,13 @@ from histools.core.cards import DECK
 from histools.engine.arena import CALL, FOLD, SEVENTH, THIRD, Floats, Ints
 from histools.engine.features import Scene, Sight, holding_features, holding_kinds
 from histools.engine.network import shipped
-from histools.engine.styles import FIELD, SOUND, chances_by_style
+from histools.engine.styles import FIELD, SOUND, WHIM, chances_by_style, with_whims
 from histools.odds.evaluator import BITS, CardSets
 from histools.odds.ranges.matcher import Weights
 
 # How people differ from the styles, as chosen on real hands: see ``benchmarks.engine ranges``.
-# This share of their moves is read as any flawed player's, and a few as no style's at all.
-_OUT_OF_CHARACTER, _WHIM = 0.3, 0.01
+# This share of their moves is read as any flawed player's.
+_OUT_OF_CHARACTER = 0.3
 # The log of how much more readily they put chips in with the best start than with the worst.
 _LOVE_OF_GOOD_STARTS = 0.9
 # The share of their moves on fourth to sixth street that owe nothing to their down cards.
@@ -43,10 +43,10 @@ class Turn(NamedTuple):
         return cls(game, scene.features[:, hand].tobytes(), sight, legal, float(scene.scale[hand]))
 
 
-def replies(turn: Turn, down: CardSets) -> Floats:
+def replies(turn: Turn, down: CardSets, whim: float) -> Floats:
     """By style, move and holding, how often the actor makes it."""
     chances, _, alike = _by_kind(turn, down)
-    return chances.take(alike, axis=-1)
+    return with_whims(chances, np.array(turn.legal)[:, None], whim).take(alike, axis=-1)
 
 
 def fit(turn: Turn, move: int, down: CardSets) -> Weights:
@@ -74,7 +74,7 @@ def fit_of_pairs(turn: Turn, move: int) -> Weights:
 def as_people_play(chances: Floats) -> Weights:
     """From each style's chance of a move, that of a person of the style."""
     flawed = np.average(chances[SOUND + 1 :], axis=0, weights=FIELD[SOUND + 1 :])
-    mixed: Weights = (1 - _OUT_OF_CHARACTER) * chances + _OUT_OF_CHARACTER * flawed + _WHIM
+    mixed: Weights = (1 - _OUT_OF_CHARACTER) * chances + _OUT_OF_CHARACTER * flawed + WHIM
     return mixed
 
 

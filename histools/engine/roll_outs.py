@@ -10,7 +10,7 @@ from histools.engine.arena import SEVENTH, Arena, Floats, Ints
 from histools.engine.beliefs import Belief
 from histools.engine.network import Network
 from histools.engine.position import NoAdviceError
-from histools.engine.strategies import draws_for, play_out, styled
+from histools.engine.strategies import draws_for, play_out, styled, whimsical
 from histools.engine.styles import draw
 from histools.odds.evaluator import BITS, CardSets, hand_values, holds, pot_shares
 
@@ -25,6 +25,7 @@ class Deals(NamedTuple):
     arena: Arena
     # By seat and deal.
     styles: Ints
+    whims: Floats
     draws: Floats
     # Each move that is to be tried, and the actor's wager after it.
     totals: Mapping[int, int]
@@ -49,8 +50,9 @@ def roll_out(network: Network, decisions: Sequence[Deals]) -> list[NDArray[np.fl
     paid = (totals - arena.wager.take(actors)) / arena.big
     arena.step(moves, totals)
     styles = np.concatenate([each.styles for each in decisions], axis=-1)
+    whims = np.concatenate([each.whims for each in decisions], axis=-1)
     draws = np.concatenate([each.draws for each in decisions], axis=-1)
-    nets = play_out(arena, styled(network, styles), draws).take(actors) - paid
+    nets = play_out(arena, whimsical(styled(network, styles), whims), draws).take(actors) - paid
     ends = np.cumsum([len(each.arena) * len(each.totals) for each in decisions])
     parts = zip(np.split(nets, ends), decisions, strict=False)
     return [part.reshape(len(each.totals), -1) for part, each in parts]
@@ -86,7 +88,9 @@ def deal(
     arena = now.take(np.zeros(count, np.int64))
     arena.cards = cards.take(chosen, axis=1)
     arena.deck[now.dealt[0] : now.dealt[0] + to_deal] = coming[:, chosen]
-    return Deals(arena, styles.take(chosen, axis=1), draws_for(arena, random), totals)
+    whims = np.zeros(arena.live.shape, np.float32)
+    whims[list(beliefs)] = [[belief.whim] for belief in beliefs.values()]
+    return Deals(arena, styles.take(chosen, axis=1), whims, draws_for(arena, random), totals)
 
 
 def _draw_holdings(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from histools.engine.arena import STREETS, THIRD, Arena, Floats, Ints
 from histools.engine.features import Scene, holding_features, scene_of
 from histools.engine.network import Network, Verdicts
-from histools.engine.styles import chances_of, draw
+from histools.engine.styles import chances_of, draw, with_whims
 from histools.odds.evaluator import CardSets
 
 # By move and hand, how often the actors make it.
@@ -34,6 +34,15 @@ def styled(network: Network, styles: Ints) -> Strategy:
         return chances_of(styles[arena.actor, arena.number], verdicts, scene.legal, scene.scale)
 
     return strategy
+
+
+def whimsical(strategy: Strategy, whims: Floats) -> Strategy:
+    """``whims`` is by seat and the hand's number."""
+
+    def strayed(arena: Arena, scene: Scene) -> Floats:
+        return with_whims(strategy(arena, scene), scene.legal, whims[arena.actor, arena.number])
+
+    return strayed
 
 
 def in_seat(seat: int, own: Strategy, others: Strategy) -> Strategy:

@@ -35,6 +35,9 @@ STYLES = (
 STYLE_NAMES = [style.name for style in STYLES]
 SOUND = 0
 FIELD = np.array([style.share for style in STYLES])
+# What a person adds to each move's chance, whatever their style and cards. It was chosen on real
+# hands, with the constants in ``replies``.
+WHIM = 0.01
 
 _BIASES = np.array([[0, s.call_bias, s.raise_bias, s.raise_bias] for s in STYLES], np.float32).T
 _BLURS = np.array([style.blur for style in STYLES], np.float32)
@@ -51,6 +54,13 @@ def chances_by_style(verdicts: Verdicts, legal: Flags, scale: Floats) -> Floats:
     """The same for every style in turn."""
     styles = np.arange(len(STYLES))[:, None]
     return np.array([chances_of(style, verdicts, legal, scale) for style in styles])
+
+
+def with_whims(chances: Floats, legal: Flags, whim: Floats | float) -> Floats:
+    """``chances`` ends in the two axes of ``legal``: move and decision."""
+    added = legal * np.asarray(whim, np.float32)
+    mixed: Floats = (chances + added) / (1 + added.sum(axis=0))
+    return mixed
 
 
 def draw(chances: NDArray[np.floating[Any]], draws: NDArray[np.floating[Any]]) -> Ints:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from xxhash import xxh64_intdigest
 
 from histools.core.model import MAIN_GAMES
-from histools.engine.arena import FOLD, MOVES, SEVENTH
+from histools.engine.arena import FOLD, MOVES, SEVENTH, THIRD
 from histools.engine.beliefs import Belief, beliefs_of
 from histools.engine.last_street import LastStreet
 from histools.engine.network import shipped
@@ -37,7 +37,10 @@ _QUICK_ERRORS = {
 }
 # The same for what a raise adds in roll-outs, however many. Their opponents hold what people would,
 # but everyone plays on as the engine would, which did not learn against those ranges.
-_MISFIT = 0.02
+_MISFIT = 0.03
+# As a share of the scale, how much less the quick look gives for raising a bet after third street
+# than roll-outs do on average. It learnt against bettors with no whims, and with narrower ranges.
+_RAISE_SHORTFALL = 0.012
 # By street, the big bets that must ride on the quick look's error for roll-outs to be made. The
 # early streets take longest to play out, and their roll-outs tell least.
 _WORTH_ROLLING = {3: 0.08, 4: 0.02, 5: 0.008, 6: 0.005, 7: 0.0}
@@ -47,8 +50,9 @@ _DEALS, _DEALS_FOR_TYPED = {3: 256, 4: 192, 5: 256, 6: 192, 7: 192}, 3_072
 _DEALS_AT_ONCE = 3_072
 # By an action's frequency, what its margin against the best is multiplied by. The frequencies are
 # learnt apart from the values, so they are a second opinion. In ``benchmarks.review worth``, a cost
-# proves true in full if the engine shuns the action, and only by a third if it often takes it.
-_SECOND_OPINION = {0.01: 0.5, 0.1: 3.0}
+# proves true in full if the engine shuns the action, mostly if the engine mixes it in, and hardly
+# at all if it is the engine's usual choice.
+_SECOND_OPINION = {0.01: 0.5, 0.3: 1.0, 0.8: 3.0}
 _DECIMALS, _TINY = 3, 1e-30
 
 
@@ -155,7 +159,10 @@ class Analysis:
         scale, moves = float(self._scene.scale[0]), list(self._totals)
         call, gain = _QUICK_ERRORS[self.seen.street]
         errors = np.array([call, *[gain] * len(moves[1:])])
-        return Estimate(_as_gains(scale * self._verdicts.values[moves, 0]), scale * errors)
+        gains = _as_gains(self._verdicts.values[moves, 0])
+        if self.seen.street > THIRD and self.seen.to_call:
+            gains[1:] += _RAISE_SHORTFALL
+        return Estimate(scale * gains, scale * errors)
 
     def deals(self, count: int, seed: int = 0) -> Deals:
         seen = self.seen

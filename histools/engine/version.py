@@ -6,7 +6,7 @@ from importlib.resources import files
 from xxhash import xxh3_64
 
 # Raise it whenever the same weights would give a decision other figures, grades or words.
-REVISION = 12
+REVISION = 13
 
 
 @cache

@@ -186,7 +186,7 @@ def _likely_cards(hand: Record, player: int, to_come: set[Card], random: Random)
         lent, random, {*hand.slots.values()}
     )
     with suppress(NoAdviceError):
-        down, weights = Analysis(position_of(then.table().observe())).beliefs[player]
+        down, weights, _ = Analysis(position_of(then.table().observe())).beliefs[player]
         held = card_set([card for card in hand.cards[player] if card != HIDDEN])
         gone = card_set({*hand.slots.values(), *to_come} - {HIDDEN}) & ~held
         chances = weights.sum(axis=0) * (down & gone == 0)

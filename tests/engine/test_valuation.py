@@ -12,7 +12,7 @@ from histools.engine import beliefs, replies
 from histools.engine.hand_kinds import holdings_of
 from histools.engine.position import NoAdviceError, position_of, positions_of
 from histools.engine.replies import as_people_play
-from histools.engine.styles import FIELD, STYLE_NAMES
+from histools.engine.styles import FIELD, SOUND, STYLE_NAMES, WHIM
 from histools.engine.valuation import Analysis, Estimate, rolled_out, valuations
 from histools.odds.evaluator import card_set
 from histools.odds.ranges.patterns import parse_pattern
@@ -49,6 +49,17 @@ def test_a_call_that_cannot_win_loses_just_the_call():
     fold, call, _ = valuation.choices
     assert (valuation.best, fold.value, fold.margin) == (fold, 0, 0)
     assert (call.value, call.margin, call.frequency) == (-1, 0, 0)
+
+
+@pytest.mark.parametrize(("styles", "whim"), [(None, WHIM), ({1: SOUND}, 0)])
+def test_only_an_unknown_opponent_may_fold_four_aces_on_a_whim(styles, whim):
+    typed = {1: parse_pattern("(AA)")}
+    analysis = Analysis(position_of(seen_in(BEATEN_BY_THE_BOARD)), typed, styles)
+    # A raise risks two big bets for the pot.
+    expected = whim / (1 + 3 * whim) * (2 + 286 / 40) - 2
+    counted, rolled = analysis.counted(), rolled_out("stud", [analysis.deals(4_000)])[0]
+    assert counted.means.sum() == pytest.approx(expected, abs=0.01)
+    assert rolled.means.sum() == pytest.approx(expected, abs=0.04)
 
 
 def test_a_raise_on_which_the_two_looks_disagree_widely_has_a_wide_margin():

@@ -28,20 +28,16 @@ def test_a_call_and_a_raise_share_the_calls_doubt():
     assert costs == [(0.3, 0.5 / 2), (0.2, 0.3 / 2)]
 
 
-@pytest.mark.parametrize(
-    ("frequency", "cost", "is_mistake"),
-    [(0, 0.09, False), (0, 0.11, True), (0.05, 0.25, False), (0.5, 0.55, False), (0.5, 0.65, True)],
-)
-def test_it_takes_more_to_fault_what_the_engine_itself_plays(frequency, cost, is_mistake):
-    fold, call = (
-        Choice(Action("fold"), 0, 0, 1 - frequency),
-        Choice(Action("call"), -cost, 0.2, frequency),
-    )
-    assert grades.is_mistake(call, Valuation((fold, call), "quick")) == is_mistake
+@pytest.mark.parametrize(("frequency", "margin"), [(0, 0.1), (0.3, 0.2), (0.55, 0.4), (0.9, 0.6)])
+def test_it_takes_more_to_fault_what_the_engine_itself_plays(frequency, margin):
+    fold = Choice(Action("fold"), 0, 0, 1 - frequency)
+    calls = (Choice(Action("call"), -margin + step, 0.2, frequency) for step in (0.01, -0.01))
+    found = [grades.is_mistake(call, Valuation((fold, call), "quick")) for call in calls]
+    assert found == [False, True]
 
 
 def test_a_fold_that_the_engine_often_makes_gets_the_same_benefit_of_the_doubt():
-    fold, call = Choice(Action("fold"), 0, 0, 0.4), Choice(Action("call"), 0.3, 0.2, 0.6)
+    fold, call = Choice(Action("fold"), 0, 0, 0.6), Choice(Action("call"), 0.3, 0.2, 0.4)
     valuation = Valuation((fold, call), "quick")
     assert not grades.is_mistake(grades.choice_for(Action("fold"), valuation), valuation)
 
