@@ -63,6 +63,9 @@ class Choice(NamedTuple):
     margin: float
     frequency: float
 
+    def lead_over(self, other: "Choice") -> float:
+        return round(self.value - other.value, _DECIMALS)
+
 
 class Valuation(NamedTuple):
     # In the order of the observation's legal actions.
@@ -81,8 +84,7 @@ class Valuation(NamedTuple):
         shared = is_shared * next(c.margin for c in self.choices if c.action.kind != "fold")
         doubt = sqrt(max(best.margin**2 + choice.margin**2 - 2 * shared**2, 0))
         factor = np.interp(choice.frequency, [*_SECOND_OPINION], [*_SECOND_OPINION.values()])
-        cost = max(best.value - choice.value, 0.0)
-        return round(cost, _DECIMALS), round(doubt * float(factor), _DECIMALS)
+        return max(best.lead_over(choice), 0.0), round(doubt * float(factor), _DECIMALS)
 
 
 def best_of(choices: Sequence[Choice]) -> Choice:

@@ -3,11 +3,13 @@
 import pytest
 
 from histools.engine import grades
-from histools.engine.valuation import Choice, Valuation
+from histools.engine.position import position_of
+from histools.engine.valuation import Analysis, Choice, Valuation
 from histools.rules.observation import Action
-from histools.study.judgements.judge import Judgement
+from histools.study.judgements.judge import Judgement, judgement_of
 from histools.study.odds_lines import gap_in_words
 from tests.conftest import page
+from tests.engine.positions import LOW_DRAW, seen_in
 from tests.handwriting import CHECKED, THREE, TO_THE_RIVER, TWO
 from tests.odds.playing import CALLED, FOLDED, judged, last_judged, played
 
@@ -40,6 +42,15 @@ def test_a_fold_that_the_engine_often_makes_gets_the_same_benefit_of_the_doubt()
     fold, call = Choice(Action("fold"), 0, 0, 0.6), Choice(Action("call"), 0.3, 0.2, 0.4)
     valuation = Valuation((fold, call), "quick")
     assert not grades.is_mistake(grades.choice_for(Action("fold"), valuation), valuation)
+
+
+def test_the_reason_rounds_a_cost_as_the_figure_beside_it_does():
+    seen = seen_in(LOW_DRAW)
+    values = zip(seen.legal, (0, 0.407, 0.082), strict=True)
+    valuation = Valuation(tuple(Choice(*each, 0, 0) for each in values), "quick")
+    analysis = Analysis(position_of(seen))
+    found = judgement_of(analysis, valuation, seen.legal[-1], ["Me", "Bob"], "chips")
+    assert f"{found.cost:.2f}" == "0.33" and "by about 0.33 big bets" in found.why
 
 
 def test_a_mistake_is_explained_where_the_margins_overlap():

@@ -80,7 +80,7 @@ def _verdict(seen: Observation, graded: Graded, currency: str, *, is_bluff: bool
     grade, best, other, margin = graded
     if other is None:
         return f"{doing(best)} is all there is to do"
-    gap = best.value - other.value
+    gap = best.lead_over(other)
     if grade in FLAGGED:
         return f"{doing(best)} beats {doing(other)} by about {gap:.2f} big bets"
     if grade == BEST:
