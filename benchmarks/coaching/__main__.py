@@ -16,6 +16,7 @@ from benchmarks.coaching.leaks import LEAKS, ORDINARY
 from benchmarks.coaching.pool import Pool, history
 from benchmarks.coaching.standings import Standing, agreement
 from benchmarks.engine.positions import new_table
+from benchmarks.margins import per_100
 from benchmarks.review.hands import play
 from benchmarks.review.players import FLAWS, SOUND, TABLES, Flaw, Networks, seated, weights_argument
 from histools.core.model import MAIN_GAMES
@@ -26,7 +27,6 @@ from histools.engine.strategies import draws_for, play_out
 from histools.referee.observations import last_deal
 from histools.referee.replay import replay
 from histools.simulate.sittings import simulate
-from histools.stats.intervals import Z_95
 from histools.study.coaching.error_rates import error_rates
 from histools.study.coaching.habits import habits as find_habits
 
@@ -72,7 +72,7 @@ def ranks(networks: Networks, deals: int, played: int, seed: int, store: Path | 
                 **rate
             )
             label = name if table == "all" else f"  among {table}"
-            print(f"{label:<26} loses {_mean(losses)}; error rate {said}", flush=True)
+            print(f"{label:<26} loses {per_100(losses)}; error rate {said}", flush=True)
     for table, own in standings.items():
         print(f"{table:<10}{agreement(own)}")
 
@@ -142,11 +142,7 @@ def _tables(networks: Networks, game: str, hands: int) -> Iterator[tuple[str, st
 
 
 def _of_luck(nets: np.ndarray, lucks: np.ndarray) -> str:
-    return f"mean {_mean(lucks)}, removes {1 - (nets - lucks).var() / nets.var():.0%}"
-
-
-def _mean(values: np.ndarray) -> str:
-    return f"{100 * values.mean():+5.1f} ±{100 * Z_95 * values.std() / len(values) ** 0.5:3.1f}"
+    return f"mean {per_100(lucks)}, removes {1 - (nets - lucks).var() / nets.var():.0%}"
 
 
 if __name__ == "__main__":

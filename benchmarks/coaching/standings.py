@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from histools.stats.intervals import Z_95
+from benchmarks.margins import margin_of
 
 
 class Standing(NamedTuple):
@@ -18,7 +18,7 @@ class Standing(NamedTuple):
 
     def is_clearly_above(self, other: "Standing") -> bool:
         gaps = other.losses - self.losses
-        return bool(gaps.mean() > Z_95 * gaps.std() / len(gaps) ** 0.5)
+        return bool(gaps.mean() > margin_of(gaps))
 
 
 def agreement(standings: Sequence[Standing]) -> str:

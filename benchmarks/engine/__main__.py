@@ -13,15 +13,15 @@ import numpy as np
 
 import histools
 from benchmarks.engine.last_street import counted_values, some_holdings
-from benchmarks.engine.matches import Nets, against_style, against_weights
+from benchmarks.engine.matches import against_style, against_weights
 from benchmarks.engine.positions import decisions
 from benchmarks.engine.ranges import scores
+from benchmarks.margins import per_100
 from histools.core.model import MAIN_GAMES
 from histools.engine.arena import SEVENTH, STREETS
 from histools.engine.network import Network
 from histools.engine.position import position_of, positions_of
 from histools.engine.valuation import Analysis, rolled_out, valuations
-from histools.odds.means import Z_95
 from histools.rules.observation import AGGRESSIVE, Observation
 from histools.simulate.players import STYLES
 
@@ -36,10 +36,6 @@ def main() -> None:
     """Winnings are in big bets per 100 hands, with a 95% margin."""
 
 
-def _rate(nets: Nets) -> str:
-    return f"{100 * nets.mean():+.1f} ± {100 * Z_95 * nets.std() / np.sqrt(len(nets)):.1f}"
-
-
 @main.command()
 @games
 @click.option("--hands", default=4_000, show_default=True)
@@ -48,7 +44,7 @@ def styles(games: tuple[str, ...], hands: int) -> None:
     for game in games:
         for name, style in STYLES.items():
             nets = [against_style(game, style, seats, hands // 2) for seats in (2, 6)]
-            print(game, name, _rate(np.concatenate(nets)), flush=True)
+            print(game, name, per_100(np.concatenate(nets)), flush=True)
 
 
 @main.command()
@@ -60,7 +56,7 @@ def versus(game: str, weights: tuple[Path, ...], hands: int) -> None:
     for path in weights:
         other = Network.load(path)
         nets = [against_weights(game, other, seats, hands // 3) for seats in (2, 3, 6)]
-        print(game, _rate(np.concatenate(nets)), "against", other.recipe, flush=True)
+        print(game, per_100(np.concatenate(nets)), "against", other.recipe, flush=True)
 
 
 @main.command()

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import histools
+from benchmarks.margins import margin_of
 from benchmarks.review.players import FLAWS, SOUND, TABLES, Networks, weights_argument
 from benchmarks.review.speed import measure as measure_speed
 from benchmarks.review.truth import Figures
@@ -96,7 +97,7 @@ def _tell(name: str, figures: Figures) -> None:
 
 
 def _sum(parts: Figures) -> str:
-    return f"{parts.sum():5.1f} ±{Z_95 * parts.std() * np.sqrt(len(parts)):4.1f}"
+    return f"{parts.sum():5.1f} ±{margin_of(parts) * len(parts):4.1f}"
 
 
 def _ratio(above: Figures, below: Figures) -> str:
