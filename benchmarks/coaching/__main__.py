@@ -4,6 +4,8 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import add
 from pathlib import Path
 from random import Random
 
@@ -24,10 +26,11 @@ from histools.engine.arena import Arena, shuffled_decks
 from histools.engine.luck import card_luck
 from histools.engine.position import terms_of
 from histools.engine.strategies import draws_for, play_out
+from histools.query.groups import Groups
 from histools.referee.observations import last_deal
 from histools.referee.replay import replay
 from histools.simulate.sittings import simulate
-from histools.study.coaching.error_rates import error_rates
+from histools.study.coaching.error_rates import error_sums, with_rates
 from histools.study.coaching.habits import habits as find_habits
 
 _TRIAL_HANDS = 2_000
@@ -49,23 +52,31 @@ def _pool(
 
 @main.command()
 @weights_argument
-@click.option("--deals", default=400, help="Judged, for each player and game.")
+@click.option("--deals", default=400, help="Judged, for each player, game and seed.")
 @click.option("--played", default=8_000, help="For the true win rate, for each player and game.")
-@click.option("--seed", default=0)
+@click.option("--seed", "seeds", default=[0], multiple=True, help="Several are added up.")
 @_store
-def ranks(networks: Networks, deals: int, played: int, seed: int, store: Path | None) -> None:
+def ranks(
+    networks: Networks, deals: int, played: int, seeds: tuple[int, ...], store: Path | None
+) -> None:
     """Error rates beside true losses, in big bets per 100 hands, at each kind of table in turn."""
     players = {"sound": SOUND, "ordinary": ORDINARY}
     for name, flaw in FLAWS.items():
         halved = [lapse._replace(share=lapse.share / 2) for lapse in flaw.lapses]
         players |= {f"{name}, a little": Flaw(halved), name: flaw}
-    pool = _pool(networks, store, deals, [*_TABLES.values()], seed)
+    pools = [
+        _pool(networks, store and store / str(seed), deals, [*_TABLES.values()], seed)
+        for seed in seeds
+    ]
     turns = {table: slice(turn, None, len(_TABLES)) for turn, table in enumerate(_TABLES)}
     standings, of_sound = defaultdict(list), _nets(networks, SOUND, played)
     for name, flaw in players.items():
-        numbers, nets = np.array([*pool.play(flaw).values()]), _nets(networks, flaw, played)
+        numbers = {pool: np.array([*pool.play(flaw).values()]) for pool in pools}
+        nets = _nets(networks, flaw, played)
         for table, turn in {"all": slice(None), **turns}.items():
-            rate = error_rates(pool.judged(numbers[:, turn].ravel().tolist())).iloc[0]
+            views = (pool.judged(own[:, turn].ravel().tolist()) for pool, own in numbers.items())
+            sums = reduce(add, (error_sums(view, Groups(None)) for view in views))
+            rate = with_rates(sums).iloc[0]
             losses = (of_sound - nets)[:, turn].ravel()
             standings[table].append(Standing(name, rate["error_rate"], losses))
             said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(
