@@ -1,4 +1,4 @@
-"""python -m benchmarks.coaching ranks|habits|luck WEIGHTS"""
+"""python -m benchmarks.coaching ranks|styles|habits|luck"""
 
 import tempfile
 import time
@@ -17,9 +17,10 @@ import histools
 from benchmarks.coaching.leaks import LEAKS, ORDINARY
 from benchmarks.coaching.pool import Pool, history
 from benchmarks.coaching.standings import Standing, agreement
+from benchmarks.coaching.styles import FIELDS, standings_among
 from benchmarks.engine.positions import new_table
 from benchmarks.margins import per_100
-from benchmarks.review.hands import play
+from benchmarks.review.hands import SEATS, play
 from benchmarks.review.players import FLAWS, SOUND, TABLES, Flaw, Networks, seated, weights_argument
 from histools.core.model import MAIN_GAMES
 from histools.engine.arena import Arena, shuffled_decks
@@ -76,14 +77,10 @@ def ranks(
         for table, turn in {"all": slice(None), **turns}.items():
             views = (pool.judged(own[:, turn].ravel().tolist()) for pool, own in numbers.items())
             sums = reduce(add, (error_sums(view, Groups(None)) for view in views))
-            rate = with_rates(sums).iloc[0]
             losses = (of_sound - nets)[:, turn].ravel()
-            standings[table].append(Standing(name, rate["error_rate"], losses))
-            said = "{error_rate:4.1f} ({error_rate_low:.1f} to {error_rate_high:.1f})".format(
-                **rate
-            )
+            standings[table].append(standing := Standing(name, with_rates(sums).iloc[0], losses))
             label = name if table == "all" else f"  among {table}"
-            print(f"{label:<26} loses {per_100(losses)}; error rate {said}", flush=True)
+            print(f"{label:<26} {standing}", flush=True)
     for table, own in standings.items():
         print(f"{table:<10}{agreement(own)}")
 
@@ -93,12 +90,25 @@ def _nets(networks: Networks, hero: Flaw, hands: int) -> np.ndarray:
     nets = []
     for game in MAIN_GAMES:
         random, chance = Random(game), np.random.default_rng(1)
-        sizes = random.choices((2, 3, 4, 5, 6, 6, 7, 7, 8, 8), k=hands)
+        sizes = random.choices(SEATS, k=hands)
         terms = terms_of([new_table(game, size, random).setup for size in sizes])
         arena = Arena.deal(game, terms, shuffled_decks(hands, chance))
         strategy = seated(networks[game], [hero], [*_TABLES.values()])
         nets.append(play_out(arena, strategy, draws_for(arena, chance))[0])
     return np.array(nets)
+
+
+@main.command()
+@click.argument("opponents", type=click.Choice([*FIELDS]))
+@click.option("--deals", default=2_000, help="Judged, for each player and game.")
+@click.option("--played", default=40_000, help="For the true win rate, for each player and game.")
+def styles(opponents: str, deals: int, played: int) -> None:
+    """The same as ranks for the simulator's styles, among the engine or among each other."""
+    standings = []
+    for standing in standings_among(FIELDS[opponents], deals, played):
+        standings.append(standing)
+        print(f"{standing.name:<10}{standing}", flush=True)
+    print(agreement(standings))
 
 
 @main.command()
@@ -149,7 +159,7 @@ def _tables(networks: Networks, game: str, hands: int) -> Iterator[tuple[str, st
     for name, others in {"ordinary": ORDINARY, "loose": TABLES["loose"]}.items():
         seed = xxh32_intdigest(f"{game}/{name}".encode())
         played = play(game, seated(networks[game], [ORDINARY], [others]), hands, seed)
-        yield name, "".join(history(played, deal, deal + 1) for deal in range(hands))
+        yield name, "".join(history(played.finished(n), n, n + 1) for n in range(hands))
 
 
 def _of_luck(nets: np.ndarray, lucks: np.ndarray) -> str:

@@ -1,6 +1,5 @@
 """The same deals played by many, in one store. A hand that two play alike is judged once."""
 
-from collections import deque
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -14,6 +13,7 @@ from histools.core.model import MAIN_GAMES
 from histools.dataset import view_of
 from histools.query.filters import is_one_of
 from histools.query.view import View
+from histools.rules.table import Table
 from histools.simulate.transcript import Heading, transcript
 from histools.study.judgements.backlog import judge_backlog
 
@@ -45,13 +45,20 @@ class Pool:
 
     def judged(self, numbers: list[str]) -> View:
         if new := sorted(set(numbers) - self._stored):
-            text = "".join(history(*self._played[number], int(number)) for number in new)
+            text = "".join(map(self._history, new))
             histools.import_hands(text=text, store=self._folder)
             self._stored.update(new)
-        hands = view_of(histools.open_store(self._folder).filter(hero=True))
-        hands = hands.where(is_one_of("hand_id", *numbers))
+        hands = own_hands(self._folder).where(is_one_of("hand_id", *numbers))
         judge_backlog(hands)
         return hands
+
+    def _history(self, number: str) -> str:
+        played, deal = self._played[number]
+        return history(played.finished(deal), deal, int(number))
+
+
+def own_hands(store: Path) -> View:
+    return view_of(histools.open_store(store).filter(hero=True))
 
 
 def _number(game: str, played: Played, deal: int) -> str:
@@ -60,8 +67,7 @@ def _number(game: str, played: Played, deal: int) -> str:
     return str(xxh3_64_intdigest(facts) % 10**15)
 
 
-def history(played: Played, deal: int, number: int) -> str:
-    ((table, _),) = deque(played.observed(deal), maxlen=1)
+def history(table: Table, deal: int, number: int) -> str:
     seats = list(enumerate(_NAMES[: len(table.setup.stacks)], 1))
     heading = Heading(number, _START + timedelta(minutes=deal), str(number), seats, _NAMES[0])
     return transcript(heading, table, table.settlement(0)) + "\n\n\n"

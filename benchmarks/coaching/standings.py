@@ -7,14 +7,24 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from benchmarks.margins import margin_of
+from benchmarks.margins import margin_of, per_100
 
 
 class Standing(NamedTuple):
     name: str
-    error_rate: float
+    # A row of ``with_rates``.
+    rate: pd.Series
     # By deal. Every player has the same deals.
     losses: np.ndarray
+
+    @property
+    def error_rate(self) -> float:
+        return float(self.rate["error_rate"])
+
+    def __str__(self) -> str:
+        low, high = self.rate["error_rate_low"], self.rate["error_rate_high"]
+        rate = f"{self.error_rate:4.1f} ({low:.1f} to {high:.1f})"
+        return f"loses {per_100(self.losses)}; error rate {rate}"
 
     def is_clearly_above(self, other: "Standing") -> bool:
         gaps = other.losses - self.losses

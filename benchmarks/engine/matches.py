@@ -1,5 +1,6 @@
 """The engine's winnings against the simulator's players, and against other weights."""
 
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
@@ -13,15 +14,29 @@ from histools.engine.network import Network, shipped
 from histools.engine.position import actions_of, move_of, terms_of
 from histools.engine.strategies import draws_for, in_seat, play_out, styled, verdicts_on
 from histools.engine.styles import SOUND
+from histools.rules.table import Table
 from histools.simulate.players import Style, action_for, choose, strength
 
 Nets = NDArray[np.float64]
+# By seat, one of the simulator's styles, or None for the engine.
+Lineup = Sequence[Style | None]
 
 
 def against_style(game: str, style: Style, seats: int, hands: int) -> Nets:
-    """The hands are played at the rules' tables. An arena follows, for the engine to see."""
     random = Random(f"{game}/{style}/{seats}")
     tables = [new_table(game, seats, random) for _ in range(hands)]
+    lineups = [
+        [None if seat == n % seats else style for seat in range(seats)] for n in range(hands)
+    ]
+    play_tables(game, tables, lineups, random)
+    nets = [t.returns()[number % seats] / t.setup.stakes.big for number, t in enumerate(tables)]
+    return np.array(nets)
+
+
+def play_tables(
+    game: str, tables: Sequence[Table], lineups: Sequence[Lineup], random: Random
+) -> None:
+    """Deal and play each table to its end. An arena follows, for the engine to see."""
     decks = [random.sample(DECK, len(DECK)) for _ in tables]
     arena = Arena.deal(game, terms_of([t.setup for t in tables]), np.array(decks, np.int8).T)
     for table, deck in zip(tables, decks, strict=True):
@@ -34,18 +49,16 @@ def against_style(game: str, style: Style, seats: int, hands: int) -> Nets:
             table = tables[number]
             seen = table.observe()
             actions = actions_of(seen, legal[BIG_RAISE])
-            if seen.player == number % seats:
-                action = random.choices(list(actions.values()), [chances[m] for m in actions])[0]
-            else:
+            if style := lineups[number][seen.player]:
                 feel = strength(seen)
                 action = action_for(choose(style, seen, feel, random), seen, feel)
+            else:
+                action = random.choices(list(actions.values()), [chances[m] for m in actions])[0]
             table.apply(action)
             table.deal_from(decks[number])
             moves.append(move_of(action.kind))
             totals.append(table.moves[-1].wager)
         arena.step(np.array(moves), np.array(totals))
-    nets = [t.returns()[number % seats] / t.setup.stakes.big for number, t in enumerate(tables)]
-    return np.array(nets)
 
 
 def against_weights(game: str, other: Network, seats: int, hands: int) -> Nets:

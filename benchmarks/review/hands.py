@@ -1,5 +1,6 @@
 """Hands that are played in an arena, and can be gone through again at a table of the rules."""
 
+from collections import deque
 from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from histools.odds.evaluator import CardSets
 from histools.rules.observation import Observation, Setup
 from histools.rules.table import Table
 
-_SEATS = (2, 3, 4, 5, 6, 6, 7, 7, 8, 8)
+SEATS = (2, 3, 4, 5, 6, 6, 7, 7, 8, 8)
 
 
 class Played(NamedTuple):
@@ -50,10 +51,14 @@ class Played(NamedTuple):
             table.apply(actions_of(seen, bool(has_big_bet))[move])
             table.deal_from(deck)
 
+    def finished(self, hand: int) -> Table:
+        ((table, _),) = deque(self.observed(hand), maxlen=1)
+        return table
+
 
 def play(game: str, strategy: Strategy, hands: int, seed: int) -> Played:
     random, chance = Random(f"{game}/{seed}"), np.random.default_rng(seed)
-    setups = [new_table(game, random.choice(_SEATS), random).setup for _ in range(hands)]
+    setups = [new_table(game, random.choice(SEATS), random).setup for _ in range(hands)]
     decks = shuffled_decks(hands, chance)
     arena = Arena.deal(game, terms_of(setups), decks)
     record: list[Ints] = []
