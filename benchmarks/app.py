@@ -15,6 +15,7 @@ from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 import click
+import psutil
 
 from benchmarks.speed import for_pokerkit, pokerkit_seconds
 from histools.app.jobs import Jobs
@@ -107,6 +108,11 @@ def table_delays(server: Server, room: Room, folder: Path) -> Iterator[float]:
         yield time.perf_counter() - start
 
 
+def worker_bytes() -> int:
+    """The largest one's, now. A child's peak would count that of the process that started it."""
+    return max((child.memory_info().rss for child in psutil.Process().children()), default=0)
+
+
 @click.command()
 @click.argument("store", type=Path, default="build/benchmark/1000000/store")
 @click.option(
@@ -131,7 +137,9 @@ def main(store: Path, repeat: int) -> None:
             click.echo(f"Ready after {time.process_time() - cpu:.1f} CPU s of indexing.")
             click.echo(f"PokerKit takes {1000 * each:.1f} CPU ms a hand.\n")
             click.echo("| Page | CPU seconds | PokerKit hands | Wall seconds |\n|---|---|---|---|")
+            worker = 0
             for name, cpu, wall in pages(server, room, repeat):
+                worker = max(worker, worker_bytes())
                 click.echo(f"| {name} | {cpu:.2f} | {cpu / each:,.0f} | {wall:.2f} |")
             delays = ", ".join(
                 f"{delay:.1f}" for delay in table_delays(server, room, work / "live")
@@ -141,9 +149,10 @@ def main(store: Path, repeat: int) -> None:
         finally:
             server.stop()
             thread.join()
-    for who, whose in (("The app", resource.RUSAGE_SELF), ("A worker", resource.RUSAGE_CHILDREN)):
-        most = resource.getrusage(whose).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        click.echo(f"{who} took at most {most / 1e6:.0f} MB.")
+    most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    most *= 1 if sys.platform == "darwin" else 1024
+    click.echo(f"The app took at most {most / 1e6:.0f} MB.")
+    click.echo(f"After a page, a worker held at most {worker / 1e6:.0f} MB.")
 
 
 if __name__ == "__main__":
