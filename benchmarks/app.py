@@ -5,7 +5,6 @@ import re
 import resource
 import shutil
 import statistics
-import sys
 import tempfile
 import threading
 import time
@@ -17,6 +16,7 @@ from urllib.request import ProxyHandler, build_opener
 import click
 import psutil
 
+from benchmarks.memory import peak_megabytes
 from benchmarks.speed import for_pokerkit, pokerkit_seconds
 from histools.app.jobs import Jobs
 from histools.app.room import Room
@@ -149,9 +149,8 @@ def main(store: Path, repeat: int) -> None:
         finally:
             server.stop()
             thread.join()
-    most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    most *= 1 if sys.platform == "darwin" else 1024
-    click.echo(f"The app took at most {most / 1e6:.0f} MB.")
+    most = peak_megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    click.echo(f"The app took at most {most:.0f} MB.")
     click.echo(f"After a page, a worker held at most {worker / 1e6:.0f} MB.")
 
 

@@ -15,6 +15,7 @@ import click
 
 import histools
 from benchmarks import faults
+from benchmarks.memory import peak_megabytes
 from histools.audit import Audit, AuditFinding
 from histools.rules.observation import Observation
 from histools.simulate.dealer import Dealer
@@ -167,7 +168,7 @@ def speed(store: str) -> None:
     """The CPU time and memory of one audit of a store. Needs Linux or macOS."""
     command = [sys.executable, "-m", "histools", "audit", "--store", store]
     _, _, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    megabytes = peak_megabytes(usage.ru_maxrss)
     click.echo(f"{usage.ru_utime + usage.ru_stime:.1f} CPU seconds, {megabytes:,.0f} MB")
 
 

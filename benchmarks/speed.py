@@ -17,6 +17,7 @@ from typing import NamedTuple
 import click
 from pokerkit import HandHistory
 
+from benchmarks.memory import peak_megabytes
 from histools.api import parse
 from histools.export.phh import to_phh
 from histools.referee.replay import replay
@@ -50,9 +51,8 @@ def histools(*arguments: object, python: str = sys.executable) -> Run:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise click.ClickException(f"{' '.join(command)} exited with {process.returncode}")
-    unit = 1 if sys.platform == "darwin" else 1024
     worked = usage.ru_utime + usage.ru_stime
-    return Run(time.perf_counter() - start, worked, usage.ru_maxrss * unit / 1e6)
+    return Run(time.perf_counter() - start, worked, peak_megabytes(usage.ru_maxrss))
 
 
 def deal(folder: Path, hands: int, seed: int) -> None:
