@@ -15,7 +15,7 @@ from xxhash import xxh32_intdigest
 
 import histools
 from benchmarks.coaching.leaks import LEAKS, ORDINARY
-from benchmarks.coaching.pool import Pool, history
+from benchmarks.coaching.pool import Pool, histories
 from benchmarks.coaching.standings import Standing, agreement
 from benchmarks.coaching.styles import FIELDS, standings_among
 from benchmarks.engine.positions import new_table
@@ -159,7 +159,7 @@ def _tables(networks: Networks, game: str, hands: int) -> Iterator[tuple[str, st
     for name, others in {"ordinary": ORDINARY, "loose": TABLES["loose"]}.items():
         seed = xxh32_intdigest(f"{game}/{name}".encode())
         played = play(game, seated(networks[game], [ORDINARY], [others]), hands, seed)
-        yield name, "".join(history(played.finished(n), n, n + 1) for n in range(hands))
+        yield name, histories(map(played.finished, range(hands)))
 
 
 def _of_luck(nets: np.ndarray, lucks: np.ndarray) -> str:

@@ -1,6 +1,6 @@
 """The same deals played by many, in one store. A hand that two play alike is judged once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -45,16 +45,16 @@ class Pool:
 
     def judged(self, numbers: list[str]) -> View:
         if new := sorted(set(numbers) - self._stored):
-            text = "".join(map(self._history, new))
+            text = "".join(map(self._text, new))
             histools.import_hands(text=text, store=self._folder)
             self._stored.update(new)
         hands = own_hands(self._folder).where(is_one_of("hand_id", *numbers))
         judge_backlog(hands)
         return hands
 
-    def _history(self, number: str) -> str:
+    def _text(self, number: str) -> str:
         played, deal = self._played[number]
-        return history(played.finished(deal), deal, int(number))
+        return _history(played.finished(deal), deal, int(number))
 
 
 def own_hands(store: Path) -> View:
@@ -67,7 +67,11 @@ def _number(game: str, played: Played, deal: int) -> str:
     return str(xxh3_64_intdigest(facts) % 10**15)
 
 
-def history(table: Table, deal: int, number: int) -> str:
+def histories(tables: Iterable[Table]) -> str:
+    return "".join(_history(table, deal, deal + 1) for deal, table in enumerate(tables))
+
+
+def _history(table: Table, deal: int, number: int) -> str:
     seats = list(enumerate(_NAMES[: len(table.setup.stacks)], 1))
     heading = Heading(number, _START + timedelta(minutes=deal), str(number), seats, _NAMES[0])
     return transcript(heading, table, table.settlement(0)) + "\n\n\n"

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 import histools
-from benchmarks.coaching.pool import history, own_hands
+from benchmarks.coaching.pool import histories, own_hands
 from benchmarks.coaching.standings import Standing
 from benchmarks.engine.matches import Lineup, play_tables
 from benchmarks.engine.positions import new_table
@@ -36,8 +36,7 @@ def standings_among(field: Lineup, deals: int, played: int) -> Iterator[Standing
 
 
 def _judged(tables: Sequence[Table], store: Path) -> View:
-    text = "".join(history(table, deal, deal + 1) for deal, table in enumerate(tables))
-    histools.import_hands(text=text, store=store)
+    histools.import_hands(text=histories(tables), store=store)
     judge_backlog(hands := own_hands(store))
     return hands
 
